@@ -1,0 +1,19 @@
+// The address bar, and the cells of long tables.
+
+window.dash_clientside = {
+  ...window.dash_clientside,
+  plantar: {
+    showAddress(address) {
+      // A slow answer for a page that the user has left must not change the address.
+      if (address && address.split("?")[0] === location.pathname) history.replaceState(null, "", address);
+    },
+  },
+};
+
+// React sets these as text, so a name can never become markup.
+window.dashAgGridComponentFunctions = {
+  PageLink: ({ value, data }) =>
+    React.createElement(window.dash_core_components.Link, { href: data.link }, value),
+  Outcome: ({ value }) =>
+    React.createElement("span", { className: `tag ${value}` }, value.replace("-", " ")),
+};

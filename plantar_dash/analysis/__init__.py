@@ -1,0 +1,1 @@
+"""Arrays and frozen settings in, typed results out. No files, no Dash."""

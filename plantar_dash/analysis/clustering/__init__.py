@@ -1,0 +1,1 @@
+"""Clustering of a distance matrix, and how far to believe it."""

@@ -1,0 +1,24 @@
+"""DBSCAN, with eps at the elbow of the sorted neighbour distances."""
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints
+
+NOISE = -1
+
+
+def neighbour_curve(distances: Floats, min_points: int) -> Floats:
+    """Ascending: each point's radius that holds `min_points` points, itself included."""
+    return np.sort([np.partition(row, min_points - 1)[min_points - 1] for row in distances])
+
+
+def elbow(curve: Floats) -> float:
+    """The value where an ascending curve lies furthest below the line between its ends."""
+    return float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
+
+
+def dbscan(distances: Floats, min_points: int) -> Ints:
+    from sklearn.cluster import DBSCAN
+
+    eps = max(elbow(neighbour_curve(distances, min_points)), 1e-12)
+    return np.asarray(DBSCAN(eps, min_samples=min_points, metric="precomputed").fit_predict(distances))

@@ -1,0 +1,55 @@
+"""k-medoids and silhouettes on a distance matrix, from the `kmedoids` package."""
+
+import importlib
+import sys
+from types import ModuleType
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints
+
+
+def _import_kmedoids() -> ModuleType:
+    """The package spends two seconds loading scikit-learn for a wrapper we never use, unless that fails."""
+    if "sklearn" in sys.modules:
+        return importlib.import_module("kmedoids")
+    sys.modules["sklearn.base"] = None  # type: ignore[assignment]
+    try:
+        return importlib.import_module("kmedoids")
+    finally:
+        del sys.modules["sklearn.base"]
+
+
+_kmedoids = _import_kmedoids()
+
+
+def default_starts(points: int) -> int:
+    """Small cohorts can afford enough starts to find the optimum nearly always."""
+    return 100 if points <= 300 else 20
+
+
+def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -> Ints:
+    """Labels of the cheapest among classic PAM and `starts` seeded runs of FasterPAM."""
+    generator = np.random.default_rng([seed, k])
+    best = _kmedoids.fastpam1(distances, k, init="build")
+    for _ in range(default_starts(len(distances)) if starts is None else starts):
+        start = generator.choice(len(distances), k, replace=False).astype(np.uintp)
+        run = _kmedoids.fasterpam(distances, start, n_cpu=1)
+        # A gain within rounding is a tie, and rounding depends on the unit of pressure.
+        if run.loss < best.loss * (1 - 1e-6):
+            best = run
+    return np.asarray(best.labels, dtype=int)
+
+
+def silhouettes(distances: Floats, labels: Ints) -> Floats:
+    """One value per point; 0 for a point alone in its cluster. Needs two labels or more."""
+    return np.nan_to_num(_kmedoids.silhouette(distances, labels, samples=True)[1])
+
+
+def medoid(distances: Floats, members: Ints) -> tuple[int, float]:
+    """The member nearest to all the others, and its summed distance to them."""
+    inside = np.zeros(len(distances))
+    inside[members] = 1
+    sums = (distances @ inside)[members]
+    best = int(np.argmax(sums <= sums.min() * (1 + 1e-9)))
+    return int(members[best]), float(sums[best])

@@ -1,0 +1,1 @@
+"""From one foot's samples to a cohort's profiles."""

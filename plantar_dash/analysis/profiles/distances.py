@@ -1,0 +1,81 @@
+"""The three distances between feet. See docs/methods.md."""
+
+from collections.abc import Sequence
+
+import ckmeans
+import numpy as np
+
+from plantar_dash.analysis.profiles.features import FootFeatures
+from plantar_dash.analysis.profiles.settings import Distance
+from plantar_dash.model.arrays import Floats
+
+_BLOCK_VALUES = 1 << 17  # Rows are taken in blocks that stay in the processor's cache.
+
+
+def _row_blocks(feet: int) -> list[slice]:
+    rows = max(1, _BLOCK_VALUES // feet)
+    return [slice(start, start + rows) for start in range(0, feet, rows)]
+
+
+def euclidean(points: Floats) -> Floats:
+    result = np.zeros((len(points), len(points)))
+    for rows in _row_blocks(len(points)):
+        for values in np.ascontiguousarray(points.T):
+            result[rows] += (values[rows, None] - values) ** 2
+    return np.sqrt(result, out=result)
+
+
+def pairs(slopes: Floats, correlations: Floats) -> Floats:
+    """The acute angle between two feet's lines, weighted by their mean |r| and averaged over region pairs."""
+    angles, weights = np.arctan(slopes.T.copy()), np.abs(correlations.T.copy()) / (2 * slopes.shape[1])
+    result = np.zeros((len(slopes), len(slopes)))
+    for rows in _row_blocks(len(slopes)):
+        for angle, weight in zip(angles, weights, strict=True):
+            between = np.abs(angle[rows, None] - angle)
+            result[rows] += np.minimum(between, np.pi - between) * (weight[rows, None] + weight)
+    return result
+
+
+def _silhouette_on_a_line(groups: Sequence[Floats]) -> float:
+    """Mean silhouette of sorted, consecutive groups, without a distance matrix."""
+    means = np.array([-np.inf, *(group.mean() for group in groups), np.inf])
+    total = 0.0
+    for i, group in enumerate(groups):
+        if (size := len(group)) > 1:
+            rank, running = np.arange(1, size + 1), np.cumsum(group)
+            within = (group * (2 * rank - size) + running[-1] - 2 * running) / (size - 1)
+            nearest = np.minimum(group - means[i], means[i + 2] - group)
+            total += ((nearest - within) / np.maximum(nearest, within)).sum()
+    return total / sum(map(len, groups))
+
+
+def region_centres(values: Floats) -> Floats:
+    """The centres of the optimal one-dimensional k-means, with k = 2..10 by silhouette."""
+    values = values.round(9)  # Rounding noise is not a second distinct value.
+    most = min(10, len(np.unique(values)), len(values) - 1)
+    if most < 2:
+        return np.array([values.mean()])
+    best = max((ckmeans.ckmeans(values, k) for k in range(2, most + 1)), key=_silhouette_on_a_line)
+    return np.array([group.mean() for group in best])
+
+
+def centers(mean_rpp: Floats) -> Floats:
+    """Equation 7.5: differences between the feet's regional centres, weighted by log(number of centres)."""
+    centres = [region_centres(values) for values in mean_rpp.T]
+    weights = np.log([len(region) for region in centres])
+    snapped = [
+        region[np.abs(values[:, None] - region).argmin(axis=1)] * weight / (weights.sum() or 1)
+        for values, region, weight in zip(mean_rpp.T, centres, weights, strict=True)
+    ]
+    result = np.zeros((len(mean_rpp), len(mean_rpp)))
+    for rows in _row_blocks(len(mean_rpp)):
+        for values in snapped:
+            result[rows] += np.abs(values[rows, None] - values)
+    return result
+
+
+def distance_matrix(feet: Sequence[FootFeatures], distance: Distance) -> Floats:
+    if distance == "pairs":
+        return pairs(np.array([foot.slopes for foot in feet]), np.array([foot.correlations for foot in feet]))
+    mean_rpp = np.array([foot.mean_rpp for foot in feet])
+    return euclidean(mean_rpp) if distance == "rpp" else centers(mean_rpp)

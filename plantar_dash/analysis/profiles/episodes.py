@@ -1,0 +1,99 @@
+"""When a foot stands, sits or steps, judged from its total load."""
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.recording import Activity, Phase, Signal
+
+CONTACT_ABOVE = 0.1
+_STRIDE_S = (0.5, 3.0)
+_LONGEST_RELEASE_S = 90.0
+
+
+def runs(values: Ints | Mask) -> Ints:
+    """Start and end (exclusive) of each stretch of equal values, one row each."""
+    edges = np.r_[0, np.flatnonzero(values[1:] != values[:-1]) + 1, len(values)]
+    return np.column_stack([edges[:-1], edges[1:]])
+
+
+def true_runs(mask: Mask) -> Ints:
+    stretches = runs(mask)
+    return stretches[mask[stretches[:, 0]]]
+
+
+def median_of_three(values: Floats) -> Floats:
+    """Each sample's median with its two neighbours, along the last axis; the ends stay."""
+    before, here, after = values[..., :-2], values[..., 1:-1], values[..., 2:]
+    result = values.copy()
+    result[..., 1:-1] = np.clip(here, np.minimum(before, after), np.maximum(before, after))
+    return result
+
+
+def contacts(total: Floats) -> Mask:
+    return total > CONTACT_ABOVE * np.percentile(total, 95)
+
+
+def detect_activity(signal: Signal) -> Activity:
+    """Walking where the file says so, or where regular strides carry at least a third of the loaded time."""
+    if signal.phase is not None:
+        walking, standing = ((signal.phase == phase).sum() for phase in (Phase.WALKING, Phase.STANDING))
+        return "walking" if walking > standing else "standing"
+    total = signal.values.sum(axis=1)
+    known = ~np.isnan(total)
+    time_s, total = signal.time_s[known], median_of_three(total[known])
+    if len(total) < 10 or np.median(np.diff(time_s)) > _STRIDE_S[0] / 2:
+        return "standing"
+    low, high = np.percentile(total, [5, 95])
+    if high - low <= 0.2 * abs(high):
+        return "standing"
+    # Two thresholds, so that noise about one level does not count as steps.
+    level = np.select([total > low + 0.5 * (high - low), total < low + 0.25 * (high - low)], [1, -1])
+    loaded = level[np.maximum.accumulate(np.where(level != 0, np.arange(len(level)), 0))] == 1
+    steps = true_runs(loaded)
+    strides_s = np.diff(time_s[steps[:, 0]])
+    regular = (strides_s >= _STRIDE_S[0]) & (strides_s <= _STRIDE_S[1])
+    if regular.any():
+        regular &= np.abs(strides_s / np.median(strides_s[regular]) - 1) < 0.3
+    lengths = steps[:, 1] - steps[:, 0]
+    return "walking" if regular.sum() >= 2 and lengths[:-1][regular].sum() >= lengths.sum() / 3 else "standing"
+
+
+def _two_level_threshold(ordered: Floats) -> float:
+    """Otsu's split of sorted values: the one that leaves the least variance on its two sides."""
+    below = np.arange(1, len(ordered))
+    sums = np.cumsum(ordered - ordered.mean())[:-1]
+    best = int(np.argmax(sums**2 / (below * below[::-1])))
+    return float(ordered[best] + ordered[best + 1]) / 2
+
+
+def _has_seated_level(low: Floats, high: Floats, sensor_floor: float) -> bool:
+    """Seated feet keep some load, and uncalibrated sensors read well above zero with none."""
+    if not len(low) or not len(high):
+        return False
+    seated, standing = np.median(low), np.median(high)
+    scatter = np.median(np.abs(low - seated)) + np.median(np.abs(high - standing))
+    above_floor = seated - sensor_floor < 0.4 * (standing - sensor_floor) and standing - seated > 8 * scatter
+    return bool(seated < 0.7 * standing or above_floor)
+
+
+def detect_standing(time_s: Floats, traces: Floats) -> Mask:
+    """`traces` is regions by samples. A recording with no seated part is one episode."""
+    everything = np.ones(len(time_s), dtype=bool)
+    if len(time_s) < 10:
+        return everything
+    total = median_of_three(traces.sum(axis=0))
+    ordered = np.sort(total)
+    # Bursts of spikes must not pass for the standing level.
+    standing = total > _two_level_threshold(np.minimum(ordered, ordered[int(0.97 * len(ordered))]))
+    unloaded = float(np.percentile(traces[:, :: max(1, len(time_s) // 500)], 1)) * len(traces)
+    if not _has_seated_level(total[~standing], total[standing], unloaded):
+        return everything
+
+    duration_s = time_s[-1] - time_s[0]
+    brief_s = min(float(np.clip(0.04 * duration_s, 20, _LONGEST_RELEASE_S)), duration_s / 5)
+    for state, shortest_s in ((True, min(3.0, brief_s)), (False, brief_s), (True, brief_s / 2)):
+        for start, end in true_runs(standing == state):
+            inside = start > 0 and end < len(time_s)
+            if time_s[end - 1] - time_s[start] < shortest_s and (state or inside):
+                standing[start:end] = not state
+    return standing if standing.any() else everything

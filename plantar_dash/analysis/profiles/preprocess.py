@@ -1,0 +1,120 @@
+"""One foot's samples, cleaned, smoothed and scaled to relative plantar pressure (RPP)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plantar_dash.analysis.profiles import episodes
+from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Activity, Phase, Signal
+
+MIN_SAMPLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Every stage, as regions by samples. `loaded` marks standing or foot contact; `used`, what is analysed."""
+
+    activity: Activity
+    time_s: Floats
+    raw: Floats
+    cleaned: Floats
+    smoothed: Floats
+    rpp: Floats
+    loaded: Mask
+    used: Mask
+
+    @property
+    def replaced(self) -> Mask:
+        return self.cleaned != self.raw
+
+    @property
+    def episodes(self) -> Ints:
+        return episodes.true_runs(self.loaded)
+
+
+def quantiles(values: Floats, shares: ArrayLike) -> Floats:
+    """As np.quantile along each row, rows by shares; sorting is several times quicker than its partition."""
+    ordered = np.sort(values, axis=1)
+    position = np.asarray(shares) * (ordered.shape[1] - 1)
+    below, above = ordered[:, np.floor(position).astype(int)], ordered[:, np.ceil(position).astype(int)]
+    return below + (above - below) * (position % 1)
+
+
+def region_traces(signal: Signal, layout: Layout) -> Floats:
+    """Regions by samples: the mean of each region's sensors."""
+    return np.array([signal.values[:, region.sensors].mean(axis=1, dtype=float) for region in layout.regions])
+
+
+def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: float) -> Mask:
+    # The margin keeps a value that lies on the fence inside it, whatever unit it was rounded in.
+    reach = fence_iqr * (upper - lower) + 1e-6 * (np.abs(lower) + np.abs(upper))
+    return (values < lower - reach) | (values > upper + reach)
+
+
+def _fence_each_sensor(values: Floats, fence_iqr: float) -> Floats:
+    lower, median, upper = np.split(quantiles(values, [0.25, 0.5, 0.75]), 3, axis=1)
+    return np.where(_outside_fence(values, lower, upper, fence_iqr), median, values)
+
+
+def _fence_pooled(values: Floats, fence_iqr: float) -> Floats:
+    lower, upper = quantiles(values.reshape(1, -1), [0.25, 0.75])[0]
+    return np.where(_outside_fence(values, lower, upper, fence_iqr), quantiles(values, [0.5]), values)
+
+
+def _without_spikes(values: Floats) -> Floats:
+    """Replace single samples that leap further than the sensor ever moves in a step."""
+    steady = episodes.median_of_three(values)
+    fastest_change = quantiles(np.abs(np.diff(steady)), [0.995])
+    leap = np.maximum(3 * fastest_change, 0.1 * np.ptp(steady))
+    return np.where(np.abs(values - steady) > leap, steady, values)
+
+
+def _loaded(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
+    if activity == "standing":
+        return episodes.detect_standing(time_s, raw) if phase is None else phase == Phase.STANDING
+    walking = np.ones(len(time_s), dtype=bool) if phase is None else phase == Phase.WALKING
+    if not walking.any():
+        walking = ~walking  # The user has overruled the file.
+    walking[walking] = episodes.contacts(raw.sum(axis=0)[walking])
+    return walking
+
+
+def preprocess(signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing) -> Prepared:
+    """Apply a preset as docs/methods.md defines it. A sample that any region has lost is left out."""
+    raw = region_traces(signal, layout)
+    whole = ~np.isnan(raw).any(axis=0)
+    if whole.sum() < MIN_SAMPLES:
+        raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
+    time_s, raw = signal.time_s[whole], np.ascontiguousarray(raw[:, whole])
+    loaded = _loaded(time_s, raw, None if signal.phase is None else signal.phase[whole], activity)
+    used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
+    if used.sum() < MIN_SAMPLES:
+        raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
+
+    published = settings.preset == "published"
+    stepping = activity == "walking" and not published
+    parts = [slice(None)] if published else [slice(*run) for run in episodes.runs(loaded)]
+    if not settings.fence_iqr:
+        cleaned = raw
+    elif stepping:
+        cleaned = _without_spikes(raw)
+    else:
+        fence = _fence_pooled if published else _fence_each_sensor
+        cleaned = np.hstack([fence(raw[:, part], settings.fence_iqr) for part in parts])
+
+    smoothed = cleaned
+    if settings.span and not stepping:
+        from plantar_dash.analysis.profiles.lowess import lowess  # numba takes half a second to load
+
+        window = int(settings.span * len(time_s) + 1e-10)
+        smoothed = np.hstack([lowess(time_s[part], cleaned[:, part], window) for part in parts])
+
+    least, most = smoothed.min(), smoothed.max()
+    if most - least <= 1e-9 * abs(most):
+        raise Refused("Nothing but one constant value is left after cleaning.")
+    return Prepared(activity, time_s, raw, cleaned, smoothed, (smoothed - least) / (most - least), loaded, used)

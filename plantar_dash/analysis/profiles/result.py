@@ -1,0 +1,119 @@
+"""Feet and their clustering, put together as profiles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.analysis.clustering.medoids import medoid, silhouettes
+from plantar_dash.analysis.clustering.search import Run
+from plantar_dash.analysis.profiles.features import FootFeatures, box
+from plantar_dash.analysis.profiles.naming import profile_names
+from plantar_dash.analysis.profiles.preprocess import Prepared
+from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry
+
+_CURVE_POINTS = 240
+_WALKING_CURVE_S = 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class Foot:
+    """`cluster` counts from 1, and is None for DBSCAN's noise."""
+
+    entry: Entry
+    cluster: int | None
+    mean_rpp: Floats
+    release_share: float | None
+    silhouette: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """`members` and `medoid` index the feet. Boxes are regions by the 5th, 25th, 50th, 75th and 95th percentile."""
+
+    number: int
+    name: str
+    is_profile: bool
+    members: list[int]
+    people: int
+    medoid: int
+    cost: float
+    mean_rpp: Floats
+    medoid_box: Floats
+    members_box: Floats
+
+    @property
+    def title(self) -> str:
+        return f"Profile {self.number}" if self.is_profile else f"Cluster {self.number}"
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """A foot's RPP over time, regions by points."""
+
+    time_s: Floats
+    rpp: Floats
+
+
+@dataclass(frozen=True)
+class Score:
+    """A run without its labels."""
+
+    k: int
+    clusters: int
+    noise: int
+    silhouette: float | None
+    qualifies: bool
+
+    @staticmethod
+    def of(run: Run) -> "Score":
+        return Score(run.k, run.clusters, run.noise, run.silhouette, run.qualifies)
+
+
+def describe_feet(
+    entries: Sequence[Entry], features: Sequence[FootFeatures], distances: Floats, run: Run
+) -> list[Foot]:
+    widths = [None] * len(entries) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
+    return [
+        Foot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share, width)
+        for entry, foot, label, width in zip(entries, features, run.labels, widths, strict=True)
+    ]
+
+
+def describe_clusters(
+    features: Sequence[FootFeatures], people: Ints, distances: Floats, run: Run, layout: Layout
+) -> list[Cluster]:
+    groups = [np.flatnonzero(np.array(run.labels) == label) for label in range(run.clusters)]
+    patterns = [np.mean([features[i].mean_rpp for i in members], axis=0) for members in groups]
+    # Names need only tell apart what is shown: the profiles, or every cluster where there is none.
+    shown = run.profiles or list(range(run.clusters))
+    names = dict(zip(shown, profile_names([patterns[label] for label in shown], layout), strict=True))
+    clusters = []
+    for label, (members, pattern) in enumerate(zip(groups, patterns, strict=True)):
+        typical, cost = medoid(distances, members)
+        clusters.append(
+            Cluster(
+                label + 1,
+                names.get(label) or profile_names([pattern], layout)[0],
+                label in run.profiles,
+                members.tolist(),
+                len(set(people[members])),
+                typical,
+                cost,
+                pattern,
+                box([features[typical]]),
+                box([features[i] for i in members]),
+            )
+        )
+    return clusters
+
+
+def time_curves(foot: Prepared) -> Curves:
+    """All of a standing recording; of a walk, a few seconds from the middle, since more would be a blur."""
+    start, end = 0, len(foot.time_s)
+    if foot.activity == "walking":
+        start, end = np.searchsorted(foot.time_s, foot.time_s[-1] / 2 + np.array([-0.5, 0.5]) * _WALKING_CURVE_S)
+    shown = np.unique(np.linspace(start, max(start, end - 1), _CURVE_POINTS).round().astype(int))
+    return Curves(foot.time_s[shown].round(3), foot.rpp[:, shown].round(3))

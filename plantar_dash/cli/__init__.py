@@ -1,0 +1,26 @@
+"""The command line: a thin layer on the workflows. Exit status 0 is done, 1 refused, 2 a wrong call."""
+
+import sys
+from collections.abc import Sequence
+
+from plantar_dash.cli import commands
+from plantar_dash.cli.arguments import parse
+from plantar_dash.model.errors import Refused
+from plantar_dash.workflows.progress import report_fault
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")  # An ASCII terminal must not turn a name into a crash.
+    try:
+        reply = commands.COMMANDS[arguments.command](arguments)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        message = str(error) if isinstance(error, Refused) else report_fault(error)
+        print(message, file=sys.stderr)
+        reply = commands.Reply({"error": message}, "", refused=True)
+    reply.show(as_json=arguments.json)
+    return int(reply.refused)

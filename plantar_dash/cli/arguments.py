@@ -1,0 +1,114 @@
+"""The commands' names and options. See docs/commands.md."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import get_args
+
+from plantar_dash import __version__
+from plantar_dash.analysis.profiles.settings import (
+    Algorithm,
+    Distance,
+    Method,
+    Preprocessing,
+    Preset,
+    Samples,
+)
+from plantar_dash.model.errors import Refused
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return int(text)
+
+    return whole_number
+
+
+def _answer(text: str) -> tuple[str, str]:
+    key, equals, answer = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("write it as QUESTION=ANSWER")
+    return key, answer
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "plantar-dash",
+        description="Foot profiles from insole recordings. With no command, serves the dashboard.",
+    )
+    parser.set_defaults(json=False)
+    parser.add_argument("--version", action="version", version=__version__)
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--study", type=Path, metavar="DIR", help="the study's folder (default: in your data folder)")
+    which.add_argument("--demo", action="store_true", help="open the synthetic demo study")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
+    parser.add_argument("--port", type=_whole(0, 65535), help="default: 8050, or a free port if that is taken")
+    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, purpose: str, *, study: bool = False) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
+        if study:
+            added.add_argument("--study", type=Path, metavar="DIR", required=True, help="the study's folder")
+        return added
+
+    seed = _whole(0, 2**32 - 1)
+    demo = command("demo", "write a synthetic cohort as ordinary files")
+    demo.add_argument("folder", type=Path, metavar="DIR")
+    demo.add_argument("--patients", type=_whole(0, 5000), default=25, metavar="N")
+    demo.add_argument("--volunteers", type=_whole(0, 5000), default=18, metavar="N")
+    demo.add_argument("--seed", type=seed, default=0, metavar="S")
+
+    inspect = command("inspect", "say what a file holds, without storing it")
+    inspect.add_argument("file", type=Path, metavar="FILE")
+    importing = command("import", "add files, folders, zip archives and participant sheets to a study", study=True)
+    importing.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    for reads in (inspect, importing):
+        reads.add_argument(
+            "--answer",
+            type=_answer,
+            action="append",
+            default=[],
+            metavar="QUESTION=ANSWER",
+            help="settle a doubt",
+        )
+
+    profiles = command("profiles", "cluster a study's feet into profiles", study=True)
+    profiles.add_argument("--preset", choices=get_args(Preset), default="standard")
+    profiles.add_argument("--fence", type=float, metavar="IQR", help="width of the fence; 0 is off")
+    profiles.add_argument("--span", type=float, metavar="SHARE", help="smoothing window, such as 0.05; 0 is off")
+    profiles.add_argument("--samples", choices=get_args(Samples), help="loaded means standing, or foot contact")
+    profiles.add_argument("--release-below", type=float, metavar="SHARE", help="of the standing load; default 0.2")
+    profiles.add_argument("--distance", choices=get_args(Distance), default="rpp")
+    profiles.add_argument("--algorithm", choices=get_args(Algorithm), default="kmedoids")
+    profiles.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
+    who = profiles.add_mutually_exclusive_group()
+    who.add_argument("--group", metavar="NAME", help="only this group's feet")
+    who.add_argument("--balanced", action="store_true", help="equally many people from each group")
+    profiles.add_argument(
+        "--set", metavar="WORDS", help="which kind of recording, such as walking (default: most feet)"
+    )
+    profiles.add_argument("--seed", type=seed, default=0, metavar="S")
+    profiles.add_argument("--save", metavar="NAME", help="keep the analysis under this name")
+    return parser
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if arguments.command == "profiles":
+        try:
+            arguments.method = Method(arguments.distance, arguments.algorithm, arguments.k, arguments.seed)
+            arguments.preprocessing = Preprocessing.of(
+                arguments.preset,
+                fence_iqr=arguments.fence,
+                span=arguments.span,
+                samples=arguments.samples,
+                release_below=arguments.release_below,
+            )
+        except Refused as refusal:
+            parser.error(str(refusal))
+    return arguments

@@ -1,0 +1,129 @@
+"""One function per command. Each imports what it needs, so that none pays for another's libraries."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.wording import count, duration, listing
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.progress import Progress
+
+
+@dataclass(frozen=True)
+class Reply:
+    data: dict[str, Any]
+    text: str
+    refused: bool = False
+
+    def show(self, *, as_json: bool) -> None:
+        if as_json:
+            print(json.dumps(self.data, allow_nan=False))
+        elif self.text:
+            # A file's name must not be able to send the terminal a control sequence.
+            print("".join(c if c.isprintable() or c == "\n" else "?" for c in self.text))
+
+
+def _progress() -> Progress:
+    """A line on standard error, once a second at most."""
+    shown_s = 0.0
+
+    def show(share: float, message: str) -> None:
+        nonlocal shown_s
+        if time.monotonic() - shown_s >= 1:
+            shown_s = time.monotonic()
+            print(f"{share:4.0%} {message}", file=sys.stderr, flush=True)
+
+    return show
+
+
+def _how_to_answer(question: Question) -> str:
+    return "".join(f"\n    --answer {question.key}={answer}  ({words})" for answer, words in question.options.items())
+
+
+def serve(arguments: Namespace) -> Reply:
+    from plantar_dash.web import serving
+
+    study = serving.open_study(arguments.study, demo=arguments.demo, progress=_progress())
+    serving.serve(study, arguments.host, arguments.port, open_browser=not arguments.no_browser)
+    return Reply({}, "")
+
+
+def demo(arguments: Namespace) -> Reply:
+    from plantar_dash.demo.files import write_cohort
+
+    paths = write_cohort(arguments.folder, arguments.patients, arguments.volunteers, arguments.seed)
+    text = f"Wrote {count(len(paths) - 1, 'synthetic recording')} and a participant sheet to {arguments.folder}."
+    return Reply({"files": [path.name for path in paths], "synthetic": True}, text)
+
+
+def inspect(arguments: Namespace) -> Reply:
+    from plantar_dash.workflows.inspecting import inspect_file
+
+    try:
+        found = inspect_file(arguments.file, dict(arguments.answer))
+    except Refused as refusal:
+        remedy = _how_to_answer(refusal.question) if isinstance(refusal, NeedsInput) else ""
+        raise Refused(f"{arguments.file.name}: {refusal}{remedy}") from None
+    lines = [f"Format: {found['format']}"]
+    for foot in found["recordings"]:
+        lines.append(
+            f"{foot['participant']}, session {foot['session']}, {foot['side'] or 'unknown'} foot: {foot['activity']} "
+            f"for {duration(foot['duration_s'])}, {count(foot['samples'], 'sample')} of "
+            f"{count(foot['channels'], 'sensor')}, maximum {foot['max']:g} {foot['unit'] or '(uncalibrated)'}"
+        )
+    lines += [count(len(found["participants"]), "participant")] * bool(found["participants"])
+    return Reply(found, "\n".join([*lines, *found["notes"]]))
+
+
+def import_(arguments: Namespace) -> Reply:
+    from plantar_dash.readers.batch import files_under
+    from plantar_dash.workflows.importing import import_files
+
+    if not (files := files_under(arguments.paths)):
+        raise Refused(f"There are no files in {listing(arguments.paths)}. Check the path.")
+    outcomes = import_files(Study(arguments.study, create=True), files, dict(arguments.answer), _progress())
+    lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
+    totals = Counter(outcome.status for outcome in outcomes)
+    lines.append(", ".join(f"{number} {status}" for status, number in totals.items()))
+    listed = [
+        {"file": o.file, "path": o.path, "status": o.status, "reason": o.reason}
+        | ({"question": vars(o.question)} if o.question else {})
+        for o in outcomes
+    ]
+    return Reply({"files": listed}, "\n".join(lines), refused=bool(totals["refused"] or totals["needs-input"]))
+
+
+def profiles(arguments: Namespace) -> Reply:
+    from plantar_dash.report import profiles_output
+    from plantar_dash.study import results
+    from plantar_dash.workflows import cohort
+    from plantar_dash.workflows.profiles import ProfileRequest, find_profiles, load_profiles
+
+    study = Study(arguments.study)
+    selection = cohort.Selection(
+        cohort.set_described_by(study, arguments.set) if arguments.set else None,
+        arguments.group,
+        arguments.seed if arguments.balanced else None,
+    )
+    request = ProfileRequest(selection, arguments.preprocessing, arguments.method)
+    result_id = find_profiles(study, request, _progress())
+    if arguments.save:
+        results.rename(study, result_id, arguments.save)
+    result = load_profiles(study, result_id)
+    others = cohort.other_sets(study, result.set)
+    return Reply(profiles_output.as_data(result, others), profiles_output.as_text(result, others))
+
+
+COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
+    None: serve,
+    "demo": demo,
+    "inspect": inspect,
+    "import": import_,
+    "profiles": profiles,
+}

@@ -1,0 +1,1 @@
+"""Synthetic cohorts, written as ordinary files."""

@@ -1,0 +1,23 @@
+"""Failures whose message is written for the user."""
+
+from dataclasses import dataclass
+
+
+class Refused(Exception):
+    """The input cannot be used. The message names the place and the remedy."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something only the user can decide. `options` maps each answer to its wording."""
+
+    key: str
+    options: dict[str, str]
+
+
+class NeedsInput(Refused):
+    """The input is ambiguous; an answer to `question` makes it usable."""
+
+    def __init__(self, message: str, question: Question) -> None:
+        super().__init__(message)
+        self.question = question

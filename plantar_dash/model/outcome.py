@@ -1,0 +1,25 @@
+"""What became of one file in an import."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from plantar_dash.model.errors import Question
+from plantar_dash.model.recording import file_name
+
+Status = Literal["imported", "duplicate", "skipped", "needs-input", "refused"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A file that waits for an answer to `question` is held in the study under its `sha256`."""
+
+    path: str
+    status: Status
+    reason: str
+    question: Question | None = None
+    sha256: str | None = None
+    id: int = 0
+
+    @property
+    def file(self) -> str:
+        return file_name(self.path)

@@ -1,0 +1,37 @@
+"""What a participant sheet says about one person."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Literal
+
+PATIENT = "patient"
+VOLUNTEER = "volunteer"
+
+
+def participant_key(participant_id: str) -> str:
+    """`p017` and `P017` are one person."""
+    return participant_id.casefold()
+
+
+@dataclass(frozen=True)
+class Participant:
+    id: str
+    group: str | None = None
+    sex: Literal["f", "m", "other"] | None = None
+    age_years: float | None = None
+    height_cm: float | None = None
+    weight_kg: float | None = None
+    risk_category: int | None = None
+    ulcer_history: str | None = None
+    amputation: str | None = None
+    other: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def bmi(self) -> float | None:
+        if self.height_cm is None or self.weight_kg is None:
+            return None
+        return self.weight_kg / (self.height_cm / 100) ** 2
+
+    def updated_with(self, newer: "Participant") -> "Participant":
+        """A later sheet overrides what it states; its empty cells erase nothing."""
+        stated = {f.name: value for f in fields(self) if (value := getattr(newer, f.name)) is not None}
+        return replace(self, **{**stated, "id": self.id, "other": self.other | newer.other})

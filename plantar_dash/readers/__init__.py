@@ -1,0 +1,65 @@
+"""A file's bytes in; recordings and participants out. Formats are recognised by content."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Recording
+from plantar_dash.readers import gaitpdb, plain, sheet
+from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
+from plantar_dash.readers.source import Contents, Source
+
+# Each module has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
+READERS = {"plain": plain, "gaitpdb": gaitpdb, "participant sheet": sheet}
+
+
+def read_file(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> tuple[str, Contents]:
+    """The format's name and what the file holds. `path` is only a name: nothing is opened."""
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzip(data)
+    if not data or data.isspace():
+        raise Refused("The file is empty. Export it again.")
+    source = Source(path, data, answers or {})
+    for name, reader in READERS.items():
+        if reader.recognises(source):
+            return name, _without_blank_feet(reader.read(source))
+    raise Refused(
+        "No known header was found in the first 60 lines. A recording needs a time column and the eight "
+        "regions, and a participant sheet a participant column: compare the file with the templates."
+    )
+
+
+def _gunzip(data: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(data)) as stream:
+            while unpacked.tell() <= MAX_FILE_BYTES and (block := stream.read(1 << 24)):
+                unpacked.write(block)
+    except (OSError, EOFError, zlib.error):
+        raise Refused("The compressed file is damaged or cut off. Copy it again.") from None
+    check_file_size(unpacked.tell())
+    return unpacked.getvalue()
+
+
+def _varies(recording: Recording) -> bool:
+    values = recording.signal.values
+    return bool((np.fmax.reduce(values) > np.fmin.reduce(values)).any())
+
+
+def _without_blank_feet(contents: Contents) -> Contents:
+    """An unworn insole must not cost the other foot in its file."""
+    varying = [_varies(recording) for recording in contents.recordings]
+    if varying and not any(varying):
+        raise Refused(
+            "Every sensor is constant from the first line to the last, so nothing was measured. Check that "
+            "the insole was connected, and record or export again."
+        )
+    feet = list(zip(contents.recordings, varying, strict=True))
+    notes = [f"Left out, as every sensor is constant: {foot.label}." for foot, varies in feet if not varies]
+    kept = tuple(foot for foot, varies in feet if varies)
+    return replace(contents, recordings=kept, notes=(*contents.notes, *notes))

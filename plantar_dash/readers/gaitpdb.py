@@ -1,0 +1,60 @@
+"""PhysioNet's "Gait in Parkinson's Disease": time, eight forces per foot and the two totals, without a header."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import GAITPDB
+from plantar_dash.model.participant import PATIENT, VOLUNTEER
+from plantar_dash.model.recording import Label, Recording, Side, Signal
+from plantar_dash.readers.names import label_from_path, stem
+from plantar_dash.readers.numbers import digits_and_unit, read_numbers
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import elapsed_s
+
+_COLUMNS = ["time", *(f"{side}{n}" for side in "LR" for n in range(1, 9)), "left total", "right total"]
+_NAME = re.compile(r"(ga|ju|si)(co|pt)(\d+)_(\d+)", re.IGNORECASE)
+_TOTAL_TOLERANCE_N = 0.5
+
+
+def _first_row(source: Source) -> int | None:
+    """The first line of 19 numbers, if its last two are the sums of the sensors before them."""
+    for index, row in enumerate(source.grids[0].head):
+        digits = [digits_and_unit(cell)[0] for cell in row if cell]
+        if len(digits) == len(_COLUMNS) and all(re.fullmatch(r"-?\d+([.,]\d+)?(e.?\d+)?", d) for d in digits):
+            values = np.array([float(text.replace(",", ".")) for text in digits])
+            sums = values[1:17].reshape(2, 8).sum(axis=1)
+            return index if np.allclose(sums, values[17:], atol=_TOTAL_TOLERANCE_N) else None
+    return None
+
+
+def recognises(source: Source) -> bool:
+    return _first_row(source) is not None
+
+
+def _label(path: str) -> Label:
+    if not (name := _NAME.fullmatch(stem(path))):
+        return label_from_path(path)
+    group = PATIENT if name[2].casefold() == "pt" else VOLUNTEER
+    return Label(f"{name[1].title()}{name[2].title()}{name[3]}", str(int(name[4])), group=group, identity="published")
+
+
+def read(source: Source) -> Contents:
+    table = source.grids[0].table(_COLUMNS, _first_row(source) or 0)
+    table.require_whole_rows()
+    stamps_s, *forces_n = read_numbers(table.columns, source)
+    lines = table.columns[0].lines
+    time_s = elapsed_s(stamps_s, lines)
+    recordings = []
+    sides: tuple[Side, Side] = ("left", "right")
+    for foot, side in enumerate(sides):
+        values = np.column_stack(forces_n[8 * foot : 8 * foot + 8])
+        if (wrong := np.abs(values.sum(axis=1) - forces_n[16 + foot]) > _TOTAL_TOLERANCE_N).any():
+            raise Refused(
+                f"Line {lines[np.argmax(wrong)]}: the {side} total is not the sum of its sensors, so the "
+                "file is damaged or cut off. Copy it again."
+            )
+        recordings.append(Recording(replace(_label(source.path), side=side), GAITPDB, "N", Signal(time_s, values)))
+    return Contents(tuple(recordings))

@@ -1,0 +1,93 @@
+"""Finding a table's header, and reading column names however they are spelt."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.units import CM_PER, KG_PER, SECONDS_PER, SENSOR_UNITS
+from plantar_dash.readers.table import Column, Grid, Table
+
+_UNITS = {*SENSOR_UNITS, *SECONDS_PER, *CM_PER, *KG_PER, "°c", "c", "°f", "years", "y", "yrs"} - {"", "-"}
+_BRACKETED = re.compile(r"(.*?)\s*[\[(]([^\])]*)[\])]\s*$")
+_TRAILING = re.compile(r"(.+?)(?:[\s_,]+in)?(?:\s*/\s*|[\s_,]+)([^\s_,]+)$")
+
+
+def spelling(text: str) -> str:
+    """Letters and digits only, in lower case: `MTB-1`, `mtb_1` and `Mtb 1` are one name."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def unit_spelling(text: str) -> str:
+    return re.sub(r"[\s\[\]()]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def split_unit(heading: str) -> tuple[str, str]:
+    """`D1 [kPa]`, `D1 (kPa)` and `d1_kpa` all give `("d1", "kpa")`."""
+    heading = unicodedata.normalize("NFKC", heading)
+    if match := _BRACKETED.match(heading):
+        return spelling(match[1]), unit_spelling(match[2])
+    if (match := _TRAILING.match(heading)) and unit_spelling(match[2]) in _UNITS:
+        return spelling(match[1]), unit_spelling(match[2])
+    return spelling(heading), ""
+
+
+def aliases(names: Mapping[str, str]) -> dict[str, str]:
+    """Turn `{role: "spelling spelling ..."}` into `{spelling: role}`."""
+    return {name: role for role, spellings in names.items() for name in spellings.split()}
+
+
+@dataclass(frozen=True)
+class Header:
+    """A header row. `roles` has what each column means, or None for one that is not understood."""
+
+    grid: Grid
+    row: int
+    roles: list[str | None]
+
+    def read(self) -> "HeadedTable":
+        names, first_row = self.grid.head[self.row], self.row + 1
+        units = [split_unit(name)[1] for name in names]
+        below = [unit_spelling(cell) for row in self.grid.head[first_row : first_row + 1] for cell in row]
+        filled = [cell for cell in below if cell not in ("", "-")]
+        if sum(cell in _UNITS for cell in filled) > len(filled) / 2 and not any(map(str.isdigit, filled)):
+            units = [unit or cell for unit, cell in zip(units, below + [""] * len(units), strict=False)]
+            first_row += 1
+        table = self.grid.table(names, first_row)
+        if not len(table):
+            raise Refused(f"There are no rows below the header on line {self.row + 1}. Export the file again.")
+        columns: dict[str, Column] = {}
+        for role, column in zip(self.roles, table.columns, strict=True):
+            if role in columns:
+                raise Refused(
+                    f"Line {self.row + 1}: the columns “{columns[role].name}” and “{column.name}” both "
+                    f"mean {role}. Remove or rename one."
+                )
+            if role:
+                columns[role] = column
+        unknown = [column for role, column in zip(self.roles, table.columns, strict=True) if not role]
+        unit_of = {role: unit for role, unit in zip(self.roles, units, strict=True) if role}
+        return HeadedTable(table, columns, unit_of, unknown)
+
+
+@dataclass(frozen=True)
+class HeadedTable:
+    table: Table
+    columns: dict[str, Column]
+    units: dict[str, str]
+    unknown: list[Column]
+
+    def keeping(self, rows: list[bool]) -> "HeadedTable":
+        columns = {role: column.keeping(rows) for role, column in self.columns.items()}
+        return HeadedTable(self.table, columns, self.units, [column.keeping(rows) for column in self.unknown])
+
+
+def find_header(grid: Grid, role_of: Callable[[str], str | None]) -> Header | None:
+    """The row with the most understood names, which skips titles and export details above it."""
+    rows = [[role_of(split_unit(cell)[0]) for cell in row] for row in grid.head]
+    scores = [len(set(roles) - {None}) for roles in rows]
+    if not any(scores):
+        return None
+    best = scores.index(max(scores))
+    return Header(grid, best, rows[best])

@@ -1,0 +1,82 @@
+"""What a file's name and folders say about whose foot it is."""
+
+import re
+
+from plantar_dash.model.recording import Label, Side
+from plantar_dash.readers.table import tidy
+
+SIDES: dict[str, Side] = {
+    **dict.fromkeys(("l", "left", "lf", "li", "links", "leftfoot"), "left"),
+    **dict.fromkeys(("r", "right", "rf", "re", "rechts", "rightfoot"), "right"),
+}
+
+_EXTENSIONS = re.compile(r"(\.(csv|tsv|tab|txt|text|dat|asc|asf|lst|xlsx?|xlsm|ods|gz|zip))+$", re.IGNORECASE)
+_COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)|[ _-]+(copy|kopie)( \d+)?)+$", re.IGNORECASE)
+_SIDE_AT_END = re.compile(r"(?:^|[ _.-]+|(?<=\d))(l|r|left|right|links|rechts)(?:[ _-]?foot)?$", re.IGNORECASE)
+_SESSION_WORD = r"(?:session|visit|day|ses|s|v)[ _-]?"
+_SESSION = re.compile(rf"(?:{_SESSION_WORD})?(\d{{1,2}})|{_SESSION_WORD}(\d+)", re.IGNORECASE)
+_NAMED_SESSION = re.compile(r"(?:session|visit|day|ses)[ _-]?(\d+)", re.IGNORECASE)
+_PERSON = re.compile(r"(?:[^\W\d_]+[ _-]?){1,2}\d+|\d{1,5}")
+_PERSON_FOLDER = re.compile(
+    r"(?!week|wk|day|set|site|run|lot|arm|gr|part\b|data|test|tmp|dir|new|old|[qg]\d$|(19|20)\d\d)"
+    r"([a-z]{1,4}([_-][a-z]{0,2})?|(patient|participant|volunteer|subject)[ _-]?|\d\d)\d+",
+    re.IGNORECASE,
+)
+_BARE_PREFIX = re.compile(r"p|v|id|pat|patient|sub|subj|subject|participant|volunteer", re.IGNORECASE)
+
+
+def session_name(text: str) -> str:
+    """`02`, `2.0` and `visit 2` are all session `2`."""
+    match = _SESSION.fullmatch(text.removesuffix(".0"))
+    return str(int(match[1] or match[2])) if match else text
+
+
+def stem(path: str) -> str:
+    return _COPY_MARK.sub("", _EXTENSIONS.sub("", tidy(path.rpartition("/")[2])))
+
+
+def _person_and_session(name: str) -> tuple[str, str | None]:
+    person, _, last = name.rpartition("_")
+    if not person and (match := re.fullmatch(r"(.*\d)[ -]+(\D*\d{1,2})", name)) and _SESSION.fullmatch(match[2]):
+        person, last = match[1], match[2]
+    if not person or _BARE_PREFIX.fullmatch(person) or not (_SESSION.fullmatch(last) or _PERSON.fullmatch(person)):
+        return name, None
+    if match := re.fullmatch(r"(.+)_(?:session|visit|day)", person, re.IGNORECASE):
+        person = match[1]
+    return person, session_name(last)
+
+
+def label_from_path(path: str) -> Label:
+    """`P017_2_L.csv`, `P017/2_L.csv` and `P017/visit 2/left.csv` all name the same foot."""
+    name, side = stem(path), None
+    if match := _SIDE_AT_END.search(name):
+        name, side = name[: match.start()], SIDES[match[1].casefold()]
+    folders = [tidy(_EXTENSIONS.sub("", folder)) for folder in path.split("/")[:-1]]
+    folder_session = None
+    while folders:
+        nearest = folders[-1]
+        if match := _NAMED_SESSION.fullmatch(nearest):
+            folder_session = folder_session or str(int(match[1]))
+        elif nearest.casefold() in ("left", "right"):
+            side = side or SIDES[nearest.casefold()]
+        elif nearest.isdigit() and len(nearest) <= 2 and not name and len(folders) > 1 and _is_person(folders[-2]):
+            folder_session = str(int(nearest))
+        else:
+            break
+        folders.pop()
+
+    folder = folders[-1] if folders else ""
+    if folder and not name:
+        person, session = _person_and_session(folder)
+    elif _is_person(folder) and (re.fullmatch(r"\d{1,2}|\D+", name) or _NAMED_SESSION.fullmatch(name)):
+        person, session = folder, session_name(name)
+    else:
+        person, session = _person_and_session(name)
+    named = bool(person and (side or _PERSON.fullmatch(person)))
+    if not named:
+        person, session = name or stem(path) or "unnamed", None
+    return Label(person, session or folder_session or "1", side, identity="stated" if named else "guessed")
+
+
+def _is_person(folder: str) -> bool:
+    return bool(_PERSON_FOLDER.fullmatch(folder))

@@ -1,0 +1,158 @@
+"""Participant sheets: one row per person. See docs/formats.md."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant, participant_key
+from plantar_dash.model.units import CM_PER, KG_PER
+from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
+from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
+from plantar_dash.readers.plain import PARTICIPANT_NAMES, TIME_NAMES
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.table import Column
+
+_ROLES = aliases(
+    {
+        "id": PARTICIPANT_NAMES,
+        "group": "group cohort gruppe",
+        "sex": "sex gender geschlecht",
+        "age_years": "age ageyears alter",
+        "height_cm": "height bodyheight heightcm grösse groesse",
+        "weight_kg": "weight bodyweight bodymass mass weightkg gewicht",
+        "risk_category": "riskcategory iwgdf iwgdfrisk iwgdfcategory iwgdfriskcategory",
+        "ulcer_history": "ulcerhistory previousulcer",
+        "amputation": "amputation",
+    }
+)
+_SEXES = aliases(
+    {
+        "f": "f w female woman weiblich",
+        "m": "m male man männlich",
+        "other": "d x other diverse divers nonbinary intersex",
+    }
+)
+_GROUPS = aliases({PATIENT: "patient patients", VOLUNTEER: "volunteer volunteers"})
+_SUMMARY_ROWS = {"total", "totals", "grandtotal", "sum", "summe", "mean", "average"}
+
+# Per measure: factors by unit, the plausible range, and what to say of a value outside it.
+_MEASURES: dict[str, tuple[dict[str, float], float, float, str]] = {
+    "age_years": (dict.fromkeys(("years", "y", "yrs", "jahre"), 1.0), 0, 125, "an age in years"),
+    "height_cm": (CM_PER, 90, 250, "a height in cm or m"),
+    "weight_kg": (KG_PER, 10, 400, "a weight in kg"),
+    "risk_category": (dict.fromkeys(("iwgdf", "0-3", "iwgdf0-3"), 1.0), 0, 3, "a risk category from 0 to 3"),
+}
+
+
+def _headers(source: Source) -> list[Header]:
+    headers = []
+    for grid in source.grids:
+        if (header := find_header(grid, _ROLES.get)) and "id" in header.roles:
+            names = {split_unit(name)[0] for name in grid.head[header.row]}
+            # A recording in an unknown layout can have a participant column too, but no personal details.
+            if set(header.roles) - {"id", None} or not names & set(TIME_NAMES.split()):
+                headers.append(header)
+    return headers
+
+
+def recognises(source: Source) -> bool:
+    return bool(_headers(source))
+
+
+def read(source: Source) -> Contents:
+    people: dict[str, Participant] = {}
+    for header in _headers(source):
+        for line, person in _read_rows(header, source):
+            known = people.get(participant_key(person.id), person)
+            merged = known.updated_with(person)
+            if merged.updated_with(known) != merged:
+                raise Refused(
+                    f"Line {line} lists {person.id} again, with different details. Keep one row per participant."
+                )
+            people[participant_key(person.id)] = merged
+    if not people:
+        raise Refused("The sheet lists no participants. Add one row per person below the header.")
+    return Contents(participants=tuple(people.values()))
+
+
+def _read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
+    data = header.read()
+    data.table.require_whole_rows(allow_short=True)
+    data = data.keeping([spelling(text) not in _SUMMARY_ROWS for text in data.columns["id"].values(str)])
+    fields: dict[str, list[Any]] = {role: column.values(_text) for role, column in data.columns.items()}
+    other = {column.name: column.values(_text) for column in data.unknown if column.name}
+    names = {spelling(name): name for name in other}
+    is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= names.keys()
+
+    fields |= _measures(data, source)
+    if "group" in fields:
+        groups = _GROUPS | (aliases({PATIENT: "1 pd", VOLUNTEER: "2 co"}) if is_gaitpdb else {})
+        fields["group"] = [text and groups.get(text.casefold(), text) for text in fields["group"]]
+    if "sex" in fields:
+        codes = {"1": "m", "2": "f"} if is_gaitpdb else _sex_codes(data.columns["sex"], source)
+        fields["sex"] = data.columns["sex"].values(_sex_parser(_SEXES | codes))
+    if is_gaitpdb:
+        # The published list has Juc010 for JuCo10.
+        fields["id"] = [text and re.sub(r"^(..)c0(?=\d\d$)", r"\1Co", text) for text in fields["id"]]
+
+    rows = []
+    for row, line in enumerate(data.columns["id"].lines):
+        if fields["id"][row] is None:
+            raise Refused(f"Line {line} has details but no participant. Fill in the ID or delete the line.")
+        extras = {name: values[row] for name, values in other.items() if values[row] is not None}
+        rows.append((line, Participant(**{role: values[row] for role, values in fields.items()}, other=extras)))
+    return rows
+
+
+def _text(text: str) -> Any:
+    return None if text.casefold() in MISSING - {"none"} else text
+
+
+def _sex_codes(column: Column, source: Source) -> dict[str, str]:
+    texts = column.values(lambda text: text.removesuffix(".0"))
+    if not (codes := {"0", "1", "2"} & set(texts)) or len(codes) == 3:
+        return {}
+    other = "0" if "0" in codes else "2"
+    answer = source.ask(
+        f"{column.place(texts.index(min(codes)))} is a code. Say what the codes for sex mean.",
+        f"sex-codes-{''.join(sorted('1' + other))}",
+        {"1-is-male": f"1 is male, {other} is female", "1-is-female": f"1 is female, {other} is male"},
+    )
+    return {"1": "m", other: "f"} if answer == "1-is-male" else {"1": "f", other: "m"}
+
+
+def _sex_parser(sexes: dict[str, str]) -> Callable[[str], str | None]:
+    def parse(text: str) -> str | None:
+        name = spelling(text.removesuffix(".0"))
+        if _text(text) is not None and name not in sexes:
+            raise ValueError("is not a sex. Write f, m or other, or leave the cell empty.")
+        return sexes.get(name)
+
+    return parse
+
+
+def _measures(data: HeadedTable, source: Source) -> dict[str, list[Any]]:
+    roles = [role for role in _MEASURES if role in data.columns]
+    numbers = read_numbers([data.columns[role] for role in roles], source, [None] * len(roles))
+    measures = {}
+    for role, values in zip(roles, numbers, strict=True):
+        factors, least, most, meaning = _MEASURES[role]
+        column = data.columns[role]
+        units = column.values(lambda text: digits_and_unit(text)[1])
+        scale = [factors.get(unit, np.inf) if (unit := own or data.units[role]) else 1.0 for own in units]
+        with np.errstate(invalid="ignore"):
+            scaled = values * np.array(scale)
+        if role == "height_cm":
+            # Nobody is under 3 cm or over 3 m tall, so each value shows its own unit.
+            scaled = np.where(values < 3, values * 100, np.where(scaled > 9000, values, scaled))
+        wrong = ~np.isnan(values) & ~((scaled >= least) & (scaled <= most))
+        if role == "risk_category":
+            wrong |= np.nan_to_num(values) % 1 != 0
+        if wrong.any():
+            raise column.refusal(int(np.argmax(wrong)), f"is not {meaning}. Correct it or empty the cell.")
+        kind = int if role == "risk_category" else float
+        measures[role] = [None if np.isnan(value) else kind(round(value, 2)) for value in scaled]
+    return measures

@@ -1,0 +1,52 @@
+"""A file as readers see it: its bytes, its text, and the user's answers about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import charset_normalizer
+
+from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.participant import Participant
+from plantar_dash.model.recording import Recording
+from plantar_dash.readers.table import Grid, TextGrid, workbook_grids
+
+# Left to choose among all encodings, the library takes a short Windows file with one "°" for Big5.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file holds. `notes` tell the user about anything that was left out."""
+
+    recordings: tuple[Recording, ...] = ()
+    participants: tuple[Participant, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    data: bytes
+    answers: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def text(self) -> str:
+        match = charset_normalizer.from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if match is None or "\0\0" in str(match)[:4096]:
+            raise Refused("This is a binary file, not a table. Export the recording as CSV or text.")
+        return str(match)
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        """The file as rows and columns: one grid for text, one per sheet for a workbook."""
+        if self.data.startswith(_WORKBOOK_SIGNATURES):
+            return workbook_grids(self.data)
+        return [TextGrid(self.text)]
+
+    def ask(self, message: str, key: str, options: dict[str, str]) -> str:
+        """The user's answer; reading stops until there is one."""
+        if (answer := self.answers.get(key)) not in options:
+            raise NeedsInput(message, Question(key, options))
+        return str(answer)

@@ -1,0 +1,206 @@
+"""The one table reader: delimited text or a workbook's sheet, as columns of text."""
+
+import csv
+import datetime
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from plantar_dash.model.arrays import Ints
+from plantar_dash.model.errors import Refused
+
+HEAD_ROWS = 60
+_SEPARATORS = "\t;|,"
+_FENCE_OR_COMMENT = re.compile(r"\s*(```|#)")
+
+T = TypeVar("T")
+
+
+def tidy(text: str) -> str:
+    """Text without stray spaces or control characters, in one Unicode spelling."""
+    return " ".join(re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+
+
+@dataclass(frozen=True)
+class Column:
+    """Cells as written, with the line of each for messages."""
+
+    name: str
+    cells: pa.Array
+    lines: Ints
+
+    def distinct(self) -> tuple[list[str], Ints]:
+        """The distinct texts in order of first appearance, and each cell's index among them."""
+        encoded = self.cells.dictionary_encode()
+        return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
+
+    def parse(self, parser: Callable[[str], T]) -> tuple[list[T], Ints]:
+        """Run `parser` once per distinct text. Its ValueError becomes a refusal that names the cell."""
+        texts, codes = self.distinct()
+        values = []
+        for code, text in enumerate(texts):
+            try:
+                values.append(parser(tidy(text)))
+            except ValueError as problem:
+                raise self.refusal(int(np.argmax(codes == code)), str(problem)) from None
+        return values, codes
+
+    def values(self, parser: Callable[[str], T]) -> list[T]:
+        values, codes = self.parse(parser)
+        return [values[code] for code in codes]
+
+    def keeping(self, rows: list[bool]) -> "Column":
+        return self if all(rows) else Column(self.name, self.cells.filter(rows), self.lines[rows])
+
+    def place(self, row: int) -> str:
+        return f"Line {self.lines[row]}, column “{self.name}”: “{tidy(self.cells[row].as_py())[:40]}”"
+
+    def refusal(self, row: int, problem: str) -> Refused:
+        return Refused(f"{self.place(row)} {problem}")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows without the empty ones. `short_lines` and `long_lines` did not have one field per column."""
+
+    columns: list[Column]
+    short_lines: tuple[int, ...] = ()
+    long_lines: tuple[int, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    def require_whole_rows(self, *, allow_short: bool = False) -> None:
+        if self.long_lines:
+            raise Refused(
+                f"Line {self.long_lines[0]} has more values than there are columns. Look for a stray "
+                "separator, such as a decimal comma in a comma-separated file."
+            )
+        if self.short_lines and not allow_short:
+            raise Refused(
+                f"Line {self.short_lines[0]} stops short of the {len(self.columns)} columns, so the file "
+                "looks cut off. Copy or export it again, or delete that line."
+            )
+
+
+class Grid(Protocol):
+    name: str
+    head: list[list[str]]
+
+    def table(self, names: Sequence[str], first_row: int) -> Table:
+        """The rows from index `first_row` on, under the given column names."""
+
+
+def _is_filler(row: Sequence[str]) -> bool:
+    filled = [cell for cell in row if cell.strip()]
+    return not filled or (len(filled) == 1 and bool(_FENCE_OR_COMMENT.match(row[0])))
+
+
+def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Table:
+    width = len(names)
+    named_width = max(i + 1 for i, name in enumerate(names) if name)
+    kept = [(line, row) for line, row in rows if not _is_filler(row)]
+    lines = np.array([line for line, _ in kept], dtype=int)
+    columns = [
+        Column(name, pa.array([row[i] if i < len(row) else "" for _, row in kept], pa.string()), lines)
+        for i, name in enumerate(names)
+    ]
+    short = tuple(line for line, row in kept if len(row) < named_width)
+    long = tuple(line for line, row in kept if "".join(row[width:]).strip())
+    return Table(columns, short, long)
+
+
+class TextGrid:
+    name = ""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        lines = list(islice(io.StringIO(text[:1_000_000], newline=""), HEAD_ROWS))
+        self._line_starts = np.cumsum([0, *map(len, lines)])
+        splits = {mark: [self._split(line, mark) for line in lines] for mark in _SEPARATORS}
+        votes = {mark: sum(len(row) > 1 for row in rows) for mark, rows in splits.items()}
+        # Decimal commas split nearly as many lines as the true separator does, so the comma comes last.
+        self._separator = next(mark for mark in _SEPARATORS if votes[mark] >= 0.6 * max(votes.values()))
+        self.head = [[tidy(cell) for cell in row] for row in splits[self._separator]]
+
+    @staticmethod
+    def _split(line: str, separator: str) -> list[str]:
+        return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), [])
+
+    def table(self, names: Sequence[str], first_row: int) -> Table:
+        body = self._text[self._line_starts[first_row] :].rstrip("\r\n")
+        if regular := self._regular_table(body, names, first_row):
+            return regular
+        reader = csv.reader(io.StringIO(body, newline=""), delimiter=self._separator, skipinitialspace=True)
+        try:
+            return _from_rows(names, ((first_row + reader.line_num, row) for row in reader))
+        except csv.Error:
+            raise Refused(f"Line {first_row + reader.line_num} has a quote that never closes. Remove it.") from None
+
+    def _regular_table(self, body: str, names: Sequence[str], first_row: int) -> Table | None:
+        """Arrow's reading, which is 20 times quicker but takes only full rows."""
+        keys = [str(i) for i in range(len(names))]
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader((body + "\n").encode()),
+                pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=1 << 26),
+                pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False, newlines_in_values=True),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
+            )
+        except pa.ArrowInvalid:
+            return None
+        cells = [column.combine_chunks() for column in table.columns]
+        if _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
+            return None
+        lines = np.arange(len(table)) + first_row + 1
+        return Table([Column(name, column, lines) for name, column in zip(names, cells, strict=True)])
+
+
+def _has_filler(columns: list[pa.Array]) -> bool:
+    suspects = pc.indices_nonzero(pc.match_substring_regex(columns[0], r"^\s*($|#|```)"))
+    return any(_is_filler([column[row].as_py() for column in columns]) for row in suspects.to_pylist())
+
+
+@dataclass(frozen=True)
+class SheetGrid:
+    name: str
+    rows: list[list[str]]
+
+    @property
+    def head(self) -> list[list[str]]:
+        return [[tidy(cell) for cell in row] for row in self.rows[:HEAD_ROWS]]
+
+    def table(self, names: Sequence[str], first_row: int) -> Table:
+        return _from_rows(names, enumerate(self.rows[first_row:], first_row + 1))
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        # A fourth decimal keeps a true number such as 1.234 from being read as one thousand and more.
+        return str(int(value)) if value.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value))
+    if isinstance(value, datetime.timedelta):
+        return _cell_text(value.total_seconds())
+    return str(value)
+
+
+def workbook_grids(data: bytes) -> list[Grid]:
+    import python_calamine
+
+    try:
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except python_calamine.CalamineError:
+        raise Refused(
+            "This is not a workbook that can be opened: it is damaged, locked with a password, or another "
+            "kind of document. Save it again as .xlsx or CSV."
+        ) from None
+    return [SheetGrid(name, [[_cell_text(cell) for cell in row] for row in rows]) for name, rows in sheets.items()]

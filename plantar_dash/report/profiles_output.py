@@ -1,0 +1,83 @@
+"""Profiles as the command line prints them. Scripts depend on the names in `as_data`."""
+
+from typing import Any
+
+import msgspec
+
+from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.wording import count
+from plantar_dash.report import sentences
+from plantar_dash.workflows.profiles import Profiles
+
+OtherSets = list[tuple[RecordingSet, int]]
+
+
+def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
+    medoids = {cluster.medoid for cluster in result.clusters}
+    return {
+        "regions": result.layout.region_names,
+        "k": result.chosen.clusters,
+        "silhouette": result.chosen.silhouette,
+        "cost": sum(cluster.cost for cluster in result.clusters),
+        "qualifies": result.chosen.qualifies,
+        "summary": sentences.structure(result),
+        "settings": msgspec.to_builtins(result.request),
+        "synthetic": result.set.synthetic,
+        "runs": msgspec.to_builtins(result.scores),
+        "clusters": [
+            {
+                "cluster": cluster.number,
+                "name": cluster.name,
+                "size": len(cluster.members),
+                "people": cluster.people,
+                "is_profile": cluster.is_profile,
+                "stability": None,
+            }
+            for cluster in result.clusters
+        ],
+        "feet": [
+            {
+                "file": foot.entry.file,
+                "path": foot.entry.path,
+                "participant": foot.entry.label.participant,
+                "session": foot.entry.label.session,
+                "group": result.person(foot).group,
+                "side": foot.entry.label.side,
+                "cluster": foot.cluster,
+                "is_medoid": index in medoids,
+                "silhouette": foot.silhouette,
+                "mean_rpp": foot.mean_rpp.tolist(),
+                "release_share": foot.release_share,
+            }
+            for index, foot in enumerate(result.feet)
+        ],
+        "left_out": [
+            {
+                "file": foot.entry.file,
+                "path": foot.entry.path,
+                "side": foot.entry.label.side,
+                "reason": foot.reason,
+            }
+            for foot in result.left_out
+        ],
+        "other_sets": [{"set": str(other), "feet": feet} for other, feet in other_sets],
+    }
+
+
+def as_text(result: Profiles, other_sets: OtherSets) -> str:
+    lines = [
+        f"{sentences.headline(result)}.",
+        sentences.structure(result),
+        sentences.patients_only(result),
+        "",
+    ]
+    for cluster in result.shown:
+        size = f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
+        lines.append(
+            f"{cluster.title}: {cluster.name}. {size}; most typical: {result.feet[cluster.medoid].entry.label}"
+        )
+    lines += [f"Unusual foot: {foot.entry.label}" for foot in result.unusual]
+    lines += [f"Left out: {foot.entry.label}. {foot.reason}" for foot in result.left_out]
+    lines += [f"Left out: {count(feet, 'foot')} of another set ({other}); see --set." for other, feet in other_sets]
+    lines += ["", sentences.settings_words(result.request)]
+    return "\n".join(line for line in lines if line is not None)

@@ -1,0 +1,1 @@
+"""The stored study: a SQLite catalogue, the original files and their parsed signals."""

@@ -1,0 +1,84 @@
+"""The state of background jobs. It lives in the study, so that it outlasts a reload or a crash."""
+
+import os
+import time
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import psutil
+
+from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.study.store import Study
+
+State = Literal["waiting", "running", "done", "failed", "cancelled"]
+_START_WITHIN_S = 60
+_KEPT = 50
+
+
+@dataclass(frozen=True)
+class Job:
+    """`request` is JSON. `process` is a process id with its start time, since ids are reused."""
+
+    kind: str
+    request: str
+    created_s: float
+    state: State = "waiting"
+    share: float = 0.0
+    message: str = "Starting"
+    process: tuple[int, float] | None = None
+    result: int | None = None
+    id: int = 0
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("waiting", "running")
+
+
+def this_process() -> tuple[int, float]:
+    return os.getpid(), psutil.Process().create_time()
+
+
+def _is_alive(job: Job) -> bool:
+    if job.process is None:
+        return time.time() - job.created_s < _START_WITHIN_S
+    try:
+        process = psutil.Process(job.process[0])
+        return bool(abs(process.create_time() - job.process[1]) < 5 and process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error:
+        return False
+
+
+def add(study: Study, kind: str, request: Any) -> int:
+    job_id = study.write(
+        "INSERT INTO jobs VALUES (NULL, ?, ?)", kind, to_json(Job(kind, to_json(request), time.time()))
+    )
+    study.write("DELETE FROM jobs WHERE id <= ?", job_id - _KEPT)
+    return job_id
+
+
+def _read(study: Study, job_id: int) -> Job | None:
+    rows = study.rows("SELECT data FROM jobs WHERE id = ?", job_id)
+    return replace(from_json(rows[0][0], Job), id=job_id) if rows else None
+
+
+def get(study: Study, job_id: int) -> Job | None:
+    """A job whose process has died is failed from here on."""
+    job = _read(study, job_id)
+    if job and job.active and not _is_alive(job):
+        update(study, job_id, state="failed", message="The work stopped before it finished. Run it again.")
+        return _read(study, job_id)
+    return job
+
+
+def latest(study: Study, kind: str) -> Job | None:
+    return get(study, study.rows("SELECT max(id) FROM jobs WHERE kind = ?", kind)[0][0])
+
+
+def update(study: Study, job_id: int, **changes: Any) -> bool:
+    """False, with nothing changed, if the job has ended or been cancelled."""
+    with study.transaction():
+        job = _read(study, job_id)
+        if job is None or not job.active:
+            return False
+        study.write("UPDATE jobs SET data = ? WHERE id = ?", to_json(replace(job, **changes)), job_id)
+    return True

@@ -1,0 +1,49 @@
+"""The log of imported files, and the user's standing answers."""
+
+from dataclasses import replace
+
+from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.study.store import Study
+
+
+def _outcomes(study: Study, condition: str, *parameters: object) -> list[Outcome]:
+    rows = study.rows(f"SELECT id, data FROM outcomes WHERE {condition} ORDER BY id", *parameters)
+    return [replace(from_json(data, Outcome), id=outcome_id) for outcome_id, data in rows]
+
+
+def add(study: Study, batch: str, outcome: Outcome) -> None:
+    """A new attempt at a file settles an earlier refusal of it. A held file waits for its own answer."""
+    study.write(
+        "UPDATE outcomes SET needs_attention = 0 WHERE needs_attention AND path = ? "
+        "AND coalesce(json_extract(data, '$.sha256'), ?2) IS ?2",
+        outcome.path,
+        outcome.sha256,
+    )
+    study.write(
+        "INSERT INTO outcomes (batch, path, needs_attention, data) VALUES (?, ?, ?, ?)",
+        batch,
+        outcome.path,
+        outcome.status in ("refused", "needs-input"),
+        to_json(outcome),
+    )
+
+
+def latest_batch(study: Study) -> list[Outcome]:
+    return _outcomes(study, "batch = (SELECT batch FROM outcomes ORDER BY id DESC LIMIT 1)")
+
+
+def needing_attention(study: Study) -> list[Outcome]:
+    return _outcomes(study, "needs_attention")
+
+
+def dismiss_refusals(study: Study) -> None:
+    study.write("UPDATE outcomes SET needs_attention = 0 WHERE json_extract(data, '$.status') = 'refused'")
+
+
+def answers(study: Study) -> dict[str, str]:
+    return dict(study.rows("SELECT key, answer FROM answers"))
+
+
+def remember_answer(study: Study, key: str, answer: str) -> None:
+    study.write("INSERT OR REPLACE INTO answers VALUES (?, ?)", key, answer)

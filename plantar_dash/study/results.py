@@ -1,0 +1,81 @@
+"""Stored results, each with its settings, program version and a fingerprint of its inputs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from plantar_dash import __version__
+from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.errors import Refused
+from plantar_dash.study.store import Study, now
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A result's catalogue line. `request` is JSON."""
+
+    id: int
+    kind: str
+    name: str | None
+    run_at: str
+    program_version: str
+    request: str
+    fingerprint: str
+    summary: str
+
+
+def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
+    columns = "id, kind, name, run_at, program_version, request, fingerprint, summary"
+    rows = study.rows(f"SELECT {columns} FROM results WHERE {condition} ORDER BY run_at DESC, id DESC", *parameters)
+    return [Stored(*row) for row in rows]
+
+
+def listed(study: Study, kind: str) -> list[Stored]:
+    """Latest first."""
+    return _stored(study, "kind = ?", kind)
+
+
+def get(study: Study, kind: str, result_id: int | None = None) -> Stored | None:
+    """The result with this id, or the latest of its kind."""
+    return next(iter(_stored(study, "kind = ?1 AND (?2 IS NULL OR id = ?2)", kind, result_id)), None)
+
+
+def reuse(study: Study, kind: str, request: Any, fingerprint: str) -> int | None:
+    """The id of an identical earlier run, which becomes the latest."""
+    same = "kind = ? AND request = ? AND fingerprint = ? AND program_version = ?"
+    for stored in _stored(study, same, kind, to_json(request), fingerprint, __version__):
+        study.write("UPDATE results SET run_at = ? WHERE id = ?", now(), stored.id)
+        return stored.id
+    return None
+
+
+def add(
+    study: Study, kind: str, request: Any, fingerprint: str, summary: str, result: Any, people: Iterable[str]
+) -> int:
+    """`people` are the keys of everyone the result rests on, so that it can be erased with them."""
+    with study.transaction():
+        result_id = study.write(
+            "INSERT INTO results VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?)",
+            *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result)),
+        )
+        study.db.executemany("INSERT INTO result_participants VALUES (?, ?)", [(result_id, key) for key in people])
+    return result_id
+
+
+def load(study: Study, result_id: int, kind: type[T]) -> T:
+    for (data,) in study.rows("SELECT data FROM results WHERE id = ?", result_id):
+        return from_json(data, kind)
+    raise Refused("This analysis has been deleted. Choose another, or run it again.")
+
+
+def rename(study: Study, result_id: int, name: str | None) -> None:
+    """A name moves from the result that had it, which is kept."""
+    with study.transaction():
+        study.write("UPDATE results SET name = NULL WHERE name = ?", name)
+        study.write("UPDATE results SET name = ? WHERE id = ?", name, result_id)
+
+
+def delete(study: Study, result_id: int) -> None:
+    study.write("DELETE FROM results WHERE id = ?", result_id)

@@ -1,0 +1,93 @@
+"""The catalogue's tables, and the steps from each format version to the next."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from plantar_dash.model.errors import Refused
+
+# Columns named `data` hold a frozen type as JSON, so a new field with a default needs no migration.
+_TABLES_V1 = """
+CREATE TABLE participants (key TEXT PRIMARY KEY, data TEXT NOT NULL);
+CREATE TABLE layouts (key TEXT PRIMARY KEY, data TEXT NOT NULL);
+CREATE TABLE files (sha256 TEXT PRIMARY KEY, path TEXT NOT NULL, format TEXT NOT NULL, imported_at TEXT NOT NULL);
+CREATE TABLE recordings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    file TEXT NOT NULL REFERENCES files,
+    participant TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    data TEXT NOT NULL
+);
+CREATE INDEX recordings_by_participant ON recordings (participant);
+CREATE INDEX recordings_by_digest ON recordings (digest);
+CREATE TABLE outcomes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch TEXT NOT NULL,
+    path TEXT NOT NULL,
+    needs_attention INTEGER NOT NULL,
+    data TEXT NOT NULL
+);
+CREATE INDEX outcomes_by_path ON outcomes (path);
+CREATE TABLE answers (key TEXT PRIMARY KEY, answer TEXT NOT NULL);
+CREATE TABLE features (
+    settings TEXT NOT NULL,
+    recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+    data TEXT NOT NULL,
+    PRIMARY KEY (settings, recording)
+);
+CREATE INDEX features_by_recording ON features (recording);
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    name TEXT UNIQUE,
+    run_at TEXT NOT NULL,
+    program_version TEXT NOT NULL,
+    request TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    data TEXT NOT NULL
+);
+CREATE TABLE result_participants (
+    result INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+    participant TEXT NOT NULL,
+    PRIMARY KEY (result, participant)
+);
+CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, data TEXT NOT NULL)
+"""
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    for statement in _TABLES_V1.split(";"):
+        db.execute(statement)
+
+
+# Step n takes a study from format n to n + 1. Append only: a released step never changes.
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create_tables]
+
+
+def format_version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection, folder: Path) -> None:
+    """Bring the catalogue to the current format in one transaction, after backing it up."""
+    version = format_version(db)
+    if version > len(MIGRATIONS):
+        raise Refused(
+            f"This study has format {version}, and this Plantar Dash reads up to {len(MIGRATIONS)}. "
+            "Nothing was changed; open it with a newer version."
+        )
+    if version == len(MIGRATIONS):
+        return
+    if version:
+        backup_path = folder / f"before-format-{version + 1}.sqlite"
+        backup_path.touch(0o600)
+        with closing(sqlite3.connect(backup_path)) as backup:
+            db.backup(backup)
+    db.execute("PRAGMA journal_mode = WAL")
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for step in MIGRATIONS[format_version(db) :]:  # Another process may have been quicker.
+            step(db)
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

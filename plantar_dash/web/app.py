@@ -1,0 +1,125 @@
+"""The app factory: the shell with its sidebar, and the table of pages."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from urllib.parse import parse_qsl
+
+import dash_bootstrap_components as dbc
+from dash import ClientsideFunction, Dash, Input, Output, dcc, html, set_props
+from dash.exceptions import PreventUpdate
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.study.store import Study
+from plantar_dash.web import access, jobs, routes
+from plantar_dash.web.components import controls, ui
+from plantar_dash.web.pages import clustering, overview, preprocessing, profiles, upload
+from plantar_dash.workflows import uploads
+from plantar_dash.workflows.progress import report_fault
+
+PAGES: dict[str, ModuleType] = {
+    "/": overview,
+    "/upload": upload,
+    "/preprocessing": preprocessing,
+    "/clustering": clustering,
+    "/profiles": profiles,
+}
+_SIDEBAR = (
+    ("Overview", "/", "house"),
+    ("Upload", "/upload", "upload"),
+    ("Preprocessing", "/preprocessing", "activity"),
+    ("Clustering", "/clustering", "diagram-3"),
+    ("Profiles", "/profiles", "person-standing"),
+)
+
+
+def _assets_folder() -> Path:
+    """Inside the package when installed from a wheel, and beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"
+
+
+def _shell() -> html.Div:
+    links = [
+        dbc.NavLink([ui.icon(symbol), html.Span(name)], href=path, active="exact" if path == "/" else "partial")
+        for name, path, symbol in _SIDEBAR
+    ]
+    sidebar = [
+        dcc.Link([html.Img(src="/assets/logo.svg", alt=""), "Plantar Dash"], href="/", className="brand"),
+        html.Nav(links, className="nav"),
+        html.P("Plantar Dash describes and compares. It does not diagnose.", className="disclaimer"),
+    ]
+    return html.Div(
+        [
+            html.A("Skip to the page", href="#page", className="visually-hidden-focusable skip"),
+            html.Aside(sidebar, className="sidebar"),
+            html.Main(id="page", tabIndex=-1),
+            dbc.Toast(
+                id="problem",
+                header="That did not work",
+                is_open=False,
+                dismissable=True,
+                class_name="problem",
+            ),
+            dcc.Location("url"),
+            *(dcc.Store(name) for name in ("address", "job-to-launch", "job-launched", "uploaded-batch")),
+        ],
+        className="shell",
+    )
+
+
+def _words_for(error: Exception) -> str:
+    return str(error) if isinstance(error, Refused) else report_fault(error)
+
+
+def _show_problem(error: Exception) -> None:
+    if not isinstance(error, PreventUpdate):
+        set_props("problem", {"children": _words_for(error), "is_open": True})
+
+
+def render_page(study: Study, path: str, search: str) -> Any:
+    page = PAGES.get(path.rstrip("/") or "/")
+    try:
+        if page is None:
+            raise Refused("There is no page at this address.")
+        return page.layout(study, dict(parse_qsl(search.lstrip("?"))))
+    except Exception as error:
+        return ui.empty("question-circle", "This cannot be shown", _words_for(error), ui.go("Go to the overview", "/"))
+
+
+def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
+    jobs.start_workers()
+    uploads.delete_abandoned(study)
+    app = Dash(
+        __name__,
+        title="Plantar Dash",
+        update_title=None,
+        assets_folder=str(_assets_folder()),
+        external_stylesheets=routes.STYLE_SHEETS,
+        suppress_callback_exceptions=True,
+        background_callback_manager=jobs.JobManager(study),
+        on_error=_show_problem,
+        enable_mcp=False,
+    )
+    app.server.secret_key = secrets.token_hex(32)
+    app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
+        "{%favicon%}", '<link rel="icon" href="/assets/logo.svg"><!--{%favicon%}-->'
+    )
+    app.layout = _shell()
+
+    @app.callback(Output("page", "children"), Input("url", "pathname"), Input("url", "search"))
+    def route(path: str, search: str | None) -> Any:
+        # A new key makes React build the page afresh, rather than reuse the last page's controls.
+        return html.Div(render_page(study, path, search or ""), key=secrets.token_hex(4))
+
+    app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
+    jobs.register(app, study)
+    controls.register(app)
+    for page in PAGES.values():
+        if hasattr(page, "register"):
+            page.register(app, study)
+    routes.add_routes(app.server, study)
+    access.protect(app.server, token, hosts, app.csp_hashes())
+    return app

@@ -1,0 +1,49 @@
+"""Long tables, with sorting and filters."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import dash_ag_grid as dag
+
+from plantar_dash.report.tables import Table
+
+_ROW_PX, _MOST_ROWS = 36, 12
+
+
+def grid(
+    table: Table,
+    component_id: str,
+    links: Sequence[str] = (),
+    columns: Mapping[str, dict[str, Any]] | None = None,
+) -> dag.AgGrid:
+    """With `links`, one per row, the first column leads there. `columns` adds AG Grid options by heading."""
+    # Fields are numbered, since AG Grid reads a dot in a field's name as a path.
+    definitions = [
+        {
+            "field": str(i),
+            "headerName": name,
+            "minWidth": 56 + 7.2 * len(name),
+            **(columns or {}).get(name, {}),
+        }
+        for i, name in enumerate(table.columns)
+    ]
+    rows: list[dict[str, Any]] = [{str(i): cell for i, cell in enumerate(row)} for row in table.rows]
+    if links:
+        definitions[0] |= {"cellRenderer": "PageLink", "pinned": "left", "width": 140}
+        rows = [row | {"link": link} for row, link in zip(rows, links, strict=True)]
+    short = len(rows) <= _MOST_ROWS
+    return dag.AgGrid(
+        id=component_id,
+        columnDefs=definitions,
+        rowData=rows,
+        defaultColDef={"filter": True, "flex": 1, "cellDataType": True},
+        dashGridOptions={
+            "rowHeight": _ROW_PX,
+            "headerHeight": _ROW_PX + 2,
+            "enableCellTextSelection": True,
+            "animateRows": False,
+            "domLayout": "autoHeight" if short else "normal",
+        },
+        style={"height": None if short else _ROW_PX * (_MOST_ROWS + 1.5)},
+        className="grid",
+    )

@@ -1,0 +1,163 @@
+"""The small parts that give every page the same look and the same states."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlencode
+
+import dash_bootstrap_components as dbc
+from dash import ctx, dcc, html, set_props
+
+from plantar_dash.figures import theme
+
+_NOTICE_ICONS = {
+    "info": "info-circle",
+    "success": "check-circle",
+    "warning": "exclamation-triangle",
+    "danger": "x-octagon",
+}
+
+
+def icon(name: str) -> html.I:
+    return html.I(className=f"bi bi-{name}", **{"aria-hidden": "true"})
+
+
+def address(path: str, **query: Any) -> str:
+    stated = urlencode({name: value for name, value in query.items() if value is not None})
+    return f"{path}?{stated}" if stated else path
+
+
+def show_address(path: str, **query: Any) -> None:
+    """From a callback: put the view's settings in the address bar, so that a reload brings it back."""
+    set_props("address", {"data": address(path, **query)})
+
+
+def clicked() -> Any:
+    """The id behind this call of a callback, or None if a button that has only just appeared set it off."""
+    return next((ctx.triggered_prop_ids[t["prop_id"]] for t in ctx.triggered if t["value"]), None)
+
+
+def page(title: str, *content: Any, synthetic: bool = False, beside: Any = None) -> list[Any]:
+    heading = [
+        html.H1(title),
+        synthetic_badge() if synthetic else None,
+        html.Div(beside, className="ms-auto"),
+    ]
+    return [html.Header(heading, className="page-head"), *content]
+
+
+def finding(headline: Any, *details: Any) -> html.Div:
+    """The plain sentence that opens a page."""
+    return html.Div([html.P(headline, className="headline"), *(html.P(d) for d in details if d)], className="finding")
+
+
+def card(title: Any, *content: Any, beside: Any = None, className: str = "") -> html.Section:
+    head = html.Div([html.H2(title), html.Div(beside, className="tools")], className="panel-head") if title else None
+    return html.Section([head, *content], className=f"panel {className}")
+
+
+def caption(*words: Any) -> html.P:
+    return html.P(list(words), className="caption")
+
+
+def notice(words: Any, tone: str = "info", action: Any = None) -> html.Div:
+    parts = [icon(_NOTICE_ICONS[tone]), html.Div(words, className="flex-grow-1"), action]
+    return html.Div(parts, className=f"notice {tone}", role="alert" if tone == "danger" else "note")
+
+
+def empty(symbol: str, title: str, words: str, action: Any = None) -> html.Div:
+    return html.Div([icon(symbol), html.H2(title), html.P(words), action], className="panel empty")
+
+
+def no_recordings(title: str) -> list[Any]:
+    words = "Upload insole recordings first; this page then fills by itself."
+    return page(title, empty("inbox", "No recordings yet", words, go("Upload recordings", "/upload")))
+
+
+def go(words: str, href: str, *, primary: bool = True) -> dcc.Link:
+    look = "btn-primary" if primary else "btn-outline-secondary btn-sm"
+    return dcc.Link([words, " ", icon("arrow-right")], href=href, className=f"btn {look} text-nowrap")
+
+
+def download(words: str, href: str) -> html.A:
+    return html.A([icon("download"), " ", words], href=href, download="", className="btn btn-outline-secondary btn-sm")
+
+
+def badge(words: str, tone: str = "neutral") -> html.Span:
+    return html.Span(words, className=f"tag {tone}")
+
+
+def synthetic_badge() -> html.Span:
+    return badge("Synthetic data", "synthetic")
+
+
+def explain(words: str) -> html.Span:
+    """Help that shows on hover and on keyboard focus."""
+    attributes = {"aria-label": words, "data-help": words}
+    return html.Span(icon("question-circle"), className="help", tabIndex=0, role="img", **attributes)
+
+
+def field(name: str, control: Any, help_words: str | None = None, className: str = "") -> html.Div:
+    title = html.Div([html.Label(name, htmlFor=control.id), help_words and explain(help_words)], className="field-name")
+    return html.Div([title, control], className=f"field {className}")
+
+
+def options(words_by_value: dict[str, str]) -> list[Any]:
+    return [{"value": value, "label": words} for value, words in words_by_value.items()]
+
+
+def choice(component_id: str, choices: dict[str, str], value: str) -> dbc.Select:
+    return dbc.Select(options(choices), value, id=component_id)
+
+
+def switch(component_id: str, choices: dict[str, str], value: str) -> dbc.RadioItems:
+    """A few choices side by side."""
+    return dbc.RadioItems(
+        options(choices),
+        value,
+        id=component_id,
+        class_name="segments",
+        input_class_name="btn-check",
+        label_class_name="segment",
+        label_checked_class_name="chosen",
+    )
+
+
+def graph(figure: theme.Figure, description: str, component_id: Any = None, *, zoomable: bool = False) -> html.Div:
+    """Every graph comes from here: by default Plotly adds a button that uploads the data to its cloud."""
+    config: Any = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False, "showTips": False}
+    if zoomable:
+        config["doubleClick"] = "autosize"
+    style = {"height": figure["layout"]["height"]}
+    named = {"id": component_id} if component_id else {}
+    drawn = dcc.Graph(figure=figure, config=config, responsive=True, style=style, **named)
+    return html.Div(drawn, className="graph", role="img", **{"aria-label": description})
+
+
+def load_legend() -> html.Div:
+    bar = html.Span(className="scale", style={"background": f"linear-gradient(90deg,{','.join(theme.LOAD_COLOURS)})"})
+    meaning = (
+        "Relative plantar pressure (RPP): 0% is the lowest and 100% the highest value that any sensor of that foot "
+        "showed. Circles are the sensors. Colour between them is interpolated, and fades where nothing was measured."
+    )
+    return html.Div(["Relative pressure", explain(meaning), "0%", bar, "100%"], className="legend")
+
+
+def swatch(colour: str) -> html.Span:
+    return html.Span(className="swatch", style={"background": colour})
+
+
+def stats(*items: tuple[str, str]) -> html.Div:
+    return html.Div(
+        [html.Div([html.B(value), html.Span(name)], className="stat") for value, name in items],
+        className="stats",
+    )
+
+
+def table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], text_columns: int = 1) -> html.Div:
+    """For a few rows. Columns after the first `text_columns` are set to the right."""
+
+    def cells(tag: Any, values: Sequence[Any]) -> html.Tr:
+        return html.Tr([tag(value, className="" if i < text_columns else "number") for i, value in enumerate(values)])
+
+    body = html.Tbody([cells(html.Td, row) for row in rows])
+    return html.Div(html.Table([html.Thead(cells(html.Th, columns)), body]), className="plain-table", tabIndex=0)

@@ -1,0 +1,1 @@
+"""One module per page: a `layout` and, where it has controls, a `register`."""

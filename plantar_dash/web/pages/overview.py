@@ -1,0 +1,100 @@
+"""Overview: what the study holds, what needs attention, the latest profiles and the next step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import html
+
+from plantar_dash.model.wording import count, listing
+from plantar_dash.report import sentences
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import results, ui
+from plantar_dash.web.components.controls import Query
+from plantar_dash.workflows.overview import Overview, overview
+
+
+def _some(items: Sequence[object]) -> str:
+    return listing([*items[:4], f"{len(items) - 4} more"] if len(items) > 5 else items)
+
+
+def _attention(held: Overview) -> list[Any]:
+    items: list[tuple[str, str, str, str]] = []
+    if held.waiting:
+        items.append(("warning", f"{count(len(held.waiting), 'file')} waiting for your answer.", "Answer", "/upload"))
+    if held.refused:
+        words = f"{count(len(held.refused), 'file')} could not be imported: {_some([o.file for o in held.refused])}."
+        items.append(("danger", words, "See why", "/upload"))
+    for owners in held.same_samples[:5]:
+        words = f"{listing(owners)} have exactly the same samples, so one walk or stand is counted twice."
+        items.append(("warning", words, "", ""))
+    if held.without_side:
+        words = f"Left or right is not known for {_some([entry.file for entry in held.without_side])}."
+        items.append(("warning", words, "Look", results.recording_address(held.without_side[0])))
+    if held.without_details:
+        words = f"No participant sheet lists {_some(held.without_details)}, so age and weight are missing."
+        items.append(("info", words, "Add a sheet", "/upload"))
+    if held.single_feet:
+        names = [f"{entry.label.participant} (session {entry.label.session})" for entry in held.single_feet]
+        items.append(("info", f"Only one foot is recorded for {_some(names)}.", "Upload", "/upload"))
+    notices = [
+        ui.notice(words, tone, href and ui.go(action, href, primary=False)) for tone, words, action, href in items
+    ]
+    return notices or [ui.notice("Nothing needs attention.", "success")]
+
+
+def _holdings(held: Overview) -> html.Section:
+    rows = [[str(kind).capitalize(), f"{feet:,}"] for kind, feet in held.sets]
+    apart = "Each kind is clustered on its own. " if len(rows) > 1 else ""
+    unrecorded = f"On a sheet but not yet recorded: {count(held.without_recordings, 'person')}."
+    return ui.card(
+        "Recordings",
+        ui.table(["Kind", "Feet"], rows),
+        ui.caption(apart, unrecorded if held.without_recordings else ""),
+    )
+
+
+def layout(study: Study, _query: Query) -> list[Any]:
+    held = overview(study)
+    if not held.feet:
+        words = (
+            "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
+            "computer. To look around first, start the demo: plantar-dash --demo"
+        )
+        start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
+        return ui.page(
+            "Overview",
+            start,
+            ui.card("Needs attention", *_attention(held)) if held.waiting or held.refused else None,
+        )
+
+    step = ui.go("Find profiles", "/clustering")
+    latest: Any = ui.empty("diagram-3", "No profiles yet", "With the default settings, finding them takes one click.")
+    if found := results.requested(study, {}):
+        stored, result = found
+        stale = results.out_of_date(study, stored, result.request.selection, None)
+        step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
+        latest = ui.card(
+            ["Latest profiles ", ui.synthetic_badge() if result.set.synthetic else None],
+            stale,
+            html.P([html.B(f"{sentences.headline(result)}. "), sentences.structure(result)]),
+            results.small_profiles(result),
+            beside=ui.load_legend(),
+        )
+    if held.waiting:
+        step = ui.go("Answer the open questions", "/upload")
+    synthetic = sum(feet for kind, feet in held.sets if kind.synthetic)
+    mixed = f"{synthetic:,} of the feet are synthetic." if 0 < synthetic < held.feet else None
+    recorded = f"{held.hours:,.0f} h" if held.hours >= 2 else f"{60 * held.hours:.0f} min"
+    return ui.page(
+        "Overview",
+        ui.finding(f"The study holds {count(held.feet, 'foot')} of {count(held.people, 'person')}.", mixed),
+        ui.stats(
+            *((f"{people:,}", f"in group “{group}”") for group, people in list(held.people_by_group.items())[:4]),
+            (f"{held.sessions:,}", "sessions"),
+            (recorded, "of feet recorded"),
+        ),
+        latest,
+        html.Div([ui.card("Needs attention", *_attention(held)), _holdings(held)], className="columns wide-left"),
+        synthetic=synthetic == held.feet,
+        beside=html.Div([html.Span("Next step", className="caption me-2"), step]),
+    )

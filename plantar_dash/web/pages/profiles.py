@@ -1,0 +1,130 @@
+"""Profiles: each profile's foot, boxplots, time curves and people."""
+
+from typing import Any
+
+from dash import ALL, Dash, Input, Output, State, dcc, html
+
+from plantar_dash.analysis.profiles.result import Cluster
+from plantar_dash.figures import theme
+from plantar_dash.figures.profiles import medoid_curves, region_boxes
+from plantar_dash.model.wording import count
+from plantar_dash.report import sentences, tables
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, results, ui
+from plantar_dash.web.components.grid import grid
+from plantar_dash.workflows.profiles import Profiles, load_profiles
+
+_BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
+_MOST_UNUSUAL = 30
+
+
+def _boxes(result: Profiles, cluster: Cluster, whose: str) -> theme.Figure:
+    return region_boxes(result.layout, cluster.members_box if whose == "members" else cluster.medoid_box)
+
+
+def _details(result: Profiles, whose: str) -> html.Section:
+    rows = []
+    for cluster in result.shown:
+        typical = ui.caption("Most typical foot: ", results.foot_link(result, result.feet[cluster.medoid]))
+        figures = [
+            ui.graph(_boxes(result, cluster, whose), f"{cluster.title}: boxplots", {"boxes": cluster.number}),
+            ui.graph(medoid_curves(result.layout, result.curves[cluster.number]), f"{cluster.title}: time curves"),
+        ]
+        head = html.Div([html.H3(results.profile_name(cluster)), typical], className="footer")
+        rows.append(html.Div([head, html.Div(figures, className="columns")], className="profile-row"))
+    period = "a few steps" if result.set.activity == "walking" else "the whole recording"
+    return ui.card(
+        "Pressure per region and over time",
+        ui.caption(
+            "Boxes hold the middle half of the samples and whiskers reach the 5th and 95th percentile; each panel is "
+            f"shaded by its median. The curves follow the most typical foot through {period}."
+        ),
+        *rows,
+        beside=[html.Span("Boxplots of", className="caption"), ui.switch("whose-boxes", _BOXES, whose)],
+    )
+
+
+def _summary(result: Profiles, result_id: int) -> html.Section:
+    table, clusters = tables.summary_table(result), {cluster.number: cluster for cluster in result.shown}
+    rows = [
+        [
+            results.profile_name(clusters[int(str(row[0]))]) if i == 0 or row[0] != table.rows[i - 1][0] else "",
+            *row[2:],
+        ]
+        for i, row in enumerate(table.rows)
+    ]
+    return ui.card(
+        "Who is in each profile",
+        ui.table(["Profile", *table.columns[2:]], rows, text_columns=2),
+        ui.caption("Mean ± standard deviation over people. Someone whose feet differ is counted in both profiles."),
+        beside=ui.download("Download CSV", f"/download/{result_id}/summary.csv"),
+    )
+
+
+def _unusual(result: Profiles) -> html.Section | None:
+    if not (feet := result.unusual):
+        return None
+    more = [html.Li(f"and {len(feet) - _MOST_UNUSUAL} more, under Members")] if len(feet) > _MOST_UNUSUAL else []
+    return ui.card(
+        f"{count(len(feet), 'unusual foot')} to review",
+        ui.caption("These belong to no profile: they are DBSCAN's noise, or in a cluster of fewer than five people."),
+        html.Ul(
+            [*(html.Li(results.foot_link(result, foot)) for foot in feet[:_MOST_UNUSUAL]), *more],
+            className="links",
+        ),
+    )
+
+
+def _members(result: Profiles, result_id: int) -> html.Section:
+    links = [results.recording_address(foot.entry, result.request.preprocessing) for foot in result.feet]
+    columns: dict[str, dict[str, Any]] = {
+        "Profile": {"sort": "asc", "minWidth": 118},
+        "Name": {"minWidth": 220},
+        "Group": {"minWidth": 110},
+        "File": {"minWidth": 220},
+    }
+    return ui.card(
+        "Members",
+        grid(tables.members_table(result), "members", links, columns),
+        ui.caption("Each participant links to that foot's recording."),
+        beside=ui.download("Download CSV", f"/download/{result_id}/members.csv"),
+    )
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    if not (found := results.requested(study, query)):
+        return results.none_yet("Profiles")
+    stored, result = found
+    settings = ui.address("/clustering", analysis=stored.id)
+    only_patients = sentences.patients_only(result)
+    provenance = ui.caption(
+        f"{sentences.settings_words(result.request)} · {results.when(stored)} · ",
+        dcc.Link("Change", href=settings),
+    )
+    return ui.page(
+        "Profiles",
+        results.out_of_date(study, stored, result.request.selection, settings),
+        ui.finding(f"{sentences.headline(result)}.", [sentences.structure(result), " ", html.B(only_patients)]),
+        results.profile_cards(result),
+        html.Div([provenance, ui.load_legend()], className="footer mb-3"),
+        results.left_out(study, result),
+        _unusual(result),
+        _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,
+        _summary(result, stored.id),
+        _members(result, stored.id),
+        dcc.Store("analysis", data=stored.id),
+        synthetic=result.set.synthetic,
+    )
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output({"boxes": ALL}, "figure"),
+        Input("whose-boxes", "value"),
+        State("analysis", "data"),
+        prevent_initial_call=True,
+    )
+    def switch_boxes(whose: str, result_id: int) -> list[theme.Figure]:
+        result = load_profiles(study, result_id)
+        ui.show_address("/profiles", analysis=result_id, boxes=whose)
+        return [_boxes(result, cluster, whose) for cluster in result.shown]

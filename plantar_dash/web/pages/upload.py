@@ -1,0 +1,166 @@
+"""Upload: the drop zone, questions about held files, and every file's outcome. See assets/upload.js."""
+
+from collections import Counter
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import ALL, Dash, Input, Output, html, no_update
+
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.wording import count, listing
+from plantar_dash.readers.limits import MAX_FILE_BYTES
+from plantar_dash.report.tables import Table
+from plantar_dash.study import outcomes
+from plantar_dash.study.store import Study
+from plantar_dash.web import jobs
+from plantar_dash.web.components import ui
+from plantar_dash.web.components.controls import Query
+from plantar_dash.web.components.grid import grid
+from plantar_dash.workflows.importing import SKIP, waiting_files
+from plantar_dash.workflows.uploads import ImportRequest
+
+_KIND = "import"
+_MOST_QUESTIONS = 10
+# In the order shown: what needs the user comes first.
+_STATUS_WORDS = {
+    "needs-input": "waiting for an answer",
+    "refused": "refused",
+    "imported": "imported",
+    "duplicate": "already in the study",
+    "skipped": "skipped",
+}
+
+
+def _drop_zone() -> html.Div:
+    buttons = [
+        html.Button("Choose files", id="choose-files", className="btn btn-primary"),
+        html.Button("Choose a folder", id="choose-folder", className="btn btn-outline-secondary"),
+    ]
+    return html.Div(
+        [
+            ui.icon("folder-plus"),
+            html.H2("Drop files, folders or zip archives here"),
+            html.P("Recordings and participant sheets, in any order. They stay on this computer."),
+            html.Div(buttons, className="d-flex gap-2 justify-content-center"),
+        ],
+        id="drop-zone",
+        className="drop-zone",
+        **{"data-max-bytes": MAX_FILE_BYTES},
+    )
+
+
+def _formats() -> html.Section:
+    return ui.card(
+        "What to upload",
+        html.P(
+            [
+                html.B("A recording "),
+                "is a table with time and the eight regions. Its name says whose it is: ",
+                html.Code("P017_2_L.csv"),
+                " is participant P017, session 2, left foot.",
+            ]
+        ),
+        html.P([html.B("A participant sheet "), "has a row per person, with group, sex, age, height and weight."]),
+        html.Div(
+            [
+                ui.download("Recording template", "/download/template/P001_1_L.csv"),
+                ui.download("Sheet template", "/download/template/participants.csv"),
+            ],
+            className="d-flex gap-2 flex-wrap",
+        ),
+    )
+
+
+def _question(group: list[Outcome]) -> html.Div:
+    first = group[0]
+    options = (first.question.options if first.question else {}) | {SKIP: "Leave out"}
+    buttons = [
+        dbc.Button(words, id={"held": first.id, "answer": answer}, size="sm", outline=True, color="secondary")
+        for answer, words in options.items()
+    ]
+    others = f" The answer also settles {count(len(group) - 1, 'more file')}." if len(group) > 1 else ""
+    return ui.notice(
+        [html.B(first.file), html.Div(first.reason + others), html.Div(buttons, className="answers")],
+        "warning",
+    )
+
+
+def _outcome_grid(listed: list[Outcome], component_id: str) -> Any:
+    ordered = sorted(listed, key=lambda outcome: list(_STATUS_WORDS).index(outcome.status))
+    table = Table(["File", "Outcome", "Details"], [[o.path, o.status, o.reason] for o in ordered])
+    wrapped = {"wrapText": True, "autoHeight": True, "cellClass": "wrapped"}
+    columns: dict[str, dict[str, Any]] = {
+        "File": {"flex": 2, **wrapped},
+        "Outcome": {"cellRenderer": "Outcome", "flex": 0, "width": 130},
+        "Details": {"flex": 4, **wrapped},
+    }
+    return grid(table, component_id, columns=columns)
+
+
+def _outcomes(study: Study) -> list[Any]:
+    parts = []
+    if groups := waiting_files(study):
+        more = (
+            ui.caption(f"{len(groups) - _MOST_QUESTIONS} more will follow.") if len(groups) > _MOST_QUESTIONS else None
+        )
+        parts.append(ui.card("Waiting for your answer", *map(_question, groups[:_MOST_QUESTIONS]), more))
+    if latest := outcomes.latest_batch(study):
+        totals = Counter(outcome.status for outcome in latest)
+        words = listing(f"{totals[status]:,} {said}" for status, said in _STATUS_WORDS.items() if totals[status])
+        onwards = ui.go("Find profiles", "/clustering") if totals["imported"] else None
+        parts.append(
+            ui.card(
+                f"Last upload, {count(len(latest), 'file')}: {words}",
+                _outcome_grid(latest, "outcomes"),
+                beside=onwards,
+            )
+        )
+    shown = {outcome.id for outcome in latest}
+    refused = [outcome for outcome in outcomes.needing_attention(study) if not outcome.question]
+    if earlier := [outcome for outcome in refused if outcome.id not in shown]:
+        parts.append(ui.card("Refused earlier", _outcome_grid(earlier, "earlier-refusals")))
+    if refused:
+        dismiss = f"Stop reminding me of {count(len(refused), 'refused file')}"
+        parts.append(dbc.Button(dismiss, id={"dismiss": "refusals"}, size="sm", outline=True, color="secondary"))
+    return parts
+
+
+def layout(study: Study, _query: Query) -> list[Any]:
+    sending = [
+        html.Div(
+            [html.Div(id="sending-status", className="small mb-1"), dbc.Progress(id="sending-bar")],
+            className="flex-grow-1",
+        ),
+        html.Button("Cancel", id="cancel-sending", className="btn btn-outline-secondary btn-sm"),
+    ]
+    return ui.page(
+        "Upload",
+        html.Div([_drop_zone(), _formats()], className="columns wide-left"),
+        html.Div(sending, id="sending", className="job", hidden=True),
+        jobs.panel(study, _KIND),
+        html.Div(_outcomes(study), id="upload-outcomes"),
+    )
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(Input("uploaded-batch", "data"), prevent_initial_call=True)
+    def import_batch(batch: str) -> None:
+        jobs.start(study, _KIND, ImportRequest(batch))
+
+    @app.callback(Input({"held": ALL, "answer": ALL}, "n_clicks"), prevent_initial_call=True)
+    def answer(_clicks: list[int | None]) -> None:
+        if button := ui.clicked():
+            jobs.start(study, _KIND, ImportRequest(None, button["held"], button["answer"]))
+
+    @app.callback(
+        Output("upload-outcomes", "children"),
+        jobs.finished(_KIND),
+        Input({"dismiss": ALL}, "n_clicks"),
+        prevent_initial_call=True,
+    )
+    def show_outcomes(_ended: Any, _clicks: list[int | None]) -> Any:
+        if not (trigger := ui.clicked()):
+            return no_update
+        if "dismiss" in trigger:
+            outcomes.dismiss_refusals(study)
+        return _outcomes(study)

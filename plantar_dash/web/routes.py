@@ -1,0 +1,64 @@
+"""Plain HTTP routes: uploads, downloads and the vendored style sheets."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import unquote
+
+from flask import Flask, abort, request, send_from_directory
+from werkzeug import Response
+
+from plantar_dash.demo.files import TEMPLATES
+from plantar_dash.model.errors import Refused
+from plantar_dash.report import tables
+from plantar_dash.study.store import Study
+from plantar_dash.workflows import uploads
+from plantar_dash.workflows.profiles import load_profiles
+from plantar_dash.workflows.progress import report_fault
+
+STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
+
+_TABLES: dict[str, Callable[[Study, int], tables.Table]] = {
+    "summary": lambda study, result_id: tables.summary_table(load_profiles(study, result_id)),
+    "members": lambda study, result_id: tables.members_table(load_profiles(study, result_id)),
+}
+
+
+def _attachment(name: str, text: str) -> Response:
+    return Response(text, mimetype="text/csv", headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+def add_routes(server: Flask, study: Study) -> None:
+    package = find_spec("flask_bootstrap")
+    bootstrap = Path(str(package and package.origin)).parent / "static" / "bootstrap5" / "css"
+
+    @server.get("/vendor/<path:name>")
+    def vendor(name: str) -> Response:
+        return send_from_directory(bootstrap, name, max_age=86_400)
+
+    @server.put("/upload/<batch>/<int:number>")
+    def upload(batch: str, number: int) -> Response:
+        # The name travels in a header, since proxies log addresses.
+        path = unquote(request.headers.get("X-File-Path", "unnamed"))
+        uploads.receive(study, batch, number, path, request.stream, request.headers.get("X-File-Problem", ""))
+        return Response(status=204)
+
+    @server.delete("/upload/<batch>")
+    def discard(batch: str) -> Response:
+        uploads.discard(study, batch)
+        return Response(status=204)
+
+    @server.get("/download/template/<name>")
+    def template(name: str) -> Response:
+        return _attachment(name, TEMPLATES[name]) if name in TEMPLATES else abort(404)
+
+    @server.get("/download/<int:result_id>/<name>.csv")
+    def table(result_id: int, name: str) -> Response:
+        if name not in _TABLES:
+            abort(404)
+        return _attachment(f"analysis-{result_id}-{name}.csv", _TABLES[name](study, result_id).to_csv())
+
+    @server.errorhandler(Exception)
+    def explain(error: Exception) -> Response:
+        refused = isinstance(error, Refused)
+        return Response(str(error) if refused else report_fault(error), 400 if refused else 500, mimetype="text/plain")

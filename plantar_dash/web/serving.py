@@ -1,0 +1,79 @@
+"""Starting the dashboard: which study, which address, and the launch link."""
+
+import html
+import logging
+import os
+import secrets
+import socket
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+import platformdirs
+import waitress
+from flask import Flask
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.readers.limits import MAX_FILE_BYTES
+from plantar_dash.study.store import Study
+from plantar_dash.web.app import create_app
+from plantar_dash.workflows.demo import open_demo
+from plantar_dash.workflows.progress import Progress, silent
+
+_USUAL_PORT = 8050
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def open_study(folder: Path | None, *, demo: bool = False, progress: Progress = silent) -> Study:
+    home = Path(os.environ.get("PLANTAR_DASH_HOME") or platformdirs.user_data_dir("plantar-dash", appauthor=False))
+    if demo:
+        return open_demo(home / "demo", progress)
+    return Study(folder or Path(os.environ.get("PLANTAR_DASH_STUDY") or home / "study"), create=True)
+
+
+def _application(study: Study, hosts: list[str]) -> tuple[Flask, str]:
+    token = os.environ.get("PLANTAR_DASH_TOKEN") or secrets.token_urlsafe(32)
+    app = create_app(study, token, [*hosts, *os.environ.get("PLANTAR_DASH_HOSTS", "").replace(",", " ").split()])
+    tempfile.tempdir = str(study.temporary)  # Servers spool large uploads here, and they are patient data.
+    return app.server, token
+
+
+def wsgi_application() -> Flask:
+    """For another WSGI server. It needs the token like any other start."""
+    server, token = _application(open_study(None), [])
+    print(f"Open the dashboard at this server's address, followed by /?token={token}", flush=True)
+    return server
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, _USUAL_PORT if port is None else port), family=family)
+    except OSError as error:
+        if port is None:
+            return _listen(host, 0)
+        raise Refused(f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another.") from None
+
+
+def _open_browser(study: Study, link: str) -> None:
+    """Through a private file, since other users can read a command line and so would see the token."""
+    page = study.temporary / "open-dashboard.html"
+    with study.atomic_file(page) as stream:
+        stream.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={html.escape(link)}">'.encode())
+    threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+
+
+def serve(study: Study, host: str, port: int | None, *, open_browser: bool) -> None:
+    listener = _listen(host, port)
+    name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    application, token = _application(study, [name, *([socket.gethostname()] if host in _EVERY_ADDRESS else [])])
+    server = waitress.create_server(
+        application, sockets=[listener], threads=8, max_request_body_size=MAX_FILE_BYTES + 1
+    )
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns at every burst of requests.
+    link = f"http://{name}:{listener.getsockname()[1]}/?token={token}"
+    print(f"Plantar Dash is serving the study in {study.folder}\nOpen: {link}\nStop it with Ctrl+C.", flush=True)
+    if open_browser:
+        _open_browser(study, link)
+    server.run()

@@ -1,0 +1,1 @@
+"""A study, settings and a progress callback in; a stored result out."""

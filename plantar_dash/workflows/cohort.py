@@ -1,0 +1,120 @@
+"""Which feet an analysis takes."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.model.arrays import Ints, fingerprint
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
+from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.model.wording import listing
+from plantar_dash.study import participants, recordings
+from plantar_dash.study.store import Study
+
+MAX_FEET = 10_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Without a `set`, the largest is taken. `balanced_seed` draws equally many people from each group."""
+
+    set: RecordingSet | None = None
+    group: str | None = None
+    balanced_seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Cohort:
+    set: RecordingSet
+    layout: Layout
+    entries: list[Entry]
+    people: dict[str, Participant]
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with any recording or participant, and when one joins or leaves."""
+        return fingerprint(self.entries, self.people)
+
+    @property
+    def person_of_foot(self) -> Ints:
+        return np.unique([entry.label.key for entry in self.entries], return_inverse=True)[1]
+
+    def only(self, entries: list[Entry]) -> "Cohort":
+        return Cohort(self.set, self.layout, entries, {e.label.key: self.people[e.label.key] for e in entries})
+
+
+def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
+    """Each set with its number of feet, largest first."""
+    return sorted(Counter(entry.set for entry in entries).items(), key=lambda item: (-item[1], str(item[0])))
+
+
+def group_names(people: dict[str, Participant]) -> list[str]:
+    """Patients, volunteers, then the rest."""
+    names = {person.group for person in people.values() if person.group}
+    return sorted(names, key=lambda name: (name != PATIENT, name != VOLUNTEER, name))
+
+
+def _group_called(name: str, groups: list[str]) -> str:
+    wanted = name.strip().casefold()
+    for spelling in (wanted, wanted.removesuffix("s"), VOLUNTEER if wanted.startswith("control") else None):
+        for group in groups:
+            if group.casefold() == spelling:
+                return group
+    remedy = f"Choose among {listing(groups)}." if groups else "Add a participant sheet with a group column."
+    raise Refused(f"No recording belongs to a group “{name}”. {remedy}")
+
+
+def _balanced(people: dict[str, Participant], seed: int) -> set[str]:
+    by_group = defaultdict(list)
+    for key, person in people.items():
+        if person.group:
+            by_group[person.group].append(key)
+    if len(by_group) < 2:
+        raise Refused("A balanced sample needs two groups. Add a participant sheet with a group column.")
+    random, size = np.random.default_rng(seed), min(map(len, by_group.values()))
+    return {keys[i] for _, keys in sorted(by_group.items()) for i in random.permutation(len(keys))[:size]}
+
+
+def select(study: Study, selection: Selection) -> Cohort:
+    everything = recordings.entries(study)
+    if not everything:
+        raise Refused("The study has no recordings yet. Upload or import some first.")
+    chosen = selection.set or sets_by_size(everything)[0][0]
+    entries = [entry for entry in everything if entry.set == chosen]
+    if not entries:
+        raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
+    people = participants.recorded(study, entries)
+    keys = set(people)
+    if selection.group:
+        group = _group_called(selection.group, group_names(people))
+        keys = {key for key, person in people.items() if person.group == group}
+    elif selection.balanced_seed is not None:
+        keys = _balanced(people, selection.balanced_seed)
+    cohort = Cohort(chosen, recordings.layout(study, entries[0].layout_key), entries, people)
+    return cohort.only([entry for entry in entries if entry.label.key in keys])
+
+
+def is_out_of_date(study: Study, selection: Selection, stored_fingerprint: str) -> bool:
+    try:
+        return select(study, selection).fingerprint != stored_fingerprint
+    except Refused:
+        return True
+
+
+def other_sets(study: Study, chosen: RecordingSet) -> list[tuple[RecordingSet, int]]:
+    """What an analysis of one set leaves out."""
+    return [(other, feet) for other, feet in sets_by_size(recordings.entries(study)) if other != chosen]
+
+
+def set_described_by(study: Study, words: str) -> RecordingSet:
+    """The set whose description has all these words; "real" is the opposite of "synthetic"."""
+    sets = [found for found, _ in sets_by_size(recordings.entries(study))]
+    wanted = words.casefold().replace(",", " ").split()
+    matches = [s for s in sets if all(word in f"{s} {'' if s.synthetic else 'real'}".casefold() for word in wanted)]
+    matches = [found for found in matches if str(found).casefold() == words.casefold()] or matches
+    if len(matches) != 1:
+        raise Refused(f"“{words}” does not pick out one set. The study has: {'; '.join(map(str, sets)) or 'none'}.")
+    return matches[0]

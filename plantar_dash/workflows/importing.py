@@ -1,0 +1,208 @@
+"""Files into the study. Each file is stored whole or not at all, and gets an outcome."""
+
+import hashlib
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from plantar_dash.analysis.profiles.episodes import detect_activity
+from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.recording import Entry, Recording, RecordingSet
+from plantar_dash.model.wording import count, listing
+from plantar_dash.readers import read_file
+from plantar_dash.readers.batch import Item, list_items
+from plantar_dash.readers.source import Contents
+from plantar_dash.study import outcomes, participants, recordings
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
+
+SKIP = "skip"
+# Unlike a reader's questions, these are about one file, so their answers are not remembered.
+SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
+SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
+_PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key)
+
+
+@dataclass
+class _Parsed:
+    """A file that has been read, or else its `problem`."""
+
+    item: Item
+    data: bytes = b""
+    sha256: str | None = None
+    format: str = ""
+    contents: Contents = field(default_factory=Contents)
+    entries: list[Entry] = field(default_factory=list)
+    problem: Refused | None = None
+
+
+def describe(recording: Recording, path: str) -> Entry:
+    signal, layout = recording.signal, recording.layout
+    in_shoe = layout.in_shoe and recording.label.footwear not in ("barefoot", "bare", "none", "no shoes")
+    kind = RecordingSet(layout.device, detect_activity(signal), in_shoe, recording.synthetic)
+    samples, duration_s = len(signal.time_s), float(signal.time_s[-1])
+    return Entry(recording.label, kind, recording.unit, path, signal.digest(), "", samples, duration_s)
+
+
+def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
+    parsed = _Parsed(item)
+    try:
+        if item.load:
+            parsed.data = item.load()
+            parsed.sha256 = hashlib.sha256(parsed.data).hexdigest()
+            parsed.format, parsed.contents = read_file(item.path, parsed.data, answers)
+            parsed.entries = [describe(recording, item.path) for recording in parsed.contents.recordings]
+    except Refused as refusal:
+        parsed.problem = refusal
+    except Exception as error:  # One file must never stop the batch.
+        parsed.problem = Refused(report_fault(error))
+    return parsed
+
+
+def _settle(study: Study, question: Question, message: str, rivals: list[Entry], answers: Mapping[str, str]) -> str:
+    if (answer := answers.get(question.key)) not in question.options:
+        raise NeedsInput(message, question)
+    if answer == "replace":
+        for rival in rivals:
+            recordings.remove(study, rival.id)
+    return str(answer)
+
+
+def _admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
+    """The entry to store, or the stored one (it has an id) that this repeats."""
+    twins = recordings.with_digest(study, new.digest)
+    for twin in twins:
+        if twin.label.key == new.label.key or new.label.identity == "guessed":
+            return twin
+    # Staff cannot know whose walk a public database has filed twice. Both are kept, and the overview says so.
+    if any({twin.label.identity, new.label.identity} != {"published"} for twin in twins):
+        message = f"{new.label} has the same samples as {twins[0].label} in {twins[0].file}. Say whose they are."
+        _settle(study, SAME_SAMPLES, message, twins, answers)
+
+    own = recordings.of_participant(study, new.label.participant)
+    if rivals := [entry for entry in own if entry.label.slot == new.label.slot and entry.set == new.set]:
+        message = f"{new.label} is already stored from {rivals[0].file}, with other samples. Say which to keep."
+        if _settle(study, SAME_FOOT, message, rivals, answers) == "keep-both":
+            trials = (replace(new.label, trial=f"{new.label.trial} {n}".strip()) for n in range(2, len(own) + 3))
+            taken = {entry.label.slot for entry in own}
+            return replace(new, label=next(label for label in trials if label.slot not in taken))
+    return new
+
+
+def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
+    path, sha256, contents = parsed.item.path, str(parsed.sha256), parsed.contents
+    said, added, repeated, twins = [], [], [], set[str]()
+    new_people, changed_people = participants.merge(study, contents.participants)
+    if new_people or changed_people:
+        recordings.add_file(study, sha256, path, parsed.format, parsed.data)
+        said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
+    for recording, described in zip(contents.recordings, parsed.entries, strict=True):
+        entry = _admit(study, described, answers)
+        if entry.id:
+            repeated.append(entry)
+            continue
+        recordings.add_file(study, sha256, path, parsed.format, parsed.data)
+        entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
+        recordings.add(study, sha256, entry, recording.signal)
+        added.append(entry.label)
+        twins |= {twin.label.participant for twin in recordings.with_digest(study, entry.digest)}
+    if added:
+        people = len({label.key for label in added})
+        many = f"{count(len(added), 'foot')} of {added[0].participant if people == 1 else count(people, 'person')}."
+        said.append(f"{added[0]}." if len(added) == 1 else many)
+    if not said:
+        reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
+        return Outcome(path, "duplicate", reason, sha256=sha256)
+    if others := twins - {label.participant for label in added}:
+        said.append(f"The samples are the same as those of {listing(sorted(others))}.")
+    if repeated:
+        said.append(f"Already in the study: {count(len(repeated), 'foot')}.")
+    return Outcome(path, "imported", " ".join([*said, *contents.notes]), sha256=sha256)
+
+
+def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
+    path = parsed.item.path
+    try:
+        if parsed.problem:
+            raise parsed.problem
+        with study.transaction():
+            litter = Outcome(path, "skipped", "A file that the operating system made, not study data.")
+            outcome = _store(study, parsed, answers) if parsed.item.load else litter
+            outcomes.add(study, batch, outcome)
+        return outcome
+    except NeedsInput as doubt:
+        outcome = Outcome(path, "needs-input", str(doubt), doubt.question, parsed.sha256)
+        if answers.get(doubt.question.key) == SKIP:
+            outcome = Outcome(path, "skipped", "Left out, as you chose.", sha256=parsed.sha256)
+    except Refused as refusal:
+        outcome = Outcome(path, "refused", str(refusal))
+    with study.transaction():
+        if outcome.question:
+            recordings.keep_original(study, str(parsed.sha256), parsed.data)
+        outcomes.add(study, batch, outcome)
+    return outcome
+
+
+def _import_items(
+    study: Study,
+    items: Sequence[Item],
+    answers: Mapping[str, str],
+    progress: Progress,
+    batch: str | None = None,
+) -> list[Outcome]:
+    batch = batch or uuid.uuid4().hex
+    done: list[Outcome] = []
+    known = outcomes.answers(study) | dict(answers)
+    for parsed in in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes):
+        progress(len(done) / len(items), f"Importing file {len(done) + 1:,} of {len(items):,}")
+        done.append(_import_one(study, batch, parsed, known))
+    for key, answer in answers.items():
+        if key not in _PER_FILE and answer != SKIP:
+            outcomes.remember_answer(study, key, answer)
+    recordings.delete_unlisted_files(study)
+    return done
+
+
+def import_files(
+    study: Study,
+    files: Iterable[tuple[str, Path]],
+    answers: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+    batch: str | None = None,
+) -> list[Outcome]:
+    """`files` gives each file's name, with its folders, and its place on the disk."""
+    with ExitStack() as open_archives:
+        items = list_items([(name, file) for name, file in files if not _is_own(study, file)], open_archives)
+        return _import_items(study, items, answers or {}, progress, batch)
+
+
+def _is_own(study: Study, file: Path) -> bool:
+    """A folder to import may contain the study itself. Uploads wait in its temporary folder."""
+    return study.owns(file) and not file.is_relative_to(study.temporary)
+
+
+def waiting_files(study: Study) -> list[list[Outcome]]:
+    """Held files, in groups that one answer settles."""
+    groups: dict[object, list[Outcome]] = {}
+    for outcome in outcomes.needing_attention(study):
+        if outcome.question:
+            groups.setdefault(outcome.id if outcome.question.key in _PER_FILE else outcome.question.key, []).append(
+                outcome
+            )
+    return list(groups.values())
+
+
+def answer_question(study: Study, outcome_id: int, answer: str, progress: Progress = silent) -> list[Outcome]:
+    """Import the held file again with this answer, and with it every file that waits for the same."""
+    for group in waiting_files(study):
+        if group[0].id == outcome_id and (question := group[0].question):
+            files = [(held.path, study.originals / str(held.sha256)) for held in group]
+            items = [Item(name, file.stat().st_size, file.read_bytes) for name, file in files]
+            # One file can raise both conflicts; whichever is not asked about destroys nothing.
+            others = dict.fromkeys(_PER_FILE, "keep-both") if question.key in _PER_FILE and answer != SKIP else {}
+            return _import_items(study, items, others | {question.key: answer}, progress)
+    raise Refused("That question has already been answered.")

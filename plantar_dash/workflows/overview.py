@@ -1,0 +1,53 @@
+"""What a study holds, and what in it needs attention."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.study import outcomes, participants, recordings
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.cohort import group_names, sets_by_size
+
+
+@dataclass(frozen=True)
+class Overview:
+    feet: int
+    people: int
+    sessions: int
+    hours: float
+    people_by_group: dict[str, int]
+    sets: list[tuple[RecordingSet, int]]
+    waiting: list[Outcome]
+    refused: list[Outcome]
+    without_details: list[str]
+    without_recordings: int
+    without_side: list[Entry]
+    single_feet: list[Entry]
+    same_samples: list[tuple[str, ...]]
+
+
+def overview(study: Study) -> Overview:
+    entries = recordings.entries(study)
+    people, on_sheet = participants.recorded(study, entries), participants.sheet_rows(study, entries)
+    sizes = Counter(person.group for person in people.values())
+    sessions, by_digest = defaultdict(list), defaultdict(list)
+    for entry in entries:
+        sessions[entry.label.key, entry.label.session].append(entry)
+        by_digest[entry.digest].append(entry.label.participant)
+    attention = outcomes.needing_attention(study)
+    return Overview(
+        len(entries),
+        len(people),
+        len(sessions),
+        sum(entry.duration_s for entry in entries) / 3600,
+        {group: sizes[group] for group in group_names(people)},
+        sets_by_size(entries),
+        [outcome for outcome in attention if outcome.question],
+        [outcome for outcome in attention if not outcome.question],
+        [person.id for key, person in people.items() if key not in on_sheet],
+        len(participants.listed(study)) - len(on_sheet),
+        [entry for entry in entries if entry.label.side is None],
+        [feet[0] for feet in sessions.values() if {foot.label.side for foot in feet} in ({"left"}, {"right"})],
+        sorted({tuple(owners) for owners in by_digest.values() if len(owners) > 1}),
+    )

@@ -1,0 +1,52 @@
+"""How workflows report progress, share out work, and log faults."""
+
+import logging
+import os
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Called with the share done (0 to 1) and what is happening. It may raise to cancel the work.
+Progress = Callable[[float, str], None]
+
+WORKERS = min(8, os.cpu_count() or 1)
+_BYTES_IN_FLIGHT = 100_000_000
+
+
+def silent(_share: float, _message: str) -> None:
+    pass
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """Progress for a step that takes up `start` to `end` of the whole."""
+    return lambda share, message: progress(start + share * (end - start), message)
+
+
+def in_threads(work: Callable[[T], R], items: Iterable[T], size_bytes: Callable[[T], int]) -> Iterator[R]:
+    """Results in order. Only a few items are started ahead, so memory does not grow with the batch."""
+    ahead: deque[tuple[Future[R], int]] = deque()
+    with ThreadPoolExecutor(WORKERS) as pool:
+        for item in items:
+            size = size_bytes(item)
+            while ahead and (len(ahead) > 2 * WORKERS or size + sum(s for _, s in ahead) > _BYTES_IN_FLIGHT):
+                yield ahead.popleft()[0].result()
+            ahead.append((pool.submit(work, item), size))
+        while ahead:
+            yield ahead.popleft()[0].result()
+
+
+def report_fault(error: BaseException) -> str:
+    """Log where an unforeseen error arose and return words for the user.
+
+    The error's own text is left out of the log, because it can quote a file name or a cell.
+    """
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("plantar_dash").error("%s\n%s", type(error).__name__, frames)
+    if isinstance(error, OSError) and error.strerror:
+        return f"The computer reported: {error.strerror}. Put that right and try again."
+    return f"Plantar Dash met a fault of its own ({type(error).__name__}). The log shows where; your data is unchanged."

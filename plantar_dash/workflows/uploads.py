@@ -1,0 +1,77 @@
+"""Files that a browser sends. They wait in the study's temporary folder until their batch is imported."""
+
+import re
+import shutil
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.readers.limits import TOO_LARGE
+from plantar_dash.study import outcomes
+from plantar_dash.study.store import Study
+from plantar_dash.workflows import importing
+from plantar_dash.workflows.progress import Progress
+
+_ABANDONED_AFTER_S = 6 * 3600
+_UNSENT = "The browser could not send this file. Close any program that has it open, and drop it again."
+
+
+@dataclass(frozen=True)
+class ImportRequest:
+    """A batch of uploads, or else an answer to the question that a held file raised."""
+
+    batch: str | None = None
+    outcome_id: int = 0
+    answer: str = ""
+
+
+def _folder(study: Study, batch: str) -> Path:
+    if not re.fullmatch(r"[0-9a-f]{32}", batch):
+        raise Refused("This upload is not known. Drop the files again.")
+    return study.temporary / f"upload-{batch}"
+
+
+def receive(study: Study, batch: str, number: int, path: str, body: IO[bytes], problem: str = "") -> None:
+    """Store one upload under its number, never under its name. With a `problem` it could not be sent."""
+    folder = _folder(study, batch)
+    folder.mkdir(0o700, exist_ok=True)
+    with (folder / str(number)).open("wb") as stream:
+        shutil.copyfileobj(body, stream, 1 << 20)
+    # Written last, so that a file whose transfer broke off is never imported.
+    (folder / f"{number}.name").write_text(f"{problem}\n{path}", encoding="utf-8", errors="replace")
+
+
+def run_import(study: Study, request: ImportRequest, progress: Progress) -> None:
+    if request.batch is None:
+        importing.answer_question(study, request.outcome_id, request.answer, progress)
+        return
+    folder = _folder(study, request.batch)
+    try:
+        sent = [
+            (*note.read_text(encoding="utf-8").split("\n", 1), note.with_suffix("")) for note in folder.glob("*.name")
+        ]
+        for problem, path, _ in sent:
+            if problem:
+                outcomes.add(
+                    study,
+                    request.batch,
+                    Outcome(path, "refused", TOO_LARGE if problem == "too-large" else _UNSENT),
+                )
+        files = sorted((path, file) for problem, path, file in sent if not problem)
+        importing.import_files(study, files, progress=progress, batch=request.batch)
+    finally:
+        discard(study, request.batch)
+
+
+def discard(study: Study, batch: str) -> None:
+    shutil.rmtree(_folder(study, batch), ignore_errors=True)
+
+
+def delete_abandoned(study: Study) -> None:
+    """What a closed tab or a crash left behind."""
+    for path in study.temporary.iterdir():
+        if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
