@@ -75,8 +75,8 @@ def simulate(
     time_s = np.arange(len(standing)) / rate_hz
     released = _releases(random, standing, release_share, rate_hz)
     regions = len(standing_kpa)
-    lean = np.outer(_wander(random, time_s, 200), np.linspace(0.025, -0.025, regions))
-    own = np.column_stack([_wander(random, time_s, 90) for _ in range(regions)]) * 0.02
+    lean = np.outer(_wander(random, time_s, 400), np.linspace(0.07, -0.05, regions))
+    own = np.column_stack([_wander(random, time_s, 150) for _ in range(regions)]) * 0.04
     drift = np.outer(time_s / time_s[-1] - 0.5, random.normal(0.02, 0.04, regions))
     seated = random.uniform(0.03, 0.22, regions)
     level = np.where(standing[:, None], np.where(released[:, None], 0.03, 1.0), seated)

@@ -1,6 +1,5 @@
 """The one drawing of a foot: an insole seen from above, with a smooth field and the true sensors on top."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ _OUTLINE = np.array(
     ]
 )
 _GRID_X, _GRID_Y = np.linspace(*X_RANGE, 36), np.linspace(*Y_RANGE, 84)
-_FADE_RADIUS = 0.135
+_FADE_RADIUS = 0.16
 
 
 def to_plane(positions: Any, side: Side | None) -> Floats:
@@ -36,14 +35,36 @@ def region_points(layout: Layout, side: Side | None) -> Floats:
     return to_plane([(region.across, region.along) for region in layout.regions], side)
 
 
-@cache
-def _outline_path(side: Side | None) -> str:
-    """A closed Catmull-Rom curve through the outline's points, as SVG."""
+def outline(side: Side | None) -> Floats:
+    """A closed Catmull-Rom curve through the outline's points."""
     points = to_plane(_OUTLINE, side)
-    tangents = (np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)) / 6
-    segments = np.hstack([points + tangents, np.roll(points - tangents, -1, axis=0), np.roll(points, -1, axis=0)])
-    curves = "".join("C{:.4f},{:.4f} {:.4f},{:.4f} {:.4f},{:.4f}".format(*segment) for segment in segments)
-    return "M{:.4f},{:.4f}".format(*points[0]) + curves + "Z"
+    before, after, beyond = (np.roll(points, shift, axis=0) for shift in (1, -1, -2))
+    cubic = [
+        2 * points,
+        after - before,
+        2 * before - 5 * points + 4 * after - beyond,
+        3 * (points - after) + beyond - before,
+    ]
+    powers = np.linspace(0, 1, 8, endpoint=False)[:, None] ** np.arange(4)
+    curve = np.einsum("tp,psc->stc", powers, cubic).reshape(-1, 2) / 2
+    return np.vstack([curve, curve[:1]])
+
+
+def _line(points: Floats, **style: Any) -> dict[str, Any]:
+    x, y = theme.rounded(points.T, 4)
+    plain = {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
+    return plain | {"x": x, "y": y, "line": {"simplify": False, **style.pop("line")}, **style}
+
+
+def _edge(side: Side | None) -> list[dict[str, Any]]:
+    """The outline, and around it a paper-coloured frame that clips the field with a clean edge."""
+    inner = outline(side)
+    frame = np.array([(0, -0.1), (0.3, -0.1), (0.3, 1.1), (-0.3, 1.1), (-0.3, -0.1), (0, -0.1)])
+    around = np.vstack([inner, frame[:: -1 if side == "left" else 1]])  # Opposite turns leave the inside open.
+    return [
+        _line(around, fill="toself", fillcolor=theme.PAPER, line={"width": 0}),
+        _line(inner, line={"color": "#6b7a82", "width": 1.3}),
+    ]
 
 
 def _field(points: Floats, values: Floats) -> Floats:
@@ -82,15 +103,8 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
         "showlegend": False,
         "cliponaxis": False,
     }
-    outline = {"type": "path", "path": _outline_path(side), "layer": "between", "xref": "x", "yref": "y"}
-    # Paper-coloured everywhere but inside the outline, which clips the field with a clean edge.
-    stencil = outline | {"path": "M-1,-1L1,-1L1,2L-1,2Z" + _outline_path(side), "fillrule": "evenodd"}
     hidden = {"visible": False, "fixedrange": True}
-    return [field, sensors], {
-        "shapes": [
-            stencil | {"fillcolor": theme.PAPER, "opacity": 1, "line": {"width": 0}},
-            outline | {"line": {"color": "#6b7a82", "width": 1.4}, "opacity": 1},
-        ],
+    return [field, *_edge(side), sensors], {
         "xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"},
         "yaxis": hidden | {"range": Y_RANGE},
     }

@@ -32,7 +32,7 @@ def region_boxes(layout: Layout, box: Floats, height: int = 230) -> theme.Figure
         "type": "bar",
         "x": names,
         **{"y": [106] * len(names), "base": -3, "width": 0.95},
-        "marker": {"color": [theme.load_colour(value / 100) for value in median], "opacity": 0.62},
+        "marker": {"color": [theme.load_colour(value / 100) for value in median], "opacity": 0.5},
         "customdata": list(zip(median, q1, q3, low, high, strict=True)),
         "hovertemplate": "Median %{customdata[0]}%<br>Middle half %{customdata[1]} to %{customdata[2]}%<br>"
         "Whiskers %{customdata[3]} to %{customdata[4]}%<extra></extra>",

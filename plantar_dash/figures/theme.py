@@ -72,7 +72,7 @@ def load_colour(share: float) -> str:
 
 
 def rounded(values: Any, decimals: int = 3) -> list[Any]:
-    return np.round(np.asarray(values, dtype=float), decimals).tolist()  # type: ignore[no-any-return]
+    return np.round(np.asarray(values, dtype=float), decimals).tolist()
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:

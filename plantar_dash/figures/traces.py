@@ -90,7 +90,7 @@ def traces_around_foot(
     start, stop = np.searchsorted(time, zoom)
     view = slice(max(0, start - 1), stop + 1)
     most = float(prepared.raw.max())
-    top = max(min(most, 2.2 * float(prepared.smoothed.max())), 1e-9) * 1.05
+    top = max(min(most, 1.7 * float(prepared.smoothed.max())), 1e-9) * 1.05
 
     data, parts = foot.foot_parts(layout, prepared.rpp[:, prepared.used].mean(axis=1), side)
     parts["xaxis"]["domain"] = [_COLUMNS[0][1], _COLUMNS[1][0]]
@@ -130,7 +130,7 @@ def traces_around_foot(
             leaders += [points[region], (0.235 * edge, level), (5 * edge, level), (np.nan, np.nan)]
     x, y = theme.rounded(np.transpose(leaders))
     line = {"color": "rgba(60,75,85,0.55)", "width": 0.8}
-    data.insert(1, {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
+    data.insert(3, {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
     return theme.figure(
         data,
         520,

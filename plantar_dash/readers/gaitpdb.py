@@ -19,15 +19,22 @@ _NAME = re.compile(r"(ga|ju|si)(co|pt)(\d+)_(\d+)", re.IGNORECASE)
 _TOTAL_TOLERANCE_N = 0.5
 
 
+def _totals_add_up(digits: list[str]) -> bool:
+    if len(digits) != len(_COLUMNS) or not all(re.fullmatch(r"-?\d+([.,]\d+)?(e[-+]?\d+)?", d) for d in digits):
+        return False
+    values = np.array([float(text.replace(",", ".")) for text in digits])
+    sums = values[1:17].reshape(2, 8).sum(axis=1)
+    return bool(sums.any()) and np.allclose(sums, values[17:], atol=_TOTAL_TOLERANCE_N)
+
+
 def _first_row(source: Source) -> int | None:
-    """The first line of 19 numbers, if its last two are the sums of the sensors before them."""
-    for index, row in enumerate(source.grids[0].head):
-        digits = [digits_and_unit(cell)[0] for cell in row if cell]
-        if len(digits) == len(_COLUMNS) and all(re.fullmatch(r"-?\d+([.,]\d+)?(e.?\d+)?", d) for d in digits):
-            values = np.array([float(text.replace(",", ".")) for text in digits])
-            sums = values[1:17].reshape(2, 8).sum(axis=1)
-            return index if np.allclose(sums, values[17:], atol=_TOTAL_TOLERANCE_N) else None
-    return None
+    """The first line that is mostly numbers, if some line has 19 whose last two are the sums of the sensors."""
+    rows = [[digits for cell in row if (digits := digits_and_unit(cell)[0])] for row in source.grids[0].head]
+    if not any(map(_totals_add_up, rows)) and not (
+        _NAME.fullmatch(stem(source.path)) and len(_COLUMNS) in map(len, rows)
+    ):
+        return None
+    return next(index for index, row in enumerate(rows) if len(row) > len(_COLUMNS) / 2)
 
 
 def recognises(source: Source) -> bool:

@@ -33,6 +33,12 @@ def split_unit(heading: str) -> tuple[str, str]:
     return spelling(heading), ""
 
 
+def _is_units_row(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell not in ("", "-")]
+    units = sum(unit_spelling(cell) in _UNITS or cell[0] + cell[-1] in ("()", "[]") for cell in filled)
+    return units > len(filled) / 2 and not any(cell[0].isdigit() for cell in filled)
+
+
 def aliases(names: Mapping[str, str]) -> dict[str, str]:
     """Turn `{role: "spelling spelling ..."}` into `{spelling: role}`."""
     return {name: role for role, spellings in names.items() for name in spellings.split()}
@@ -49,10 +55,9 @@ class Header:
     def read(self) -> "HeadedTable":
         names, first_row = self.grid.head[self.row], self.row + 1
         units = [split_unit(name)[1] for name in names]
-        below = [unit_spelling(cell) for row in self.grid.head[first_row : first_row + 1] for cell in row]
-        filled = [cell for cell in below if cell not in ("", "-")]
-        if sum(cell in _UNITS for cell in filled) > len(filled) / 2 and not any(map(str.isdigit, filled)):
-            units = [unit or cell for unit, cell in zip(units, below + [""] * len(units), strict=False)]
+        below = [cell for row in self.grid.head[first_row : first_row + 1] for cell in row]
+        if _is_units_row(below):
+            units = [unit or unit_spelling(cell) for unit, cell in zip(units, below + [""] * len(units), strict=False)]
             first_row += 1
         table = self.grid.table(names, first_row)
         if not len(table):

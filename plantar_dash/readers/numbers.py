@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -96,7 +97,7 @@ def _cast(columns: Sequence[Column], *, decimal_comma: bool) -> list[Floats] | N
         cells = [pc.replace_substring(column, ",", ".") for column in cells]
     try:
         # Unlike to_numpy, DLPack does not import pandas, which would double a command's start-up time.
-        arrays = [np.from_dlpack(pc.ascii_trim_whitespace(column).cast(pa.float64())) for column in cells]
+        arrays: list[Any] = [np.from_dlpack(pc.ascii_trim_whitespace(column).cast(pa.float64())) for column in cells]
     except pa.ArrowInvalid:
         return None
     return None if any((np.abs(array) > _LARGEST).any() for array in arrays) else arrays

@@ -138,6 +138,8 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
 
 def _seconds_per(unit: str, stamps: Floats, data: HeadedTable) -> float:
     if not unit:
+        if 30_000 < stamps[0] < 70_000 and stamps[-1] - stamps[0] < 0.5:
+            return times.DAY_S  # A spreadsheet's date and time, saved as its serial number.
         # Stamps this large can only be milliseconds since 1970.
         return 0.001 if stamps[0] > 1e11 else 1.0
     if unit not in SECONDS_PER:

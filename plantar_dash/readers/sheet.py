@@ -90,7 +90,7 @@ def _read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     fields |= _measures(data, source)
     if "group" in fields:
         groups = _GROUPS | (aliases({PATIENT: "1 pd", VOLUNTEER: "2 co"}) if is_gaitpdb else {})
-        fields["group"] = [text and groups.get(text.casefold(), text) for text in fields["group"]]
+        fields["group"] = [text and groups.get(spelling(text), text) for text in fields["group"]]
     if "sex" in fields:
         codes = {"1": "m", "2": "f"} if is_gaitpdb else _sex_codes(data.columns["sex"], source)
         fields["sex"] = data.columns["sex"].values(_sex_parser(_SEXES | codes))

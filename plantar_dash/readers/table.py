@@ -41,7 +41,7 @@ class Column:
     def distinct(self) -> tuple[list[str], Ints]:
         """The distinct texts in order of first appearance, and each cell's index among them."""
         encoded = self.cells.dictionary_encode()
-        return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
+        return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices).astype(np.int32, copy=False)
 
     def parse(self, parser: Callable[[str], T]) -> tuple[list[T], Ints]:
         """Run `parser` once per distinct text. Its ValueError becomes a refusal that names the cell."""
@@ -93,8 +93,13 @@ class Table:
 
 
 class Grid(Protocol):
-    name: str
-    head: list[list[str]]
+    @property
+    def name(self) -> str:
+        """A workbook's name for the sheet."""
+
+    @property
+    def head(self) -> list[list[str]]:
+        """The first rows, in which to look for a header."""
 
     def table(self, names: Sequence[str], first_row: int) -> Table:
         """The rows from index `first_row` on, under the given column names."""
@@ -196,7 +201,7 @@ def workbook_grids(data: bytes) -> list[Grid]:
     import python_calamine
 
     try:
-        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except python_calamine.CalamineError:
         raise Refused(

@@ -30,7 +30,7 @@ def parse_date(text: str, *, day_first: bool) -> datetime.date:
     try:
         # The parser fills in what is missing, so two defaults show whether the date was whole.
         first, second = (
-            parser.parse(text, datetime.datetime(2000 + n, n, n), dayfirst=day_first, ignoretz=True).date()
+            parser.parse(text, default=datetime.datetime(2000 + n, n, n), dayfirst=day_first, ignoretz=True).date()
             for n in (1, 3)
         )
         if first == second:

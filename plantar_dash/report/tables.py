@@ -30,7 +30,7 @@ class Table:
     def to_csv(self) -> str:
         """With a byte order mark, which Excel needs to read UTF-8."""
         text = io.StringIO()
-        csv.writer(text).writerows([map(_inert, row) for row in [self.columns, *self.rows]])
+        csv.writer(text).writerows([[*map(_inert, self.columns)], *([*map(_inert, row)] for row in self.rows)])
         return "\ufeff" + text.getvalue()
 
 

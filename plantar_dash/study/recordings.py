@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -72,9 +73,10 @@ def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
         new.digest,
         to_json(new),
     )
-    arrays = {name: array for name, array in vars(samples).items() if array is not None}
+    arrays: dict[str, Any] = {name: array for name, array in vars(samples).items() if array is not None}
+    arrays["values"] = samples.values.astype(np.float32)
     with study.atomic_file(_signal_path(study, entry_id)) as stream:
-        np.savez(stream, **arrays | {"values": samples.values.astype(np.float32)})
+        np.savez(stream, **arrays)
     return entry_id
 
 

@@ -50,18 +50,15 @@ def run_import(study: Study, request: ImportRequest, progress: Progress) -> None
         return
     folder = _folder(study, request.batch)
     try:
-        sent = [
-            (*note.read_text(encoding="utf-8").split("\n", 1), note.with_suffix("")) for note in folder.glob("*.name")
-        ]
-        for problem, path, _ in sent:
+        files = []
+        for note in folder.glob("*.name"):
+            problem, _, path = note.read_text(encoding="utf-8").partition("\n")
             if problem:
-                outcomes.add(
-                    study,
-                    request.batch,
-                    Outcome(path, "refused", TOO_LARGE if problem == "too-large" else _UNSENT),
-                )
-        files = sorted((path, file) for problem, path, file in sent if not problem)
-        importing.import_files(study, files, progress=progress, batch=request.batch)
+                reason = TOO_LARGE if problem == "too-large" else _UNSENT
+                outcomes.add(study, request.batch, Outcome(path, "refused", reason))
+            else:
+                files.append((path, note.with_suffix("")))
+        importing.import_files(study, sorted(files), progress=progress, batch=request.batch)
     finally:
         discard(study, request.batch)
 

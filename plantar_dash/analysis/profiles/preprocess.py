@@ -91,19 +91,17 @@ def preprocess(signal: Signal, layout: Layout, activity: Activity, settings: Pre
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
     time_s, raw = signal.time_s[whole], np.ascontiguousarray(raw[:, whole])
-    loaded = _loaded(time_s, raw, None if signal.phase is None else signal.phase[whole], activity)
+    published = settings.preset == "published"
+    stepping = activity == "walking" and not published
+    # A spike in mid-air must not count as a foot contact.
+    cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
+    loaded = _loaded(time_s, cleaned, None if signal.phase is None else signal.phase[whole], activity)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
         raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
 
-    published = settings.preset == "published"
-    stepping = activity == "walking" and not published
     parts = [slice(None)] if published else [slice(*run) for run in episodes.runs(loaded)]
-    if not settings.fence_iqr:
-        cleaned = raw
-    elif stepping:
-        cleaned = _without_spikes(raw)
-    else:
+    if settings.fence_iqr and not stepping:
         fence = _fence_pooled if published else _fence_each_sensor
         cleaned = np.hstack([fence(raw[:, part], settings.fence_iqr) for part in parts])
 

@@ -85,20 +85,20 @@ def describe_feet(
 def describe_clusters(
     features: Sequence[FootFeatures], people: Ints, distances: Floats, run: Run, layout: Layout
 ) -> list[Cluster]:
-    groups = [np.flatnonzero(np.array(run.labels) == label) for label in range(run.clusters)]
+    groups = [np.flatnonzero(np.array(run.labels) == label).tolist() for label in range(run.clusters)]
     patterns = [np.mean([features[i].mean_rpp for i in members], axis=0) for members in groups]
     # Names need only tell apart what is shown: the profiles, or every cluster where there is none.
     shown = run.profiles or list(range(run.clusters))
     names = dict(zip(shown, profile_names([patterns[label] for label in shown], layout), strict=True))
     clusters = []
     for label, (members, pattern) in enumerate(zip(groups, patterns, strict=True)):
-        typical, cost = medoid(distances, members)
+        typical, cost = medoid(distances, np.array(members))
         clusters.append(
             Cluster(
                 label + 1,
                 names.get(label) or profile_names([pattern], layout)[0],
                 label in run.profiles,
-                members.tolist(),
+                members,
                 len(set(people[members])),
                 typical,
                 cost,

@@ -66,7 +66,7 @@ def preprocessing_fields(settings: Preprocessing) -> list[html.Div]:
         ui.field(
             "Smoothing span (%)",
             _slider("span", 20, 0.5, round(100 * settings.span, 4)),
-            "The share of the recording in each LOWESS window. 0 switches smoothing off. Standard never smooths walking.",
+            "The share of the recording in each LOWESS window. 0 is off. Standard never smooths walking.",
         ),
         ui.field(
             "Samples used",

@@ -42,6 +42,7 @@ def grid(
             "headerHeight": _ROW_PX + 2,
             "enableCellTextSelection": True,
             "animateRows": False,
+            "suppressContentVisibilityAuto": True,
             "domLayout": "autoHeight" if short else "normal",
         },
         style={"height": None if short else _ROW_PX * (_MOST_ROWS + 1.5)},

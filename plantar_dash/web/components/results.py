@@ -27,7 +27,7 @@ def requested(study: Study, query: controls.Query) -> tuple[results.Stored, Prof
     stored = results.get(study, KIND, result_id := controls.whole_number(query, "analysis"))
     if stored is None and result_id is not None:
         raise Refused("This analysis has been deleted. Open another from Clustering, or run it again.")
-    return stored and (stored, load_profiles(study, stored.id))
+    return (stored, load_profiles(study, stored.id)) if stored else None
 
 
 def none_yet(title: str) -> list[Any]:
@@ -98,7 +98,7 @@ def groups(result: Profiles, cluster: Cluster) -> html.Div:
 
 def small_profiles(result: Profiles) -> html.Div:
     tiles = [
-        html.Div([profile_foot(result, c, 170), profile_name(c), ui.caption(size_words(c))], className="tile")
+        html.Div([profile_foot(result, c, 200), profile_name(c), ui.caption(size_words(c))], className="tile")
         for c in result.shown
     ]
     return html.Div(tiles, className="tiles")

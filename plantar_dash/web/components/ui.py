@@ -17,8 +17,13 @@ _NOTICE_ICONS = {
 }
 
 
+def attributes(**named: Any) -> dict[str, Any]:
+    """HTML attributes whose names have hyphens, such as aria-label."""
+    return {name.replace("_", "-"): value for name, value in named.items()}
+
+
 def icon(name: str) -> html.I:
-    return html.I(className=f"bi bi-{name}", **{"aria-hidden": "true"})
+    return html.I(className=f"bi bi-{name}", **attributes(aria_hidden="true"))
 
 
 def address(path: str, **query: Any) -> str:
@@ -92,8 +97,8 @@ def synthetic_badge() -> html.Span:
 
 def explain(words: str) -> html.Span:
     """Help that shows on hover and on keyboard focus."""
-    attributes = {"aria-label": words, "data-help": words}
-    return html.Span(icon("question-circle"), className="help", tabIndex=0, role="img", **attributes)
+    spoken = attributes(aria_label=words, data_help=words)
+    return html.Span(icon("question-circle"), className="help", tabIndex=0, role="img", **spoken)
 
 
 def field(name: str, control: Any, help_words: str | None = None, className: str = "") -> html.Div:
@@ -130,7 +135,7 @@ def graph(figure: theme.Figure, description: str, component_id: Any = None, *, z
     style = {"height": figure["layout"]["height"]}
     named = {"id": component_id} if component_id else {}
     drawn = dcc.Graph(figure=figure, config=config, responsive=True, style=style, **named)
-    return html.Div(drawn, className="graph", role="img", **{"aria-label": description})
+    return html.Div(drawn, className="graph", role="img", **attributes(aria_label=description))
 
 
 def load_legend() -> html.Div:

@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import html
 
+from plantar_dash.model.participant import PATIENT, VOLUNTEER
 from plantar_dash.model.wording import count, listing
 from plantar_dash.report import sentences
 from plantar_dash.study.store import Study
@@ -58,7 +59,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
     if not held.feet:
         words = (
             "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
-            "computer. To look around first, start the demo: plantar-dash --demo"
+            "computer."
         )
         start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
         return ui.page(
@@ -74,7 +75,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
         stale = results.out_of_date(study, stored, result.request.selection, None)
         step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
         latest = ui.card(
-            ["Latest profiles ", ui.synthetic_badge() if result.set.synthetic else None],
+            "Latest profiles",
             stale,
             html.P([html.B(f"{sentences.headline(result)}. "), sentences.structure(result)]),
             results.small_profiles(result),
@@ -89,7 +90,10 @@ def layout(study: Study, _query: Query) -> list[Any]:
         "Overview",
         ui.finding(f"The study holds {count(held.feet, 'foot')} of {count(held.people, 'person')}.", mixed),
         ui.stats(
-            *((f"{people:,}", f"in group “{group}”") for group, people in list(held.people_by_group.items())[:4]),
+            *(
+                (f"{people:,}", f"{group}s" if group in (PATIENT, VOLUNTEER) else f"in group “{group}”")
+                for group, people in list(held.people_by_group.items())[:4]
+            ),
             (f"{held.sessions:,}", "sessions"),
             (recorded, "of feet recorded"),
         ),

@@ -6,7 +6,7 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, html, no_update
 
-from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.outcome import Outcome, Status
 from plantar_dash.model.wording import count, listing
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.report.tables import Table
@@ -22,7 +22,7 @@ from plantar_dash.workflows.uploads import ImportRequest
 _KIND = "import"
 _MOST_QUESTIONS = 10
 # In the order shown: what needs the user comes first.
-_STATUS_WORDS = {
+_STATUS_WORDS: dict[Status, str] = {
     "needs-input": "waiting for an answer",
     "refused": "refused",
     "imported": "imported",
@@ -45,7 +45,7 @@ def _drop_zone() -> html.Div:
         ],
         id="drop-zone",
         className="drop-zone",
-        **{"data-max-bytes": MAX_FILE_BYTES},
+        **ui.attributes(data_max_bytes=MAX_FILE_BYTES),
     )
 
 

@@ -1,0 +1,67 @@
+import pytest
+
+from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.model.participant import Participant
+from plantar_dash.readers import read_file
+from tests.readers.test_plain import workbook
+
+CLEAN = "participant,group,sex,age,height,weight\n007,patient,f,66,168,81.5\nP018,volunteer,m,60,180,\n"
+PEOPLE = (Participant("007", "patient", "f", 66, 168, 81.5), Participant("P018", "volunteer", "m", 60, 180))
+
+
+def read(content, answers=None):
+    return read_file("sheet.csv", content.encode() if isinstance(content, str) else content, answers)[1].participants
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-16"),
+        CLEAN.replace(",\n", "\n"),
+        "Study list\n\n" + CLEAN + ",,,,,\nTotal,,,126,348,81.5\n",
+        "ID;Group;Gender;Age (years);Height [m];Weight\n"
+        "007;Patients;W;66;1,68;81,5 kg\nP018; VOLUNTEER ;male;60;180 cm;n/a\n",
+        workbook(
+            Notes=[["Ward 3"]],
+            People=[
+                CLEAN.split()[0].split(","),
+                ["007", "patient", "F", 66, 1.68, 81.5],
+                ["P018", "volunteer", "m", 60, 1.8],
+            ],
+        ),
+    ],
+    ids=["clean", "utf-16", "short row", "title and totals", "as typed", "workbook"],
+)
+def test_ordinary_variation_reads_like_the_clean_sheet(content):
+    assert read(content) == PEOPLE
+
+
+def test_only_the_participant_is_required_and_other_columns_are_kept():
+    assert read("participant\nP1\n") == (Participant("P1"),)
+    assert read("participant,risk category,HbA1c\nP1,3,7.1\n") == (
+        Participant("P1", risk_category=3, other={"HbA1c": "7.1"}),
+    )
+
+
+def test_a_code_for_sex_is_asked_about():
+    coded = CLEAN.replace(",f,", ",2,").replace(",m,", ",1,")
+    with pytest.raises(NeedsInput, match="column “sex”") as doubt:
+        read(coded)
+    assert read(coded, {doubt.value.question.key: "1-is-male"}) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("168", "16"), "Line 2, column “height”: “16” is not a height"),
+        (CLEAN.replace("66", "1958"), "Line 2, column “age”"),
+        (CLEAN.replace(",f,", ",q,"), "Line 2, column “sex”"),
+        (CLEAN + "007,volunteer\n", "Line 4 lists 007 again"),
+        (CLEAN + ",patient,f\n", "Line 4 has details but no participant"),
+        ("participant,risk_category\nP1,4\n", "risk category from 0 to 3"),
+    ],
+)
+def test_bad_input_names_the_place(content, message):
+    with pytest.raises(Refused, match=message):
+        read(content)
