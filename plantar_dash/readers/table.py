@@ -106,7 +106,7 @@ class Grid(Protocol):
 
 
 def _is_filler(row: Sequence[str]) -> bool:
-    filled = [cell for cell in row if cell.strip()]
+    filled = [cell for cell in row if cell.strip(" \t\xa0-")]
     return not filled or (len(filled) == 1 and bool(_FENCE_OR_COMMENT.match(row[0])))
 
 
@@ -171,7 +171,7 @@ class TextGrid:
 
 
 def _has_filler(columns: list[pa.Array]) -> bool:
-    suspects = pc.indices_nonzero(pc.match_substring_regex(columns[0], r"^\s*($|#|```)"))
+    suspects = pc.indices_nonzero(pc.match_substring_regex(columns[0], r"^[\s-]*($|#|```)"))
     return any(_is_filler([column[row].as_py() for column in columns]) for row in suspects.to_pylist())
 
 
@@ -201,8 +201,11 @@ def workbook_grids(data: bytes) -> list[Grid]:
     import python_calamine
 
     try:
-        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except python_calamine.CalamineError:
         raise Refused(
             "This is not a workbook that can be opened: it is damaged, locked with a password, or another "
