@@ -51,4 +51,4 @@ def prepared(pressures, preset="standard", activity="standing", rate_hz=1, phase
 
 
 def features(pressures, preset="standard", **options):
-    return foot_features(prepared(pressures, preset, **options), 0.2)
+    return foot_features(prepared(pressures, preset, **options))

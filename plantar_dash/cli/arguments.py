@@ -7,6 +7,8 @@ from typing import get_args
 
 from plantar_dash import __version__
 from plantar_dash.analysis.profiles.settings import (
+    RELEASE_BELOW,
+    RELEASE_THRESHOLDS,
     Algorithm,
     Distance,
     Method,
@@ -26,11 +28,27 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
     return whole_number
 
 
+_SEED = _whole(0, 2**32 - 1)
+
+
 def _answer(text: str) -> tuple[str, str]:
     key, equals, answer = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError("write it as QUESTION=ANSWER")
     return key, answer
+
+
+def _add_analysis_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--preset", choices=get_args(Preset), default="standard")
+    parser.add_argument("--fence", type=float, metavar="IQR", help="width of the fence; 0 is off")
+    parser.add_argument("--span", type=float, metavar="SHARE", help="smoothing window, such as 0.05; 0 is off")
+    parser.add_argument("--samples", choices=get_args(Samples), help="loaded means standing, or foot contact")
+    parser.add_argument("--distance", choices=get_args(Distance), default="rpp")
+    parser.add_argument("--algorithm", choices=get_args(Algorithm), default="kmedoids")
+    parser.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
+    parser.add_argument("--group", action="append", default=[], metavar="NAME", help="only this group; may be repeated")
+    parser.add_argument("--balanced", action="store_true", help="equally many people from each group")
+    parser.add_argument("--seed", type=_SEED, default=0, metavar="S")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,12 +73,11 @@ def _parser() -> argparse.ArgumentParser:
             added.add_argument("--study", type=Path, metavar="DIR", required=True, help="the study's folder")
         return added
 
-    seed = _whole(0, 2**32 - 1)
     demo = command("demo", "write a synthetic cohort as ordinary files")
     demo.add_argument("folder", type=Path, metavar="DIR")
     demo.add_argument("--patients", type=_whole(0, 5000), default=25, metavar="N")
     demo.add_argument("--volunteers", type=_whole(0, 5000), default=18, metavar="N")
-    demo.add_argument("--seed", type=seed, default=0, metavar="S")
+    demo.add_argument("--seed", type=_SEED, default=0, metavar="S")
 
     inspect = command("inspect", "say what a file holds, without storing it")
     inspect.add_argument("file", type=Path, metavar="FILE")
@@ -77,21 +94,21 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     profiles = command("profiles", "cluster a study's feet into profiles", study=True)
-    profiles.add_argument("--preset", choices=get_args(Preset), default="standard")
-    profiles.add_argument("--fence", type=float, metavar="IQR", help="width of the fence; 0 is off")
-    profiles.add_argument("--span", type=float, metavar="SHARE", help="smoothing window, such as 0.05; 0 is off")
-    profiles.add_argument("--samples", choices=get_args(Samples), help="loaded means standing, or foot contact")
-    profiles.add_argument("--release-below", type=float, metavar="SHARE", help="of the standing load; default 0.2")
-    profiles.add_argument("--distance", choices=get_args(Distance), default="rpp")
-    profiles.add_argument("--algorithm", choices=get_args(Algorithm), default="kmedoids")
-    profiles.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
-    who = profiles.add_mutually_exclusive_group()
-    who.add_argument("--group", metavar="NAME", help="only this group's feet")
-    who.add_argument("--balanced", action="store_true", help="equally many people from each group")
-    profiles.add_argument(
-        "--set", metavar="WORDS", help="which kind of recording, such as walking (default: most feet)"
-    )
-    profiles.add_argument("--seed", type=seed, default=0, metavar="S")
+    compare = command("compare", "compare all methods, or two groups", study=True)
+    compare.add_argument("what", choices=("methods", "groups"))
+    release = command("release", "pressure release per episode and group, with tests", study=True)
+    for analysis in (profiles, compare):
+        _add_analysis_options(analysis)
+    for analysis in (profiles, compare, release):
+        analysis.add_argument("--set", metavar="WORDS", help="which recordings, such as walking (default: most feet)")
+        analysis.add_argument(
+            "--release-below",
+            type=float,
+            choices=RELEASE_THRESHOLDS,
+            default=RELEASE_BELOW,
+            help="share of standing load",
+        )
+    profiles.add_argument("--stability", action="store_true", help="add each profile's stability, and the verdict")
     profiles.add_argument("--save", metavar="NAME", help="keep the analysis under this name")
     return parser
 
@@ -99,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments = parser.parse_args(argv)
-    if arguments.command == "profiles":
+    if arguments.command in ("profiles", "compare"):
         try:
             arguments.method = Method(arguments.distance, arguments.algorithm, arguments.k, arguments.seed)
             arguments.preprocessing = Preprocessing.of(
@@ -107,7 +124,6 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
                 fence_iqr=arguments.fence,
                 span=arguments.span,
                 samples=arguments.samples,
-                release_below=arguments.release_below,
             )
         except Refused as refusal:
             parser.error(str(refusal))

@@ -6,13 +6,17 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.wording import count, duration, listing
+from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.progress import Progress
+
+if TYPE_CHECKING:
+    from plantar_dash.workflows.profiles import ProfileRequest
 
 
 @dataclass(frozen=True)
@@ -99,25 +103,63 @@ def import_(arguments: Namespace) -> Reply:
     return Reply({"files": listed}, "\n".join(lines), refused=bool(totals["refused"] or totals["needs-input"]))
 
 
+def _request(study: Study, arguments: Namespace) -> "ProfileRequest":
+    from plantar_dash.workflows.cohort import Selection, set_described_by
+    from plantar_dash.workflows.profiles import ProfileRequest
+
+    kind = set_described_by(study, arguments.set) if arguments.set else None
+    selection = Selection(kind, tuple(arguments.group), arguments.seed if arguments.balanced else None)
+    return ProfileRequest(selection, arguments.preprocessing, arguments.method, arguments.release_below)
+
+
 def profiles(arguments: Namespace) -> Reply:
     from plantar_dash.report import profiles_output
-    from plantar_dash.study import results
-    from plantar_dash.workflows import cohort
-    from plantar_dash.workflows.profiles import ProfileRequest, find_profiles, load_profiles
+    from plantar_dash.workflows.cohort import other_sets
+    from plantar_dash.workflows.profiles import find_and_review, find_profiles, load_profiles
 
     study = Study(arguments.study)
-    selection = cohort.Selection(
-        cohort.set_described_by(study, arguments.set) if arguments.set else None,
-        arguments.group,
-        arguments.seed if arguments.balanced else None,
-    )
-    request = ProfileRequest(selection, arguments.preprocessing, arguments.method)
-    result_id = find_profiles(study, request, _progress())
+    find = find_and_review if arguments.stability else find_profiles
+    result_id = find(study, _request(study, arguments), _progress())
     if arguments.save:
         results.rename(study, result_id, arguments.save)
     result = load_profiles(study, result_id)
-    others = cohort.other_sets(study, result.set)
+    if not arguments.stability:  # What is printed must not depend on what was run before.
+        result = replace(result, review=None)
+    others = other_sets(study, result.set)
     return Reply(profiles_output.as_data(result, others), profiles_output.as_text(result, others))
+
+
+def compare(arguments: Namespace) -> Reply:
+    from plantar_dash.report import comparisons as report
+    from plantar_dash.workflows import comparisons
+
+    study = Study(arguments.study)
+    if arguments.what == comparisons.METHODS:
+        result_id = comparisons.compare_methods(study, _request(study, arguments), _progress())
+        methods = results.load(study, arguments.what, result_id, comparisons.MethodComparison)
+        summary, table = f"{report.methods_finding(methods)} {report.ROUGHLY}", report.methods_table(methods)
+    else:
+        result_id = comparisons.compare_groups(study, _request(study, arguments), _progress())
+        groups = results.load(study, arguments.what, result_id, comparisons.GroupComparison)
+        summary, table = report.groups_finding(groups), report.groups_table(groups)
+    return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
+
+
+def release(arguments: Namespace) -> Reply:
+    from plantar_dash.report import comparisons as report
+    from plantar_dash.workflows.cohort import set_described_by
+    from plantar_dash.workflows.release import pressure_release, standing_sets
+
+    study = Study(arguments.study)
+    kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
+    found = pressure_release(study, kind, arguments.release_below, _progress())
+    summary, means, tests = (
+        " ".join(report.release_finding(found)),
+        report.release_table(found),
+        report.release_tests_table(found),
+    )
+    data = {"summary": summary, "set": str(kind), "means": means.to_records(), "tests": tests.to_records()}
+    return Reply(data, "\n\n".join([f"{summary} ({kind})", means.to_text(), tests.to_text()]))
 
 
 COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
@@ -126,4 +168,6 @@ COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
     "inspect": inspect,
     "import": import_,
     "profiles": profiles,
+    "compare": compare,
+    "release": release,
 }

@@ -22,7 +22,7 @@ PATTERNS = np.array(
     ]
 )
 PATIENTS_ONLY = 3
-_PATTERN_SHARES = {PATIENT: (0.24, 0.24, 0.24, 0.28), VOLUNTEER: (0.53, 0.31, 0.16, 0.0)}
+_PATTERN_SHARES = {PATIENT: (0.24, 0.24, 0.24, 0.28), VOLUNTEER: (0.40, 0.30, 0.30, 0.0)}
 _RELEASE_SHARE = {PATIENT: 0.09, VOLUNTEER: 0.13}
 
 
@@ -75,12 +75,13 @@ def simulate(
     time_s = np.arange(len(standing)) / rate_hz
     released = _releases(random, standing, release_share, rate_hz)
     regions = len(standing_kpa)
-    lean = np.outer(_wander(random, time_s, 400), np.linspace(0.07, -0.05, regions))
-    own = np.column_stack([_wander(random, time_s, 150) for _ in range(regions)]) * 0.04
+    shift = 0.06 * _wander(random, time_s, 300)[:, None]  # Weight moves from one leg to the other.
+    lean = np.outer(_wander(random, time_s, 400), np.linspace(0.05, -0.04, regions))
+    own = np.column_stack([_wander(random, time_s, 150) for _ in range(regions)]) * 0.025
     drift = np.outer(time_s / time_s[-1] - 0.5, random.normal(0.02, 0.04, regions))
     seated = random.uniform(0.03, 0.22, regions)
     level = np.where(standing[:, None], np.where(released[:, None], 0.03, 1.0), seated)
-    pressure = standing_kpa * level * (1 + lean + own + drift + random.normal(0, 0.035, level.shape))
+    pressure = standing_kpa * level * (1 + shift + lean + own + drift + random.normal(0, 0.035, level.shape))
     pressure += random.normal(0, 0.006 * standing_kpa.max(), level.shape)
     spikes = random.random(level.shape) < 0.001
     pressure[spikes] += random.uniform(0.6, 1.6, spikes.sum()) * standing_kpa.max()
@@ -121,7 +122,7 @@ def cohort(
             feet = []
             for side in sides:
                 pattern = int(usual if random.random() > 0.07 else random.integers(PATIENTS_ONLY))
-                blend = 0.35 * random.random() ** 3
+                blend = 0.45 * random.random() ** 3
                 load = (1 - blend) * PATTERNS[pattern] + blend * PATTERNS[random.integers(PATIENTS_ONLY)]
                 load = np.maximum(load + habit + random.normal(0, 0.03, len(load)), 0.01)
                 standing_kpa = load / load.sum() * 5.5 * (person.weight_kg or 0)

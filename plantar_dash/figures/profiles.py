@@ -10,13 +10,13 @@ from plantar_dash.figures.traces import time_unit
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import Layout
 
-_RPP_AXIS = theme.axis(theme.RPP_TITLE, range=[-3, 103], tickvals=[0, 25, 50, 75, 100])
+RPP_AXIS = theme.axis(theme.RPP_TITLE, range=[-3, 103], tickvals=[0, 25, 50, 75, 100])
 
 
-def region_boxes(layout: Layout, box: Floats, height: int = 230) -> theme.Figure:
+def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False) -> theme.Figure:
     """A boxplot per region, on a panel shaded by its median (Figures 7.3 and 7.5)."""
     low, q1, median, q3, high = theme.rounded(100 * box.T, 1)
-    names = [theme.text(name).replace(" ", "<br>") for name in layout.region_names]
+    names = [theme.text(name).replace(" ", " " if slanted else "<br>") for name in layout.region_names]
     boxes = {
         "type": "box",
         "x": names,
@@ -38,7 +38,12 @@ def region_boxes(layout: Layout, box: Floats, height: int = 230) -> theme.Figure
         "Whiskers %{customdata[3]} to %{customdata[4]}%<extra></extra>",
     }
     regions = theme.axis(type="category", showgrid=False, tickfont={"size": 10.5, "color": theme.MUTED})
-    return theme.figure([panels, boxes], height, xaxis=regions, yaxis=_RPP_AXIS | {"showgrid": False})
+    return theme.figure(
+        [panels, boxes],
+        230,
+        xaxis=regions | {"tickangle": -50 if slanted else "auto"},
+        yaxis=RPP_AXIS | {"showgrid": False},
+    )
 
 
 def medoid_curves(layout: Layout, curves: Curves) -> theme.Figure:
@@ -58,7 +63,7 @@ def medoid_curves(layout: Layout, curves: Curves) -> theme.Figure:
         lines,
         230,
         xaxis=theme.axis(f"Time ({unit})", showgrid=False, showline=True),
-        yaxis=_RPP_AXIS,
+        yaxis=RPP_AXIS,
         showlegend=True,
         legend={"font": {"size": 11}, "tracegroupgap": 0, "x": 1.01},
         hovermode="x unified",
@@ -112,7 +117,7 @@ def _score_line(name: str, colour: str, scores: Sequence[Score], chosen: Score) 
 def silhouette_by_k(series: Sequence[tuple[str, str, Sequence[Score], Score]], x_title: str) -> theme.Figure:
     """Each series is a name, a colour, its runs and the chosen one, which is ringed (Figure 7.4)."""
     lowest = min([0.0, *(score.silhouette or 0 for _, _, scores, _ in series for score in scores)])
-    place = {"xref": "paper", "xanchor": "right", "yanchor": "bottom"}
+    place = {"xref": "paper", "xanchor": "left"}
     return theme.figure(
         [trace for one in series for trace in _score_line(*one)],
         290,
@@ -121,4 +126,5 @@ def silhouette_by_k(series: Sequence[tuple[str, str, Sequence[Score], Score]], x
         shapes=[theme.rule(y=least, colour="#c5ced3") | {"layer": "below"} for least in SILHOUETTE_BANDS],
         annotations=[theme.label(name, 1, least, **place) for least, name in SILHOUETTE_BANDS.items()],
         showlegend=len(series) > 1,
+        margin={"l": 8, "r": 68, "t": 8, "b": 8},
     )

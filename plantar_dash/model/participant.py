@@ -5,6 +5,7 @@ from typing import Literal
 
 PATIENT = "patient"
 VOLUNTEER = "volunteer"
+NO_GROUP = "no group"
 
 
 def participant_key(participant_id: str) -> str:

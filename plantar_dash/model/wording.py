@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
+
 _PLURALS = {"foot": "feet", "person": "people", "analysis": "analyses"}
 
 
@@ -20,3 +22,16 @@ def listing(items: Iterable[object]) -> str:
 
 def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds >= 180 else f"{seconds:.0f} s"
+
+
+def group_words(group: str) -> str:
+    return f"{group}s" if group in (PATIENT, VOLUNTEER) else "everyone" if group == NO_GROUP else f"group “{group}”"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def sentence_case(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the rest as it is."""
+    return text[:1].upper() + text[1:]

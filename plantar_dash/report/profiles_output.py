@@ -14,13 +14,16 @@ OtherSets = list[tuple[RecordingSet, int]]
 
 def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
     medoids = {cluster.medoid for cluster in result.clusters}
+    trust = result.trust
+    evidence = trust and {"silhouette": trust.silhouette, "nulls_beaten": trust.nulls_beaten}
     return {
+        **({"verdict": trust.verdict, "trust": evidence} if trust else {}),
         "regions": result.layout.region_names,
         "k": result.chosen.clusters,
         "silhouette": result.chosen.silhouette,
         "cost": sum(cluster.cost for cluster in result.clusters),
         "qualifies": result.chosen.qualifies,
-        "summary": sentences.structure(result),
+        "summary": sentences.verdict(result),
         "settings": msgspec.to_builtins(result.request),
         "synthetic": result.set.synthetic,
         "runs": msgspec.to_builtins(result.scores),
@@ -31,7 +34,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
                 "size": len(cluster.members),
                 "people": cluster.people,
                 "is_profile": cluster.is_profile,
-                "stability": None,
+                "stability": trust and trust.stability.get(cluster.number),
             }
             for cluster in result.clusters
         ],
@@ -67,12 +70,14 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
 def as_text(result: Profiles, other_sets: OtherSets) -> str:
     lines = [
         f"{sentences.headline(result)}.",
-        sentences.structure(result),
+        sentences.verdict(result),
         sentences.patients_only(result),
         "",
     ]
     for cluster in result.shown:
         size = f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
+        if result.trust and cluster.number in result.trust.stability:
+            size += f"; stability {result.trust.stability[cluster.number]:.2f}"
         lines.append(
             f"{cluster.title}: {cluster.name}. {size}; most typical: {result.feet[cluster.medoid].entry.label}"
         )

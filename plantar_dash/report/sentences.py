@@ -1,10 +1,14 @@
 """Findings and settings in plain words, the same on a page and on the command line."""
 
+import statistics
+
 from plantar_dash.analysis.clustering.search import MIN_PROFILE_COVER, MIN_PROFILE_PEOPLE, SILHOUETTE_BANDS
+from plantar_dash.analysis.clustering.stability import NULL_COHORTS
 from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.participant import PATIENT
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, group_words, listing, sentence_case
+from plantar_dash.report import tables
 from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.profiles import ProfileRequest, Profiles
 
@@ -20,12 +24,21 @@ ALGORITHMS = {
     "complete": "Complete linkage",
     "average": "Average linkage",
 }
+VERDICTS = {
+    "reliable": "These profiles pass all three checks.",
+    "tentative": "These profiles are more than chance, but not firm.",
+    "no reliable profiles": "These groups should not be read as real profiles.",
+}
 
 
 def headline(result: Profiles) -> str:
     profiles = sum(cluster.is_profile for cluster in result.clusters)
     feet = count(len(result.feet), "synthetic foot" if result.set.synthetic else "foot")
     found = count(profiles, "foot profile") if profiles else "No foot profile"
+    if result.trust and result.trust.verdict == "no reliable profiles":
+        found = "No reliable profiles"
+    elif result.trust:
+        found = count(profiles, f"{result.trust.verdict} foot profile")
     return f"{found} in {feet} of {count(len(result.people), 'person')}"
 
 
@@ -57,13 +70,43 @@ def is_patients_only(result: Profiles, cluster: Cluster) -> bool:
 
 def patients_only(result: Profiles) -> str | None:
     found = [f"{c.title} ({c.name.lower()})" for c in result.clusters if is_patients_only(result, c)]
-    return f"{listing(found)} {'was' if len(found) == 1 else 'were'} found only in patients." if found else None
+    if not found:
+        return None
+    top = heaviest(result)
+    weight = "; its people are also the heaviest" if len(found) == 1 and top and is_patients_only(result, top) else ""
+    return f"{listing(found)} {'was' if len(found) == 1 else 'were'} found only in patients{weight}."
+
+
+def heaviest(result: Profiles) -> Cluster | None:
+    """The profile with the highest mean body weight, where at least two have one."""
+    weights = {cluster: known for cluster in result.shown if (known := tables.weights_kg(result, cluster))}
+    return max(weights, key=lambda cluster: statistics.fmean(weights[cluster])) if len(weights) > 1 else None
+
+
+def verdict(result: Profiles) -> str:
+    """The reason for the verdict or, before there is one, the strength of the structure."""
+    trust = result.trust
+    if trust is None or not trust.qualifies:
+        return structure(result)
+    figure = f"(silhouette {trust.silhouette:.2f}{'' if result.request.method.distance == 'rpp' else ' by load'})"
+    if not trust.beats_chance:
+        equals = f"{NULL_COHORTS - trust.nulls_beaten} of {NULL_COHORTS}"
+        strength = "The structure is weak" if not trust.is_separated else "The split looks clear"
+        return f"{strength} {figure}, and {equals} simulated cohorts with no groups at all split as well or better."
+    if trust.verdict == "reliable":
+        strength = "strong" if (trust.silhouette or 0) > max(SILHOUETTE_BANDS) else "reasonable"
+        return f"The structure is {strength} {figure} and beats chance, and every profile is found again in resamples."
+    doubts = [f"the structure is weak {figure}"] * (not trust.is_separated)
+    if trust.unstable:
+        doubts.append(f"resamples often lose {listing(f'profile {number}' for number in trust.unstable)}")
+    return f"The grouping beats chance, but {' and '.join(doubts)}."
 
 
 def cohort_words(selection: Selection) -> str:
-    if selection.group:
-        return f"group “{selection.group}”"
-    return "everyone" if selection.balanced_seed is None else "a balanced sample"
+    who = listing(map(group_words, selection.groups)) if selection.groups else "everyone"
+    return (
+        who if selection.balanced_seed is None else f"a balanced sample of {who if selection.groups else 'the groups'}"
+    )
 
 
 def preprocessing_words(settings: Preprocessing) -> str:
@@ -72,22 +115,23 @@ def preprocessing_words(settings: Preprocessing) -> str:
         "fence_iqr": f"fence {settings.fence_iqr:g} IQR",
         "span": f"span {100 * settings.span:g}%",
         "samples": f"{settings.samples} samples",
-        "release_below": f"release below {100 * settings.release_below:g}%",
     }
     changed = [words for name, words in changes.items() if getattr(settings, name) != getattr(preset, name)]
     return f"{settings.preset} preset" + (f" with {listing(changed)}" if changed else "")
 
 
-def settings_words(request: ProfileRequest) -> str:
-    method = request.method
-    parameter = "minPts" if method.algorithm == "dbscan" else "k"
+def settings_words(request: ProfileRequest, *, method: bool = True) -> str:
+    used = request.method
+    parameter = "minPts" if used.algorithm == "dbscan" else "k"
+    how = [
+        f"{used.distance} distance",
+        ALGORITHMS[used.algorithm],
+        f"{parameter} = {used.k}" if used.k else f"automatic {parameter}",
+    ]
     parts = [
         cohort_words(request.selection),
         preprocessing_words(request.preprocessing),
-        f"{method.distance} distance",
-        ALGORITHMS[method.algorithm],
-        f"{parameter} = {method.k}" if method.k else f"automatic {parameter}",
-        f"seed {method.seed}",
+        *how * method,
+        f"seed {used.seed}",
     ]
-    words = " · ".join(parts)
-    return words[0].upper() + words[1:]
+    return sentence_case(" · ".join(parts))

@@ -2,17 +2,19 @@
 
 import csv
 import io
+import re
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from plantar_dash.analysis.profiles.result import Cluster
-from plantar_dash.model.participant import Participant
+from plantar_dash.model.participant import NO_GROUP, Participant
 from plantar_dash.workflows.cohort import group_names
 from plantar_dash.workflows.profiles import Profiles
 
 Cell = str | int | float | None
-NO_GROUP = "no group"
+_FOOT_COLUMNS = ["Participant", "Session", "Side", "Profile", "Name", "Most typical", "Silhouette"]
 
 MEASURES: dict[str, Callable[[Participant], float | None]] = {
     "Age (years)": lambda person: person.age_years,
@@ -26,6 +28,15 @@ MEASURES: dict[str, Callable[[Participant], float | None]] = {
 class Table:
     columns: list[str]
     rows: list[list[Cell]]
+
+    def to_records(self) -> list[dict[str, Cell]]:
+        keys = [re.sub(r"\W+", "_", name.casefold()).strip("_") for name in self.columns]
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
+    def to_text(self) -> str:
+        lines = [self.columns, *(["–" if cell is None else str(cell) for cell in row] for row in self.rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
     def to_csv(self) -> str:
         """With a byte order mark, which Excel needs to read UTF-8."""
@@ -61,6 +72,30 @@ def each_once(people: list[Participant]) -> list[Participant]:
     return list({person.id: person for person in people}.values())
 
 
+def weights_kg(result: Profiles, cluster: Cluster) -> list[float]:
+    return [person.weight_kg for person in each_once(owners(result, cluster)) if person.weight_kg is not None]
+
+
+def _number_or_text(values: list[str | None]) -> list[Any]:
+    """A sheet's own column counts as numbers if every value in it is a plain one."""
+    if all(value is None or re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value) for value in values):
+        return [value and float(value.replace(",", ".")) for value in values]
+    return values
+
+
+def participant_columns(result: Profiles) -> dict[str, list[Any]]:
+    """Every detail that is known of anyone, with one value per foot."""
+    people = [result.person(foot) for foot in result.feet]
+    columns: dict[str, list[Any]] = {"Group": [p.group for p in people], "Sex": [p.sex for p in people]}
+    columns |= {name: [(value := measure(p)) and round(value, 1) for p in people] for name, measure in MEASURES.items()}
+    for name in ("risk_category", "ulcer_history", "amputation"):
+        columns[name.replace("_", " ").capitalize()] = [getattr(person, name) for person in people]
+    for name in dict.fromkeys(name for person in people for name in person.other):
+        own = f"{name} (sheet)" if name in (*columns, *_FOOT_COLUMNS) else name
+        columns[own] = _number_or_text([person.other.get(name) for person in people])
+    return {name: values for name, values in columns.items() if any(value is not None for value in values)}
+
+
 def summary_table(result: Profiles) -> Table:
     """Table 7.2 of the paper, but with each person counted once in a profile."""
     rows: list[list[Cell]] = []
@@ -80,28 +115,19 @@ def members_table(result: Profiles) -> Table:
     """One row per foot, in the order of `result.feet`."""
     names = {cluster.number: cluster.name for cluster in result.shown}
     medoids = {cluster.medoid for cluster in result.shown}
-    extras = list(dict.fromkeys(name for person in result.people.values() for name in person.other))
-    rows: list[list[Cell]] = []
+    details, rows = participant_columns(result), list[list[Cell]]()
     for index, foot in enumerate(result.feet):
-        label, person = foot.entry.label, result.person(foot)
+        label = foot.entry.label
         rows.append(
             [
-                *(label.participant, label.session, label.side, person.group),
-                *(
-                    foot.cluster,
-                    names.get(foot.cluster or 0, "Unusual foot"),
-                    "yes" if index in medoids else "",
-                ),
+                *(label.participant, label.session, label.side),
+                *(foot.cluster, names.get(foot.cluster or 0, "Unusual foot"), "yes" if index in medoids else ""),
                 None if foot.silhouette is None else round(foot.silhouette, 3),
+                *(values[index] for values in details.values()),
                 *foot.mean_rpp.round(3).tolist(),
-                *(person.sex, person.age_years, person.height_cm, person.weight_kg),
-                *(person.risk_category, person.ulcer_history, person.amputation),
-                *(person.other.get(name) for name in extras),
                 foot.entry.file,
                 "yes" if result.set.synthetic else "no",
             ]
         )
-    columns = ["Participant", "Session", "Side", "Group", "Profile", "Name", "Most typical", "Silhouette"]
-    columns += [f"RPP {name}" for name in result.layout.region_names]
-    columns += ["Sex", *list(MEASURES)[:3], "Risk category", "Ulcer history", "Amputation", *extras]
-    return Table([*columns, "File", "Synthetic"], rows)
+    regions = [f"RPP {name}" for name in result.layout.region_names]
+    return Table([*_FOOT_COLUMNS, *details, *regions, "File", "Synthetic"], rows)

@@ -25,6 +25,10 @@ class Stored:
     fingerprint: str
     summary: str
 
+    @property
+    def title(self) -> str:
+        return self.name or f"Analysis {self.id}"
+
 
 def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
     columns = "id, kind, name, run_at, program_version, request, fingerprint, summary"
@@ -64,9 +68,14 @@ def add(
     return result_id
 
 
-def load(study: Study, result_id: int, kind: type[T]) -> T:
-    for (data,) in study.rows("SELECT data FROM results WHERE id = ?", result_id):
-        return from_json(data, kind)
+def complete(study: Study, result_id: int, summary: str, result: Any) -> None:
+    """Add a later stage to a result; its request and inputs are the same."""
+    study.write("UPDATE results SET summary = ?, data = ? WHERE id = ?", summary, to_json(result), result_id)
+
+
+def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
+    for (data,) in study.rows("SELECT data FROM results WHERE kind = ? AND id = ?", kind, result_id):
+        return from_json(data, result_type)
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
 
 

@@ -14,8 +14,20 @@ from dash.exceptions import PreventUpdate
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
 from plantar_dash.web import access, jobs, routes
-from plantar_dash.web.components import controls, ui
-from plantar_dash.web.pages import clustering, overview, preprocessing, profiles, upload
+from plantar_dash.web.components import analysis_form, controls, opening, ui
+from plantar_dash.web.pages import (
+    clustering,
+    groups,
+    methods,
+    overview,
+    preprocessing,
+    profiles,
+    release,
+    saved,
+    trust,
+    upload,
+    working,
+)
 from plantar_dash.workflows import uploads
 from plantar_dash.workflows.progress import report_fault
 
@@ -25,6 +37,7 @@ PAGES: dict[str, ModuleType] = {
     "/preprocessing": preprocessing,
     "/clustering": clustering,
     "/profiles": profiles,
+    **{page.PATH: page for page in (methods, groups, saved, trust, working, release)},
 }
 _SIDEBAR = (
     ("Overview", "/", "house"),
@@ -63,7 +76,7 @@ def _shell() -> html.Div:
                 dismissable=True,
                 class_name="problem",
             ),
-            dcc.Location("url"),
+            dcc.Location("url", refresh="callback-nav"),
             *(dcc.Store(name) for name in ("address", "job-to-launch", "job-launched", "uploaded-batch")),
         ],
         className="shell",
@@ -117,6 +130,8 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
     jobs.register(app, study)
     controls.register(app)
+    analysis_form.register(app, study)
+    opening.register(app, study)
     for page in PAGES.values():
         if hasattr(page, "register"):
             page.register(app, study)

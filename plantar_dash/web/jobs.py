@@ -65,17 +65,15 @@ def finished(kind: str) -> Input:
     return Input(_id("ended", kind), "data")
 
 
-def start(study: Study, kind: str, request: Any) -> None:
-    """Call from an ordinary callback on a page that shows `panel(kind)`."""
+def start(study: Study, kind: str, request: Any, stored_result: int | None = None) -> None:
+    """Call from an ordinary callback on a page that shows `panel(kind)`. A stored result needs no job."""
+    if stored_result:
+        set_props(_id("ended", kind), {"data": {"state": "done", "result": stored_result}})
+        set_props(_id("message", kind), {"children": None})
+        return
     job_id = jobs.add(study, kind, request)
     set_props("job-to-launch", {"data": job_id})
     set_props(_id("followed", kind), {"data": job_id})
-
-
-def announce(kind: str, result_id: int) -> None:
-    """For a result that needed no job."""
-    set_props(_id("ended", kind), {"data": {"state": "done", "result": result_id}})
-    set_props(_id("message", kind), {"children": None})
 
 
 def panel(study: Study, kind: str) -> html.Div:

@@ -8,19 +8,25 @@ from urllib.parse import unquote
 from flask import Flask, abort, request, send_from_directory
 from werkzeug import Response
 
+from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import tables
+from plantar_dash.report import comparisons, tables
+from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import uploads
+from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.workflows.profiles import load_profiles
 from plantar_dash.workflows.progress import report_fault
+from plantar_dash.workflows.release import pressure_release, standing_sets
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 
 _TABLES: dict[str, Callable[[Study, int], tables.Table]] = {
     "summary": lambda study, result_id: tables.summary_table(load_profiles(study, result_id)),
     "members": lambda study, result_id: tables.members_table(load_profiles(study, result_id)),
+    METHODS: lambda study, n: comparisons.methods_table(results.load(study, METHODS, n, MethodComparison)),
+    GROUPS: lambda study, n: comparisons.groups_table(results.load(study, GROUPS, n, GroupComparison)),
 }
 
 
@@ -57,6 +63,15 @@ def add_routes(server: Flask, study: Study) -> None:
         if name not in _TABLES:
             abort(404)
         return _attachment(f"analysis-{result_id}-{name}.csv", _TABLES[name](study, result_id).to_csv())
+
+    @server.get("/download/release/<any(means,tests):name>.csv")
+    def release(name: str) -> Response:
+        sets, number = standing_sets(study), request.args.get("set", 0, int)
+        below = request.args.get("below", RELEASE_BELOW, float)
+        if number not in range(len(sets)) or below not in RELEASE_THRESHOLDS:
+            abort(404)
+        to_table = comparisons.release_table if name == "means" else comparisons.release_tests_table
+        return _attachment(f"release-{name}.csv", to_table(pressure_release(study, sets[number][0], below)).to_csv())
 
     @server.errorhandler(Exception)
     def explain(error: Exception) -> Response:

@@ -1,6 +1,8 @@
 """Imported once by the fork server, so that a job starts with its libraries and compiled kernel in place."""
 
 import numpy as np
+import scipy.cluster.hierarchy
+import scipy.sparse.linalg  # noqa: F401
 
 import plantar_dash.web.jobs  # noqa: F401
 from plantar_dash.analysis.profiles.lowess import lowess

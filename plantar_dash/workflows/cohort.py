@@ -19,10 +19,10 @@ MAX_FEET = 10_000
 
 @dataclass(frozen=True)
 class Selection:
-    """Without a `set`, the largest is taken. `balanced_seed` draws equally many people from each group."""
+    """By default the largest set, and everyone in it. `balanced_seed` draws equally many people per group."""
 
     set: RecordingSet | None = None
-    group: str | None = None
+    groups: tuple[str, ...] = ()
     balanced_seed: int | None = None
 
 
@@ -88,20 +88,20 @@ def select(study: Study, selection: Selection) -> Cohort:
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
     people = participants.recorded(study, entries)
     keys = set(people)
-    if selection.group:
-        group = _group_called(selection.group, group_names(people))
-        keys = {key for key, person in people.items() if person.group == group}
-    elif selection.balanced_seed is not None:
-        keys = _balanced(people, selection.balanced_seed)
+    if groups := [_group_called(name, group_names(people)) for name in selection.groups]:
+        keys = {key for key, person in people.items() if person.group in groups}
+    if selection.balanced_seed is not None:
+        keys = _balanced({key: person for key, person in people.items() if key in keys}, selection.balanced_seed)
     cohort = Cohort(chosen, recordings.layout(study, entries[0].layout_key), entries, people)
     return cohort.only([entry for entry in entries if entry.label.key in keys])
 
 
-def is_out_of_date(study: Study, selection: Selection, stored_fingerprint: str) -> bool:
+def current_fingerprint(study: Study, selection: Selection) -> str | None:
+    """A result is out of date when this differs from the one stored with it."""
     try:
-        return select(study, selection).fingerprint != stored_fingerprint
+        return select(study, selection).fingerprint
     except Refused:
-        return True
+        return None
 
 
 def other_sets(study: Study, chosen: RecordingSet) -> list[tuple[RecordingSet, int]]:

@@ -22,6 +22,6 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
             files = [(f"demo/{path.name}", path) for path in write_cohort(Path(staging))]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
         if not results.get(study, profiles.KIND):
-            profiles.find_profiles(study, profiles.ProfileRequest(), part(progress, 0.5, 1))
+            profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 1))
         (study.folder / _READY).touch()
     return study

@@ -9,14 +9,18 @@ from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import jobs
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import preprocessing, profiles, uploads
+from plantar_dash.workflows import comparisons, preprocessing, profiles, uploads
 from plantar_dash.workflows.progress import Progress, report_fault
 
+OPEN = "open"  # Profiles that are shown as soon as they are found.
 # Per kind: the request's type, and the workflow, which may return a stored result's id.
 WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] = {
     "import": (uploads.ImportRequest, uploads.run_import),
     "preprocessing": (preprocessing.PreprocessingRequest, preprocessing.run_preprocessing),
-    profiles.KIND: (profiles.ProfileRequest, profiles.find_profiles),
+    profiles.KIND: (profiles.ProfileRequest, profiles.find_and_review),
+    OPEN: (profiles.ProfileRequest, profiles.find_and_review),
+    comparisons.METHODS: (profiles.ProfileRequest, comparisons.compare_methods),
+    comparisons.GROUPS: (profiles.ProfileRequest, comparisons.compare_groups),
 }
 _REPORT_EVERY_S = 0.15
 

@@ -68,7 +68,7 @@ def measure(study: Study, cohort: Cohort, settings: Preprocessing, progress: Pro
     def features_or_reason(entry: Entry) -> str:
         try:
             foot = prepare(study, entry, settings, layouts[entry.layout_key])
-            return to_json(foot_features(foot, settings.release_below))
+            return to_json(foot_features(foot))
         except Refused as refusal:
             return to_json(str(refusal))
 

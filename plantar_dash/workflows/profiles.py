@@ -1,8 +1,12 @@
-"""From a cohort to stored profiles."""
+"""From a cohort to stored profiles, and the review of whether to trust them."""
 
 from dataclasses import dataclass, field, replace
 
-from plantar_dash.analysis.clustering import search
+import numpy as np
+
+from plantar_dash.analysis.clustering import density, search
+from plantar_dash.analysis.clustering.linkage import merge_tree
+from plantar_dash.analysis.clustering.stability import plane_map
 from plantar_dash.analysis.profiles.distances import distance_matrix
 from plantar_dash.analysis.profiles.result import (
     Cluster,
@@ -13,7 +17,9 @@ from plantar_dash.analysis.profiles.result import (
     describe_feet,
     time_curves,
 )
-from plantar_dash.analysis.profiles.settings import Method, Preprocessing
+from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, Method, Preprocessing
+from plantar_dash.analysis.profiles.trust import Trust, assess
+from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
@@ -21,7 +27,7 @@ from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import MAX_FEET, Cohort, Selection, select
+from plantar_dash.workflows.cohort import MAX_FEET, Cohort, Selection, group_names, select
 from plantar_dash.workflows.preprocessing import LeftOut, measure, prepare
 from plantar_dash.workflows.progress import Progress, part, silent
 
@@ -33,6 +39,17 @@ class ProfileRequest:
     selection: Selection = field(default_factory=Selection)
     preprocessing: Preprocessing = field(default_factory=Preprocessing)
     method: Method = field(default_factory=Method)
+    release_below: float = RELEASE_BELOW
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """`working` is the linkage's merge tree, DBSCAN's distance curve, or each foot's distance to each medoid."""
+
+    trust: Trust
+    map: Floats
+    map_share: float
+    working: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +66,7 @@ class Profiles:
     scores: list[Score]
     curves: dict[int, Curves]
     left_out: list[LeftOut]
+    review: Review | None = None
 
     @property
     def shown(self) -> list[Cluster]:
@@ -56,44 +74,36 @@ class Profiles:
         return [cluster for cluster in self.clusters if cluster.is_profile] or self.clusters[: max(search.K_RANGE)]
 
     @property
-    def unusual(self) -> list[Foot]:
-        """Noise, and the feet of clusters too small to be profiles."""
+    def shown_numbers(self) -> list[int | None]:
+        """Per foot, the number of its shown cluster; None for noise and for clusters too small to be profiles."""
         numbers = {cluster.number for cluster in self.shown}
-        return [foot for foot in self.feet if foot.cluster not in numbers]
+        return [foot.cluster if foot.cluster in numbers else None for foot in self.feet]
+
+    @property
+    def unusual(self) -> list[Foot]:
+        return [foot for foot, number in zip(self.feet, self.shown_numbers, strict=True) if number is None]
+
+    @property
+    def trust(self) -> Trust | None:
+        return self.review.trust if self.review else None
 
     def person(self, foot: Foot) -> Participant:
         return self.people[foot.entry.label.key]
 
 
-def cohort_to_cluster(study: Study, selection: Selection) -> Cohort:
-    cohort = select(study, selection)
+def pinned(study: Study, request: ProfileRequest) -> tuple[ProfileRequest, Cohort]:
+    """The request with its set named, so that it keeps its meaning when another set becomes the largest."""
+    cohort = select(study, request.selection)
     if len(cohort.entries) > MAX_FEET:
         raise Refused(
             f"The cohort has {len(cohort.entries):,} feet, over the limit of {MAX_FEET:,}. Cluster one group."
         )
-    return cohort
+    groups = tuple(group_names(cohort.people)) if request.selection.groups else ()
+    return replace(request, selection=replace(request.selection, set=cohort.set, groups=groups)), cohort
 
 
-def _pinned(request: ProfileRequest, cohort: Cohort) -> ProfileRequest:
-    """The request with its set named, so that it keeps its meaning when another set becomes the largest."""
-    group = request.selection.group and next(iter(cohort.people.values())).group
-    return replace(request, selection=replace(request.selection, set=cohort.set, group=group))
-
-
-def stored_profiles(study: Study, request: ProfileRequest) -> int | None:
-    """The id of this very analysis, if it has been run on these very recordings."""
-    cohort = cohort_to_cluster(study, request.selection)
-    return results.reuse(study, KIND, _pinned(request, cohort), cohort.fingerprint)
-
-
-def find_profiles(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:
-    """Returns the stored result's id."""
-    selected = cohort_to_cluster(study, request.selection)
-    request, method = _pinned(request, selected), request.method
-    if earlier := results.reuse(study, KIND, request, selected.fingerprint):
-        return earlier
-
-    measured = measure(study, selected, request.preprocessing, part(progress, 0, 0.5))
+def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, progress: Progress) -> Profiles:
+    measured, method = measure(study, selected, request.preprocessing, part(progress, 0, 0.5)), request.method
     cohort, people = measured.cohort, measured.cohort.person_of_foot
     measured.require_enough_to_cluster()
     progress(0.5, "Measuring the distances between feet")
@@ -101,7 +111,7 @@ def find_profiles(study: Study, request: ProfileRequest, progress: Progress = si
     ks, runs = search.candidates(distances, method.algorithm, method.k), []
     for run in search.sweep(distances, people, method.algorithm, ks, method.seed):
         runs.append(run)
-        progress(0.55 + 0.4 * len(runs) / len(ks), f"Clustering: {len(runs)} of {len(ks)} runs")
+        progress(0.55 + 0.45 * len(runs) / len(ks), f"Clustering: {len(runs)} of {len(ks)} runs")
     run = runs[ks.index(method.k)] if method.k else search.best_run(runs)
 
     result = Profiles(
@@ -109,7 +119,7 @@ def find_profiles(study: Study, request: ProfileRequest, progress: Progress = si
         cohort.set,
         cohort.layout,
         cohort.people,
-        describe_feet(cohort.entries, measured.features, distances, run),
+        describe_feet(cohort.entries, measured.features, distances, run, request.release_below),
         describe_clusters(measured.features, people, distances, run, cohort.layout),
         Score.of(run),
         [Score.of(other) for other in runs],
@@ -119,10 +129,57 @@ def find_profiles(study: Study, request: ProfileRequest, progress: Progress = si
     for cluster in result.shown:
         medoid = prepare(study, cohort.entries[cluster.medoid], request.preprocessing)
         result.curves[cluster.number] = time_curves(medoid)
-    progress(1.0, "Storing the result")
-    summary = f"{count(len(run.profiles), 'profile')} in {count(len(result.feet), 'foot')}"
-    return results.add(study, KIND, request, selected.fingerprint, summary, result, selected.people)
+    return result
+
+
+def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progress) -> Profiles:
+    measured, method = measure(study, selected, result.request.preprocessing), result.request.method
+    distances, people = distance_matrix(measured.features, method.distance), measured.cohort.person_of_foot
+    run = search.judge(distances, np.array([(foot.cluster or 0) - 1 for foot in result.feet]), people, result.chosen.k)
+    trust = assess(np.array([foot.mean_rpp for foot in result.feet]), distances, people, run, method, progress)
+    if method.algorithm == "kmedoids":
+        working = distances[:, [cluster.medoid for cluster in result.clusters]]
+    elif method.algorithm == "dbscan":
+        working = density.neighbour_curve(distances, run.k)
+    else:
+        working = merge_tree(distances, method.algorithm)
+    return replace(result, review=Review(trust, *plane_map(distances), working))
+
+
+def _summary(result: Profiles) -> str:
+    profiles = sum(cluster.is_profile for cluster in result.clusters)
+    verdict = f"; {result.trust.verdict}" if result.trust else ""
+    return f"{count(profiles, 'profile')} in {count(len(result.feet), 'foot')}{verdict}"
+
+
+def find_profiles(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:
+    """Returns the stored result's id."""
+    request, selected = pinned(study, request)
+    if earlier := results.reuse(study, KIND, request, selected.fingerprint):
+        return earlier
+    result = compute_profiles(study, request, selected, progress)
+    return results.add(study, KIND, request, selected.fingerprint, _summary(result), result, selected.people)
+
+
+def find_and_review(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:
+    """The profiles are stored first, so cancelling a long review keeps them."""
+    result_id = find_profiles(study, request, part(progress, 0, 0.5))
+    result, stored = load_profiles(study, result_id), results.get(study, KIND, result_id)
+    selected = select(study, result.request.selection)
+    if not stored or stored.fingerprint != selected.fingerprint:
+        raise Refused("The study changed while this ran. Run it again.")
+    if result.review is None:
+        result = reviewed(study, result, selected, part(progress, 0.5, 1))
+        results.complete(study, result_id, _summary(result), result)
+    return result_id
+
+
+def already_reviewed(study: Study, request: ProfileRequest) -> int | None:
+    """The id of this very analysis, if it has been run and reviewed on these very recordings."""
+    request, cohort = pinned(study, request)
+    earlier = results.reuse(study, KIND, request, cohort.fingerprint)
+    return earlier if earlier and load_profiles(study, earlier).review else None
 
 
 def load_profiles(study: Study, result_id: int) -> Profiles:
-    return results.load(study, result_id, Profiles)
+    return results.load(study, KIND, result_id, Profiles)

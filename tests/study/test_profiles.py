@@ -14,7 +14,7 @@ from plantar_dash.readers.batch import files_under
 from plantar_dash.report import sentences, tables
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import Selection, is_out_of_date, other_sets, set_described_by
+from plantar_dash.workflows.cohort import Selection, current_fingerprint, other_sets, set_described_by
 from plantar_dash.workflows.demo import open_demo
 from plantar_dash.workflows.importing import import_files
 from plantar_dash.workflows.profiles import KIND, ProfileRequest, find_profiles, load_profiles
@@ -40,7 +40,7 @@ def test_the_demo_recovers_its_planted_profiles_and_the_patients_only_one(demo):
 
 
 def test_a_cohort_of_patients_has_no_patients_only_profile(demo):
-    result = run(demo, selection=Selection(group="Patients"))
+    result = run(demo, selection=Selection(groups=("Patients",)))
     assert (len(result.feet), sentences.patients_only(result)) == (50, None)
 
 
@@ -59,9 +59,9 @@ def test_a_result_goes_out_of_date_with_what_it_rests_on(study, add, change):
     add(feet_files(6))
     selection, stored = run(study).request.selection, results.get(study, KIND)
     add({"other.csv": "participant,age\nnobody,50\n"})
-    assert not is_out_of_date(study, selection, stored.fingerprint)
+    assert current_fingerprint(study, selection) == stored.fingerprint
     add(change)
-    assert is_out_of_date(study, selection, stored.fingerprint)
+    assert current_fingerprint(study, selection) != stored.fingerprint
 
 
 def test_adding_a_recording_processes_only_that_one(study, add, monkeypatch):

@@ -108,7 +108,8 @@ def test_preprocessing_previews_at_once_survives_a_reload_and_runs_over_the_coho
 def test_clustering_options_and_the_boxplot_switch(dashboard, demo):
     page = dashboard(demo)
     go_to(page, "Clustering")
-    for control, value in {"cohort": "group:patient", "distance": "centers", "algorithm": "average", "k": "3"}.items():
+    page.select_option("#cohort", label="Patients")
+    for control, value in {"distance": "centers", "algorithm": "average", "k": "3"}.items():
         page.select_option(f"#{control}", value)
     page.get_by_role("button", name="Find profiles").click()
     expect(page.locator("#clustering-result")).to_contain_text("centers distance · Average linkage · k = 3")

@@ -6,7 +6,8 @@ from dash import dcc, html
 
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.web.app import PAGES, render_page
-from plantar_dash.workflows.profiles import ProfileRequest, find_profiles
+from plantar_dash.workflows.comparisons import compare_groups
+from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, find_profiles
 from tests.builders import recording
 
 
@@ -26,15 +27,21 @@ def test_a_page_renders_when_empty_tiny_and_full(study, add, demo, path):
     check(study, path)
     find_profiles(study, ProfileRequest())
     check(study, path)
+    find_and_review(study, ProfileRequest())
+    check(study, path)
     check(demo, path)
 
 
 @pytest.mark.parametrize("algorithm", ["dbscan", "single"])
 @pytest.mark.parametrize("distance", ["pairs", "centers"])
 def test_every_page_renders_for_other_methods(demo, distance, algorithm):
-    find_profiles(demo, ProfileRequest(method=Method(distance, algorithm)))
+    request = ProfileRequest(method=Method(distance, algorithm))
+    find_and_review(demo, request)
+    compare_groups(demo, request)
     for path in PAGES:
-        check(demo, path)
+        find_and_review(study, ProfileRequest())
+    check(study, path)
+    check(demo, path)
 
 
 @pytest.mark.parametrize(
@@ -51,3 +58,16 @@ def test_a_wrong_address_gets_an_explanation(demo, address):
     shown = str(render_page(demo, *address.split("?")))
     assert "This cannot be shown" in shown
     assert "fault" not in shown
+
+
+def test_what_users_wrote_stays_text_in_figures(study, add):
+    rows = "".join(f"<b>P{n},<a href='x'>g{n % 2},<i>{n % 3}\n" for n in range(8))
+    add({f"<b>P{n}_1_L.csv": recording(n) for n in range(8)} | {"s.csv": "participant,group,<u>ward\n" + rows})
+    find_and_review(study, ProfileRequest())
+    compare_groups(study, ProfileRequest())
+    drawn = ""
+    for page in PAGES.values():
+        parts = html.Div(html.Div(page.layout(study, {"colour": "<u>ward", "distance": "pairs"})))._traverse()
+        drawn += "".join(str(part.figure) for part in parts if isinstance(part, dcc.Graph))
+    assert all(text in drawn for text in ("&lt;b&gt;P", "&lt;a href", "&lt;i&gt;"))
+    assert not any(text in drawn for text in ("<b>P", "<a href", "<i>", "<u>"))

@@ -17,8 +17,12 @@ def elbow(curve: Floats) -> float:
     return float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
 
 
-def dbscan(distances: Floats, min_points: int) -> Ints:
+def eps_for(distances: Floats, min_points: int) -> float:
+    return max(elbow(neighbour_curve(distances, min_points)), 1e-12)
+
+
+def dbscan(distances: Floats, min_points: int, eps: float | None = None) -> Ints:
     from sklearn.cluster import DBSCAN
 
-    eps = max(elbow(neighbour_curve(distances, min_points)), 1e-12)
+    eps = eps or eps_for(distances, min_points)
     return np.asarray(DBSCAN(eps, min_samples=min_points, metric="precomputed").fit_predict(distances))

@@ -1,10 +1,12 @@
 """All that clustering and its figures need from a foot, so that signals are read once."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from plantar_dash.analysis.profiles.preprocess import Prepared, quantiles
+from plantar_dash.analysis.profiles.settings import RELEASE_THRESHOLDS
 from plantar_dash.model.arrays import Floats
 
 # Part of every cache key: raise it whenever a change alters the features of some recording.
@@ -15,7 +17,10 @@ _CONSTANT_SD = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class FootFeatures:
-    """Per region, except `slopes` and `correlations` (per pair s < t) and `episode_release` (per episode)."""
+    """Per region, except `slopes` and `correlations` (per pair s < t).
+
+    `released` counts samples, as standing episodes by release thresholds, out of each one's `episode_samples`.
+    """
 
     mean_rpp: Floats
     rpp_quantiles: Floats
@@ -23,8 +28,17 @@ class FootFeatures:
     correlations: Floats
     replaced_share: Floats
     load_lost_share: Floats
-    release_share: float | None
-    episode_release: Floats
+    released: Floats
+    episode_samples: Floats
+
+    def episode_release(self, below: float) -> Floats:
+        return self.released[:, RELEASE_THRESHOLDS.index(below)] / self.episode_samples
+
+    def release_share(self, below: float) -> float | None:
+        """None for walking."""
+        if not len(self.episode_samples):
+            return None
+        return float(np.average(self.episode_release(below), weights=self.episode_samples))
 
 
 def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
@@ -39,15 +53,15 @@ def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
     return joint / sd[s] ** 2, joint / (sd[s] * sd[t])
 
 
-def _release(foot: Prepared, below: float) -> tuple[float | None, Floats]:
+def _release(foot: Prepared) -> tuple[Any, Any]:
     if foot.activity != "standing" or not foot.loaded.any():
-        return None, np.empty(0)
-    total = foot.raw.sum(axis=0)
-    released = total < below * np.median(total[foot.loaded])
-    return float(released[foot.loaded].mean()), np.array([released[a:b].mean() for a, b in foot.episodes])
+        return np.empty(0), np.empty(0)
+    total, episodes = foot.raw.sum(axis=0), foot.episodes
+    below = total < np.median(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
+    return np.array([below[:, start:end].sum(axis=1) for start, end in episodes]), episodes[:, 1] - episodes[:, 0]
 
 
-def foot_features(foot: Prepared, release_below: float) -> FootFeatures:
+def foot_features(foot: Prepared) -> FootFeatures:
     rpp = np.compress(foot.used, foot.rpp, axis=1)
     load = np.abs(foot.raw).sum(axis=1)
     lost = np.maximum(foot.raw - foot.cleaned, 0).sum(axis=1)
@@ -57,7 +71,7 @@ def foot_features(foot: Prepared, release_below: float) -> FootFeatures:
         *pair_lines(rpp),
         foot.replaced.mean(axis=1),
         np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
-        *_release(foot, release_below),
+        *_release(foot),
     )
 
 

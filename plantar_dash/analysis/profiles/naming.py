@@ -7,6 +7,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.wording import sentence_case
 
 _PEAK_RATIO = 1.3
 _LOW_RATIO = 0.6
@@ -55,4 +56,4 @@ def profile_names(patterns: Sequence[Floats], layout: Layout) -> list[str]:
             ]
             name = next((option for option in options if option not in result), f"{name} ({i + 1})")
         result.append(name)
-    return [name[0].upper() + name[1:] for name in result]
+    return [sentence_case(name) for name in result]

@@ -73,11 +73,11 @@ class Score:
 
 
 def describe_feet(
-    entries: Sequence[Entry], features: Sequence[FootFeatures], distances: Floats, run: Run
+    entries: Sequence[Entry], features: Sequence[FootFeatures], distances: Floats, run: Run, release_below: float
 ) -> list[Foot]:
     widths = [None] * len(entries) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
     return [
-        Foot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share, width)
+        Foot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share(release_below), width)
         for entry, foot, label, width in zip(entries, features, run.labels, widths, strict=True)
     ]
 

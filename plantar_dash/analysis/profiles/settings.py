@@ -10,6 +10,10 @@ Samples = Literal["loaded", "all"]
 Distance = Literal["rpp", "pairs", "centers"]
 Algorithm = Literal["kmedoids", "dbscan", "single", "complete", "average"]
 
+# Shares of the standing load below which pressure counts as released. Each is measured, so a change is instant.
+RELEASE_THRESHOLDS = tuple(percent / 100 for percent in range(5, 55, 5))
+RELEASE_BELOW = 0.2
+
 
 @dataclass(frozen=True)
 class Preprocessing:
@@ -19,15 +23,12 @@ class Preprocessing:
     fence_iqr: float = 1.5
     span: float = 0.05
     samples: Samples = "loaded"
-    release_below: float = 0.2
 
     def __post_init__(self) -> None:
         if not 0 <= self.fence_iqr <= 10:
             raise Refused("The fence must be between 0 (off) and 10 interquartile ranges.")
         if not 0 <= self.span <= 0.5:
             raise Refused("The span must be between 0 (off) and 0.5, which is half of the recording.")
-        if not 0 < self.release_below < 1:
-            raise Refused("The release threshold must be above 0 and below 1, a share of the standing load.")
 
     @staticmethod
     def of(preset: Preset = "standard", **changes: float | str | None) -> "Preprocessing":

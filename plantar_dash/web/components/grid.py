@@ -29,7 +29,7 @@ def grid(
     ]
     rows: list[dict[str, Any]] = [{str(i): cell for i, cell in enumerate(row)} for row in table.rows]
     if links:
-        definitions[0] |= {"cellRenderer": "PageLink", "pinned": "left", "width": 140}
+        definitions[0] = {"cellRenderer": "PageLink", "pinned": "left", "width": 140} | definitions[0]
         rows = [row | {"link": link} for row, link in zip(rows, links, strict=True)]
     short = len(rows) <= _MOST_ROWS
     return dag.AgGrid(

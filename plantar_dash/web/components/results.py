@@ -1,38 +1,74 @@
-"""Parts that show a stored analysis: its profiles as cards, and whether it is still current."""
+"""Finding the stored analysis that a page shows, and saying what it leaves out and whether it is current."""
 
-from collections import Counter
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from dash import dcc, html
 
-from plantar_dash.analysis.profiles.result import Cluster, Foot
+from plantar_dash.analysis.profiles.result import Foot
 from plantar_dash.analysis.profiles.settings import Preprocessing
-from plantar_dash.figures import theme
-from plantar_dash.figures.foot import foot_map
-from plantar_dash.figures.profiles import group_pie
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
-from plantar_dash.model.wording import count, listing
-from plantar_dash.report import sentences, tables
+from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, ui
+from plantar_dash.web.components import controls, opening, tabs, ui
 from plantar_dash.workflows import cohort
-from plantar_dash.workflows.profiles import KIND, Profiles, load_profiles
+from plantar_dash.workflows.profiles import KIND, Profiles, Review
+
+T = TypeVar("T")
+_MOST_UNUSUAL = 30
+
+
+def requested_of(
+    study: Study, query: controls.Query, kind: str, result_type: type[T]
+) -> tuple[results.Stored, T] | None:
+    """The result that the address names, or else the latest of its kind, if there is one."""
+    stored = results.get(study, kind, result_id := controls.whole_number(query, "analysis"))
+    if stored is None and result_id is not None:
+        raise Refused("This analysis has been deleted. Open another from Clustering, or run it again.")
+    return (stored, results.load(study, kind, stored.id, result_type)) if stored else None
 
 
 def requested(study: Study, query: controls.Query) -> tuple[results.Stored, Profiles] | None:
-    """The analysis that the address names, or else the latest, if there is one."""
-    stored = results.get(study, KIND, result_id := controls.whole_number(query, "analysis"))
-    if stored is None and result_id is not None:
-        raise Refused("This analysis has been deleted. Open another from Clustering, or run it again.")
-    return (stored, load_profiles(study, stored.id)) if stored else None
+    return requested_of(study, query, KIND, Profiles)
 
 
-def none_yet(title: str) -> list[Any]:
-    words = "Profiles are groups of feet that carry their load alike. Finding them takes one click."
-    return ui.page(title, ui.empty("diagram-3", "No profiles yet", words, ui.go("Find profiles", "/clustering")))
+def analysis_page(
+    study: Study, query: controls.Query, path: str, content: Callable[[results.Stored, Profiles], list[Any]]
+) -> list[Any]:
+    """A view of one analysis, with its empty and out-of-date states."""
+    if not (found := requested(study, query)):
+        words = "Profiles are groups of feet that carry their load alike. Finding them takes one click."
+        return tabs.page(path, ui.empty("diagram-3", "No profiles yet", words, ui.go("Find profiles", "/clustering")))
+    stored, result = found
+    return tabs.page(
+        path,
+        out_of_date(study, stored, result.request.selection, opening.button("Run it again", result.request)),
+        *content(stored, result),
+        opening.panel(study, path),
+        dcc.Store("analysis", data=stored.id),
+        dcc.Store({"foot-query": 0}, data=controls.as_query(result.request.preprocessing)),
+        synthetic=result.set.synthetic,
+        analysis=stored.id,
+    )
+
+
+def reviewed_page(
+    study: Study, query: controls.Query, path: str, content: Callable[[Profiles, Review], list[Any]]
+) -> list[Any]:
+    def when_reviewed(_stored: results.Stored, result: Profiles) -> list[Any]:
+        if result.review:
+            return content(result, result.review)
+        words = "This analysis has not been tested against chance and resamples yet. That takes a moment."
+        return [
+            ui.empty(
+                "shield-check", "Not checked yet", words, opening.button("Check it now", result.request, primary=True)
+            )
+        ]
+
+    return analysis_page(study, query, path, when_reviewed)
 
 
 def when(stored: results.Stored) -> str:
@@ -48,14 +84,14 @@ def foot_link(result: Profiles, foot: Foot) -> dcc.Link:
     return dcc.Link(str(foot.entry.label), href=recording_address(foot.entry, result.request.preprocessing))
 
 
-def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selection, again: str | None) -> Any:
-    if not cohort.is_out_of_date(study, selection, stored.fingerprint):
+def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selection, action: Any) -> Any:
+    if cohort.current_fingerprint(study, selection) == stored.fingerprint:
         return None
     words = [
         html.B("Out of date. "),
         "Recordings or participant details have changed since this was computed.",
     ]
-    return ui.notice(words, "warning", again and ui.go("Run it again", again, primary=False))
+    return ui.notice(words, "warning", action)
 
 
 def left_out(study: Study, result: Profiles) -> Any:
@@ -67,50 +103,12 @@ def left_out(study: Study, result: Profiles) -> Any:
     return ui.notice([html.B("Left out: "), " ".join(lines)]) if lines else None
 
 
-def number_chip(cluster: Cluster) -> html.Span:
-    style = {"background": theme.profile_colour(cluster.number)}
-    return html.Span(cluster.number, className="chip", style=style, title=cluster.title)
-
-
-def profile_name(cluster: Cluster) -> html.Span:
-    return html.Span([number_chip(cluster), html.Span(cluster.name)], className="profile-name")
-
-
-def size_words(cluster: Cluster) -> str:
-    return f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
-
-
-def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.Div:
-    loads = (f"{name} {100 * rpp:.0f}%" for name, rpp in zip(result.layout.region_names, cluster.mean_rpp, strict=True))
-    return ui.graph(foot_map(result.layout, cluster.mean_rpp, height=height), f"{cluster.title}: {listing(loads)}")
-
-
-def groups(result: Profiles, cluster: Cluster) -> html.Div:
-    names = tables.groups_of(result)
-    sizes = Counter(person.group or tables.NO_GROUP for person in tables.owners(result, cluster))
-    feet, colours = {name: sizes[name] for name in names}, theme.group_colours(names, tables.NO_GROUP)
-    key = [html.Li([ui.swatch(colours[name]), html.B(n), f" {name}"]) for name, n in feet.items() if n or len(feet) < 4]
-    pie = ui.graph(group_pie(feet, colours), "Feet by group")
-    return html.Div(
-        [pie, html.Div([html.Span("Feet by group", className="caption"), html.Ul(key)])], className="groups"
+def unusual_feet(result: Profiles) -> html.Section | None:
+    if not (feet := result.unusual):
+        return None
+    more = [html.Li(f"and {len(feet) - _MOST_UNUSUAL} more, under Members")] if len(feet) > _MOST_UNUSUAL else []
+    return ui.card(
+        f"{count(len(feet), 'unusual foot')} to review",
+        ui.caption("These belong to no profile: they are DBSCAN's noise, or in a cluster of fewer than five people."),
+        html.Ul([*(html.Li(foot_link(result, foot)) for foot in feet[:_MOST_UNUSUAL]), *more], className="links"),
     )
-
-
-def small_profiles(result: Profiles) -> html.Div:
-    tiles = [
-        html.Div([profile_foot(result, c, 200), profile_name(c), ui.caption(size_words(c))], className="tile")
-        for c in result.shown
-    ]
-    return html.Div(tiles, className="tiles")
-
-
-def profile_cards(result: Profiles) -> html.Div:
-    cards = []
-    for cluster in result.shown:
-        marks = [ui.badge("Patients only", "warning")] if sentences.is_patients_only(result, cluster) else []
-        marks += [] if cluster.is_profile else [ui.badge("Too few people", "warning")]
-        head = [html.H2(profile_name(cluster)), html.Div([size_words(cluster), *marks], className="size")]
-        style = {"borderTopColor": theme.profile_colour(cluster.number)}
-        body = [html.Div(head), profile_foot(result, cluster), groups(result, cluster)]
-        cards.append(html.Section(body, className="panel profile-card", style=style))
-    return html.Div(cards, className="profile-cards")

@@ -8,6 +8,7 @@ import dash_bootstrap_components as dbc
 from dash import ctx, dcc, html, set_props
 
 from plantar_dash.figures import theme
+from plantar_dash.model.recording import RecordingSet
 
 _NOTICE_ICONS = {
     "info": "info-circle",
@@ -36,6 +37,11 @@ def show_address(path: str, **query: Any) -> None:
     set_props("address", {"data": address(path, **query)})
 
 
+def navigate(path: str, **query: Any) -> None:
+    """From a callback: go to another view."""
+    set_props("url", {"href": address(path, **query)})
+
+
 def clicked() -> Any:
     """The id behind this call of a callback, or None if a button that has only just appeared set it off."""
     return next((ctx.triggered_prop_ids[t["prop_id"]] for t in ctx.triggered if t["value"]), None)
@@ -44,7 +50,7 @@ def clicked() -> Any:
 def page(title: str, *content: Any, synthetic: bool = False, beside: Any = None) -> list[Any]:
     heading = [
         html.H1(title),
-        synthetic_badge() if synthetic else None,
+        badge("Synthetic data", "synthetic") if synthetic else None,
         html.Div(beside, className="ms-auto"),
     ]
     return [html.Header(heading, className="page-head"), *content]
@@ -91,8 +97,8 @@ def badge(words: str, tone: str = "neutral") -> html.Span:
     return html.Span(words, className=f"tag {tone}")
 
 
-def synthetic_badge() -> html.Span:
-    return badge("Synthetic data", "synthetic")
+def synthetic_badge(kind: RecordingSet | None) -> html.Span | None:
+    return badge("Synthetic data", "synthetic") if kind and kind.synthetic else None
 
 
 def explain(words: str) -> html.Span:
@@ -101,7 +107,7 @@ def explain(words: str) -> html.Span:
     return html.Span(icon("question-circle"), className="help", tabIndex=0, role="img", **spoken)
 
 
-def field(name: str, control: Any, help_words: str | None = None, className: str = "") -> html.Div:
+def field(name: Any, control: Any, help_words: str | None = None, className: str = "") -> html.Div:
     title = html.Div([html.Label(name, htmlFor=control.id), help_words and explain(help_words)], className="field-name")
     return html.Div([title, control], className=f"field {className}")
 
@@ -149,6 +155,12 @@ def load_legend() -> html.Div:
 
 def swatch(colour: str) -> html.Span:
     return html.Span(className="swatch", style={"background": colour})
+
+
+def meter(share: float, words: str, *, faint: bool = False) -> html.Span:
+    """A number with a bar from 0 to 1."""
+    bar = html.Span(html.Span(style={"width": f"{max(share, 0):.0%}"}), className="bar")
+    return html.Span([words, bar], className="meter" + " faint" * faint)
 
 
 def stats(*items: tuple[str, str]) -> html.Div:

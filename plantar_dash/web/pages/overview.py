@@ -5,11 +5,10 @@ from typing import Any
 
 from dash import html
 
-from plantar_dash.model.participant import PATIENT, VOLUNTEER
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.report import sentences
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import results, ui
+from plantar_dash.web.components import cards, results, ui
 from plantar_dash.web.components.controls import Query
 from plantar_dash.workflows.overview import Overview, overview
 
@@ -77,8 +76,8 @@ def layout(study: Study, _query: Query) -> list[Any]:
         latest = ui.card(
             "Latest profiles",
             stale,
-            html.P([html.B(f"{sentences.headline(result)}. "), sentences.structure(result)]),
-            results.small_profiles(result),
+            html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
+            cards.small_profiles(result),
             beside=ui.load_legend(),
         )
     if held.waiting:
@@ -90,10 +89,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
         "Overview",
         ui.finding(f"The study holds {count(held.feet, 'foot')} of {count(held.people, 'person')}.", mixed),
         ui.stats(
-            *(
-                (f"{people:,}", f"{group}s" if group in (PATIENT, VOLUNTEER) else f"in group “{group}”")
-                for group, people in list(held.people_by_group.items())[:4]
-            ),
+            *((f"{people:,}", group_words(group)) for group, people in list(held.people_by_group.items())[:4]),
             (f"{held.sessions:,}", "sessions"),
             (recorded, "of feet recorded"),
         ),

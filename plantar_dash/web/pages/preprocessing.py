@@ -57,9 +57,9 @@ def _finding(entry: Entry, foot: Prepared, features: FootFeatures, regions: list
     )
     lost = entry.samples - len(foot.time_s)
     gaps = f" {count(lost, 'sample')} had a missing value and cannot be used." if lost else ""
-    marks = [" ", ui.synthetic_badge()] if entry.set.synthetic else []
     return ui.finding(
-        [headline, *marks], (cleaning if features.replaced_share.any() else "No value was replaced.") + gaps
+        [headline, " ", ui.synthetic_badge(entry.set)],
+        (cleaning if features.replaced_share.any() else "No value was replaced.") + gaps,
     )
 
 
@@ -74,7 +74,7 @@ def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, 
             None,
         )
     layout = recordings.layout(study, entry.layout_key)
-    features = foot_features(foot, settings.release_below)
+    features = foot_features(foot)
     rows = [
         ["Mean relative pressure", *(f"{rpp:.0%}" for rpp in features.mean_rpp)],
         ["Values replaced", *_percent(features.replaced_share)],

@@ -7,15 +7,14 @@ from dash import ALL, Dash, Input, Output, State, dcc, html
 from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.figures import theme
 from plantar_dash.figures.profiles import medoid_curves, region_boxes
-from plantar_dash.model.wording import count
 from plantar_dash.report import sentences, tables
+from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, results, ui
+from plantar_dash.web.components import cards, controls, results, ui
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows.profiles import Profiles, load_profiles
 
 _BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
-_MOST_UNUSUAL = 30
 
 
 def _boxes(result: Profiles, cluster: Cluster, whose: str) -> theme.Figure:
@@ -30,7 +29,7 @@ def _details(result: Profiles, whose: str) -> html.Section:
             ui.graph(_boxes(result, cluster, whose), f"{cluster.title}: boxplots", {"boxes": cluster.number}),
             ui.graph(medoid_curves(result.layout, result.curves[cluster.number]), f"{cluster.title}: time curves"),
         ]
-        head = html.Div([html.H3(results.profile_name(cluster)), typical], className="footer")
+        head = html.Div([html.H3(cards.profile_name(cluster)), typical], className="footer")
         rows.append(html.Div([head, html.Div(figures, className="columns")], className="profile-row"))
     period = "a few steps" if result.set.activity == "walking" else "the whole recording"
     return ui.card(
@@ -48,7 +47,7 @@ def _summary(result: Profiles, result_id: int) -> html.Section:
     table, clusters = tables.summary_table(result), {cluster.number: cluster for cluster in result.shown}
     rows = [
         [
-            results.profile_name(clusters[int(str(row[0]))]) if i == 0 or row[0] != table.rows[i - 1][0] else "",
+            cards.profile_name(clusters[int(str(row[0]))]) if i == 0 or row[0] != table.rows[i - 1][0] else "",
             *row[2:],
         ]
         for i, row in enumerate(table.rows)
@@ -58,20 +57,6 @@ def _summary(result: Profiles, result_id: int) -> html.Section:
         ui.table(["Profile", *table.columns[2:]], rows, text_columns=2),
         ui.caption("Mean ± standard deviation over people. Someone whose feet differ is counted in both profiles."),
         beside=ui.download("Download CSV", f"/download/{result_id}/summary.csv"),
-    )
-
-
-def _unusual(result: Profiles) -> html.Section | None:
-    if not (feet := result.unusual):
-        return None
-    more = [html.Li(f"and {len(feet) - _MOST_UNUSUAL} more, under Members")] if len(feet) > _MOST_UNUSUAL else []
-    return ui.card(
-        f"{count(len(feet), 'unusual foot')} to review",
-        ui.caption("These belong to no profile: they are DBSCAN's noise, or in a cluster of fewer than five people."),
-        html.Ul(
-            [*(html.Li(results.foot_link(result, foot)) for foot in feet[:_MOST_UNUSUAL]), *more],
-            className="links",
-        ),
     )
 
 
@@ -92,29 +77,29 @@ def _members(result: Profiles, result_id: int) -> html.Section:
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
-    if not (found := results.requested(study, query)):
-        return results.none_yet("Profiles")
-    stored, result = found
-    settings = ui.address("/clustering", analysis=stored.id)
-    only_patients = sentences.patients_only(result)
-    provenance = ui.caption(
-        f"{sentences.settings_words(result.request)} · {results.when(stored)} · ",
-        dcc.Link("Change", href=settings),
-    )
-    return ui.page(
-        "Profiles",
-        results.out_of_date(study, stored, result.request.selection, settings),
-        ui.finding(f"{sentences.headline(result)}.", [sentences.structure(result), " ", html.B(only_patients)]),
-        results.profile_cards(result),
-        html.Div([provenance, ui.load_legend()], className="footer mb-3"),
-        results.left_out(study, result),
-        _unusual(result),
-        _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,
-        _summary(result, stored.id),
-        _members(result, stored.id),
-        dcc.Store("analysis", data=stored.id),
-        synthetic=result.set.synthetic,
-    )
+    def content(stored: Stored, result: Profiles) -> list[Any]:
+        change = dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id))
+        provenance = ui.caption(
+            f"{stored.title} · {sentences.settings_words(result.request)} · {results.when(stored)} · ", change
+        )
+        why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
+        only_patients = sentences.patients_only(result)
+        return [
+            ui.finding(
+                [f"{sentences.headline(result)}. ", cards.verdict_badge(result)],
+                [sentences.verdict(result), " ", why],
+                only_patients and html.B(only_patients),
+            ),
+            cards.profile_cards(result),
+            html.Div([provenance, ui.load_legend()], className="footer mb-3"),
+            results.left_out(study, result),
+            results.unusual_feet(result),
+            _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,
+            _summary(result, stored.id),
+            _members(result, stored.id),
+        ]
+
+    return results.analysis_page(study, query, "/profiles", content)
 
 
 def register(app: Dash, study: Study) -> None:

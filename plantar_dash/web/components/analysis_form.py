@@ -1,0 +1,118 @@
+"""The settings of a profile analysis as a form, shared by the three pages that run one."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import Dash, Input, Output, State, html
+
+from plantar_dash.analysis.clustering.search import K_RANGE
+from plantar_dash.analysis.profiles.settings import Method
+from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.wording import sentence_case
+from plantar_dash.report import sentences
+from plantar_dash.study import recordings
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, ui
+from plantar_dash.workflows.cohort import Selection, group_names, select, sets_by_size
+from plantar_dash.workflows.profiles import ProfileRequest
+
+STATE = [
+    *(State(n, "value") for n in ("set", "cohort", "distance", "algorithm", "k", "seed")),
+    *controls.PREPROCESSING_STATE,
+]
+_AUTOMATIC = "automatic"
+
+
+def k_name(algorithm: str) -> str:
+    return "Neighbours needed (minPts)" if algorithm == "dbscan" else "Number of clusters (k)"
+
+
+def _cohort_value(selection: Selection) -> str:
+    return to_json(Selection(None, selection.groups, None if selection.balanced_seed is None else 0))
+
+
+def _cohorts(study: Study, kind: RecordingSet, *, pairs: bool) -> dict[str, str]:
+    groups = group_names(select(study, Selection(kind)).people)
+    if pairs and len(groups) > 1:
+        selections = [Selection(groups=pair) for pair in combinations(groups[:12], 2)]
+    else:
+        selections = [Selection(), *(Selection(groups=(name,)) for name in groups)]
+        selections += [Selection(balanced_seed=0)] * (len(groups) > 1)
+    return {_cohort_value(one): sentence_case(sentences.cohort_words(one)) for one in selections}
+
+
+def _method_fields(method: Method) -> list[html.Div]:
+    ks = {_AUTOMATIC: "Automatic (best silhouette)"} | {str(k): str(k) for k in sorted({*K_RANGE, method.k or 2})}
+    return [
+        ui.field(
+            "Compare feet by",
+            ui.choice("distance", sentences.DISTANCES, method.distance),
+            "rpp compares the mean relative pressure of each region. pairs compares how regions rise and fall "
+            "together. centers first sorts each region's loads into a few levels.",
+        ),
+        ui.field(
+            "Method",
+            ui.choice("algorithm", sentences.ALGORITHMS, method.algorithm),
+            "k-medoids gathers feet around real, typical feet. DBSCAN finds dense groups and sets unusual feet aside. "
+            "The linkages merge the nearest groups step by step.",
+        ),
+        ui.field(html.Span(k_name(method.algorithm), id="k-name"), ui.choice("k", ks, str(method.k or _AUTOMATIC))),
+    ]
+
+
+def form(study: Study, request: ProfileRequest, button: dbc.Button, *, method: bool = True, pairs: bool = False) -> Any:
+    """With `pairs` the cohort is two groups to compare. Without `method` its fields are hidden."""
+    sets = sets_by_size(recordings.entries(study))
+    kind = request.selection.set if request.selection.set in dict(sets) else None
+    cohorts, who = _cohorts(study, kind or sets[0][0], pairs=pairs), _cohort_value(request.selection)
+    seed = dbc.Input(id="seed", type="number", min=0, max=2**32 - 1, step=1, value=request.method.seed)
+    return ui.card(
+        "Settings",
+        controls.set_field(sets, kind),
+        ui.field(
+            "Groups" if pairs else "Cohort",
+            ui.choice("cohort", cohorts, who if who in cohorts else next(iter(cohorts))),
+        ),
+        html.Div(_method_fields(request.method), hidden=not method),
+        html.Details(
+            [
+                html.Summary("Preprocessing and seed"),
+                *controls.preprocessing_fields(request.preprocessing),
+                ui.field("Seed", seed, "The same seed and recordings always give the same result."),
+            ],
+            open=request.preprocessing != ProfileRequest().preprocessing,
+        ),
+        html.Div(button, className="d-grid"),
+        className="settings",
+    )
+
+
+def request_from(kind: str, who: str, distance: Any, algorithm: Any, k: str, seed: Any, *values: Any) -> ProfileRequest:
+    """From the values of `STATE`."""
+    method, chosen = (
+        Method(distance, algorithm, None if k == _AUTOMATIC else int(k), int(seed or 0)),
+        from_json(who, Selection),
+    )
+    balanced_seed = None if chosen.balanced_seed is None else method.seed
+    selection = replace(chosen, set=controls.set_from(kind), balanced_seed=balanced_seed)
+    return ProfileRequest(selection, controls.preprocessing_from(*values), method)
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output("cohort", "options"),
+        Output("cohort", "value"),
+        Input("set", "value"),
+        State("url", "pathname"),
+        prevent_initial_call=True,
+    )
+    def offer_cohorts(kind: str, path: str) -> tuple[list[Any], str]:
+        cohorts = _cohorts(study, controls.set_from(kind), pairs=path.endswith("groups"))
+        return ui.options(cohorts), next(iter(cohorts))
+
+    @app.callback(Output("k-name", "children"), Input("algorithm", "value"), prevent_initial_call=True)
+    def name_k(algorithm: str) -> str:
+        return k_name(algorithm)

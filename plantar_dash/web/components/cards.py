@@ -1,0 +1,120 @@
+"""A profile as it looks everywhere: its number, name, foot, people and badges."""
+
+from collections import Counter
+from typing import Any
+
+from dash import html
+
+from plantar_dash.analysis.profiles.result import Cluster
+from plantar_dash.analysis.profiles.trust import STABILITY_BANDS
+from plantar_dash.figures import theme
+from plantar_dash.figures.foot import foot_map
+from plantar_dash.figures.profiles import group_pie
+from plantar_dash.model.participant import NO_GROUP
+from plantar_dash.model.wording import count, listing
+from plantar_dash.report import sentences, tables
+from plantar_dash.web.components import ui
+from plantar_dash.workflows.profiles import Profiles
+
+
+def number_chip(cluster: Cluster) -> html.Span:
+    style = {"background": theme.profile_colour(cluster.number)}
+    return html.Span(cluster.number, className="chip", style=style, title=cluster.title)
+
+
+def profile_name(cluster: Cluster) -> html.Span:
+    return html.Span([number_chip(cluster), html.Span(cluster.name)], className="profile-name")
+
+
+def size_words(cluster: Cluster) -> str:
+    return f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
+
+
+def weight_words(result: Profiles, cluster: Cluster) -> str:
+    weights = tables.weights_kg(result, cluster)
+    return f"{tables.mean_and_sd(weights)} kg" if weights else "weight not recorded"
+
+
+def verdict_badge(result: Profiles) -> html.Span:
+    tones = {"reliable": "success", "tentative": "warning", "no reliable profiles": "danger"}
+    return (
+        ui.badge(result.trust.verdict.capitalize(), tones[result.trust.verdict])
+        if result.trust
+        else ui.badge("Not checked")
+    )
+
+
+def stability_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
+    """Where no profile is reliable, none is called stable: a cut through one cloud can be stable too."""
+    trust = result.trust
+    if trust is None or cluster.number not in trust.stability or trust.verdict == "no reliable profiles":
+        return None
+    band = next(name for least, name in STABILITY_BANDS.items() if trust.stability[cluster.number] >= least)
+    return ui.badge(band.capitalize(), "warning" if cluster.number in trust.unstable else "success")
+
+
+def patients_only_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
+    return ui.badge("Patients only", "strong") if sentences.is_patients_only(result, cluster) else None
+
+
+def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.Div:
+    loads = (f"{name} {100 * rpp:.0f}%" for name, rpp in zip(result.layout.region_names, cluster.mean_rpp, strict=True))
+    return ui.graph(foot_map(result.layout, cluster.mean_rpp, height=height), f"{cluster.title}: {listing(loads)}")
+
+
+def groups(result: Profiles, cluster: Cluster) -> html.Div:
+    names = tables.groups_of(result)
+    sizes = Counter(person.group or NO_GROUP for person in tables.owners(result, cluster))
+    feet, colours = {name: sizes[name] for name in names}, theme.group_colours(names, NO_GROUP)
+    key = [html.Li([ui.swatch(colours[name]), html.B(n), f" {name}"]) for name, n in feet.items() if n or len(feet) < 4]
+    pie = ui.graph(group_pie(feet, colours), "Feet by group")
+    return html.Div(
+        [pie, html.Div([html.Span("Feet by group", className="caption"), html.Ul(key)])], className="groups"
+    )
+
+
+def small_profiles(result: Profiles) -> html.Div:
+    tiles = [
+        html.Div([profile_foot(result, c, 200), profile_name(c), ui.caption(size_words(c))], className="tile")
+        for c in result.shown
+    ]
+    return html.Div(tiles, className="tiles")
+
+
+def profile_cards(result: Profiles) -> html.Div:
+    cards, heaviest = [], sentences.heaviest(result)
+    for cluster in result.shown:
+        marks = [stability_badge(result, cluster), patients_only_badge(result, cluster)]
+        marks += [] if cluster.is_profile else [ui.badge("Too few people", "warning")]
+        head = [
+            html.H2(profile_name(cluster)),
+            html.Div(size_words(cluster), className="size"),
+            html.Div(marks, className="size"),
+        ]
+        weight: list[Any] = [
+            "Body weight ",
+            html.B(weight_words(result, cluster)),
+            " (heaviest)" * (cluster is heaviest),
+        ]
+        known = bool(tables.weights_kg(result, cluster))
+        body = [
+            html.Div(head),
+            profile_foot(result, cluster, 324),
+            groups(result, cluster),
+            html.Div(weight if known else "Body weight not recorded", className="weight"),
+        ]
+        style = {"borderTopColor": theme.profile_colour(cluster.number)}
+        cards.append(html.Section(body, className="panel profile-card", style=style))
+    return html.Div(cards, className="profile-cards")
+
+
+def silhouette_card(*graphs: Any) -> html.Section:
+    meaning = "How much closer feet are to their own cluster than to the next one, from −1 to 1. Higher is better."
+    return ui.card(
+        ["How well each choice separates the feet (silhouette)", ui.explain(meaning)],
+        *graphs,
+        ui.caption(
+            "A ring marks the run that was taken. A hollow point lacks two profiles of five people or more that "
+            "hold 80% of the feet, so it is taken only where no other has them."
+        ),
+    )

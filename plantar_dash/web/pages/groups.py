@@ -1,0 +1,142 @@
+"""Compare groups: the profiles of each of two groups, and of both together (the paper's part B)."""
+
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import Dash, Input, Output, State, dcc, html
+
+from plantar_dash.analysis.profiles.result import Cluster
+from plantar_dash.figures.profiles import region_boxes, silhouette_by_k
+from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.report import comparisons, sentences
+from plantar_dash.study import recordings
+from plantar_dash.study.results import Stored, load
+from plantar_dash.study.store import Study
+from plantar_dash.web import jobs
+from plantar_dash.web.components import analysis_form, cards, controls, opening, results, tabs, ui
+from plantar_dash.workflows.comparisons import GROUPS, GroupComparison, corresponding
+from plantar_dash.workflows.profiles import ProfileRequest, Profiles
+
+PATH = "/clustering/groups"
+_TOGETHER = {"all": "Both groups", "balanced": "Balanced sample"}
+
+
+def _heading(title: str, result: Profiles) -> html.Div:
+    unusual = f", {len(result.unusual)} of them unusual" if result.unusual else ""
+    size = ui.caption(f"{count(len(result.people), 'person')}, {count(len(result.feet), 'foot')}{unusual}")
+    name = html.H3([sentence_case(title), " ", cards.verdict_badge(result)])
+    return html.Div([html.Div([name, size]), opening.button("Open", result.request)], className="footer")
+
+
+def _cell(result: Profiles, cluster: Cluster | None, *, mixed: bool) -> html.Div:
+    if cluster is None:
+        return html.Div("No profile like this", className="absent")
+    boxes = ui.graph(region_boxes(result.layout, cluster.members_box, slanted=True), f"{cluster.name}: boxplots")
+    only = cards.patients_only_badge(result, cluster)
+    return html.Div(
+        [
+            html.Div([html.B(cluster.name), " ", only]),
+            ui.caption(f"{cards.size_words(cluster)} · {cards.weight_words(result, cluster)}"),
+            html.Div([cards.profile_foot(result, cluster, 190), boxes], className="foot-and-boxes"),
+            cards.groups(result, cluster) if mixed else None,
+        ]
+    )
+
+
+def _grid(comparison: GroupComparison, together: str) -> html.Div:
+    analyses = [comparison.first, comparison.second, comparison.balanced if together == "balanced" else comparison.both]
+    titles = [*comparisons.group_titles(comparison), _TOGETHER[together]]
+    cells = [_heading(title, result) for title, result in zip(titles, analyses, strict=True)]
+    for row in corresponding(analyses):
+        cells += [_cell(analyses[column], cluster, mixed=column == 2) for column, cluster in enumerate(row)]
+    return html.Div(html.Div(cells, className="group-grid"), className="overflow-auto", tabIndex=0)
+
+
+def _finding(study: Study, found: tuple[Stored, GroupComparison] | None) -> list[Any]:
+    if found is None:
+        words = "Finds profiles in each group alone and in both together, and shows which of them correspond."
+        return [ui.empty("people", "Do the groups load their feet alike?", words)]
+    stored, comparison = found
+    analyses = [comparison.first, comparison.second, comparison.both, comparison.balanced]
+    titles = [*comparisons.group_titles(comparison), "both groups", "balanced sample"]
+    colours = ["#33475b", "#2a9d9f", "#d55e00", "#b85c94"]
+    series = [
+        (title, colour, one.scores, one.chosen) for title, colour, one in zip(titles, colours, analyses, strict=True)
+    ]
+    curves = silhouette_by_k(series, analysis_form.k_name(comparison.request.method.algorithm))
+    doubtful = [
+        t for t, one in zip(titles[:2], analyses, strict=False) if one.trust and one.trust.verdict != "reliable"
+    ]
+    caution = (
+        f"The profiles of {' and '.join(doubtful)} are not reliable, so read this with care." if doubtful else None
+    )
+    return [
+        results.out_of_date(study, stored, comparison.request.selection, None),
+        ui.finding(
+            [comparisons.groups_finding(comparison), " ", ui.synthetic_badge(comparison.both.set)],
+            caution,
+        ),
+        cards.silhouette_card(ui.graph(curves, "Silhouette against k for each group")),
+    ]
+
+
+def _profiles(found: tuple[Stored, GroupComparison] | None, together: str) -> Any:
+    if found is None:
+        return None
+    stored, comparison = found
+    return ui.card(
+        "Profiles side by side",
+        ui.caption(
+            "Profiles in one row correspond: their mean loads lie within their members' own spread of each other. "
+            "Boxplots pool all members. The balanced sample has equally many people from each group."
+        ),
+        html.Div(_grid(comparison, together), id="group-grid"),
+        html.Div([ui.caption(sentences.settings_words(comparison.request)), ui.load_legend()], className="footer"),
+        dcc.Store("group-comparison", data=stored.id),
+        beside=[
+            ui.switch("together", _TOGETHER, together),
+            ui.download("Download CSV", f"/download/{stored.id}/groups.csv"),
+        ],
+    )
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    if not recordings.entries(study):
+        return ui.no_recordings("Clustering")
+    found = results.requested_of(study, query, GROUPS, GroupComparison)
+    button = dbc.Button("Compare the groups", id="compare-groups")
+    form = analysis_form.form(study, found[1].request if found else ProfileRequest(), button, pairs=True)
+    outcome = html.Div([jobs.panel(study, GROUPS), html.Div(_finding(study, found), id="groups-finding")])
+    return tabs.page(
+        PATH,
+        html.Div([form, outcome], className="columns narrow-left"),
+        html.Div(_profiles(found, "balanced" if query.get("together") == "balanced" else "all"), id="groups-profiles"),
+        opening.panel(study),
+    )
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(Input("compare-groups", "n_clicks"), *analysis_form.STATE, prevent_initial_call=True)
+    def run(_clicks: int, *values: Any) -> None:
+        jobs.start(study, GROUPS, analysis_form.request_from(*values))
+
+    @app.callback(
+        Output("groups-finding", "children"),
+        Output("groups-profiles", "children"),
+        jobs.finished(GROUPS),
+        prevent_initial_call=True,
+    )
+    def show(ended: dict[str, Any]) -> tuple[Any, Any]:
+        ui.show_address(PATH, analysis=ended["result"])
+        found = results.requested_of(study, {"analysis": str(ended["result"])}, GROUPS, GroupComparison)
+        return _finding(study, found), _profiles(found, "all")
+
+    @app.callback(
+        Output("group-grid", "children"),
+        Input("together", "value"),
+        State("group-comparison", "data"),
+        prevent_initial_call=True,
+    )
+    def switch(together: str, result_id: int) -> html.Div:
+        ui.show_address(PATH, analysis=result_id, together=together)
+        return _grid(load(study, GROUPS, result_id, GroupComparison), together)

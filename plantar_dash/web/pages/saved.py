@@ -1,0 +1,147 @@
+"""Saved analyses: name, reopen and delete them, and compare two to see which feet moved."""
+
+from functools import cache
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update
+
+from plantar_dash.model.arrays import from_json
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import count
+from plantar_dash.report import sentences
+from plantar_dash.report.tables import Table
+from plantar_dash.study import results as stored_results
+from plantar_dash.study.results import Stored
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import cards, controls, results, tabs, ui
+from plantar_dash.web.components.grid import grid
+from plantar_dash.workflows import cohort
+from plantar_dash.workflows.comparisons import movement
+from plantar_dash.workflows.profiles import KIND, ProfileRequest, load_profiles
+
+PATH = "/clustering/saved"
+_MOST_UNNAMED = 30
+
+
+def _listed(study: Study) -> list[Stored]:
+    everything = stored_results.listed(study, KIND)
+    return [s for s in everything if s.name] + [s for s in everything if not s.name][:_MOST_UNNAMED]
+
+
+def _list(study: Study, listed: list[Stored]) -> html.Div:
+    current = cache(lambda selection: cohort.current_fingerprint(study, selection))
+    rows = []
+    for stored in listed:
+        request = from_json(stored.request, ProfileRequest)
+        stale = ui.badge("Out of date", "warning") if current(request.selection) != stored.fingerprint else None
+        synthetic = ui.synthetic_badge(request.selection.set)
+        name = dbc.Input(
+            id={"name-of": stored.id},
+            value=stored.name or "",
+            placeholder=stored.title,
+            debounce=True,
+            size="sm",
+            maxlength=80,
+        )
+        delete = dcc.ConfirmDialogProvider(
+            html.Button("Delete", className="btn btn-outline-secondary btn-sm"),
+            id={"delete-analysis": stored.id},
+            message=f"Delete “{stored.title}”? Its recordings stay in the study.",
+        )
+        about = [html.Div([stored.summary, " ", synthetic, " ", stale]), ui.caption(sentences.settings_words(request))]
+        actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), delete]
+        named = html.Label([html.Span("Name", className="visually-hidden"), name])
+        rows.append(
+            [named, about, results.when(stored), html.Div(actions, className="d-flex gap-2 justify-content-end")]
+        )
+    return ui.table(["Name (type to change)", "Result and settings", "Last run", ""], rows, text_columns=3)
+
+
+def _movement(study: Study, first: int, second: int) -> list[Any]:
+    before, after = load_profiles(study, first), load_profiles(study, second)
+    try:
+        change = movement(before, after)
+    except Refused as refusal:
+        return [ui.notice(str(refusal))]
+    heads = [[*map(cards.profile_name, result.shown), "Unusual feet"] for result in (before, after)]
+    rows = [
+        [
+            heads[0][a],
+            *(
+                ui.badge(str(n), "success" if change.pairs.get(a) == b else "warning") if n else "·"
+                for b, n in enumerate(row)
+            ),
+        ]
+        for a, row in enumerate(change.counts)
+    ]
+    names = [{c.number: f"{c.number} {c.name}" for c in result.shown} for result in (before, after)]
+    moved = Table(
+        ["Foot", "In the first", "In the second"],
+        [
+            [str(a.entry.label), *(n.get(f.cluster or 0, "Unusual foot") for n, f in zip(names, (a, b), strict=True))]
+            for a, b in change.moved
+        ],
+    )
+    links = [results.recording_address(foot.entry, after.request.preprocessing) for _, foot in change.moved]
+    return [
+        ui.finding(
+            f"{len(change.moved):,} of the {count(change.shared, 'foot')} in both analyses moved to another profile.",
+            "Profiles are paired by the feet they share, whatever their numbers. Green stayed; amber moved.",
+        ),
+        ui.table(["First ↓ · Second →", *heads[1]], rows),
+        html.Div(grid(moved, "moved", links, {"Foot": {"width": 320}}), className="mt-3") if change.moved else None,
+    ]
+
+
+def _comparison(study: Study, listed: list[Stored], query: controls.Query) -> html.Section:
+    if len(listed) < 2:
+        return ui.card(
+            "Which feet moved?", ui.caption("Run a second analysis, with another k for example, to compare two.")
+        )
+    options = {str(stored.id): f"{stored.title}: {stored.summary}" for stored in listed}
+    first, second = (
+        query[n] if query.get(n) in options else str(s.id) for n, s in (("first", listed[1]), ("second", listed[0]))
+    )
+    fields = [
+        ui.field("First", ui.choice("first", options, first)),
+        ui.field("Second", ui.choice("second", options, second)),
+    ]
+    shown = html.Div(_movement(study, int(first), int(second)), id="movement")
+    return ui.card("Which feet moved?", html.Div(fields, className="columns"), shown)
+
+
+def _content(study: Study, query: controls.Query) -> list[Any]:
+    if not (listed := _listed(study)):
+        words = "Every analysis that you run is kept here, with its settings."
+        return [ui.empty("bookmark", "No analyses yet", words, ui.go("Find profiles", "/clustering"))]
+    hint = ui.caption(f"Every run is kept. Named ones come first, then the latest {_MOST_UNNAMED} without a name.")
+    return [ui.card("Saved analyses", _list(study, listed), hint), _comparison(study, listed, query)]
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    return tabs.page(PATH, html.Div(_content(study, query), id="saved"))
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(Input({"name-of": ALL}, "value"), prevent_initial_call=True)
+    def rename(_names: list[str]) -> None:
+        for trigger in ctx.triggered:
+            if field := ctx.triggered_prop_ids.get(trigger["prop_id"]):
+                stored_results.rename(study, field["name-of"], (trigger["value"] or "").strip() or None)
+
+    @app.callback(
+        Output("saved", "children"), Input({"delete-analysis": ALL}, "submit_n_clicks"), prevent_initial_call=True
+    )
+    def delete(_confirmed: list[int | None]) -> Any:
+        if not (button := ui.clicked()):
+            return no_update
+        stored_results.delete(study, button["delete-analysis"])
+        return _content(study, {})
+
+    @app.callback(
+        Output("movement", "children"), Input("first", "value"), Input("second", "value"), prevent_initial_call=True
+    )
+    def compare(first: str, second: str) -> list[Any]:
+        ui.show_address(PATH, first=first, second=second)
+        return _movement(study, int(first), int(second))

@@ -1,0 +1,130 @@
+"""Can the profiles be trusted? The verdict, and the evidence for it."""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, html
+
+from plantar_dash.analysis.clustering.stability import NULL_COHORTS, RESAMPLES
+from plantar_dash.analysis.profiles import trust as rules
+from plantar_dash.figures import theme
+from plantar_dash.figures.trust import against_chance, feet_map, silhouette_per_foot
+from plantar_dash.model.wording import count
+from plantar_dash.report import sentences, tables
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import cards, controls, opening, results, ui
+from plantar_dash.workflows.profiles import Profiles, Review, load_profiles
+
+PATH = "/profiles/trust"
+_BY_PROFILE = "Profile"
+
+
+def _check(passed: bool, title: str, words: str) -> html.Div:
+    mark = ui.badge("Passed", "success") if passed else ui.badge("Not met", "danger")
+    return html.Div([html.H3([title, " ", mark]), ui.caption(words)], className="stat")
+
+
+def _checks(trust: rules.Trust) -> html.Div:
+    least = min(trust.stability.values())
+    checks = [
+        _check(
+            trust.beats_chance,
+            "Better than chance",
+            f"The profiles beat {trust.nulls_beaten} of {NULL_COHORTS} simulated cohorts with no groups. "
+            "They must beat all.",
+        ),
+        _check(
+            trust.is_separated,
+            "Clearly apart",
+            f"Their silhouette by load per region is {trust.silhouette:.2f}. It must be above {rules.SILHOUETTE_ABOVE}.",
+        ),
+        _check(
+            not trust.unstable,
+            "Found again",
+            f"With the people drawn afresh, the weakest profile scores {least:.2f}. Each needs {rules.STABLE_FROM}.",
+        ),
+    ]
+    return html.Div(checks, className="stats")
+
+
+def _stability(result: Profiles, trust: rules.Trust) -> html.Section:
+    rows = [
+        [cards.profile_name(c), f"{jaccard:.2f}", cards.stability_badge(result, c)]
+        for c in result.shown
+        if (jaccard := trust.stability.get(c.number)) is not None
+    ]
+    meaning = (
+        f"The mean overlap of each profile with its best match in {RESAMPLES} resamples of people; 1 is identical."
+    )
+    caution = "Stability alone proves nothing: an even spread of feet can be cut at the same place every time."
+    return ui.card(
+        "Is each profile found again? (bootstrap Jaccard)",
+        ui.table(["Profile", "Overlap", ""], rows),
+        ui.caption(meaning, " ", caution),
+    )
+
+
+def _agreement(result: Profiles) -> html.Section:
+    def words(found: rules.Agreement | None, pair: str, lacking: str) -> html.Div:
+        if found is None:
+            return html.Div([html.B("–"), f"Nobody here has {lacking}."], className="stat")
+        detail = f"{pair} share a profile, in {count(found.people, 'person')}. By chance: {found.by_chance:.0%}."
+        return html.Div([html.B(f"{found.share:.0%}"), detail], className="stat")
+
+    both = [
+        words(rules.left_right_agreement(result.feet), "of left and right feet", "both feet in one session"),
+        words(rules.repeat_agreement(result.feet), "of repeat sessions of one foot", "a repeat session"),
+    ]
+    return ui.card("Do a person's feet and sessions agree?", html.Div(both, className="stats mb-0"))
+
+
+def _map(result: Profiles, review: Review, column: str) -> theme.Figure:
+    values = tables.participant_columns(result).get(column) if column != _BY_PROFILE else None
+    return feet_map(result, review, column, values)
+
+
+def _content(result: Profiles, review: Review, query: controls.Query) -> list[Any]:
+    trust, columns = review.trust, [_BY_PROFILE, *tables.participant_columns(result)]
+    column = query["colour"] if query.get("colour") in columns else _BY_PROFILE
+    chooser = ui.field("Colour by", ui.choice("colour", {name: name for name in columns}, column), className="inline")
+    mapped = ui.card(
+        "Map of all feet",
+        ui.graph(_map(result, review, column), "Feet in two dimensions", opening.clickable_feet("map")),
+        ui.caption(
+            f"Feet that are alike lie close. The two directions show {review.map_share:.0%} of their differences "
+            "(classical scaling). Click a foot to open it."
+        ),
+        beside=chooser,
+    )
+    beside_map = html.Div([_stability(result, trust) if trust.stability else None, _agreement(result)])
+    lower = []
+    if result.chosen.silhouette is not None:
+        bars = ui.graph(silhouette_per_foot(result), "Each foot's silhouette", opening.clickable_feet("silhouettes"))
+        hint = "Near 1, a foot clearly belongs; near 0 it lies between profiles. The dashed line is the mean."
+        lower.append(ui.card("How well does each foot fit? (silhouette)", bars, ui.caption(hint)))
+    if trust.stability:
+        chance = ui.graph(against_chance(trust), "This study's silhouette against those of simulated cohorts")
+        hint = "Each is spread evenly, as widely as these feet. A very wide continuum can still pass this test."
+        lower.append(ui.card("Against cohorts with no groups", chance, ui.caption(hint)))
+    return [
+        ui.finding([sentences.VERDICTS[trust.verdict], " ", cards.verdict_badge(result)], sentences.verdict(result)),
+        _checks(trust) if trust.stability else None,
+        html.Div([mapped, beside_map], className="columns wide-left"),
+        html.Div(lower, className="columns wide-left"),
+    ]
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    return results.reviewed_page(study, query, PATH, lambda result, review: _content(result, review, query))
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output(opening.clickable_feet("map"), "figure"),
+        Input("colour", "value"),
+        State("analysis", "data"),
+        prevent_initial_call=True,
+    )
+    def recolour(column: str, result_id: int) -> Any:
+        result = load_profiles(study, result_id)
+        ui.show_address(PATH, analysis=result_id, colour=column)
+        return result.review and _map(result, result.review, column)

@@ -1,0 +1,80 @@
+from collections import Counter
+
+import pytest
+
+from plantar_dash.analysis.profiles.settings import Method
+from plantar_dash.model.errors import Refused
+from plantar_dash.report.comparisons import groups_finding
+from plantar_dash.study import results
+from plantar_dash.workflows import comparisons
+from plantar_dash.workflows.cohort import Selection
+from plantar_dash.workflows.profiles import ProfileRequest
+from tests.study.test_profiles import feet_files, run
+
+
+def test_every_row_of_the_method_table_opens_as_that_very_run(demo, monkeypatch):
+    computed, matrix = [], comparisons.distance_matrix
+    monkeypatch.setattr(comparisons, "distance_matrix", lambda feet, name: computed.append(name) or matrix(feet, name))
+    result_id = comparisons.compare_methods(demo, ProfileRequest())
+    table = results.load(demo, comparisons.METHODS, result_id, comparisons.MethodComparison)
+    assert (computed, len(table.rows)) == (["rpp", "pairs", "centers"], 15)
+    assert [run(demo, method=row.method).chosen for row in table.rows] == [row.best for row in table.rows]
+    assert table.best.best.silhouette == max(row.best.silhouette for row in table.rows if row.best.qualifies)
+
+
+def test_on_the_real_cohort_neither_an_outlier_nor_dust_is_best(gaitpdb_study, command):
+    rows = command("compare", "methods", "--study", gaitpdb_study.folder, "--preset", "raw")[1]["rows"]
+    (best,) = (row for row in rows if row["best"] == "yes")
+    assert best["qualifies"] == "yes"
+    assert any(row["silhouette"] > best["silhouette"] and row["qualifies"] == "no" for row in rows)
+
+
+@pytest.mark.parametrize("options", ["", "--preset raw", "--distance pairs", "--distance centers", "--group control"])
+def test_the_real_cohort_is_never_reliable(gaitpdb_study, command, options):
+    _, out = command("profiles", "--study", gaitpdb_study.folder, "--stability", *options.split())
+    assert out["verdict"] in ("tentative", "no reliable profiles")
+    assert all(0 < cluster["stability"] <= 1 for cluster in out["clusters"] if cluster["is_profile"])
+
+
+def test_the_demo_is_reliable_and_the_verdict_is_printed_only_when_asked_for(demo, command):
+    _, out = command("profiles", "--study", demo.folder, "--stability")
+    assert (out["verdict"], min(cluster["stability"] for cluster in out["clusters"]) >= 0.85) == ("reliable", True)
+    assert "verdict" not in command("profiles", "--study", demo.folder)[1]
+
+
+def test_groups_share_three_profiles_and_the_balanced_sample_is_balanced(demo):
+    result_id = comparisons.compare_groups(demo, ProfileRequest())
+    found = results.load(demo, comparisons.GROUPS, result_id, comparisons.GroupComparison)
+    assert (
+        groups_finding(found) == "Patients and volunteers share 3 profiles. Only patients have “Whole forefoot load”."
+    )
+    assert Counter(person.group for person in found.balanced.people.values()) == {"patient": 18, "volunteer": 18}
+    assert [len(one.feet) for one in (found.first, found.second, found.both, found.balanced)] == [50, 36, 86, 72]
+    assert run(demo, selection=Selection(balanced_seed=1)).people.keys() != found.balanced.people.keys()
+
+
+def test_comparing_groups_needs_two(study, add):
+    add(feet_files(6))
+    with pytest.raises(Refused, match="two groups"):
+        comparisons.compare_groups(study, ProfileRequest())
+
+
+def test_merging_two_profiles_moves_the_feet_of_one(demo):
+    four, three = run(demo, method=Method(k=4)), run(demo, method=Method(k=3))
+    change = comparisons.movement(four, three)
+    lost = next(cluster for i, cluster in enumerate(four.shown) if i not in change.pairs)
+    assert {four.feet[i].entry.id for i in lost.members} <= {foot.entry.id for foot, _ in change.moved}
+    assert len(change.moved) <= len(lost.members) + 3
+    assert comparisons.movement(four, four).moved == []
+
+
+def test_analyses_with_no_foot_in_common_are_not_compared(demo):
+    with pytest.raises(Refused, match="no foot in common"):
+        comparisons.movement(*(run(demo, selection=Selection(groups=(name,))) for name in ("patient", "volunteer")))
+
+
+def test_release_on_the_command_line(demo, command):
+    _, out = command("release", "--study", demo.folder)
+    overall = {row["group"]: row["released"] for row in out["means"] if row["period"] == "all standing"}
+    assert overall == pytest.approx({"patient": 9, "volunteer": 13}, abs=2)
+    assert out["tests"][0]["p"] < 0.01
