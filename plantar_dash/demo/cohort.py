@@ -122,7 +122,7 @@ def cohort(
             feet = []
             for side in sides:
                 pattern = int(usual if random.random() > 0.07 else random.integers(PATIENTS_ONLY))
-                blend = 0.45 * random.random() ** 3
+                blend = 0.35 * random.random() ** 3
                 load = (1 - blend) * PATTERNS[pattern] + blend * PATTERNS[random.integers(PATIENTS_ONLY)]
                 load = np.maximum(load + habit + random.normal(0, 0.03, len(load)), 0.01)
                 standing_kpa = load / load.sum() * 5.5 * (person.weight_kg or 0)

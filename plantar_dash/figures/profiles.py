@@ -41,7 +41,7 @@ def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False) -> theme
     return theme.figure(
         [panels, boxes],
         230,
-        xaxis=regions | {"tickangle": -50 if slanted else "auto"},
+        xaxis=regions | ({"tickangle": -50} if slanted else {}),
         yaxis=RPP_AXIS | {"showgrid": False},
     )
 

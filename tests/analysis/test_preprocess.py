@@ -23,9 +23,8 @@ def test_lowess_without_interpolation_is_statsmodels(seed, samples, span):
     assert ours == pytest.approx(reference_lowess(y, x, frac=span, return_sorted=False), abs=1e-6)
 
 
-@pytest.mark.parametrize("preset", ["standard", "published"])
-def test_interpolated_lowess_keeps_mean_rpp_within_0_005_of_the_exact_fit(preset):
-    pressures, _ = standing_foot(np.random.default_rng(1), np.linspace(40, 110, 8), release_share=0.1)
+def gap_to_exact_lowess(preset, seed):
+    pressures, _ = standing_foot(np.random.default_rng(seed), np.linspace(40, 110, 8), release_share=0.1)
     foot = prepared(pressures, preset)
     edges = np.flatnonzero(np.diff(foot.loaded)) + 1 if preset == "standard" else []
     parts = np.split(np.arange(5700), edges)
@@ -38,7 +37,12 @@ def test_interpolated_lowess_keeps_mean_rpp_within_0_005_of_the_exact_fit(preset
         ]
     )
     exact_rpp = (exact - exact.min()) / np.ptp(exact)
-    assert foot.rpp[:, foot.used].mean(axis=1) == pytest.approx(exact_rpp[:, foot.used].mean(axis=1), abs=0.005)
+    return np.abs((foot.rpp - exact_rpp)[:, foot.used].mean(axis=1)).max()
+
+
+@pytest.mark.parametrize("preset", ["standard", "published"])
+def test_interpolated_lowess_keeps_mean_rpp_within_0_005_of_the_exact_fit(preset):
+    assert gap_to_exact_lowess(preset, 1) < 0.005
 
 
 @pytest.mark.parametrize("seated_share", [0.25, 0.4, 0.55, 0.7])

@@ -28,7 +28,7 @@ def planted(random, profiles):
 
 
 @pytest.mark.parametrize("with_odd_person", [False, True])
-@pytest.mark.parametrize(("seed", "profiles"), enumerate([2, 3, 4, 4, 5]))
+@pytest.mark.parametrize(("seed", "profiles"), list(enumerate([2, 3, 4, 4, 5])))
 def test_planted_profiles_are_reliable_and_each_is_highly_stable(seed, profiles, with_odd_person):
     random = np.random.default_rng(seed)
     trust = judge(random, np.vstack([planted(random, profiles), *[ODD] * with_odd_person]))

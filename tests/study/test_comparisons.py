@@ -26,7 +26,8 @@ def test_on_the_real_cohort_neither_an_outlier_nor_dust_is_best(gaitpdb_study, c
     rows = command("compare", "methods", "--study", gaitpdb_study.folder, "--preset", "raw")[1]["rows"]
     (best,) = (row for row in rows if row["best"] == "yes")
     assert best["qualifies"] == "yes"
-    assert any(row["silhouette"] > best["silhouette"] and row["qualifies"] == "no" for row in rows)
+    assert (rows[2]["algorithm"], rows[2]["clusters"], rows[2]["qualifies"]) == ("single", 2, "no")  # 225 + 1
+    assert max(row["clusters"] for row in rows) < 49  # DBSCAN's run with the highest silhouette has 49.
 
 
 @pytest.mark.parametrize("options", ["", "--preset raw", "--distance pairs", "--distance centers", "--group control"])

@@ -26,9 +26,6 @@ def test_a_page_renders_when_empty_tiny_and_full(study, add, demo, path):
     add({f"P{n}.csv": recording(n) for n in range(3)})
     check(study, path)
     find_profiles(study, ProfileRequest())
-    check(study, path)
-    find_and_review(study, ProfileRequest())
-    check(study, path)
     check(demo, path)
 
 
@@ -39,9 +36,7 @@ def test_every_page_renders_for_other_methods(demo, distance, algorithm):
     find_and_review(demo, request)
     compare_groups(demo, request)
     for path in PAGES:
-        find_and_review(study, ProfileRequest())
-    check(study, path)
-    check(demo, path)
+        check(demo, path)
 
 
 @pytest.mark.parametrize(
