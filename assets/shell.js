@@ -3,6 +3,15 @@
 window.dash_clientside = {
   ...window.dash_clientside,
   plantar: {
+    currentView(_href, refresh) {
+      if (window.dash_clientside.callback_context.triggered_id === "refresh") {
+        const address = new URL(location.href);
+        for (const [name, value] of Object.entries(refresh.query)) address.searchParams.set(name, value);
+        history.replaceState(null, "", address);
+      }
+      return { path: location.pathname, search: location.search, at: performance.now() };
+    },
+    filterGrid: (words, options) => ({ ...options, quickFilterText: words }),
     showAddress(address) {
       // A slow answer for a page that the user has left must not change the address.
       if (address && address.split("?")[0] === location.pathname) history.replaceState(null, "", address);

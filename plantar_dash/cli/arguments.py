@@ -83,7 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument("file", type=Path, metavar="FILE")
     importing = command("import", "add files, folders, zip archives and participant sheets to a study", study=True)
     importing.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    inspect.add_argument("--study", type=Path, metavar="DIR", help="use this study's saved mappings and answers")
     for reads in (inspect, importing):
+        reads.add_argument("--mapping", type=Path, metavar="FILE.json", help="how to read tables of no known format")
         reads.add_argument(
             "--answer",
             type=_answer,

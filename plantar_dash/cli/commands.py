@@ -9,10 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.wording import count, duration, listing
+from plantar_dash.study import outcomes as study_outcomes
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
+from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress
 
 if TYPE_CHECKING:
@@ -46,14 +49,25 @@ def _progress() -> Progress:
     return show
 
 
+def _answers(arguments: Namespace) -> dict[str, str]:
+    from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
+
+    answers = dict(arguments.answer)
+    if arguments.mapping:
+        answers[ANY_MAPPING] = to_json(parse_mapping(arguments.mapping.read_text(encoding="utf-8-sig")))
+    return answers
+
+
 def _how_to_answer(question: Question) -> str:
+    if not question.options:
+        return "\n    Map it on the dashboard's Upload page, or give --mapping FILE.json"
     return "".join(f"\n    --answer {question.key}={answer}  ({words})" for answer, words in question.options.items())
 
 
 def serve(arguments: Namespace) -> Reply:
     from plantar_dash.web import serving
 
-    study = serving.open_study(arguments.study, demo=arguments.demo, progress=_progress())
+    study = serving.chosen_study(arguments.study, demo=arguments.demo, progress=_progress())
     serving.serve(study, arguments.host, arguments.port, open_browser=not arguments.no_browser)
     return Reply({}, "")
 
@@ -69,8 +83,9 @@ def demo(arguments: Namespace) -> Reply:
 def inspect(arguments: Namespace) -> Reply:
     from plantar_dash.workflows.inspecting import inspect_file
 
+    known = study_outcomes.answers(open_study(arguments.study)) if arguments.study else {}
     try:
-        found = inspect_file(arguments.file, dict(arguments.answer))
+        found = inspect_file(arguments.file, known | _answers(arguments))
     except Refused as refusal:
         remedy = _how_to_answer(refusal.question) if isinstance(refusal, NeedsInput) else ""
         raise Refused(f"{arguments.file.name}: {refusal}{remedy}") from None
@@ -91,7 +106,7 @@ def import_(arguments: Namespace) -> Reply:
 
     if not (files := files_under(arguments.paths)):
         raise Refused(f"There are no files in {listing(arguments.paths)}. Check the path.")
-    outcomes = import_files(Study(arguments.study, create=True), files, dict(arguments.answer), _progress())
+    outcomes = import_files(open_study(arguments.study, create=True), files, _answers(arguments), _progress())
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
     totals = Counter(outcome.status for outcome in outcomes)
     lines.append(", ".join(f"{number} {status}" for status, number in totals.items()))
@@ -117,7 +132,7 @@ def profiles(arguments: Namespace) -> Reply:
     from plantar_dash.workflows.cohort import other_sets
     from plantar_dash.workflows.profiles import find_and_review, find_profiles, load_profiles
 
-    study = Study(arguments.study)
+    study = open_study(arguments.study)
     find = find_and_review if arguments.stability else find_profiles
     result_id = find(study, _request(study, arguments), _progress())
     if arguments.save:
@@ -133,7 +148,7 @@ def compare(arguments: Namespace) -> Reply:
     from plantar_dash.report import comparisons as report
     from plantar_dash.workflows import comparisons
 
-    study = Study(arguments.study)
+    study = open_study(arguments.study)
     if arguments.what == comparisons.METHODS:
         result_id = comparisons.compare_methods(study, _request(study, arguments), _progress())
         methods = results.load(study, arguments.what, result_id, comparisons.MethodComparison)
@@ -150,7 +165,7 @@ def release(arguments: Namespace) -> Reply:
     from plantar_dash.workflows.cohort import set_described_by
     from plantar_dash.workflows.release import pressure_release, standing_sets
 
-    study = Study(arguments.study)
+    study = open_study(arguments.study)
     kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
     found = pressure_release(study, kind, arguments.release_below, _progress())
     summary, means, tests = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
-from plantar_dash.model.recording import Label, Side
+from plantar_dash.model.recording import SIDES, Label
 
 STANDING_MIN = (5, 10, 20, 5, 10, 20)
 SEATED_MIN = 5
@@ -112,7 +112,6 @@ def cohort(
 ) -> Iterator[tuple[Participant, list[SyntheticFoot]]]:
     """Each person with both feet. Feet scatter about their pattern, and some lean towards another."""
     random = np.random.default_rng(seed)
-    sides: tuple[Side, Side] = ("left", "right")
     for group, size in ((PATIENT, patients), (VOLUNTEER, volunteers)):
         patterns = np.searchsorted(np.cumsum(_PATTERN_SHARES[group]), (np.arange(size) + 0.5) / max(size, 1))
         for number, usual in enumerate(random.permutation(patterns), 1):
@@ -120,7 +119,7 @@ def cohort(
             standing, habit = protocol(random, rate_hz), random.normal(0, 0.035, PATTERNS.shape[1])
             release_share = float(np.clip(random.normal(_RELEASE_SHARE[group], 0.03), 0.01, 0.2))
             feet = []
-            for side in sides:
+            for side in SIDES:
                 pattern = int(usual if random.random() > 0.07 else random.integers(PATIENTS_ONLY))
                 blend = 0.35 * random.random() ** 3
                 load = (1 - blend) * PATTERNS[pattern] + blend * PATTERNS[random.integers(PATIENTS_ONLY)]

@@ -6,21 +6,11 @@ import numpy as np
 
 from plantar_dash.figures import theme
 from plantar_dash.model.arrays import Floats
-from plantar_dash.model.layouts import Layout
+from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, outline_edges
 from plantar_dash.model.recording import Side
 
-WIDTH = 0.39  # of a foot whose length is 1
 X_RANGE, Y_RANGE = (-0.215, 0.215), (-0.015, 1.015)
 
-# (across, along) round the insole: from the heel up the arch, over the big toe and down the lateral edge.
-_OUTLINE = np.array(
-    [
-        *[(0.57, 0.000), (0.37, 0.024), (0.255, 0.095), (0.228, 0.195), (0.240, 0.305), (0.215, 0.410)],
-        *[(0.120, 0.510), (0.022, 0.605), (-0.012, 0.715), (-0.004, 0.835), (0.070, 0.942), (0.235, 0.998)],
-        *[(0.460, 0.982), (0.700, 0.900), (0.900, 0.778), (1.000, 0.645), (0.998, 0.525), (0.952, 0.390)],
-        *[(0.912, 0.255), (0.892, 0.115), (0.780, 0.026)],
-    ]
-)
 _GRID_X, _GRID_Y = np.linspace(*X_RANGE, 36), np.linspace(*Y_RANGE, 84)
 _FADE_RADIUS = 0.16
 
@@ -31,13 +21,18 @@ def to_plane(positions: Any, side: Side | None) -> Floats:
     return points * [-1, 1] if side == "left" else points
 
 
+def from_plane(x: float, y: float) -> tuple[float, float]:
+    """(across, along) of a point on a drawn right foot."""
+    return round(x / WIDTH + 0.5, 3), round(y, 3)
+
+
 def region_points(layout: Layout, side: Side | None) -> Floats:
     return to_plane([(region.across, region.along) for region in layout.regions], side)
 
 
 def outline(side: Side | None) -> Floats:
     """A closed Catmull-Rom curve through the outline's points."""
-    points = to_plane(_OUTLINE, side)
+    points = to_plane(OUTLINE, side)
     before, after, beyond = (np.roll(points, shift, axis=0) for shift in (1, -1, -2))
     cubic = [
         2 * points,
@@ -56,7 +51,7 @@ def _line(points: Floats, **style: Any) -> dict[str, Any]:
     return plain | {"x": x, "y": y, "line": {"simplify": False, **style.pop("line")}, **style}
 
 
-def _edge(side: Side | None) -> list[dict[str, Any]]:
+def edge(side: Side | None) -> list[dict[str, Any]]:
     """The outline, and around it a paper-coloured frame that clips the field with a clean edge."""
     inner = outline(side)
     frame = np.array([(0, -0.1), (0.3, -0.1), (0.3, 1.1), (-0.3, 1.1), (-0.3, -0.1), (0, -0.1)])
@@ -73,6 +68,11 @@ def _field(points: Floats, values: Floats) -> Floats:
     weights = 1 / (squared + 0.0006) ** 2
     nearness = 1 - np.prod(1 - np.exp(-((squared / _FADE_RADIUS**2) ** 1.25)), axis=2)
     return nearness * (weights @ values) / weights.sum(axis=2)
+
+
+def _axes() -> dict[str, Any]:
+    hidden = {"visible": False, "fixedrange": True}
+    return {"xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"}, "yaxis": hidden | {"range": Y_RANGE}}
 
 
 def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 21) -> tuple[list[Any], dict[str, Any]]:
@@ -103,14 +103,39 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
         "showlegend": False,
         "cliponaxis": False,
     }
-    hidden = {"visible": False, "fixedrange": True}
-    return [field, *_edge(side), sensors], {
-        "xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"},
-        "yaxis": hidden | {"range": Y_RANGE},
-    }
+    return [field, *edge(side), sensors], _axes()
 
 
 def foot_map(layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340) -> theme.Figure:
     """Every foot map shares the scale 0 to 100 %."""
     traces, parts = foot_parts(layout, rpp, side, marker_px=21 if height >= 300 else 5)
     return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, **parts)
+
+
+def placing_map(sensors: dict[str, tuple[float, float]]) -> theme.Figure:
+    """An empty right insole that reports where it is clicked, with the sensors placed so far."""
+    along = np.arange(0.02, 0.99, 0.015)
+    spots = to_plane([(a, y) for y in along for a in np.arange(*outline_edges(y), 0.04)], "right")
+    x, y = theme.rounded(spots.T)
+    data = [
+        edge("right")[1] | {"fill": "toself", "fillcolor": "#f4f6f7"},
+        {"x": x, "y": y, "mode": "markers", "marker": {"size": 8, "opacity": 0}, "hoverinfo": "none"},
+    ]
+    if sensors:
+        x, y = theme.rounded(to_plane(list(sensors.values()), "right").T)
+        names = {
+            "text": [theme.text(name[:14]) for name in sensors],
+            "textposition": "top center",
+            "textfont": {"size": 10},
+        }
+        data.append(
+            {
+                "x": x,
+                "y": y,
+                "mode": "markers+text",
+                "marker": {"size": 13, "color": theme.ACCENT},
+                "hoverinfo": "skip",
+                **names,
+            }
+        )
+    return theme.figure(data, 400, **_axes())

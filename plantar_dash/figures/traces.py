@@ -8,13 +8,14 @@ from plantar_dash.analysis.profiles.preprocess import Prepared
 from plantar_dash.figures import foot, theme
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Side
+from plantar_dash.model.recording import Entry, Flag
 
 _RAW_POINTS, _SMOOTH_POINTS, _MARKED_POINTS = 1000, 600, 160
 _MOST_SHADED = 60
 _WALKING_VIEW_S = 8.0
 _COLUMNS = ((0.0, 0.385), (0.615, 1.0))
 _PANEL_GAP = 0.062
+_FLAG_COLOUR = "#b3261e"
 
 
 def extremes(values: Floats, points: int) -> Ints:
@@ -75,15 +76,32 @@ def _panel_traces(prepared: Prepared, region: int, view: slice, time: Floats, to
     ]
 
 
+def _flagged(flags: list[Flag], seconds: float, visible: float, top: float) -> list[dict[str, Any]]:
+    """A red bar along the panel's top for each flagged time, never too short to see."""
+    spans = [
+        (start / seconds, max(end / seconds, start / seconds + 0.004 * visible), flag.kind)
+        for flag in flags
+        for start, end in flag.spans_s
+    ]
+    bars = {
+        "name": "Flagged",
+        "x": [value for start, end, _ in spans for value in (start, end, None)],
+        "y": [0.96 * top] * 3 * len(spans),
+        "text": [kind for *_, kind in spans for _ in range(3)],
+        **{"mode": "lines", "line": {"color": _FLAG_COLOUR, "width": 5}, "hovertemplate": "%{text}<extra></extra>"},
+    }
+    return [bars] if spans else []
+
+
 def traces_around_foot(
     prepared: Prepared,
     layout: Layout,
-    side: Side | None,
-    unit: str | None,
+    entry: Entry,
     zoom: tuple[float, float] | None = None,
 ) -> theme.Figure:
     """`zoom` is the visible range in the time axis's unit; the points sent are spent on it."""
-    time_name, seconds = time_unit(prepared.time_s[-1])
+    side, unit = entry.label.side, entry.unit
+    time_name, seconds = time_unit(entry.duration_s)
     time = prepared.time_s / seconds
     first_view = min(time[-1], _WALKING_VIEW_S / seconds) if prepared.activity == "walking" else time[-1]
     zoom = tuple(np.clip(zoom or (time[0], first_view), time[0], time[-1]).tolist())
@@ -99,7 +117,7 @@ def traces_around_foot(
     # Medial regions go on the medial side; tilting the divide gives that side the heel.
     order = sorted(range(len(points)), key=lambda i: layout.regions[i].across + 0.25 * layout.regions[i].along)
     halves = [order[: len(order) // 2], order[len(order) // 2 :]][:: -1 if side == "left" else 1]
-    number = 1
+    number, named = 1, set[Any]()
     for column, regions in enumerate(halves):
         for row, region in enumerate(sorted(regions, key=lambda i: -layout.regions[i].along)):
             number += 1
@@ -119,11 +137,23 @@ def traces_around_foot(
                 range=[min(0.0, float(prepared.smoothed.min())) - 0.04 * top, top],
                 automargin=False,
             )
-            data += [
-                trace | {"xaxis": x, "yaxis": y, "legendgroup": trace["name"], "showlegend": number == 2}
-                for trace in _panel_traces(prepared, region, view, time, top)
+            flags = [
+                flag
+                for flag in entry.quality.flags
+                if layout.regions[region].name in (flag.regions or layout.region_names)
             ]
+            data += [
+                trace | {"xaxis": x, "yaxis": y, "legendgroup": trace["name"], "showlegend": trace["name"] not in named}
+                for trace in [
+                    *_panel_traces(prepared, region, view, time, top),
+                    *_flagged(flags, seconds, np.ptp(zoom), top),
+                ]
+            ]
+            named = {trace.get("name") for trace in data}
             name = f"<b>{theme.text(layout.regions[region].name)}</b>"
+            if kinds := dict.fromkeys(flag.kind for flag in flags if flag.regions):
+                name += f' <span style="color:{_FLAG_COLOUR}">⚠ {", ".join(kinds)}</span>'
+            name += " (amputated)" * (layout.regions[region].name in entry.marks.amputated)
             place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
             annotations.append(theme.label(name, _COLUMNS[column][0], upper, font={"size": 12}, **place))
             edge, level = (-1, 1)[column], -0.1 + 1.2 * (lower + upper) / 2

@@ -1,7 +1,12 @@
 """Where an insole's sensors lie, and which of them make up each region."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints
 
 Zone = Literal["toe", "medial forefoot", "central forefoot", "lateral forefoot", "midfoot", "heel"]
 
@@ -18,25 +23,98 @@ class Region:
 
 
 @dataclass(frozen=True)
+class Matrix:
+    """Sensors in rows and columns. `cells` has each channel's place, counted row by row; None means all of them.
+
+    Seen from above, the first row is at the top if `first_row_on_top`. An insole then has its toes up.
+    """
+
+    rows: int
+    columns: int
+    row_mm: float
+    column_mm: float
+    first_row_on_top: bool
+    cells: tuple[int, ...] | None = None
+    whole_plate: bool = False
+
+    def row_and_column(self) -> tuple[Ints, Ints]:
+        return np.divmod(
+            np.arange(self.rows * self.columns) if self.cells is None else np.array(self.cells), self.columns
+        )
+
+    def points_mm(self) -> Floats:
+        """Each channel's x (to the right) and y (up), seen from above."""
+        row, column = self.row_and_column()
+        return np.column_stack([column * self.column_mm, row * self.row_mm * (-1 if self.first_row_on_top else 1)])
+
+
+@dataclass(frozen=True)
 class Layout:
-    """One device family's sensors. Feet are compared only within a family."""
+    """One device family's sensors. Feet are compared only within a family.
+
+    Sensors lie at `positions`, each (across, along), or else in a `matrix`, whose regions get their sensors from a
+    mask on each footprint. `sensor_cm2` is given only where sensors of about that size cover the whole sole.
+    """
 
     device: str
-    channels: int
     regions: tuple[Region, ...]
+    positions: tuple[tuple[float, float], ...] = ()
+    matrix: Matrix | None = None
     in_shoe: bool = True
+    sensor_cm2: float | None = None
+    saturation_kpa: float | None = None
+
+    @property
+    def channels(self) -> int:
+        return len(self.matrix.row_and_column()[0]) if self.matrix else len(self.positions)
 
     @property
     def region_names(self) -> list[str]:
         return [region.name for region in self.regions]
 
+    @property
+    def is_dense(self) -> bool:
+        """Whether there is more to see than one value per region."""
+        return self.channels > len(self.regions)
 
-def _one_sensor_each(device: str, *regions: tuple[str, Zone, float, float]) -> Layout:
-    return Layout(device, len(regions), tuple(Region(*region, (i,)) for i, region in enumerate(regions)))
+    def sensor_names(self) -> list[str]:
+        own = {region.sensors[0]: region.name for region in self.regions if not self.is_dense and region.sensors}
+        return [own.get(i, f"Sensor {i + 1}") for i in range(self.channels)]
+
+    def with_sensors(self, sensors: Iterable[Iterable[int]]) -> "Layout":
+        """The same regions, each made of the given channels."""
+        regions = (
+            replace(region, sensors=tuple(map(int, own))) for region, own in zip(self.regions, sensors, strict=True)
+        )
+        return replace(self, regions=tuple(regions))
+
+
+def one_sensor_each(device: str, *regions: tuple[str, Zone, float, float]) -> Layout:
+    named = tuple(Region(*region, (i,)) for i, region in enumerate(regions))
+    return Layout(device, named, tuple((region.across, region.along) for region in named))
+
+
+# (across, along) round the insole: from the heel up the arch, over the big toe and down the lateral edge.
+OUTLINE = np.array(
+    [
+        *[(0.57, 0.000), (0.37, 0.024), (0.255, 0.095), (0.228, 0.195), (0.240, 0.305), (0.215, 0.410)],
+        *[(0.120, 0.510), (0.022, 0.605), (-0.012, 0.715), (-0.004, 0.835), (0.070, 0.942), (0.235, 0.998)],
+        *[(0.460, 0.982), (0.700, 0.900), (0.900, 0.778), (1.000, 0.645), (0.998, 0.525), (0.952, 0.390)],
+        *[(0.912, 0.255), (0.892, 0.115), (0.780, 0.026)],
+    ]
+)
+WIDTH = 0.39  # of a foot whose length is 1
+
+
+def outline_edges(along: float) -> tuple[float, float]:
+    """Where the medial and the lateral edge lie at this point of the foot's length."""
+    tip = int(OUTLINE[:, 1].argmax())
+    medial, lateral = OUTLINE[: tip + 1], OUTLINE[[0, *range(len(OUTLINE) - 1, tip - 1, -1)]]
+    return float(np.interp(along, *medial.T[::-1])), float(np.interp(along, *lateral.T[::-1]))
 
 
 # Positions read off Figure 7.1 of the foot-profile study (see docs/methods.md).
-STANDARD = _one_sensor_each(
+STANDARD = one_sensor_each(
     "eight-region insole",
     ("D1", "toe", 0.16, 0.83),
     ("MTB-1", "medial forefoot", 0.15, 0.61),
@@ -49,7 +127,7 @@ STANDARD = _one_sensor_each(
 )
 
 # The database's sensors 1 to 8. They cannot tell the metatarsals apart, so they keep names of their own.
-GAITPDB = _one_sensor_each(
+GAITPDB = one_sensor_each(
     "gaitpdb insole",
     ("Heel", "heel", 0.56, 0.09),
     ("Rear lateral", "heel", 0.74, 0.27),
@@ -60,3 +138,8 @@ GAITPDB = _one_sensor_each(
     ("Fore medial", "medial forefoot", 0.24, 0.69),
     ("Toes", "toe", 0.38, 0.88),
 )
+
+
+def matrix_layout(device: str, matrix: Matrix, *, in_shoe: bool, saturation_kpa: float | None = None) -> Layout:
+    regions = STANDARD.with_sensors([()] * len(STANDARD.regions)).regions
+    return Layout(device, regions, (), matrix, in_shoe, matrix.row_mm * matrix.column_mm / 100, saturation_kpa)

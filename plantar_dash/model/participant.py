@@ -7,6 +7,14 @@ PATIENT = "patient"
 VOLUNTEER = "volunteer"
 NO_GROUP = "no group"
 
+# Per measure: its range, and what to say of a value outside it.
+PLAUSIBLE = {
+    "age_years": (0, 125, "an age in years"),
+    "height_cm": (90, 250, "a height in cm"),
+    "weight_kg": (10, 400, "a weight in kg"),
+    "risk_category": (0, 3, "a risk category from 0 to 3"),
+}
+
 
 def participant_key(participant_id: str) -> str:
     """`p017` and `P017` are one person."""
@@ -24,6 +32,7 @@ class Participant:
     risk_category: int | None = None
     ulcer_history: str | None = None
     amputation: str | None = None
+    withdrawn: bool = False
     other: dict[str, str] = field(default_factory=dict)
 
     @property

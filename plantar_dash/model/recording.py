@@ -3,15 +3,17 @@
 import hashlib
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
+from plantar_dash.model.wording import natural_order
 
 Side = Literal["left", "right"]
+SIDES: tuple[Side, Side] = ("left", "right")
 Activity = Literal["standing", "walking"]
 
 
@@ -37,10 +39,20 @@ class Label:
     footwear: str | None = None
     group: str | None = None
     identity: Literal["stated", "guessed", "published"] = "stated"
+    side_detected: bool = False
 
     @property
     def key(self) -> str:
         return participant_key(self.participant)
+
+    @property
+    def time_order(self) -> tuple[Any, ...]:
+        """By date and then by session; a session without a date counts as earlier."""
+        return self.date or "", natural_order(self.session), natural_order(self.trial)
+
+    @property
+    def is_barefoot(self) -> bool:
+        return self.footwear in ("barefoot", "bare", "none", "no shoes")
 
     @property
     def slot(self) -> tuple[str, ...]:
@@ -49,8 +61,9 @@ class Label:
         return (self.key, *(part.casefold() for part in parts))
 
     def __str__(self) -> str:
-        trial = f", trial {self.trial}" if self.trial else ""
-        return f"{self.participant}, session {self.session}{trial}, {self.side or 'unknown'} foot"
+        trial = f"trial {self.trial}" if self.trial[:1].isdigit() else self.trial
+        parts = (self.participant, f"session {self.session}", trial, self.footwear, f"{self.side or 'unknown'} foot")
+        return ", ".join(filter(None, parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +82,14 @@ class Signal:
 
 
 @dataclass(frozen=True, eq=False)
+class Rows:
+    """Where in a table something stood, so that it can be cut out of a file that others share."""
+
+    sheet: str
+    lines: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Recording:
     """`unit` is kPa, N, or None for uncalibrated values."""
 
@@ -77,6 +98,7 @@ class Recording:
     unit: str | None
     signal: Signal
     synthetic: bool = False
+    rows: Rows | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +109,7 @@ class RecordingSet:
     activity: Activity
     in_shoe: bool
     synthetic: bool
+    regions: tuple[str, ...]
 
     def __str__(self) -> str:
         shoe = "in shoe" if self.in_shoe else "barefoot"
@@ -94,8 +117,48 @@ class RecordingSet:
 
 
 @dataclass(frozen=True)
+class MaskLimits:
+    """A region mask on a footprint, in shares of its length from the heel and of its forefoot from the medial edge."""
+
+    lengthwise: tuple[float, float, float] = (0.30, 0.60, 0.83)
+    across: tuple[float, float, float, float] = (0.30, 0.47, 0.64, 0.81)
+    turn_deg: float = 0.0
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What staff have said about a recording. `assigned` moves channels to a region's index, or out with -1."""
+
+    excluded: str | None = None
+    episodes_s: tuple[tuple[float, float], ...] | None = None
+    faulty: tuple[int, ...] = ()
+    amputated: tuple[str, ...] = ()
+    mask: MaskLimits = MaskLimits()
+    assigned: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A doubt about a recording's quality, with the regions and times that it concerns."""
+
+    kind: str
+    words: str
+    regions: tuple[str, ...] = ()
+    spans_s: tuple[tuple[float, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class Quality:
+    flags: tuple[Flag, ...] = ()
+    unusable: str | None = None
+
+
+@dataclass(frozen=True)
 class Entry:
-    """The catalogue's line for a stored recording: everything but its samples."""
+    """The catalogue's line for a stored recording: everything but its samples, with any corrections applied.
+
+    `cut_off` says why a step on a plate is incomplete, and `imported_as` is the label before it was corrected.
+    """
 
     label: Label
     set: RecordingSet
@@ -105,6 +168,10 @@ class Entry:
     layout_key: str
     samples: int
     duration_s: float
+    cut_off: str | None = None
+    quality: Quality = Quality()
+    marks: Marks = Marks()
+    imported_as: Label | None = None
     id: int = 0
 
     @property

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable
 
 from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
@@ -35,3 +36,8 @@ def p_value(p: float) -> str:
 def sentence_case(text: str) -> str:
     """Unlike `str.capitalize`, this leaves the rest as it is."""
     return text[:1].upper() + text[1:]
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """A sort key under which P2 comes before P10."""
+    return [(len(part), part) if part.isdigit() else (0, part) for part in re.findall(r"[1-9]\d*|\D+", text.casefold())]

@@ -10,27 +10,57 @@ import numpy as np
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Recording
-from plantar_dash.readers import gaitpdb, plain, sheet
+from plantar_dash.readers import gaitpdb, mapped, plain, sheet
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
 from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.vendors import (
+    emed,
+    footscan,
+    loadsol,
+    moticon,
+    pedar,
+    stappone,
+    tekscan,
+    unsupported,
+    xsensor,
+)
 
 # Each module has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
-READERS = {"plain": plain, "gaitpdb": gaitpdb, "participant sheet": sheet}
+READERS = {
+    "unsupported": unsupported,
+    "pedar": pedar,
+    "emed": emed,
+    "moticon": moticon,
+    "tekscan": tekscan,
+    "xsensor": xsensor,
+    "stappone": stappone,
+    "loadsol": loadsol,
+    "footscan": footscan,
+    "plain": plain,
+    "gaitpdb": gaitpdb,
+    "participant sheet": sheet,
+    "mapped table": mapped,
+}
 
 
-def read_file(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> tuple[str, Contents]:
-    """The format's name and what the file holds. `path` is only a name: nothing is opened."""
+def open_source(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> Source:
+    """`path` is only a name: nothing is opened."""
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data)
     if not data or data.isspace():
         raise Refused("The file is empty. Export it again.")
-    source = Source(path, data, answers or {})
+    return Source(path, data, answers or {})
+
+
+def read_file(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> tuple[str, Contents]:
+    """The format's name and what the file holds."""
+    source = open_source(path, data, answers)
     for name, reader in READERS.items():
         if reader.recognises(source):
             return name, _without_blank_feet(reader.read(source))
     raise Refused(
-        "No known header was found in the first 60 lines. A recording needs a time column and the eight "
-        "regions, and a participant sheet a participant column: compare the file with the templates."
+        "This is neither a known export nor a table of numbers: no header or data was found in its first 60 lines. "
+        "Export the recording as text or CSV, or compare the file with the templates."
     )
 
 
@@ -54,6 +84,8 @@ def _varies(recording: Recording) -> bool:
 def _without_blank_feet(contents: Contents) -> Contents:
     """An unworn insole must not cost the other foot in its file."""
     varying = [_varies(recording) for recording in contents.recordings]
+    if not varying and not contents.participants:
+        raise Refused("The file has a header but no samples. Export it again.")
     if varying and not any(varying):
         raise Refused(
             "Every sensor is constant from the first line to the last, so nothing was measured. Check that "

@@ -8,7 +8,7 @@ import numpy as np
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import GAITPDB
 from plantar_dash.model.participant import PATIENT, VOLUNTEER
-from plantar_dash.model.recording import Label, Recording, Side, Signal
+from plantar_dash.model.recording import SIDES, Label, Recording, Signal
 from plantar_dash.readers.names import label_from_path, stem
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
@@ -55,8 +55,7 @@ def read(source: Source) -> Contents:
     lines = table.columns[0].lines
     time_s = elapsed_s(stamps_s, lines)
     recordings = []
-    sides: tuple[Side, Side] = ("left", "right")
-    for foot, side in enumerate(sides):
+    for foot, side in enumerate(SIDES):
         values = np.column_stack(forces_n[8 * foot : 8 * foot + 8])
         if (wrong := np.abs(values.sum(axis=1) - forces_n[16 + foot]) > _TOTAL_TOLERANCE_N).any():
             raise Refused(

@@ -33,7 +33,7 @@ def split_unit(heading: str) -> tuple[str, str]:
     return spelling(heading), ""
 
 
-def _is_units_row(cells: list[str]) -> bool:
+def is_units_row(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell not in ("", "-")]
     units = sum(unit_spelling(cell) in _UNITS or cell[0] + cell[-1] in ("()", "[]") for cell in filled)
     return units > len(filled) / 2 and not any(cell[0].isdigit() for cell in filled)
@@ -56,7 +56,7 @@ class Header:
         names, first_row = self.grid.head[self.row], self.row + 1
         units = [split_unit(name)[1] for name in names]
         below = [cell for row in self.grid.head[first_row : first_row + 1] for cell in row]
-        if _is_units_row(below):
+        if is_units_row(below):
             units = [unit or unit_spelling(cell) for unit, cell in zip(units, below + [""] * len(units), strict=False)]
             first_row += 1
         table = self.grid.table(names, first_row)

@@ -1,11 +1,12 @@
 """What a file's name and folders say about whose foot it is."""
 
 import re
+from dataclasses import replace
 
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers.table import tidy
 
-SIDES: dict[str, Side] = {
+SIDE_NAMES: dict[str, Side] = {
     **dict.fromkeys(("l", "left", "lf", "li", "links", "leftfoot"), "left"),
     **dict.fromkeys(("r", "right", "rf", "re", "rechts", "rightfoot"), "right"),
 }
@@ -50,7 +51,7 @@ def label_from_path(path: str) -> Label:
     """`P017_2_L.csv`, `P017/2_L.csv` and `P017/visit 2/left.csv` all name the same foot."""
     name, side = stem(path), None
     if match := _SIDE_AT_END.search(name):
-        name, side = name[: match.start()], SIDES[match[1].casefold()]
+        name, side = name[: match.start()], SIDE_NAMES[match[1].casefold()]
     folders = [tidy(_EXTENSIONS.sub("", folder)) for folder in path.split("/")[:-1]]
     folder_session = None
     while folders:
@@ -58,7 +59,7 @@ def label_from_path(path: str) -> Label:
         if match := _NAMED_SESSION.fullmatch(nearest):
             folder_session = folder_session or str(int(match[1]))
         elif nearest.casefold() in ("left", "right"):
-            side = side or SIDES[nearest.casefold()]
+            side = side or SIDE_NAMES[nearest.casefold()]
         elif nearest.isdigit() and len(nearest) <= 2 and not name and len(folders) > 1 and _is_person(folders[-2]):
             folder_session = str(int(nearest))
         else:
@@ -80,3 +81,10 @@ def label_from_path(path: str) -> Label:
 
 def _is_person(folder: str) -> bool:
     return bool(_PERSON_FOLDER.fullmatch(folder))
+
+
+def label_of_sheet(file_label: Label, sheet_name: str) -> Label:
+    if side := SIDE_NAMES.get(sheet_name.casefold().replace(" ", "")):
+        return replace(file_label, side=side)
+    own = label_from_path(sheet_name)
+    return own if own.side else replace(file_label, trial=sheet_name)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -85,6 +84,18 @@ def _parse(text: str, table_mark: str, unit: str | None) -> float:
     return value
 
 
+def _floats(cells: pa.Array) -> Floats:
+    # Unlike to_numpy, DLPack does not import pandas, which would double a command's start-up time.
+    if (text := cells.buffers()[2]) and b" " in text[:10_000].to_pybytes():
+        cells = pc.ascii_trim_whitespace(cells)
+    lengths = pc.binary_length(cells)
+    if (filled := np.from_dlpack(lengths) != 0).all():
+        return np.from_dlpack(cells.cast(pa.float64())).astype(float, copy=False)
+    values = np.full(len(cells), np.nan)
+    values[filled] = np.from_dlpack(cells.filter(lengths.cast(pa.bool_())).cast(pa.float64()))
+    return values
+
+
 def _cast(columns: Sequence[Column], *, decimal_comma: bool) -> list[Floats] | None:
     """The quick reading of a table that holds nothing but plain numbers."""
     cells = [column.cells for column in columns]
@@ -96,8 +107,7 @@ def _cast(columns: Sequence[Column], *, decimal_comma: bool) -> list[Floats] | N
             return None
         cells = [pc.replace_substring(column, ",", ".") for column in cells]
     try:
-        # Unlike to_numpy, DLPack does not import pandas, which would double a command's start-up time.
-        arrays: list[Any] = [np.from_dlpack(pc.ascii_trim_whitespace(column).cast(pa.float64())) for column in cells]
+        arrays = [_floats(column) for column in cells]
     except pa.ArrowInvalid:
         return None
     return None if any((np.abs(array) > _LARGEST).any() for array in arrays) else arrays

@@ -1,21 +1,20 @@
 """The plain format: a time column and one column per region. See docs/formats.md."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD
-from plantar_dash.model.recording import Label, Phase, Recording, Side, Signal
-from plantar_dash.model.units import SECONDS_PER, SENSOR_UNITS
+from plantar_dash.model.recording import Label, Phase, Recording, Rows, Signal
+from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.model.wording import listing
 from plantar_dash.readers import times
+from plantar_dash.readers.feet import feet_in, filled_down
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling
-from plantar_dash.readers.names import SIDES, label_from_path, session_name
+from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
 
@@ -56,7 +55,7 @@ _PHASES = {
 }
 
 
-def _role(name: str) -> str | None:
+def column_role(name: str) -> str | None:
     if region := _REGIONS.get(name.replace("pressure", "")):
         return region
     if region := _REGIONS.get(re.sub("temperature?|temp", "", name)):
@@ -65,8 +64,9 @@ def _role(name: str) -> str | None:
 
 
 def _headers(source: Source) -> list[Header]:
-    found = (find_header(grid, _role) for grid in source.grids)
-    return [header for header in found if header and len(set(header.roles) & set(STANDARD.region_names)) >= 3]
+    found = (find_header(grid, column_role) for grid in source.grids)
+    # With fewer regions, or no time, it is another kind of table, which the user can map.
+    return [h for h in found if h and "time" in h.roles and len(set(h.roles) & set(STANDARD.region_names)) >= 6]
 
 
 def recognises(source: Source) -> bool:
@@ -79,20 +79,13 @@ def read(source: Source) -> Contents:
     for header in headers:
         label = label_from_path(source.path)
         if len(headers) > 1:
-            label = _label_of_sheet(label, header.grid.name)
+            label = label_of_sheet(label, header.grid.name)
         recordings += _read_table(header, label, source)
     return Contents(tuple(recordings))
 
 
-def _label_of_sheet(file_label: Label, sheet_name: str) -> Label:
-    if side := SIDES.get(spelling(sheet_name)):
-        return replace(file_label, side=side)
-    own = label_from_path(sheet_name)
-    return own if own.side else replace(file_label, trial=sheet_name)
-
-
 def _read_table(header: Header, label: Label, source: Source) -> list[Recording]:
-    if missing := [name for name in ("time", *STANDARD.region_names) if name not in header.roles]:
+    if missing := [name for name in STANDARD.region_names if name not in header.roles]:
         raise Refused(
             f"Line {header.row + 1} has no column for {listing(missing)}. A recording needs time and all "
             "eight regions; add or rename the column, as in the recording template."
@@ -110,7 +103,7 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
         stamps_s, date = times.read_clock(data.columns["time"], source)
         label = replace(label, date=date)
     else:
-        stamps_s = numbers["time"] * _seconds_per(units["time"], numbers["time"], data)
+        stamps_s = times.stamps_in_seconds(numbers["time"], units["time"], data.columns["time"].name)
     unit, values = _calibrated(numbers, units, data)
     temperature_c = _celsius(numbers, units) if temperatures else None
     phase = _phases(data) if "phase" in data.columns else None
@@ -119,7 +112,7 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
     )
 
     recordings = []
-    for foot, rows in _feet(data, label, source):
+    for foot, rows in feet_in(data.columns, len(data.table), label, source):
         stamps = times.past_midnight(stamps_s[rows]) if clock else stamps_s[rows]
         signal = Signal(
             times.elapsed_s(stamps, data.columns["time"].lines[rows]),
@@ -132,19 +125,10 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
                 f"The column for {listing(lost)} has no values for {foot}. Export the file again; write 0 "
                 "for a region that bears no load."
             )
-        recordings.append(Recording(foot, STANDARD, unit, signal, synthetic))
+        recordings.append(
+            Recording(foot, STANDARD, unit, signal, synthetic, Rows(header.grid.name, data.columns["time"].lines[rows]))
+        )
     return recordings
-
-
-def _seconds_per(unit: str, stamps: Floats, data: HeadedTable) -> float:
-    if not unit:
-        if 30_000 < stamps[0] < 70_000 and stamps[-1] - stamps[0] < 0.5:
-            return times.DAY_S  # A spreadsheet's date and time, saved as its serial number.
-        # Stamps this large can only be milliseconds since 1970.
-        return 0.001 if stamps[0] > 1e11 else 1.0
-    if unit not in SECONDS_PER:
-        raise Refused(f"Column “{data.columns['time'].name}”: “{unit}” is not a unit of time. Use s, ms or min.")
-    return SECONDS_PER[unit]
 
 
 def _calibrated(numbers: dict[str, Floats], units: dict[str, str], data: HeadedTable) -> tuple[str | None, Floats]:
@@ -174,14 +158,6 @@ def _celsius(numbers: dict[str, Floats], units: dict[str, str]) -> Floats:
     return result
 
 
-def _filled_down(values: list[Any], codes: Ints) -> Ints:
-    """Codes in which an empty cell repeats the one above, as in a sheet that names each thing once."""
-    filled = np.array([value is not None for value in values])[codes]
-    same = {value: code for code, value in enumerate(values)}
-    canonical = np.array([same[value] for value in values])[codes]
-    return canonical[np.maximum.accumulate(np.where(filled, np.arange(len(codes)), np.argmax(filled)))]
-
-
 def _phase(text: str) -> Phase | None:
     if text and spelling(text) not in _PHASES:
         raise ValueError("is not a phase. Write standing, sitting or walking.")
@@ -192,38 +168,4 @@ def _phases(data: HeadedTable) -> Ints | None:
     values, codes = data.columns["phase"].parse(_phase)
     if set(values) == {None}:
         return None
-    return np.array([value or 0 for value in values], dtype=np.int8)[_filled_down(values, codes)]
-
-
-def _side(text: str) -> Side | None:
-    if text and spelling(text) not in SIDES:
-        raise ValueError("is not a side. Write left or right.")
-    return SIDES.get(spelling(text))
-
-
-_LABEL_PARSERS: dict[str, Callable[[str], str | None]] = {
-    "participant": lambda text: text or None,
-    "session": lambda text: session_name(text) or None,
-    "side": _side,
-    "footwear": lambda text: text.casefold() or None,
-}
-
-
-def _feet(data: HeadedTable, label: Label, source: Source) -> list[tuple[Label, Ints]]:
-    """Each foot's label and rows. Columns override what the file's name says."""
-    parsed = {role: data.columns[role].parse(parse) for role, parse in _LABEL_PARSERS.items() if role in data.columns}
-    if "participant" in parsed and len(parsed["participant"][0]) == len(data.table) > 2:
-        del parsed["participant"]  # An "id" that differs on every row numbers the samples, not the people.
-    foot_of_row = np.zeros(len(data.table), dtype=np.int64)
-    for role, (values, codes) in parsed.items():
-        parsed[role] = values, _filled_down(values, codes)
-        foot_of_row = np.unique(foot_of_row * len(values) + parsed[role][1], return_inverse=True)[1]
-    if "date" in data.columns:
-        dates, codes = times.read_dates(data.columns["date"], source)
-        parsed["date"] = dates, _filled_down(dates, codes)
-    order = np.argsort(foot_of_row, kind="stable")
-    feet = []
-    for rows in np.split(order, np.flatnonzero(np.diff(foot_of_row[order])) + 1):
-        stated: dict[str, Any] = {role: v for role, (values, codes) in parsed.items() if (v := values[codes[rows[0]]])}
-        feet.append((replace(label, **stated, identity="stated" if "participant" in stated else label.identity), rows))
-    return sorted(feet, key=lambda foot: foot[1][0])
+    return np.array([value or 0 for value in values], dtype=np.int8)[filled_down(values, codes)]

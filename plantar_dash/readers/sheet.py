@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant, participant_key
+from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Participant, participant_key
+from plantar_dash.model.recording import Rows
 from plantar_dash.model.units import CM_PER, KG_PER
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
+from plantar_dash.readers.mapped import find_numbers
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.plain import PARTICIPANT_NAMES, TIME_NAMES
 from plantar_dash.readers.source import Contents, Source
@@ -38,12 +40,11 @@ _SEXES = aliases(
 _GROUPS = aliases({PATIENT: "patient patients", VOLUNTEER: "volunteer volunteers"})
 _SUMMARY_ROWS = {"total", "totals", "grandtotal", "sum", "summe", "mean", "average"}
 
-# Per measure: factors by unit, the plausible range, and what to say of a value outside it.
-_MEASURES: dict[str, tuple[dict[str, float], float, float, str]] = {
-    "age_years": (dict.fromkeys(("years", "y", "yrs", "jahre"), 1.0), 0, 125, "an age in years"),
-    "height_cm": (CM_PER, 90, 250, "a height in cm or m"),
-    "weight_kg": (KG_PER, 10, 400, "a weight in kg"),
-    "risk_category": (dict.fromkeys(("iwgdf", "0-3", "iwgdf0-3"), 1.0), 0, 3, "a risk category from 0 to 3"),
+_FACTORS = {
+    "age_years": dict.fromkeys(("years", "y", "yrs", "jahre"), 1.0),
+    "height_cm": CM_PER,
+    "weight_kg": KG_PER,
+    "risk_category": dict.fromkeys(("iwgdf", "0-3", "iwgdf0-3"), 1.0),
 }
 
 
@@ -52,8 +53,13 @@ def _headers(source: Source) -> list[Header]:
     for grid in source.grids:
         if (header := find_header(grid, _ROLES.get)) and "id" in header.roles:
             names = {split_unit(name)[0] for name in grid.head[header.row]}
-            # A recording in an unknown layout can have a participant column too, but no personal details.
-            if set(header.roles) - {"id", None} or not names & set(TIME_NAMES.split()):
+            # A recording in an unknown layout can name its participant too, in a column or above its header.
+            numbers = find_numbers(grid)
+            is_recording = numbers and (numbers.header_row != header.row or names & set(TIME_NAMES.split()))
+            if (
+                len(set(header.roles) - {"id", None}) > bool(numbers and numbers.header_row != header.row)
+                or not is_recording
+            ):
                 headers.append(header)
     return headers
 
@@ -64,6 +70,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Contents:
     people: dict[str, Participant] = {}
+    rows = []
     for header in _headers(source):
         for line, person in _read_rows(header, source):
             known = people.get(participant_key(person.id), person)
@@ -73,9 +80,10 @@ def read(source: Source) -> Contents:
                     f"Line {line} lists {person.id} again, with different details. Keep one row per participant."
                 )
             people[participant_key(person.id)] = merged
+            rows.append((participant_key(person.id), Rows(header.grid.name, np.array([line]))))
     if not people:
         raise Refused("The sheet lists no participants. Add one row per person below the header.")
-    return Contents(participants=tuple(people.values()))
+    return Contents(participants=tuple(people.values()), participant_rows=tuple(rows))
 
 
 def _read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
@@ -135,11 +143,11 @@ def _sex_parser(sexes: dict[str, str]) -> Callable[[str], str | None]:
 
 
 def _measures(data: HeadedTable, source: Source) -> dict[str, list[Any]]:
-    roles = [role for role in _MEASURES if role in data.columns]
+    roles = [role for role in _FACTORS if role in data.columns]
     numbers = read_numbers([data.columns[role] for role in roles], source, [None] * len(roles))
     measures = {}
     for role, values in zip(roles, numbers, strict=True):
-        factors, least, most, meaning = _MEASURES[role]
+        factors, (least, most, meaning) = _FACTORS[role], PLAUSIBLE[role]
         column = data.columns[role]
         units = column.values(lambda text: digits_and_unit(text)[1])
         scale = [factors.get(unit, np.inf) if (unit := own or data.units[role]) else 1.0 for own in units]

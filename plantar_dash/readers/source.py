@@ -1,5 +1,6 @@
 """A file as readers see it: its bytes, its text, and the user's answers about it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ import charset_normalizer
 
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.participant import Participant
-from plantar_dash.model.recording import Recording
+from plantar_dash.model.recording import Recording, Rows
 from plantar_dash.readers.table import Grid, TextGrid, workbook_grids
 
 # Left to choose among all encodings, the library takes a short Windows file with one "°" for Big5.
@@ -23,6 +24,8 @@ class Contents:
     recordings: tuple[Recording, ...] = ()
     participants: tuple[Participant, ...] = ()
     notes: tuple[str, ...] = ()
+    mapping_key: str | None = None
+    participant_rows: tuple[tuple[str, Rows], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,26 @@ class Source:
             raise Refused("This is a binary file, not a table. Export the recording as CSV or text.")
         return str(match)
 
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(_WORKBOOK_SIGNATURES)
+
+    @cached_property
+    def flat_text(self) -> str:
+        """For a vendor's export: its text with plain line ends or, if it was saved as a workbook, its first sheet's."""
+        if self.is_workbook:
+            return "".join("\t".join(row) + "\n" for grid in self.grids[:1] for _, row in grid.numbered_rows())
+        return self.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in self.text else self.text
+
+    def starts_like(self, *patterns: str) -> bool:
+        """Whether each pattern matches at the start of some line near the top."""
+        top = (self.flat_text if self.is_workbook else self.text)[:8000].replace("\r", "\n")
+        return all(re.search(rf'(?im)^[ \t"]*{pattern}', top) for pattern in patterns)
+
     @cached_property
     def grids(self) -> list[Grid]:
         """The file as rows and columns: one grid for text, one per sheet for a workbook."""
-        if self.data.startswith(_WORKBOOK_SIGNATURES):
+        if self.is_workbook:
             return workbook_grids(self.data)
         return [TextGrid(self.text)]
 

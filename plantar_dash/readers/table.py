@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
@@ -20,6 +21,8 @@ from plantar_dash.model.errors import Refused
 
 HEAD_ROWS = 60
 _SEPARATORS = "\t;|,"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_SPACED_NUMBERS = re.compile(r" *[-+\d.e]+( +[-+\d.e]+)+\s*")
 _FENCE_OR_COMMENT = re.compile(r"\s*(```|#)")
 
 T = TypeVar("T")
@@ -27,6 +30,8 @@ T = TypeVar("T")
 
 def tidy(text: str) -> str:
     """Text without stray spaces or control characters, in one Unicode spelling."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return " ".join(re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ufeff]", "", unicodedata.normalize("NFC", text)).split())
 
 
@@ -104,6 +109,9 @@ class Grid(Protocol):
     def table(self, names: Sequence[str], first_row: int) -> Table:
         """The rows from index `first_row` on, under the given column names."""
 
+    def numbered_rows(self) -> Iterable[tuple[int, list[str]]]:
+        """Every row as it was written, with its line."""
+
 
 def _is_filler(row: Sequence[str]) -> bool:
     filled = [cell for cell in row if cell.strip(" \t\xa0-")]
@@ -112,7 +120,7 @@ def _is_filler(row: Sequence[str]) -> bool:
 
 def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Table:
     width = len(names)
-    named_width = max(i + 1 for i, name in enumerate(names) if name)
+    named_width = max((i + 1 for i, name in enumerate(names) if name), default=1)
     kept = [(line, row) for line, row in rows if not _is_filler(row)]
     lines = np.array([line for line, _ in kept], dtype=int)
     columns = [
@@ -127,33 +135,50 @@ def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> T
 class TextGrid:
     name = ""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, separator: str | None = None) -> None:
         self._text = text
-        lines = list(islice(io.StringIO(text[:1_000_000], newline=""), HEAD_ROWS))
-        self._line_starts = np.cumsum([0, *map(len, lines)])
-        splits = {mark: [self._split(line, mark) for line in lines] for mark in _SEPARATORS}
-        votes = {mark: sum(len(row) > 1 for row in rows) for mark, rows in splits.items()}
+        self._head_lines = [line[0] for line in islice(_LINE.finditer(text, 0, 1_000_000), HEAD_ROWS)]
+        self._separator = separator or self._likeliest_separator()
+
+    def _likeliest_separator(self) -> str:
+        unquoted = [re.sub(r'"[^"]*"', "", line) for line in self._head_lines]
+        votes = {mark: sum(mark in line for line in unquoted) for mark in _SEPARATORS}
+        spaced = sum(bool(_SPACED_NUMBERS.fullmatch(line)) for line in unquoted)
+        if spaced > len(unquoted) / 2 and not votes["\t"]:
+            self._text = re.sub(r" +", " ", re.sub(r"(?m)^ +| +(?=\r?$)", "", self._text))
+            self._head_lines = [line[0] for line in islice(_LINE.finditer(self._text), HEAD_ROWS)]
+            return " "
         # Decimal commas split nearly as many lines as the true separator does, so the comma comes last.
-        self._separator = next(mark for mark in _SEPARATORS if votes[mark] >= 0.6 * max(votes.values()))
-        self.head = [[tidy(cell) for cell in row] for row in splits[self._separator]]
+        return next(mark for mark in _SEPARATORS if votes[mark] >= 0.6 * max(votes.values()))
 
-    @staticmethod
-    def _split(line: str, separator: str) -> list[str]:
-        return next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), [])
+    def _reader(self, lines: Iterable[str]) -> Any:
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
 
-    def table(self, names: Sequence[str], first_row: int) -> Table:
-        body = self._text[self._line_starts[first_row] :].rstrip("\r\n")
-        if regular := self._regular_table(body, names, first_row):
-            return regular
-        reader = csv.reader(io.StringIO(body, newline=""), delimiter=self._separator, skipinitialspace=True)
+    def row(self, index: int) -> list[str]:
+        lines = [line[: csv.field_size_limit()] for line in self._head_lines[index : index + 1]]
+        return [tidy(cell) for cell in next(self._reader(lines), [])]
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        return [self.row(index) for index in range(len(self._head_lines))]
+
+    def _body(self, first_row: int) -> str:
+        return self._text[sum(map(len, self._head_lines[:first_row])) :].rstrip("\r\n")
+
+    def numbered_rows(self, first_row: int = 0) -> Iterable[tuple[int, list[str]]]:
+        reader = self._reader(io.StringIO(self._body(first_row), newline=""))
         try:
-            return _from_rows(names, ((first_row + reader.line_num, row) for row in reader))
+            yield from ((first_row + reader.line_num, row) for row in reader)
         except csv.Error:
             raise Refused(f"Line {first_row + reader.line_num} has a quote that never closes. Remove it.") from None
 
-    def _regular_table(self, body: str, names: Sequence[str], first_row: int) -> Table | None:
-        """Arrow's reading, which is 20 times quicker but takes only full rows."""
-        keys = [str(i) for i in range(len(names))]
+    def table(self, names: Sequence[str], first_row: int) -> Table:
+        return self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
+
+    def _regular_table(self, names: Sequence[str], first_row: int) -> Table | None:
+        """Arrow's reading, which is many times quicker but takes only rows of one length."""
+        body = self._body(first_row)
+        keys = [str(i) for i in range(max(len(names), len(self.row(first_row))))]
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader((body + "\n").encode()),
@@ -163,11 +188,12 @@ class TextGrid:
             )
         except pa.ArrowInvalid:
             return None
-        cells = [column.combine_chunks() for column in table.columns]
-        if _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
+        cells = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+        beyond = any(pc.any(pc.binary_length(column).cast(pa.bool_())).as_py() for column in cells[len(names) :])
+        if beyond or _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
             return None
         lines = np.arange(len(table)) + first_row + 1
-        return Table([Column(name, column, lines) for name, column in zip(names, cells, strict=True)])
+        return Table([Column(name, column, lines) for name, column in zip(names, cells, strict=False)])
 
 
 def _has_filler(columns: list[pa.Array]) -> bool:
@@ -180,9 +206,12 @@ class SheetGrid:
     name: str
     rows: list[list[str]]
 
-    @property
+    @cached_property
     def head(self) -> list[list[str]]:
         return [[tidy(cell) for cell in row] for row in self.rows[:HEAD_ROWS]]
+
+    def numbered_rows(self) -> Iterable[tuple[int, list[str]]]:
+        return enumerate(self.rows, 1)
 
     def table(self, names: Sequence[str], first_row: int) -> Table:
         return _from_rows(names, enumerate(self.rows[first_row:], first_row + 1))

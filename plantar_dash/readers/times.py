@@ -7,6 +7,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.units import SECONDS_PER
 from plantar_dash.readers.numbers import MISSING
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Column
@@ -119,3 +120,13 @@ def elapsed_s(stamps_s: Floats, lines: Ints) -> Floats:
     firsts = np.flatnonzero(np.r_[True, steps > 0])
     end = elapsed[-1] + np.median(steps[steps > 0])
     return np.interp(np.arange(len(elapsed)), np.r_[firsts, len(elapsed)], np.r_[elapsed[firsts], end])
+
+
+def stamps_in_seconds(numbers: Floats, unit: str, heading: str) -> Floats:
+    if unit and unit not in SECONDS_PER:
+        raise Refused(f"Column “{heading}”: “{unit}” is not a unit of time. Use s, ms or min.")
+    if unit:
+        return numbers * SECONDS_PER[unit]
+    if 30_000 < numbers[0] < 70_000 and numbers[-1] - numbers[0] < 0.5:
+        return numbers * DAY_S  # A spreadsheet's date and time, saved as its serial number.
+    return numbers / 1000 if numbers[0] > 1e11 else numbers  # So large, they can only be milliseconds since 1970.

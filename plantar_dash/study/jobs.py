@@ -82,3 +82,11 @@ def update(study: Study, job_id: int, **changes: Any) -> bool:
             return False
         study.write("UPDATE jobs SET data = ? WHERE id = ?", to_json(replace(job, **changes)), job_id)
     return True
+
+
+def any_active(study: Study) -> bool:
+    return any((job := get(study, job_id)) and job.active for (job_id,) in study.rows("SELECT id FROM jobs"))
+
+
+def delete_all(study: Study) -> None:
+    study.write("DELETE FROM jobs")

@@ -1,5 +1,6 @@
 """The log of imported files, and the user's standing answers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from plantar_dash.model.arrays import from_json, to_json
@@ -15,7 +16,7 @@ def _outcomes(study: Study, condition: str, *parameters: object) -> list[Outcome
 def add(study: Study, batch: str, outcome: Outcome) -> None:
     """A new attempt at a file settles an earlier refusal of it. A held file waits for its own answer."""
     study.write(
-        "UPDATE outcomes SET needs_attention = 0 WHERE needs_attention AND path = ? "
+        "UPDATE outcomes SET needs_attention = 0 WHERE needs_attention AND path = ?1 "
         "AND coalesce(json_extract(data, '$.sha256'), ?2) IS ?2",
         outcome.path,
         outcome.sha256,
@@ -47,3 +48,11 @@ def answers(study: Study) -> dict[str, str]:
 
 def remember_answer(study: Study, key: str, answer: str) -> None:
     study.write("INSERT OR REPLACE INTO answers VALUES (?, ?)", key, answer)
+
+
+def forget_answer(study: Study, key: str) -> None:
+    study.write("DELETE FROM answers WHERE key = ?", key)
+
+
+def delete(study: Study, concerns: Callable[[Outcome], bool]) -> None:
+    study.db.executemany("DELETE FROM outcomes WHERE id = ?", [(o.id,) for o in _outcomes(study, "1") if concerns(o)])

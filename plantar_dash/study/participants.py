@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+import msgspec
+
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
+from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 
 
@@ -49,14 +52,44 @@ def sheet_rows(study: Study, entries: Iterable[Entry]) -> dict[str, Participant]
     return rows
 
 
+def _corrected(people: dict[str, Participant], study: Study) -> dict[str, Participant]:
+    edits, spellings = corrections.edits(study, corrections.PARTICIPANT), dict[str, str]()
+    for key, person in people.items():
+        person = msgspec.convert(msgspec.to_builtins(person) | edits[key], Participant) if key in edits else person
+        group = person.group and spellings.setdefault(person.group.casefold(), person.group)
+        people[key] = replace(person, group=group)
+    return people
+
+
+def _imported(entries: list[Entry], rows: dict[str, Participant]) -> dict[str, Participant]:
+    people = {}
+    for entry in entries:
+        if (key := entry.label.key) not in people:
+            # A group that a file's name gave says nothing once the file turns out to be someone else's.
+            person = Participant(
+                entry.label.participant, entry.label.group if (entry.imported_as or entry.label).key == key else None
+            )
+            people[key] = person.updated_with(rows.get(key, person))
+    return people
+
+
 def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
     """Everyone behind `entries`, by key, with whatever is known of them."""
-    rows, people = sheet_rows(study, entries), {}
-    spellings: dict[str, str] = {}
-    for label in (entry.label for entry in entries):
-        if label.key not in people:
-            person = Participant(label.participant, label.group)
-            person = person.updated_with(rows.get(label.key, person))
-            group = person.group and spellings.setdefault(person.group.casefold(), person.group)
-            people[label.key] = replace(person, group=group)
-    return people
+    return _corrected(_imported(entries, sheet_rows(study, entries)), study)
+
+
+def everyone(study: Study) -> dict[str, Participant]:
+    """Those with recordings, and those who are only on a sheet."""
+    entries = recordings.entries(study)
+    rows = sheet_rows(study, entries)
+    joined = {participant_key(person.id) for person in rows.values()}
+    waiting = {key: person for key, person in listed(study).items() if key not in joined}
+    return _corrected(_imported(entries, rows) | waiting, study)
+
+
+def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) -> None:
+    for key, person in listed(study).items():
+        blanked = corrections.blanked_text(msgspec.to_builtins(person), mention, blank) | {"id": person.id}
+        study.write("DELETE FROM participants WHERE key = ?", key)
+        if key not in keys:
+            study.write("INSERT INTO participants VALUES (?, ?)", key, to_json(blanked))

@@ -1,21 +1,42 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
-from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.model.recording import Entry, Marks, Quality, Signal
+from plantar_dash.study import corrections
 from plantar_dash.study.store import Study, now
+
+LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
+
+
+def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
+    label = replace(stored.label, **{name: value for name, value in edits.items() if name in LABEL_FIELDS})
+    label = replace(label, side_detected=label.side_detected and "side" not in edits)
+    in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
+    kind = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)
+    return replace(stored, label=label, set=kind, marks=msgspec.convert(edits, Marks), imported_as=stored.label)
+
+
+def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
+    rows = study.rows(f"SELECT id, data FROM recordings WHERE {condition}", *parameters)
+    return [replace(from_json(data, Entry), id=entry_id) for entry_id, data in rows]
 
 
 def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
-    rows = study.rows(f"SELECT id, data FROM recordings WHERE {condition}", *parameters)
-    return [replace(from_json(data, Entry), id=entry_id) for entry_id, data in rows]
+    edits = corrections.edits(study, corrections.RECORDING)
+    found = _stored(study, condition, *parameters)
+    return [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
 
 
 def entries(study: Study) -> list[Entry]:
@@ -32,7 +53,8 @@ def with_digest(study: Study, digest: str) -> list[Entry]:
 
 
 def of_participant(study: Study, participant: str) -> list[Entry]:
-    return _entries(study, "participant = ?", participant_key(participant))
+    key, moved = participant_key(participant), "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
+    return [one for one in _entries(study, f"participant = ? OR id IN ({moved})", key) if one.label.key == key]
 
 
 def layout(study: Study, key: str) -> Layout:
@@ -59,9 +81,35 @@ def keep_original(study: Study, sha256: str, data: bytes) -> None:
             stream.write(data)
 
 
-def add_file(study: Study, sha256: str, path: str, file_format: str, data: bytes) -> None:
+def add_file(study: Study, sha256: str, file_format: str, data: bytes, listed_people: Iterable[str] = ()) -> None:
     keep_original(study, sha256, data)
-    study.write("INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", sha256, path, file_format, now())
+    study.write("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", sha256, file_format, now())
+    study.db.executemany("INSERT OR IGNORE INTO sheet_people VALUES (?, ?)", [(sha256, key) for key in listed_people])
+
+
+def files_of_recordings(study: Study) -> dict[int, str]:
+    return dict(study.rows("SELECT id, file FROM recordings"))
+
+
+def people_in_sheets(study: Study) -> dict[str, set[str]]:
+    people = defaultdict(set)
+    for sha256, key in study.rows("SELECT file, participant FROM sheet_people"):
+        people[sha256].add(key)
+    return dict(people)
+
+
+def replace_file(study: Study, old_sha256: str, data: bytes, without_people: set[str]) -> None:
+    """Put a rewritten original in the place of the old one."""
+    sha256 = hashlib.sha256(data).hexdigest()
+    (file_format,) = study.rows("SELECT format FROM files WHERE sha256 = ?", old_sha256)[0]
+    add_file(study, sha256, file_format, data, people_in_sheets(study).get(old_sha256, set()) - without_people)
+    if sha256 != old_sha256:
+        study.write("UPDATE recordings SET file = ? WHERE file = ?", sha256, old_sha256)
+        remove_file(study, old_sha256)
+
+
+def remove_file(study: Study, sha256: str) -> None:
+    study.write("DELETE FROM files WHERE sha256 = ?", sha256)
 
 
 def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
@@ -81,7 +129,27 @@ def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
 
 
 def remove(study: Study, entry_id: int) -> None:
-    study.write("DELETE FROM recordings WHERE id = ?", entry_id)
+    """With its file and layout, unless another recording uses them: a footprint's outline is patient data too."""
+    ((sha256,),) = study.rows("DELETE FROM recordings WHERE id = ? RETURNING file", entry_id)
+    study.write("DELETE FROM edits WHERE kind = ? AND key = ?", corrections.RECORDING, str(entry_id))
+    study.write("DELETE FROM layouts WHERE key NOT IN (SELECT json_extract(data, '$.layout_key') FROM recordings)")
+    if not study.rows("SELECT 1 FROM recordings WHERE file = ?", sha256):
+        remove_file(study, sha256)
+
+
+def _write_line(study: Study, line: Entry) -> None:
+    study.write("UPDATE recordings SET participant = ?, data = ? WHERE id = ?", line.label.key, to_json(line), line.id)
+
+
+def set_quality(study: Study, entry_id: int, quality: Quality) -> None:
+    _write_line(study, replace(_stored(study, "id = ?", entry_id)[0], quality=quality))
+
+
+def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> None:
+    """For erasure alone: change what was imported, given each line as imported and as corrected."""
+    for stored, current in zip(_stored(study), _entries(study), strict=True):
+        if (line := rewritten(stored, current)) != stored:
+            _write_line(study, line)
 
 
 def delete_unlisted_files(study: Study) -> None:
@@ -96,13 +164,20 @@ def delete_unlisted_files(study: Study) -> None:
                     path.unlink()
 
 
-def cached_features(study: Study, settings_key: str) -> dict[int, str]:
-    return dict(study.rows("SELECT recording, data FROM features WHERE settings = ?", settings_key))
+def _basis(entry: Entry) -> str:
+    """Everything about a recording that a correction can change and that its features depend on."""
+    return fingerprint(entry.label.side, entry.set.activity, entry.marks) if entry.imported_as else ""
 
 
-def cache_features(study: Study, settings_key: str, features: dict[int, str]) -> None:
+def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:
+    bases = {one.id: _basis(one) for one in wanted}
+    rows = study.rows("SELECT recording, basis, data FROM features WHERE settings = ?", settings_key)
+    return {entry_id: data for entry_id, basis, data in rows if bases.get(entry_id) == basis}
+
+
+def cache_features(study: Study, settings_key: str, features: Iterable[tuple[Entry, str]]) -> None:
     with study.transaction():
         study.db.executemany(
-            "INSERT OR REPLACE INTO features SELECT ?, id, ? FROM recordings WHERE id = ?",
-            [(settings_key, data, entry_id) for entry_id, data in features.items()],
+            "INSERT OR REPLACE INTO features SELECT ?, id, ?, ? FROM recordings WHERE id = ?",
+            [(settings_key, _basis(one), data, one.id) for one, data in features],
         )

@@ -1,5 +1,6 @@
 """Stored results, each with its settings, program version and a fingerprint of its inputs."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -56,15 +57,15 @@ def reuse(study: Study, kind: str, request: Any, fingerprint: str) -> int | None
 
 
 def add(
-    study: Study, kind: str, request: Any, fingerprint: str, summary: str, result: Any, people: Iterable[str]
+    study: Study, kind: str, request: Any, fingerprint: str, summary: str, result: Any, sources: Iterable[str]
 ) -> int:
-    """`people` are the keys of everyone the result rests on, so that it can be erased with them."""
+    """`sources` name every person and recording that the result rests on, so that it can be erased with them."""
     with study.transaction():
         result_id = study.write(
             "INSERT INTO results VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?)",
             *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result)),
         )
-        study.db.executemany("INSERT INTO result_participants VALUES (?, ?)", [(result_id, key) for key in people])
+        study.db.executemany("INSERT INTO result_sources VALUES (?, ?)", [(result_id, key) for key in sources])
     return result_id
 
 
@@ -77,6 +78,15 @@ def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
     for (data,) in study.rows("SELECT data FROM results WHERE kind = ? AND id = ?", kind, result_id):
         return from_json(data, result_type)
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
+
+
+def resting_on(study: Study, sources: list[str], mention: re.Pattern[str]) -> list[Stored]:
+    """Results that were computed from any of these, or that name the person, say in another's file name."""
+    query = "SELECT result FROM result_sources WHERE source IN (SELECT value FROM json_each(?))"
+    found = {result_id for (result_id,) in study.rows(query, to_json(sources))}
+    rows = study.db.execute("SELECT id, coalesce(name, '') || ' ' || data FROM results")
+    found |= {result_id for result_id, text in rows if result_id not in found and mention.search(text)}
+    return [stored for stored in _stored(study, "1") if stored.id in found]
 
 
 def rename(study: Study, result_id: int, name: str | None) -> None:

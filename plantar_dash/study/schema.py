@@ -11,7 +11,7 @@ from plantar_dash.model.errors import Refused
 _TABLES_V1 = """
 CREATE TABLE participants (key TEXT PRIMARY KEY, data TEXT NOT NULL);
 CREATE TABLE layouts (key TEXT PRIMARY KEY, data TEXT NOT NULL);
-CREATE TABLE files (sha256 TEXT PRIMARY KEY, path TEXT NOT NULL, format TEXT NOT NULL, imported_at TEXT NOT NULL);
+CREATE TABLE files (sha256 TEXT PRIMARY KEY, format TEXT NOT NULL, imported_at TEXT NOT NULL);
 CREATE TABLE recordings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     file TEXT NOT NULL REFERENCES files,
@@ -21,6 +21,17 @@ CREATE TABLE recordings (
 );
 CREATE INDEX recordings_by_participant ON recordings (participant);
 CREATE INDEX recordings_by_digest ON recordings (digest);
+CREATE TABLE sheet_people (
+    file TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+    participant TEXT NOT NULL,
+    PRIMARY KEY (file, participant)
+);
+CREATE TABLE edits (kind TEXT, key TEXT, field TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key, field));
+CREATE TABLE corrections (id INTEGER PRIMARY KEY AUTOINCREMENT, data TEXT NOT NULL);
+CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT, purged INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE erased (mark TEXT PRIMARY KEY, erasure INTEGER NOT NULL REFERENCES erasures);
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO facts VALUES ('salt', hex(randomblob(16)));
 CREATE TABLE outcomes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     batch TEXT NOT NULL,
@@ -33,6 +44,7 @@ CREATE TABLE answers (key TEXT PRIMARY KEY, answer TEXT NOT NULL);
 CREATE TABLE features (
     settings TEXT NOT NULL,
     recording INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
+    basis TEXT NOT NULL,
     data TEXT NOT NULL,
     PRIMARY KEY (settings, recording)
 );
@@ -48,10 +60,10 @@ CREATE TABLE results (
     summary TEXT NOT NULL,
     data TEXT NOT NULL
 );
-CREATE TABLE result_participants (
+CREATE TABLE result_sources (
     result INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
-    participant TEXT NOT NULL,
-    PRIMARY KEY (result, participant)
+    source TEXT NOT NULL,
+    PRIMARY KEY (result, source)
 );
 CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, data TEXT NOT NULL)
 """

@@ -14,16 +14,23 @@ from dash.exceptions import PreventUpdate
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
 from plantar_dash.web import access, jobs, routes
-from plantar_dash.web.components import analysis_form, controls, opening, ui
+from plantar_dash.web.components import analysis_form, controls, opening, recording, ui
 from plantar_dash.web.pages import (
     clustering,
+    correct,
+    details,
     groups,
+    log,
+    mapping,
     methods,
     overview,
+    participants,
     preprocessing,
     profiles,
     release,
     saved,
+    sensors,
+    sessions,
     trust,
     upload,
     working,
@@ -32,12 +39,14 @@ from plantar_dash.workflows import uploads
 from plantar_dash.workflows.progress import report_fault
 
 PAGES: dict[str, ModuleType] = {
-    "/": overview,
-    "/upload": upload,
-    "/preprocessing": preprocessing,
-    "/clustering": clustering,
-    "/profiles": profiles,
-    **{page.PATH: page for page in (methods, groups, saved, trust, working, release)},
+    page.PATH: page
+    for page in (
+        *(overview, upload, mapping),
+        *(preprocessing, sensors, correct),
+        *(clustering, methods, groups, saved),
+        *(profiles, trust, working, release),
+        *(participants, sessions, log, details),
+    )
 }
 _SIDEBAR = (
     ("Overview", "/", "house"),
@@ -45,6 +54,7 @@ _SIDEBAR = (
     ("Preprocessing", "/preprocessing", "activity"),
     ("Clustering", "/clustering", "diagram-3"),
     ("Profiles", "/profiles", "person-standing"),
+    ("Participants", "/participants", "people"),
 )
 
 
@@ -76,8 +86,14 @@ def _shell() -> html.Div:
                 dismissable=True,
                 class_name="problem",
             ),
+            dbc.Toast(
+                id="confirmation", is_open=False, duration=4000, class_name="problem done", header_class_name="d-none"
+            ),
             dcc.Location("url", refresh="callback-nav"),
-            *(dcc.Store(name) for name in ("address", "job-to-launch", "job-launched", "uploaded-batch")),
+            *(
+                dcc.Store(name)
+                for name in ("address", "job-to-launch", "job-launched", "uploaded-batch", "refresh", "view")
+            ),
         ],
         className="shell",
     )
@@ -122,16 +138,25 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     )
     app.layout = _shell()
 
-    @app.callback(Output("page", "children"), Input("url", "pathname"), Input("url", "search"))
-    def route(path: str, search: str | None) -> Any:
+    # The address bar, not dcc.Location, knows the view: controls write their settings there.
+    app.clientside_callback(
+        ClientsideFunction("plantar", "currentView"),
+        Output("view", "data"),
+        Input("url", "href"),
+        Input("refresh", "data"),
+    )
+
+    @app.callback(Output("page", "children"), Input("view", "data"))
+    def route(view: dict[str, str]) -> Any:
         # A new key makes React build the page afresh, rather than reuse the last page's controls.
-        return html.Div(render_page(study, path, search or ""), key=secrets.token_hex(4))
+        return html.Div(render_page(study, view["path"], view["search"]), key=secrets.token_hex(4))
 
     app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
     jobs.register(app, study)
     controls.register(app)
     analysis_form.register(app, study)
     opening.register(app, study)
+    recording.register(app, study)
     for page in PAGES.values():
         if hasattr(page, "register"):
             page.register(app, study)

@@ -65,15 +65,20 @@ def finished(kind: str) -> Input:
     return Input(_id("ended", kind), "data")
 
 
+def launch(study: Study, kind: str, request: Any) -> int:
+    """From an ordinary callback. The next page with `panel(kind)` picks the job up."""
+    job_id = jobs.add(study, kind, request)
+    set_props("job-to-launch", {"data": job_id})
+    return job_id
+
+
 def start(study: Study, kind: str, request: Any, stored_result: int | None = None) -> None:
     """Call from an ordinary callback on a page that shows `panel(kind)`. A stored result needs no job."""
     if stored_result:
         set_props(_id("ended", kind), {"data": {"state": "done", "result": stored_result}})
         set_props(_id("message", kind), {"children": None})
         return
-    job_id = jobs.add(study, kind, request)
-    set_props("job-to-launch", {"data": job_id})
-    set_props(_id("followed", kind), {"data": job_id})
+    set_props(_id("followed", kind), {"data": launch(study, kind, request)})
 
 
 def panel(study: Study, kind: str) -> html.Div:
@@ -120,7 +125,7 @@ def register(app: Dash, study: Study) -> None:
         background=True,
         prevent_initial_call=True,
     )
-    def launch(job_id: int) -> int:
+    def run(job_id: int) -> int:
         run_job(folder, job_id)
         return job_id
 

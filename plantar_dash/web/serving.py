@@ -19,17 +19,18 @@ from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.study.store import Study
 from plantar_dash.web.app import create_app
 from plantar_dash.workflows.demo import open_demo
+from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, silent
 
 _USUAL_PORT = 8050
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def open_study(folder: Path | None, *, demo: bool = False, progress: Progress = silent) -> Study:
+def chosen_study(folder: Path | None, *, demo: bool = False, progress: Progress = silent) -> Study:
     home = Path(os.environ.get("PLANTAR_DASH_HOME") or platformdirs.user_data_dir("plantar-dash", appauthor=False))
     if demo:
         return open_demo(home / "demo", progress)
-    return Study(folder or Path(os.environ.get("PLANTAR_DASH_STUDY") or home / "study"), create=True)
+    return open_study(folder or Path(os.environ.get("PLANTAR_DASH_STUDY") or home / "study"), create=True)
 
 
 def _application(study: Study, hosts: list[str]) -> tuple[Flask, str]:
@@ -41,7 +42,7 @@ def _application(study: Study, hosts: list[str]) -> tuple[Flask, str]:
 
 def wsgi_application() -> Flask:
     """For another WSGI server. It needs the token like any other start."""
-    server, token = _application(open_study(None), [])
+    server, token = _application(chosen_study(None), [])
     print(f"Open the dashboard at this server's address, followed by /?token={token}", flush=True)
     return server
 

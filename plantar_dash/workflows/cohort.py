@@ -1,7 +1,7 @@
 """Which feet an analysis takes."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -27,23 +27,37 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    entry: Entry
+    reason: str
+
+
+@dataclass(frozen=True)
 class Cohort:
     set: RecordingSet
     layout: Layout
     entries: list[Entry]
     people: dict[str, Participant]
+    left_out: list[LeftOut] = field(default_factory=list)
+    withdrawn_feet: int = 0
 
     @property
     def fingerprint(self) -> str:
         """Changes with any recording or participant, and when one joins or leaves."""
-        return fingerprint(self.entries, self.people)
+        feet = [(e.id, e.label, e.set, e.marks) for e in (*self.entries, *(foot.entry for foot in self.left_out))]
+        return fingerprint(feet, self.people)
+
+    @property
+    def sources(self) -> list[str]:
+        entries = [*self.entries, *(foot.entry for foot in self.left_out)]
+        return sorted({name for entry in entries for name in (entry.label.key, f"recording {entry.id}")})
 
     @property
     def person_of_foot(self) -> Ints:
         return np.unique([entry.label.key for entry in self.entries], return_inverse=True)[1]
 
     def only(self, entries: list[Entry]) -> "Cohort":
-        return Cohort(self.set, self.layout, entries, {e.label.key: self.people[e.label.key] for e in entries})
+        return replace(self, entries=entries, people={e.label.key: self.people[e.label.key] for e in entries})
 
 
 def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
@@ -78,6 +92,10 @@ def _balanced(people: dict[str, Participant], seed: int) -> set[str]:
     return {keys[i] for _, keys in sorted(by_group.items()) for i in random.permutation(len(keys))[:size]}
 
 
+def reason_left_out(entry: Entry) -> str | None:
+    return f"Excluded: {entry.marks.excluded}" if entry.marks.excluded else entry.quality.unusable
+
+
 def select(study: Study, selection: Selection) -> Cohort:
     everything = recordings.entries(study)
     if not everything:
@@ -86,14 +104,21 @@ def select(study: Study, selection: Selection) -> Cohort:
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
-    people = participants.recorded(study, entries)
+    known = participants.recorded(study, everything)
+    people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
+    withdrawn_feet = sum(entry.label.key not in people for entry in entries)
     keys = set(people)
     if groups := [_group_called(name, group_names(people)) for name in selection.groups]:
         keys = {key for key, person in people.items() if person.group in groups}
     if selection.balanced_seed is not None:
         keys = _balanced({key: person for key, person in people.items() if key in keys}, selection.balanced_seed)
-    cohort = Cohort(chosen, recordings.layout(study, entries[0].layout_key), entries, people)
-    return cohort.only([entry for entry in entries if entry.label.key in keys])
+    entries = [entry for entry in entries if entry.label.key in keys]
+    left_out = [LeftOut(entry, reason) for entry in entries if (reason := reason_left_out(entry))]
+    # Results keep the regions alone: a matrix's cells are one person's footprint.
+    regions = recordings.layout(study, next(e for e in everything if e.set == chosen).layout_key).regions
+    layout = Layout(chosen.device, tuple(replace(region, sensors=()) for region in regions))
+    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet)
+    return cohort.only([entry for entry in entries if not reason_left_out(entry)])
 
 
 def current_fingerprint(study: Study, selection: Selection) -> str | None:

@@ -63,7 +63,7 @@ def compare_methods(study: Study, request: ProfileRequest, progress: Progress = 
             rows.append(MethodRow(method, Score.of(search.best_run(runs)), [Score.of(run) for run in runs]))
         del distances
     result = MethodComparison(request, len(people), rows)
-    return results.add(study, METHODS, request, selected.fingerprint, f"{total} methods", result, selected.people)
+    return results.add(study, METHODS, request, selected.fingerprint, f"{total} methods", result, selected.sources)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +103,7 @@ def compare_groups(study: Study, request: ProfileRequest, progress: Progress = s
             raise Refused(f"{title}: {refusal}") from None
         found.append(reviewed(study, profiles, cohort, part(progress, (step + 0.5) / 4, (step + 1) / 4)))
     result = GroupComparison(request, *found)
-    return results.add(study, GROUPS, request, selected.fingerprint, " and ".join(names[:2]), result, selected.people)
+    return results.add(study, GROUPS, request, selected.fingerprint, " and ".join(names[:2]), result, selected.sources)
 
 
 def _radius(result: Profiles, cluster: Cluster) -> float:

@@ -8,6 +8,7 @@ from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import profiles
 from plantar_dash.workflows.importing import import_files
+from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, part, silent
 
 _READY = "demo-ready"
@@ -15,7 +16,7 @@ _READY = "demo-ready"
 
 def open_demo(folder: Path, progress: Progress = silent) -> Study:
     """Filled on first use only, so whatever is uploaded to it or deleted from it stays that way."""
-    study = Study(folder, create=True)
+    study = open_study(folder, create=True)
     if not (study.folder / _READY).exists():
         progress(0, "Writing the synthetic cohort")
         with tempfile.TemporaryDirectory(dir=study.temporary) as staging:

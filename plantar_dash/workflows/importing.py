@@ -2,28 +2,33 @@
 
 import hashlib
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from plantar_dash.analysis.profiles.episodes import detect_activity
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.outcome import Outcome
-from plantar_dash.model.recording import Entry, Recording, RecordingSet
+from plantar_dash.model.recording import Entry, Recording
 from plantar_dash.model.wording import count, listing
-from plantar_dash.readers import read_file
+from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.batch import Item, list_items
+from plantar_dash.readers.mapped import ANY_MAPPING
+from plantar_dash.readers.names import label_from_path
+from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
-from plantar_dash.study import outcomes, participants, recordings
+from plantar_dash.study import erasure, outcomes, participants, recordings
 from plantar_dash.study.store import Study
+from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
 
 SKIP = "skip"
 # Unlike a reader's questions, these are about one file, so their answers are not remembered.
 SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
 SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
+_ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
 _PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key)
 
 
@@ -36,16 +41,8 @@ class _Parsed:
     sha256: str | None = None
     format: str = ""
     contents: Contents = field(default_factory=Contents)
-    entries: list[Entry] = field(default_factory=list)
+    feet: list[tuple[Entry, Recording]] = field(default_factory=list)
     problem: Refused | None = None
-
-
-def describe(recording: Recording, path: str) -> Entry:
-    signal, layout = recording.signal, recording.layout
-    in_shoe = layout.in_shoe and recording.label.footwear not in ("barefoot", "bare", "none", "no shoes")
-    kind = RecordingSet(layout.device, detect_activity(signal), in_shoe, recording.synthetic)
-    samples, duration_s = len(signal.time_s), float(signal.time_s[-1])
-    return Entry(recording.label, kind, recording.unit, path, signal.digest(), "", samples, duration_s)
 
 
 def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
@@ -55,7 +52,7 @@ def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
             parsed.data = item.load()
             parsed.sha256 = hashlib.sha256(parsed.data).hexdigest()
             parsed.format, parsed.contents = read_file(item.path, parsed.data, answers)
-            parsed.entries = [describe(recording, item.path) for recording in parsed.contents.recordings]
+            parsed.feet = [foot for whole in parsed.contents.recordings for foot in describe(whole, item.path)]
     except Refused as refusal:
         parsed.problem = refusal
     except Exception as error:  # One file must never stop the batch.
@@ -76,7 +73,7 @@ def _admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
     """The entry to store, or the stored one (it has an id) that this repeats."""
     twins = recordings.with_digest(study, new.digest)
     for twin in twins:
-        if twin.label.key == new.label.key or new.label.identity == "guessed":
+        if new.label.key in (twin.label.key, (twin.imported_as or twin.label).key) or new.label.identity == "guessed":
             return twin
     # Staff cannot know whose walk a public database has filed twice. Both are kept, and the overview says so.
     if any({twin.label.identity, new.label.identity} != {"published"} for twin in twins):
@@ -93,39 +90,85 @@ def _admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
     return new
 
 
+def _doubts(added: list[Entry]) -> list[str]:
+    reasons = Counter(entry.quality.unusable for entry in added if entry.quality.unusable)
+    doubts = [f"{count(feet, 'foot')} left out of analyses: {reason}" for reason, feet in reasons.items()]
+    usable = [entry for entry in added if not entry.quality.unusable]
+    if any(entry.label.side_detected for entry in usable):
+        doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
+    if any(entry.label.side is None for entry in usable):
+        doubts.append("The file does not say left or right; please set it.")
+    if kinds := dict.fromkeys(flag.kind for entry in usable for flag in entry.quality.flags):
+        doubts.append(f"Flagged and kept: {', '.join(kinds)}.")
+    return doubts
+
+
 def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
     path, sha256, contents = parsed.item.path, str(parsed.sha256), parsed.contents
     said, added, repeated, twins = [], [], [], set[str]()
     new_people, changed_people = participants.merge(study, contents.participants)
     if new_people or changed_people:
-        recordings.add_file(study, sha256, path, parsed.format, parsed.data)
+        recordings.add_file(study, sha256, parsed.format, parsed.data, {key for key, _ in contents.participant_rows})
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
-    for recording, described in zip(contents.recordings, parsed.entries, strict=True):
+    for described, recording in parsed.feet:
         entry = _admit(study, described, answers)
         if entry.id:
             repeated.append(entry)
             continue
-        recordings.add_file(study, sha256, path, parsed.format, parsed.data)
+        recordings.add_file(study, sha256, parsed.format, parsed.data)
         entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
         recordings.add(study, sha256, entry, recording.signal)
-        added.append(entry.label)
+        added.append(entry)
         twins |= {twin.label.participant for twin in recordings.with_digest(study, entry.digest)}
     if added:
-        people = len({label.key for label in added})
-        many = f"{count(len(added), 'foot')} of {added[0].participant if people == 1 else count(people, 'person')}."
-        said.append(f"{added[0]}." if len(added) == 1 else many)
+        people = len({entry.label.key for entry in added})
+        many = (
+            f"{count(len(added), 'foot')} of {added[0].label.participant if people == 1 else count(people, 'person')}."
+        )
+        said.append(f"{added[0].label}." if len(added) == 1 else many)
     if not said:
         reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
         return Outcome(path, "duplicate", reason, sha256=sha256)
-    if others := twins - {label.participant for label in added}:
+    if others := twins - {entry.label.participant for entry in added}:
         said.append(f"The samples are the same as those of {listing(sorted(others))}.")
     if repeated:
         said.append(f"Already in the study: {count(len(repeated), 'foot')}.")
-    return Outcome(path, "imported", " ".join([*said, *contents.notes]), sha256=sha256)
+    return Outcome(path, "imported", " ".join([*said, *_doubts(added), *contents.notes]), sha256=sha256)
+
+
+def _without_erased(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> tuple[_Parsed, Outcome | None]:
+    """The file without anyone who has been erased, or the outcome that stops it."""
+    path, contents = parsed.item.path, parsed.contents
+    parts = [(erasure.recognise(study, entry.label.key, entry.digest), foot.rows) for entry, foot in parsed.feet]
+    parts += [(erasure.recognise(study, key), rows) for key, rows in contents.participant_rows]
+    parts = parts or [(erasure.recognise(study, label_from_path(path).key), None)]
+    cut = []
+    for number, rows in parts:
+        question = Question(f"{_ERASED}{number}", {"leave-out": "Leave this person out", "take-back": "Take them back"})
+        if answers.get(question.key) == "take-back" and number:
+            erasure.forget(study, number)
+        elif number and answers.get(question.key) not in ("leave-out", SKIP):
+            message = (
+                "This file holds data of a participant who was erased, so it was not kept. Decide, then add it again."
+            )
+            return parsed, Outcome(path, "needs-input", message, question)
+        elif number:
+            cut.append(rows)
+    if not cut:
+        return parsed, None
+    if len(cut) == len(parts) or None in cut:
+        return parsed, Outcome(path, "skipped", "Left out, as it holds data of a participant who was erased.")
+    rest = without_rows(open_source(path, parsed.data), [*filter(None, cut)])
+    return _parse(Item(path, len(rest), lambda: rest), answers), None
 
 
 def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
     path = parsed.item.path
+    parsed, stopped = _without_erased(study, parsed, answers)
+    if stopped:
+        # Neither the file nor its name is kept: a nightly import must not bring an erased person back.
+        outcomes.add(study, batch, replace(stopped, path=_ERASED_PATH))
+        return stopped
     try:
         if parsed.problem:
             raise parsed.problem
@@ -147,6 +190,12 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
     return outcome
 
 
+def _remember(study: Study, answers: Mapping[str, str]) -> None:
+    for key, answer in answers.items():
+        if key not in (*_PER_FILE, ANY_MAPPING) and answer not in (SKIP, "take-back"):
+            outcomes.remember_answer(study, key, answer)
+
+
 def _import_items(
     study: Study,
     items: Sequence[Item],
@@ -160,9 +209,9 @@ def _import_items(
     for parsed in in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes):
         progress(len(done) / len(items), f"Importing file {len(done) + 1:,} of {len(items):,}")
         done.append(_import_one(study, batch, parsed, known))
-    for key, answer in answers.items():
-        if key not in _PER_FILE and answer != SKIP:
-            outcomes.remember_answer(study, key, answer)
+        if (key := parsed.contents.mapping_key) and ANY_MAPPING in answers:
+            outcomes.remember_answer(study, key, answers[ANY_MAPPING])
+    _remember(study, answers)
     recordings.delete_unlisted_files(study)
     return done
 
@@ -200,6 +249,12 @@ def answer_question(study: Study, outcome_id: int, answer: str, progress: Progre
     """Import the held file again with this answer, and with it every file that waits for the same."""
     for group in waiting_files(study):
         if group[0].id == outcome_id and (question := group[0].question):
+            if question.key.startswith(_ERASED):  # Nothing was held, so there is nothing to import yet.
+                outcomes.delete(study, lambda outcome: outcome.question == question)
+                _remember(study, {question.key: answer})
+                if answer == "take-back":
+                    erasure.forget(study, int(question.key.removeprefix(_ERASED)))
+                return []
             files = [(held.path, study.originals / str(held.sha256)) for held in group]
             items = [Item(name, file.stat().st_size, file.read_bytes) for name, file in files]
             # One file can raise both conflicts; whichever is not asked about destroys nothing.

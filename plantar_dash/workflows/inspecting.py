@@ -7,27 +7,54 @@ from typing import Any
 
 import numpy as np
 
+from plantar_dash.analysis.profiles.episodes import detect_activity
+from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Matrix
 from plantar_dash.model.recording import Recording
 from plantar_dash.readers import read_file
 from plantar_dash.readers.batch import list_items
-from plantar_dash.workflows.importing import describe
+
+
+def _plain(number: Any) -> float:
+    """Twelve digits hide the rounding of a change of unit or of summing."""
+    return float(f"{number:.12g}")
+
+
+def _matrix_facts(matrix: Matrix, values: Floats) -> dict[str, Any]:
+    """Frames, rows and columns count from 0, in the file's order."""
+    places, sums = np.column_stack(matrix.row_and_column()), values.sum(axis=1)
+    frame, channel = divmod(int(values.argmax()), values.shape[1])
+    fullest = int(sums.argmax())
+    return {
+        "rows": matrix.rows,
+        "columns": matrix.columns,
+        "max_at": [frame, *places[channel].tolist()],
+        "mean_loaded": _plain(sums.sum() / np.count_nonzero(values)),
+        "cells_loaded": int(values.any(axis=0).sum()),
+        "fullest_frame": fullest,
+        "fullest_frame_total": _plain(sums[fullest]),
+        "fullest_frame_cop": [_plain(value) for value in values[fullest] @ places / (sums[fullest] or 1)],
+    }
 
 
 def _facts(recording: Recording) -> dict[str, Any]:
-    entry, label, values = describe(recording, ""), recording.label, recording.signal.values
+    signal, label, values = recording.signal, recording.label, recording.signal.values
     return {
         "kind": "pressure",
         **{name: getattr(label, name) for name in ("participant", "session", "side", "date")},
-        "activity": entry.set.activity,
+        "activity": detect_activity(signal),
         "unit": recording.unit,
-        "samples": entry.samples,
+        "samples": len(values),
         "channels": values.shape[1],
-        "duration_s": round(entry.duration_s, 6),
+        "duration_s": round(float(signal.time_s[-1]), 6),
         "missing": int(np.isnan(values).sum()),
-        # Twelve digits hide the rounding of a change of unit or of summing.
-        "max": float(f"{np.nanmax(values):.12g}"),
-        "total": float(f"{np.nansum(values, dtype=float):.12g}"),
+        "min": _plain(np.nanmin(values)),
+        "max": _plain(np.nanmax(values)),
+        "total": _plain(np.nansum(values)),
+        "first_sensor_total": _plain(np.nansum(values[:, 0])),
+        "first_frame_total": _plain(np.nansum(values[0])),
+        **({"matrix": _matrix_facts(matrix, np.nan_to_num(values))} if (matrix := recording.layout.matrix) else {}),
     }
 
 

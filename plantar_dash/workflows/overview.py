@@ -7,7 +7,7 @@ from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.study import outcomes, participants, recordings
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import group_names, sets_by_size
+from plantar_dash.workflows.cohort import group_names, reason_left_out, sets_by_size
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,10 @@ class Overview:
     without_recordings: int
     without_side: list[Entry]
     single_feet: list[Entry]
+    detected_side: list[Entry]
+    flagged: list[Entry]
+    unusable: list[Entry]
+    withdrawn: int
     same_samples: list[tuple[str, ...]]
 
 
@@ -34,6 +38,8 @@ def overview(study: Study) -> Overview:
     sessions, by_digest = defaultdict(list), defaultdict(list)
     for entry in entries:
         sessions[entry.label.key, entry.label.session].append(entry)
+    in_use = [entry for entry in entries if not reason_left_out(entry) and not people[entry.label.key].withdrawn]
+    for entry in in_use:
         by_digest[entry.digest].append(entry.label.participant)
     attention = outcomes.needing_attention(study)
     return Overview(
@@ -45,9 +51,13 @@ def overview(study: Study) -> Overview:
         sets_by_size(entries),
         [outcome for outcome in attention if outcome.question],
         [outcome for outcome in attention if not outcome.question],
-        [person.id for key, person in people.items() if key not in on_sheet],
+        [person.id for key, person in people.items() if key not in on_sheet and person.age_years is None],
         len(participants.listed(study)) - len(on_sheet),
-        [entry for entry in entries if entry.label.side is None],
+        [entry for entry in in_use if entry.label.side is None],
         [feet[0] for feet in sessions.values() if {foot.label.side for foot in feet} in ({"left"}, {"right"})],
+        [entry for entry in in_use if entry.label.side_detected],
+        [entry for entry in in_use if entry.quality.flags],
+        [entry for entry in entries if entry.quality.unusable and not entry.marks.excluded],
+        sum(person.withdrawn for person in people.values()),
         sorted({tuple(owners) for owners in by_digest.values() if len(owners) > 1}),
     )

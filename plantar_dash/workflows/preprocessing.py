@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
+from plantar_dash.analysis.footprints import with_regions
 from plantar_dash.analysis.profiles.features import METHOD_VERSION, FootFeatures, foot_features
 from plantar_dash.analysis.profiles.preprocess import Prepared, preprocess
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Entry
+from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import Cohort, Selection, select
+from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, select
 from plantar_dash.workflows.progress import Progress, in_threads, silent
 
 MIN_FEET = 3
@@ -22,12 +23,6 @@ _SAVE_EVERY = 200
 class PreprocessingRequest:
     selection: Selection
     preprocessing: Preprocessing
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    entry: Entry
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -47,9 +42,16 @@ class Measured:
             )
 
 
+def signal_and_regions(study: Study, entry: Entry, layout: Layout | None = None) -> tuple[Signal, Layout]:
+    signal = recordings.signal(study, entry.id)
+    return signal, with_regions(
+        signal, layout or recordings.layout(study, entry.layout_key), entry.label.side, entry.marks
+    )
+
+
 def prepare(study: Study, entry: Entry, settings: Preprocessing, layout: Layout | None = None) -> Prepared:
-    layout = layout or recordings.layout(study, entry.layout_key)
-    return preprocess(recordings.signal(study, entry.id), layout, entry.set.activity, settings)
+    signal, layout = signal_and_regions(study, entry, layout)
+    return preprocess(signal, layout, entry.set.activity, settings, entry.marks)
 
 
 def _key(settings: Preprocessing) -> str:
@@ -57,11 +59,11 @@ def _key(settings: Preprocessing) -> str:
 
 
 def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
-    return {entry.id for entry in cohort.entries} <= recordings.cached_features(study, _key(settings)).keys()
+    return len(recordings.cached_features(study, _key(settings), cohort.entries)) == len(cohort.entries)
 
 
 def measure(study: Study, cohort: Cohort, settings: Preprocessing, progress: Progress = silent) -> Measured:
-    cached = recordings.cached_features(study, _key(settings))
+    cached = recordings.cached_features(study, _key(settings), cohort.entries)
     missing = [entry for entry in cohort.entries if entry.id not in cached]
     layouts = {key: recordings.layout(study, key) for key in {entry.layout_key for entry in missing}}
 
@@ -72,16 +74,17 @@ def measure(study: Study, cohort: Cohort, settings: Preprocessing, progress: Pro
         except Refused as refusal:
             return to_json(str(refusal))
 
-    fresh: dict[int, str] = {}
+    fresh = []
     results = in_threads(features_or_reason, missing, lambda e: 8 * e.samples * layouts[e.layout_key].channels)
     for done, (entry, data) in enumerate(zip(missing, results, strict=True), 1):
-        cached[entry.id] = fresh[entry.id] = data
+        cached[entry.id] = data
+        fresh.append((entry, data))
         if done % _SAVE_EVERY == 0 or done == len(missing):
             recordings.cache_features(study, _key(settings), fresh)
-            fresh = {}
+            fresh = []
         progress(done / len(missing), f"Preprocessing foot {done:,} of {len(missing):,}")
 
-    kept, features, left_out = [], [], []
+    kept, features, left_out = [], [], list(cohort.left_out)
     for entry in cohort.entries:
         item: FootFeatures | str = from_json(cached[entry.id], FootFeatures | str)  # type: ignore[arg-type]
         if isinstance(item, str):

@@ -27,8 +27,8 @@ from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import MAX_FEET, Cohort, Selection, group_names, select
-from plantar_dash.workflows.preprocessing import LeftOut, measure, prepare
+from plantar_dash.workflows.cohort import MAX_FEET, Cohort, LeftOut, Selection, group_names, select
+from plantar_dash.workflows.preprocessing import measure, prepare
 from plantar_dash.workflows.progress import Progress, part, silent
 
 KIND = "profiles"
@@ -66,6 +66,7 @@ class Profiles:
     scores: list[Score]
     curves: dict[int, Curves]
     left_out: list[LeftOut]
+    withdrawn_feet: int
     review: Review | None = None
 
     @property
@@ -125,6 +126,7 @@ def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, pr
         [Score.of(other) for other in runs],
         {},
         measured.left_out,
+        cohort.withdrawn_feet,
     )
     for cluster in result.shown:
         medoid = prepare(study, cohort.entries[cluster.medoid], request.preprocessing)
@@ -158,7 +160,7 @@ def find_profiles(study: Study, request: ProfileRequest, progress: Progress = si
     if earlier := results.reuse(study, KIND, request, selected.fingerprint):
         return earlier
     result = compute_profiles(study, request, selected, progress)
-    return results.add(study, KIND, request, selected.fingerprint, _summary(result), result, selected.people)
+    return results.add(study, KIND, request, selected.fingerprint, _summary(result), result, selected.sources)
 
 
 def find_and_review(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:

@@ -72,3 +72,8 @@ def delete_abandoned(study: Study) -> None:
     for path in study.temporary.iterdir():
         if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def discard_all(study: Study) -> None:
+    for folder in study.temporary.glob("upload-*"):
+        shutil.rmtree(folder, ignore_errors=True)

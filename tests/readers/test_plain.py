@@ -96,7 +96,7 @@ def test_ordinary_variation_reads_like_the_clean_file(variation):
 BAD = {
     "": "empty",
     " \n": "empty",
-    bytes(range(256)) * 8: "binary|No known header",
+    bytes(range(256)) * 8: "binary|neither a known",
     gzip.compress(CLEAN.encode())[:-30]: "damaged or cut off",
     b"PK\x03\x04 not really": "not a workbook",
     text_of([HEADER]): "no rows below the header",

@@ -8,19 +8,24 @@ from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.web.app import PAGES, render_page
 from plantar_dash.workflows.comparisons import compare_groups
 from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, find_profiles
+from plantar_dash.workflows.roster import roster
 from tests.builders import recording
+
+NEED_A_SUBJECT = ("/upload/map", "/participants/person")
 
 
 def check(study, path, query=None):
     """Render a page, and hold its figures to Plotly's schema."""
-    page = html.Div(html.Div(PAGES[path].layout(study, query or {})))
+    page = html.Div(
+        html.Div(PAGES[path].layout(study, query or {"person": next((m.handle for m in roster(study)), "")}))
+    )
     for graph in (part for part in page._traverse() if isinstance(part, dcc.Graph)):
         go.Figure(graph.figure)
         assert graph.config["showSendToCloud"] is False
     assert any(isinstance(part, html.H1) for part in page._traverse())
 
 
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize("path", [path for path in PAGES if not path.startswith(NEED_A_SUBJECT)])
 def test_a_page_renders_when_empty_tiny_and_full(study, add, demo, path):
     check(study, path)
     add({f"P{n}.csv": recording(n) for n in range(3)})
@@ -35,7 +40,7 @@ def test_every_page_renders_for_other_methods(demo, distance, algorithm):
     request = ProfileRequest(method=Method(distance, algorithm))
     find_and_review(demo, request)
     compare_groups(demo, request)
-    for path in PAGES:
+    for path in PAGES.keys() - {"/upload/map"}:
         check(demo, path)
 
 
@@ -61,8 +66,10 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
     find_and_review(study, ProfileRequest())
     compare_groups(study, ProfileRequest())
     drawn = ""
-    for page in PAGES.values():
-        parts = html.Div(html.Div(page.layout(study, {"colour": "<u>ward", "distance": "pairs"})))._traverse()
+    for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map"}):
+        parts = html.Div(
+            html.Div(page.layout(study, {"colour": "<u>ward", "distance": "pairs", "person": roster(study)[0].handle}))
+        )._traverse()
         drawn += "".join(str(part.figure) for part in parts if isinstance(part, dcc.Graph))
     assert all(text in drawn for text in ("&lt;b&gt;P", "&lt;a href", "&lt;i&gt;"))
     assert not any(text in drawn for text in ("<b>P", "<a href", "<i>", "<u>"))

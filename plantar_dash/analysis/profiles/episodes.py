@@ -30,11 +30,15 @@ def median_of_three(values: Floats) -> Floats:
 
 
 def contacts(total: Floats) -> Mask:
-    return total > CONTACT_ABOVE * np.percentile(total, 95)
+    """Sensors that rest well above zero would never leave the ground, so theirs is measured from that rest."""
+    low, high = np.percentile(total, [5, 95])
+    if low <= CONTACT_ABOVE * high:
+        return total > CONTACT_ABOVE * high
+    return total > low + 2 * CONTACT_ABOVE * (high - low)
 
 
 def detect_activity(signal: Signal) -> Activity:
-    """Walking where the file says so, or where regular strides carry at least a third of the loaded time."""
+    """Walking where the file says so, or where regular strides fill 30 % of the time or of the loaded time."""
     if signal.phase is not None:
         walking, standing = ((signal.phase == phase).sum() for phase in (Phase.WALKING, Phase.STANDING))
         return "walking" if walking > standing else "standing"
@@ -46,8 +50,10 @@ def detect_activity(signal: Signal) -> Activity:
     low, high = np.percentile(total, [5, 95])
     if high - low <= 0.2 * abs(high):
         return "standing"
+    if time_s[-1] - time_s[0] < _STRIDE_S[1] and total.min() < 0.25 * high:
+        return "walking"  # One step or stride, as on a plate.
     # Two thresholds, so that noise about one level does not count as steps.
-    level = np.select([total > low + 0.5 * (high - low), total < low + 0.25 * (high - low)], [1, -1])
+    level = np.select([total > low + 0.4 * (high - low), total < low + 0.2 * (high - low)], [1, -1])
     loaded = level[np.maximum.accumulate(np.where(level != 0, np.arange(len(level)), 0))] == 1
     steps = true_runs(loaded)
     strides_s = np.diff(time_s[steps[:, 0]])
@@ -55,7 +61,8 @@ def detect_activity(signal: Signal) -> Activity:
     if regular.any():
         regular &= np.abs(strides_s / np.median(strides_s[regular]) - 1) < 0.3
     lengths = steps[:, 1] - steps[:, 0]
-    return "walking" if regular.sum() >= 2 and lengths[:-1][regular].sum() >= lengths.sum() / 3 else "standing"
+    share = max(lengths[:-1][regular].sum() / max(lengths.sum(), 1), strides_s[regular].sum() / np.ptp(time_s))
+    return "walking" if regular.sum() >= 2 and share >= 0.3 else "standing"
 
 
 def _two_level_threshold(ordered: Floats) -> float:

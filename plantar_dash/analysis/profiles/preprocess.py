@@ -10,9 +10,10 @@ from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Activity, Phase, Signal
+from plantar_dash.model.recording import Activity, Marks, Phase, Signal
 
 MIN_SAMPLES = 3
+_NO_MARKS = Marks()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,11 @@ class Prepared:
     def episodes(self) -> Ints:
         return episodes.true_runs(self.loaded)
 
+    @property
+    def episodes_s(self) -> Floats:
+        """The times of each episode's first and last sample."""
+        return self.time_s[self.episodes - np.array([0, 1])]
+
 
 def quantiles(values: Floats, shares: ArrayLike) -> Floats:
     """As np.quantile along each row, rows by shares; sorting is several times quicker than its partition."""
@@ -45,9 +51,29 @@ def quantiles(values: Floats, shares: ArrayLike) -> Floats:
     return below + (above - below) * (position % 1)
 
 
-def region_traces(signal: Signal, layout: Layout) -> Floats:
-    """Regions by samples: the mean of each region's sensors."""
-    return np.array([signal.values[:, region.sensors].mean(axis=1, dtype=float) for region in layout.regions])
+def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
+    """Regions by samples: the mean of each region's sound sensors. An amputated region bears no load."""
+    if len(layout.regions) < 2:
+        raise Refused("Profiles need at least two regions, and this insole has one.")
+    traces = np.zeros((len(layout.regions), len(signal.time_s)))
+    present = np.array([region.name not in marks.amputated for region in layout.regions])
+    for index in np.flatnonzero(present):
+        region = layout.regions[index]
+        if sound := [sensor for sensor in region.sensors if sensor not in marks.faulty]:
+            traces[index] = signal.values[:, sound].mean(axis=1, dtype=float)
+        elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
+            raise Refused(f"{region.name} has no sound sensor, so its load is not known.")
+    if present.any() and not present.all():
+        traces[~present] = np.fmin.reduce(traces[present], axis=None)  # Uncalibrated sensors rest above zero.
+    return traces
+
+
+def _phase(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
+    """Limits that staff have set outrank the file's."""
+    if marks.episodes_s is None:
+        return signal.phase
+    inside = np.searchsorted(np.ravel(marks.episodes_s) + [0, 1e-9] * len(marks.episodes_s), signal.time_s, "right") % 2
+    return inside * (Phase.STANDING if activity == "standing" else Phase.WALKING)
 
 
 def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: float) -> Mask:
@@ -76,7 +102,10 @@ def _without_spikes(values: Floats) -> Floats:
 
 def _loaded(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
     if activity == "standing":
-        return episodes.detect_standing(time_s, raw) if phase is None else phase == Phase.STANDING
+        if phase is None:
+            return episodes.detect_standing(time_s, raw)
+        # Walking rows count only where the user has overruled the file.
+        return phase == (Phase.STANDING if Phase.STANDING in phase else Phase.WALKING)
     walking = np.ones(len(time_s), dtype=bool) if phase is None else phase == Phase.WALKING
     if not walking.any():
         walking = ~walking  # The user has overruled the file.
@@ -84,9 +113,11 @@ def _loaded(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity)
     return walking
 
 
-def preprocess(signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing) -> Prepared:
+def preprocess(
+    signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing, marks: Marks = _NO_MARKS
+) -> Prepared:
     """Apply a preset as docs/methods.md defines it. A sample that any region has lost is left out."""
-    raw = region_traces(signal, layout)
+    raw = region_traces(signal, layout, marks)
     whole = ~np.isnan(raw).any(axis=0)
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
@@ -95,7 +126,8 @@ def preprocess(signal: Signal, layout: Layout, activity: Activity, settings: Pre
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
     cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
-    loaded = _loaded(time_s, cleaned, None if signal.phase is None else signal.phase[whole], activity)
+    phase = _phase(signal, activity, marks)
+    loaded = _loaded(time_s, cleaned, None if phase is None else phase[whole], activity)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
         raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")

@@ -19,12 +19,10 @@ def grid(
     """With `links`, one per row, the first column leads there. `columns` adds AG Grid options by heading."""
     # Fields are numbered, since AG Grid reads a dot in a field's name as a path.
     definitions = [
-        {
-            "field": str(i),
-            "headerName": name,
-            "minWidth": 56 + 7.2 * len(name),
-            **(columns or {}).get(name, {}),
-        }
+        {"field": str(i), "headerName": name, "minWidth": 56 + 7.2 * len(name)}
+        # Left to guess from the first row, the grid hides every value that is not of that kind.
+        | {"cellDataType": "text" if any(isinstance(row[i], str) for row in table.rows) else "number"}
+        | (columns or {}).get(name, {})
         for i, name in enumerate(table.columns)
     ]
     rows: list[dict[str, Any]] = [{str(i): cell for i, cell in enumerate(row)} for row in table.rows]
@@ -36,7 +34,7 @@ def grid(
         id=component_id,
         columnDefs=definitions,
         rowData=rows,
-        defaultColDef={"filter": True, "flex": 1, "cellDataType": True},
+        defaultColDef={"filter": True, "flex": 1},
         dashGridOptions={
             "rowHeight": _ROW_PX,
             "headerHeight": _ROW_PX + 2,

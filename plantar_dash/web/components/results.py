@@ -1,7 +1,6 @@
 """Finding the stored analysis that a page shows, and saying what it leaves out and whether it is current."""
 
 from collections.abc import Callable
-from datetime import datetime
 from typing import Any, TypeVar
 
 from dash import dcc, html
@@ -16,6 +15,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, opening, tabs, ui
 from plantar_dash.workflows import cohort
 from plantar_dash.workflows.profiles import KIND, Profiles, Review
+from plantar_dash.workflows.roster import Member
 
 T = TypeVar("T")
 _MOST_UNUSUAL = 30
@@ -71,9 +71,12 @@ def reviewed_page(
     return analysis_page(study, query, path, when_reviewed)
 
 
-def when(stored: results.Stored) -> str:
-    moment = datetime.fromisoformat(stored.run_at).astimezone()
-    return f"{moment.day} {moment:%b %Y, %H:%M}"
+def person_address(member: Member) -> str:
+    return ui.address("/participants/person/details", person=member.handle)
+
+
+def person_link(member: Member) -> dcc.Link:
+    return dcc.Link(member.person.id, href=person_address(member))
 
 
 def recording_address(entry: Entry, settings: Preprocessing | None = None) -> str:
@@ -96,6 +99,7 @@ def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selectio
 
 def left_out(study: Study, result: Profiles) -> Any:
     lines = [f"{count(feet, 'foot')} of another kind ({kind})." for kind, feet in cohort.other_sets(study, result.set)]
+    lines += [f"{count(result.withdrawn_feet, 'foot')} of people who withdrew."] * bool(result.withdrawn_feet)
     for reason in dict.fromkeys(foot.reason for foot in result.left_out):
         labels = [foot.entry.label for foot in result.left_out if foot.reason == reason]
         more = f" and {len(labels) - 3} more" if len(labels) > 3 else ""

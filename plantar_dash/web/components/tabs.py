@@ -1,12 +1,18 @@
-"""The views below Clustering and below Profiles."""
+"""The sibling views within one part of the dashboard."""
 
 from typing import Any
 
 from dash import dcc, html
 
 from plantar_dash.web.components import ui
+from plantar_dash.workflows.roster import Member
 
 _VIEWS = {
+    "Preprocessing": {
+        "/preprocessing": "Traces",
+        "/preprocessing/sensors": "Sensors and mask",
+        "/preprocessing/correct": "Correct",
+    },
     "Clustering": {
         "/clustering": "Find profiles",
         "/clustering/methods": "Compare methods",
@@ -19,15 +25,38 @@ _VIEWS = {
         "/profiles/working": "How they were found",
         "/profiles/release": "Pressure release",
     },
+    "Participants": {
+        "/participants": "People",
+        "/participants/sessions": "Sessions",
+        "/participants/log": "Corrections",
+    },
+    "Participant": {
+        "/participants/person/details": "Details and withdrawal",
+    },
 }
 
 
-def page(path: str, *content: Any, synthetic: bool = False, analysis: int | None = None) -> list[Any]:
-    """A page with its sibling views as tabs, which keep to the same `analysis`."""
-    title = next(title for title, views in _VIEWS.items() if path in views)
+def page(
+    path: str, *content: Any, title: str = "", synthetic: bool = False, middle: Any = None, **kept: Any
+) -> list[Any]:
+    """A page with its sibling views as tabs. Their addresses have `kept`, such as the analysis being shown."""
+    part = next(part for part, views in _VIEWS.items() if path in views)
     links = [
-        dcc.Link(name, href=ui.address(view, analysis=analysis), className="segment" + " chosen" * (view == path))
-        for view, name in _VIEWS[title].items()
+        dcc.Link(name, href=ui.address(view, **kept), className="segment" + " chosen" * (view == path))
+        for view, name in _VIEWS[part].items()
     ]
-    views = html.Nav(links, className="segments", **ui.attributes(aria_label=f"Views of {title}"))
-    return ui.page(title, *content, synthetic=synthetic, beside=views)
+    views = html.Nav(links, className="segments", **ui.attributes(aria_label=f"Views of {part}"))
+    return ui.page(title or part, *content, synthetic=synthetic, beside=html.Div([middle, views], className="tools"))
+
+
+def person_page(path: str, member: Member, *content: Any) -> list[Any]:
+    stopped = ui.notice("This participant has withdrawn, and is left out of new analyses.", "warning")
+    synthetic = any(entry.set.synthetic for entry in member.entries)
+    return page(
+        path,
+        stopped if member.person.withdrawn else None,
+        *content,
+        title=member.person.id,
+        synthetic=synthetic,
+        person=member.handle,
+    )

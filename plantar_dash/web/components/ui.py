@@ -1,6 +1,8 @@
 """The small parts that give every page the same look and the same states."""
 
+import time
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
@@ -42,6 +44,24 @@ def navigate(path: str, **query: Any) -> None:
     set_props("url", {"href": address(path, **query)})
 
 
+def tell(words: str) -> None:
+    """From a callback: a short confirmation that fades by itself."""
+    set_props("confirmation", {"children": words, "is_open": True})
+
+
+def refresh(words: str = "", **query: Any) -> None:
+    """From a callback: draw the present view again, with any changes to its address."""
+    set_props("refresh", {"data": {"query": query, "at": time.time()}})
+    set_props("problem", {"is_open": False})
+    if words:
+        tell(words)
+
+
+def moment(iso: str) -> str:
+    local = datetime.fromisoformat(iso).astimezone()
+    return f"{local.day} {local:%b %Y, %H:%M}"
+
+
 def clicked() -> Any:
     """The id behind this call of a callback, or None if a button that has only just appeared set it off."""
     return next((ctx.triggered_prop_ids[t["prop_id"]] for t in ctx.triggered if t["value"]), None)
@@ -58,7 +78,9 @@ def page(title: str, *content: Any, synthetic: bool = False, beside: Any = None)
 
 def finding(headline: Any, *details: Any) -> html.Div:
     """The plain sentence that opens a page."""
-    return html.Div([html.P(headline, className="headline"), *(html.P(d) for d in details if d)], className="finding")
+    return html.Div(
+        [headline and html.P(headline, className="headline"), *(html.P(d) for d in details if d)], className="finding"
+    )
 
 
 def card(title: Any, *content: Any, beside: Any = None, className: str = "") -> html.Section:
@@ -89,6 +111,10 @@ def go(words: str, href: str, *, primary: bool = True) -> dcc.Link:
     return dcc.Link([words, " ", icon("arrow-right")], href=href, className=f"btn {look} text-nowrap")
 
 
+def small_button(words: Any, component_id: Any, *, hidden: bool = False) -> html.Button:
+    return html.Button(words, id=component_id, hidden=hidden, className="btn btn-outline-secondary btn-sm")
+
+
 def download(words: str, href: str) -> html.A:
     return html.A([icon("download"), " ", words], href=href, download="", className="btn btn-outline-secondary btn-sm")
 
@@ -116,7 +142,7 @@ def options(words_by_value: dict[str, str]) -> list[Any]:
     return [{"value": value, "label": words} for value, words in words_by_value.items()]
 
 
-def choice(component_id: str, choices: dict[str, str], value: str) -> dbc.Select:
+def choice(component_id: Any, choices: dict[str, str], value: str) -> dbc.Select:
     return dbc.Select(options(choices), value, id=component_id)
 
 

@@ -12,6 +12,8 @@ from plantar_dash.web.components import cards, results, ui
 from plantar_dash.web.components.controls import Query
 from plantar_dash.workflows.overview import Overview, overview
 
+PATH = "/"
+
 
 def _some(items: Sequence[object]) -> str:
     return listing([*items[:4], f"{len(items) - 4} more"] if len(items) > 5 else items)
@@ -22,20 +24,27 @@ def _attention(held: Overview) -> list[Any]:
     if held.waiting:
         items.append(("warning", f"{count(len(held.waiting), 'file')} waiting for your answer.", "Answer", "/upload"))
     if held.refused:
-        words = f"{count(len(held.refused), 'file')} could not be imported: {_some([o.file for o in held.refused])}."
+        words = f"{count(len(held.refused), 'file')} could not be imported: {_some([*dict.fromkeys(o.file for o in held.refused)])}."
         items.append(("danger", words, "See why", "/upload"))
     for owners in held.same_samples[:5]:
-        words = f"{listing(owners)} have exactly the same samples, so one walk or stand is counted twice."
-        items.append(("warning", words, "", ""))
-    if held.without_side:
-        words = f"Left or right is not known for {_some([entry.file for entry in held.without_side])}."
-        items.append(("warning", words, "Look", results.recording_address(held.without_side[0])))
+        words = f"{listing(owners)} have the same samples, which so count twice. Exclude the wrong one."
+        items.append(("warning", words, "Sessions", "/participants/sessions"))
+    for tone, entries, words, path in (
+        ("danger", held.unusable, "{} cannot be analysed", "/preprocessing"),
+        ("warning", held.flagged, "{} flagged for quality, and kept", "/preprocessing"),
+        ("warning", held.without_side, "{} with no side", "/preprocessing/correct"),
+        ("warning", held.detected_side, "{} with a detected side to confirm", "/preprocessing/correct"),
+    ):
+        if entries:
+            files = _some(list(dict.fromkeys(entry.file for entry in entries)))
+            said = f"{words.format(count(len(entries), 'recording'))}: {files}."
+            items.append((tone, said, "Look", ui.address(path, recording=entries[0].id)))
     if held.without_details:
         words = f"No participant sheet lists {_some(held.without_details)}, so age and weight are missing."
         items.append(("info", words, "Add a sheet", "/upload"))
     if held.single_feet:
         names = [f"{entry.label.participant} (session {entry.label.session})" for entry in held.single_feet]
-        items.append(("info", f"Only one foot is recorded for {_some(names)}.", "Upload", "/upload"))
+        items.append(("info", f"Only one foot is recorded for {_some(names)}.", "Sessions", "/participants/sessions"))
     notices = [
         ui.notice(words, tone, href and ui.go(action, href, primary=False)) for tone, words, action, href in items
     ]
@@ -43,13 +52,17 @@ def _attention(held: Overview) -> list[Any]:
 
 
 def _holdings(held: Overview) -> html.Section:
-    rows = [[str(kind).capitalize(), f"{feet:,}"] for kind, feet in held.sets]
+    rows = [[str(kind), f"{feet:,}"] for kind, feet in held.sets]
     apart = "Each kind is clustered on its own. " if len(rows) > 1 else ""
     unrecorded = f"On a sheet but not yet recorded: {count(held.without_recordings, 'person')}."
     return ui.card(
         "Recordings",
         ui.table(["Kind", "Feet"], rows),
-        ui.caption(apart, unrecorded if held.without_recordings else ""),
+        ui.caption(
+            apart,
+            unrecorded if held.without_recordings else "",
+            f" Withdrawn: {count(held.withdrawn, 'person')}." * bool(held.withdrawn),
+        ),
     )
 
 
@@ -68,7 +81,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
         )
 
     step = ui.go("Find profiles", "/clustering")
-    latest: Any = ui.empty("diagram-3", "No profiles yet", "With the default settings, finding them takes one click.")
+    latest: Any = ui.card("No profiles yet", ui.caption("With the default settings, finding them takes one click."))
     if found := results.requested(study, {}):
         stored, result = found
         stale = results.out_of_date(study, stored, result.request.selection, None)

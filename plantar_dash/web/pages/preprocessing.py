@@ -1,10 +1,12 @@
 """Preprocessing: one recording before and after cleaning, and the same settings run over its cohort."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import dash_bootstrap_components as dbc
 import numpy as np
-from dash import Dash, Input, Output, State, dcc, html, no_update
+from dash import Dash, Input, Output, State, html, no_update
 
 from plantar_dash.analysis.profiles.features import FootFeatures, foot_features
 from plantar_dash.analysis.profiles.preprocess import Prepared
@@ -18,26 +20,14 @@ from plantar_dash.model.wording import count, duration
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs
-from plantar_dash.web.components import controls, ui
+from plantar_dash.web.components import controls, recording, ui
 from plantar_dash.workflows.cohort import Selection, select
+from plantar_dash.workflows.correcting import require_entry
 from plantar_dash.workflows.preprocessing import PreprocessingRequest, is_measured, measure, prepare
 
+PATH = "/preprocessing"
 _KIND = "preprocessing"
-_MOST_OPTIONS = 300
 _SETTINGS = [Input(name, "value") for name in controls.PREPROCESSING_IDS]
-
-
-def _entry(study: Study, entry_id: int) -> Entry:
-    if entry := recordings.entry(study, entry_id):
-        return entry
-    raise Refused("This recording is no longer in the study. Choose another under Preprocessing.")
-
-
-def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
-    """Only as many as a list can show; typing finds the rest."""
-    matches = [entry for entry in entries if search.casefold() in str(entry.label).casefold()][:_MOST_OPTIONS]
-    shown = {entry.id: entry for entry in [*matches, *(entry for entry in entries if entry.id == chosen)]}
-    return [{"label": str(entry.label), "value": entry.id} for entry in shown.values()]
 
 
 def _percent(shares: Floats) -> list[str]:
@@ -55,25 +45,26 @@ def _finding(entry: Entry, foot: Prepared, features: FootFeatures, regions: list
         f"Cleaning replaced {features.replaced_share.mean():.1%} of the values. {regions[worst]} lost most: "
         f"{features.load_lost_share[worst]:.1%} of its load."
     )
-    lost = entry.samples - len(foot.time_s)
-    gaps = f" {count(lost, 'sample')} had a missing value and cannot be used." if lost else ""
     return ui.finding(
-        [headline, " ", ui.synthetic_badge(entry.set)],
-        (cleaning if features.replaced_share.any() else "No value was replaced.") + gaps,
+        headline,
+        cleaning if features.replaced_share.any() else "No value was replaced.",
     )
+
+
+def _untouched(study: Study, entry: Entry) -> Prepared:
+    return prepare(study, replace(entry, marks=replace(entry.marks, faulty=())), Preprocessing.of("raw"))
 
 
 def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, Any, Any]:
     """The finding, the figure and the table."""
+    layout = recordings.layout(study, entry.layout_key)
     try:
         foot = prepare(study, entry, settings)
     except Refused as refusal:
-        return (
-            ui.notice(f"{entry.file} cannot be analysed with these settings. {refusal}", "warning"),
-            None,
-            None,
-        )
-    layout = recordings.layout(study, entry.layout_key)
+        finding, figure = ui.finding("This recording cannot be analysed with these settings.", str(refusal)), None
+        with suppress(Refused):  # Its untouched trace usually shows why.
+            figure = traces_around_foot(_untouched(study, entry), layout, entry)
+        return finding, figure, None
     features = foot_features(foot)
     rows = [
         ["Mean relative pressure", *(f"{rpp:.0%}" for rpp in features.mean_rpp)],
@@ -82,7 +73,7 @@ def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, 
     ]
     return (
         _finding(entry, foot, features, layout.region_names),
-        traces_around_foot(foot, layout, entry.label.side, entry.unit),
+        traces_around_foot(foot, layout, entry),
         ui.table([entry.file, *layout.region_names], rows),
     )
 
@@ -111,27 +102,18 @@ def _onwards(entry: Entry, settings: Preprocessing) -> Any:
     return ui.go("Cluster with these settings", address, primary=False)
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
-    if not (entries := recordings.entries(study)):
-        return ui.no_recordings("Preprocessing")
-    entry = _entry(study, controls.whole_number(query, "recording") or entries[0].id)
-    settings = controls.preprocessing_in(query)
+def _content(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
     finding, figure, table = _preview(study, entry, settings)
-    chooser = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
     traces = ui.graph(figure or theme.figure([], 520), "Each region's trace over time", "traces", zoomable=True)
     hint = ui.caption("Drag across a panel to zoom in, and double-click to see the whole recording.")
     run = dbc.Button("Run over the cohort", id="run-preprocessing", size="sm")
-    return ui.page(
-        "Preprocessing",
+    return [
         html.Div(finding, id="preview-finding"),
+        *recording.doubts(entry),
         ui.card(
             None,
             html.Div(controls.preprocessing_fields(settings), className="toolbar"),
-            html.Div(
-                [traces, html.Div([hint, ui.load_legend()], className="footer")],
-                id="preview",
-                hidden=not figure,
-            ),
+            html.Div([traces, html.Div([hint, ui.load_legend()], className="footer")], id="preview", hidden=not figure),
             html.Div(table, id="preview-table"),
         ),
         ui.card(
@@ -140,7 +122,12 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             html.Div(_cohort(study, entry, settings), id="cohort-summary"),
             beside=[run, html.Span(_onwards(entry, settings), id="onwards")],
         ),
-        beside=ui.field("Recording", chooser, className="inline"),
+    ]
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    return recording.recording_page(
+        study, query, PATH, lambda entry: _content(study, entry, controls.preprocessing_in(query))
     )
 
 
@@ -154,27 +141,18 @@ def _zoom(change: dict[str, Any]) -> tuple[float, float] | None:
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(
-        Output("recording", "options"),
-        Input("recording", "search_value"),
-        State("recording", "value"),
-        prevent_initial_call=True,
-    )
-    def search(words: str | None, chosen: int) -> list[Any]:
-        return _options(recordings.entries(study), chosen, words or "")
-
-    @app.callback(
         Output("preview-finding", "children"),
         Output("traces", "figure"),
         Output("preview-table", "children"),
         Output("preview", "hidden"),
         Output("onwards", "children"),
-        Input("recording", "value"),
         *_SETTINGS,
+        State("recording", "value"),
         prevent_initial_call=True,
     )
-    def preview(entry_id: int, *values: Any) -> tuple[Any, ...]:
-        entry, settings = _entry(study, entry_id), controls.preprocessing_from(*values)
-        ui.show_address("/preprocessing", recording=entry_id, **controls.as_query(settings))
+    def preview(*values: Any) -> tuple[Any, ...]:
+        entry, settings = require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1])
+        ui.show_address(PATH, recording=entry.id, **controls.as_query(settings))
         finding, figure, table = _preview(study, entry, settings)
         return finding, figure or no_update, table, not figure, _onwards(entry, settings)
 
@@ -188,21 +166,22 @@ def register(app: Dash, study: Study) -> None:
     def zoom(change: dict[str, Any] | None, entry_id: int, *values: Any) -> Any:
         if not (visible := _zoom(change or {})):
             return no_update
-        entry = _entry(study, entry_id)
-        foot = prepare(study, entry, controls.preprocessing_from(*values))
-        return traces_around_foot(
-            foot, recordings.layout(study, entry.layout_key), entry.label.side, entry.unit, visible
-        )
+        entry = require_entry(study, entry_id)
+        try:
+            foot = prepare(study, entry, controls.preprocessing_from(*values))
+        except Refused:
+            foot = _untouched(study, entry)
+        return traces_around_foot(foot, recordings.layout(study, entry.layout_key), entry, visible)
 
     @app.callback(
         Output("cohort-summary", "children"),
         jobs.finished(_KIND),
-        Input("recording", "value"),
         *_SETTINGS,
+        State("recording", "value"),
         prevent_initial_call=True,
     )
-    def summarise(_ended: Any, entry_id: int, *values: Any) -> list[Any]:
-        return _cohort(study, _entry(study, entry_id), controls.preprocessing_from(*values))
+    def summarise(_ended: Any, *values: Any) -> list[Any]:
+        return _cohort(study, require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1]))
 
     @app.callback(
         Input("run-preprocessing", "n_clicks"),
@@ -211,5 +190,5 @@ def register(app: Dash, study: Study) -> None:
         prevent_initial_call=True,
     )
     def run(_clicks: int, entry_id: int, *values: Any) -> None:
-        selection = Selection(_entry(study, entry_id).set)
+        selection = Selection(require_entry(study, entry_id).set)
         jobs.start(study, _KIND, PreprocessingRequest(selection, controls.preprocessing_from(*values)))

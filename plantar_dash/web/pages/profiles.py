@@ -14,6 +14,7 @@ from plantar_dash.web.components import cards, controls, results, ui
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows.profiles import Profiles, load_profiles
 
+PATH = "/profiles"
 _BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
 
 
@@ -80,7 +81,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(stored: Stored, result: Profiles) -> list[Any]:
         change = dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id))
         provenance = ui.caption(
-            f"{stored.title} · {sentences.settings_words(result.request)} · {results.when(stored)} · ", change
+            f"{stored.title} · {sentences.settings_words(result.request)} · {ui.moment(stored.run_at)} · ", change
         )
         why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
         only_patients = sentences.patients_only(result)
@@ -99,7 +100,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             _members(result, stored.id),
         ]
 
-    return results.analysis_page(study, query, "/profiles", content)
+    return results.analysis_page(study, query, PATH, content)
 
 
 def register(app: Dash, study: Study) -> None:
@@ -111,5 +112,5 @@ def register(app: Dash, study: Study) -> None:
     )
     def switch_boxes(whose: str, result_id: int) -> list[theme.Figure]:
         result = load_profiles(study, result_id)
-        ui.show_address("/profiles", analysis=result_id, boxes=whose)
+        ui.show_address(PATH, analysis=result_id, boxes=whose)
         return [_boxes(result, cluster, whose) for cluster in result.shown]

@@ -53,7 +53,7 @@ def _list(study: Study, listed: list[Stored]) -> html.Div:
         actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), delete]
         named = html.Label([html.Span("Name", className="visually-hidden"), name])
         rows.append(
-            [named, about, results.when(stored), html.Div(actions, className="d-flex gap-2 justify-content-end")]
+            [named, about, ui.moment(stored.run_at), html.Div(actions, className="d-flex gap-2 justify-content-end")]
         )
     return ui.table(["Name (type to change)", "Result and settings", "Last run", ""], rows, text_columns=3)
 

@@ -4,10 +4,10 @@ from collections import Counter
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import ALL, Dash, Input, Output, html, no_update
+from dash import ALL, Dash, Input, Output, dcc, html, no_update
 
 from plantar_dash.model.outcome import Outcome, Status
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.report.tables import Table
 from plantar_dash.study import outcomes
@@ -17,8 +17,10 @@ from plantar_dash.web.components import ui
 from plantar_dash.web.components.controls import Query
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows.importing import SKIP, waiting_files
+from plantar_dash.workflows.mapping import saved_answers
 from plantar_dash.workflows.uploads import ImportRequest
 
+PATH = "/upload"
 _KIND = "import"
 _MOST_QUESTIONS = 10
 # In the order shown: what needs the user comes first.
@@ -60,6 +62,13 @@ def _formats() -> html.Section:
                 " is participant P017, session 2, left foot.",
             ]
         ),
+        html.P(
+            [
+                html.B("Exports "),
+                "of pedar, emed, loadsol, Moticon, Tekscan, XSENSOR, stappone and footscan are recognised. "
+                "Other tables can be mapped.",
+            ]
+        ),
         html.P([html.B("A participant sheet "), "has a row per person, with group, sex, age, height and weight."]),
         html.Div(
             [
@@ -73,11 +82,19 @@ def _formats() -> html.Section:
 
 def _question(group: list[Outcome]) -> html.Div:
     first = group[0]
-    options = (first.question.options if first.question else {}) | {SKIP: "Leave out"}
-    buttons = [
-        dbc.Button(words, id={"held": first.id, "answer": answer}, size="sm", outline=True, color="secondary")
-        for answer, words in options.items()
+    options = (first.question.options if first.question else {}) | ({SKIP: "Leave out"} if first.sha256 else {})
+    buttons: list[Any] = [
+        ui.small_button(words, {"held": first.id, "answer": answer}) for answer, words in options.items()
     ]
+    if first.question and not first.question.options:
+        buttons.insert(
+            0,
+            dcc.Link(
+                "Say what the columns are",
+                href=ui.address("/upload/map", file=first.id),
+                className="btn btn-primary btn-sm",
+            ),
+        )
     others = f" The answer also settles {count(len(group) - 1, 'more file')}." if len(group) > 1 else ""
     return ui.notice(
         [html.B(first.file), html.Div(first.reason + others), html.Div(buttons, className="answers")],
@@ -98,7 +115,7 @@ def _outcome_grid(listed: list[Outcome], component_id: str) -> Any:
 
 
 def _outcomes(study: Study) -> list[Any]:
-    parts = []
+    parts: list[Any] = []
     if groups := waiting_files(study):
         more = (
             ui.caption(f"{len(groups) - _MOST_QUESTIONS} more will follow.") if len(groups) > _MOST_QUESTIONS else None
@@ -121,7 +138,10 @@ def _outcomes(study: Study) -> list[Any]:
         parts.append(ui.card("Refused earlier", _outcome_grid(earlier, "earlier-refusals")))
     if refused:
         dismiss = f"Stop reminding me of {count(len(refused), 'refused file')}"
-        parts.append(dbc.Button(dismiss, id={"dismiss": "refusals"}, size="sm", outline=True, color="secondary"))
+        parts.append(html.P(ui.small_button(dismiss, {"dismiss": "refusals"})))
+    if answers := saved_answers(study):
+        rows = [[sentence_case(words), ui.small_button("Forget", {"dismiss": key})] for key, words in answers.items()]
+        parts.append(ui.card("Answers that apply to later uploads", ui.table(["Answer", ""], rows)))
     return parts
 
 
@@ -161,6 +181,8 @@ def register(app: Dash, study: Study) -> None:
     def show_outcomes(_ended: Any, _clicks: list[int | None]) -> Any:
         if not (trigger := ui.clicked()):
             return no_update
-        if "dismiss" in trigger:
+        if trigger.get("dismiss") == "refusals":
             outcomes.dismiss_refusals(study)
+        elif "dismiss" in trigger:
+            outcomes.forget_answer(study, trigger["dismiss"])
         return _outcomes(study)

@@ -1,0 +1,68 @@
+"""The user's account of a table that no reader knows."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import STANDARD, WIDTH, Layout, Region
+from plantar_dash.model.recording import SIDES, Side
+from plantar_dash.model.units import SECONDS_PER, SENSOR_UNITS
+
+MAPPING_QUESTION = "mapping-"
+# A sensor belongs to the nearest of these.
+PLACES = (*STANDARD.regions, Region("Medial midfoot", "midfoot", 0.34, 0.38), Region("Lesser toes", "toe", 0.55, 0.85))
+
+
+@dataclass(frozen=True)
+class MappedSensor:
+    """Columns count from 1. With no `side`, the sensor belongs to whichever foot the row or the file is of."""
+
+    column: int
+    across: float
+    along: float
+    side: Side | None = None
+
+    @property
+    def place(self) -> Region:
+        return min(PLACES, key=lambda p: (WIDTH * (p.across - self.across)) ** 2 + (p.along - self.along) ** 2)
+
+
+@dataclass(frozen=True)
+class TableMapping:
+    """`columns` says which column has what. `rate_hz` stands in for a time column, and `unit` "" is uncalibrated."""
+
+    device: str
+    sensors: tuple[MappedSensor, ...]
+    columns: dict[Literal["time", "side", "participant", "session"], int]
+    unit: str
+    rate_hz: float | None = None
+    time_unit: str = ""
+    in_shoe: bool = True
+
+    def __post_init__(self) -> None:
+        if not self.device.strip():
+            raise Refused("Give the insole a name, so that its recordings can be told from others.")
+        if "time" not in self.columns and not 0 < (self.rate_hz or 0) < 1e6:
+            raise Refused("Mark the time column, or give the sampling rate.")
+        if self.unit.casefold() not in SENSOR_UNITS or self.time_unit not in ("", *SECONDS_PER):
+            raise Refused("The mapping has a unit that is not known. Use kPa, N/cm2, mmHg, psi, N or none.")
+        if not all(-0.1 <= value <= 1.1 for sensor in self.sensors for value in (sensor.across, sensor.along)):
+            raise Refused("A sensor lies outside the foot. Positions run from 0 to 1.")
+        if len(self.feet) > 1 and None in self.feet:
+            raise Refused("Give every sensor a foot, or none of them.")
+        if not self.sensors or any(len({sensor.place for sensor in own}) < 2 for own in self.feet.values()):
+            raise Refused("Place sensors in at least two regions of each foot.")
+
+    @property
+    def feet(self) -> dict[Side | None, list[MappedSensor]]:
+        by_side = {side: [sensor for sensor in self.sensors if sensor.side == side] for side in (None, *SIDES)}
+        return {side: own for side, own in by_side.items() if own}
+
+    def layout(self, sensors: list[MappedSensor]) -> Layout:
+        regions = []
+        for place in PLACES:
+            if own := tuple(i for i, sensor in enumerate(sensors) if sensor.place == place):
+                across, along = (sum(getattr(sensors[i], name) for i in own) / len(own) for name in ("across", "along"))
+                regions.append(Region(place.name, place.zone, across, along, own))
+        positions = tuple((sensor.across, sensor.along) for sensor in sensors)
+        return Layout(self.device.strip(), tuple(regions), positions, in_shoe=self.in_shoe)

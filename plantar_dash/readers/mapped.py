@@ -1,0 +1,131 @@
+"""Any other table of numbers, read through a mapping that the user gives once for its kind."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from plantar_dash.model.arrays import fingerprint, from_json
+from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
+from plantar_dash.model.recording import Recording, Rows, Signal
+from plantar_dash.model.units import SENSOR_UNITS
+from plantar_dash.readers import times
+from plantar_dash.readers.feet import feet_in
+from plantar_dash.readers.headers import is_units_row, spelling
+from plantar_dash.readers.names import label_from_path, label_of_sheet
+from plantar_dash.readers.numbers import digits_and_unit, read_numbers
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.table import Grid
+
+ANY_MAPPING = MAPPING_QUESTION + "any"
+
+
+@dataclass(frozen=True)
+class NumberTable:
+    """Where the numbers start. Without a header, `names` are made up."""
+
+    grid: Grid
+    header_row: int | None
+    first_row: int
+    names: list[str]
+
+    @property
+    def key(self) -> str:
+        """Equal for tables of one kind: the same headings or, with none, the same number of columns."""
+        return MAPPING_QUESTION + fingerprint([spelling(name) for name in self.names])[:8]
+
+    @property
+    def preview(self) -> list[list[str]]:
+        """Rows of data only. What stands above the header may name a person."""
+        rows = [row for row in self.grid.head[self.first_row :] if any(row)]
+        return [(row + [""] * len(self.names))[: len(self.names)] for row in rows[:6]]
+
+
+def _width(row: list[str]) -> int:
+    return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+
+
+def _numbers(row: list[str]) -> int:
+    return sum(bool(digits) and len(unit) <= 6 and ":" not in unit for digits, unit in map(digits_and_unit, row))
+
+
+def find_numbers(grid: Grid) -> NumberTable | None:
+    filled = [(index, row) for index, row in enumerate(grid.head) if any(row)]
+    numeric = [_numbers(row) >= max(2, sum(map(bool, row)) / 3) for _, row in filled]
+    width = max((_width(row) for _, row in filled[-10:]), default=0)
+    # A line of export details can hold numbers too, but it is narrower than the table.
+    starts = [i for i in range(len(filled) - 1) if numeric[i] and numeric[i + 1] and _width(filled[i][1]) > width / 2]
+    if not starts or sum(numeric[starts[0] :]) < 0.8 * len(numeric[starts[0] :]):
+        return None
+    start = starts[0]
+    if _width(first := filled[start][1]) == width and not _numbers(first[:1]) and _numbers(filled[start + 1][1][:1]):
+        start += 1  # A header such as "time, 1, 2, 3".
+    above = [item for item in filled[:start] if not is_units_row(item[1])][-1:]
+    header_row, names = next(((i, row) for i, row in above if _width(row) >= width), (None, []))
+    width = max(width, _width(names))
+    names = [name or f"Column {i + 1}" for i, name in enumerate((names + [""] * width)[:width])]
+    return NumberTable(grid, header_row, filled[start][0], names)
+
+
+def number_tables(source: Source) -> list[NumberTable]:
+    """Of a workbook, the sheets that are of one kind with the first."""
+    found = list(filter(None, map(find_numbers, source.grids)))
+    return [table for table in found if table.key == found[0].key]
+
+
+def recognises(source: Source) -> bool:
+    return bool(number_tables(source))
+
+
+def parse_mapping(text: str) -> TableMapping:
+    try:
+        return from_json(text, TableMapping)
+    except msgspec.DecodeError as error:
+        raise Refused(f"The mapping cannot be read ({error}). Compare it with docs/formats.md.") from None
+
+
+def read(source: Source) -> Contents:
+    tables = number_tables(source)
+    answer = source.answers.get(ANY_MAPPING) or source.answers.get(tables[0].key, "")
+    if not answer.lstrip().startswith("{"):
+        raise NeedsInput(
+            f"This table of {len(tables[0].names)} columns lacks the time column or the eight regions of a plain "
+            "recording. Say once what its columns are, and all tables like it will be read that way.",
+            Question(tables[0].key, {}),
+        )
+    mapping = parse_mapping(answer)
+    recordings = [foot for table in tables for foot in _read_table(table, mapping, source, several=len(tables) > 1)]
+    return Contents(tuple(recordings), notes=(f"Read with the mapping “{mapping.device}”.",), mapping_key=tables[0].key)
+
+
+def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, several: bool) -> list[Recording]:
+    if not all(1 <= n <= len(found.names) for n in (*mapping.columns.values(), *(s.column for s in mapping.sensors))):
+        raise Refused(f"The mapping names a column beyond the {len(found.names)} that this table has. Correct it.")
+    table = found.grid.table(found.names, found.first_row)
+    table.require_whole_rows()
+    columns = {str(role): table.columns[number - 1] for role, number in mapping.columns.items()}
+    label, time, lines = label_from_path(source.path), columns.get("time"), table.columns[0].lines
+    label = label_of_sheet(label, found.grid.name) if several else label
+    clock = bool(time and times.is_clock(time))
+    wanted = [
+        *(table.columns[sensor.column - 1] for sensor in mapping.sensors),
+        *([time] if time and not clock else []),
+    ]
+    numbers = read_numbers(wanted, source)
+    if time and clock:
+        stamps_s, date = times.read_clock(time, source)
+        label = replace(label, date=date)
+    elif time:
+        stamps_s = times.stamps_in_seconds(numbers[-1], mapping.time_unit, time.name)
+    unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
+    recordings = []
+    for foot, rows in feet_in(columns, len(table), label, source):
+        own_s = stamps_s[rows] if time else np.arange(len(rows)) / (mapping.rate_hz or 1)
+        time_s = times.elapsed_s(times.past_midnight(own_s) if clock else own_s, lines[rows])
+        for side, sensors in mapping.feet.items():
+            values = np.column_stack([numbers[mapping.sensors.index(sensor)][rows] for sensor in sensors]) * factor
+            place = Rows(found.grid.name, lines[rows])
+            own = replace(foot, side=side or foot.side)
+            recordings.append(Recording(own, mapping.layout(sensors), unit, Signal(time_s, values), rows=place))
+    return recordings

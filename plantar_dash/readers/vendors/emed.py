@@ -1,0 +1,48 @@
+"""novel emed, .lst export: a page per frame, whose rows carry their number first and their force last."""
+
+import re
+
+import numpy as np
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Matrix, matrix_layout
+from plantar_dash.model.recording import Recording, Signal
+from plantar_dash.readers.names import label_from_path
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.vendors import common
+
+_PAGE = re.compile(r"\s*(\d+).*\n\s*?\n(.*)Force.*\n")
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like(r"Pict-No\.", "Sensor size:")
+
+
+def read(source: Source) -> Contents:
+    head, *pages = source.flat_text.split("Pict-No.:")
+    numbers, blocks, forces_n, columns = [], [], [], 0
+    for index, page in enumerate(pages, 1):
+        top, end = _PAGE.match(page), page.find("\nForce")
+        force = re.search(
+            rf"\t{common.NUMBER}[ \t]*\n", page[end + 1 :].partition("\n")[0] + "\n" * ("\n" in page[end + 1 :])
+        )
+        if not top or end < 0 or not force:
+            raise common.damaged(f"Page {index} of {len(pages)} is not a whole frame.")
+        numbers.append(top[1])
+        blocks.append(page[top.end() : end])
+        forces_n.append(float(force[1].replace(",", ".")))
+        columns = columns or len(top[2].split())
+    rows = blocks[0].count("\n") + 1 if blocks else 0
+    values = common.read_frames(blocks, rows * (columns + 2), "\t").reshape(-1, rows, columns + 2)[:, :, 1:-1]
+    values = values.reshape(len(values), -1)
+
+    column_cm = common.positive(head, rf"Sensor size: *{common.NUMBER}", "the sensor size")
+    row_cm = common.positive(head, rf"Sensor size: *[\d.,]+x{common.NUMBER} *cm", "the sensor size")
+    # No unit is printed, but the forces give it away: 1 kPa on 1 cm² is 0.1 N.
+    if not np.allclose(values.sum(axis=1) * row_cm * column_cm / 10, forces_n, rtol=0.01, atol=0.05):
+        raise Refused("The values do not add up to the printed forces, so they are not kPa. Export them again in kPa.")
+    time_s = (
+        common.frame_numbers(numbers) * common.positive(head, rf"Time/picture: *{common.NUMBER} *ms", "the rate") / 1000
+    )
+    layout = matrix_layout("novel emed", Matrix(rows, columns, 10 * row_cm, 10 * column_cm, True), in_shoe=False)
+    return Contents((Recording(label_from_path(source.path), layout, "kPa", Signal(time_s, values)),))

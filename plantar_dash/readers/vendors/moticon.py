@@ -1,0 +1,50 @@
+"""Moticon OpenGo, text export: 16 pressures per foot among motion channels, named in a comment line."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.layouts import STANDARD, Layout
+from plantar_dash.model.recording import SIDES, Recording, Signal
+from plantar_dash.readers.names import label_from_path
+from plantar_dash.readers.numbers import read_numbers
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import elapsed_s
+from plantar_dash.readers.vendors import common
+
+_POSITIONS = (
+    *[(0.42, 0.10), (0.70, 0.09), (0.42, 0.24), (0.73, 0.22), (0.44, 0.38), (0.77, 0.35), (0.26, 0.57), (0.82, 0.49)],
+    *[(0.16, 0.74), (0.36, 0.74), (0.54, 0.73), (0.70, 0.70), (0.86, 0.66), (0.20, 0.90), (0.45, 0.90), (0.65, 0.85)],
+)
+LAYOUT = Layout("Moticon OpenGo", STANDARD.regions, _POSITIONS).with_sensors(
+    [n - 1 for n in numbers] for numbers in ((14,), (9,), (10,), (11,), (12,), (13,), (6, 8), (1, 2))
+)
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like(r"#? ?time\b.*(left|right) pressure 1 ?\[")
+
+
+def read(source: Source) -> Contents:
+    grid, header_row = common.table_below(source, r'"?#? ?time\b')
+    names = grid.row(header_row)
+    table = common.whole_table(grid, names, header_row + 1)
+    pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
+    found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.fullmatch(name))}
+    label = replace(
+        label_from_path(source.path), date=common.date_in(source.flat_text[:2000], r"start time:\s*([\d.]+)")
+    )
+    recordings = []
+    for side in (side for side in SIDES if any(key[0] == side for key in found)):
+        if missing := [n for n in range(1, 17) if (side, n) not in found]:
+            raise common.damaged(f"Line {header_row + 1} has no column for {side} pressure {missing[0]}.")
+        columns, units = zip(*(found[side, n] for n in range(1, 17)), strict=True)
+        unit, factor = common.unit_and_factor(units[0])
+        stamps_s, *pressures = read_numbers([table.columns[i] for i in (0, *columns)], source)
+        values = np.array(pressures).T * factor
+        # A foot without a sample has empty fields on that line, which are not zeros.
+        if (sampled := ~np.isnan(values).all(axis=1)).any():
+            signal = Signal(elapsed_s(stamps_s[sampled], table.columns[0].lines[sampled]), values[sampled])
+            recordings.append(Recording(replace(label, side=side), LAYOUT, unit, signal))
+    return Contents(tuple(recordings))

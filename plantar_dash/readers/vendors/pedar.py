@@ -1,0 +1,75 @@
+"""novel pedar, ASCII export: time, then the left insole's sensors, then the right's."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.layouts import STANDARD, Layout, outline_edges
+from plantar_dash.model.recording import SIDES, Recording, Signal
+from plantar_dash.readers.names import label_from_path
+from plantar_dash.readers.numbers import read_numbers
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import elapsed_s
+from plantar_dash.readers.vendors import common
+
+# Sensors count from medial to lateral and from heel to toe. Masks and areas follow the R package pressuRe,
+# except that it does not tell the second metatarsal from the third, nor the fourth from the fifth.
+_ROW_LENGTHS = (5, *[7] * 12, 6, 4)
+_REGIONS = (
+    (83, 84, 90, 91, 96),
+    (62, 63, 69, 70, 76, 77),
+    (64, 71, 78),
+    (65, 66, 72, 73, 79, 80),
+    (60, 67, 74),
+    (61, 68, 75),
+    (*range(30, 34), *range(37, 41), *range(44, 48), *range(51, 55), 58, 59),
+    tuple(range(1, 27)),
+)
+_MEAN_SENSOR_CM2 = {"u": 1.27, "v": 1.41, "w": 1.57, "x": 1.74, "y": 1.93, "uw": 1.43, "xw": 1.98, "vw": 1.61}
+
+
+def _positions() -> list[tuple[float, float]]:
+    """Evenly over the drawn insole: for pictures, not for measurement."""
+    positions = []
+    for along, sensors in zip(np.linspace(0.045, 0.95, len(_ROW_LENGTHS)).tolist(), _ROW_LENGTHS, strict=True):
+        medial, lateral = outline_edges(along)
+        positions += [
+            (round(medial + (lateral - medial) * (i + 0.5) / sensors, 3), round(along, 3)) for i in range(sensors)
+        ]
+    return positions
+
+
+def _layout(numbers: list[int], size: str) -> Layout:
+    positions = _positions()
+    area_cm2 = _MEAN_SENSOR_CM2.get(size) if len(numbers) == len(positions) else None
+    layout = Layout("novel pedar", STANDARD.regions, tuple(positions[n - 1] for n in numbers), sensor_cm2=area_cm2)
+    return layout.with_sensors([i for i, number in enumerate(numbers) if number in region] for region in _REGIONS)
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like("sensor type:", r"time ?\[secs\]", "(left|right) insole:")
+
+
+def read(source: Source) -> Contents:
+    grid, header_row = common.table_below(source, r"\s*time ?\[secs\]")
+    head, names = (
+        common.lines_from(source.flat_text, 0, header_row + 1),
+        [name for name in grid.row(header_row) if name],
+    )
+    unit, factor = common.unit_and_factor(common.stated(head, r"^pressure values in +([^\s;,]+)", "the unit"))
+    listed = {side: re.findall(r"\d+", common.optional(head, rf'^"?{side} insole:(.*)') or "") for side in SIDES}
+    if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= 99 for name in names[1:]):
+        raise common.damaged(f"The columns on line {header_row + 1} are not the sensors that the header lists.")
+    table = common.whole_table(grid, names, header_row + 1)
+    stamps_s, *pressures = read_numbers(table.columns, source)
+    time_s = elapsed_s(stamps_s, table.columns[0].lines)
+    label = replace(label_from_path(source.path), date=common.date_in(head, r"date/time\s+([\d.]+)"))
+    size = (common.optional(head, r"^sensor type:\s*([a-z]+)") or "").casefold()
+    recordings, first = [], 0
+    for side, numbers in listed.items():
+        if numbers:
+            signal = Signal(time_s, np.array(pressures[first : first + len(numbers)]).T * factor)
+            recordings.append(Recording(replace(label, side=side), _layout([*map(int, numbers)], size), unit, signal))
+        first += len(numbers)
+    return Contents(tuple(recordings))

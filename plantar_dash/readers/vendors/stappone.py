@@ -1,0 +1,52 @@
+"""stappone, CSV: twelve uncalibrated sensors per sole. The file numbers its soles but does not say their sides."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import numpy as np
+
+from plantar_dash.model.layouts import STANDARD, Layout
+from plantar_dash.model.recording import Recording, Signal
+from plantar_dash.readers.names import label_from_path
+from plantar_dash.readers.numbers import read_numbers
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import elapsed_s
+from plantar_dash.readers.vendors import common
+
+_POSITIONS = (
+    *[(0.19, 0.87), (0.14, 0.68), (0.33, 0.50), (0.51, 0.69), (0.32, 0.69), (0.69, 0.67)],
+    *[(0.76, 0.37), (0.71, 0.11), (0.87, 0.64), (0.41, 0.22), (0.43, 0.09), (0.60, 0.83)],
+)
+LAYOUT = Layout("stappone", STANDARD.regions, _POSITIONS).with_sensors(
+    [n - 1 for n in numbers] for numbers in ((1,), (2,), (5,), (4,), (6,), (9,), (7,), (8, 11))
+)
+_HEADER = r"(?=.*sole.?id)(?=.*pressure.?01)"
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like(_HEADER)
+
+
+def read(source: Source) -> Contents:
+    grid, header_row = common.table_below(source, _HEADER)
+    names = [name.casefold().replace(" ", "_") for name in grid.row(header_row)]
+    wanted = ["sole_id", "timestamp", *(f"pressure_{n:02}" for n in range(1, 13))]
+    if missing := [name for name in wanted if name not in names]:
+        raise common.damaged(f"Line {header_row + 1} has no column {missing[0]}.")
+    table = common.whole_table(grid, names, header_row + 1)
+    columns = [table.columns[names.index(name)] for name in (*wanted, "corrupt") if name in names]
+    soles, stamps_ms, *pressures = read_numbers(columns, source)
+    if np.isnan(soles).any():
+        raise columns[0].refusal(int(np.argmax(np.isnan(soles))), "is not a sole's number. Fill it in.")
+    values = np.array(pressures[:12]).T
+    for corrupt in pressures[12:]:
+        values[corrupt > 0] = np.nan
+    label, recordings = label_from_path(source.path), []
+    if 1e12 < stamps_ms[0] < 1e13:
+        label = replace(label, date=datetime.fromtimestamp(stamps_ms[0] / 1000, UTC).date().isoformat())
+    for sole in (numbers := np.unique(soles)):
+        own = soles == sole
+        signal = Signal(elapsed_s(stamps_ms[own], columns[0].lines[own]) / 1000, values[own])
+        foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {sole:g}")
+        recordings.append(Recording(foot, LAYOUT, None, signal))
+    return Contents(tuple(recordings))

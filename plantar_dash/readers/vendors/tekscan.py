@@ -1,0 +1,63 @@
+"""Tekscan ASCII movie: keyed header lines, then frames in which B marks a cell outside the sensor."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.layouts import Matrix, matrix_layout
+from plantar_dash.model.recording import Recording, Signal
+from plantar_dash.model.units import CM_PER
+from plantar_dash.readers.names import SIDE_NAMES, label_from_path, stem
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.vendors import common
+
+_LENGTH_UNITS = {"mm": "mm", "mi": "mm", "cm": "cm", "ce": "cm", "in": "in"}
+_FRAME = re.compile(r"\nFrame (\d+).*")
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like(r"DATA_TYPE\s", r"(ROWS|SENSOR_TYPE)\s")
+
+
+def _spacing_mm(head: str, key: str) -> float:
+    unit = common.stated(head, rf"^{key} +[\d.,]+ *(mm|mi|cm|ce|in)", f"the unit of {key}").casefold()
+    return common.positive(head, rf"^{key} +{common.NUMBER}", key) * CM_PER[_LENGTH_UNITS[unit]] * 10
+
+
+def read(source: Source) -> Contents:
+    head, _, body = source.flat_text.partition("ASCII_DATA @@")
+    # The comments are free text, so a line in them can look like a key.
+    head = re.sub(r"(?s)COMMENTS:.*(?=\nSTART_FRAME)", "", head)
+    body, end, _ = body.rpartition("@@")
+    if not end:
+        raise common.damaged("The frames do not end with @@.")
+    rows, columns = (int(common.positive(head, rf"^{key} +(\d+)", key)) for key in ("ROWS", "COLS"))
+    unit, factor = common.unit_and_factor(common.stated(head, r"^UNITS +([^\s,;]+)", "UNITS"))
+    _, *parts = _FRAME.split(body.replace("B", "nan"))
+    separator = max("\t;,", key=body[:5000].count)
+    frames = common.read_frames(parts[1::2], rows * columns, separator) * factor
+    time_s = common.frame_numbers(parts[::2]) * common.positive(
+        head, rf"^SECONDS_PER_FRAME +{common.NUMBER}", "the rate"
+    )
+
+    cells = np.flatnonzero(~np.isnan(frames).all(axis=0))
+    sensor = (common.optional(head, r"^SENSOR_TYPE +(\w{1,12})") or "").upper()
+    in_shoe = sensor.startswith(("FSCAN", "300"))
+    spacing_mm = [_spacing_mm(head, key) for key in ("ROW_SPACING", "COL_SPACING")]
+    matrix = Matrix(rows, columns, spacing_mm[0], spacing_mm[1], True, tuple(cells.tolist()), whole_plate=not in_shoe)
+    saturation = common.optional(head, rf"^SATURATION_PRESSURE +{common.NUMBER} *kpa")
+    layout = matrix_layout(
+        "Tekscan F-Scan" if in_shoe else f"Tekscan {sensor}",
+        matrix,
+        in_shoe=in_shoe,
+        saturation_kpa=float(saturation.replace(",", ".")) if saturation and unit == "kPa" else None,
+    )
+
+    label = replace(
+        label_from_path(source.path), date=common.date_in(head, r"^TIME \w+, (\d+ [a-z]+ \d{4}|[a-z]+ \d+, \d{4})")
+    )
+    # The software ends each foot's file name in L or R, with nothing before it.
+    if in_shoe and not label.side and (ending := re.fullmatch(r"(.*[^A-Z])([LR])", stem(source.path))):
+        label = replace(label, participant=ending[1], side=SIDE_NAMES[ending[2].casefold()])
+    return Contents((Recording(label, layout, unit, Signal(time_s, frames[:, cells])),))

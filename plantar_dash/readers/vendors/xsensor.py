@@ -1,0 +1,64 @@
+"""XSENSOR insoles, CSV export: per frame a clock time, then a block with a grid for each insole."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Matrix, matrix_layout
+from plantar_dash.model.recording import Recording, Signal
+from plantar_dash.readers.names import SIDE_NAMES, label_from_path
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import elapsed_s, past_midnight
+from plantar_dash.readers.vendors import common
+
+_CLOCK = re.compile(r'\nTime[,;\t "]+(\d+):(\d\d):(\d\d(?:[.,]\d{1,9})?)(?: ?([AP])M)?')
+_GAP = r'[,;\t "]+'
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like("Units:", f"FRAME{_GAP}", f"SENSOR{_GAP}")
+
+
+def _clock_s(frame: str, number: int) -> float:
+    if not (clock := _CLOCK.search(frame, 0, 1000)):
+        raise common.damaged(f"Frame {number} has no time.")
+    hours = int(clock[1]) % 12 + 12 * (clock[4] == "P") if clock[4] else int(clock[1])
+    return hours * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+
+
+def read(source: Source) -> Contents:
+    head, *frames = source.flat_text.split("\nFRAME")
+    unit, factor = common.unit_and_factor(common.stated(head, rf'^Units:{_GAP}([^\s,;"]+)', "the unit"))
+    # Per insole: what its first block says of it, its grids, and the frames that they are in.
+    abouts, grids, numbers = dict[str, str](), defaultdict(list), defaultdict(list)
+    for number, frame in enumerate(frames, 1):
+        for block in frame.partition("\nGROUP")[0].split("\nSENSOR")[1:]:  # Groups have lists of sensels too.
+            about, _, grid = block.partition("\nSENSELS")
+            if not (side := re.match(r".*-(LF|RF)\b", about)):
+                raise Refused(f"Frame {number} has a sensor that is not a left or right insole. Export insoles only.")
+            abouts.setdefault(side[1], about)
+            grids[side[1]].append(grid)
+            numbers[side[1]].append(number)
+    if not abouts or any(own[-1] != len(frames) for own in numbers.values()):
+        raise common.damaged(f"Frame {len(frames)} lacks an insole.")
+
+    stamps_s = past_midnight(np.array([_clock_s(frame, number) for number, frame in enumerate(frames, 1)]))
+    if (back := np.diff(stamps_s) < 0).any():
+        raise common.damaged(f"Time runs backwards at frame {np.argmax(back) + 2} of {len(frames)}.")
+    date = common.date_in(frames[0][:1000], rf"^Date{_GAP}(\d{{4}} [a-z]+ \d+)")
+    label, separator, recordings = replace(label_from_path(source.path), date=date), frames[0][0], []
+    decimal = common.NUMBER if separator != "," else r"(\d+(?:\.\d+)?)"
+    for name, about in abouts.items():
+        rows, columns = (int(common.positive(about, rf"^{key}{_GAP}(\d+)", key)) for key in ("Rows", "Columns"))
+        row_cm, column_cm = (
+            common.positive(about, rf"^Sensel {key} \(cm\){_GAP}{decimal}", key) for key in ("Height", "Width")
+        )
+        values = common.read_frames(grids[name], rows * columns, separator) * factor
+        own = np.array(numbers[name])
+        layout = matrix_layout("XSENSOR", Matrix(rows, columns, 10 * row_cm, 10 * column_cm, True), in_shoe=True)
+        signal = Signal(elapsed_s(stamps_s[own - 1], own), values)
+        recordings.append(Recording(replace(label, side=SIDE_NAMES[name.casefold()]), layout, unit, signal))
+    return Contents(tuple(recordings))

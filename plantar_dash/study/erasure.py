@@ -1,0 +1,57 @@
+"""Removing every trace of a participant from the catalogue and the disk. See workflows/erasure.py for what goes."""
+
+import hmac
+import re
+from collections.abc import Callable, Iterable
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.study import recordings
+from plantar_dash.study.store import Study
+
+
+def mention_of(participant: str) -> re.Pattern[str]:
+    """The ID as a whole word, so that P1 does not match P10."""
+    before = r"(?<![^\W_])" + r"(?<!\d[.,])" * participant[0].isdigit()  # Nor 007 the number 1.007.
+    after = r"(?![^\W_])" if participant[-1].isalpha() else r"(?!\d)"
+    return re.compile(before + re.escape(participant) + after, re.IGNORECASE)
+
+
+def disguise(study: Study) -> Callable[[str], str]:
+    """A one-way function, salted so that its results mean nothing outside this study."""
+    salt = study.rows("SELECT value FROM facts WHERE name = 'salt'")[0][0].encode()
+    return lambda text: hmac.new(salt, text.encode(), "sha256").hexdigest()
+
+
+def remember(study: Study, key_and_digests: Iterable[str]) -> None:
+    """Keep just enough to recognise this person's ID or samples if they come again."""
+    number = study.write("INSERT INTO erasures DEFAULT VALUES")
+    for text in key_and_digests:
+        study.write("INSERT OR REPLACE INTO erased VALUES (?, ?)", disguise(study)(text), number)
+
+
+def recognise(study: Study, *keys_or_digests: str) -> int | None:
+    """The number of the erasure that any of these belongs to."""
+    if not study.rows("SELECT 1 FROM erased LIMIT 1"):
+        return None
+    found = (study.rows("SELECT erasure FROM erased WHERE mark = ?", disguise(study)(text)) for text in keys_or_digests)
+    return next((rows[0][0] for rows in found if rows), None)
+
+
+def forget(study: Study, number: int) -> None:
+    study.write("DELETE FROM erased WHERE erasure = ?", number)
+
+
+def purge(study: Study) -> None:
+    """Finish any erasure whose rows are gone but whose bytes may remain. Safe to repeat after a crash."""
+    if not (pending := study.rows("SELECT max(id) FROM erasures WHERE NOT purged")[0][0]):
+        return
+    recordings.delete_unlisted_files(study)
+    for backup in study.folder.glob("before-format-*"):
+        backup.unlink()
+    for draft in study.temporary.glob("tmp*"):
+        if draft.is_file():
+            draft.unlink(missing_ok=True)
+    study.write("VACUUM")
+    if study.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+        raise Refused("Another program is reading the study. The erasure will be finished when it is next opened.")
+    study.write("UPDATE erasures SET purged = 1 WHERE id <= ?", pending)

@@ -1,0 +1,102 @@
+"""What the three views of one recording share: choosing it, its flags, and the log of corrections."""
+
+from collections.abc import Callable
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import ALL, Dash, Input, Output, State, dcc, html
+
+from plantar_dash.model.recording import Entry
+from plantar_dash.study import recordings
+from plantar_dash.study.corrections import Correction
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, tabs, ui
+from plantar_dash.workflows import correcting
+from plantar_dash.workflows.cohort import reason_left_out
+
+_MOST_OPTIONS = 300
+
+
+def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
+    """Only as many as a list can show; typing finds the rest."""
+    matches = [entry for entry in entries if search.casefold() in str(entry.label).casefold()][:_MOST_OPTIONS]
+    shown = {entry.id: entry for entry in [*matches, *(entry for entry in entries if entry.id == chosen)]}
+    return [{"label": str(entry.label), "value": entry.id} for entry in shown.values()]
+
+
+def recording_page(study: Study, query: controls.Query, path: str, content: Callable[[Entry], list[Any]]) -> list[Any]:
+    if not (entries := recordings.entries(study)):
+        return ui.no_recordings("Preprocessing")
+    entry = correcting.require_entry(study, controls.whole_number(query, "recording") or entries[0].id)
+    chooser = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
+    return tabs.page(
+        path,
+        *content(entry),
+        synthetic=entry.set.synthetic,
+        middle=html.Div(
+            [html.Label("Recording", htmlFor="recording", className="visually-hidden"), chooser], className="chooser"
+        ),
+        recording=entry.id,
+    )
+
+
+def doubts(entry: Entry, *, offer_correction: bool = True) -> list[Any]:
+    """Why a recording is left out, and what is flagged in it."""
+    action = (
+        ui.go("Correct", ui.address("/preprocessing/correct", recording=entry.id), primary=False)
+        if offer_correction
+        else None
+    )
+    notices = (
+        [ui.notice([html.B("Left out of analyses. "), reason], "danger", action)]
+        if (reason := reason_left_out(entry))
+        else []
+    )
+    words = [flag.words for flag in entry.quality.flags]
+    words += ["The side was detected from the footprint."] * entry.label.side_detected
+    words += ["Left or right is not known."] * (entry.label.side is None and not reason)
+    if words:
+        notices.append(
+            ui.notice([html.B("Flagged. " if reason else "Flagged and kept. "), " ".join(words[:8])], "warning", action)
+        )
+    return notices
+
+
+def log_table(log: list[Correction]) -> Any:
+    if not log:
+        return ui.caption("Nothing has been corrected.")
+    rows = [
+        [
+            ui.moment(one.at),
+            html.Del(one.words) if one.undone_at else one.words,
+            one.reason,
+            f"Undone {ui.moment(one.undone_at)}" if one.undone_at else ui.small_button("Undo", {"undo": one.id}),
+        ]
+        for one in log
+    ]
+    return ui.table(["When", "What", "Reason", ""], rows, text_columns=3)
+
+
+def reason_field(component_id: str) -> html.Div:
+    return ui.field("Reason (optional, for the log)", dbc.Input(id=component_id, maxlength=200))
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output("recording", "options"),
+        Input("recording", "search_value"),
+        State("recording", "value"),
+        prevent_initial_call=True,
+    )
+    def search(words: str | None, chosen: int) -> list[Any]:
+        return _options(recordings.entries(study), chosen, words or "")
+
+    @app.callback(Input("recording", "value"), prevent_initial_call=True)
+    def choose(entry_id: int) -> None:
+        ui.refresh(recording=entry_id)
+
+    @app.callback(Input({"undo": ALL}, "n_clicks"), prevent_initial_call=True)
+    def undo(_clicks: list[int | None]) -> None:
+        if button := ui.clicked():
+            correcting.undo(study, button["undo"])
+            ui.refresh("Undone.")

@@ -1,0 +1,182 @@
+"""Correct a recording: whose it is, what the person was doing, which sensors to believe, and whether to use it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import Dash, Input, State, dcc, html
+
+from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.figures.traces import time_unit
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Entry
+from plantar_dash.readers.names import session_name
+from plantar_dash.readers.table import tidy
+from plantar_dash.study import corrections, recordings
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, recording, ui
+from plantar_dash.workflows import correcting
+from plantar_dash.workflows.preprocessing import prepare
+
+PATH = "/preprocessing/correct"
+_FIELDS = (*recordings.LABEL_FIELDS, "activity", "episodes_s", "faulty", "amputated", "use", "excluded")
+_RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:-|–|to) ?(\d+(?:[.,]\d+)?)")
+
+
+def _id(name: str) -> str:
+    return f"correct-{name}"
+
+
+def _episodes_text(spans_s: Any, seconds: float) -> str:
+    return "; ".join(f"{round(start / seconds, 2):g}-{round(end / seconds, 2):g}" for start, end in spans_s)
+
+
+def parse_episodes(text: str, seconds: float) -> tuple[tuple[float, float], ...] | None:
+    """`0-5; 10-20`, in the trace's unit. Empty leaves the episodes to the file or to detection."""
+    if _RANGE.sub("", text).strip(" ;,"):
+        raise Refused("Write each episode as start-end, with semicolons between them, such as 0-5; 10-20.")
+    spans = [[round(float(limit.replace(",", ".")) * seconds, 3) for limit in pair] for pair in _RANGE.findall(text)]
+    return tuple((start, end) for start, end in spans) or None
+
+
+def _identity(entry: Entry) -> html.Section:
+    label = entry.label
+
+    def text(name: str, title: str, help_words: str | None = None, **options: Any) -> html.Div:
+        return ui.field(
+            title, dbc.Input(id=_id(name), value=getattr(label, name) or "", maxlength=80, **options), help_words
+        )
+
+    fields = [
+        text("participant", "Participant"),
+        text("session", "Session"),
+        ui.field(
+            "Side",
+            ui.choice(_id("side"), {"left": "Left", "right": "Right", "unknown": "Not known"}, label.side or "unknown"),
+        ),
+        text("trial", "Trial", "Tells apart several recordings of one foot in one session."),
+        text("date", "Date", type="date"),
+        text(
+            "footwear", "Footwear", "Write barefoot for none. Barefoot and in-shoe feet are never clustered together."
+        ),
+    ]
+    actions = [
+        ui.small_button("Confirm the detected side", "confirm-side", hidden=not label.side_detected),
+        ui.small_button("Swap left and right", "swap-sides"),
+    ]
+    return ui.card(
+        "Whose foot is it?", html.Div(fields, className="columns"), ui.caption(f"From {entry.path}"), beside=actions
+    )
+
+
+def _signal(study: Study, entry: Entry) -> html.Section:
+    (unit, seconds), marks, found = time_unit(entry.duration_s), entry.marks, ""
+    if entry.set.activity == "standing" and not marks.episodes_s:
+        with suppress(Refused):
+            foot = prepare(study, entry, Preprocessing.of("raw"))
+            found = _episodes_text(foot.episodes_s, seconds)
+    layout = recordings.layout(study, entry.layout_key)
+    sensors: list[Any] = [{"value": i, "label": name} for i, name in enumerate(layout.sensor_names())]
+    episodes = dbc.Input(
+        id=_id("episodes_s"), value=_episodes_text(marks.episodes_s or (), seconds), placeholder="Found automatically"
+    )
+    return ui.card(
+        "What does it show?",
+        ui.field(
+            "Activity", ui.switch(_id("activity"), {"standing": "Standing", "walking": "Walking"}, entry.set.activity)
+        ),
+        ui.field(
+            f"Episode limits ({unit})",
+            episodes,
+            "The periods of standing, or of walking, such as 0-5; 10-20. Leave it empty to have them found.",
+        ),
+        ui.caption(f"Found now: {found}" if found else ""),
+        html.Div(
+            [
+                ui.field(
+                    "Faulty sensors",
+                    dcc.Dropdown(sensors, list(marks.faulty), multi=True, id=_id("faulty"), placeholder="None"),
+                    "A faulty sensor is ignored. If its region has no other, the recording cannot be analysed.",
+                ),
+                ui.field(
+                    "Amputated regions",
+                    dcc.Dropdown(
+                        layout.region_names, list(marks.amputated), multi=True, id=_id("amputated"), placeholder="None"
+                    ),
+                    "An amputated region counts as bearing no load, and the recording is kept.",
+                ),
+            ],
+            className="columns",
+        ),
+    )
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    def content(entry: Entry) -> list[Any]:
+        use = ui.switch(_id("use"), {"yes": "Use it", "no": "Exclude it"}, "no" if entry.marks.excluded else "yes")
+        why = dbc.Input(id=_id("excluded"), value=entry.marks.excluded or "", maxlength=200)
+        last = [
+            ui.field("In analyses", use),
+            ui.field("Why it is excluded", why, className="wide"),
+            recording.reason_field("correction-reason"),
+            html.Div(dbc.Button("Save corrections", id="save-corrections"), className="field"),
+        ]
+        own = [
+            one
+            for one in corrections.log(study)
+            if any((c.kind, c.key) == (corrections.RECORDING, str(entry.id)) for c in one.changes)
+        ]
+        return [
+            ui.finding(None, "Corrections never change the file. Each is logged and can be undone."),
+            *recording.doubts(entry, offer_correction=False),
+            html.Div([_identity(entry), _signal(study, entry)], className="columns"),
+            ui.card(None, html.Div(last, className="toolbar")),
+            ui.card("Corrections to this recording", recording.log_table(own)),
+        ]
+
+    return recording.recording_page(study, query, PATH, content)
+
+
+def register(app: Dash, study: Study) -> None:
+    entry_and_reason = [State("recording", "value"), State("correction-reason", "value")]
+
+    @app.callback(
+        Input("save-corrections", "n_clicks"),
+        *entry_and_reason,
+        *(State(_id(n), "value") for n in _FIELDS),
+        prevent_initial_call=True,
+    )
+    def save(_clicks: int, entry_id: int, reason: str | None, *values: Any) -> None:
+        typed = {
+            name: tidy(value) if isinstance(value, str) else value for name, value in zip(_FIELDS, values, strict=True)
+        }
+        excluded = typed.pop("use") == "no"
+        if excluded and not typed["excluded"]:
+            raise Refused("Say why the recording is excluded. The reason goes with every analysis that leaves it out.")
+        seconds = time_unit(correcting.require_entry(study, entry_id).duration_s)[1]
+        wanted = typed | {
+            "session": session_name(typed["session"] or ""),
+            "trial": typed["trial"] or "",
+            "side": None if typed["side"] == "unknown" else typed["side"],
+            "date": typed["date"] or None,
+            "footwear": (typed["footwear"] or "").casefold() or None,
+            "episodes_s": parse_episodes(typed["episodes_s"] or "", seconds),
+            "faulty": tuple(sorted(typed["faulty"] or ())),
+            "amputated": tuple(sorted(typed["amputated"] or ())),
+            "excluded": typed["excluded"] if excluded else None,
+        }
+        changed = correcting.correct_recording(study, entry_id, wanted, reason or "")
+        ui.refresh(
+            "Saved. Analyses that used this recording now show as out of date." if changed else "Nothing was changed."
+        )
+
+    @app.callback(Input("swap-sides", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
+    def swap(_clicks: int, entry_id: int, reason: str | None) -> None:
+        correcting.swap_sides(study, entry_id, reason or "")
+        ui.refresh("Left and right were swapped.")
+
+    @app.callback(Input("confirm-side", "n_clicks"), State("recording", "value"), prevent_initial_call=True)
+    def confirm(_clicks: int, entry_id: int) -> None:
+        correcting.confirm_side(study, entry_id)
+        ui.refresh("The side is confirmed.")

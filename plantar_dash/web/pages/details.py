@@ -1,0 +1,130 @@
+"""A participant's details, and their withdrawal in two separate steps."""
+
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import Dash, Input, State, dcc, html
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import Participant
+from plantar_dash.model.wording import count, listing
+from plantar_dash.readers.table import tidy
+from plantar_dash.study import corrections
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, recording, tabs, ui
+from plantar_dash.workflows import correcting, erasure
+from plantar_dash.workflows.roster import Member, member_at
+
+PATH = "/participants/person/details"
+_UNKNOWN = "not recorded"
+_TEXTS = {"group": "Group", "ulcer_history": "Ulcer history", "amputation": "Amputation"}
+_NUMBERS = {"age_years": "Age (years)", "height_cm": "Height (cm)", "weight_kg": "Weight (kg)"}
+_CHOICES = {"sex": ("Sex", ("f", "m", "other")), "risk_category": ("Risk category (IWGDF)", ("0", "1", "2", "3"))}
+_FIELDS = (*_TEXTS, *_NUMBERS, *_CHOICES)
+
+
+def _form(person: Participant) -> html.Section:
+    fields = [
+        ui.field(title, dbc.Input(id=f"person-{n}", value=getattr(person, n) or "", maxlength=120))
+        for n, title in _TEXTS.items()
+    ]
+    fields += [
+        ui.field(title, dbc.Input(id=f"person-{n}", value=getattr(person, n), type="number", step="any"))
+        for n, title in _NUMBERS.items()
+    ]
+    for name, (title, values) in _CHOICES.items():
+        value = _UNKNOWN if getattr(person, name) is None else str(getattr(person, name))
+        fields.append(ui.field(title, ui.choice(f"person-{name}", {v: v for v in (_UNKNOWN, *values)}, value)))
+    return ui.card(
+        "Details",
+        html.Div([*fields, recording.reason_field("person-reason")], className="columns three"),
+        ui.caption("; ".join(f"{name}: {value}" for name, value in person.other.items())),
+        dbc.Button("Save details", id="save-person"),
+    )
+
+
+def _erasing(study: Study, member: Member) -> list[Any]:
+    plan = erasure.plan(study, member.key)
+    shared = sum(plan.files.values())
+    titles = [
+        stored.title if stored.kind == "profiles" else f"the comparison of {stored.kind}" for stored in plan.results
+    ]
+    goes = [
+        f"{count(len(plan.entries), 'recording')}, their details and every correction to them",
+        f"{count(len(plan.files) - shared, 'original file')}, and their rows in {count(shared, 'shared file')}",
+        f"{count(len(titles), 'stored result')}" + (f": {listing(dict.fromkeys(titles))}" if titles else ""),
+    ]
+    return [
+        html.P("Erasing cannot be undone. It deletes:", className="mb-1"),
+        html.Ul([html.Li(words) for words in goes]),
+        ui.caption("Downloads, backups and the files you uploaded lie outside the study; delete those yourself."),
+        ui.field(f"Type {member.person.id} to confirm", dbc.Input(id="erase-confirmation", autocomplete="off")),
+        dbc.Button("Erase for good", id="erase-person", color="danger"),
+    ]
+
+
+def _withdrawal(study: Study, member: Member) -> html.Section:
+    stopped = member.person.withdrawn
+    words = "They are left out of every new analysis." if stopped else "This leaves them out of every new analysis."
+    return ui.card(
+        "Withdrawal",
+        html.H3("1. Stop using their data"),
+        ui.caption(words, " Nothing is deleted, and it can be undone."),
+        ui.small_button("Use them again" if stopped else "Stop using this participant", "toggle-withdrawn"),
+        html.H3("2. Erase them", className="mt-4"),
+        *(
+            _erasing(study, member)
+            if stopped
+            else [ui.caption("Possible once step 1 is taken. Check first what you must retain.")]
+        ),
+    )
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    member = member_at(study, query.get("person", ""))
+    own = {(corrections.PARTICIPANT, member.key), *((corrections.RECORDING, str(entry.id)) for entry in member.entries)}
+    log = [one for one in corrections.log(study) if own & {(change.kind, change.key) for change in one.changes}]
+    left = html.Div([_form(member.person), ui.card("Corrections", recording.log_table(log))])
+    return tabs.person_page(
+        PATH,
+        member,
+        html.Div([left, _withdrawal(study, member)], className="columns wide-left"),
+        dcc.Store("person", data=member.handle),
+    )
+
+
+def register(app: Dash, study: Study) -> None:
+    who = [State("person", "data"), State("person-reason", "value")]
+
+    @app.callback(
+        Input("save-person", "n_clicks"),
+        *who,
+        *(State(f"person-{name}", "value") for name in _FIELDS),
+        prevent_initial_call=True,
+    )
+    def save(_clicks: int, handle: str, reason: str | None, *values: Any) -> None:
+        typed = [tidy(value) if isinstance(value, str) else value for value in values]
+        wanted = {name: None if value in ("", _UNKNOWN) else value for name, value in zip(_FIELDS, typed, strict=True)}
+        wanted["risk_category"] = wanted["risk_category"] and int(wanted["risk_category"])
+        changed = correcting.correct_participant(study, member_at(study, handle).key, wanted, reason or "")
+        ui.refresh("Saved." if changed else "Nothing was changed.")
+
+    @app.callback(Input("toggle-withdrawn", "n_clicks"), *who, prevent_initial_call=True)
+    def toggle(_clicks: int, handle: str, reason: str | None) -> None:
+        member = member_at(study, handle)
+        correcting.correct_participant(study, member.key, {"withdrawn": not member.person.withdrawn}, reason or "")
+        ui.refresh("Saved. Analyses that this affects now show as out of date.")
+
+    @app.callback(
+        Input("erase-person", "n_clicks"),
+        State("person", "data"),
+        State("erase-confirmation", "value"),
+        prevent_initial_call=True,
+    )
+    def erase(_clicks: int, handle: str, typed: str | None) -> None:
+        member = member_at(study, handle)
+        if tidy(typed or "").casefold() != member.key:
+            raise Refused("Nothing was erased. Type the participant's ID to confirm.")
+        erasure.erase(study, member.key)
+        ui.tell("The participant has been erased.")
+        ui.navigate("/participants")

@@ -1,0 +1,82 @@
+"""Participants: everyone in the study, in a list that can be searched."""
+
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import ClientsideFunction, Dash, Input, Output, State
+
+from plantar_dash.model.recording import SIDES
+from plantar_dash.model.wording import count
+from plantar_dash.report.tables import Cell, Table
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, results, tabs, ui
+from plantar_dash.web.components.grid import grid
+from plantar_dash.workflows.cohort import reason_left_out
+from plantar_dash.workflows.roster import Member, roster
+
+PATH = "/participants"
+
+
+def _flags(member: Member) -> str:
+    words = ["withdrawn"] * member.person.withdrawn + ["no recording"] * (not member.entries)
+    words += ["left out"] * any(map(reason_left_out, member.entries))
+    words += ["one foot"] * ({entry.label.side for entry in member.entries} in ({"left"}, {"right"}))
+    return ", ".join(dict.fromkeys([*words, *(flag.kind for entry in member.entries for flag in entry.quality.flags)]))
+
+
+def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
+    in_order = sorted(member.entries, key=lambda entry: entry.label.time_order)
+    latest = {entry.label.side: profile_of[entry.id] for entry in in_order if entry.id in profile_of}
+    last = in_order[-1].label if in_order else None
+    when = last and " · ".join(filter(None, (last.date, f"session {last.session}")))
+    person = member.person
+    return [
+        person.id,
+        person.group,
+        person.risk_category,
+        *(latest.get(side) for side in SIDES),
+        when or None,
+        _flags(member),
+    ]
+
+
+def layout(study: Study, _query: controls.Query) -> list[Any]:
+    if not (members := roster(study)):
+        return ui.no_recordings("Participants")
+    profile_of, source = {}, "Find profiles to see each foot's here."
+    if found := results.requested(study, {}):
+        stored, result = found
+        names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}
+        profile_of = {foot.entry.id: names.get(foot.cluster or 0, "Unusual foot") for foot in result.feet}
+        source = f"Profiles are those of each foot's last session in {stored.title} ({stored.summary})."
+    members.sort(key=lambda member: not member.entries)
+    table = Table(
+        ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"],
+        [_row(m, profile_of) for m in members],
+    )
+    wide: dict[str, dict[str, Any]] = {name: {"flex": 2} for name in ("Left foot", "Right foot", "Flags")} | {
+        "Risk": {"flex": 0, "width": 90},
+        "Last session": {"minWidth": 180},
+    }
+    search = dbc.Input(id="find-person", type="search", placeholder="ID, group, profile or flag", autocomplete="off")
+    recorded = [member for member in members if member.entries]
+    return tabs.page(
+        PATH,
+        ui.finding(f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.", source),
+        ui.card(
+            None,
+            ui.field("Search", search, className="inline mb-2 justify-content-start"),
+            grid(table, "people", [results.person_address(m) for m in members], wide),
+        ),
+        synthetic=any(entry.set.synthetic for member in recorded for entry in member.entries),
+    )
+
+
+def register(app: Dash, _study: Study) -> None:
+    app.clientside_callback(
+        ClientsideFunction("plantar", "filterGrid"),
+        Output("people", "dashGridOptions"),
+        Input("find-person", "value"),
+        State("people", "dashGridOptions"),
+        prevent_initial_call=True,
+    )

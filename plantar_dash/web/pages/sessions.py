@@ -1,0 +1,86 @@
+"""Participants against sessions: what has been recorded, what is flagged, and what is missing."""
+
+from collections import Counter
+from typing import Any
+
+from dash import dcc, html
+
+from plantar_dash.model.recording import SIDES, Entry, Side
+from plantar_dash.model.wording import count, natural_order
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, results, tabs, ui
+from plantar_dash.workflows.cohort import reason_left_out
+from plantar_dash.workflows.roster import Member, roster
+
+PATH = "/participants/sessions"
+_MOST_SESSIONS, _PER_PAGE = 12, 120
+_STATES = {"success": "recorded", "warning": "flagged (!)", "danger": "left out (×)", "missing": "missing"}
+
+
+def _mark(entry: Entry) -> dcc.Link:
+    reason, flags = reason_left_out(entry), entry.quality.flags
+    tone, sign = ("danger", " ×") if reason else ("warning", " !") if flags or not entry.label.side else ("success", "")
+    title = " ".join([f"{entry.label}.", reason or "", *(flag.words for flag in flags[:3])])
+    return dcc.Link(
+        (entry.label.side or "?")[0].upper() + sign,
+        href=results.recording_address(entry),
+        className=f"tag {tone}",
+        title=title,
+    )
+
+
+def _missing(member: Member, session: str) -> list[Side]:
+    sides = [entry.label.side for entry in member.entries if entry.label.session == session]
+    return [side for side in SIDES if side not in sides][sides.count(None) :]
+
+
+def _cell(member: Member, session: str) -> html.Div:
+    marks = [_mark(entry) for entry in member.entries if entry.label.session == session][:12]
+    gaps = [
+        html.Span(side[0].upper(), className="tag missing", title=f"No {side} foot")
+        for side in _missing(member, session)
+    ]
+    return html.Div([*marks, *gaps], className="marks")
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    members = [member for member in roster(study) if not member.person.withdrawn]
+    attended = Counter(session for member in members for session in {entry.label.session for entry in member.entries})
+    if not attended:
+        return tabs.page(PATH, *ui.no_recordings("Participants")[1:])
+    sessions = sorted((session for session, _ in attended.most_common(_MOST_SESSIONS)), key=natural_order)
+    started = [member for member in members if member.entries]
+    halves = sum(len(_missing(member, session)) == 1 for member in started for session in sessions)
+    complete = sum(not any(_missing(member, session) for session in sessions) for member in started)
+    details = f"{count(halves, 'session')} with one foot only."
+    if waiting := len(members) - len(started):
+        details += f" {count(waiting, 'person')} on a sheet with no recording yet."
+    members.sort(key=lambda member: not member.entries)
+    first = min(controls.whole_number(query, "from") or 0, len(members) - 1)
+    rows = [
+        [results.person_link(member), *(_cell(member, s) for s in sessions)]
+        for member in members[first : first + _PER_PAGE]
+    ]
+    pages = [
+        dcc.Link(
+            f"{start + 1}–{min(start + _PER_PAGE, len(members))}",
+            href=ui.address(PATH, **{"from": start}),
+            className="me-3",
+        )
+        for start in range(0, len(members), _PER_PAGE)
+    ]
+    return tabs.page(
+        PATH,
+        ui.finding(
+            f"{complete:,} of {count(len(started), 'recorded person')} have both feet in every session.", details
+        ),
+        ui.card(
+            "Sessions",
+            ui.table(["Participant", *(f"Session {session}" for session in sessions)], rows, len(sessions) + 1),
+            ui.caption(*pages if len(pages) > 1 else []),
+            ui.caption(
+                f"Only the {_MOST_SESSIONS} most attended sessions are shown." * (len(attended) > _MOST_SESSIONS)
+            ),
+            beside=[ui.badge(words, tone) for tone, words in _STATES.items()],
+        ),
+    )

@@ -1,0 +1,123 @@
+"""Erasing a participant: what will go, and making it go."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import Participant, participant_key
+from plantar_dash.model.recording import Entry
+from plantar_dash.readers import open_source, read_file
+from plantar_dash.readers.rewriting import without_rows
+from plantar_dash.study import corrections, erasure, jobs, outcomes, participants, recordings, results
+from plantar_dash.study.store import Study
+from plantar_dash.workflows import uploads
+from plantar_dash.workflows.correcting import require_person
+
+ERASED = "erased"
+_NO_ORIGINAL = b"The original was deleted when a participant who shared it was erased.\n"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`names` are the person's IDs: a sheet may have 7 for a recording's 007. `files` says whether each is shared."""
+
+    person: Participant
+    names: set[str]
+    entries: list[Entry]
+    files: dict[str, bool]
+    results: list[results.Stored]
+
+
+def _mention(names: set[str]) -> re.Pattern[str]:
+    return re.compile("|".join(erasure.mention_of(name).pattern for name in sorted(names)), re.IGNORECASE)
+
+
+def _in_free_text(names: set[str]) -> re.Pattern[str]:
+    """A bare number such as 66 may be anybody's age, so only telling IDs are looked for in others' data."""
+    telling = {name for name in names if len(name) > 3 or re.fullmatch(r"\D+\d+|0\d\d", name)}
+    return _mention(telling) if telling else re.compile(r"(?!)")
+
+
+def plan(study: Study, key: str) -> Plan:
+    person, everything = require_person(study, key), recordings.entries(study)
+    names = {person.id, *([row.id] if (row := participants.sheet_rows(study, everything).get(key)) else [])}
+    keys = set(map(participant_key, names))
+    own = [entry for entry in everything if entry.label.key == key]
+    file_of, own_ids = recordings.files_of_recordings(study), {entry.id for entry in own}
+    others = {sha256 for entry_id, sha256 in file_of.items() if entry_id not in own_ids}
+    # A file that was first filed under this person still bears their ID, wherever its recording went.
+    touched = [entry for entry in everything if key in (entry.label.key, (entry.imported_as or entry.label).key)]
+    files = {file_of[entry.id]: file_of[entry.id] in others for entry in touched}
+    for sha256, listed in recordings.people_in_sheets(study).items():
+        if listed & keys or _in_free_text(names).search(_text_of(study, sha256)):
+            files[sha256] = bool(listed - keys)
+    resting = results.resting_on(study, [*keys, *(f"recording {entry.id}" for entry in touched)], _in_free_text(names))
+    return Plan(person, names, own, files, resting)
+
+
+def _text_of(study: Study, sha256: str) -> str:
+    with suppress(Refused, OSError):
+        return open_source("", (study.originals / sha256).read_bytes()).flat_text
+    return ""
+
+
+def _rewritten(study: Study, sha256: str, found: Plan) -> bytes | None:
+    """A shared file without this person. None where its rows cannot be told apart: the others keep their samples."""
+    keys, digests = set(map(participant_key, found.names)), {entry.digest for entry in found.entries}
+    with suppress(Refused, OSError):
+        data = (study.originals / sha256).read_bytes()
+        contents = read_file("", data, outcomes.answers(study))[1]
+        theirs = [recording.rows for recording in contents.recordings if recording.signal.digest() in digests]
+        if all(recording.rows for recording in contents.recordings):
+            rows = [*filter(None, theirs), *(rows for key, rows in contents.participant_rows if key in keys)]
+            return without_rows(open_source("", data), rows, _in_free_text(found.names), ERASED)
+    return None
+
+
+def _erase_files(study: Study, found: Plan) -> None:
+    keys, mention = set(map(participant_key, found.names)), _in_free_text(found.names)
+    for sha256 in (sha256 for sha256, shared in found.files.items() if shared):
+        recordings.replace_file(study, sha256, _rewritten(study, sha256, found) or _NO_ORIGINAL, keys)
+    for entry in found.entries:
+        recordings.remove(study, entry.id)
+    for sha256 in (sha256 for sha256, shared in found.files.items() if not shared):
+        recordings.remove_file(study, sha256)
+
+    def relabelled(stored: Entry, current: Entry) -> Entry:
+        misfiled = stored.label.key in keys
+        label = replace(stored.label, participant=current.label.participant) if misfiled else stored.label
+        return replace(
+            stored, label=label, path=(_mention(found.names) if misfiled else mention).sub(ERASED, stored.path)
+        )
+
+    recordings.rewrite_lines(study, relabelled)
+
+
+def erase(study: Study, key: str) -> None:
+    """The catalogue changes in one transaction. If the purge after it is interrupted, the next opening ends it."""
+    with study.transaction():
+        found = plan(study, key)
+        if not found.person.withdrawn:
+            raise Refused("Stop using this participant first. Erasing is a separate step, and cannot be undone.")
+        if jobs.any_active(study):
+            raise Refused("An import or analysis is running. Let it finish or cancel it, then erase.")
+        keys, mention = set(map(participant_key, found.names)), _mention(found.names)
+        free_text = _in_free_text(found.names)
+        erasure.remember(study, [*keys, *(entry.digest for entry in found.entries)])
+        for stored in found.results:
+            results.delete(study, stored.id)
+        held = {
+            o.sha256
+            for o in outcomes.needing_attention(study)
+            if o.sha256 and free_text.search(_text_of(study, o.sha256))
+        }
+        outcomes.delete(
+            study, lambda o: o.sha256 in {*found.files, *held} or bool(mention.search(f"{o.path} {o.reason}"))
+        )
+        _erase_files(study, found)
+        corrections.erase(study, keys, [entry.id for entry in found.entries], mention, free_text, ERASED)
+        participants.erase(study, keys, free_text, ERASED)
+        jobs.delete_all(study)
+        uploads.discard_all(study)
+    erasure.purge(study)

@@ -1,0 +1,38 @@
+"""Everyone in the study, with their recordings."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import Participant
+from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import natural_order
+from plantar_dash.study import erasure, participants, recordings
+from plantar_dash.study.store import Study
+
+
+@dataclass(frozen=True)
+class Member:
+    """`handle` stands for the person in addresses, which browsers and proxies keep, so that the ID never does."""
+
+    key: str
+    handle: str
+    person: Participant
+    entries: list[Entry]
+
+
+def roster(study: Study) -> list[Member]:
+    own, disguise = defaultdict(list), erasure.disguise(study)
+    for entry in recordings.entries(study):
+        own[entry.label.key].append(entry)
+    people = participants.everyone(study)
+    return [
+        Member(key, disguise(f"address of {key}")[:12], people[key], own[key])
+        for key in sorted(people, key=natural_order)
+    ]
+
+
+def member_at(study: Study, handle: str) -> Member:
+    if found := next((member for member in roster(study) if member.handle == handle), None):
+        return found
+    raise Refused("This participant is no longer in the study. Choose another under Participants.")
