@@ -1,6 +1,7 @@
 """Array aliases, and JSON for the frozen types that hold them."""
 
 import hashlib
+from dataclasses import fields
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -34,3 +35,8 @@ def from_json(text: str, kind: type[T]) -> T:
 def fingerprint(*values: Any) -> str:
     """A short key that changes when any of the values does."""
     return hashlib.sha256(to_json(values).encode()).hexdigest()[:32]
+
+
+def field_values(frozen: Any) -> dict[str, Any]:
+    """Unlike `vars`, this includes the fields that decoding left at their defaults."""
+    return {field.name: getattr(frozen, field.name) for field in fields(frozen)}

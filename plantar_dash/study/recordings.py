@@ -1,6 +1,7 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
 import hashlib
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -17,6 +18,8 @@ from plantar_dash.model.recording import Entry, Marks, Quality, Signal
 from plantar_dash.study import corrections
 from plantar_dash.study.store import Study, now
 
+# NumPy parses each array's header with `ast`, which fails now and then when two threads do so on Python 3.11.
+_LOADING = threading.Lock()
 LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
 
 
@@ -71,7 +74,7 @@ def _signal_path(study: Study, entry_id: int) -> Path:
 
 
 def signal(study: Study, entry_id: int) -> Signal:
-    with np.load(_signal_path(study, entry_id)) as arrays:
+    with _LOADING, np.load(_signal_path(study, entry_id)) as arrays:
         return Signal(**arrays)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from plantar_dash.model.arrays import to_json
+from plantar_dash.model.arrays import field_values, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PLAUSIBLE, Participant
 from plantar_dash.model.recording import Entry
@@ -36,7 +36,7 @@ def require_entry(study: Study, entry_id: int) -> Entry:
 def current_fields(entry: Entry) -> dict[str, Any]:
     return (
         {name: getattr(entry.label, name) for name in recordings.LABEL_FIELDS}
-        | vars(entry.marks)
+        | field_values(entry.marks)
         | {"activity": entry.set.activity}
     )
 
@@ -140,12 +140,14 @@ def correct_participant(study: Study, key: str, wanted: Mapping[str, Any], reaso
     """A correction outranks the sheet, also one that is imported later."""
     with study.transaction():
         person = require_person(study, key)
-        if not (changes := _differing(vars(person), wanted)):
+        if not (changes := _differing(field_values(person), wanted)):
             return False
         for name, (least, most, meaning) in PLAUSIBLE.items():
             if changes.get(name) is not None and not least <= changes[name] <= most:
                 raise Refused(f"{changes[name]:g} is not {meaning}. Correct it or leave it empty.")
-        corrections.apply(study, PARTICIPANT, {key: changes}, f"{person.id}: {_words(vars(person), changes)}", reason)
+        corrections.apply(
+            study, PARTICIPANT, {key: changes}, f"{person.id}: {_words(field_values(person), changes)}", reason
+        )
     return True
 
 

@@ -21,6 +21,19 @@ def upload(page, files):
     page.set_input_files("#files-input", payload)
 
 
+def click_point(page, point):
+    """Plotly takes a click only on a point that it has seen the pointer over, and looks every 50 ms."""
+    point.scroll_into_view_if_needed()
+    box = point.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for _ in range(100):
+        page.mouse.move(x - 1, y)
+        page.mouse.move(x, y)
+        if point.evaluate("p => p.closest('.js-plotly-plot')._hoverdata?.length"):
+            break
+    page.mouse.click(x, y)
+
+
 def downloaded(page, link):
     with page.expect_download() as download:
         link.click()

@@ -6,7 +6,7 @@ from plantar_dash.readers.batch import files_under
 from plantar_dash.study import recordings
 from plantar_dash.workflows.importing import import_files
 from tests.readers import samples
-from tests.web.test_browser import go_to
+from tests.web.test_browser import click_point, go_to
 
 
 def test_every_real_export_of_human_feet_imports_and_can_be_seen(dashboard, study, real_data):
@@ -31,9 +31,7 @@ def test_an_unknown_table_is_mapped_once_for_the_whole_batch(dashboard, study, r
     page.set_input_files("#folder-input", folder / "P01")
     page.get_by_role("link", name="Say what the columns are").click()
     expect(page.locator("#map-foot .point").first).to_be_attached()
-    foot = page.locator("#map-foot .nsewdrag").bounding_box()
-    page.mouse.move(x := foot["x"] + foot["width"] / 2 + 10, y := foot["y"] + foot["height"] * 0.9)
-    page.mouse.click(x, y, delay=80)
+    click_point(page, page.locator("#map-foot .point").nth(60))
     expect(page.get_by_label("Where Sensor1 lies")).to_have_value("Calcaneus")
     page.get_by_label("What Sensor2 is").select_option("sensor")
     page.get_by_label("Where Sensor2 lies").select_option("MTB-3")
@@ -63,9 +61,7 @@ def test_the_mask_is_adjusted_and_the_recording_plays(dashboard, study, real_dat
     page.get_by_role("button", name="Save the limits").click()
     expect(page.locator("#confirmation")).to_contain_text("The mask is saved")
     page.reload()
-    point = heel.nth(20).bounding_box()
-    page.mouse.move(x := point["x"] + point["width"] / 2, y := point["y"] + point["height"] / 2)
-    page.mouse.click(x, y, delay=80)
+    click_point(page, heel.nth(20))
     page.get_by_role("button", name="Move the selected sensors").click()
     expect(page.locator("#confirmation")).to_contain_text("The mask is saved")
     marks = recordings.entry(study, 1).marks

@@ -44,6 +44,8 @@ def read(source: Source) -> Contents:
             numbers[side[1]].append(number)
     if not abouts or any(own[-1] != len(frames) for own in numbers.values()):
         raise common.damaged(f"Frame {len(frames)} lacks an insole.")
+    if frames[-1].count("\nSENSELS") < frames[0].count("\nSENSELS"):
+        raise common.damaged(f"Frame {len(frames)} ends early.")
 
     stamps_s = past_midnight(np.array([_clock_s(frame, number) for number, frame in enumerate(frames, 1)]))
     if (back := np.diff(stamps_s) < 0).any():

@@ -24,7 +24,8 @@ def _attention(held: Overview) -> list[Any]:
     if held.waiting:
         items.append(("warning", f"{count(len(held.waiting), 'file')} waiting for your answer.", "Answer", "/upload"))
     if held.refused:
-        words = f"{count(len(held.refused), 'file')} could not be imported: {_some([*dict.fromkeys(o.file for o in held.refused)])}."
+        files = _some([*dict.fromkeys(outcome.file for outcome in held.refused)])
+        words = f"{count(len(held.refused), 'file')} could not be imported: {files}."
         items.append(("danger", words, "See why", "/upload"))
     for owners in held.same_samples[:5]:
         words = f"{listing(owners)} have the same samples, which so count twice. Exclude the wrong one."
