@@ -22,7 +22,8 @@ from tests.web.conftest import QUIET_CHROMIUM, serving
 FILES, RATE_HZ = 300, 18.5
 # The longest time for which the page could not run a 50 ms timer, and so could not have answered a click.
 WATCH_STALLS = """() => { let last = performance.now(); window.stall = 0;
-    setInterval(() => { const now = performance.now(); stall = Math.max(stall, now - last - 50); last = now; }, 50); }"""
+    setInterval(() => { const now = performance.now(); stall = Math.max(stall, now - last - 50);
+        last = now; }, 50); }"""
 
 
 def watch_memory(peaks_mb: Counter, done: threading.Event) -> None:

@@ -2,10 +2,11 @@
 
     python3 run.py python benchmarks/parsing.py DATA_FOLDER
 
-The folder is the one that the tests read. Both sides start from bytes in memory and use one thread.
+The folder is the one that the tests read. Both sides start from bytes in memory.
 """
 
 import io
+import re
 import sys
 import timeit
 import zipfile
@@ -39,7 +40,15 @@ def content(path: Path) -> bytes:
         return packed.read(packed.namelist()[0])
 
 
-def clean_csv(data: bytes) -> bytes:
+def every_number_csv(data: bytes) -> bytes:
+    """Every number in the file, as it is spelt there, 20 to a line: unused channels and summaries included."""
+    numbers = re.findall(
+        rb"-?\d+(?:\.\d+)?", data.replace(b",", b".") if b";" in data[:200] else data.replace(b"B,", b"0,")
+    )
+    return b"\n".join(b",".join(numbers[start : start + 20]) for start in range(0, len(numbers) - 19, 20))
+
+
+def sensors_csv(data: bytes) -> bytes:
     """Time and sensor values only. A matrix is written a row to a line, since pandas is slow on very wide tables."""
     feet = read_file("", data)[1].recordings
     if matrix := feet[0].layout.matrix:
@@ -51,18 +60,22 @@ def clean_csv(data: bytes) -> bytes:
     return pd.DataFrame(table).to_csv(index=False, float_format="%.6g").encode()
 
 
+def pandas_read(clean: bytes) -> pd.DataFrame:
+    return pd.read_csv(io.BytesIO(clean))
+
+
 def main(folder: Path) -> None:
     foot = next(cohort(1, 0, rate_hz=20))[1][0]
     plain = recording_text(foot.time_s, foot.pressure_kpa, synthetic=False)
     files = {"plain": plain.encode(), "plain, decimal commas": plain.replace(",", ";").replace(".", ",").encode()}
     files |= {read_file("", data := content(folder / path))[0]: data for path in SAMPLES}
     for name, data in files.items():
-        clean = clean_csv(data)
-        calls = (partial(read_file, "", data), lambda clean=clean: pd.read_csv(io.BytesIO(clean)))
-        ours_s, pandas_s = (min(timeit.repeat(call, number=1, repeat=9)) for call in calls)
-        print(
-            f"{name:22} {len(data) / 1e6:5.1f} MB {1000 * ours_s:7.1f} ms, {pandas_s / ours_s:.2f}x the speed of pandas"
+        baselines = [partial(pandas_read, clean) for clean in (every_number_csv(data), sensors_csv(data))]
+        ours_s, every_s, sensors_s = (
+            min(timeit.repeat(call, number=1, repeat=15)) for call in (partial(read_file, "", data), *baselines)
         )
+        ratios = f"{every_s / ours_s:.2f}x pandas on every number, {sensors_s / ours_s:.2f}x on the sensors alone"
+        print(f"{name:22} {len(data) / 1e6:5.1f} MB {1000 * ours_s:6.1f} ms  {ratios}")
 
 
 if __name__ == "__main__":

@@ -78,7 +78,9 @@ def _gunzip(data: bytes) -> bytes:
 
 def _varies(recording: Recording) -> bool:
     values = recording.signal.values
-    return bool((np.fmax.reduce(values) > np.fmin.reduce(values)).any())
+    return any(
+        (np.fmax.reduce(part) > np.fmin.reduce(part)).any() for part in (values[:: len(values) // 20 + 1], values)
+    )
 
 
 def _without_blank_feet(contents: Contents) -> Contents:

@@ -37,11 +37,15 @@ _LABEL_PARSERS: dict[str, Callable[[str], str | None]] = {
 }
 
 
-def feet_in(columns: Mapping[str, Column], length: int, label: Label, source: Source) -> list[tuple[Label, Ints]]:
+def feet_in(
+    columns: Mapping[str, Column], length: int, label: Label, source: Source
+) -> list[tuple[Label, Ints | slice]]:
     """Each foot's label and rows. Columns override what the file's name says."""
     parsed = {role: columns[role].parse(parse) for role, parse in _LABEL_PARSERS.items() if role in columns}
     if "participant" in parsed and len(parsed["participant"][0]) == length > 2:
         del parsed["participant"]  # An "id" that differs on every row numbers the samples, not the people.
+    if not parsed and "date" not in columns:
+        return [(label, slice(None))]
     foot_of_row = np.zeros(length, dtype=np.int64)
     for role, (values, codes) in parsed.items():
         parsed[role] = values, filled_down(values, codes)
@@ -50,8 +54,8 @@ def feet_in(columns: Mapping[str, Column], length: int, label: Label, source: So
         dates, codes = times.read_dates(columns["date"], source)
         parsed["date"] = dates, filled_down(dates, codes)
     order = np.argsort(foot_of_row, kind="stable")
-    feet = []
-    for rows in np.split(order, np.flatnonzero(np.diff(foot_of_row[order])) + 1):
+    feet: list[tuple[Label, Ints | slice]] = []
+    for rows in sorted(np.split(order, np.flatnonzero(np.diff(foot_of_row[order])) + 1), key=lambda own: own[0]):
         stated: dict[str, Any] = {role: v for role, (values, codes) in parsed.items() if (v := values[codes[rows[0]]])}
         feet.append((replace(label, **stated, identity="stated" if "participant" in stated else label.identity), rows))
-    return sorted(feet, key=lambda foot: foot[1][0])
+    return feet

@@ -29,12 +29,13 @@ def _totals_add_up(digits: list[str]) -> bool:
 
 def _first_row(source: Source) -> int | None:
     """The first line that is mostly numbers, if some line has 19 whose last two are the sums of the sensors."""
-    rows = [[digits for cell in row if (digits := digits_and_unit(cell)[0])] for row in source.grids[0].head]
-    if not any(map(_totals_add_up, rows)) and not (
-        _NAME.fullmatch(stem(source.path)) and len(_COLUMNS) in map(len, rows)
-    ):
-        return None
-    return next(index for index, row in enumerate(rows) if len(row) > len(_COLUMNS) / 2)
+    named, first = _NAME.fullmatch(stem(source.path)), None
+    for index, row in enumerate(grid.head if (grid := next(iter(source.grids), None)) else []):
+        numbers = [digits for cell in row if (digits := digits_and_unit(cell)[0])]
+        first = index if first is None and len(numbers) > len(_COLUMNS) / 2 else first
+        if _totals_add_up(numbers) or (named and len(numbers) == len(_COLUMNS)):
+            return first
+    return None
 
 
 def recognises(source: Source) -> bool:
@@ -56,7 +57,7 @@ def read(source: Source) -> Contents:
     time_s = elapsed_s(stamps_s, lines)
     recordings = []
     for foot, side in enumerate(SIDES):
-        values = np.column_stack(forces_n[8 * foot : 8 * foot + 8])
+        values = np.array(forces_n[8 * foot : 8 * foot + 8]).T
         if (wrong := np.abs(values.sum(axis=1) - forces_n[16 + foot]) > _TOTAL_TOLERANCE_N).any():
             raise Refused(
                 f"Line {lines[np.argmax(wrong)]}: the {side} total is not the sum of its sensors, so the "

@@ -90,7 +90,7 @@ class HeadedTable:
 
 def find_header(grid: Grid, role_of: Callable[[str], str | None]) -> Header | None:
     """The row with the most understood names, which skips titles and export details above it."""
-    rows = [[role_of(split_unit(cell)[0]) for cell in row] for row in grid.head]
+    rows = [[None if cell[:1].isdigit() else role_of(split_unit(cell)[0]) for cell in row] for row in grid.head]
     scores = [len(set(roles) - {None}) for roles in rows]
     if not any(scores):
         return None

@@ -121,7 +121,7 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
     recordings = []
     for foot, rows in feet_in(columns, len(table), label, source):
-        own_s = stamps_s[rows] if time else np.arange(len(rows)) / (mapping.rate_hz or 1)
+        own_s = stamps_s[rows] if time else np.arange(len(lines[rows])) / (mapping.rate_hz or 1)
         time_s = times.elapsed_s(times.past_midnight(own_s) if clock else own_s, lines[rows])
         for side, sensors in mapping.feet.items():
             values = np.column_stack([numbers[mapping.sensors.index(sensor)][rows] for sensor in sensors]) * factor

@@ -84,33 +84,48 @@ def _parse(text: str, table_mark: str, unit: str | None) -> float:
     return value
 
 
+def is_in_range(values: Floats) -> bool:
+    return bool(max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) <= _LARGEST)
+
+
+def _start(cells: pa.Array) -> bytes:
+    text = cells.buffers()[2]
+    return text[:2000].to_pybytes() if text else b""
+
+
 def _floats(cells: pa.Array) -> Floats:
     # Unlike to_numpy, DLPack does not import pandas, which would double a command's start-up time.
-    if (text := cells.buffers()[2]) and b" " in text[:10_000].to_pybytes():
+    if b" " in _start(cells):
         cells = pc.ascii_trim_whitespace(cells)
-    lengths = pc.binary_length(cells)
-    if (filled := np.from_dlpack(lengths) != 0).all():
+    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+    if (filled := offsets[1:] != offsets[:-1]).all():
         return np.from_dlpack(cells.cast(pa.float64())).astype(float, copy=False)
+    lengths = pc.binary_length(cells)
     values = np.full(len(cells), np.nan)
     values[filled] = np.from_dlpack(cells.filter(lengths.cast(pa.bool_())).cast(pa.float64()))
     return values
+
+
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    """Commas become points and points commas, so that a cell with a point fails the quick reading."""
+    valid, offsets, text = cells.buffers()
+    swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(b",.", b".,")) if text else b"")
+    return pa.Array.from_buffers(pa.string(), len(cells), [valid, offsets, swapped], offset=cells.offset)
 
 
 def _cast(columns: Sequence[Column], *, decimal_comma: bool) -> list[Floats] | None:
     """The quick reading of a table that holds nothing but plain numbers."""
     cells = [column.cells for column in columns]
     if decimal_comma:
-        sample = [text.strip() for column in cells for text in column[:200].to_pylist()]
-        if "," not in map(_own_decimal_mark, sample) or any(
-            pc.any(pc.match_substring(column, ".")).as_py() for column in cells
-        ):
+        sample = (text.strip() for column in cells if b"," in _start(column) for text in column[:200].to_pylist())
+        if "," not in map(_own_decimal_mark, sample):
             return None
-        cells = [pc.replace_substring(column, ",", ".") for column in cells]
+        cells = [_swap_marks(column) for column in cells]
     try:
         arrays = [_floats(column) for column in cells]
     except pa.ArrowInvalid:
         return None
-    return None if any((np.abs(array) > _LARGEST).any() for array in arrays) else arrays
+    return arrays if all(map(is_in_range, arrays)) else None
 
 
 def read_numbers(columns: Sequence[Column], source: Source, units: Sequence[str | None] = ()) -> list[Floats]:
@@ -118,7 +133,7 @@ def read_numbers(columns: Sequence[Column], source: Source, units: Sequence[str 
 
     A cell may repeat its column's entry in `units`; None there lets the caller deal with any unit.
     """
-    if arrays := _cast(columns, decimal_comma=False) or _cast(columns, decimal_comma=True):
+    if arrays := _cast(columns, decimal_comma=True) or _cast(columns, decimal_comma=False):
         return arrays
     mark = _table_decimal_mark(columns, source)
     parsed = [

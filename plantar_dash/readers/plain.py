@@ -145,7 +145,8 @@ def _calibrated(numbers: dict[str, Floats], units: dict[str, str], data: HeadedT
                 f"The columns “{data.columns[regions[0]].name}” and “{name}” are not in the same kind of "
                 "unit. Give every region a unit of pressure, or none."
             )
-    values = np.column_stack([numbers[region] * SENSOR_UNITS[units[region]][1] for region in regions])
+    values = np.array([numbers[region] for region in regions]).T
+    values *= [SENSOR_UNITS[units[region]][1] for region in regions]
     return SENSOR_UNITS[units[regions[0]]][0], values
 
 

@@ -50,12 +50,15 @@ class Source:
         """For a vendor's export: its text with plain line ends or, if it was saved as a workbook, its first sheet's."""
         if self.is_workbook:
             return "".join("\t".join(row) + "\n" for grid in self.grids[:1] for _, row in grid.numbered_rows())
-        return self.text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in self.text else self.text
+        return self.text.replace("\r", "" if "\n" in self.text else "\n")
+
+    @cached_property
+    def _top(self) -> str:
+        return "\n" + (self.flat_text if self.is_workbook else self.text)[:8000].replace("\r", "\n")
 
     def starts_like(self, *patterns: str) -> bool:
         """Whether each pattern matches at the start of some line near the top."""
-        top = (self.flat_text if self.is_workbook else self.text)[:8000].replace("\r", "\n")
-        return all(re.search(rf'(?im)^[ \t"]*{pattern}', top) for pattern in patterns)
+        return all(re.search(rf'(?i)\n[ \t"]*{pattern}', self._top) for pattern in patterns)
 
     @cached_property
     def grids(self) -> list[Grid]:

@@ -163,7 +163,10 @@ class TextGrid:
         return [self.row(index) for index in range(len(self._head_lines))]
 
     def _body(self, first_row: int) -> str:
-        return self._text[sum(map(len, self._head_lines[:first_row])) :].rstrip("\r\n")
+        """Ending in one line end, and copied only once."""
+        tail = self._text[-1000:]
+        end = len(self._text) - len(tail) + len(tail.rstrip("\r\n")) + 1
+        return self._text[sum(map(len, self._head_lines[:first_row])) : end]
 
     def numbered_rows(self, first_row: int = 0) -> Iterable[tuple[int, list[str]]]:
         reader = self._reader(io.StringIO(self._body(first_row), newline=""))
@@ -181,7 +184,7 @@ class TextGrid:
         keys = [str(i) for i in range(max(len(names), len(self.row(first_row))))]
         try:
             table = pyarrow.csv.read_csv(
-                pa.BufferReader((body + "\n").encode()),
+                pa.BufferReader(body.encode()),
                 pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=1 << 26),
                 pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False, newlines_in_values=True),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
@@ -197,6 +200,9 @@ class TextGrid:
 
 
 def _has_filler(columns: list[pa.Array]) -> bool:
+    first, last = pc.min_max(columns[0]).as_py().values()
+    if first >= "." and last < "`":  # Sorted as text, every filler lies outside these.
+        return False
     suspects = pc.indices_nonzero(pc.match_substring_regex(columns[0], r"^[\s-]*($|#|```)"))
     return any(_is_filler([column[row].as_py() for column in columns]) for row in suspects.to_pylist())
 

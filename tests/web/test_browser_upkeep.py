@@ -82,14 +82,14 @@ def test_corrections_are_made_logged_and_undone(dashboard, demo):
     expect(page.get_by_role("alert").filter(has_text="Left out")).to_contain_text("insole slipped")
     assert recordings.entry(demo, 1).marks.episodes_s == ((0, 300), (630, 1200))
     go_to(page, "Profiles")
-    expect(page.get_by_text("Out of date.")).to_be_visible()
+    expect(page.get_by_text("Out of date.", exact=True)).to_be_visible()
 
     page.goto("/participants/log")
     for left in (1, 0):
         page.get_by_role("button", name="Undo").first.click()
         expect(page.get_by_role("button", name="Undo")).to_have_count(left)
     go_to(page, "Profiles")
-    expect(page.get_by_text("Out of date.")).to_have_count(0)
+    expect(page.get_by_text("Out of date.", exact=True)).to_have_count(0)
 
 
 def test_a_participant_is_edited_withdrawn_and_erased(dashboard, demo):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count, repeat
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers.headers import unit_spelling
+from plantar_dash.readers.numbers import is_in_range
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import HEAD_ROWS, Table, TextGrid
 from plantar_dash.readers.times import parse_date
@@ -79,9 +81,8 @@ def lines_from(text: str, start: int, lines: int) -> str:
 def _numbers(text: str, separators: str) -> Floats:
     """Every number in the text, in order. Arrow reads them quickest one to a line."""
     table = bytes.maketrans(separators.encode(), b"\n" * len(separators))
-    data = text.encode().translate(table.replace(b",", b"."), b' "') + b"\n"
     column = pyarrow.csv.read_csv(
-        pa.BufferReader(data),
+        pa.BufferReader(text.encode().translate(table.replace(b",", b"."), b' "') + b"\n"),
         pyarrow.csv.ReadOptions(column_names=["value"], use_threads=False),
         pyarrow.csv.ParseOptions(delimiter="\x1f", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types={"value": pa.float64()}, null_values=[]),
@@ -89,21 +90,28 @@ def _numbers(text: str, separators: str) -> Floats:
     return np.concatenate([np.empty(0), *(np.from_dlpack(chunk) for chunk in column.chunks)])
 
 
-def read_frames(blocks: Sequence[str], size: int, separators: str) -> Floats:
-    """Frames by `size` values, from the text of each frame. A comma that separates nothing is a decimal mark."""
+def _frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str) -> Floats | None:
+    """Most rows of a pressure matrix are empty and alike, so each distinct row is read only once."""
+    lines = "\n".join(blocks).split("\n")
+    distinct = [line for line in dict.fromkeys(lines) if line.strip(f' "{separator}')]
+    text = "\n".join(distinct)
+    with suppress(pa.ArrowInvalid):
+        values = _numbers(text.replace(outside, "nan") if outside else text, separator)
+        order = np.fromiter(map(dict(zip(distinct, count())).get, lines, repeat(-1)), int, len(lines))
+        order = order[order >= 0]
+        if values.size == len(distinct) * columns and len(order) == len(blocks) * rows and is_in_range(values):
+            return values.reshape(-1, columns)[order].reshape(len(blocks), -1)
+    return None
 
-    def parse(text: str, frames: int) -> Floats | None:
-        with suppress(pa.ArrowInvalid):
-            if (values := _numbers(text, separators)).size == frames * size and not (np.abs(values) > 1e30).any():
-                return values.reshape(frames, size)
-        return None
 
-    if len(blocks) < 2 or size < 1:
+def read_frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str = "") -> Floats:
+    """Frames by cells, from each frame's text, with NaN for `outside`. A comma that separates nothing is decimal."""
+    if len(blocks) < 2 or rows < 1 or columns < 1:
         raise damaged("There are fewer than two frames.")
-    if (frames := parse("\n".join(blocks), len(blocks))) is not None:
+    if (frames := _frames(blocks, rows, columns, separator, outside)) is not None:
         return frames
-    bad = next(number for number, block in enumerate(blocks, 1) if parse(block, 1) is None)
-    raise damaged(f"Frame {bad} of {len(blocks)} does not hold {size} numbers.")
+    bad = (n for n, block in enumerate(blocks, 1) if _frames([block], rows, columns, separator, outside) is None)
+    raise damaged(f"Frame {next(bad, 1)} of {len(blocks)} does not hold {rows} rows of {columns} numbers.")
 
 
 def frame_numbers(numbers: Sequence[str]) -> Ints:

@@ -33,7 +33,7 @@ def read(source: Source) -> Contents:
         forces_n.append(float(force[1].replace(",", ".")))
         columns = columns or len(top[2].split())
     rows = blocks[0].count("\n") + 1 if blocks else 0
-    values = common.read_frames(blocks, rows * (columns + 2), "\t").reshape(-1, rows, columns + 2)[:, :, 1:-1]
+    values = common.read_frames(blocks, rows, columns + 2, "\t").reshape(-1, rows, columns + 2)[:, :, 1:-1]
     values = values.reshape(len(values), -1)
 
     column_cm = common.positive(head, rf"Sensor size: *{common.NUMBER}", "the sensor size")

@@ -34,7 +34,8 @@ def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
     blocks = [*blocks[1:], pieces[-1]] if titles else []
     lines = [line for line in "".join(blocks[:1]).split("\n")[1:] if line.strip()]
     rows, columns = len(lines), len("".join(lines[:1]).split())
-    values = common.read_frames(blocks, rows * columns, "\t") * _KPA_PER_N
+    values = common.read_frames(blocks, rows, columns, "\t")
+    values *= _KPA_PER_N
     frames = common.frame_numbers([title[1] for title in titles])
     # Each time is rounded, so the rate comes from the first and the last.
     first_ms, last_ms = (float(title[2].replace(",", ".")) for title in (titles[0], titles[-1]))

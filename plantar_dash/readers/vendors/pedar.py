@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ _REGIONS = (
 _MEAN_SENSOR_CM2 = {"u": 1.27, "v": 1.41, "w": 1.57, "x": 1.74, "y": 1.93, "uw": 1.43, "xw": 1.98, "vw": 1.61}
 
 
+@cache
 def _positions() -> list[tuple[float, float]]:
     """Evenly over the drawn insole: for pictures, not for measurement."""
     positions = []

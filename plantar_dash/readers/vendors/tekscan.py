@@ -34,9 +34,9 @@ def read(source: Source) -> Contents:
         raise common.damaged("The frames do not end with @@.")
     rows, columns = (int(common.positive(head, rf"^{key} +(\d+)", key)) for key in ("ROWS", "COLS"))
     unit, factor = common.unit_and_factor(common.stated(head, r"^UNITS +([^\s,;]+)", "UNITS"))
-    _, *parts = _FRAME.split(body.replace("B", "nan"))
+    _, *parts = _FRAME.split(body)
     separator = max("\t;,", key=body[:5000].count)
-    frames = common.read_frames(parts[1::2], rows * columns, separator) * factor
+    frames = common.read_frames(parts[1::2], rows, columns, separator, outside="B") * factor
     time_s = common.frame_numbers(parts[::2]) * common.positive(
         head, rf"^SECONDS_PER_FRAME +{common.NUMBER}", "the rate"
     )

@@ -58,7 +58,7 @@ def read(source: Source) -> Contents:
         row_cm, column_cm = (
             common.positive(about, rf"^Sensel {key} \(cm\){_GAP}{decimal}", key) for key in ("Height", "Width")
         )
-        values = common.read_frames(grids[name], rows * columns, separator) * factor
+        values = common.read_frames(grids[name], rows, columns, separator) * factor
         own = np.array(numbers[name])
         layout = matrix_layout("XSENSOR", Matrix(rows, columns, 10 * row_cm, 10 * column_cm, True), in_shoe=True)
         signal = Signal(elapsed_s(stamps_s[own - 1], own), values)
