@@ -26,3 +26,12 @@ window.dashAgGridComponentFunctions = {
   Outcome: ({ value }) =>
     React.createElement("span", { className: `tag ${value}` }, value.replace("-", " ")),
 };
+
+// Saving a figure, which happens in the browser and sends nothing anywhere.
+document.addEventListener("click", ({ target }) => {
+  const { format } = target.dataset ?? {};
+  const plot = format && target.closest(".graph")?.querySelector(".js-plotly-plot");
+  if (!plot) return;
+  const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
+  Plotly.downloadImage(plot, { format, filename: "plantar-dash-figure", ...size });
+});

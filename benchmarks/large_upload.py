@@ -37,7 +37,7 @@ def main(scratch: Path) -> None:
     (files := scratch / "files").mkdir()
     for person, feet in cohort(FILES // 2, 0, rate_hz=RATE_HZ):
         for foot in feet:
-            text = recording_text(foot.time_s.round(3), foot.pressure_kpa, synthetic=False)
+            text = recording_text(foot.time_s.round(3), foot.pressure_kpa)
             (files / f"{person.id}_1_{foot.label.side}.csv").write_text(text)
     size_gb = sum(path.stat().st_size for path in files.iterdir()) / 1e9
     peaks_mb, done = Counter(), threading.Event()

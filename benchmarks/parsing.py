@@ -66,7 +66,7 @@ def pandas_read(clean: bytes) -> pd.DataFrame:
 
 def main(folder: Path) -> None:
     foot = next(cohort(1, 0, rate_hz=20))[1][0]
-    plain = recording_text(foot.time_s, foot.pressure_kpa, synthetic=False)
+    plain = recording_text(foot.time_s, foot.pressure_kpa)
     files = {"plain": plain.encode(), "plain, decimal commas": plain.replace(",", ";").replace(".", ",").encode()}
     files |= {read_file("", data := content(folder / path))[0]: data for path in SAMPLES}
     for name, data in files.items():

@@ -57,4 +57,4 @@ def test_a_wrong_call_exits_with_2(call):
 
 def test_the_readable_summary(demo, capsys):
     assert main(["profiles", "--study", str(demo.folder)]) == 0
-    assert "4 foot profiles in 86 synthetic feet of 43 people." in capsys.readouterr().out
+    assert "4 foot profiles in 98 synthetic feet of 43 people." in capsys.readouterr().out

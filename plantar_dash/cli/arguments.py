@@ -79,6 +79,8 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--volunteers", type=_whole(0, 5000), default=18, metavar="N")
     demo.add_argument("--seed", type=_SEED, default=0, metavar="S")
 
+    demo.add_argument("--followed-up", type=_whole(0, 5000), default=0, metavar="N", help="people who come again")
+
     inspect = command("inspect", "say what a file holds, without storing it")
     inspect.add_argument("file", type=Path, metavar="FILE")
     importing = command("import", "add files, folders, zip archives and participant sheets to a study", study=True)
@@ -111,7 +113,18 @@ def _parser() -> argparse.ArgumentParser:
             help="share of standing load",
         )
     profiles.add_argument("--stability", action="store_true", help="add each profile's stability, and the verdict")
-    profiles.add_argument("--save", metavar="NAME", help="keep the analysis under this name")
+    profiles.add_argument("--save", metavar="NAME", help="freeze the analysis as reference profiles of this name")
+
+    assign = command("assign", "place recordings against saved profiles, without storing them", study=True)
+    assign.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    assign.add_argument("--profiles", required=True, metavar="NAME")
+    report = command("report", "write a report that opens offline and prints on A4", study=True)
+    subject = report.add_mutually_exclusive_group(required=True)
+    subject.add_argument("--profiles", metavar="NAME")
+    subject.add_argument("--participant", metavar="ID")
+    report.add_argument(
+        "--out", type=Path, required=True, metavar="FILE.html", help="for profiles, FILE.xlsx gives all tables"
+    )
     return parser
 
 

@@ -7,13 +7,14 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.wording import count, duration, listing
 from plantar_dash.study import outcomes as study_outcomes
-from plantar_dash.study import results
+from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress
@@ -75,7 +76,9 @@ def serve(arguments: Namespace) -> Reply:
 def demo(arguments: Namespace) -> Reply:
     from plantar_dash.demo.files import write_cohort
 
-    paths = write_cohort(arguments.folder, arguments.patients, arguments.volunteers, arguments.seed)
+    paths = write_cohort(
+        arguments.folder, arguments.patients, arguments.volunteers, arguments.seed, arguments.followed_up
+    )
     text = f"Wrote {count(len(paths) - 1, 'synthetic recording')} and a participant sheet to {arguments.folder}."
     return Reply({"files": [path.name for path in paths], "synthetic": True}, text)
 
@@ -100,12 +103,18 @@ def inspect(arguments: Namespace) -> Reply:
     return Reply(found, "\n".join([*lines, *found["notes"]]))
 
 
-def import_(arguments: Namespace) -> Reply:
+def _files(arguments: Namespace) -> list[tuple[str, Path]]:
     from plantar_dash.readers.batch import files_under
-    from plantar_dash.workflows.importing import import_files
 
     if not (files := files_under(arguments.paths)):
         raise Refused(f"There are no files in {listing(arguments.paths)}. Check the path.")
+    return files
+
+
+def import_(arguments: Namespace) -> Reply:
+    from plantar_dash.workflows.importing import import_files
+
+    files = _files(arguments)
     outcomes = import_files(open_study(arguments.study, create=True), files, _answers(arguments), _progress())
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
     totals = Counter(outcome.status for outcome in outcomes)
@@ -136,7 +145,7 @@ def profiles(arguments: Namespace) -> Reply:
     find = find_and_review if arguments.stability else find_profiles
     result_id = find(study, _request(study, arguments), _progress())
     if arguments.save:
-        results.rename(study, result_id, arguments.save)
+        references.save(study, result_id, arguments.save)
     result = load_profiles(study, result_id)
     if not arguments.stability:  # What is printed must not depend on what was run before.
         result = replace(result, review=None)
@@ -145,23 +154,23 @@ def profiles(arguments: Namespace) -> Reply:
 
 
 def compare(arguments: Namespace) -> Reply:
-    from plantar_dash.report import comparisons as report
+    from plantar_dash.report import comparisons as words
     from plantar_dash.workflows import comparisons
 
     study = open_study(arguments.study)
     if arguments.what == comparisons.METHODS:
         result_id = comparisons.compare_methods(study, _request(study, arguments), _progress())
         methods = results.load(study, arguments.what, result_id, comparisons.MethodComparison)
-        summary, table = f"{report.methods_finding(methods)} {report.ROUGHLY}", report.methods_table(methods)
+        summary, table = f"{words.methods_finding(methods)} {words.ROUGHLY}", words.methods_table(methods)
     else:
         result_id = comparisons.compare_groups(study, _request(study, arguments), _progress())
         groups = results.load(study, arguments.what, result_id, comparisons.GroupComparison)
-        summary, table = report.groups_finding(groups), report.groups_table(groups)
+        summary, table = words.groups_finding(groups), words.groups_table(groups)
     return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
 
 
 def release(arguments: Namespace) -> Reply:
-    from plantar_dash.report import comparisons as report
+    from plantar_dash.report import comparisons as words
     from plantar_dash.workflows.cohort import set_described_by
     from plantar_dash.workflows.release import pressure_release, standing_sets
 
@@ -169,12 +178,41 @@ def release(arguments: Namespace) -> Reply:
     kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
     found = pressure_release(study, kind, arguments.release_below, _progress())
     summary, means, tests = (
-        " ".join(report.release_finding(found)),
-        report.release_table(found),
-        report.release_tests_table(found),
+        " ".join(words.release_finding(found)),
+        words.release_table(found),
+        words.release_tests_table(found),
     )
     data = {"summary": summary, "set": str(kind), "means": means.to_records(), "tests": tests.to_records()}
     return Reply(data, "\n\n".join([f"{summary} ({kind})", means.to_text(), tests.to_text()]))
+
+
+def assign(arguments: Namespace) -> Reply:
+    from plantar_dash.report.profiles_output import assignments_as_data, assignments_as_text
+    from plantar_dash.workflows.references import assign_files, open_reference
+
+    study = open_study(arguments.study)
+    stored, reference = open_reference(study, arguments.profiles)
+    if not (assigned := assign_files(study, _files(arguments), reference, _progress())):
+        raise Refused(f"There is no recording in {listing(arguments.paths)}. Check the path.")
+    data = assignments_as_data(assigned) | {"profiles": arguments.profiles, "version": stored.version}
+    return Reply(data, assignments_as_text(assigned, reference), refused=bool(data["refused"]))
+
+
+def report(arguments: Namespace) -> Reply:
+    from plantar_dash.report import documents, html
+    from plantar_dash.workflows.references import open_reference
+    from plantar_dash.workflows.roster import member_called
+
+    study = open_study(arguments.study)
+    if arguments.participant is not None:
+        data = html.render(documents.participant_report(study, member_called(study, arguments.participant))).encode()
+    elif arguments.out.suffix.casefold() == ".xlsx":
+        data = documents.workbook(documents.all_tables(study, *open_reference(study, arguments.profiles)))
+    else:
+        data = html.render(documents.study_report(study, *open_reference(study, arguments.profiles))).encode()
+    arguments.out.touch(0o600)
+    arguments.out.write_bytes(data)
+    return Reply({"out": str(arguments.out)}, f"Wrote {arguments.out}.")
 
 
 COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
@@ -185,4 +223,6 @@ COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
     "profiles": profiles,
     "compare": compare,
     "release": release,
+    "assign": assign,
+    "report": report,
 }

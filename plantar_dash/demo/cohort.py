@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from plantar_dash.model.recording import SIDES, Label
 
 STANDING_MIN = (5, 10, 20, 5, 10, 20)
 SEATED_MIN = 5
+_FIRST_DAY = date(2025, 1, 6)
 
 # Relative load at D1, MTB-1 to MTB-5, Lateral and Calcaneus, after the paper's descriptions of its clusters.
 PATTERNS = np.array(
@@ -126,5 +128,14 @@ def cohort(
                 load = np.maximum(load + habit + random.normal(0, 0.03, len(load)), 0.01)
                 standing_kpa = load / load.sum() * 5.5 * (person.weight_kg or 0)
                 time_s, pressure, released = simulate(random, standing_kpa, standing, release_share, rate_hz)
-                feet.append(SyntheticFoot(Label(person.id, "1", side), pattern, time_s, pressure, standing, released))
+                feet.append(
+                    SyntheticFoot(
+                        Label(person.id, "1", side, date=str(_FIRST_DAY + timedelta(2 * number + (group == PATIENT)))),
+                        pattern,
+                        time_s,
+                        pressure,
+                        standing,
+                        released,
+                    )
+                )
             yield person, feet

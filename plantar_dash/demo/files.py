@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from plantar_dash.demo.cohort import cohort
+from plantar_dash.demo.follow_up import footwear_pair, repeat_sessions
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import STANDARD
+from plantar_dash.model.recording import Label
 
 _RECORDING_HEADER = ",".join(["time [s]", *(f"{name} [kPa]" for name in STANDARD.region_names)])
 _SHEET_HEADER = "participant,group,sex,age,height,weight,risk_category,ulcer_history,amputation"
@@ -21,34 +23,43 @@ TEMPLATES = {
 }
 
 
-def recording_text(time_s: Floats, pressure_kpa: Floats, *, synthetic: bool = True) -> str:
-    """The `synthetic` column keeps these feet apart from real ones in whatever study they reach."""
-    row = "%.10g" + ",%.1f" * pressure_kpa.shape[1] + (",yes\n" if synthetic else "\n")
+def recording_text(time_s: Floats, pressure_kpa: Floats, **constants: str) -> str:
+    """`constants` are further columns with one value for all rows."""
+    row = "%.10g" + ",%.1f" * pressure_kpa.shape[1] + "".join(f",{value}" for value in constants.values()) + "\n"
     rows = (row * len(time_s)) % tuple(np.column_stack([time_s, pressure_kpa]).ravel().tolist())
-    return f"{_RECORDING_HEADER}{',synthetic' if synthetic else ''}\n{rows}"
+    return ",".join([_RECORDING_HEADER, *constants]) + "\n" + rows
+
+
+def _write(folder: Path, label: Label, time_s: Floats, pressure_kpa: Floats) -> Path:
+    """The `synthetic` column keeps these feet apart from real ones in whatever study they reach."""
+    path = folder / f"{label.participant}_{label.session}_{str(label.side)[0].upper()}.csv"
+    footwear = {"footwear": label.footwear} if label.footwear else {}
+    text = recording_text(time_s, pressure_kpa, date=str(label.date), **footwear, synthetic="yes")
+    path.write_text(text, encoding="utf-8")
+    return path
 
 
 def write_cohort(
-    folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0, rate_hz: float = 1.0
+    folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0, followed_up: int = 0
 ) -> list[Path]:
+    """The first `followed_up` people come twice more, and the very first also walks in two kinds of footwear."""
     folder.mkdir(parents=True, exist_ok=True)
-    sheet, paths = io.StringIO(), []
+    sheet, paths, random = io.StringIO(), [], np.random.default_rng([seed, 1])
     print(_SHEET_HEADER, file=sheet)
-    for p, feet in cohort(patients, volunteers, seed, rate_hz):
-        details = (
-            p.id,
-            p.group,
-            p.sex,
-            p.age_years,
-            p.height_cm,
-            p.weight_kg,
-            p.risk_category,
-            p.ulcer_history,
-        )
+    for number, (p, feet) in enumerate(cohort(patients, volunteers, seed)):
+        details = (p.id, p.group, p.sex, p.age_years, p.height_cm, p.weight_kg, p.risk_category, p.ulcer_history)
         print(*details, p.amputation, sep=",", file=sheet)
         for foot in feet:
-            paths.append(folder / f"{p.id}_{foot.label.session}_{str(foot.label.side)[0].upper()}.csv")
-            paths[-1].write_text(recording_text(foot.time_s, foot.pressure_kpa), encoding="utf-8")
+            first = number == 0
+            later = (
+                repeat_sessions(random, foot, changes=first and foot.label.side == "right")
+                if number < followed_up
+                else ()
+            )
+            paths += [_write(folder, one.label, one.time_s, one.pressure_kpa) for one in (foot, *later)]
+            paths += [
+                _write(folder, *walk) for walk in (footwear_pair(random, foot.label) if first and followed_up else ())
+            ]
     paths.append(folder / "DEMO-participants.csv")
     paths[-1].write_text(sheet.getvalue(), encoding="utf-8")
     return paths

@@ -92,7 +92,7 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
         "y": theme.rounded(points[:, 1]),
         "text": [f"{100 * value:.0f}" for value in rpp],
         "customdata": [theme.text(name) for name in layout.region_names],
-        "textfont": {"size": 10, "color": theme.INK, "weight": 600},
+        "textfont": {"size": 10 if marker_px >= 20 else 9, "color": theme.INK, "weight": 600},
         "marker": {
             "size": marker_px,
             "color": theme.PAPER,
@@ -108,8 +108,22 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
 
 def foot_map(layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340) -> theme.Figure:
     """Every foot map shares the scale 0 to 100 %."""
-    traces, parts = foot_parts(layout, rpp, side, marker_px=21 if height >= 300 else 5)
+    traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 300 else 5)
     return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, **parts)
+
+
+def scaled_map(
+    layout: Layout, values: Floats, side: Side | None, top: float, unit: str, *, signed: bool = False
+) -> theme.Figure:
+    """Values in any unit, from 0 to `top` or, for a difference, from minus `top` to `top`."""
+    drawn = foot_map(layout, values / top, side)
+    field, *_, sensors = drawn["data"]
+    if signed:
+        field |= {"zmin": -100, "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]]}
+    sensors["text"] = [f"{round(value):{'+' * signed}}" for value in values]
+    sensors["hovertemplate"] = f"%{{customdata}}: %{{text}} {unit}<extra></extra>"
+    sensors["textfont"]["size"] = 8.5
+    return drawn
 
 
 def placing_map(sensors: dict[str, tuple[float, float]]) -> theme.Figure:

@@ -9,11 +9,12 @@ from plantar_dash.figures import theme
 from plantar_dash.figures.traces import time_unit
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.participant import NO_GROUP
 
 RPP_AXIS = theme.axis(theme.RPP_TITLE, range=[-3, 103], tickvals=[0, 25, 50, 75, 100])
 
 
-def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False) -> theme.Figure:
+def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False, height: int = 230) -> theme.Figure:
     """A boxplot per region, on a panel shaded by its median (Figures 7.3 and 7.5)."""
     low, q1, median, q3, high = theme.rounded(100 * box.T, 1)
     names = [theme.text(name).replace(" ", " " if slanted else "<br>") for name in layout.region_names]
@@ -40,7 +41,7 @@ def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False) -> theme
     regions = theme.axis(type="category", showgrid=False, tickfont={"size": 10.5, "color": theme.MUTED})
     return theme.figure(
         [panels, boxes],
-        230,
+        height,
         xaxis=regions | ({"tickangle": -50} if slanted else {}),
         yaxis=RPP_AXIS | {"showgrid": False},
     )
@@ -82,6 +83,33 @@ def group_pie(feet_by_group: Mapping[str, int], colours: Mapping[str, str]) -> t
         **{"sort": False, "direction": "clockwise", "hole": 0.45, "textinfo": "none", "hoverinfo": "percent"},
     }
     return theme.figure([pie], 64, margin={"l": 2, "r": 2, "t": 2, "b": 2})
+
+
+def groups_by_profile(profiles: Sequence[str], feet_by_group: Mapping[str, Sequence[int]]) -> theme.Figure:
+    colours, names = theme.group_colours(list(feet_by_group), NO_GROUP), [theme.text(name) for name in profiles]
+    bars = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": theme.text(group),
+            "y": names,
+            "x": list(feet),
+            "marker": {"color": colours[group]},
+        }
+        | {
+            "text": [number or "" for number in feet],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "hoverinfo": "x",
+        }
+        for group, feet in feet_by_group.items()
+    ]
+    rows = theme.axis(type="category", autorange="reversed", showgrid=False, tickfont={"size": 13}, ticklabelstandoff=6)
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+    height = min(400, 90 + 52 * len(names))
+    return theme.figure(
+        bars, height, xaxis=theme.axis("Feet"), yaxis=rows, barmode="stack", showlegend=True, legend=legend
+    )
 
 
 def _score_line(name: str, colour: str, scores: Sequence[Score], chosen: Score) -> list[dict[str, Any]]:

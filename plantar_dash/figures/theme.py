@@ -45,6 +45,9 @@ LOAD_COLOURS = (
 )
 LOAD_SCALE = [[i / (len(LOAD_COLOURS) - 1), colour] for i, colour in enumerate(LOAD_COLOURS)]
 
+# Every graph gets this: by default Plotly adds a button that uploads the figure's data to its cloud.
+CONFIG = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False, "showTips": False}
+
 
 def text(users_text: object) -> str:
     """Plotly renders tags and live links in labels, so everything that users wrote passes through here."""
@@ -123,3 +126,15 @@ def figure(data: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
             **layout,
         },
     }
+
+
+def enlarged(drawn: Figure) -> Figure:
+    """With type that the back of a room can read."""
+    layout = dict(drawn["layout"])
+    for name in ("xaxis", "yaxis"):
+        if "title" in layout.get(name, {}):
+            title = layout[name]["title"] | {"font": {"size": 15, "color": MUTED}}
+            layout[name] = layout[name] | {"title": title, "tickfont": {"size": 14, "color": INK}}
+    layout["font"] = layout["font"] | {"size": 15}
+    layout["legend"] = layout["legend"] | {"font": {"size": 15}}
+    return drawn | {"layout": layout}

@@ -1,13 +1,16 @@
 """Profiles as the command line prints them. Scripts depend on the names in `as_data`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.recording import RecordingSet, file_name
 from plantar_dash.model.wording import count
 from plantar_dash.report import sentences
 from plantar_dash.workflows.profiles import Profiles
+
+if TYPE_CHECKING:  # It would load the readers, which `profiles` does not need.
+    from plantar_dash.workflows.references import Assignment
 
 OtherSets = list[tuple[RecordingSet, int]]
 
@@ -86,3 +89,28 @@ def as_text(result: Profiles, other_sets: OtherSets) -> str:
     lines += [f"Left out: {count(feet, 'foot')} of another set ({other}); see --set." for other, feet in other_sets]
     lines += ["", sentences.settings_words(result.request)]
     return "\n".join(line for line in lines if line is not None)
+
+
+def assignments_as_data(assigned: "list[Assignment]") -> dict[str, Any]:
+    feet, refused = [], []
+    for one in assigned:
+        label = one.entry.label if one.entry else None
+        place = {"file": file_name(one.path), "path": one.path, "side": label and label.side}
+        if isinstance(one.outcome, str):
+            refused.append(place | {"reason": one.outcome})
+        else:
+            feet.append(place | {"participant": label and label.participant} | vars(one.outcome))
+    return {"feet": feet, "refused": refused}
+
+
+def assignments_as_text(assigned: "list[Assignment]", reference: Profiles) -> str:
+    names, lines = {c.number: f"{c.title}, {c.name}" for c in reference.clusters}, []
+    for one in assigned:
+        placed, what = one.outcome, f"{one.path} ({one.entry.label})" if one.entry else one.path
+        if isinstance(placed, str):
+            lines.append(f"{what}: refused. {placed}")
+        else:
+            found = names[placed.nearest] if placed.cluster else f"unlike any; the nearest is {names[placed.nearest]}"
+            second = f"; runner-up {placed.runner_up} by a margin of {placed.margin:.3f}" if placed.runner_up else ""
+            lines.append(f"{what}: {found} (distance {placed.distance:.3f}{second})")
+    return "\n".join(lines)

@@ -47,7 +47,8 @@ class Table:
 
 def _inert(cell: Cell) -> Cell:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[-+]\d+(\.\d+)?", cell)
+    return f"'{cell}" if risky else cell
 
 
 def mean_and_sd(values: Sequence[float | None]) -> str:
@@ -96,18 +97,36 @@ def participant_columns(result: Profiles) -> dict[str, list[Any]]:
     return {name: values for name, values in columns.items() if any(value is not None for value in values)}
 
 
+def description(people: list[Participant]) -> list[Cell]:
+    """How many, their sexes, and each of `MEASURES`."""
+    sexes = [person.sex for person in people]
+    by_sex = f"{sexes.count('f')} f, {sexes.count('m')} m" if any(sexes) else "–"
+    by_sex += f", {sexes.count('other')} other" if "other" in sexes else ""
+    return [
+        len(people),
+        by_sex,
+        *(mean_and_sd([measure(person) for person in people]) for measure in MEASURES.values()),
+    ]
+
+
+def profiles_table(result: Profiles) -> Table:
+    stability = result.trust.stability if result.trust else {}
+    rows: list[list[Cell]] = [
+        [c.number, c.name, len(c.members), c.people, stability.get(c.number), *c.mean_rpp.round(3).tolist()]
+        for c in result.shown
+    ]
+    return Table(
+        ["Profile", "Name", "Feet", "People", "Stability", *(f"RPP {n}" for n in result.layout.region_names)], rows
+    )
+
+
 def summary_table(result: Profiles) -> Table:
     """Table 7.2 of the paper, but with each person counted once in a profile."""
     rows: list[list[Cell]] = []
     for cluster in result.shown:
         for group in groups_of(result):
             feet = owners(result, cluster, group)
-            people = each_once(feet)
-            sexes = [person.sex for person in people]
-            by_sex = f"{sexes.count('f')} f, {sexes.count('m')} m" if any(sexes) else "–"
-            by_sex += f", {sexes.count('other')} other" if "other" in sexes else ""
-            measures = [mean_and_sd([measure(person) for person in people]) for measure in MEASURES.values()]
-            rows.append([cluster.number, cluster.name, group, len(feet), len(people), by_sex, *measures])
+            rows.append([cluster.number, cluster.name, group, len(feet), *description(each_once(feet))])
     return Table(["Profile", "Name", "Group", "Feet", "People", "Sex", *MEASURES], rows)
 
 

@@ -9,11 +9,19 @@ from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
 
-def mention_of(participant: str) -> re.Pattern[str]:
-    """The ID as a whole word, so that P1 does not match P10."""
-    before = r"(?<![^\W_])" + r"(?<!\d[.,])" * participant[0].isdigit()  # Nor 007 the number 1.007.
-    after = r"(?![^\W_])" if participant[-1].isalpha() else r"(?!\d)"
-    return re.compile(before + re.escape(participant) + after, re.IGNORECASE)
+def mention_of(ids: Iterable[str]) -> re.Pattern[str]:
+    """Any of these IDs as a whole word, so that P1 does not match P10, nor 007 the number 1.007."""
+
+    def pattern(name: str) -> str:
+        before = r"(?<![^\W_])" + r"(?<!\d[.,])" * name[0].isdigit()
+        return before + re.escape(name) + (r"(?![^\W_])" if name[-1].isalpha() else r"(?!\d)")
+
+    return re.compile("|".join(map(pattern, sorted(ids))) or "(?!)", re.IGNORECASE)
+
+
+def mention_in_free_text(ids: Iterable[str]) -> re.Pattern[str]:
+    """A bare number such as 66 may be anybody's age, so only telling IDs are looked for in others' data."""
+    return mention_of(name for name in ids if len(name) > 3 or re.fullmatch(r"\D+\d+|0\d\d", name))
 
 
 def disguise(study: Study) -> Callable[[str], str]:

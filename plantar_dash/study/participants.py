@@ -93,3 +93,7 @@ def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) ->
         study.write("DELETE FROM participants WHERE key = ?", key)
         if key not in keys:
             study.write("INSERT INTO participants VALUES (?, ?)", key, to_json(blanked))
+
+
+def withdrawn_keys(study: Study) -> list[str]:
+    return [key for key, fields in corrections.edits(study, corrections.PARTICIPANT).items() if fields.get("withdrawn")]

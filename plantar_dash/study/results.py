@@ -15,11 +15,12 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Stored:
-    """A result's catalogue line. `request` is JSON."""
+    """A result's catalogue line. `name` and `version` are those of the reference it is. `request` is JSON."""
 
     id: int
     kind: str
     name: str | None
+    version: int | None
     run_at: str
     program_version: str
     request: str
@@ -28,12 +29,16 @@ class Stored:
 
     @property
     def title(self) -> str:
-        return self.name or f"Analysis {self.id}"
+        if self.name is None:
+            return f"Analysis {self.id}"
+        return self.name if self.version == 1 else f"{self.name} (version {self.version})"
 
 
 def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
-    columns = "id, kind, name, run_at, program_version, request, fingerprint, summary"
-    rows = study.rows(f"SELECT {columns} FROM results WHERE {condition} ORDER BY run_at DESC, id DESC", *parameters)
+    named = "SELECT result, name, version, max(rowid) FROM reference_names GROUP BY result"
+    columns = "id, kind, name, version, run_at, program_version, request, fingerprint, summary"
+    query = f"SELECT {columns} FROM results LEFT JOIN ({named}) ON result = id WHERE {condition}"
+    rows = study.rows(query + " ORDER BY run_at DESC, id DESC", *parameters)
     return [Stored(*row) for row in rows]
 
 
@@ -62,7 +67,7 @@ def add(
     """`sources` name every person and recording that the result rests on, so that it can be erased with them."""
     with study.transaction():
         result_id = study.write(
-            "INSERT INTO results VALUES (NULL, ?, NULL, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result)),
         )
         study.db.executemany("INSERT INTO result_sources VALUES (?, ?)", [(result_id, key) for key in sources])
@@ -84,16 +89,14 @@ def resting_on(study: Study, sources: list[str], mention: re.Pattern[str]) -> li
     """Results that were computed from any of these, or that name the person, say in another's file name."""
     query = "SELECT result FROM result_sources WHERE source IN (SELECT value FROM json_each(?))"
     found = {result_id for (result_id,) in study.rows(query, to_json(sources))}
-    rows = study.db.execute("SELECT id, coalesce(name, '') || ' ' || data FROM results")
+    rows = study.db.execute("SELECT id, data FROM results")
     found |= {result_id for result_id, text in rows if result_id not in found and mention.search(text)}
     return [stored for stored in _stored(study, "1") if stored.id in found]
 
 
-def rename(study: Study, result_id: int, name: str | None) -> None:
-    """A name moves from the result that had it, which is kept."""
-    with study.transaction():
-        study.write("UPDATE results SET name = NULL WHERE name = ?", name)
-        study.write("UPDATE results SET name = ? WHERE id = ?", name, result_id)
+def rests_on_any(study: Study, result_id: int, sources: list[str]) -> bool:
+    query = "SELECT 1 FROM result_sources WHERE result = ? AND source IN (SELECT value FROM json_each(?))"
+    return bool(study.rows(query, result_id, to_json(sources)))
 
 
 def delete(study: Study, result_id: int) -> None:

@@ -52,7 +52,6 @@ CREATE INDEX features_by_recording ON features (recording);
 CREATE TABLE results (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
-    name TEXT UNIQUE,
     run_at TEXT NOT NULL,
     program_version TEXT NOT NULL,
     request TEXT NOT NULL,
@@ -65,6 +64,14 @@ CREATE TABLE result_sources (
     source TEXT NOT NULL,
     PRIMARY KEY (result, source)
 );
+CREATE TABLE reference_names (
+    name TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    result INTEGER REFERENCES results ON DELETE SET NULL,
+    request TEXT NOT NULL,
+    PRIMARY KEY (name, version)
+);
+CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, participant TEXT NOT NULL, at TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, data TEXT NOT NULL)
 """
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 import dash_bootstrap_components as dbc
-from dash import ClientsideFunction, Dash, Input, Output, dcc, html, set_props
+from dash import ALL, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 
 from plantar_dash.model.errors import Refused
@@ -19,13 +19,16 @@ from plantar_dash.web.pages import (
     clustering,
     correct,
     details,
+    follow_up,
     groups,
     log,
     mapping,
     methods,
     overview,
     participants,
+    person,
     preprocessing,
+    present,
     profiles,
     release,
     saved,
@@ -45,7 +48,7 @@ PAGES: dict[str, ModuleType] = {
         *(preprocessing, sensors, correct),
         *(clustering, methods, groups, saved),
         *(profiles, trust, working, release),
-        *(participants, sessions, log, details),
+        *(participants, sessions, log, person, follow_up, details, present),
     )
 }
 _SIDEBAR = (
@@ -152,6 +155,13 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
         return html.Div(render_page(study, view["path"], view["search"]), key=secrets.token_hex(4))
 
     app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
+
+    @app.callback(Input({"view": ALL}, "value"), prevent_initial_call=True)
+    def change_view(_values: list[Any]) -> None:
+        # Controls that have only just appeared fire too, all at once, and must not draw the page again.
+        if len(ctx.triggered) == 1 and (control := ui.clicked()):
+            ui.refresh(**{control["view"]: ctx.triggered[0]["value"]})
+
     jobs.register(app, study)
     controls.register(app)
     analysis_form.register(app, study)

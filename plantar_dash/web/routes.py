@@ -1,5 +1,6 @@
 """Plain HTTP routes: uploads, downloads and the vendored style sheets."""
 
+import mimetypes
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,14 +12,15 @@ from werkzeug import Response
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import comparisons, tables
+from plantar_dash.report import comparisons, documents, html, tables
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import uploads
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
-from plantar_dash.workflows.profiles import load_profiles
+from plantar_dash.workflows.profiles import KIND, load_profiles
 from plantar_dash.workflows.progress import report_fault
 from plantar_dash.workflows.release import pressure_release, standing_sets
+from plantar_dash.workflows.roster import member_at
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 
@@ -30,8 +32,13 @@ _TABLES: dict[str, Callable[[Study, int], tables.Table]] = {
 }
 
 
-def _attachment(name: str, text: str) -> Response:
-    return Response(text, mimetype="text/csv", headers={"Content-Disposition": f'attachment; filename="{name}"'})
+def _attachment(name: str, content: str | bytes) -> Response:
+    """Names are our own, and never hold a participant's ID."""
+    return Response(
+        content,
+        mimetype=mimetypes.guess_type(name)[0],
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+    )
 
 
 def add_routes(server: Flask, study: Study) -> None:
@@ -63,6 +70,23 @@ def add_routes(server: Flask, study: Study) -> None:
         if name not in _TABLES:
             abort(404)
         return _attachment(f"analysis-{result_id}-{name}.csv", _TABLES[name](study, result_id).to_csv())
+
+    @server.get("/download/<int:result_id>/<any('report.html','tables.xlsx'):name>")
+    def whole_analysis(result_id: int, name: str) -> Response:
+        found = results.get(study, KIND, result_id) or abort(404), load_profiles(study, result_id)
+        is_report = name == "report.html"
+        content = (
+            html.render(documents.study_report(study, *found))
+            if is_report
+            else documents.workbook(documents.all_tables(study, *found))
+        )
+        return _attachment(f"analysis-{result_id}-{name}", content)
+
+    @server.get("/download/participant.html")
+    def participant() -> Response:
+        member = member_at(study, request.args.get("person", ""))
+        chosen = (request.args.get(name, type=int) for name in ("visit", "analysis"))
+        return _attachment("participant-report.html", html.render(documents.participant_report(study, member, *chosen)))
 
     @server.get("/download/release/<any(means,tests):name>.csv")
     def release(name: str) -> Response:

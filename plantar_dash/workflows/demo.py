@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from plantar_dash.demo.files import write_cohort
-from plantar_dash.study import results
+from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import profiles
 from plantar_dash.workflows.importing import import_files
@@ -20,9 +20,10 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
     if not (study.folder / _READY).exists():
         progress(0, "Writing the synthetic cohort")
         with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
-            files = [(f"demo/{path.name}", path) for path in write_cohort(Path(staging))]
+            files = [(f"demo/{path.name}", path) for path in write_cohort(Path(staging), followed_up=3)]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
         if not results.get(study, profiles.KIND):
-            profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 1))
+            result_id = profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 1))
+            references.save(study, result_id, "Demo profiles")
         (study.folder / _READY).touch()
     return study

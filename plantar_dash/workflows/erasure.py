@@ -1,6 +1,5 @@
 """Erasing a participant: what will go, and making it go."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,17 @@ from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.rewriting import without_rows
-from plantar_dash.study import corrections, erasure, jobs, outcomes, participants, recordings, results
+from plantar_dash.study import (
+    corrections,
+    erasure,
+    jobs,
+    notes,
+    outcomes,
+    participants,
+    recordings,
+    references,
+    results,
+)
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import uploads
 from plantar_dash.workflows.correcting import require_person
@@ -29,16 +38,6 @@ class Plan:
     results: list[results.Stored]
 
 
-def _mention(names: set[str]) -> re.Pattern[str]:
-    return re.compile("|".join(erasure.mention_of(name).pattern for name in sorted(names)), re.IGNORECASE)
-
-
-def _in_free_text(names: set[str]) -> re.Pattern[str]:
-    """A bare number such as 66 may be anybody's age, so only telling IDs are looked for in others' data."""
-    telling = {name for name in names if len(name) > 3 or re.fullmatch(r"\D+\d+|0\d\d", name)}
-    return _mention(telling) if telling else re.compile(r"(?!)")
-
-
 def plan(study: Study, key: str) -> Plan:
     person, everything = require_person(study, key), recordings.entries(study)
     names = {person.id, *([row.id] if (row := participants.sheet_rows(study, everything).get(key)) else [])}
@@ -50,9 +49,11 @@ def plan(study: Study, key: str) -> Plan:
     touched = [entry for entry in everything if key in (entry.label.key, (entry.imported_as or entry.label).key)]
     files = {file_of[entry.id]: file_of[entry.id] in others for entry in touched}
     for sha256, listed in recordings.people_in_sheets(study).items():
-        if listed & keys or _in_free_text(names).search(_text_of(study, sha256)):
+        if listed & keys or erasure.mention_in_free_text(names).search(_text_of(study, sha256)):
             files[sha256] = bool(listed - keys)
-    resting = results.resting_on(study, [*keys, *(f"recording {entry.id}" for entry in touched)], _in_free_text(names))
+    resting = results.resting_on(
+        study, [*keys, *(f"recording {entry.id}" for entry in touched)], erasure.mention_in_free_text(names)
+    )
     return Plan(person, names, own, files, resting)
 
 
@@ -71,12 +72,12 @@ def _rewritten(study: Study, sha256: str, found: Plan) -> bytes | None:
         theirs = [recording.rows for recording in contents.recordings if recording.signal.digest() in digests]
         if all(recording.rows for recording in contents.recordings):
             rows = [*filter(None, theirs), *(rows for key, rows in contents.participant_rows if key in keys)]
-            return without_rows(open_source("", data), rows, _in_free_text(found.names), ERASED)
+            return without_rows(open_source("", data), rows, erasure.mention_in_free_text(found.names), ERASED)
     return None
 
 
 def _erase_files(study: Study, found: Plan) -> None:
-    keys, mention = set(map(participant_key, found.names)), _in_free_text(found.names)
+    keys, mention = set(map(participant_key, found.names)), erasure.mention_in_free_text(found.names)
     for sha256 in (sha256 for sha256, shared in found.files.items() if shared):
         recordings.replace_file(study, sha256, _rewritten(study, sha256, found) or _NO_ORIGINAL, keys)
     for entry in found.entries:
@@ -88,7 +89,9 @@ def _erase_files(study: Study, found: Plan) -> None:
         misfiled = stored.label.key in keys
         label = replace(stored.label, participant=current.label.participant) if misfiled else stored.label
         return replace(
-            stored, label=label, path=(_mention(found.names) if misfiled else mention).sub(ERASED, stored.path)
+            stored,
+            label=label,
+            path=(erasure.mention_of(found.names) if misfiled else mention).sub(ERASED, stored.path),
         )
 
     recordings.rewrite_lines(study, relabelled)
@@ -102,8 +105,8 @@ def erase(study: Study, key: str) -> None:
             raise Refused("Stop using this participant first. Erasing is a separate step, and cannot be undone.")
         if jobs.any_active(study):
             raise Refused("An import or analysis is running. Let it finish or cancel it, then erase.")
-        keys, mention = set(map(participant_key, found.names)), _mention(found.names)
-        free_text = _in_free_text(found.names)
+        keys, mention = set(map(participant_key, found.names)), erasure.mention_of(found.names)
+        free_text = erasure.mention_in_free_text(found.names)
         erasure.remember(study, [*keys, *(entry.digest for entry in found.entries)])
         for stored in found.results:
             results.delete(study, stored.id)
@@ -118,6 +121,10 @@ def erase(study: Study, key: str) -> None:
         _erase_files(study, found)
         corrections.erase(study, keys, [entry.id for entry in found.entries], mention, free_text, ERASED)
         participants.erase(study, keys, free_text, ERASED)
+        notes.erase(study, keys, free_text, ERASED)
+        for reference in references.latest_versions(study):
+            if free_text.search(reference.name):
+                references.delete(study, reference.name)
         jobs.delete_all(study)
         uploads.discard_all(study)
     erasure.purge(study)

@@ -9,9 +9,10 @@ from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import jobs
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import comparisons, preprocessing, profiles, uploads
+from plantar_dash.workflows import comparisons, preprocessing, profiles, references, uploads
 from plantar_dash.workflows.progress import Progress, report_fault
 
+REBUILD = "rebuild"
 OPEN = "open"  # Profiles that are shown as soon as they are found.
 # Per kind: the request's type, and the workflow, which may return a stored result's id.
 WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] = {
@@ -19,6 +20,7 @@ WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] 
     "preprocessing": (preprocessing.PreprocessingRequest, preprocessing.run_preprocessing),
     profiles.KIND: (profiles.ProfileRequest, profiles.find_and_review),
     OPEN: (profiles.ProfileRequest, profiles.find_and_review),
+    REBUILD: (str, references.rebuild),
     comparisons.METHODS: (profiles.ProfileRequest, comparisons.compare_methods),
     comparisons.GROUPS: (profiles.ProfileRequest, comparisons.compare_groups),
 }

@@ -8,6 +8,7 @@ from plantar_dash.analysis.clustering import density, search
 from plantar_dash.analysis.clustering.linkage import merge_tree
 from plantar_dash.analysis.clustering.stability import plane_map
 from plantar_dash.analysis.profiles.distances import distance_matrix
+from plantar_dash.analysis.profiles.placing import Yardstick, yardstick
 from plantar_dash.analysis.profiles.result import (
     Cluster,
     Curves,
@@ -67,6 +68,7 @@ class Profiles:
     curves: dict[int, Curves]
     left_out: list[LeftOut]
     withdrawn_feet: int
+    yardstick: Yardstick
     review: Review | None = None
 
     @property
@@ -127,11 +129,12 @@ def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, pr
         {},
         measured.left_out,
         cohort.withdrawn_feet,
+        Yardstick(method.distance, [], None),
     )
     for cluster in result.shown:
         medoid = prepare(study, cohort.entries[cluster.medoid], request.preprocessing)
         result.curves[cluster.number] = time_curves(medoid)
-    return result
+    return replace(result, yardstick=yardstick(measured.features, distances, result.shown, method.distance))
 
 
 def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progress) -> Profiles:

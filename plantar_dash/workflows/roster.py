@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.participant import Participant
+from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import natural_order
 from plantar_dash.study import erasure, participants, recordings
@@ -36,3 +36,9 @@ def member_at(study: Study, handle: str) -> Member:
     if found := next((member for member in roster(study) if member.handle == handle), None):
         return found
     raise Refused("This participant is no longer in the study. Choose another under Participants.")
+
+
+def member_called(study: Study, participant: str) -> Member:
+    if found := next((member for member in roster(study) if member.key == participant_key(participant.strip())), None):
+        return found
+    raise Refused(f"The study has no participant “{participant}”. Check the ID.")

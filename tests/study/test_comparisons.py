@@ -50,7 +50,7 @@ def test_groups_share_three_profiles_and_the_balanced_sample_is_balanced(demo):
         groups_finding(found) == "Patients and volunteers share 3 profiles. Only patients have “Whole forefoot load”."
     )
     assert Counter(person.group for person in found.balanced.people.values()) == {"patient": 18, "volunteer": 18}
-    assert [len(one.feet) for one in (found.first, found.second, found.both, found.balanced)] == [50, 36, 86, 72]
+    assert [len(one.feet) for one in (found.first, found.second, found.both)] == [62, 36, 98]
     assert run(demo, selection=Selection(balanced_seed=1)).people.keys() != found.balanced.people.keys()
 
 

@@ -7,7 +7,7 @@ import pytest
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import read_file
 from plantar_dash.study import erasure as purging
-from plantar_dash.study import outcomes, participants, recordings, results
+from plantar_dash.study import notes, outcomes, participants, recordings, references, results
 from plantar_dash.workflows import correcting, erasure
 from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.comparisons import compare_groups, compare_methods
@@ -49,6 +49,9 @@ def full(study, add):
     run(study, selection=Selection(groups=("b",)))
     compare_methods(study, ProfileRequest())
     compare_groups(study, ProfileRequest())
+    notes.add(study, GONE.casefold(), "rare detail")
+    notes.add(study, "p1", f"Came with {GONE}.")
+    references.save(study, 1, f"without {GONE}")
     (study.folder / "before-format-2.sqlite").write_text(GONE)
     correcting.correct_participant(study, GONE.casefold(), {"withdrawn": True})
     return study

@@ -32,8 +32,8 @@ def feet_files(number):
 def test_the_demo_recovers_its_planted_profiles_and_the_patients_only_one(demo):
     result = run(demo)
     planted = {foot.label.slot: foot.pattern for _, feet in cohort() for foot in feet}
-    found = [(planted[foot.entry.label.slot], foot.cluster) for foot in result.feet]
-    assert (len(result.feet), len(result.people), result.set.synthetic) == (86, 43, True)
+    found = [(planted[foot.entry.label.slot], foot.cluster) for foot in result.feet if foot.entry.label.session == "1"]
+    assert (len(result.feet), len(result.people), result.set.synthetic) == (98, 43, True)
     assert adjusted_rand_score(*zip(*found, strict=True)) >= 0.95
     assert [c.name for c in result.clusters if sentences.is_patients_only(result, c)] == ["Whole forefoot load"]
     assert [len(c.members) for c in result.clusters] == sorted((len(c.members) for c in result.clusters), reverse=True)
@@ -41,7 +41,7 @@ def test_the_demo_recovers_its_planted_profiles_and_the_patients_only_one(demo):
 
 def test_a_cohort_of_patients_has_no_patients_only_profile(demo):
     result = run(demo, selection=Selection(groups=("Patients",)))
-    assert (len(result.feet), sentences.patients_only(result)) == (50, None)
+    assert (len(result.feet), sentences.patients_only(result)) == (62, None)
 
 
 def test_uploads_to_the_demo_are_kept_and_never_clustered_with_it(demo, tmp_path):
@@ -50,7 +50,7 @@ def test_uploads_to_the_demo_are_kept_and_never_clustered_with_it(demo, tmp_path
     import_files(demo, files_under(sorted(tmp_path.glob("*.csv"))))
     demo = open_demo(demo.folder)
     synthetic = run(demo)
-    assert (len(synthetic.feet), [feet for _, feet in other_sets(demo, synthetic.set)]) == (86, [6])
+    assert (len(synthetic.feet), [feet for _, feet in other_sets(demo, synthetic.set)]) == (98, [6, 4])
     assert len(run(demo, selection=Selection(set_described_by(demo, "real"))).feet) == 6
 
 

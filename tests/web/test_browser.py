@@ -112,7 +112,7 @@ def test_preprocessing_previews_at_once_survives_a_reload_and_runs_over_the_coho
     page.reload()
     expect(page.locator(".finding")).to_contain_text("No value was replaced")
     page.get_by_role("button", name="Run over the cohort").click()
-    expect(page.locator("#cohort-summary")).to_contain_text("Done for 86 feet")
+    expect(page.locator("#cohort-summary")).to_contain_text("Done for 98 feet")
     page.get_by_role("link", name="Cluster with these settings").click()
     page.get_by_role("button", name="Find profiles").click()
     expect(page.locator("#clustering-result")).to_contain_text("raw preset")
@@ -127,7 +127,7 @@ def test_clustering_options_and_the_boxplot_switch(dashboard, demo):
     page.get_by_role("button", name="Find profiles").click()
     expect(page.locator("#clustering-result")).to_contain_text("centers distance · Average linkage · k = 3")
     page.get_by_role("link", name="See the profiles").click()
-    expect(page.locator(".finding")).to_contain_text("50 synthetic feet of 25 people")
+    expect(page.locator(".finding")).to_contain_text("62 synthetic feet of 25 people")
     box = page.locator(".boxlayer path.box").first
     before = box.get_attribute("d")
     page.get_by_text("All members").click()

@@ -59,9 +59,13 @@ def region_centres(values: Floats) -> Floats:
     return np.array([group.mean() for group in best])
 
 
-def centers(mean_rpp: Floats) -> Floats:
+def all_centres(mean_rpp: Floats) -> list[Floats]:
+    return [region_centres(values) for values in mean_rpp.T]
+
+
+def centers(mean_rpp: Floats, centres: list[Floats] | None = None) -> Floats:
     """Equation 7.5: differences between the feet's regional centres, weighted by log(number of centres)."""
-    centres = [region_centres(values) for values in mean_rpp.T]
+    centres = centres or all_centres(mean_rpp)
     weights = np.log([len(region) for region in centres])
     snapped = [
         region[np.abs(values[:, None] - region).argmin(axis=1)] * weight / (weights.sum() or 1)
@@ -74,8 +78,9 @@ def centers(mean_rpp: Floats) -> Floats:
     return result
 
 
-def distance_matrix(feet: Sequence[FootFeatures], distance: Distance) -> Floats:
+def distance_matrix(feet: Sequence[FootFeatures], distance: Distance, centres: list[Floats] | None = None) -> Floats:
+    """`centres` are frozen levels for `centers`; without them, the levels are found among these feet."""
     if distance == "pairs":
         return pairs(np.array([foot.slopes for foot in feet]), np.array([foot.correlations for foot in feet]))
     mean_rpp = np.array([foot.mean_rpp for foot in feet])
-    return euclidean(mean_rpp) if distance == "rpp" else centers(mean_rpp)
+    return euclidean(mean_rpp) if distance == "rpp" else centers(mean_rpp, centres)

@@ -68,7 +68,7 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
     return traces
 
 
-def _phase(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
+def phase_of(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
     """Limits that staff have set outrank the file's."""
     if marks.episodes_s is None:
         return signal.phase
@@ -100,7 +100,8 @@ def _without_spikes(values: Floats) -> Floats:
     return np.where(np.abs(values - steady) > leap, steady, values)
 
 
-def _loaded(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
+def loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
+    """Standing, or foot contact. `raw` is regions, or sensors, by samples."""
     if activity == "standing":
         if phase is None:
             return episodes.detect_standing(time_s, raw)
@@ -126,8 +127,8 @@ def preprocess(
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
     cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
-    phase = _phase(signal, activity, marks)
-    loaded = _loaded(time_s, cleaned, None if phase is None else phase[whole], activity)
+    phase = phase_of(signal, activity, marks)
+    loaded = loaded_samples(time_s, cleaned, None if phase is None else phase[whole], activity)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
         raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")

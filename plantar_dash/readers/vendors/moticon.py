@@ -23,15 +23,17 @@ LAYOUT = Layout("Moticon OpenGo", STANDARD.regions, _POSITIONS).with_sensors(
 
 
 def recognises(source: Source) -> bool:
-    return source.starts_like(r"#? ?time\b.*(left|right) pressure 1 ?\[")
+    return source.starts_like(r".*(left|right) pressure 1 ?\[")
 
 
 def read(source: Source) -> Contents:
-    grid, header_row = common.table_below(source, r'"?#? ?time\b')
+    grid, header_row = common.table_below(source, r".*pressure 1 ?\[")
     names = grid.row(header_row)
     table = common.whole_table(grid, names, header_row + 1)
+    if (time := next((i for i, name in enumerate(names) if name.casefold().strip("# ") == "time"), None)) is None:
+        raise common.damaged(f"Line {header_row + 1} has no column for time.")
     pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
-    found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.fullmatch(name))}
+    found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.search(name))}
     label = replace(
         label_from_path(source.path), date=common.date_in(source.flat_text[:2000], r"start time:\s*([\d.]+)")
     )
@@ -41,7 +43,7 @@ def read(source: Source) -> Contents:
             raise common.damaged(f"Line {header_row + 1} has no column for {side} pressure {missing[0]}.")
         columns, units = zip(*(found[side, n] for n in range(1, 17)), strict=True)
         unit, factor = common.unit_and_factor(units[0])
-        stamps_s, *pressures = read_numbers([table.columns[i] for i in (0, *columns)], source)
+        stamps_s, *pressures = read_numbers([table.columns[i] for i in (time, *columns)], source)
         values = np.array(pressures).T * factor
         # A foot without a sample has empty fields on that line, which are not zeros.
         if (sampled := ~np.isnan(values).all(axis=1)).any():

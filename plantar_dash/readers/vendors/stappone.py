@@ -35,18 +35,19 @@ def read(source: Source) -> Contents:
         raise common.damaged(f"Line {header_row + 1} has no column {missing[0]}.")
     table = common.whole_table(grid, names, header_row + 1)
     columns = [table.columns[names.index(name)] for name in (*wanted, "corrupt") if name in names]
-    soles, stamps_ms, *pressures = read_numbers(columns, source)
+    soles, stamps, *pressures = read_numbers(columns, source)
     if np.isnan(soles).any():
         raise columns[0].refusal(int(np.argmax(np.isnan(soles))), "is not a sole's number. Fill it in.")
     values = np.array(pressures[:12]).T
     for corrupt in pressures[12:]:
         values[corrupt > 0] = np.nan
     label, recordings = label_from_path(source.path), []
-    if 1e12 < stamps_ms[0] < 1e13:
-        label = replace(label, date=datetime.fromtimestamp(stamps_ms[0] / 1000, UTC).date().isoformat())
+    stamps_s = stamps if 1e9 < stamps[0] < 1e10 else stamps / 1000  # Since 1970; as exported, in milliseconds.
+    if 1e9 < stamps_s[0] < 1e10:
+        label = replace(label, date=datetime.fromtimestamp(stamps_s[0], UTC).date().isoformat())
     for sole in (numbers := np.unique(soles)):
         own = soles == sole
-        signal = Signal(elapsed_s(stamps_ms[own], columns[0].lines[own]) / 1000, values[own])
+        signal = Signal(elapsed_s(stamps_s[own], columns[0].lines[own]).round(6), values[own])
         foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {sole:g}")
         recordings.append(Recording(foot, LAYOUT, None, signal))
     return Contents(tuple(recordings))

@@ -30,7 +30,7 @@ def _clock_s(frame: str, number: int) -> float:
 
 
 def read(source: Source) -> Contents:
-    head, *frames = source.flat_text.split("\nFRAME")
+    head, *frames = source.flat_text.replace('"', "").split("\nFRAME")
     unit, factor = common.unit_and_factor(common.stated(head, rf'^Units:{_GAP}([^\s,;"]+)', "the unit"))
     # Per insole: what its first block says of it, its grids, and the frames that they are in.
     abouts, grids, numbers = dict[str, str](), defaultdict(list), defaultdict(list)

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import dash_ag_grid as dag
+from dash import html
 
 from plantar_dash.report.tables import Table
+from plantar_dash.web.components import ui
 
 _ROW_PX, _MOST_ROWS = 36, 12
 
@@ -15,7 +17,9 @@ def grid(
     component_id: str,
     links: Sequence[str] = (),
     columns: Mapping[str, dict[str, Any]] | None = None,
-) -> dag.AgGrid:
+    *,
+    saveable: bool = True,
+) -> html.Div:
     """With `links`, one per row, the first column leads there. `columns` adds AG Grid options by heading."""
     # Fields are numbered, since AG Grid reads a dot in a field's name as a path.
     definitions = [
@@ -30,7 +34,7 @@ def grid(
         definitions[0] = {"cellRenderer": "PageLink", "pinned": "left", "width": 140} | definitions[0]
         rows = [row | {"link": link} for row, link in zip(rows, links, strict=True)]
     short = len(rows) <= _MOST_ROWS
-    return dag.AgGrid(
+    shown = dag.AgGrid(
         id=component_id,
         columnDefs=definitions,
         rowData=rows,
@@ -46,3 +50,4 @@ def grid(
         style={"height": None if short else _ROW_PX * (_MOST_ROWS + 1.5)},
         className="grid",
     )
+    return html.Div([shown, ui.save_table(table) if saveable else None], className="saveable")

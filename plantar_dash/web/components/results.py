@@ -72,7 +72,7 @@ def reviewed_page(
 
 
 def person_address(member: Member) -> str:
-    return ui.address("/participants/person/details", person=member.handle)
+    return ui.address("/participants/person", person=member.handle)
 
 
 def person_link(member: Member) -> dcc.Link:

@@ -31,6 +31,8 @@ _VIEWS = {
         "/participants/log": "Corrections",
     },
     "Participant": {
+        "/participants/person": "Feet",
+        "/participants/person/follow-up": "Follow-up and footwear",
         "/participants/person/details": "Details and withdrawal",
     },
 }

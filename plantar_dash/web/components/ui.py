@@ -4,13 +4,15 @@ import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import dash_bootstrap_components as dbc
 from dash import ctx, dcc, html, set_props
+from dash.development.base_component import Component
 
 from plantar_dash.figures import theme
 from plantar_dash.model.recording import RecordingSet
+from plantar_dash.report.tables import Cell, Table
 
 _NOTICE_ICONS = {
     "info": "info-circle",
@@ -115,6 +117,13 @@ def small_button(words: Any, component_id: Any, *, hidden: bool = False) -> html
     return html.Button(words, id=component_id, hidden=hidden, className="btn btn-outline-secondary btn-sm")
 
 
+def confirmed_button(words: str, component_id: Any, question: str) -> dcc.ConfirmDialogProvider:
+    """Its `submit_n_clicks` counts only once the question is answered with yes."""
+    return dcc.ConfirmDialogProvider(
+        html.Button(words, className="btn btn-outline-secondary btn-sm"), id=component_id, message=question
+    )
+
+
 def download(words: str, href: str) -> html.A:
     return html.A([icon("download"), " ", words], href=href, download="", className="btn btn-outline-secondary btn-sm")
 
@@ -146,6 +155,13 @@ def choice(component_id: Any, choices: dict[str, str], value: str) -> dbc.Select
     return dbc.Select(options(choices), value, id=component_id)
 
 
+def view_choice(name: str, title: str, choices: dict[str, str], value: str) -> html.Label:
+    """Choosing sets `name` in the address and draws the view again."""
+    return html.Label(
+        [title, dbc.Select(options(choices), value, id={"view": name}, size="sm")], className="view-choice"
+    )
+
+
 def switch(component_id: str, choices: dict[str, str], value: str) -> dbc.RadioItems:
     """A few choices side by side."""
     return dbc.RadioItems(
@@ -160,14 +176,19 @@ def switch(component_id: str, choices: dict[str, str], value: str) -> dbc.RadioI
 
 
 def graph(figure: theme.Figure, description: str, component_id: Any = None, *, zoomable: bool = False) -> html.Div:
-    """Every graph comes from here: by default Plotly adds a button that uploads the data to its cloud."""
-    config: Any = {"showSendToCloud": False, "displaylogo": False, "displayModeBar": False, "showTips": False}
-    if zoomable:
-        config["doubleClick"] = "autosize"
+    """Every graph comes from here, and can be saved as SVG or PNG (see assets/shell.js)."""
+    config: Any = theme.CONFIG | ({"doubleClick": "autosize"} if zoomable else {})
     style = {"height": figure["layout"]["height"]}
     named = {"id": component_id} if component_id else {}
     drawn = dcc.Graph(figure=figure, config=config, responsive=True, style=style, **named)
-    return html.Div(drawn, className="graph", role="img", **attributes(aria_label=description))
+    save = [
+        html.Button(kind.upper(), title=f"Save this figure as {kind.upper()}", **attributes(data_format=kind))
+        for kind in ("svg", "png")
+    ]
+    return html.Div(
+        [html.Div(drawn, role="img", **attributes(aria_label=description)), html.Div(save, className="save")],
+        className="graph",
+    )
 
 
 def load_legend() -> html.Div:
@@ -176,7 +197,9 @@ def load_legend() -> html.Div:
         "Relative plantar pressure (RPP): 0% is the lowest and 100% the highest value that any sensor of that foot "
         "showed. Circles are the sensors. Colour between them is interpolated, and fades where nothing was measured."
     )
-    return html.Div(["Relative pressure", explain(meaning), "0%", bar, "100%"], className="legend")
+    return html.Div(
+        [html.Span("Relative pressure"), explain(meaning), html.Span("0%"), bar, "100%"], className="legend"
+    )
 
 
 def swatch(colour: str) -> html.Span:
@@ -196,11 +219,30 @@ def stats(*items: tuple[str, str]) -> html.Div:
     )
 
 
+def _plain_text(part: Any) -> Cell:
+    if isinstance(part, list):
+        return " ".join(str(words).strip() for one in part if (words := _plain_text(one)) not in (None, "", " "))
+    if isinstance(part, html.Button | dbc.Button | dbc.Select):
+        return None
+    return _plain_text(getattr(part, "children", getattr(part, "value", None))) if isinstance(part, Component) else part
+
+
+def save_table(content: Table) -> html.Div:
+    link = html.A(
+        "CSV",
+        href="data:text/csv;charset=utf-8," + quote(content.to_csv()),
+        download="plantar-dash-table.csv",
+        title="Save this table as CSV",
+    )
+    return html.Div(link, className="save")
+
+
 def table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], text_columns: int = 1) -> html.Div:
     """For a few rows. Columns after the first `text_columns` are set to the right."""
 
     def cells(tag: Any, values: Sequence[Any]) -> html.Tr:
         return html.Tr([tag(value, className="" if i < text_columns else "number") for i, value in enumerate(values)])
 
-    body = html.Tbody([cells(html.Td, row) for row in rows])
-    return html.Div(html.Table([html.Thead(cells(html.Th, columns)), body]), className="plain-table", tabIndex=0)
+    shown = html.Table([html.Thead(cells(html.Th, columns)), html.Tbody([cells(html.Td, row) for row in rows])])
+    content = Table([str(_plain_text(name)) for name in columns], [[*map(_plain_text, row)] for row in rows])
+    return html.Div([html.Div(shown, className="plain-table", tabIndex=0), save_table(content)], className="saveable")

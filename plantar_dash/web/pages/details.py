@@ -50,8 +50,9 @@ def _erasing(study: Study, member: Member) -> list[Any]:
         stored.title if stored.kind == "profiles" else f"the comparison of {stored.kind}" for stored in plan.results
     ]
     goes = [
-        f"{count(len(plan.entries), 'recording')}, their details and every correction to them",
+        f"{count(len(plan.entries), 'recording')}, their details, notes and corrections",
         f"{count(len(plan.files) - shared, 'original file')}, and their rows in {count(shared, 'shared file')}",
+        *(f"the reference “{s.name}”, which is withdrawn until it is rebuilt" for s in plan.results if s.name),
         f"{count(len(titles), 'stored result')}" + (f": {listing(dict.fromkeys(titles))}" if titles else ""),
     ]
     return [

@@ -71,7 +71,7 @@ def _members(result: Profiles, result_id: int) -> html.Section:
     }
     return ui.card(
         "Members",
-        grid(tables.members_table(result), "members", links, columns),
+        grid(tables.members_table(result), "members", links, columns, saveable=False),
         ui.caption("Each participant links to that foot's recording."),
         beside=ui.download("Download CSV", f"/download/{result_id}/members.csv"),
     )
@@ -85,7 +85,18 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         )
         why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
         only_patients = sentences.patients_only(result)
+        taking_away = [
+            dcc.Link(
+                [ui.icon("easel"), " Present"],
+                href=ui.address("/present", analysis=stored.id),
+                id="start-slides",
+                className="btn btn-primary btn-sm",
+            ),
+            ui.download("Report", f"/download/{stored.id}/report.html"),
+            ui.download("Excel", f"/download/{stored.id}/tables.xlsx"),
+        ]
         return [
+            html.Div(taking_away, className="tools float-lg-end ms-lg-3"),
             ui.finding(
                 [f"{sentences.headline(result)}. ", cards.verdict_badge(result)],
                 [sentences.verdict(result), " ", why],

@@ -4,21 +4,25 @@ from functools import cache
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update
+from dash import ALL, Dash, Input, Output, ctx, html, no_update
 
 from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.report import sentences
 from plantar_dash.report.tables import Table
+from plantar_dash.study import references
 from plantar_dash.study import results as stored_results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
+from plantar_dash.web import jobs
 from plantar_dash.web.components import cards, controls, results, tabs, ui
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows import cohort
 from plantar_dash.workflows.comparisons import movement
+from plantar_dash.workflows.jobs import REBUILD
 from plantar_dash.workflows.profiles import KIND, ProfileRequest, load_profiles
+from plantar_dash.workflows.references import why_withdrawn
 
 PATH = "/clustering/saved"
 _MOST_UNNAMED = 30
@@ -44,12 +48,15 @@ def _list(study: Study, listed: list[Stored]) -> html.Div:
             size="sm",
             maxlength=80,
         )
-        delete = dcc.ConfirmDialogProvider(
-            html.Button("Delete", className="btn btn-outline-secondary btn-sm"),
-            id={"delete-analysis": stored.id},
-            message=f"Delete “{stored.title}”? Its recordings stay in the study.",
+        delete = ui.confirmed_button(
+            "Delete", {"delete-analysis": stored.id}, f"Delete “{stored.title}”? Its recordings stay in the study."
         )
-        about = [html.Div([stored.summary, " ", synthetic, " ", stale]), ui.caption(sentences.settings_words(request))]
+        about = [
+            html.Div(
+                [f"Version {stored.version}: " * bool(stored.version), stored.summary, " ", synthetic, " ", stale]
+            ),
+            ui.caption(sentences.settings_words(request)),
+        ]
         actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), delete]
         named = html.Label([html.Span("Name", className="visually-hidden"), name])
         rows.append(
@@ -111,24 +118,44 @@ def _comparison(study: Study, listed: list[Stored], query: controls.Query) -> ht
     return ui.card("Which feet moved?", html.Div(fields, className="columns"), shown)
 
 
+def _withdrawn(study: Study) -> list[Any]:
+    return [
+        ui.notice(
+            f"The reference “{one.name}” is withdrawn, because {reason}. No foot is placed against it until it is rebuilt.",
+            "warning",
+            ui.small_button(f"Rebuild as version {one.version + 1}", {"rebuild": one.name.encode().hex()}),
+        )
+        for one in references.latest_versions(study)
+        if (reason := why_withdrawn(study, one))
+    ]
+
+
 def _content(study: Study, query: controls.Query) -> list[Any]:
     if not (listed := _listed(study)):
         words = "Every analysis that you run is kept here, with its settings."
         return [ui.empty("bookmark", "No analyses yet", words, ui.go("Find profiles", "/clustering"))]
-    hint = ui.caption(f"Every run is kept. Named ones come first, then the latest {_MOST_UNNAMED} without a name.")
+    hint = ui.caption(
+        "Naming an analysis freezes it as reference profiles, against which participants' new recordings are placed. "
+        f"A name that is in use gets a new version. The latest {_MOST_UNNAMED} runs without a name are listed too."
+    )
     return [ui.card("Saved analyses", _list(study, listed), hint), _comparison(study, listed, query)]
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
-    return tabs.page(PATH, html.Div(_content(study, query), id="saved"))
+    return tabs.page(PATH, *_withdrawn(study), jobs.panel(study, REBUILD), html.Div(_content(study, query), id="saved"))
 
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(Input({"name-of": ALL}, "value"), prevent_initial_call=True)
     def rename(_names: list[str]) -> None:
         for trigger in ctx.triggered:
-            if field := ctx.triggered_prop_ids.get(trigger["prop_id"]):
-                stored_results.rename(study, field["name-of"], (trigger["value"] or "").strip() or None)
+            field = ctx.triggered_prop_ids.get(trigger["prop_id"])
+            stored = field and stored_results.get(study, KIND, field["name-of"])
+            if stored and (stored.name or "") != (trigger["value"] or "").strip():
+                with study.transaction():
+                    references.save(study, field["name-of"], None)
+                    references.save(study, field["name-of"], (trigger["value"] or "").strip() or None)
+                ui.refresh("Saved.")
 
     @app.callback(
         Output("saved", "children"), Input({"delete-analysis": ALL}, "submit_n_clicks"), prevent_initial_call=True
@@ -136,8 +163,20 @@ def register(app: Dash, study: Study) -> None:
     def delete(_confirmed: list[int | None]) -> Any:
         if not (button := ui.clicked()):
             return no_update
-        stored_results.delete(study, button["delete-analysis"])
+        with study.transaction():
+            references.save(study, button["delete-analysis"], None)
+            stored_results.delete(study, button["delete-analysis"])
         return _content(study, {})
+
+    @app.callback(Input({"rebuild": ALL}, "n_clicks"), prevent_initial_call=True)
+    def rebuild(_clicks: list[int | None]) -> None:
+        if button := ui.clicked():
+            jobs.start(study, REBUILD, bytes.fromhex(button["rebuild"]).decode())
+
+    @app.callback(jobs.finished(REBUILD), prevent_initial_call=True)
+    def rebuilt(ended: dict[str, Any]) -> None:
+        if ended["result"]:
+            ui.refresh("The reference has a new version.")
 
     @app.callback(
         Output("movement", "children"), Input("first", "value"), Input("second", "value"), prevent_initial_call=True

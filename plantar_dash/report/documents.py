@@ -1,0 +1,166 @@
+"""The two reports, and the workbook of an analysis."""
+
+import io
+import re
+from contextlib import suppress
+from datetime import date
+
+import xlsxwriter
+
+from plantar_dash.analysis.load import FootwearRule
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import count
+from plantar_dash.report import comparisons, person, sentences, tables
+from plantar_dash.report import study as about
+from plantar_dash.report.document import Document, Section
+from plantar_dash.report.tables import Table
+from plantar_dash.study import notes, results
+from plantar_dash.study.erasure import mention_in_free_text
+from plantar_dash.study.results import Stored
+from plantar_dash.study.store import Study
+from plantar_dash.workflows import cohort
+from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
+from plantar_dash.workflows.person import main_visit, view_visits, visits, volunteer_range
+from plantar_dash.workflows.profiles import Profiles
+from plantar_dash.workflows.release import pressure_release
+from plantar_dash.workflows.roster import Member, roster
+
+_MOST_EXCLUSIONS, _MOST_SESSIONS, _MOST_NOTES = 200, 8, 3
+
+
+def exclusions_table(study: Study, result: Profiles) -> Table:
+    rows: list[list[tables.Cell]] = [[str(foot.entry.label), foot.reason] for foot in result.left_out]
+    rows += [[count(result.withdrawn_feet, "foot"), "The participant withdrew."]] * bool(result.withdrawn_feet)
+    rows += [[count(feet, "foot"), f"Of another kind: {kind}."] for kind, feet in cohort.other_sets(study, result.set)]
+    return Table(["Left out", "Reason"], rows)
+
+
+def _provenance(stored: Stored, result: Profiles) -> Table:
+    facts = {
+        "Analysis": f"{stored.title}, run {stored.run_at[:10]}",
+        "Settings": sentences.settings_words(result.request),
+        "Seed": str(result.request.method.seed),
+        "Data fingerprint": stored.fingerprint,
+        "Program": f"Plantar Dash {stored.program_version}",
+    }
+    return Table(["To repeat it", ""], [list(pair) for pair in facts.items()])
+
+
+def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
+    excluded, summary = exclusions_table(study, result), tables.summary_table(result)
+    stale = cohort.current_fingerprint(study, result.request.selection) != stored.fingerprint
+    more = [f"The workbook lists all {len(excluded.rows):,}."] * (len(excluded.rows) > _MOST_EXCLUSIONS)
+    unusual = [f"{count(len(result.unusual), 'unusual foot')} belong to no profile."] * bool(result.unusual)
+    sections = [
+        about.overview_section(result, 300),
+        about.cohort_section(result),
+        about.method_section(result),
+        *(about.profile_section(result, cluster, with_foot=False) for cluster in result.shown),
+        about.groups_section(result),
+        Section(
+            "Who is in each profile",
+            table=summary,
+            text_columns=3,
+            notes=["Mean ± standard deviation over people.", *unusual],
+        ),
+        Section(
+            "Exclusions",
+            [] if excluded.rows else ["No recording was left out."],
+            table=Table(excluded.columns, excluded.rows[:_MOST_EXCLUSIONS]) if excluded.rows else None,
+            text_columns=2,
+            notes=more,
+        ),
+        Section(
+            "Methods", [about.methods_paragraph(stored, result)], table=_provenance(stored, result), text_columns=2
+        ),
+    ]
+    subtitle = f"{stored.title} · printed {date.today()}" + " · the study has changed since this analysis" * stale
+    return Document("Foot profiles", subtitle, result.set.synthetic, list(filter(None, sections)))
+
+
+def _notes(study: Study, member: Member) -> Section | None:
+    """A note that mentions somebody else goes into the file without their ID."""
+    if not (own := notes.of_participant(study, member.key)):
+        return None
+    others = mention_in_free_text({other.person.id for other in roster(study) if other.key != member.key})
+    return Section(
+        "Latest notes",
+        [f"{note.at[:10]}: {others.sub('another participant', note.text)}" for note in own[:_MOST_NOTES]],
+    )
+
+
+def participant_report(
+    study: Study, member: Member, visit_id: int | None = None, analysis_id: int | None = None
+) -> Document:
+    """It holds no other participant's identifier or individual data."""
+    sections: list[Section | None] = []
+    every, lead = visits(member), ["There is no recording that can be analysed."]
+    if every:
+        chosen = main_visit(study, every, visit_id)
+        earlier = [visit for visit in every[: every.index(chosen) + 1] if visit.set == chosen.set][-_MOST_SESSIONS:]
+        *before, view = views = view_visits(study, earlier, analysis_id)
+        lead = [f"{person.headline(view)} {person.reference_words(view)}"]
+        sections.append(person.feet_section(view, "mean", 300))
+        if view.feet:
+            sections += [
+                person.regions_section(view, volunteer_range(study, view, member.key)),
+                person.load_section(view),
+            ]
+        sections.append(person.timeline_section(views, 110) if before else None)
+        if walks := [v for v in every if v.set.activity == "walking" and v.set.in_shoe]:
+            last = chosen if chosen in walks else walks[-1]
+            *old, new = view_visits(study, [v for v in walks[: walks.index(last) + 1] if v.set == last.set][-2:])
+            sections.append(person.footwear_section(old[0] if old else None, new, FootwearRule()))
+    first = Section("", lead, person.risk_facts(member.person))
+    subtitle = (
+        f"Plantar pressure report · printed {date.today()}" + " · withdrawn from the study" * member.person.withdrawn
+    )
+    synthetic = any(entry.set.synthetic for entry in member.entries)
+    return Document(
+        member.person.id, subtitle, synthetic, list(filter(None, [first, *sections, _notes(study, member)]))
+    )
+
+
+def all_tables(study: Study, stored: Stored, result: Profiles) -> dict[str, Table]:
+    found = {
+        "Profiles": tables.profiles_table(result),
+        "Summary": tables.summary_table(result),
+        "Members": tables.members_table(result),
+        "Silhouettes": Table(
+            ["k or minPts", "Clusters", "Noise", "Silhouette"],
+            [[s.k, s.clusters, s.noise, s.silhouette] for s in result.scores],
+        ),
+        "Exclusions": exclusions_table(study, result),
+    }
+    if result.set.activity == "standing":
+        with suppress(Refused):
+            release = pressure_release(study, result.set, result.request.release_below)
+            found |= {
+                "Release": comparisons.release_table(release),
+                "Release tests": comparisons.release_tests_table(release),
+            }
+    # Comparisons belong with it only if they were made of the very same recordings.
+    for other in (s for s in results.listed(study, METHODS)[::-1] if s.fingerprint == stored.fingerprint):
+        found["Methods compared"] = comparisons.methods_table(results.load(study, METHODS, other.id, MethodComparison))
+    for other in (s for s in results.listed(study, GROUPS)[::-1] if s.fingerprint == stored.fingerprint):
+        found["Groups compared"] = comparisons.groups_table(results.load(study, GROUPS, other.id, GroupComparison))
+    return found | {"Settings": _provenance(stored, result)}
+
+
+def workbook(sheets: dict[str, Table]) -> bytes:
+    """Text is written as text, so no cell can become a formula or a link."""
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            for r, row in enumerate([list[tables.Cell](table.columns), *table.rows]):
+                for c, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        # XlsxWriter takes text inside <r> and </r> for markup of its own.
+                        sheet.write_string(r, c, re.sub(r"^(?=<r>)", " ", cell), None if r else bold)
+                    elif cell is not None:
+                        sheet.write_number(r, c, cell)
+            sheet.freeze_panes(1, 0)
+            sheet.autofit()
+    return data.getvalue()

@@ -1,0 +1,110 @@
+"""One participant: risk first, then both feet, their profiles, their load, and notes."""
+
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import ALL, Dash, Input, State, dcc, html
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.report import person as about
+from plantar_dash.study import notes
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, results, sections, tabs, ui
+from plantar_dash.workflows.person import VisitView, main_visit, similar_feet, view_visits, visits, volunteer_range
+from plantar_dash.workflows.references import usable_analyses
+from plantar_dash.workflows.roster import Member, member_at
+
+PATH = "/participants/person"
+_LONGEST_NOTE = 600
+
+
+def _similar(view: VisitView) -> html.Section | None:
+    if not (reference := view.reference):
+        return None
+    rows = [
+        [
+            about.side_of(foot).capitalize(),
+            results.foot_link(reference, other),
+            reference.person(other).group,
+            f"{gap:.2f}",
+        ]
+        for foot in view.feet
+        for other, gap in similar_feet(foot, reference)
+    ]
+    return ui.card(
+        "Most similar feet",
+        ui.table(["To the", "Foot", "Group", "Distance"], rows, 3),
+        ui.caption("By load per region (rpp)."),
+    )
+
+
+def _notes(study: Study, member: Member) -> html.Section:
+    written = [
+        html.Div(
+            [
+                html.P([html.B(ui.moment(note.at)), html.Br(), note.text], className="mb-0 note"),
+                ui.confirmed_button("Delete", {"delete-note": note.id}, "Delete this note?"),
+            ],
+            className="footer profile-row flex-nowrap",
+        )
+        for note in notes.of_participant(study, member.key)
+    ]
+    box = ui.field("New note", dbc.Textarea(id="note", rows=2, maxlength=_LONGEST_NOTE))
+    return ui.card("Notes", box, ui.small_button("Add the note", "add-note"), *written)
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    member = member_at(study, query.get("person", ""))
+    risk, own = sections.facts(about.risk_facts(member.person)), dcc.Store("person", data=member.handle)
+    if not (every := visits(member)):
+        words = "Their recordings are missing or left out; Sessions shows which."
+        nothing = ui.empty("inbox", "No recording to show", words, ui.go("See the sessions", "/participants/sessions"))
+        return tabs.person_page(PATH, member, risk, nothing, _notes(study, member), own)
+    visit = main_visit(study, every, controls.whole_number(query, "visit"))
+    (view,) = view_visits(study, [visit], controls.whole_number(query, "analysis"))
+    analyses = {str(stored.id): stored.title for stored in usable_analyses(study, visit.set)}
+    chosen = {"visit": visit.id, "analysis": view.stored and view.stored.id}
+    tools = [
+        ui.view_choice("visit", "Session", {str(v.id): str(v) for v in every[::-1]}, str(visit.id))
+        if len(every) > 1
+        else None,
+        ui.view_choice("analysis", "Profiles", analyses, str(chosen["analysis"])) if len(analyses) > 1 else None,
+        ui.download("Report", ui.address("/download/participant.html", person=member.handle, **chosen)),
+    ]
+    compared = [
+        about.reference_words(view),
+        " ",
+        None if view.reference else dcc.Link("Find profiles", href=ui.address("/clustering", like=visit.id)),
+    ]
+    detail = (
+        [about.regions_section(view, volunteer_range(study, view, member.key)), about.load_section(view)]
+        if view.feet
+        else []
+    )
+    return tabs.person_page(
+        PATH,
+        member,
+        risk,
+        ui.finding(about.headline(view), compared),
+        sections.card(about.feet_section(view, "medoid"), tools),
+        *map(sections.card, detail),
+        html.Div([_similar(view), _notes(study, member)], className="columns"),
+        own,
+    )
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Input("add-note", "n_clicks"), State("person", "data"), State("note", "value"), prevent_initial_call=True
+    )
+    def add_note(_clicks: int, handle: str, text: str | None) -> None:
+        if not 0 < len(text := (text or "").strip()) <= _LONGEST_NOTE:
+            raise Refused(f"Write a note of up to {_LONGEST_NOTE} characters first.")
+        notes.add(study, member_at(study, handle).key, text)
+        ui.refresh("The note is saved.")
+
+    @app.callback(Input({"delete-note": ALL}, "submit_n_clicks"), prevent_initial_call=True)
+    def delete_note(_confirmed: list[int | None]) -> None:
+        if button := ui.clicked():
+            notes.delete(study, button["delete-note"])
+            ui.refresh("The note is deleted.")

@@ -1,0 +1,168 @@
+"""The clinician's view: one patient, the reports, exports and the presentation."""
+
+import re
+from pathlib import Path
+
+import openpyxl
+import pypdf
+import pytest
+from playwright.sync_api import expect
+
+from plantar_dash.readers.batch import files_under
+from plantar_dash.study import notes
+from plantar_dash.workflows import correcting, erasure
+from plantar_dash.workflows.importing import import_files
+from plantar_dash.workflows.profiles import ProfileRequest, find_and_review
+from tests.builders import HEADER, recording, rows_of, text_of, values
+from tests.web.test_browser import downloaded, go_to
+
+ODD_NAME = "<b>=1+1</b>"
+
+
+def open_person(page, name):
+    go_to(page, "Participants")
+    page.get_by_role("link", name=name, exact=True).click()
+    expect(page.locator("h1")).to_have_text(name)
+
+
+def saved(page, control, path):
+    with page.expect_download() as download:
+        control.click()
+    download.value.save_as(path)
+    return path
+
+
+@pytest.fixture
+def printed(chromium, tmp_path):
+    """Open a report offline and print it. Returns each page's text."""
+
+    def print_report(path):
+        page, problems = chromium.new_context(offline=True).new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(("file:", "data:", "blob:")) or problems.append(request.url),
+        )
+        page.goto(path.as_uri())
+        page.wait_for_selector("body.drawn")
+        expect(page.get_by_role("button", name="Print or save as PDF")).to_be_visible()
+        too_wide = "[...document.querySelectorAll('table, .main-svg')].filter(e => e.getBoundingClientRect().right > e.closest('section').getBoundingClientRect().right + 1).length"  # noqa: E501
+        assert (page.evaluate(f"() => {too_wide}"), page.locator(".modebar-btn").count(), problems) == (0, 0, [])
+        page.pdf(path=tmp_path / "report.pdf", prefer_css_page_size=True)
+        page.context.close()
+        pages = pypdf.PdfReader(tmp_path / "report.pdf").pages
+        assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == (595, 842)
+        return [one.extract_text() for one in pages]
+
+    return print_report
+
+
+def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path, printed):
+    for _ in range(3):
+        notes.add(demo, "demo-p01", "A long note. " * 46)
+    page = dashboard(demo)
+    open_person(page, "DEMO-P01")
+    expect(page.locator(".stat").first).to_contain_text("Risk category")
+    expect(page.locator(".pictures .heatmaplayer image")).to_have_count(4)
+    page.get_by_label("New note").fill("Callus at MTB-3")
+    page.get_by_role("button", name="Add the note").click()
+    expect(page.locator(".note").first).to_contain_text("Callus at MTB-3")
+    notes.add(demo, "demo-p01", "A long note. " * 46)
+    assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
+
+    page.get_by_label("Session").select_option(index=0)
+    expect(page.locator("main")).to_contain_text("mean over whole steps")
+    page.get_by_role("link", name="Follow-up and footwear").click()
+    expect(page.locator(".finding")).to_contain_text("The right foot changed from")
+    expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Met"] * 2)
+    expect(page.locator("main")).to_contain_text("Load has moved to Lateral in the left foot.")
+    page.get_by_label("Lower by").fill("45")
+    page.keyboard.press("Enter")
+    expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Not met"] * 2)
+
+
+def test_a_one_footed_newcomer_is_placed_against_the_reference(dashboard, demo, tmp_path, command, printed):
+    command("demo", tmp_path / "new", "--patients", 1, "--volunteers", 0, "--seed", 3)
+    import_files(demo, [("NEW1_1_R.csv", tmp_path / "new" / "DEMO-P01_1_R.csv")])
+    page = dashboard(demo)
+    open_person(page, "NEW1")
+    expect(page.locator(".stat b").first).to_have_text("not recorded")
+    expect(page.locator(".headline")).to_have_text(re.compile(r"^Right foot: profile \d"))
+    expect(page.locator("main")).to_contain_text("runner-up")
+    assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) <= 2
+
+
+def test_a_dense_walk_gets_its_load_in_kpa(dashboard, study, real_data, tmp_path, printed):
+    import_files(study, files_under([real_data / "insole" / "pedar" / "pedar_example.asc"]))
+    page = dashboard(study)
+    open_person(page, "pedar_example")
+    expect(page.get_by_role("row", name="Right highest")).to_contain_text("247.5")
+    assert "247.5" in "".join(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html")))
+
+
+def test_the_study_s_report_tables_and_figures_are_saved(dashboard, demo, tmp_path, printed):
+    page = dashboard(demo)
+    go_to(page, "Profiles")
+    assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "study.html"))) == 3
+    assert (
+        openpyxl.load_workbook(saved(page, page.get_by_role("link", name="Excel"), tmp_path / "t.xlsx"))[
+            "Members"
+        ].max_row
+        == 99
+    )
+    foot = page.locator(".profile-card .graph").first
+    expect(foot.locator("image")).to_be_visible()
+    assert saved(page, foot.get_by_role("button", name="SVG"), tmp_path / "f").read_bytes().startswith(b"<svg")
+    assert saved(page, foot.get_by_role("button", name="PNG"), tmp_path / "f").read_bytes().startswith(b"\x89PNG")
+    assert downloaded(page, page.get_by_title("Save this table as CSV"))[1][:2] == ["1 High, even load", "patient"]
+
+
+def test_the_presentation_steps_by_keyboard_and_sends_no_identifier(dashboard, demo):
+    page = dashboard(demo)
+    expect(page.locator("h1")).to_have_text("Overview")
+    replies = []
+    page.on("response", lambda reply: "_dash-" in reply.url and "suites" not in reply.url and replies.append(reply))
+    page.goto("/present")
+    title = page.locator(".slide.current h1")
+    expect(title).to_contain_text("The cohort")
+    sent = "".join(reply.text() for reply in replies if reply.status == 200)
+    assert ("Whole forefoot load" in sent, "demo-" in sent.casefold()) == (True, False)
+    for key, wanted in (("ArrowRight", "How the profiles"), ("End", "The groups"), ("ArrowLeft", "Profile 4")):
+        page.keyboard.press(key)
+        expect(title).to_contain_text(wanted)
+    page.reload()
+    expect(title).to_contain_text("Profile 4")
+    page.keyboard.press("Escape")
+    expect(page.locator("h1")).to_have_text("Profiles")
+
+
+def test_a_withdrawn_reference_is_rebuilt(dashboard, demo):
+    correcting.correct_participant(demo, "demo-p05", {"withdrawn": True})
+    erasure.erase(demo, "demo-p05")
+    page = dashboard(demo)
+    page.goto("/clustering/saved")
+    page.get_by_role("button", name="Rebuild as version 2").click()
+    expect(page.locator("main")).to_contain_text("Version 2: 4 profiles in 96 feet")
+
+
+def test_an_odd_name_stays_text_everywhere(dashboard, study, add, tmp_path, printed):
+    odd = text_of([["participant", "side", *HEADER], *([ODD_NAME, "L", *row] for row in rows_of(values(9))[1:])])
+    add(
+        {f"P{n}_1_L.csv": recording(n) for n in range(4)}
+        | {"odd.csv": odd, "s.csv": f"participant,group\n{ODD_NAME},{ODD_NAME}\nP1,=1+1\n"}
+    )
+    find_and_review(study, ProfileRequest())
+    page = dashboard(study)
+    open_person(page, ODD_NAME)
+    assert ODD_NAME in printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "p.html"))[0].replace(
+        " ", ""
+    )
+    go_to(page, "Profiles")
+    expect(page.locator("#members")).to_contain_text(ODD_NAME)
+    members = downloaded(page, page.get_by_role("link", name="Download CSV").last)
+    assert {ODD_NAME, "'=1+1"} <= {cell for row in members for cell in row}
+    book = openpyxl.load_workbook(saved(page, page.get_by_role("link", name="Excel"), tmp_path / "t.xlsx"))
+    assert ODD_NAME in [cell.value for cell in book["Members"]["A"]]
+    assert "<b>=1" not in Path(saved(page, page.get_by_role("link", name="Report"), tmp_path / "s.html")).read_text()
+    page.goto("/profiles/trust?colour=Group")
+    expect(page.locator(".legendtext").first).to_have_text(ODD_NAME)
