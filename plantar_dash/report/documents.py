@@ -25,7 +25,7 @@ from plantar_dash.workflows.profiles import Profiles
 from plantar_dash.workflows.release import pressure_release
 from plantar_dash.workflows.roster import Member, roster
 
-_MOST_EXCLUSIONS, _MOST_SESSIONS, _MOST_NOTES = 200, 8, 3
+_MOST_EXCLUSIONS, _MOST_SESSIONS, _MOST_NOTES = 200, 8, 2
 
 
 def exclusions_table(study: Study, result: Profiles) -> Table:

@@ -205,7 +205,8 @@ def load_section(view: VisitView) -> Section:
         else "Each covers all standing, spikes included."
     )
     definition = (
-        "From the device's own sensors, unsmoothed. Peak: the region's highest sensor. Mean: over its sensors and time. "
+        "From the device's own sensors, unsmoothed. Peak: the region's highest sensor. "
+        "Mean: over its sensors and time. "
         "Pressure-time integral: the region's peak in each frame times the frame's duration, summed. "
     )
     return Section("Load in real units", table=Table(["", *regions], rows), notes=[definition + period, *missing])
@@ -310,7 +311,8 @@ def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearR
                 peaks = dict(zip(load.regions, load.peak_kpa.round().astype(int).tolist(), strict=True))
                 rows.append([f"{side_of(foot).capitalize()}, {when}", *map(peaks.get, regions)])
     rule_words = (
-        f"Relief is shown when the peak pressure in walking is below {rule.below_kpa:g} kPa, or {100 * rule.lower_by:g}% lower than "
+        f"Relief is shown when the peak pressure in walking is below {rule.below_kpa:g} kPa, or "
+        f"{100 * rule.lower_by:g}% lower than "
         "before wherever it was high. IWGDF 2023 gives 200 kPa and 30%."
     )
     compared = f"Before: {before.visit}. After: {after.visit}." if before else f"Of {after.visit}."

@@ -31,7 +31,8 @@ def _preprocessing(result: Profiles) -> str:
     elif settings.fence_iqr:
         scope = "over all sensors and samples" if published else "per sensor within each episode"
         steps.append(
-            f"Values outside a Tukey fence of {settings.fence_iqr:g} IQR, set {scope}, were replaced by the sensor's median."
+            f"Values outside a Tukey fence of {settings.fence_iqr:g} IQR, set {scope}, "
+            "were replaced by the sensor's median."
         )
     if settings.span and (published or not walking):
         scope = "over the whole recording" if published else "within each episode"
@@ -43,7 +44,8 @@ def _preprocessing(result: Profiles) -> str:
     return " ".join(
         [
             *steps,
-            f"They were scaled to relative plantar pressure (RPP) between each foot's minimum and maximum, and {used} were analysed.",
+            f"They were scaled to relative plantar pressure (RPP) between each foot's minimum and maximum, "
+            f"and {used} were analysed.",
         ]
     )
 
@@ -58,17 +60,21 @@ def methods_paragraph(stored: Stored, result: Profiles) -> str:
     choice = (
         "was set beforehand"
         if method.k
-        else f"was chosen among {min(tried)} to {max(tried)} by mean silhouette, preferring runs in which two or more clusters of at least five people held 80% of the feet"
+        else f"was chosen among {min(tried)} to {max(tried)} by mean silhouette, preferring runs in which "
+        "two or more clusters of at least five people held 80% of the feet"
     )
     trust = (
-        f" Stability was the mean Jaccard overlap in {RESAMPLES} bootstrap resamples of people, and the silhouette was compared with those of {NULL_COHORTS} null cohorts."
+        f" Stability was the mean Jaccard overlap in {RESAMPLES} bootstrap resamples of people, "
+        f"and the silhouette was compared with those of {NULL_COHORTS} null cohorts."
         if result.trust and result.trust.stability
         else ""
     )
     return (
         f"We analysed {count(len(result.feet), 'recording')} of single feet from {count(len(result.people), 'person')} "
-        f"({sentences.cohort_words(result.request.selection)}; {result.set}). {_preprocessing(result)} Feet were compared by "
-        f"{_DISTANCE_WORDS[method.distance]} and clustered by {algorithm}; {parameter} = {result.chosen.k} {choice}.{trust} "
+        f"({sentences.cohort_words(result.request.selection)}; {result.set}). "
+        f"{_preprocessing(result)} Feet were compared by "
+        f"{_DISTANCE_WORDS[method.distance]} and clustered by {algorithm}; "
+        f"{parameter} = {result.chosen.k} {choice}.{trust} "
         f"The analysis ran in Plantar Dash {stored.program_version} with seed {method.seed}."
     )
 

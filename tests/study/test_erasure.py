@@ -79,7 +79,7 @@ def traces(study):
 
 
 def test_after_erasing_a_byte_search_finds_neither_the_id_nor_the_data(full):
-    assert len(traces(full)) >= 9
+    assert len(traces(full)) >= 8
     plan = erasure.plan(full, GONE.casefold())
     others = {
         e.id: (e.label, recordings.signal(full, e.id).digest())

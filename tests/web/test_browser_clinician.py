@@ -21,6 +21,7 @@ ODD_NAME = "<b>=1+1</b>"
 
 def open_person(page, name):
     go_to(page, "Participants")
+    page.get_by_label("Search").fill(name)
     page.get_by_role("link", name=name, exact=True).click()
     expect(page.locator("h1")).to_have_text(name)
 
@@ -52,7 +53,7 @@ def printed(chromium, tmp_path):
         page.context.close()
         pages = pypdf.PdfReader(tmp_path / "report.pdf").pages
         assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == (595, 842)
-        return [one.extract_text() for one in pages]
+        return [one.extract_text().replace(" ", "") for one in pages]
 
     return print_report
 
@@ -133,7 +134,7 @@ def test_the_presentation_steps_by_keyboard_and_sends_no_identifier(dashboard, d
     page.reload()
     expect(title).to_contain_text("Profile 4")
     page.keyboard.press("Escape")
-    expect(page.locator("h1")).to_have_text("Profiles")
+    expect(page.locator(".page-head h1")).to_have_text("Profiles")
 
 
 def test_a_withdrawn_reference_is_rebuilt(dashboard, demo):
@@ -154,9 +155,7 @@ def test_an_odd_name_stays_text_everywhere(dashboard, study, add, tmp_path, prin
     find_and_review(study, ProfileRequest())
     page = dashboard(study)
     open_person(page, ODD_NAME)
-    assert ODD_NAME in printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "p.html"))[0].replace(
-        " ", ""
-    )
+    assert ODD_NAME in printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "p.html"))[0]
     go_to(page, "Profiles")
     expect(page.locator("#members")).to_contain_text(ODD_NAME)
     members = downloaded(page, page.get_by_role("link", name="Download CSV").last)

@@ -1,4 +1,4 @@
-"""Presentation mode: the story of an analysis, full screen. Nothing sent here identifies anybody. See assets/present.js."""
+"""Presentation mode: an analysis's story, full screen, with nobody's identifier. See assets/present.js."""
 
 from typing import Any
 

@@ -121,7 +121,7 @@ def _comparison(study: Study, listed: list[Stored], query: controls.Query) -> ht
 def _withdrawn(study: Study) -> list[Any]:
     return [
         ui.notice(
-            f"The reference “{one.name}” is withdrawn, because {reason}. No foot is placed against it until it is rebuilt.",
+            f"The reference “{one.name}” is withdrawn, because {reason}. Rebuild it to place feet against it.",
             "warning",
             ui.small_button(f"Rebuild as version {one.version + 1}", {"rebuild": one.name.encode().hex()}),
         )
