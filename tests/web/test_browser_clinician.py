@@ -71,7 +71,7 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     notes.add(demo, "demo-p01", "A long note. " * 46)
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
 
-    page.get_by_label("Session").select_option(index=0)
+    page.get_by_label("Session").select_option(index=1)
     expect(page.locator("main")).to_contain_text("mean over whole steps")
     page.get_by_role("link", name="Follow-up and footwear").click()
     expect(page.locator(".finding")).to_contain_text("The right foot changed from")
