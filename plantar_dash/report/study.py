@@ -132,7 +132,7 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
     owners, weights = tables.owners(result, cluster), tables.weights_kg(result, cluster)
     by_group = Counter(person.group for person in owners if person.group)
     words = _about(result, cluster) + (
-        f" ({', '.join(f'{g} {n}' for g, n in by_group.most_common())})." if by_group else "."
+        f". Feet by group: {', '.join(f'{g} {n}' for g, n in by_group.most_common())}." if by_group else "."
     )
     words += f" Body weight {tables.mean_and_sd(weights)} kg." if len(weights) > 1 else ""
     if result.trust and result.trust.verdict != "no reliable profiles" and cluster.number in result.trust.stability:
