@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from plantar_dash.model.arrays import Ints
+from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 
 HEAD_ROWS = 60
@@ -178,24 +178,46 @@ class TextGrid:
     def table(self, names: Sequence[str], first_row: int) -> Table:
         return self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
 
-    def _regular_table(self, names: Sequence[str], first_row: int) -> Table | None:
+    def _arrow_columns(self, body: str, width: int, wanted: Iterable[int], kind: pa.DataType) -> list[pa.Array] | None:
         """Arrow's reading, which is many times quicker but takes only rows of one length."""
-        body = self._body(first_row)
-        keys = [str(i) for i in range(max(len(names), len(self.row(first_row))))]
+        types = {str(i): kind for i in wanted}
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(body.encode()),
-                pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=1 << 26),
+                pyarrow.csv.ReadOptions(column_names=[*map(str, range(width))], use_threads=False, block_size=1 << 26),
                 pyarrow.csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False, newlines_in_values=True),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False, column_types=types, include_columns=[*types], null_values=[""]
+                ),
             )
         except pa.ArrowInvalid:
             return None
-        cells = [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+        return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
+
+    def plain_numbers(self, width: int, first_row: int, wanted: Sequence[int]) -> Floats | None:
+        """Columns by rows, without the detour through text. None unless every cell is a plain number or empty."""
+        first = self.row(first_row)
+        if any(first[width:]):
+            return None
+        columns = self._arrow_columns(self._body(first_row), max(width, len(first)), wanted, pa.float64())
+        if not columns or not len(columns[0]) or columns[0].null_count:
+            return None
+        values = np.empty((len(columns), len(columns[0])))
+        for row, column in zip(values, columns, strict=True):
+            known, numbers = column.buffers()
+            row[:] = np.frombuffer(numbers, float, len(row))
+            if column.null_count:
+                row[np.unpackbits(np.frombuffer(known, np.uint8), count=len(row), bitorder="little") == 0] = np.nan
+        return values
+
+    def _regular_table(self, names: Sequence[str], first_row: int) -> Table | None:
+        body, width = self._body(first_row), max(len(names), len(self.row(first_row)))
+        if not (cells := self._arrow_columns(body, width, range(width), pa.string())):
+            return None
         beyond = any(pc.any(pc.binary_length(column).cast(pa.bool_())).as_py() for column in cells[len(names) :])
         if beyond or _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
             return None
-        lines = np.arange(len(table)) + first_row + 1
+        lines = np.arange(len(cells[0])) + first_row + 1
         return Table([Column(name, column, lines) for name, column in zip(names, cells, strict=False)])
 
 

@@ -28,13 +28,14 @@ def parse_date(text: str, *, day_first: bool) -> datetime.date:
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
         return _EXCEL_EPOCH + datetime.timedelta(int(float(text)))
     day_first = day_first and bool(_DAY_AND_MONTH.match(text))
+    dates = (
+        parser.parse(text, default=datetime.datetime(2000 + n, n, n), dayfirst=day_first, ignoretz=True).date()
+        for n in (1, 3)
+    )
     try:
-        # The parser fills in what is missing, so two defaults show whether the date was whole.
-        first, second = (
-            parser.parse(text, default=datetime.datetime(2000 + n, n, n), dayfirst=day_first, ignoretz=True).date()
-            for n in (1, 3)
-        )
-        if first == second:
+        # The parser fills in what is missing, so where its default shows, another tells whether the date was whole.
+        first = next(dates)
+        if 1 not in (first.year - 2000, first.month, first.day) or first == next(dates):
             return first
     except (ValueError, OverflowError):
         pass

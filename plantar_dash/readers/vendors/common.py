@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count, repeat
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers.headers import unit_spelling
-from plantar_dash.readers.numbers import is_in_range
+from plantar_dash.readers.numbers import is_in_range, read_numbers
 from plantar_dash.readers.source import Source
-from plantar_dash.readers.table import HEAD_ROWS, Table, TextGrid
+from plantar_dash.readers.table import HEAD_ROWS, TextGrid
 from plantar_dash.readers.times import parse_date
 
 NUMBER = r"(\d+(?:[.,]\d+)?)"
@@ -58,18 +58,24 @@ def unit_and_factor(written: str) -> tuple[str | None, float]:
 
 def table_below(source: Source, header_pattern: str) -> tuple[TextGrid, int]:
     """The export as a grid, and the index of the line that matches."""
-    for index, line in enumerate(source.flat_text[:200_000].split("\n", HEAD_ROWS)[:HEAD_ROWS]):
+    for index, line in enumerate(lines_from(source.flat_text, 0, HEAD_ROWS).split("\n")):
         if re.match(header_pattern, line, re.IGNORECASE):
             return TextGrid(source.flat_text, max("\t;,", key=line.count)), index
     raise damaged("The line of column names is missing.")
 
 
-def whole_table(grid: TextGrid, names: Sequence[str], first_row: int) -> Table:
+def number_columns(
+    source: Source, grid: TextGrid, names: Sequence[str], first_row: int, wanted: Sequence[int]
+) -> tuple[Floats, Ints]:
+    """The wanted columns by rows, with NaN for a missing value, and each row's line."""
+    values = grid.plain_numbers(len(names), first_row, wanted)
+    if values is not None and is_in_range(values.ravel()):
+        return values, np.arange(values.shape[1]) + first_row + 1
     table = grid.table(names, first_row)
     table.require_whole_rows()
     if not len(table):
         raise damaged("There are no samples below the header.")
-    return table
+    return np.array(read_numbers([table.columns[i] for i in wanted], source)), table.columns[0].lines
 
 
 def lines_from(text: str, start: int, lines: int) -> str:
@@ -78,11 +84,11 @@ def lines_from(text: str, start: int, lines: int) -> str:
     return match[0] if match else ""
 
 
-def _numbers(text: str, separators: str) -> Floats:
+def _numbers(text: bytes, separator: str) -> Floats:
     """Every number in the text, in order. Arrow reads them quickest one to a line."""
-    table = bytes.maketrans(separators.encode(), b"\n" * len(separators))
+    table = bytes.maketrans(separator.encode(), b"\n").replace(b",", b".")
     column = pyarrow.csv.read_csv(
-        pa.BufferReader(text.encode().translate(table.replace(b",", b"."), b' "') + b"\n"),
+        pa.BufferReader(text.translate(table, b' "') + b"\n"),
         pyarrow.csv.ReadOptions(column_names=["value"], use_threads=False),
         pyarrow.csv.ParseOptions(delimiter="\x1f", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types={"value": pa.float64()}, null_values=[]),
@@ -90,17 +96,24 @@ def _numbers(text: str, separators: str) -> Floats:
     return np.concatenate([np.empty(0), *(np.from_dlpack(chunk) for chunk in column.chunks)])
 
 
+def _distinct_lines(text: bytes) -> tuple[pa.Array, Ints]:
+    """Each with its line end, and every line's index among them."""
+    starts = np.r_[0, np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1].astype(np.int32)
+    lines = pa.Array.from_buffers(pa.string(), len(starts) - 1, [None, pa.py_buffer(starts), pa.py_buffer(text)])
+    encoded = lines.dictionary_encode()
+    return encoded.dictionary, np.from_dlpack(encoded.indices).astype(int)
+
+
 def _frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str) -> Floats | None:
     """Most rows of a pressure matrix are empty and alike, so each distinct row is read only once."""
-    lines = "\n".join(blocks).split("\n")
-    distinct = [line for line in dict.fromkeys(lines) if line.strip(f' "{separator}')]
-    text = "\n".join(distinct)
+    distinct, order = _distinct_lines("\n".join([*blocks, ""]).encode())
+    filled = np.from_dlpack(pc.binary_length(pc.ascii_ltrim(distinct, f' "\n{separator}'))) > 0
+    text = distinct.buffers()[2].to_pybytes()
     with suppress(pa.ArrowInvalid):
-        values = _numbers(text.replace(outside, "nan") if outside else text, separator)
-        order = np.fromiter(map(dict(zip(distinct, count())).get, lines, repeat(-1)), int, len(lines))
-        order = order[order >= 0]
-        if values.size == len(distinct) * columns and len(order) == len(blocks) * rows and is_in_range(values):
-            return values.reshape(-1, columns)[order].reshape(len(blocks), -1)
+        values = _numbers(text.replace(outside.encode(), b"nan") if outside else text, separator)
+        order = (np.cumsum(filled) - 1)[order[filled[order]]]
+        if values.size == filled.sum() * columns and len(order) == len(blocks) * rows and is_in_range(values):
+            return values.reshape(-1, columns).take(order, axis=0).reshape(len(blocks), -1)
     return None
 
 

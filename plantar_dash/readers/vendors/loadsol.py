@@ -9,7 +9,6 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Zone, one_sensor_each
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
-from plantar_dash.readers.numbers import read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
 from plantar_dash.readers.vendors import common
@@ -34,9 +33,9 @@ def read(source: Source) -> Contents:
     units = [unit.casefold() for unit in grid.row(units_row)]
     channels = (grid.row(max(0, units_row - 1)) + [""] * len(units))[: len(units)]
     # Headings are made up here, since the export's own carry the insole's serial number or a subject's name.
-    table = common.whole_table(grid, [unit and f"column {i + 1}" for i, unit in enumerate(units)], units_row + 1)
+    headings = [unit and f"column {i + 1}" for i, unit in enumerate(units)]
     date = (common.optional(source.flat_text[:200], r"loadapp_(\d{4}_\d\d_\d\d)") or "").replace("_", "-")
-    label, recordings = replace(label_from_path(source.path), date=common.date_in(date, "(.+)")), []
+    label, insoles = replace(label_from_path(source.path), date=common.date_in(date, "(.+)")), {}
     for side in SIDES:
         pattern = re.compile(rf".*[-_ ]{side[0]}::(\w+)", re.IGNORECASE)
         zones = {
@@ -49,14 +48,18 @@ def read(source: Source) -> Contents:
         if not zones.keys() <= _ZONES.keys():
             raise Refused(f"Line {units_row} names a zone that is not known. Known zones are {', '.join(_ZONES)}.")
         names = [name for name in _ZONES if name in zones]
-        time_column = table.columns[max(i for i in range(min(zones.values())) if units[i].startswith("time"))]
-        stamps_s, *forces_n = read_numbers([time_column, *(table.columns[zones[name]] for name in names)], source)
-        values = np.array(forces_n).T
-        values[values == _LOST] = np.nan
-        own = ~(np.isnan(stamps_s) & np.isnan(values).all(axis=1))  # One insole's block may end before the other's.
-        signal = Signal(elapsed_s(stamps_s[own], time_column.lines[own]), values[own])
+        time = max(i for i in range(min(zones.values())) if units[i].startswith("time"))
+        insoles[side] = names, [time, *(zones[name] for name in names)]
+    if not insoles:
+        raise Refused("This loadsol export has no forces per zone. Export it with the zones, not only the total.")
+    wanted = sorted({column for _, own in insoles.values() for column in own})
+    columns, lines = common.number_columns(source, grid, headings, units_row + 1, wanted)
+    recordings = []
+    for side, (names, places) in insoles.items():
+        own = columns[np.searchsorted(wanted, places)]
+        own[1:][own[1:] == _LOST] = np.nan
+        sampled = ~np.isnan(own).all(axis=0)  # One insole's block may end before the other's.
+        signal = Signal(elapsed_s(own[0, sampled], lines[sampled]), own[1:, sampled].T)
         layout = one_sensor_each("novel loadsol", *(_ZONES[name] for name in names))
         recordings.append(Recording(replace(label, side=side), layout, "N", signal))
-    if not recordings:
-        raise Refused("This loadsol export has no forces per zone. Export it with the zones, not only the total.")
     return Contents(tuple(recordings))

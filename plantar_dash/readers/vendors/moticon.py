@@ -8,7 +8,6 @@ import numpy as np
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
-from plantar_dash.readers.numbers import read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
 from plantar_dash.readers.vendors import common
@@ -29,7 +28,6 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Contents:
     grid, header_row = common.table_below(source, r".*pressure 1 ?\[")
     names = grid.row(header_row)
-    table = common.whole_table(grid, names, header_row + 1)
     if (time := next((i for i, name in enumerate(names) if name.casefold().strip("# ") == "time"), None)) is None:
         raise common.damaged(f"Line {header_row + 1} has no column for time.")
     pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
@@ -37,16 +35,17 @@ def read(source: Source) -> Contents:
     label = replace(
         label_from_path(source.path), date=common.date_in(source.flat_text[:2000], r"start time:\s*([\d.]+)")
     )
+    sides = [side for side in SIDES if any(key[0] == side for key in found)]
+    sensors = [(side, n) for side in sides for n in range(1, 17)]
+    if missing := [sensor for sensor in sensors if sensor not in found]:
+        raise common.damaged("Line {} has no column for {} pressure {}.".format(header_row + 1, *missing[0]))
+    wanted = [time, *(found[sensor][0] for sensor in sensors)]
+    columns, lines = common.number_columns(source, grid, names, header_row + 1, wanted)
     recordings = []
-    for side in (side for side in SIDES if any(key[0] == side for key in found)):
-        if missing := [n for n in range(1, 17) if (side, n) not in found]:
-            raise common.damaged(f"Line {header_row + 1} has no column for {side} pressure {missing[0]}.")
-        columns, units = zip(*(found[side, n] for n in range(1, 17)), strict=True)
-        unit, factor = common.unit_and_factor(units[0])
-        stamps_s, *pressures = read_numbers([table.columns[i] for i in (time, *columns)], source)
-        values = np.array(pressures).T * factor
+    for side, pressures in zip(sides, columns[1:].reshape(len(sides), 16, len(lines)), strict=True):
+        unit, factor = common.unit_and_factor(found[side, 1][1])
         # A foot without a sample has empty fields on that line, which are not zeros.
-        if (sampled := ~np.isnan(values).all(axis=1)).any():
-            signal = Signal(elapsed_s(stamps_s[sampled], table.columns[0].lines[sampled]), values[sampled])
+        if (sampled := ~np.isnan(pressures).all(axis=0)).any():
+            signal = Signal(elapsed_s(columns[0, sampled], lines[sampled]), pressures[:, sampled].T * factor)
             recordings.append(Recording(replace(label, side=side), LAYOUT, unit, signal))
     return Contents(tuple(recordings))

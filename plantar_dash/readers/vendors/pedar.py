@@ -9,7 +9,6 @@ import numpy as np
 from plantar_dash.model.layouts import STANDARD, Layout, outline_edges
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
-from plantar_dash.readers.numbers import read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
 from plantar_dash.readers.vendors import common
@@ -63,15 +62,15 @@ def read(source: Source) -> Contents:
     listed = {side: re.findall(r"\d+", common.optional(head, rf'^"?{side} insole:(.*)') or "") for side in SIDES}
     if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= 99 for name in names[1:]):
         raise common.damaged(f"The columns on line {header_row + 1} are not the sensors that the header lists.")
-    table = common.whole_table(grid, names, header_row + 1)
-    stamps_s, *pressures = read_numbers(table.columns, source)
-    time_s = elapsed_s(stamps_s, table.columns[0].lines)
+    columns, lines = common.number_columns(source, grid, names, header_row + 1, range(len(names)))
+    time_s = elapsed_s(columns[0], lines)
+    columns[1:] *= factor
     label = replace(label_from_path(source.path), date=common.date_in(head, r"date/time\s+([\d.]+)"))
     size = (common.optional(head, r"^sensor type:\s*([a-z]+)") or "").casefold()
-    recordings, first = [], 0
+    recordings, first = [], 1
     for side, numbers in listed.items():
         if numbers:
-            signal = Signal(time_s, np.array(pressures[first : first + len(numbers)]).T * factor)
+            signal = Signal(time_s, columns[first : first + len(numbers)].T)
             recordings.append(Recording(replace(label, side=side), _layout([*map(int, numbers)], size), unit, signal))
         first += len(numbers)
     return Contents(tuple(recordings))

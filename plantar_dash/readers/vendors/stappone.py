@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.readers.names import label_from_path
-from plantar_dash.readers.numbers import read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
 from plantar_dash.readers.vendors import common
@@ -33,13 +33,12 @@ def read(source: Source) -> Contents:
     wanted = ["sole_id", "timestamp", *(f"pressure_{n:02}" for n in range(1, 13))]
     if missing := [name for name in wanted if name not in names]:
         raise common.damaged(f"Line {header_row + 1} has no column {missing[0]}.")
-    table = common.whole_table(grid, names, header_row + 1)
-    columns = [table.columns[names.index(name)] for name in (*wanted, "corrupt") if name in names]
-    soles, stamps, *pressures = read_numbers(columns, source)
+    places = [names.index(name) for name in (*wanted, "corrupt") if name in names]
+    columns, lines = common.number_columns(source, grid, names, header_row + 1, places)
+    soles, stamps, values = columns[0], columns[1], columns[2:14].T
     if np.isnan(soles).any():
-        raise columns[0].refusal(int(np.argmax(np.isnan(soles))), "is not a sole's number. Fill it in.")
-    values = np.array(pressures[:12]).T
-    for corrupt in pressures[12:]:
+        raise Refused(f"Line {lines[np.argmax(np.isnan(soles))]} does not give the sole's number. Fill it in.")
+    for corrupt in columns[14:]:
         values[corrupt > 0] = np.nan
     label, recordings = label_from_path(source.path), []
     stamps_s = stamps if 1e9 < stamps[0] < 1e10 else stamps / 1000  # Since 1970; as exported, in milliseconds.
@@ -47,7 +46,7 @@ def read(source: Source) -> Contents:
         label = replace(label, date=datetime.fromtimestamp(stamps_s[0], UTC).date().isoformat())
     for sole in (numbers := np.unique(soles)):
         own = soles == sole
-        signal = Signal(elapsed_s(stamps_s[own], columns[0].lines[own]).round(6), values[own])
+        signal = Signal(elapsed_s(stamps_s[own], lines[own]).round(6), values[own])
         foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {sole:g}")
         recordings.append(Recording(foot, LAYOUT, None, signal))
     return Contents(tuple(recordings))

@@ -15,6 +15,7 @@ from plantar_dash.readers.times import elapsed_s, past_midnight
 from plantar_dash.readers.vendors import common
 
 _CLOCK = re.compile(r'\nTime[,;\t "]+(\d+):(\d\d):(\d\d(?:[.,]\d{1,9})?)(?: ?([AP])M)?')
+_FRAME = re.compile(r"FRAME(?<=\nFRAME)")  # Looking for the rare letter first is quickest.
 _GAP = r'[,;\t "]+'
 
 
@@ -30,7 +31,8 @@ def _clock_s(frame: str, number: int) -> float:
 
 
 def read(source: Source) -> Contents:
-    head, *frames = source.flat_text.replace('"', "").split("\nFRAME")
+    text = source.flat_text.replace('"', "") if source.starts_like('(?<=")FRAME') else source.flat_text
+    head, *frames = _FRAME.split(text)
     unit, factor = common.unit_and_factor(common.stated(head, rf'^Units:{_GAP}([^\s,;"]+)', "the unit"))
     # Per insole: what its first block says of it, its grids, and the frames that they are in.
     abouts, grids, numbers = dict[str, str](), defaultdict(list), defaultdict(list)
