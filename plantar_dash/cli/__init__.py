@@ -4,7 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from plantar_dash.cli import commands
-from plantar_dash.cli.arguments import parse
+from plantar_dash.cli.arguments import OWN_MODULES, parse
+from plantar_dash.cli.reply import Reply
 from plantar_dash.model.errors import Refused
 from plantar_dash.workflows.progress import report_fault
 
@@ -15,12 +16,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")  # An ASCII terminal must not turn a name into a crash.
     try:
-        reply = commands.COMMANDS[arguments.command](arguments)
+        own = OWN_MODULES.get(arguments.command)
+        reply = (own.run if own else commands.COMMANDS[arguments.command])(arguments)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         message = str(error) if isinstance(error, Refused) else report_fault(error)
         print(message, file=sys.stderr)
-        reply = commands.Reply({"error": message}, "", refused=True)
+        reply = Reply({"error": message}, "", refused=True)
     reply.show(as_json=arguments.json)
     return int(reply.refused)

@@ -1,8 +1,9 @@
 """The commands' names and options. See docs/commands.md."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import get_args
 
 from plantar_dash import __version__
@@ -16,19 +17,11 @@ from plantar_dash.analysis.profiles.settings import (
     Preset,
     Samples,
 )
+from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
 
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
-        return int(text)
-
-    return whole_number
-
-
-_SEED = _whole(0, 2**32 - 1)
+# Commands in a module of their own, which has `PURPOSE`, `add_arguments(parser)` and `run(arguments)`.
+OWN_MODULES: dict[str, ModuleType] = {}
 
 
 def _answer(text: str) -> tuple[str, str]:
@@ -48,7 +41,7 @@ def _add_analysis_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
     parser.add_argument("--group", action="append", default=[], metavar="NAME", help="only this group; may be repeated")
     parser.add_argument("--balanced", action="store_true", help="equally many people from each group")
-    parser.add_argument("--seed", type=_SEED, default=0, metavar="S")
+    parser.add_argument("--seed", type=SEED, default=0, metavar="S")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -62,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     which.add_argument("--study", type=Path, metavar="DIR", help="the study's folder (default: in your data folder)")
     which.add_argument("--demo", action="store_true", help="open the synthetic demo study")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
-    parser.add_argument("--port", type=_whole(0, 65535), help="default: 8050, or a free port if that is taken")
+    parser.add_argument("--port", type=whole(0, 65535), help="default: 8050, or a free port if that is taken")
     parser.add_argument("--no-browser", action="store_true", help="only print the link")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -70,16 +63,16 @@ def _parser() -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=purpose, description=purpose)
         added.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
         if study:
-            added.add_argument("--study", type=Path, metavar="DIR", required=True, help="the study's folder")
+            add_study(added)
         return added
 
     demo = command("demo", "write a synthetic cohort as ordinary files")
     demo.add_argument("folder", type=Path, metavar="DIR")
-    demo.add_argument("--patients", type=_whole(0, 5000), default=25, metavar="N")
-    demo.add_argument("--volunteers", type=_whole(0, 5000), default=18, metavar="N")
-    demo.add_argument("--seed", type=_SEED, default=0, metavar="S")
+    demo.add_argument("--patients", type=whole(0, 5000), default=25, metavar="N")
+    demo.add_argument("--volunteers", type=whole(0, 5000), default=18, metavar="N")
+    demo.add_argument("--seed", type=SEED, default=0, metavar="S")
 
-    demo.add_argument("--followed-up", type=_whole(0, 5000), default=0, metavar="N", help="people who come again")
+    demo.add_argument("--followed-up", type=whole(0, 5000), default=0, metavar="N", help="people who come again")
 
     inspect = command("inspect", "say what a file holds, without storing it")
     inspect.add_argument("file", type=Path, metavar="FILE")
@@ -125,6 +118,8 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument(
         "--out", type=Path, required=True, metavar="FILE.html", help="for profiles, FILE.xlsx gives all tables"
     )
+    for name, module in OWN_MODULES.items():
+        module.add_arguments(command(name, module.PURPOSE))
     return parser
 
 

@@ -1,15 +1,12 @@
 """One function per command. Each imports what it needs, so that none pays for another's libraries."""
 
-import json
-import sys
-import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from plantar_dash.cli.reply import Reply, files_in, show_progress, write_private
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.wording import count, duration, listing
@@ -17,37 +14,9 @@ from plantar_dash.study import outcomes as study_outcomes
 from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.opening import open_study
-from plantar_dash.workflows.progress import Progress
 
 if TYPE_CHECKING:
     from plantar_dash.workflows.profiles import ProfileRequest
-
-
-@dataclass(frozen=True)
-class Reply:
-    data: dict[str, Any]
-    text: str
-    refused: bool = False
-
-    def show(self, *, as_json: bool) -> None:
-        if as_json:
-            print(json.dumps(self.data, allow_nan=False))
-        elif self.text:
-            # A file's name must not be able to send the terminal a control sequence.
-            print("".join(c if c.isprintable() or c == "\n" else "?" for c in self.text))
-
-
-def _progress() -> Progress:
-    """A line on standard error, once a second at most."""
-    shown_s = 0.0
-
-    def show(share: float, message: str) -> None:
-        nonlocal shown_s
-        if time.monotonic() - shown_s >= 1:
-            shown_s = time.monotonic()
-            print(f"{share:4.0%} {message}", file=sys.stderr, flush=True)
-
-    return show
 
 
 def _answers(arguments: Namespace) -> dict[str, str]:
@@ -68,7 +37,7 @@ def _how_to_answer(question: Question) -> str:
 def serve(arguments: Namespace) -> Reply:
     from plantar_dash.web import serving
 
-    study = serving.chosen_study(arguments.study, demo=arguments.demo, progress=_progress())
+    study = serving.chosen_study(arguments.study, demo=arguments.demo, progress=show_progress())
     serving.serve(study, arguments.host, arguments.port, open_browser=not arguments.no_browser)
     return Reply({}, "")
 
@@ -103,19 +72,11 @@ def inspect(arguments: Namespace) -> Reply:
     return Reply(found, "\n".join([*lines, *found["notes"]]))
 
 
-def _files(arguments: Namespace) -> list[tuple[str, Path]]:
-    from plantar_dash.readers.batch import files_under
-
-    if not (files := files_under(arguments.paths)):
-        raise Refused(f"There are no files in {listing(arguments.paths)}. Check the path.")
-    return files
-
-
 def import_(arguments: Namespace) -> Reply:
     from plantar_dash.workflows.importing import import_files
 
-    files = _files(arguments)
-    outcomes = import_files(open_study(arguments.study, create=True), files, _answers(arguments), _progress())
+    files = files_in(arguments.paths)
+    outcomes = import_files(open_study(arguments.study, create=True), files, _answers(arguments), show_progress())
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
     totals = Counter(outcome.status for outcome in outcomes)
     lines.append(", ".join(f"{number} {status}" for status, number in totals.items()))
@@ -143,7 +104,7 @@ def profiles(arguments: Namespace) -> Reply:
 
     study = open_study(arguments.study)
     find = find_and_review if arguments.stability else find_profiles
-    result_id = find(study, _request(study, arguments), _progress())
+    result_id = find(study, _request(study, arguments), show_progress())
     if arguments.save:
         references.save(study, result_id, arguments.save)
     result = load_profiles(study, result_id)
@@ -159,11 +120,11 @@ def compare(arguments: Namespace) -> Reply:
 
     study = open_study(arguments.study)
     if arguments.what == comparisons.METHODS:
-        result_id = comparisons.compare_methods(study, _request(study, arguments), _progress())
+        result_id = comparisons.compare_methods(study, _request(study, arguments), show_progress())
         methods = results.load(study, arguments.what, result_id, comparisons.MethodComparison)
         summary, table = f"{words.methods_finding(methods)} {words.ROUGHLY}", words.methods_table(methods)
     else:
-        result_id = comparisons.compare_groups(study, _request(study, arguments), _progress())
+        result_id = comparisons.compare_groups(study, _request(study, arguments), show_progress())
         groups = results.load(study, arguments.what, result_id, comparisons.GroupComparison)
         summary, table = words.groups_finding(groups), words.groups_table(groups)
     return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
@@ -176,7 +137,7 @@ def release(arguments: Namespace) -> Reply:
 
     study = open_study(arguments.study)
     kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
-    found = pressure_release(study, kind, arguments.release_below, _progress())
+    found = pressure_release(study, kind, arguments.release_below, show_progress())
     summary, means, tests = (
         " ".join(words.release_finding(found)),
         words.release_table(found),
@@ -192,7 +153,7 @@ def assign(arguments: Namespace) -> Reply:
 
     study = open_study(arguments.study)
     stored, reference = open_reference(study, arguments.profiles)
-    if not (assigned := assign_files(study, _files(arguments), reference, _progress())):
+    if not (assigned := assign_files(study, files_in(arguments.paths), reference, show_progress())):
         raise Refused(f"There is no recording in {listing(arguments.paths)}. Check the path.")
     data = assignments_as_data(assigned) | {"profiles": arguments.profiles, "version": stored.version}
     return Reply(data, assignments_as_text(assigned, reference), refused=bool(data["refused"]))
@@ -200,6 +161,7 @@ def assign(arguments: Namespace) -> Reply:
 
 def report(arguments: Namespace) -> Reply:
     from plantar_dash.report import documents, html
+    from plantar_dash.report.workbook import workbook
     from plantar_dash.workflows.references import open_reference
     from plantar_dash.workflows.roster import member_called
 
@@ -207,11 +169,10 @@ def report(arguments: Namespace) -> Reply:
     if arguments.participant is not None:
         data = html.render(documents.participant_report(study, member_called(study, arguments.participant))).encode()
     elif arguments.out.suffix.casefold() == ".xlsx":
-        data = documents.workbook(documents.all_tables(study, *open_reference(study, arguments.profiles)))
+        data = workbook(documents.all_tables(study, *open_reference(study, arguments.profiles)))
     else:
         data = html.render(documents.study_report(study, *open_reference(study, arguments.profiles))).encode()
-    arguments.out.touch(0o600)
-    arguments.out.write_bytes(data)
+    write_private(arguments.out, data)
     return Reply({"out": str(arguments.out)}, f"Wrote {arguments.out}.")
 
 

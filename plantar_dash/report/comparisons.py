@@ -4,7 +4,7 @@ from plantar_dash.analysis.profiles.release import Difference, Release
 from plantar_dash.analysis.profiles.result import Score
 from plantar_dash.model.wording import count, group_words, listing, p_value, sentence_case
 from plantar_dash.report.sentences import ALGORITHMS
-from plantar_dash.report.tables import Cell, Table
+from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.comparisons import GroupComparison, MethodComparison, corresponding
 
 ROUGHLY = (

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from plantar_dash.figures.theme import Figure
-from plantar_dash.report.tables import Table
+from plantar_dash.report.table import Table
 
 Tone = Literal["neutral", "success", "warning", "danger"]
 

@@ -1,11 +1,7 @@
-"""The two reports, and the workbook of an analysis."""
+"""The two reports, and all tables of an analysis."""
 
-import io
-import re
 from contextlib import suppress
 from datetime import date
-
-import xlsxwriter
 
 from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
@@ -13,7 +9,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.report import comparisons, person, sentences, tables
 from plantar_dash.report import study as about
 from plantar_dash.report.document import Document, Section
-from plantar_dash.report.tables import Table
+from plantar_dash.report.table import Table
 from plantar_dash.study import notes, results
 from plantar_dash.study.erasure import mention_in_free_text
 from plantar_dash.study.results import Stored
@@ -145,22 +141,3 @@ def all_tables(study: Study, stored: Stored, result: Profiles) -> dict[str, Tabl
     for other in (s for s in results.listed(study, GROUPS)[::-1] if s.fingerprint == stored.fingerprint):
         found["Groups compared"] = comparisons.groups_table(results.load(study, GROUPS, other.id, GroupComparison))
     return found | {"Settings": _provenance(stored, result)}
-
-
-def workbook(sheets: dict[str, Table]) -> bytes:
-    """Text is written as text, so no cell can become a formula or a link."""
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for name, table in sheets.items():
-            sheet = book.add_worksheet(name)
-            for r, row in enumerate([list[tables.Cell](table.columns), *table.rows]):
-                for c, cell in enumerate(row):
-                    if isinstance(cell, str):
-                        # XlsxWriter takes text inside <r> and </r> for markup of its own.
-                        sheet.write_string(r, c, re.sub(r"^(?=<r>)", " ", cell), None if r else bold)
-                    elif cell is not None:
-                        sheet.write_number(r, c, cell)
-            sheet.freeze_panes(1, 0)
-            sheet.autofit()
-    return data.getvalue()

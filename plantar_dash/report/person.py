@@ -16,7 +16,7 @@ from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.report.document import Fact, Picture, Section, Tone
-from plantar_dash.report.tables import Cell, Table
+from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.person import LEAST_VOLUNTEERS, FootView, VisitView, VolunteerRange
 
 _NOT_RECORDED = "not recorded"

@@ -1,19 +1,15 @@
-"""Results as tables of plain values, for pages and downloads alike."""
+"""Profiles as tables."""
 
-import csv
-import io
 import re
-import statistics
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.model.participant import NO_GROUP, Participant
+from plantar_dash.report.table import Cell, Table, mean_and_sd
 from plantar_dash.workflows.cohort import group_names
 from plantar_dash.workflows.profiles import Profiles
 
-Cell = str | int | float | None
 _FOOT_COLUMNS = ["Participant", "Session", "Side", "Profile", "Name", "Most typical", "Silhouette"]
 
 MEASURES: dict[str, Callable[[Participant], float | None]] = {
@@ -22,40 +18,6 @@ MEASURES: dict[str, Callable[[Participant], float | None]] = {
     "Weight (kg)": lambda person: person.weight_kg,
     "BMI (kg/m²)": lambda person: person.bmi,
 }
-
-
-@dataclass(frozen=True)
-class Table:
-    columns: list[str]
-    rows: list[list[Cell]]
-
-    def to_records(self) -> list[dict[str, Cell]]:
-        keys = [re.sub(r"\W+", "_", name.casefold()).strip("_") for name in self.columns]
-        return [dict(zip(keys, row, strict=True)) for row in self.rows]
-
-    def to_text(self) -> str:
-        lines = [self.columns, *(["–" if cell is None else str(cell) for cell in row] for row in self.rows)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-
-    def to_csv(self) -> str:
-        """With a byte order mark, which Excel needs to read UTF-8."""
-        text = io.StringIO()
-        csv.writer(text).writerows([[*map(_inert, self.columns)], *([*map(_inert, row)] for row in self.rows)])
-        return "\ufeff" + text.getvalue()
-
-
-def _inert(cell: Cell) -> Cell:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[-+]\d+(\.\d+)?", cell)
-    return f"'{cell}" if risky else cell
-
-
-def mean_and_sd(values: Sequence[float | None]) -> str:
-    known = [value for value in values if value is not None]
-    if len(known) < 2:
-        return f"{known[0]:.0f}" if known else "–"
-    return f"{statistics.fmean(known):.0f} ± {statistics.stdev(known):.0f}"
 
 
 def groups_of(result: Profiles) -> list[str]:

@@ -47,9 +47,9 @@ def listed(study: Study, kind: str) -> list[Stored]:
     return _stored(study, "kind = ?", kind)
 
 
-def get(study: Study, kind: str, result_id: int | None = None) -> Stored | None:
+def get(study: Study, kind: str | None, result_id: int | None = None) -> Stored | None:
     """The result with this id, or the latest of its kind."""
-    return next(iter(_stored(study, "kind = ?1 AND (?2 IS NULL OR id = ?2)", kind, result_id)), None)
+    return next(iter(_stored(study, "(?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR id = ?2)", kind, result_id)), None)
 
 
 def reuse(study: Study, kind: str, request: Any, fingerprint: str) -> int | None:

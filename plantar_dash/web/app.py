@@ -23,6 +23,7 @@ from plantar_dash.web.pages import (
     groups,
     log,
     mapping,
+    mask,
     methods,
     overview,
     participants,
@@ -32,7 +33,6 @@ from plantar_dash.web.pages import (
     profiles,
     release,
     saved,
-    sensors,
     sessions,
     trust,
     upload,
@@ -45,7 +45,7 @@ PAGES: dict[str, ModuleType] = {
     page.PATH: page
     for page in (
         *(overview, upload, mapping),
-        *(preprocessing, sensors, correct),
+        *(preprocessing, mask, correct),
         *(clustering, methods, groups, saved),
         *(profiles, trust, working, release),
         *(participants, sessions, log, person, follow_up, details, present),

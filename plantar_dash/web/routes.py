@@ -12,12 +12,13 @@ from werkzeug import Response
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import comparisons, documents, html, tables
+from plantar_dash.report import comparisons, documents, exports, html, tables
+from plantar_dash.report.workbook import workbook
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import uploads
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
-from plantar_dash.workflows.profiles import KIND, load_profiles
+from plantar_dash.workflows.profiles import load_profiles
 from plantar_dash.workflows.progress import report_fault
 from plantar_dash.workflows.release import pressure_release, standing_sets
 from plantar_dash.workflows.roster import member_at
@@ -73,13 +74,15 @@ def add_routes(server: Flask, study: Study) -> None:
 
     @server.get("/download/<int:result_id>/<any('report.html','tables.xlsx'):name>")
     def whole_analysis(result_id: int, name: str) -> Response:
-        found = results.get(study, KIND, result_id) or abort(404), load_profiles(study, result_id)
-        is_report = name == "report.html"
-        content = (
-            html.render(documents.study_report(study, *found))
-            if is_report
-            else documents.workbook(documents.all_tables(study, *found))
-        )
+        stored, is_report = results.get(study, None, result_id) or abort(404), name == "report.html"
+        content: str | bytes
+        if stored.kind in exports.COMPANIONS:
+            result = results.load(study, stored.kind, result_id, exports.companion(stored.kind).RESULT)
+            content = exports.export(stored.kind, result, request.args, as_workbook=not is_report)
+        elif is_report:
+            content = html.render(documents.study_report(study, stored, load_profiles(study, result_id)))
+        else:
+            content = workbook(documents.all_tables(study, stored, load_profiles(study, result_id)))
         return _attachment(f"analysis-{result_id}-{name}", content)
 
     @server.get("/download/participant.html")

@@ -6,7 +6,7 @@ from typing import Any
 import dash_ag_grid as dag
 from dash import html
 
-from plantar_dash.report.tables import Table
+from plantar_dash.report.table import Table
 from plantar_dash.web.components import ui
 
 _ROW_PX, _MOST_ROWS = 36, 12

@@ -27,7 +27,7 @@ def requested_of(
     """The result that the address names, or else the latest of its kind, if there is one."""
     stored = results.get(study, kind, result_id := controls.whole_number(query, "analysis"))
     if stored is None and result_id is not None:
-        raise Refused("This analysis has been deleted. Open another from Clustering, or run it again.")
+        raise Refused("This analysis has been deleted. Open another, or run it again.")
     return (stored, results.load(study, kind, stored.id, result_type)) if stored else None
 
 
@@ -88,7 +88,11 @@ def foot_link(result: Profiles, foot: Foot) -> dcc.Link:
 
 
 def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selection, action: Any) -> Any:
-    if cohort.current_fingerprint(study, selection) == stored.fingerprint:
+    return changed_since(stored, cohort.current_fingerprint(study, selection), action)
+
+
+def changed_since(stored: results.Stored, current_fingerprint: str | None, action: Any = None) -> Any:
+    if current_fingerprint == stored.fingerprint:
         return None
     words = [
         html.B("Out of date. "),

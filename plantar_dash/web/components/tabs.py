@@ -30,6 +30,8 @@ _VIEWS = {
         "/participants/sessions": "Sessions",
         "/participants/log": "Corrections",
     },
+    "Sensors": {"/sensors": "Which sensors to keep", "/sensors/groups": "Groups of sensors"},
+    "Gait": {"/gait": "Models", "/gait/identification": "Identification", "/gait/steps": "A person's steps"},
     "Participant": {
         "/participants/person": "Feet",
         "/participants/person/follow-up": "Follow-up and footwear",

@@ -12,7 +12,7 @@ from dash.development.base_component import Component
 
 from plantar_dash.figures import theme
 from plantar_dash.model.recording import RecordingSet
-from plantar_dash.report.tables import Cell, Table
+from plantar_dash.report.table import Cell, Table
 
 _NOTICE_ICONS = {
     "info": "info-circle",

@@ -7,7 +7,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State
 
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count
-from plantar_dash.report.tables import Cell, Table
+from plantar_dash.report.table import Cell, Table
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, results, tabs, ui
 from plantar_dash.web.components.grid import grid

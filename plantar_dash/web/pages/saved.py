@@ -10,7 +10,7 @@ from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.report import sentences
-from plantar_dash.report.tables import Table
+from plantar_dash.report.table import Table
 from plantar_dash.study import references
 from plantar_dash.study import results as stored_results
 from plantar_dash.study.results import Stored

@@ -9,7 +9,7 @@ from dash import ALL, Dash, Input, Output, dcc, html, no_update
 from plantar_dash.model.outcome import Outcome, Status
 from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.readers.limits import MAX_FILE_BYTES
-from plantar_dash.report.tables import Table
+from plantar_dash.report.table import Table
 from plantar_dash.study import outcomes
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs

@@ -7,7 +7,7 @@ import dash_bootstrap_components as dbc
 import numpy as np
 from dash import Dash, Input, Output, State, dcc, html
 
-from plantar_dash.figures.sensors import SensorView
+from plantar_dash.figures.dense import SensorView
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, MaskLimits

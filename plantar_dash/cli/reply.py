@@ -1,0 +1,61 @@
+"""What commands share: their reply, their progress, the files they read and the file they write."""
+
+import json
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import listing
+from plantar_dash.workflows.progress import Progress
+
+
+@dataclass(frozen=True)
+class Reply:
+    data: dict[str, Any]
+    text: str
+    refused: bool = False
+
+    def show(self, *, as_json: bool) -> None:
+        if as_json:
+            print(json.dumps(self.data, allow_nan=False))
+        elif self.text:
+            # A file's name must not be able to send the terminal a control sequence.
+            print("".join(c if c.isprintable() or c == "\n" else "?" for c in self.text))
+
+
+def show_progress() -> Progress:
+    """A line on standard error, once a second at most."""
+    shown_s = 0.0
+
+    def show(share: float, message: str) -> None:
+        nonlocal shown_s
+        if time.monotonic() - shown_s >= 1:
+            shown_s = time.monotonic()
+            print(f"{share:4.0%} {message}", file=sys.stderr, flush=True)
+
+    return show
+
+
+def files_in(paths: Sequence[Path]) -> list[tuple[str, Path]]:
+    from plantar_dash.readers.batch import files_under
+
+    if not (files := files_under(paths)):
+        raise Refused(f"There are no files in {listing(paths)}. Check the path.")
+    return files
+
+
+def write_private(path: Path, data: bytes) -> None:
+    path.touch(0o600)
+    path.write_bytes(data)
+
+
+def write_export(kind: str, result: Any, out: Path | None, **options: str) -> None:
+    """For a companion's --out: a workbook if the name ends in .xlsx, or else a report."""
+    if out:
+        from plantar_dash.report.exports import export
+
+        write_private(out, export(kind, result, options, as_workbook=out.suffix.casefold() == ".xlsx"))

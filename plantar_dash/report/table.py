@@ -1,0 +1,44 @@
+"""A table of plain values, for pages and downloads alike."""
+
+import csv
+import io
+import re
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[list[Cell]]
+
+    def to_records(self) -> list[dict[str, Cell]]:
+        keys = [re.sub(r"\W+", "_", name.casefold()).strip("_") for name in self.columns]
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
+    def to_text(self) -> str:
+        lines = [self.columns, *(["–" if cell is None else str(cell) for cell in row] for row in self.rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+    def to_csv(self) -> str:
+        """With a byte order mark, which Excel needs to read UTF-8."""
+        text = io.StringIO()
+        csv.writer(text).writerows([[*map(_inert, self.columns)], *([*map(_inert, row)] for row in self.rows)])
+        return "\ufeff" + text.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[-+]\d+(\.\d+)?", cell)
+    return f"'{cell}" if risky else cell
+
+
+def mean_and_sd(values: Sequence[float | None]) -> str:
+    known = [value for value in values if value is not None]
+    if len(known) < 2:
+        return f"{known[0]:.0f}" if known else "–"
+    return f"{statistics.fmean(known):.0f} ± {statistics.stdev(known):.0f}"
