@@ -1,0 +1,159 @@
+"""Sensor reduction of a study's dense recordings, or of one file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+from plantar_dash.analysis.footprints import separate_feet
+from plantar_dash.analysis.profiles.episodes import detect_activity
+from plantar_dash.analysis.sensors.moments import LEAST_SAMPLES
+from plantar_dash.analysis.sensors.placement import place
+from plantar_dash.analysis.sensors.reduction import USUAL_SIZE, Reduction, reduce, require_dense
+from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry, Label, Recording, Signal
+from plantar_dash.model.wording import count
+from plantar_dash.readers import read_file
+from plantar_dash.readers.batch import list_items
+from plantar_dash.study import participants, recordings, results
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.cohort import Cohort, reason_left_out
+from plantar_dash.workflows.progress import Progress, silent
+
+KIND = "sensors"
+NEEDED = (
+    f"Choosing sensors needs a recording with more than {USUAL_SIZE} sensors and at least {LEAST_SAMPLES} samples, "
+    "such as a walk with a pedar, F-Scan, XSENSOR or Moticon insole."
+)
+
+
+@dataclass(frozen=True)
+class SensorRequest:
+    """`pool` is a key of `pools`, by default the first. Without `recordings`, all of that pool are taken."""
+
+    pool: str | None = None
+    recordings: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Insole:
+    """The reduction of one recording or of several. `label` is of the first, which the pictures in time show."""
+
+    device: str
+    unit: str | None
+    label: Label
+    recordings: int
+    people: int
+    in_shoe: bool
+    reduction: Reduction
+
+
+@dataclass(frozen=True, eq=False)
+class Sensors:
+    """A study's result has one insole, and a file's has one for each foot."""
+
+    request: SensorRequest
+    synthetic: bool
+    insoles: list[Insole]
+    left_out: tuple[str, ...] = ()
+
+
+def _pool_key(entry: Entry, layout: Layout) -> str:
+    """Placed sensors are numbered alike on both feet. A matrix is mirrored, and a plate is met anew by each step."""
+    own: object = None
+    if layout.matrix:
+        own = entry.label.side if layout.in_shoe and entry.label.side else entry.id
+    return fingerprint(entry.layout_key, entry.set, entry.unit, own)[:12]
+
+
+def pools(study: Study) -> dict[str, Cohort]:
+    """The usable dense recordings, grouped where their channels correspond. Walks in shoes come first."""
+    everything, layout = recordings.entries(study), cache(partial(recordings.layout, study))
+    people, grouped = participants.recorded(study, everything), defaultdict(list)
+    for entry in everything:
+        enough = layout(entry.layout_key).channels > USUAL_SIZE and entry.samples >= LEAST_SAMPLES
+        if enough and not reason_left_out(entry) and not people[entry.label.key].withdrawn:
+            grouped[_pool_key(entry, layout(entry.layout_key))].append(entry)
+    found = {k: Cohort(own[0].set, layout(own[0].layout_key), own, people).only(own) for k, own in grouped.items()}
+
+    def rank(key: str) -> tuple[bool, bool, int, int]:
+        pool = found[key]
+        return pool.layout.in_shoe, pool.set.activity == "walking", len(pool.entries), pool.layout.channels
+
+    return {key: found[key] for key in sorted(found, key=rank, reverse=True)}
+
+
+def _select(offered: dict[str, Cohort], request: SensorRequest) -> tuple[str, Cohort]:
+    if not offered:
+        raise Refused(f"{NEEDED} The study has none; upload one first.")
+    wanted = set(request.recordings)
+    for key, pool in offered.items():
+        entries = [entry for entry in pool.entries if not wanted or entry.id in wanted]
+        if request.pool in (None, key) and len(entries) >= max(len(wanted), 1):
+            return key, pool.only(entries)
+    raise Refused("These recordings do not share one layout, or are no longer in use. Choose them again.")
+
+
+def current_fingerprint(offered: dict[str, Cohort], request: SensorRequest) -> str | None:
+    try:
+        return _select(offered, request)[1].fingerprint
+    except Refused:
+        return None
+
+
+def reduce_sensors(study: Study, request: SensorRequest, progress: Progress = silent) -> int:
+    key, cohort = _select(pools(study), request)
+    request, entries = replace(request, pool=key, recordings=tuple(sorted(request.recordings))), cohort.entries
+    if earlier := results.reuse(study, KIND, request, cohort.fingerprint):
+        return earlier
+
+    def signals() -> Iterator[Signal]:
+        for done, entry in enumerate(entries):
+            progress(0.7 * done / len(entries), f"Reading recording {done + 1} of {len(entries)}")
+            yield recordings.signal(study, entry.id)
+        progress(0.7, "Searching for the best sensors")
+
+    first = entries[0]
+    placement = place(recordings.signal(study, first.id), cohort.layout, first.label.side, first.marks.mask.turn_deg)
+    faulty = {sensor for entry in entries for sensor in entry.marks.faulty}
+    reduction = reduce(signals(), placement, faulty, walking=cohort.set.activity == "walking")
+    insole = Insole(
+        cohort.set.device, first.unit, first.label, len(entries), len(cohort.people), cohort.layout.in_shoe, reduction
+    )
+    progress(1, "Saving")
+    summary = f"{count(len(entries), 'recording')}: {cohort.set}"
+    result = Sensors(request, cohort.set.synthetic, [insole])
+    return results.add(study, KIND, request, cohort.fingerprint, summary, result, cohort.sources)
+
+
+def _reduce_foot(foot: Recording) -> Insole:
+    require_dense(foot.layout.channels)
+    placement = place(foot.signal, foot.layout, foot.label.side)
+    reduction = reduce([foot.signal], placement, walking=detect_activity(foot.signal) == "walking")
+    return Insole(foot.layout.device, foot.unit, foot.label, 1, 1, foot.layout.in_shoe, reduction)
+
+
+def reduce_file(path: Path, answers: Mapping[str, str], progress: Progress = silent) -> Sensors:
+    """Each foot in a file or an archive, without a study. A foot that cannot be used does not stop the others."""
+    insoles, reasons, synthetic = [], {}, False
+    with ExitStack() as open_archives:
+        items = list(list_items([(path.as_posix(), path)], open_archives))
+        for done, item in enumerate(items):
+            found = read_file(item.path, item.load(), answers)[1].recordings if item.load else ()
+            for recording in (one for one in found if one.kind == "pressure"):
+                synthetic |= recording.synthetic
+                for foot, cut_off in separate_feet(recording):
+                    progress(done / len(items), "Searching for the best sensors")
+                    try:
+                        if cut_off:
+                            raise Refused(cut_off)
+                        insoles.append(_reduce_foot(foot))
+                    except Refused as refusal:
+                        reasons[str(foot.label)] = str(refusal)
+    if not insoles:
+        raise Refused(next(iter(reasons.values()), f"No pressure recording was found here. {NEEDED}"))
+    return Sensors(SensorRequest(), synthetic, insoles, tuple(f"{foot}: {why}" for foot, why in reasons.items()))
