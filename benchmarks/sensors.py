@@ -25,7 +25,13 @@ from plantar_dash.web.app import render_page
 from plantar_dash.workflows.importing import import_files
 from plantar_dash.workflows.sensors import KIND, SensorRequest, Sensors, pools, reduce_sensors
 
-FILES = ("pedar/pedar_example.asc", "fscan/SubjP01L.asf", "fscan/SubjP01R.asf", "moticon/230927_102114.txt")
+FILES = (
+    "pedar/pedar_example.asc",
+    "fscan/SubjP01L.asf",
+    "fscan/SubjP01R.asf",
+    "moticon/230927_102114.txt",
+    "xsensor/xsensor_data.csv",
+)
 
 
 def pivoted_qr_r2(values: Floats) -> float:
