@@ -106,13 +106,17 @@ def separate_feet(recording: Recording) -> list[tuple[Recording, str | None]]:
 
 @dataclass(frozen=True, eq=False)
 class Footprint:
-    """Each channel seen from above with the toes up, in lengths of the footprint. `y` is 0 at the heel."""
+    """Each channel seen from above with the toes up, in lengths of the footprint. `y` is 0 at the heel.
+
+    `towards_toes` is the direction in which the foot lay on the matrix.
+    """
 
     x: Floats
     y: Floats
     inside: Mask
     peak: Floats
     length_mm: float
+    towards_toes: tuple[float, float]
 
     def _middle(self, start: float, end: float) -> Floats:
         band = self.inside & (self.y >= start) & (self.y <= end)
@@ -165,7 +169,8 @@ def footprint(signal: Signal, layout: Layout, turn_deg: float = 0.0) -> Footprin
     x, y = points_mm @ [np.sin(angle), -np.cos(angle)], points_mm @ [np.cos(angle), np.sin(angle)]
     length_mm = max(float(np.ptp(y[inside])), matrix.row_mm)
     middle = (x[inside].min() + x[inside].max()) / 2
-    return Footprint((x - middle) / length_mm, (y - y[inside].min()) / length_mm, inside, peak, length_mm)
+    x, y = (x - middle) / length_mm, (y - y[inside].min()) / length_mm
+    return Footprint(x, y, inside, peak, length_mm, (float(np.cos(angle)), float(np.sin(angle))))
 
 
 def _masked(foot: Footprint, side: Side, limits: MaskLimits) -> Ints:

@@ -5,17 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from plantar_dash.analysis.profiles.episodes import true_runs
+from plantar_dash.analysis.profiles.episodes import true_runs, whole_steps
 from plantar_dash.analysis.profiles.preprocess import loaded_samples, phase_of
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
 
 ELSEWHERE = "Elsewhere"
 LEAST_STEPS = 12
-_STEP_S = (0.2, 2.0)  # A longer contact is standing still, and a shorter one a scuff.
-_LONGEST_DIP_S = 0.2
 _LARGEST_SENSOR_CM2 = 2.2
 _MOVED_SHARE, _MOVED_KPA = 0.1, 10.0
 
@@ -34,16 +32,6 @@ class Load:
     sensor_cm2: float | None
 
 
-def _steps(time_s: Floats, contacts: Ints) -> Ints:
-    """Whole steps. With few sensors the load can dip between heel and forefoot, which does not end a step."""
-    apart = time_s[contacts[1:, 0]] - time_s[contacts[:-1, 1] - 1] > _LONGEST_DIP_S
-    steps = np.column_stack([contacts[np.r_[True, apart], 0], contacts[np.r_[apart, True], 1]])
-    lengths_s = time_s[steps[:, 1] - 1] - time_s[steps[:, 0]]
-    return steps[
-        (steps[:, 0] > 0) & (steps[:, 1] < len(time_s)) & (lengths_s >= _STEP_S[0]) & (lengths_s <= _STEP_S[1])
-    ]
-
-
 def measure_load(entry: Entry, signal: Signal, layout: Layout) -> Load:
     """`layout` has this foot's regions. Samples in which a sound sensor lost its value are left out."""
     if entry.unit != "kPa":
@@ -55,7 +43,7 @@ def measure_load(entry: Entry, signal: Signal, layout: Layout) -> Load:
     runs = true_runs(
         loaded_samples(time_s, sound[known].T, None if phase is None else phase[known], entry.set.activity)
     )
-    if not (spans := [known[start:end] for start, end in (_steps(time_s, runs) if walking and len(runs) else runs)]):
+    if not (spans := [known[start:end] for start, end in (whole_steps(time_s, runs) if walking else runs)]):
         raise Refused("The recording has no whole step." if walking else "The recording has no standing episode.")
     parts = spans if walking else [np.concatenate(spans)]
     frame_s = float(np.median(np.diff(signal.time_s)))

@@ -1,5 +1,6 @@
 """The command line: a thin layer on the workflows. Exit status 0 is done, 1 refused, 2 a wrong call."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -24,5 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = str(error) if isinstance(error, Refused) else report_fault(error)
         print(message, file=sys.stderr)
         reply = Reply({"error": message}, "", refused=True)
-    reply.show(as_json=arguments.json)
+    try:
+        reply.show(as_json=arguments.json)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return int(reply.refused)

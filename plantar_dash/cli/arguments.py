@@ -17,11 +17,12 @@ from plantar_dash.analysis.profiles.settings import (
     Preset,
     Samples,
 )
+from plantar_dash.cli import gait, sensors
 from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
 
 # Commands in a module of their own, which has `PURPOSE`, `add_arguments(parser)` and `run(arguments)`.
-OWN_MODULES: dict[str, ModuleType] = {}
+OWN_MODULES: dict[str, ModuleType] = {"sensors": sensors, "gait": gait}
 
 
 def _answer(text: str) -> tuple[str, str]:
@@ -73,6 +74,8 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--seed", type=SEED, default=0, metavar="S")
 
     demo.add_argument("--followed-up", type=whole(0, 5000), default=0, metavar="N", help="people who come again")
+
+    demo.add_argument("--companions", action="store_true", help="add recordings for the companion analyses")
 
     inspect = command("inspect", "say what a file holds, without storing it")
     inspect.add_argument("file", type=Path, metavar="FILE")
@@ -126,6 +129,8 @@ def _parser() -> argparse.ArgumentParser:
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments = parser.parse_args(argv)
+    if "model" in arguments and bool(arguments.model) != bool(arguments.paths):
+        parser.error("--model and PATH go together; without both, the study's own recordings are analysed")
     if arguments.command in ("profiles", "compare"):
         try:
             arguments.method = Method(arguments.distance, arguments.algorithm, arguments.k, arguments.seed)

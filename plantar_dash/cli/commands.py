@@ -43,13 +43,16 @@ def serve(arguments: Namespace) -> Reply:
 
 
 def demo(arguments: Namespace) -> Reply:
-    from plantar_dash.demo.files import write_cohort
+    from plantar_dash.demo.files import write_cohort, write_companions
 
     paths = write_cohort(
         arguments.folder, arguments.patients, arguments.volunteers, arguments.seed, arguments.followed_up
     )
-    text = f"Wrote {count(len(paths) - 1, 'synthetic recording')} and a participant sheet to {arguments.folder}."
-    return Reply({"files": [path.name for path in paths], "synthetic": True}, text)
+    if arguments.companions:
+        paths += write_companions(arguments.folder, arguments.patients, arguments.volunteers, arguments.seed)
+    text = f"Wrote {count(len(paths), 'file')} of synthetic recordings and participants to {arguments.folder}."
+    text += " Add --companions for walks, thermograms and sway trials." * (not arguments.companions)
+    return Reply({"files": [path.relative_to(arguments.folder).as_posix() for path in paths], "synthetic": True}, text)
 
 
 def inspect(arguments: Namespace) -> Reply:
@@ -64,9 +67,10 @@ def inspect(arguments: Namespace) -> Reply:
     lines = [f"Format: {found['format']}"]
     for foot in found["recordings"]:
         lines.append(
-            f"{foot['participant']}, session {foot['session']}, {foot['side'] or 'unknown'} foot: {foot['activity']} "
-            f"for {duration(foot['duration_s'])}, {count(foot['samples'], 'sample')} of "
-            f"{count(foot['channels'], 'sensor')}, maximum {foot['max']:g} {foot['unit'] or '(uncalibrated)'}"
+            f"{foot['participant']}, session {foot['session']}, {foot['side'] or 'unknown'} foot: "
+            f"{foot['activity'] or foot['kind']} for {duration(foot['duration_s'])}, "
+            f"{count(foot['samples'], 'sample')} of {count(foot['channels'], 'sensor')}, "
+            f"maximum {foot['max']:g} {foot['unit'] or '(uncalibrated)'}"
         )
     lines += [count(len(found["participants"]), "participant")] * bool(found["participants"])
     return Reply(found, "\n".join([*lines, *found["notes"]]))

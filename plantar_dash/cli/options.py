@@ -22,6 +22,11 @@ def add_study(parser: argparse.ArgumentParser) -> None:
 
 
 def add_out(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out", type=Path, metavar="FILE.html", help="also write a report or, as FILE.xlsx, all tables"
-    )
+    parser.add_argument("--out", type=Path, metavar="FILE.html", help="also write a report; FILE.xlsx gives all tables")
+
+
+def add_saving(parser: argparse.ArgumentParser, use: str) -> None:
+    """`parse` sees to it that --model and paths come together."""
+    parser.add_argument("--save", metavar="NAME", help="freeze the model under this name")
+    parser.add_argument("--model", metavar="NAME", help=f"{use} with this saved model, storing nothing")
+    parser.add_argument("paths", type=Path, nargs="*", metavar="PATH")

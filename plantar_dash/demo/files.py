@@ -1,14 +1,17 @@
 """The synthetic cohort in the plain format, and the templates that show that format."""
 
 import io
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from plantar_dash.demo import walking
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.follow_up import footwear_pair, repeat_sessions
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import STANDARD
+from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
 from plantar_dash.model.recording import Label
 
 _RECORDING_HEADER = ",".join(["time [s]", *(f"{name} [kPa]" for name in STANDARD.region_names)])
@@ -62,4 +65,25 @@ def write_cohort(
             ]
     paths.append(folder / "DEMO-participants.csv")
     paths[-1].write_text(sheet.getvalue(), encoding="utf-8")
+    return paths
+
+
+def _walks(random: np.random.Generator, people: list[Participant]) -> Iterator[tuple[str, str]]:
+    """Ten of each group walk in insoles, and three over a plate."""
+    for group in (PATIENT, VOLUNTEER):
+        for number, person in enumerate([person for person in people if person.group == group][:10]):
+            manner = walking.manner_of(random, person)
+            yield f"walking/{person.id}_1.asc", walking.pedar_text(random, manner)
+            if number < 3:
+                yield f"walking/{person.id}_1.txt", walking.footscan_text(random, manner)
+
+
+def write_companions(folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0) -> list[Path]:
+    """Recordings of the same people for the companion analyses, each kind in a folder of its own."""
+    people, paths = [person for person, _ in cohort(patients, volunteers, seed)], []
+    for number, files in enumerate((_walks,), 2):
+        for name, text in files(np.random.default_rng([seed, number]), people):
+            paths.append(folder / name)
+            paths[-1].parent.mkdir(parents=True, exist_ok=True)
+            paths[-1].write_text(text, encoding="utf-8")
     return paths

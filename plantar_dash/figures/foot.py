@@ -62,6 +62,11 @@ def edge(side: Side | None) -> list[dict[str, Any]]:
     ]
 
 
+def blank(side: Side | None) -> dict[str, Any]:
+    """An empty insole to draw on."""
+    return edge(side)[1] | {"fill": "toself", "fillcolor": "#f4f6f7"}
+
+
 def _field(points: Floats, values: Floats) -> Floats:
     """Inverse-distance weighting, which never overshoots, fading out where no sensor is near."""
     squared = (_GRID_X[None, :, None] - points[:, 0]) ** 2 + (_GRID_Y[:, None, None] - points[:, 1]) ** 2
@@ -70,7 +75,7 @@ def _field(points: Floats, values: Floats) -> Floats:
     return nearness * (weights @ values) / weights.sum(axis=2)
 
 
-def _axes() -> dict[str, Any]:
+def foot_axes() -> dict[str, Any]:
     hidden = {"visible": False, "fixedrange": True}
     return {"xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"}, "yaxis": hidden | {"range": Y_RANGE}}
 
@@ -103,7 +108,7 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
         "showlegend": False,
         "cliponaxis": False,
     }
-    return [field, *edge(side), sensors], _axes()
+    return [field, *edge(side), sensors], foot_axes()
 
 
 def foot_map(layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340) -> theme.Figure:
@@ -132,7 +137,7 @@ def placing_map(sensors: dict[str, tuple[float, float]]) -> theme.Figure:
     spots = to_plane([(a, y) for y in along for a in np.arange(*outline_edges(y), 0.04)], "right")
     x, y = theme.rounded(spots.T)
     data = [
-        edge("right")[1] | {"fill": "toself", "fillcolor": "#f4f6f7"},
+        blank("right"),
         {"x": x, "y": y, "mode": "markers", "marker": {"size": 8, "opacity": 0}, "hoverinfo": "none"},
     ]
     if sensors:
@@ -152,4 +157,4 @@ def placing_map(sensors: dict[str, tuple[float, float]]) -> theme.Figure:
                 **names,
             }
         )
-    return theme.figure(data, 400, **_axes())
+    return theme.figure(data, 400, **foot_axes())

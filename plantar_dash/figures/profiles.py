@@ -85,7 +85,9 @@ def group_pie(feet_by_group: Mapping[str, int], colours: Mapping[str, str]) -> t
     return theme.figure([pie], 64, margin={"l": 2, "r": 2, "t": 2, "b": 2})
 
 
-def groups_by_profile(profiles: Sequence[str], feet_by_group: Mapping[str, Sequence[int]]) -> theme.Figure:
+def groups_by_profile(
+    profiles: Sequence[str], feet_by_group: Mapping[str, Sequence[int]], counted: str = "Feet"
+) -> theme.Figure:
     colours, names = theme.group_colours(list(feet_by_group), NO_GROUP), [theme.text(name) for name in profiles]
     bars = [
         {
@@ -108,7 +110,7 @@ def groups_by_profile(profiles: Sequence[str], feet_by_group: Mapping[str, Seque
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
     height = min(400, 90 + 52 * len(names))
     return theme.figure(
-        bars, height, xaxis=theme.axis("Feet"), yaxis=rows, barmode="stack", showlegend=True, legend=legend
+        bars, height, xaxis=theme.axis(counted), yaxis=rows, barmode="stack", showlegend=True, legend=legend
     )
 
 

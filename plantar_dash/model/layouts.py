@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -103,6 +104,7 @@ OUTLINE = np.array(
         *[(0.912, 0.255), (0.892, 0.115), (0.780, 0.026)],
     ]
 )
+_PEDAR_ROWS = (5, *[7] * 12, 6, 4)
 WIDTH = 0.39  # of a foot whose length is 1
 
 
@@ -143,3 +145,15 @@ GAITPDB = one_sensor_each(
 def matrix_layout(device: str, matrix: Matrix, *, in_shoe: bool, saturation_kpa: float | None = None) -> Layout:
     regions = STANDARD.with_sensors([()] * len(STANDARD.regions)).regions
     return Layout(device, regions, (), matrix, in_shoe, matrix.row_mm * matrix.column_mm / 100, saturation_kpa)
+
+
+@cache
+def pedar_positions() -> list[tuple[float, float]]:
+    """From medial to lateral and heel to toe, evenly over the drawn insole: for pictures, not for measurement."""
+    positions = []
+    for along, sensors in zip(np.linspace(0.045, 0.95, len(_PEDAR_ROWS)).tolist(), _PEDAR_ROWS, strict=True):
+        medial, lateral = outline_edges(along)
+        positions += [
+            (round(medial + (lateral - medial) * (i + 0.5) / sensors, 3), round(along, 3)) for i in range(sensors)
+        ]
+    return positions

@@ -15,6 +15,11 @@ from plantar_dash.model.wording import natural_order
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
 Activity = Literal["standing", "walking"]
+# "steps" are rows of `STEP_FEATURES`, from a table.
+Kind = Literal["pressure", "steps"]
+# Near the top of any file, this keeps its recordings apart from real ones.
+SYNTHETIC_MARK = "Synthetic data from Plantar Dash"
+STEP_FEATURES = tuple(f"c{point}{axis}" for point in range(1, 6) for axis in "xy")
 
 
 class Phase(IntEnum):
@@ -99,11 +104,12 @@ class Recording:
     signal: Signal
     synthetic: bool = False
     rows: Rows | None = None
+    kind: Kind = "pressure"
 
 
 @dataclass(frozen=True)
 class RecordingSet:
-    """Recordings that may be clustered together."""
+    """Recordings that may be clustered together. Only those of pressure have `regions`."""
 
     device: str
     activity: Activity
@@ -112,8 +118,8 @@ class RecordingSet:
     regions: tuple[str, ...]
 
     def __str__(self) -> str:
-        shoe = "in shoe" if self.in_shoe else "barefoot"
-        return f"{'synthetic ' if self.synthetic else ''}{self.device}, {self.activity}, {shoe}"
+        wearing = f", {self.activity}, {'in shoe' if self.in_shoe else 'barefoot'}" if self.regions else ""
+        return f"{'synthetic ' if self.synthetic else ''}{self.device}{wearing}"
 
 
 @dataclass(frozen=True)
@@ -173,6 +179,7 @@ class Entry:
     marks: Marks = Marks()
     imported_as: Label | None = None
     id: int = 0
+    kind: Kind = "pressure"
 
     @property
     def file(self) -> str:

@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import Recording
-from plantar_dash.readers import gaitpdb, mapped, plain, sheet
+from plantar_dash.model.recording import SYNTHETIC_MARK, Recording
+from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.vendors import (
@@ -37,6 +37,7 @@ READERS = {
     "loadsol": loadsol,
     "footscan": footscan,
     "plain": plain,
+    "step table": step_table,
     "gaitpdb": gaitpdb,
     "participant sheet": sheet,
     "mapped table": mapped,
@@ -57,7 +58,7 @@ def read_file(path: str, data: bytes, answers: Mapping[str, str] | None = None) 
     source = open_source(path, data, answers)
     for name, reader in READERS.items():
         if reader.recognises(source):
-            return name, _without_blank_feet(reader.read(source))
+            return name, _marked_if_synthetic(_without_blank_feet(reader.read(source)), source)
     raise Refused(
         "This is neither a known export nor a table of numbers: no header or data was found in its first 60 lines. "
         "Export the recording as text or CSV, or compare the file with the templates."
@@ -76,9 +77,15 @@ def _gunzip(data: bytes) -> bytes:
     return unpacked.getvalue()
 
 
+def _marked_if_synthetic(contents: Contents, source: Source) -> Contents:
+    if SYNTHETIC_MARK.encode() not in source.data[:300]:
+        return contents
+    return replace(contents, recordings=tuple(replace(one, synthetic=True) for one in contents.recordings))
+
+
 def _varies(recording: Recording) -> bool:
     values = recording.signal.values
-    return any(
+    return recording.kind != "pressure" or any(
         (np.fmax.reduce(part) > np.fmin.reduce(part)).any() for part in (values[:: len(values) // 20 + 1], values)
     )
 

@@ -9,10 +9,21 @@ import numpy as np
 from plantar_dash.model.arrays import Ints
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers import times
-from plantar_dash.readers.headers import spelling
+from plantar_dash.readers.headers import aliases, spelling
 from plantar_dash.readers.names import SIDE_NAMES, session_name
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Column
+
+PARTICIPANT_NAMES = "participant participantid subject subjectid patientid id pid studyid patient proband"
+LABEL_ROLES = aliases(
+    {
+        "participant": PARTICIPANT_NAMES,
+        "session": "session sessionid visit",
+        "side": "side foot",
+        "date": "date sessiondate datum",
+        "footwear": "footwear shoe shoes",
+    }
+)
 
 
 def filled_down(values: list[Any], codes: Ints) -> Ints:
@@ -42,7 +53,8 @@ def feet_in(
 ) -> list[tuple[Label, Ints | slice]]:
     """Each foot's label and rows. Columns override what the file's name says."""
     parsed = {role: columns[role].parse(parse) for role, parse in _LABEL_PARSERS.items() if role in columns}
-    if "participant" in parsed and len(parsed["participant"][0]) == length > 2:
+    numbers_rows = "participant" in parsed and spelling(columns["participant"].name) == "id"
+    if numbers_rows and len(parsed["participant"][0]) == length > 2:
         del parsed["participant"]  # An "id" that differs on every row numbers the samples, not the people.
     if not parsed and "date" not in columns:
         return [(label, slice(None))]

@@ -12,27 +12,15 @@ from plantar_dash.model.recording import Label, Phase, Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.model.wording import listing
 from plantar_dash.readers import times
-from plantar_dash.readers.feet import feet_in, filled_down
+from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
 
-PARTICIPANT_NAMES = "participant participantid subject subjectid patientid id pid studyid patient proband"
 TIME_NAMES = "time timestamp t seconds elapsed elapsedtime clock clocktime datetime zeit"
 
-_ROLES = aliases(
-    {
-        "time": TIME_NAMES,
-        "participant": PARTICIPANT_NAMES,
-        "session": "session sessionid visit",
-        "side": "side foot",
-        "date": "date sessiondate datum",
-        "footwear": "footwear shoe shoes",
-        "phase": "phase",
-        "synthetic": "synthetic",
-    }
-)
+_ROLES = LABEL_ROLES | aliases({"time": TIME_NAMES, "phase": "phase", "synthetic": "synthetic"})
 _REGIONS = aliases(
     {
         "D1": "d1 digitus1 digitusi digit1 hallux bigtoe greattoe toe1",

@@ -10,10 +10,11 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Participant, participant_key
 from plantar_dash.model.recording import Rows
 from plantar_dash.model.units import CM_PER, KG_PER
+from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
 from plantar_dash.readers.mapped import find_numbers
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
-from plantar_dash.readers.plain import PARTICIPANT_NAMES, TIME_NAMES
+from plantar_dash.readers.plain import TIME_NAMES
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column
 

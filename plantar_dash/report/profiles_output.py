@@ -7,10 +7,12 @@ import msgspec
 from plantar_dash.model.recording import RecordingSet, file_name
 from plantar_dash.model.wording import count
 from plantar_dash.report import sentences
+from plantar_dash.report.table import left_out_data
 from plantar_dash.workflows.profiles import Profiles
 
 if TYPE_CHECKING:  # It would load the readers, which `profiles` does not need.
-    from plantar_dash.workflows.references import Assignment
+    from plantar_dash.analysis.profiles.placing import Placement
+    from plantar_dash.workflows.describing import Unstored
 
 OtherSets = list[tuple[RecordingSet, int]]
 
@@ -57,15 +59,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
             }
             for index, foot in enumerate(result.feet)
         ],
-        "left_out": [
-            {
-                "file": foot.entry.file,
-                "path": foot.entry.path,
-                "side": foot.entry.label.side,
-                "reason": foot.reason,
-            }
-            for foot in result.left_out
-        ],
+        "left_out": left_out_data(result.left_out),
         "other_sets": [{"set": str(other), "feet": feet} for other, feet in other_sets],
     }
 
@@ -91,7 +85,7 @@ def as_text(result: Profiles, other_sets: OtherSets) -> str:
     return "\n".join(line for line in lines if line is not None)
 
 
-def assignments_as_data(assigned: "list[Assignment]") -> dict[str, Any]:
+def assignments_as_data(assigned: "list[Unstored[Placement]]") -> dict[str, Any]:
     feet, refused = [], []
     for one in assigned:
         label = one.entry.label if one.entry else None
@@ -103,7 +97,7 @@ def assignments_as_data(assigned: "list[Assignment]") -> dict[str, Any]:
     return {"feet": feet, "refused": refused}
 
 
-def assignments_as_text(assigned: "list[Assignment]", reference: Profiles) -> str:
+def assignments_as_text(assigned: "list[Unstored[Placement]]", reference: Profiles) -> str:
     names, lines = {c.number: f"{c.title}, {c.name}" for c in reference.clusters}, []
     for one in assigned:
         placed, what = one.outcome, f"{one.path} ({one.entry.label})" if one.entry else one.path

@@ -7,6 +7,8 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from plantar_dash.workflows.cohort import LeftOut
+
 Cell = str | int | float | None
 
 
@@ -18,6 +20,10 @@ class Table:
     def to_records(self) -> list[dict[str, Cell]]:
         keys = [re.sub(r"\W+", "_", name.casefold()).strip("_") for name in self.columns]
         return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
+    def without_empty_columns(self) -> "Table":
+        kept = [i for i in range(len(self.columns)) if any(row[i] is not None for row in self.rows)]
+        return Table([self.columns[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
 
     def to_text(self) -> str:
         lines = [self.columns, *(["–" if cell is None else str(cell) for cell in row] for row in self.rows)]
@@ -42,3 +48,10 @@ def mean_and_sd(values: Sequence[float | None]) -> str:
     if len(known) < 2:
         return f"{known[0]:.0f}" if known else "–"
     return f"{statistics.fmean(known):.0f} ± {statistics.stdev(known):.0f}"
+
+
+def left_out_data(left_out: Sequence[LeftOut]) -> list[dict[str, Cell]]:
+    return [
+        {"file": one.entry.file, "path": one.entry.path, "side": one.entry.label.side, "reason": one.reason}
+        for one in left_out
+    ]

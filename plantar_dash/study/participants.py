@@ -80,7 +80,7 @@ def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
 
 def everyone(study: Study) -> dict[str, Participant]:
     """Those with recordings, and those who are only on a sheet."""
-    entries = recordings.entries(study)
+    entries = recordings.entries(study, None)
     rows = sheet_rows(study, entries)
     joined = {participant_key(person.id) for person in rows.values()}
     waiting = {key: person for key, person in listed(study).items() if key not in joined}

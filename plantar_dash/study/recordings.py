@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,9 +42,10 @@ def _entries(study: Study, condition: str = "1", *parameters: object) -> list[En
     return [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
 
 
-def entries(study: Study) -> list[Entry]:
-    """In an order that does not depend on the order of import."""
-    return sorted(_entries(study), key=lambda entry: (entry.label.slot, entry.digest))
+def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
+    """Of these kinds, or with None of all, in an order that does not depend on the order of import."""
+    found = (one for one in _entries(study) if kinds is None or one.kind in kinds)
+    return sorted(found, key=lambda entry: (entry.label.slot, entry.digest))
 
 
 def entry(study: Study, entry_id: int) -> Entry | None:

@@ -81,13 +81,23 @@ CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, dat
 """
 
 
-def _create_tables(db: sqlite3.Connection) -> None:
-    for statement in _TABLES_V1.split(";"):
-        db.execute(statement)
+_CHANGES_V2 = """
+ALTER TABLE reference_names ADD COLUMN kind TEXT NOT NULL DEFAULT 'profiles'
+"""
+
+
+def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
+    """Unlike `executescript`, this stays inside the migration's transaction."""
+
+    def run(db: sqlite3.Connection) -> None:
+        for statement in script.split(";"):
+            db.execute(statement)
+
+    return run
 
 
 # Step n takes a study from format n to n + 1. Append only: a released step never changes.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create_tables]
+MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2)]
 
 
 def format_version(db: sqlite3.Connection) -> int:

@@ -14,12 +14,15 @@ from dash.exceptions import PreventUpdate
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
 from plantar_dash.web import access, jobs, routes
-from plantar_dash.web.components import analysis_form, controls, opening, recording, ui
+from plantar_dash.web.components import analysis_form, companion, controls, opening, recording, ui
 from plantar_dash.web.pages import (
     clustering,
     correct,
     details,
     follow_up,
+    gait,
+    gait_identification,
+    gait_steps,
     groups,
     log,
     mapping,
@@ -33,6 +36,8 @@ from plantar_dash.web.pages import (
     profiles,
     release,
     saved,
+    sensor_groups,
+    sensors,
     sessions,
     trust,
     upload,
@@ -49,6 +54,8 @@ PAGES: dict[str, ModuleType] = {
         *(clustering, methods, groups, saved),
         *(profiles, trust, working, release),
         *(participants, sessions, log, person, follow_up, details, present),
+        *(sensors, sensor_groups),
+        *(gait, gait_identification, gait_steps),
     )
 }
 _SIDEBAR = (
@@ -58,6 +65,8 @@ _SIDEBAR = (
     ("Clustering", "/clustering", "diagram-3"),
     ("Profiles", "/profiles", "person-standing"),
     ("Participants", "/participants", "people"),
+    ("Sensors", "/sensors", "grid-3x3-gap"),
+    ("Gait", "/gait", "person-walking"),
 )
 
 
@@ -165,6 +174,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     jobs.register(app, study)
     controls.register(app)
     analysis_form.register(app, study)
+    companion.register_saving(app, study)
     opening.register(app, study)
     recording.register(app, study)
     for page in PAGES.values():

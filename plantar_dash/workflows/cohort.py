@@ -1,6 +1,7 @@
 """Which feet an analysis takes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -96,15 +97,15 @@ def reason_left_out(entry: Entry) -> str | None:
     return f"Excluded: {entry.marks.excluded}" if entry.marks.excluded else entry.quality.unusable
 
 
-def select(study: Study, selection: Selection) -> Cohort:
-    everything = recordings.entries(study)
-    if not everything:
-        raise Refused("The study has no recordings yet. Upload or import some first.")
+def select(study: Study, selection: Selection, kinds: Container[str] = ("pressure",)) -> Cohort:
+    all_kinds = recordings.entries(study, None)
+    if not (everything := [entry for entry in all_kinds if entry.kind in kinds]):
+        raise Refused(f"The study has no {'such ' * bool(all_kinds)}recordings yet. Upload or import some first.")
     chosen = selection.set or sets_by_size(everything)[0][0]
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
-    known = participants.recorded(study, everything)
+    known = participants.recorded(study, all_kinds)
     people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
     withdrawn_feet = sum(entry.label.key not in people for entry in entries)
     keys = set(people)
@@ -134,9 +135,9 @@ def other_sets(study: Study, chosen: RecordingSet) -> list[tuple[RecordingSet, i
     return [(other, feet) for other, feet in sets_by_size(recordings.entries(study)) if other != chosen]
 
 
-def set_described_by(study: Study, words: str) -> RecordingSet:
+def set_described_by(study: Study, words: str, among: list[tuple[RecordingSet, int]] | None = None) -> RecordingSet:
     """The set whose description has all these words; "real" is the opposite of "synthetic"."""
-    sets = [found for found, _ in sets_by_size(recordings.entries(study))]
+    sets = [found for found, _ in among or sets_by_size(recordings.entries(study))]
     wanted = words.casefold().replace(",", " ").split()
     matches = [s for s in sets if all(word in f"{s} {'' if s.synthetic else 'real'}".casefold() for word in wanted)]
     matches = [found for found in matches if str(found).casefold() == words.casefold()] or matches

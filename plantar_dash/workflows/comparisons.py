@@ -15,7 +15,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.cohort import group_names
-from plantar_dash.workflows.preprocessing import measure
+from plantar_dash.workflows.preprocessing import measure, require_enough_to_cluster
 from plantar_dash.workflows.profiles import ProfileRequest, Profiles, compute_profiles, pinned, reviewed
 from plantar_dash.workflows.progress import Progress, part, silent
 
@@ -47,7 +47,7 @@ def compare_methods(study: Study, request: ProfileRequest, progress: Progress = 
     if earlier := results.reuse(study, METHODS, request, selected.fingerprint):
         return earlier
     measured = measure(study, selected, request.preprocessing, part(progress, 0, 0.3))
-    measured.require_enough_to_cluster()
+    require_enough_to_cluster(measured)
     people, rows = measured.cohort.person_of_foot, list[MethodRow]()
     total = len(get_args(Distance)) * len(get_args(Algorithm))
     for distance in get_args(Distance):

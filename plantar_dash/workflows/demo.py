@@ -3,15 +3,17 @@
 import tempfile
 from pathlib import Path
 
-from plantar_dash.demo.files import write_cohort
+from plantar_dash.analysis.gait.settings import GaitMethod
+from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import profiles
+from plantar_dash.workflows import gait, profiles, sensors
 from plantar_dash.workflows.importing import import_files
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, part, silent
 
-_READY = "demo-ready"
+# A demo made before the cohort gained something lacks this file, and is filled up.
+_READY = "demo-ready-2"
 
 
 def open_demo(folder: Path, progress: Progress = silent) -> Study:
@@ -20,10 +22,13 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
     if not (study.folder / _READY).exists():
         progress(0, "Writing the synthetic cohort")
         with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
-            files = [(f"demo/{path.name}", path) for path in write_cohort(Path(staging), followed_up=3)]
+            paths = [*write_cohort(Path(staging), followed_up=3), *write_companions(Path(staging))]
+            files = [(f"demo/{path.relative_to(staging).as_posix()}", path) for path in paths]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
         if not results.get(study, profiles.KIND):
-            result_id = profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 1))
+            result_id = profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 0.7))
             references.save(study, result_id, "Demo profiles")
+        sensors.reduce_sensors(study, sensors.SensorRequest(), part(progress, 0.7, 0.75))
+        gait.find_gait_models(study, gait.GaitRequest(method=GaitMethod("mirrored")), part(progress, 0.75, 1))
         (study.folder / _READY).touch()
     return study

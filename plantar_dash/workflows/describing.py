@@ -1,6 +1,10 @@
 """A recording's catalogue line: its set, and what its quality allows."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
 
 from plantar_dash.analysis import quality
 from plantar_dash.analysis.footprints import separate_feet, with_regions
@@ -10,11 +14,19 @@ from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Quality, Recording, RecordingSet, Signal
+from plantar_dash.readers import read_file
+from plantar_dash.readers.batch import list_items
+from plantar_dash.study import outcomes
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.progress import Progress, silent
 
+T = TypeVar("T")
 _EPISODES_ONLY = Preprocessing(fence_iqr=0.0, span=0.0)
 
 
 def assess_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
+    if entry.kind != "pressure":
+        return entry.quality
     foot, unusable = None, entry.cut_off
     try:
         layout = with_regions(signal, layout, entry.label.side, entry.marks)
@@ -30,8 +42,45 @@ def describe(recording: Recording, path: str) -> list[tuple[Entry, Recording]]:
     for foot, cut_off in separate_feet(recording):
         signal, layout = foot.signal, foot.layout
         in_shoe = layout.in_shoe and not foot.label.is_barefoot
-        kind = RecordingSet(layout.device, detect_activity(signal), in_shoe, foot.synthetic, tuple(layout.region_names))
+        activity = detect_activity(signal) if foot.kind == "pressure" else "walking"
+        kind = RecordingSet(layout.device, activity, in_shoe, foot.synthetic, tuple(layout.region_names))
         size = len(signal.time_s), float(signal.time_s[-1])
-        entry = Entry(foot.label, kind, foot.unit, path, signal.digest(), "", *size, cut_off)
+        entry = Entry(foot.label, kind, foot.unit, path, signal.digest(), "", *size, cut_off, kind=foot.kind)
         described.append((replace(entry, quality=assess_quality(entry, signal, layout)), foot))
     return described
+
+
+@dataclass(frozen=True)
+class Unstored(Generic[T]):
+    """What was measured of one recording in a file or, as text, why a recording or the whole file gave nothing."""
+
+    path: str
+    entry: Entry | None
+    outcome: T | str
+
+
+def measure_files(
+    study: Study,
+    files: Iterable[tuple[str, Path]],
+    measure: Callable[[Entry, Signal, Layout], T],
+    progress: Progress = silent,
+) -> list[Unstored[T]]:
+    """Read with the study's answers, and store nothing. Participant sheets among the files are passed over."""
+    answers, found = outcomes.answers(study), list[Unstored[T]]()
+    with ExitStack() as open_archives:
+        loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
+        for number, (path, load) in enumerate(loads):
+            progress(number / len(loads), f"Reading file {number + 1:,} of {len(loads):,}")
+            try:
+                feet = [
+                    one for whole in read_file(path, load(), answers)[1].recordings for one in describe(whole, path)
+                ]
+            except Refused as refusal:
+                found.append(Unstored(path, None, str(refusal)))
+                continue
+            for entry, foot in feet:
+                try:
+                    found.append(Unstored(path, entry, measure(entry, foot.signal, foot.layout)))
+                except Refused as refusal:
+                    found.append(Unstored(path, entry, str(refusal)))
+    return found

@@ -39,7 +39,7 @@ class Plan:
 
 
 def plan(study: Study, key: str) -> Plan:
-    person, everything = require_person(study, key), recordings.entries(study)
+    person, everything = require_person(study, key), recordings.entries(study, None)
     names = {person.id, *([row.id] if (row := participants.sheet_rows(study, everything).get(key)) else [])}
     keys = set(map(participant_key, names))
     own = [entry for entry in everything if entry.label.key == key]
@@ -122,9 +122,7 @@ def erase(study: Study, key: str) -> None:
         corrections.erase(study, keys, [entry.id for entry in found.entries], mention, free_text, ERASED)
         participants.erase(study, keys, free_text, ERASED)
         notes.erase(study, keys, free_text, ERASED)
-        for reference in references.latest_versions(study):
-            if free_text.search(reference.name):
-                references.delete(study, reference.name)
+        references.erase(study, free_text)
         jobs.delete_all(study)
         uploads.discard_all(study)
     erasure.purge(study)

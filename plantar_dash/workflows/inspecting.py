@@ -41,9 +41,9 @@ def _matrix_facts(matrix: Matrix, values: Floats) -> dict[str, Any]:
 def _facts(recording: Recording) -> dict[str, Any]:
     signal, label, values = recording.signal, recording.label, recording.signal.values
     return {
-        "kind": "pressure",
+        "kind": recording.kind,
         **{name: getattr(label, name) for name in ("participant", "session", "side", "date")},
-        "activity": detect_activity(signal),
+        "activity": detect_activity(signal) if recording.kind == "pressure" else None,
         "unit": recording.unit,
         "samples": len(values),
         "channels": values.shape[1],

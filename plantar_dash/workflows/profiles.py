@@ -29,7 +29,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.cohort import MAX_FEET, Cohort, LeftOut, Selection, group_names, select
-from plantar_dash.workflows.preprocessing import measure, prepare
+from plantar_dash.workflows.preprocessing import measure, prepare, require_enough_to_cluster
 from plantar_dash.workflows.progress import Progress, part, silent
 
 KIND = "profiles"
@@ -108,7 +108,7 @@ def pinned(study: Study, request: ProfileRequest) -> tuple[ProfileRequest, Cohor
 def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, progress: Progress) -> Profiles:
     measured, method = measure(study, selected, request.preprocessing, part(progress, 0, 0.5)), request.method
     cohort, people = measured.cohort, measured.cohort.person_of_foot
-    measured.require_enough_to_cluster()
+    require_enough_to_cluster(measured)
     progress(0.5, "Measuring the distances between feet")
     distances = distance_matrix(measured.features, method.distance)
     ks, runs = search.candidates(distances, method.algorithm, method.k), []

@@ -1,8 +1,7 @@
 """Reference profiles, and placing recordings against them."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from plantar_dash.analysis.footprints import with_regions
@@ -11,14 +10,13 @@ from plantar_dash.analysis.profiles.placing import Placement, place
 from plantar_dash.analysis.profiles.preprocess import preprocess
 from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import Entry, Recording, RecordingSet
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry, RecordingSet, Signal
 from plantar_dash.model.wording import listing
-from plantar_dash.readers import read_file
-from plantar_dash.readers.batch import list_items
-from plantar_dash.study import outcomes, participants, references, results
+from plantar_dash.study import participants, references, results
 from plantar_dash.study.references import Reference
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.describing import describe
+from plantar_dash.workflows.describing import Unstored, measure_files
 from plantar_dash.workflows.profiles import KIND, ProfileRequest, Profiles, find_and_review, load_profiles
 from plantar_dash.workflows.progress import Progress, silent
 
@@ -33,31 +31,33 @@ def why_withdrawn(study: Study, reference: Reference) -> str | None:
     return "a member has withdrawn" if rests_on_withdrawn(study, reference.result) else None
 
 
-def _named(study: Study, name: str) -> Reference:
-    known = references.latest_versions(study)
+def _named(study: Study, name: str, kind: str) -> Reference:
+    known = references.latest_versions(study, kind)
     if found := next((one for one in known if one.name == name), None):
         return found
-    remedy = (
-        f"The study has {listing(f'“{one.name}”' for one in known)}."
-        if known
-        else "Save an analysis under a name first."
-    )
-    raise Refused(f"There are no profiles called “{name}”. {remedy}")
+    names = known and listing(f"“{one.name}”" for one in known)
+    remedy = f"The study has {names}." if names else "Save an analysis under a name first."
+    raise Refused(f"There {'are no profiles' if kind == KIND else f'is no {kind} model'} called “{name}”. {remedy}")
 
 
-def open_reference(study: Study, name: str) -> tuple[results.Stored, Profiles]:
-    reference = _named(study, name)
-    stored = results.get(study, KIND, reference.result or 0)
+def saved_as(study: Study, name: str, kind: str) -> results.Stored:
+    reference = _named(study, name, kind)
+    stored = results.get(study, kind, reference.result or 0)
     if (reason := why_withdrawn(study, reference)) or stored is None:
         raise Refused(
             f"The reference “{name}” is withdrawn, because {reason}. Rebuild it, or save a new analysis under its name."
         )
+    return stored
+
+
+def open_reference(study: Study, name: str) -> tuple[results.Stored, Profiles]:
+    stored = saved_as(study, name, KIND)
     return stored, load_profiles(study, stored.id)
 
 
 def rebuild(study: Study, name: str, progress: Progress = silent) -> int:
     """The same settings on today's recordings, as the next version."""
-    result_id = find_and_review(study, from_json(_named(study, name).request, ProfileRequest), progress)
+    result_id = find_and_review(study, from_json(_named(study, name, KIND).request, ProfileRequest), progress)
     references.save(study, result_id, name)
     return result_id
 
@@ -66,20 +66,11 @@ def usable_analyses(study: Study, kind: RecordingSet) -> list[results.Stored]:
     """What a foot of this set can be placed against: references first, then the latest other analysis."""
     fitting = [s for s in results.listed(study, KIND) if from_json(s.request, ProfileRequest).selection.set == kind]
     usable = {stored.id: stored for stored in fitting if not rests_on_withdrawn(study, stored.id)}
-    ids = [one.result for one in references.latest_versions(study) if one.result in usable]
+    ids = [one.result for one in references.latest_versions(study, KIND) if one.result in usable]
     return [usable[result_id] for result_id in dict.fromkeys([*ids, *list(usable)[:1]]) if result_id]
 
 
-@dataclass(frozen=True)
-class Assignment:
-    """One foot's place or, with only a path, why a file or a foot has none."""
-
-    path: str
-    entry: Entry | None
-    outcome: Placement | str
-
-
-def _assign(entry: Entry, foot: Recording, reference: Profiles) -> Placement:
+def _assign(entry: Entry, signal: Signal, layout: Layout, reference: Profiles) -> Placement:
     if entry.set != reference.set:
         other = (
             f"{entry.set} with regions {listing(entry.set.regions)}"
@@ -91,32 +82,14 @@ def _assign(entry: Entry, foot: Recording, reference: Profiles) -> Placement:
         )
     if entry.quality.unusable:
         raise Refused(entry.quality.unusable)
-    layout = with_regions(foot.signal, foot.layout, entry.label.side, entry.marks)
-    prepared = preprocess(foot.signal, layout, entry.set.activity, reference.request.preprocessing)
+    layout = with_regions(signal, layout, entry.label.side, entry.marks)
+    prepared = preprocess(signal, layout, entry.set.activity, reference.request.preprocessing)
     return place(foot_features(prepared), reference.yardstick)
 
 
 def assign_files(
     study: Study, files: Iterable[tuple[str, Path]], reference: Profiles, progress: Progress = silent
-) -> list[Assignment]:
-    """Nothing is stored. Participant sheets among the files are passed over."""
+) -> list[Unstored[Placement]]:
     if not reference.yardstick.anchors:
         raise Refused("This analysis found no cluster, so there is nothing to place a foot against.")
-    answers, assigned = outcomes.answers(study), list[Assignment]()
-    with ExitStack() as open_archives:
-        loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
-        for number, (path, load) in enumerate(loads):
-            progress(number / len(loads), f"Placing file {number + 1:,} of {len(loads):,}")
-            try:
-                feet = [
-                    foot for whole in read_file(path, load(), answers)[1].recordings for foot in describe(whole, path)
-                ]
-            except Refused as refusal:
-                assigned.append(Assignment(path, None, str(refusal)))
-                continue
-            for entry, foot in feet:
-                try:
-                    assigned.append(Assignment(path, entry, _assign(entry, foot, reference)))
-                except Refused as refusal:
-                    assigned.append(Assignment(path, entry, str(refusal)))
-    return assigned
+    return measure_files(study, files, partial(_assign, reference=reference), progress)

@@ -1,11 +1,12 @@
 """Everyone in the study, with their recordings."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant, participant_key
-from plantar_dash.model.recording import Entry
+from plantar_dash.model.recording import Entry, Kind
 from plantar_dash.model.wording import natural_order
 from plantar_dash.study import erasure, participants, recordings
 from plantar_dash.study.store import Study
@@ -18,18 +19,29 @@ class Member:
     key: str
     handle: str
     person: Participant
-    entries: list[Entry]
+    recordings: list[Entry]
+
+    def of_kind(self, kind: Kind) -> list[Entry]:
+        return [entry for entry in self.recordings if entry.kind == kind]
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The recordings of pressure."""
+        return self.of_kind("pressure")
+
+
+def handles(study: Study) -> Callable[[str], str]:
+    """From a participant's key to their handle."""
+    disguise = erasure.disguise(study)
+    return lambda key: disguise(f"address of {key}")[:12]
 
 
 def roster(study: Study) -> list[Member]:
-    own, disguise = defaultdict(list), erasure.disguise(study)
-    for entry in recordings.entries(study):
+    own, handle = defaultdict(list), handles(study)
+    for entry in recordings.entries(study, None):
         own[entry.label.key].append(entry)
     people = participants.everyone(study)
-    return [
-        Member(key, disguise(f"address of {key}")[:12], people[key], own[key])
-        for key in sorted(people, key=natural_order)
-    ]
+    return [Member(key, handle(key), people[key], own[key]) for key in sorted(people, key=natural_order)]
 
 
 def member_at(study: Study, handle: str) -> Member:

@@ -22,6 +22,7 @@ ONE_OF_EACH = {
     "footscan": "plate/pawlabeling/barefoot_4 - 11-3-2005 - Entire Plate Roll Off.zip",
     "footscan workbook": "plate/pressure/footscan_test.xls",
     "gaitpdb": "insole/gaitpdb/plain/GaPt03_01.txt",
+    "step table": "cop-tables/cop-keypoints-both.csv",
     "mapped table": "insole/homemade/P01/0.csv",
 }
 HOMEMADE = {
@@ -45,7 +46,7 @@ def digests(data):
 def check_contract(foot):
     """What every reader promises of every recording."""
     signal, layout = foot.signal, foot.layout
-    assert signal.values.shape == (len(signal.time_s), layout.channels)
+    assert signal.values.shape == (len(signal.time_s), layout.channels if foot.kind == "pressure" else 10)
     assert signal.time_s[0] == 0
     assert (np.diff(signal.time_s) > 0).all()
     assert not np.isinf(signal.values.astype(np.float32)).any()

@@ -102,7 +102,7 @@ def test_results_that_do_not_rest_on_the_person_stay(demo):
     run(demo, selection=Selection(groups=("volunteer",)))
     kept = results.get(demo, KIND)
     correcting.correct_participant(demo, "demo-p01", {"withdrawn": True})
-    assert [stored.id for stored in erasure.plan(demo, "demo-p01").results] == [1]
+    assert [stored.id for stored in erasure.plan(demo, "demo-p01").results if stored.kind == KIND] == [1]
     erasure.erase(demo, "demo-p01")
     assert results.listed(demo, KIND) == [kept]
 

@@ -6,6 +6,7 @@ import pytest
 
 from plantar_dash.report import documents, html
 from plantar_dash.report.study import methods_paragraph
+from plantar_dash.report.workbook import workbook
 from plantar_dash.study import notes, recordings, references, results
 from plantar_dash.workflows import correcting, erasure
 from plantar_dash.workflows.profiles import KIND
@@ -106,9 +107,7 @@ def test_no_cell_of_the_workbook_is_a_formula(study, add):
     sheet = 'participant,group,notes\nP0,"=HYPERLINK(""x"")",<r>x</r>\nP1,+1,@a\n'
     add({f"P{n}_1_L.csv": recording(n) for n in range(4)} | {"sheet.csv": sheet})
     result = run(study)
-    book = openpyxl.load_workbook(
-        io.BytesIO(documents.workbook(documents.all_tables(study, results.get(study, KIND), result)))
-    )
+    book = openpyxl.load_workbook(io.BytesIO(workbook(documents.all_tables(study, results.get(study, KIND), result))))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert {"Summary", "Members", "Release", "Settings"} <= set(book.sheetnames)
     assert '=HYPERLINK("x")' in [cell.value for cell in cells]

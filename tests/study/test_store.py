@@ -1,16 +1,20 @@
 import os
+import shutil
 import sqlite3
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import jobs, recordings, schema
+from plantar_dash.study import jobs, notes, recordings, schema
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import jobs as runner
+from plantar_dash.workflows.cohort import current_fingerprint
 from plantar_dash.workflows.profiles import ProfileRequest
+from plantar_dash.workflows.references import open_reference
 from tests.builders import recording
 
 
@@ -73,3 +77,15 @@ def test_a_cancelled_job_stops_at_its_next_report(study, monkeypatch):
     monkeypatch.setitem(runner.WORKFLOWS, "profiles", (ProfileRequest, work))
     runner.run_job(str(study.folder), job_id := jobs.add(study, "profiles", ProfileRequest()))
     assert (jobs.get(study, job_id).state, reached) == ("cancelled", [])
+
+
+def test_a_study_stored_in_format_1_opens_whole(tmp_path, command):
+    """The archive was written by version 0.1.0, from six random recordings."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
+    study = Study(tmp_path)
+    stored, result = open_reference(study, "First")
+    assert current_fingerprint(study, result.request.selection) == stored.fingerprint
+    assert [entry.label.side for entry in recordings.entries(study)] == ["right", *["left"] * 5]
+    assert (notes.of_participant(study, "p1")[0].text, result.people["p5"].age_years) == ("A note.", 55)
+    again = command("profiles", "--study", tmp_path, "--seed", 1)[1]
+    assert [foot["mean_rpp"] for foot in again["feet"]] == [foot.mean_rpp.tolist() for foot in result.feet]

@@ -7,6 +7,8 @@ from plantar_dash.model.recording import Activity, Phase, Signal
 
 CONTACT_ABOVE = 0.1
 _STRIDE_S = (0.5, 3.0)
+_STEP_S = (0.2, 2.0)  # A longer contact is standing still, and a shorter one a scuff.
+_LONGEST_DIP_S = 0.2
 _LONGEST_RELEASE_S = 90.0
 
 
@@ -35,6 +37,18 @@ def contacts(total: Floats) -> Mask:
     if low <= CONTACT_ABOVE * high:
         return total > CONTACT_ABOVE * high
     return total > low + 2 * CONTACT_ABOVE * (high - low)
+
+
+def whole_steps(time_s: Floats, contacts: Ints) -> Ints:
+    """Whole steps. With few sensors the load can dip between heel and forefoot, which does not end a step."""
+    if not len(contacts):
+        return contacts
+    apart = time_s[contacts[1:, 0]] - time_s[contacts[:-1, 1] - 1] > _LONGEST_DIP_S
+    steps = np.column_stack([contacts[np.r_[True, apart], 0], contacts[np.r_[apart, True], 1]])
+    lengths_s = time_s[steps[:, 1] - 1] - time_s[steps[:, 0]]
+    return steps[
+        (steps[:, 0] > 0) & (steps[:, 1] < len(time_s)) & (lengths_s >= _STEP_S[0]) & (lengths_s <= _STEP_S[1])
+    ]
 
 
 def detect_activity(signal: Signal) -> Activity:

@@ -2,11 +2,8 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
-import numpy as np
-
-from plantar_dash.model.layouts import STANDARD, Layout, outline_edges
+from plantar_dash.model.layouts import STANDARD, Layout, pedar_positions
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
@@ -15,7 +12,6 @@ from plantar_dash.readers.vendors import common
 
 # Sensors count from medial to lateral and from heel to toe. Masks and areas follow the R package pressuRe,
 # except that it does not tell the second metatarsal from the third, nor the fourth from the fifth.
-_ROW_LENGTHS = (5, *[7] * 12, 6, 4)
 _REGIONS = (
     (83, 84, 90, 91, 96),
     (62, 63, 69, 70, 76, 77),
@@ -29,20 +25,8 @@ _REGIONS = (
 _MEAN_SENSOR_CM2 = {"u": 1.27, "v": 1.41, "w": 1.57, "x": 1.74, "y": 1.93, "uw": 1.43, "xw": 1.98, "vw": 1.61}
 
 
-@cache
-def _positions() -> list[tuple[float, float]]:
-    """Evenly over the drawn insole: for pictures, not for measurement."""
-    positions = []
-    for along, sensors in zip(np.linspace(0.045, 0.95, len(_ROW_LENGTHS)).tolist(), _ROW_LENGTHS, strict=True):
-        medial, lateral = outline_edges(along)
-        positions += [
-            (round(medial + (lateral - medial) * (i + 0.5) / sensors, 3), round(along, 3)) for i in range(sensors)
-        ]
-    return positions
-
-
 def _layout(numbers: list[int], size: str) -> Layout:
-    positions = _positions()
+    positions = pedar_positions()
     area_cm2 = _MEAN_SENSOR_CM2.get(size) if len(numbers) == len(positions) else None
     layout = Layout("novel pedar", STANDARD.regions, tuple(positions[n - 1] for n in numbers), sensor_cm2=area_cm2)
     return layout.with_sensors([i for i, number in enumerate(numbers) if number in region] for region in _REGIONS)

@@ -12,7 +12,7 @@ from plantar_dash.study.corrections import Correction
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, tabs, ui
 from plantar_dash.workflows import correcting
-from plantar_dash.workflows.cohort import reason_left_out
+from plantar_dash.workflows.cohort import reason_left_out, sets_by_size
 
 _MOST_OPTIONS = 300
 
@@ -27,7 +27,9 @@ def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
 def recording_page(study: Study, query: controls.Query, path: str, content: Callable[[Entry], list[Any]]) -> list[Any]:
     if not (entries := recordings.entries(study)):
         return ui.no_recordings("Preprocessing")
-    entry = correcting.require_entry(study, controls.whole_number(query, "recording") or entries[0].id)
+    largest = sets_by_size(entries)[0][0]
+    first = next(entry for entry in entries if entry.set == largest)
+    entry = correcting.require_entry(study, controls.whole_number(query, "recording") or first.id)
     chooser = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
     return tabs.page(
         path,

@@ -104,8 +104,13 @@ def changed_since(stored: results.Stored, current_fingerprint: str | None, actio
 def left_out(study: Study, result: Profiles) -> Any:
     lines = [f"{count(feet, 'foot')} of another kind ({kind})." for kind, feet in cohort.other_sets(study, result.set)]
     lines += [f"{count(result.withdrawn_feet, 'foot')} of people who withdrew."] * bool(result.withdrawn_feet)
-    for reason in dict.fromkeys(foot.reason for foot in result.left_out):
-        labels = [foot.entry.label for foot in result.left_out if foot.reason == reason]
+    return left_out_notice(result.left_out, *lines)
+
+
+def left_out_notice(left_out: list[cohort.LeftOut], *first: str) -> Any:
+    lines = list(first)
+    for reason in list(dict.fromkeys(foot.reason for foot in left_out))[:12]:
+        labels = [foot.entry.label for foot in left_out if foot.reason == reason]
         more = f" and {len(labels) - 3} more" if len(labels) > 3 else ""
         lines.append(f"{'; '.join(map(str, labels[:3]))}{more}: {reason}")
     return ui.notice([html.B("Left out: "), " ".join(lines)]) if lines else None

@@ -125,7 +125,7 @@ def _withdrawn(study: Study) -> list[Any]:
             "warning",
             ui.small_button(f"Rebuild as version {one.version + 1}", {"rebuild": one.name.encode().hex()}),
         )
-        for one in references.latest_versions(study)
+        for one in references.latest_versions(study, KIND)
         if (reason := why_withdrawn(study, one))
     ]
 

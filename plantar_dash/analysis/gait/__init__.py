@@ -1,0 +1,1 @@
+"""From steps to models of the centre-of-pressure line."""

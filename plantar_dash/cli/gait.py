@@ -1,0 +1,85 @@
+"""The `gait` command."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import get_args
+
+from plantar_dash.analysis.gait.settings import MOST_MODELS, Feet, GaitMethod, Kernel
+from plantar_dash.cli.options import SEED, add_out, add_saving, add_study, whole
+from plantar_dash.cli.reply import Reply, files_in, show_progress, write_export
+from plantar_dash.model.errors import Refused
+from plantar_dash.study import references
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.opening import open_study
+
+PURPOSE = "find models of the centre-of-pressure line, or place new steps with a saved one"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("--clusters", type=whole(2, MOST_MODELS), metavar="C", help="default: 4, or 2 for one side")
+    parser.add_argument("--feet", choices=get_args(Feet), default="both")
+    parser.add_argument("--kernel", choices=get_args(Kernel), default="gaussian")
+    parser.add_argument("--set", metavar="WORDS", help="which recordings, such as pedar (default: the most)")
+    parser.add_argument("--seed", type=SEED, default=0, metavar="S")
+    add_saving(parser, "place the steps in PATH")
+    add_out(parser)
+
+
+def _place(study: Study, name: str, paths: list[Path]) -> Reply:
+    from plantar_dash.model.recording import file_name
+    from plantar_dash.report.gait import feet_table, steps_as_data
+    from plantar_dash.workflows import gait
+    from plantar_dash.workflows.references import saved_as
+
+    result = gait.load_gait(study, saved_as(study, name, gait.KIND).id)
+    walkers, refused = gait.walkers_in_files(study, files_in(paths), result, show_progress())
+    if not walkers:
+        raise Refused(" ".join(["No step could be placed.", *(f"{path}: {why}" for path, why in refused[:3])]))
+    features, memberships, labels = gait.place_steps(walkers, result)
+    data = {
+        "steps": steps_as_data(walkers, features, memberships, labels),
+        "refused": [{"file": file_name(path), "path": path, "reason": why} for path, why in refused],
+    }
+    lines = [feet_table(walkers, labels, result)[0].to_text(), *(f"{path}: refused. {why}" for path, why in refused)]
+    return Reply(data, "\n".join(lines), refused=bool(refused))
+
+
+def run(arguments: Namespace) -> Reply:
+    from plantar_dash.report import gait as about
+    from plantar_dash.report.table import left_out_data
+    from plantar_dash.workflows import gait
+    from plantar_dash.workflows.cohort import Selection, set_described_by
+
+    study = open_study(arguments.study)
+    if arguments.model:
+        return _place(study, arguments.model, arguments.paths)
+    sets = gait.walking_sets(study)
+    selection = Selection(set_described_by(study, arguments.set, sets) if arguments.set else None)
+    method = GaitMethod(arguments.feet, arguments.clusters, arguments.kernel, arguments.seed)
+    result_id = gait.find_gait_models(study, gait.GaitRequest(selection, method), show_progress())
+    if arguments.save:
+        references.save(study, result_id, arguments.save)
+    result = gait.load_gait(study, result_id)
+    write_export(gait.KIND, result, arguments.out)
+    test = result.group_test
+    data = {
+        **{"objective": result.models.objective, "agreement": result.agreement, "set": str(result.set)},
+        "folds": [{"steps": steps, "agreement": share} for steps, share in result.identification.folds],
+        "groups": test and {"people": test.people, "accuracy": test.right / test.people, "majority": test.majority},
+        "steps": about.clustered_steps(result),
+        "left_out": left_out_data(result.left_out),
+    }
+    lines = [
+        f"{about.headline(result)} {about.firmness(result)}",
+        *(
+            f"Model {about.model_title(result, i)}: {(result.labels == i).sum():,} steps"
+            for i in range(len(result.names))
+        ),
+        f"{about.agreement_words(result)} {about.NOT_DIAGNOSTIC}",
+        *(about.groups_section(result).lead if test and not arguments.json else []),
+        *(f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out),
+        *(f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set),
+        about.settings_words(result),
+    ]
+    return Reply(data, "\n".join(lines))

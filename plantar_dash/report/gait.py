@@ -1,0 +1,216 @@
+"""What is said of gait models, on a page, in a report and on the command line."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.analysis.gait.steps import BOX
+from plantar_dash.demo.cop_tables import CREDIT, TABLE_NUMBERS
+from plantar_dash.figures import theme
+from plantar_dash.figures.confusion import confusion_matrix
+from plantar_dash.figures.gait import membership_bars, model_line
+from plantar_dash.figures.profiles import groups_by_profile
+from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.participant import NO_GROUP
+from plantar_dash.model.recording import STEP_FEATURES, Side
+from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.report.document import Document, Fact, Picture, Section
+from plantar_dash.report.table import Cell, Table
+from plantar_dash.workflows.gait import Gait, Walker
+
+RESULT = Gait
+FEET = {"both": "Both feet", "mirrored": "Both, left mirrored", "left": "Left feet", "right": "Right feet"}
+KERNELS = {"gaussian": "Gaussian", "linear": "Linear", "polynomial": "Polynomial"}
+NOT_DIAGNOSTIC = "This is agreement with the clustering's own labels, not diagnostic accuracy."
+
+
+def settings_words(result: Gait) -> str:
+    request, method = result.request, result.request.method
+    source = (
+        f"Table {TABLE_NUMBERS[request.example]} of the paper"
+        if request.example
+        else f"{sentence_case(str(result.set))} · {FEET[method.feet].lower()}"
+    )
+    return f"{source} · {count(len(result.names), 'model')} · {KERNELS[method.kernel]} SVM · seed {method.seed}"
+
+
+def headline(result: Gait) -> str:
+    steps = count(len(result.labels), "synthetic step" if result.set.synthetic else "step")
+    whose = f" of {count(len(result.people), 'person')}" if len(result.people) > 1 else ""
+    return f"{count(len(result.names), 'model')} of the centre-of-pressure line in {steps}{whose}."
+
+
+def firmness(result: Gait) -> str:
+    own, none = float(result.memberships.max(axis=1).mean()), 1 / len(result.names)
+    above_none = (own - none) / (1 - none)
+    words = "are distinct" if above_none > 0.65 else "overlap" if above_none > 0.25 else "hardly differ"
+    return f"They {words}: a step belongs to its own by {own:.0%} on average, where {none:.0%} would be no structure."
+
+
+def model_title(result: Gait, label: int) -> str:
+    return f"{label + 1} {result.names[label]}"
+
+
+def models_section(result: Gait) -> Section:
+    sample, pictures, sides = result.sample, [], list[Side | None]()
+    box = 1 if sample.scaled else np.tile(BOX, 5)
+    for label, centre in enumerate(result.models.centres * result.models.scale / box):
+        own, colour = result.labels == label, theme.profile_colour(label + 1)
+        lean = sample.sides[own].sum() / max(own.sum(), 1)
+        sides.append("right" if lean > 0.5 else "left" if lean < -0.5 else None)
+        figure = model_line(centre, sample.features[own] / box, sides[-1], colour)
+        pictures.append(Picture(figure, model_title(result, label), count(int(own.sum()), "step"), colour))
+    notes = [
+        "The bold line is the model, through the centre of pressure at 0, 25, 50, 75 and 100% of contact (1 to 5). "
+        "Faint lines are some of its steps.",
+        "A box stands for the footprint where the side is mixed or not known." * (None in sides),
+        "The table gives shares of each feature's maximum, so places on the foot are approximate." * sample.scaled,
+        f"Real steps, as printed in {CREDIT}." * bool(result.request.example),
+    ]
+    rows = [pictures[i : i + 5] for i in range(0, len(pictures), 5)]
+    return Section("Each model's line", pictures=rows, notes=list(filter(None, notes)))
+
+
+def _group_of(result: Gait, walker: Walker) -> str:
+    person = result.people.get(walker.entry.label.key)
+    return (person and person.group) or NO_GROUP
+
+
+def composition_section(result: Gait) -> Section:
+    sample, titles = result.sample, [model_title(result, label) for label in range(len(result.names))]
+
+    def steps_by(values: Any) -> dict[str, list[int]]:
+        per_step = sample.per_step(values)
+        return {
+            str(v): np.bincount(result.labels[per_step == v], minlength=len(titles)).tolist()
+            for v in np.unique(per_step)
+        }
+
+    groups = steps_by(_group_of(result, walker) for walker in sample.walkers)
+    sides = steps_by(walker.entry.label.side or "side not known" for walker in sample.walkers)
+    pictures = [Picture(membership_bars(result.memberships), "Memberships (fuzzy c-means)")]
+    if len(groups) > 1:
+        pictures.append(Picture(groups_by_profile(titles, groups, "Steps"), "Composition by group"))
+    parts = [*(groups.items() if len(groups) > 1 else []), *sides.items()]
+    rows: list[list[Cell]] = [
+        [title, int((result.labels == i).sum()), *(steps[i] for _, steps in parts)] for i, title in enumerate(titles)
+    ]
+    return Section(
+        "What the models are made of",
+        pictures=[pictures],
+        table=Table(["Model", "Steps", *(sentence_case(name) for name, _ in parts)], rows),
+        notes=[f"The objective of fuzzy c-means is {result.models.objective:.4f}."],
+    )
+
+
+def agreement_words(result: Gait) -> str:
+    return f"An SVM gives {result.agreement:.0%} of held-out steps the model that the clustering gave them."
+
+
+def identification_section(result: Gait) -> Section:
+    found, names = result.identification, [f"Model {n}" for n in range(1, len(result.names) + 1)]
+    split = "whole people" if found.by_person else "consecutive blocks, since the steps are not of several known people"
+    folds: list[list[Cell]] = [
+        ["Steps", *(steps for steps, _ in found.folds)],
+        ["Agreement", *(f"{share:.0%}" for _, share in found.folds)],
+    ]
+    return Section(
+        "Identifying a step's model",
+        facts=[Fact(f"{share:.0%}", f"{KERNELS[kernel]} kernel") for kernel, share in found.agreement.items()],
+        pictures=[[Picture(confusion_matrix(found.confusion, names, "By the clustering", "By the SVM"))]],
+        table=Table(["Held-out fold", *map(str, range(1, len(found.folds) + 1))], folds),
+        notes=[f"The folds are {split}. {NOT_DIAGNOSTIC}"],
+    )
+
+
+def groups_section(result: Gait) -> Section:
+    from scipy.stats import binomtest
+
+    title = "Do steps tell the groups apart?"
+    if (test := result.group_test) is None:
+        return Section(title, ["This needs two groups of at least two people each, from a participant sheet."])
+    low, high = binomtest(test.right, test.people).proportion_ci(method="wilson")
+    verdict = "better than" if low > test.majority else "not shown to be better than"
+    return Section(
+        title,
+        [f"Their steps put {test.right} of {test.people} people in their own group: {verdict} the baseline."],
+        [
+            Fact(f"{test.right / test.people:.0%}", f"of people (95% interval {low:.0%} to {high:.0%})"),
+            Fact(f"{test.majority:.0%}", "baseline: always the largest group"),
+            Fact(f"{test.step_accuracy:.0%}", "of single steps"),
+        ],
+        [[Picture(confusion_matrix(test.confusion, test.groups, "People's group", "By the SVM"))]],
+        notes=["The SVM never saw the person that it judges. A person is put where most of their steps are."],
+    )
+
+
+def _mean(values: list[Any], decimals: int) -> float | None:
+    known = [value for value in values if value is not None and not np.isnan(value)]
+    return round(float(np.mean(known)), decimals) if known else None
+
+
+def feet_table(walkers: list[Walker], labels: Ints | None, result: Gait | None) -> tuple[Table, list[str]]:
+    """One row per person and side, and each row's person."""
+    by_foot = defaultdict(list)
+    ends = np.cumsum([len(walker.steps.features) for walker in walkers])
+    for walker, end in zip(walkers, ends, strict=True):
+        own = [] if labels is None else labels[end - len(walker.steps.features) : end].tolist()
+        by_foot[walker.entry.label.key, walker.entry.label.side].append((walker, own))
+    models, rows = range(len(result.names) if result else 0), list[list[Cell]]()
+    for (_, side), parts in by_foot.items():
+        steps, taken = [walker.steps for walker, _ in parts], [label for _, own in parts for label in own]
+        rows.append(
+            [
+                *(parts[0][0].entry.label.participant, side, sum(len(one.features) for one in steps)),
+                _mean([seconds for one in steps for seconds in one.contact_s.tolist()], 2),
+                _mean([one.progression_deg for one in steps], 1),
+                _mean([one.arch_index for one in steps], 2),
+                *(round(100 * taken.count(label) / len(taken)) for label in models),
+            ]
+        )
+    measures = ["Contact (s)", "Toe-out (°)", "Arch index"]
+    table = Table(["Participant", "Side", "Steps", *measures, *(f"Model {n + 1} (%)" for n in models)], rows)
+    return table.without_empty_columns(), [key for key, _ in by_foot]
+
+
+def steps_as_data(walkers: list[Walker], features: Floats, memberships: Floats, labels: Ints) -> list[dict[str, Any]]:
+    """Scripts depend on these names."""
+    each = [(walker, i) for walker in walkers for i in range(len(walker.steps.features))]
+    return [
+        {
+            **{"file": w.entry.file, "path": w.entry.path, "participant": w.entry.label.participant},
+            **{"side": w.entry.label.side, "features": own, "memberships": shares, "cluster": label + 1},
+            **{name: _mean([getattr(w.steps, name)[i]], 3) for name in ("start_s", "contact_s")},
+            **{"progression_deg": w.steps.progression_deg, "arch_index": w.steps.arch_index},
+        }
+        for (w, i), own, shares, label in zip(
+            each, features.round(6).tolist(), memberships.tolist(), labels.tolist(), strict=True
+        )
+    ]
+
+
+def clustered_steps(result: Gait) -> list[dict[str, Any]]:
+    sample = result.sample
+    return steps_as_data(sample.walkers, sample.features / result.models.scale, result.memberships, result.labels)
+
+
+def document(result: Gait, _options: Mapping[str, str]) -> Document:
+    sections = [
+        Section("", [f"{headline(result)} {firmness(result)}", agreement_words(result)]),
+        *(part(result) for part in (models_section, composition_section, identification_section, groups_section)),
+    ]
+    return Document("Gait models", settings_words(result), result.set.synthetic, sections)
+
+
+def sheets(result: Gait, _options: Mapping[str, str]) -> dict[str, Table]:
+    models, plain = range(1, len(result.names) + 1), ("participant", "side", "file", "start_s", "contact_s", "cluster")
+    steps = [[*map(step.get, plain), *step["features"], *step["memberships"]] for step in clustered_steps(result)]
+    centres: list[list[Cell]] = [[n, result.names[n - 1], *result.models.centres[n - 1].tolist()] for n in models]
+    return {
+        "Models": Table(["Model", "Name", *STEP_FEATURES], centres),
+        "Feet": feet_table(result.sample.walkers, result.labels, result)[0],
+        "Steps": Table([*plain, *STEP_FEATURES, *(f"membership {n}" for n in models)], steps),
+        "Left out": Table(["Recording", "Reason"], [[str(one.entry.label), one.reason] for one in result.left_out]),
+    }

@@ -1,0 +1,34 @@
+"""Gait: the models of the centre-of-pressure line, and whose steps are in them."""
+
+from typing import Any
+
+from dash import Dash
+
+from plantar_dash.report import gait as about
+from plantar_dash.study.results import Stored
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, gait, results, sections, ui
+from plantar_dash.web.components.grid import grid
+from plantar_dash.workflows.gait import Gait
+from plantar_dash.workflows.roster import handles
+
+PATH = "/gait"
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    def content(stored: Stored, result: Gait) -> list[Any]:
+        table, keys = about.feet_table(result.sample.walkers, result.labels, result)
+        links = [ui.address("/gait/steps", person=handle, analysis=stored.id) for handle in map(handles(study), keys)]
+        return [
+            ui.finding(about.headline(result), about.firmness(result)),
+            sections.card(about.models_section(result)),
+            sections.card(about.composition_section(result)),
+            results.left_out_notice(result.left_out),
+            None if result.request.example else ui.card("Each person's steps", grid(table, "gait-feet-table", links)),
+        ]
+
+    return gait.gait_page(study, query, PATH, content)
+
+
+def register(app: Dash, study: Study) -> None:
+    gait.register(app, study)
