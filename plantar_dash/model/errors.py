@@ -21,3 +21,7 @@ class NeedsInput(Refused):
     def __init__(self, message: str, question: Question) -> None:
         super().__init__(message)
         self.question = question
+
+
+class NotNeeded(Refused):
+    """The file is understood, and adds nothing to a study."""

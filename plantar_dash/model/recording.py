@@ -15,8 +15,9 @@ from plantar_dash.model.wording import natural_order
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
 Activity = Literal["standing", "walking"]
-# "steps" are rows of `STEP_FEATURES`, from a table.
-Kind = Literal["pressure", "steps"]
+# The values of "steps" are rows of `STEP_FEATURES`. Those of a "thermogram" are its image, NaN off a segmented foot.
+# A "thermogram part" is one's false-colour picture or an angiosome, and names itself in its label's `trial`.
+Kind = Literal["pressure", "steps", "thermogram", "thermogram part"]
 # Near the top of any file, this keeps its recordings apart from real ones.
 SYNTHETIC_MARK = "Synthetic data from Plantar Dash"
 STEP_FEATURES = tuple(f"c{point}{axis}" for point in range(1, 6) for axis in "xy")
@@ -164,6 +165,7 @@ class Entry:
     """The catalogue's line for a stored recording: everything but its samples, with any corrections applied.
 
     `cut_off` says why a step on a plate is incomplete, and `imported_as` is the label before it was corrected.
+    A thermogram has any `seeds` (side, row, column) that staff have set, and its parts `attached` by name and id.
     """
 
     label: Label
@@ -180,6 +182,8 @@ class Entry:
     imported_as: Label | None = None
     id: int = 0
     kind: Kind = "pressure"
+    seeds: tuple[tuple[Side, int, int], ...] = ()
+    attached: tuple[tuple[str, int], ...] = ()
 
     @property
     def file(self) -> str:

@@ -28,7 +28,8 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
     label = replace(label, side_detected=label.side_detected and "side" not in edits)
     in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
     kind = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)
-    return replace(stored, label=label, set=kind, marks=msgspec.convert(edits, Marks), imported_as=stored.label)
+    marks, seeds = msgspec.convert(edits, Marks), tuple(map(tuple, edits.get("seeds", ())))
+    return replace(stored, label=label, set=kind, marks=marks, seeds=seeds, imported_as=stored.label)
 
 
 def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
@@ -36,10 +37,29 @@ def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Ent
     return [replace(from_json(data, Entry), id=entry_id) for entry_id, data in rows]
 
 
+def _joined(found: list[Entry]) -> list[Entry]:
+    """Parts join their thermogram by the label that both were imported under, and follow its corrections."""
+
+    def foot(one: Entry) -> tuple[object, ...]:
+        label = one.imported_as or one.label
+        return label.key, label.session, label.side
+
+    if not (parts := [one for one in found if one.kind == "thermogram part"]):
+        return found
+    wholes = {foot(one): one for one in sorted(found, key=lambda one: -one.id) if one.kind == "thermogram"}
+    changed = dict[int, Entry]()
+    for part in sorted(parts, key=lambda part: part.label.trial):
+        if whole := wholes.get(foot(part)):
+            changed[part.id] = replace(part, label=replace(whole.label, trial=part.label.trial), imported_as=part.label)
+            whole = changed.get(whole.id, whole)
+            changed[whole.id] = replace(whole, attached=(*whole.attached, (part.label.trial, part.id)))
+    return [changed.get(one.id, one) for one in found]
+
+
 def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
     edits = corrections.edits(study, corrections.RECORDING)
     found = _stored(study, condition, *parameters)
-    return [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
+    return _joined([_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found])
 
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
@@ -49,7 +69,8 @@ def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[
 
 
 def entry(study: Study, entry_id: int) -> Entry | None:
-    return next(iter(_entries(study, "id = ?", entry_id)), None)
+    same_person = "participant = (SELECT participant FROM recordings WHERE id = ?)"
+    return next((one for one in _entries(study, same_person, entry_id) if one.id == entry_id), None)
 
 
 def with_digest(study: Study, digest: str) -> list[Entry]:
@@ -170,7 +191,9 @@ def delete_unlisted_files(study: Study) -> None:
 
 def _basis(entry: Entry) -> str:
     """Everything about a recording that a correction can change and that its features depend on."""
-    return fingerprint(entry.label.side, entry.set.activity, entry.marks) if entry.imported_as else ""
+    if not entry.imported_as and not entry.attached:
+        return ""
+    return fingerprint(entry.label.side, entry.set.activity, entry.marks, entry.seeds, entry.attached)
 
 
 def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:

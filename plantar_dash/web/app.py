@@ -39,8 +39,13 @@ from plantar_dash.web.pages import (
     sensor_groups,
     sensors,
     sessions,
+    thermal,
+    thermal_classification,
+    thermal_outlines,
+    thermal_person,
     trust,
     upload,
+    warming,
     working,
 )
 from plantar_dash.workflows import uploads
@@ -55,6 +60,7 @@ PAGES: dict[str, ModuleType] = {
         *(profiles, trust, working, release),
         *(participants, sessions, log, person, follow_up, details, present),
         *(sensors, sensor_groups),
+        *(thermal, thermal_person, thermal_classification, thermal_outlines, warming),
         *(gait, gait_identification, gait_steps),
     )
 }
@@ -67,6 +73,7 @@ _SIDEBAR = (
     ("Participants", "/participants", "people"),
     ("Sensors", "/sensors", "grid-3x3-gap"),
     ("Gait", "/gait", "person-walking"),
+    ("Temperature", "/temperature", "thermometer-half"),
 )
 
 

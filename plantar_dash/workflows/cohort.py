@@ -45,7 +45,8 @@ class Cohort:
     @property
     def fingerprint(self) -> str:
         """Changes with any recording or participant, and when one joins or leaves."""
-        feet = [(e.id, e.label, e.set, e.marks) for e in (*self.entries, *(foot.entry for foot in self.left_out))]
+        entries = (*self.entries, *(foot.entry for foot in self.left_out))
+        feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached) for e in entries]
         return fingerprint(feet, self.people)
 
     @property

@@ -37,7 +37,7 @@ def current_fields(entry: Entry) -> dict[str, Any]:
     return (
         {name: getattr(entry.label, name) for name in recordings.LABEL_FIELDS}
         | field_values(entry.marks)
-        | {"activity": entry.set.activity}
+        | {"activity": entry.set.activity, "seeds": entry.seeds}
     )
 
 
@@ -122,7 +122,9 @@ def swap_sides(study: Study, entry_id: int, reason: str = "") -> None:
         pair = [
             e
             for e in own
-            if e.label.side and (e.label.slot[:-1], e.set.device) == (entry.label.slot[:-1], entry.set.device)
+            if e.label.side
+            and e.kind == entry.kind
+            and (e.label.slot[:-1], e.set.device) == (entry.label.slot[:-1], entry.set.device)
         ]
         changes = {e.id: {"side": "left" if e.label.side == "right" else "right"} for e in pair}
         words = f"{entry.label.participant}, session {entry.label.session}: left and right swapped"

@@ -7,7 +7,7 @@ from plantar_dash.analysis.gait.settings import GaitMethod
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import gait, profiles, sensors
+from plantar_dash.workflows import gait, profiles, sensors, thermal
 from plantar_dash.workflows.importing import import_files
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, part, silent
@@ -29,6 +29,7 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
             result_id = profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 0.7))
             references.save(study, result_id, "Demo profiles")
         sensors.reduce_sensors(study, sensors.SensorRequest(), part(progress, 0.7, 0.75))
-        gait.find_gait_models(study, gait.GaitRequest(method=GaitMethod("mirrored")), part(progress, 0.75, 1))
+        gait.find_gait_models(study, gait.GaitRequest(method=GaitMethod("mirrored")), part(progress, 0.75, 0.8))
+        thermal.analyse_thermograms(study, thermal.ThermalRequest(), part(progress, 0.8, 0.9))
         (study.folder / _READY).touch()
     return study

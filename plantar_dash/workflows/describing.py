@@ -11,9 +11,10 @@ from plantar_dash.analysis.footprints import separate_feet, with_regions
 from plantar_dash.analysis.profiles.episodes import detect_activity
 from plantar_dash.analysis.profiles.preprocess import preprocess
 from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analysis.thermal.segmentation import upright_feet
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Entry, Quality, Recording, RecordingSet, Signal
+from plantar_dash.model.recording import Activity, Entry, Kind, Quality, Recording, RecordingSet, Signal
 from plantar_dash.readers import read_file
 from plantar_dash.readers.batch import list_items
 from plantar_dash.study import outcomes
@@ -21,10 +22,21 @@ from plantar_dash.study.store import Study
 from plantar_dash.workflows.progress import Progress, silent
 
 T = TypeVar("T")
+_ACTIVITIES: dict[Kind, Activity] = {"steps": "walking"}
 _EPISODES_ONLY = Preprocessing(fence_iqr=0.0, span=0.0)
 
 
+def _why_no_feet(entry: Entry, signal: Signal) -> str | None:
+    try:
+        upright_feet(signal.values.astype(float), entry.label.side, entry.seeds)
+    except Refused as refusal:
+        return str(refusal)
+    return None
+
+
 def assess_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
+    if entry.kind == "thermogram":
+        return Quality(unusable=_why_no_feet(entry, signal))
     if entry.kind != "pressure":
         return entry.quality
     foot, unusable = None, entry.cut_off
@@ -42,7 +54,7 @@ def describe(recording: Recording, path: str) -> list[tuple[Entry, Recording]]:
     for foot, cut_off in separate_feet(recording):
         signal, layout = foot.signal, foot.layout
         in_shoe = layout.in_shoe and not foot.label.is_barefoot
-        activity = detect_activity(signal) if foot.kind == "pressure" else "walking"
+        activity = detect_activity(signal) if foot.kind == "pressure" else _ACTIVITIES.get(foot.kind, "standing")
         kind = RecordingSet(layout.device, activity, in_shoe, foot.synthetic, tuple(layout.region_names))
         size = len(signal.time_s), float(signal.time_s[-1])
         entry = Entry(foot.label, kind, foot.unit, path, signal.digest(), "", *size, cut_off, kind=foot.kind)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, Recording
 from plantar_dash.model.wording import count, listing
@@ -182,7 +182,7 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
         if answers.get(doubt.question.key) == SKIP:
             outcome = Outcome(path, "skipped", "Left out, as you chose.", sha256=parsed.sha256)
     except Refused as refusal:
-        outcome = Outcome(path, "refused", str(refusal))
+        outcome = Outcome(path, "skipped" if isinstance(refusal, NotNeeded) else "refused", str(refusal))
     with study.transaction():
         if outcome.question:
             recordings.keep_original(study, str(parsed.sha256), parsed.data)

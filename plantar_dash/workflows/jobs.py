@@ -9,7 +9,7 @@ from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import jobs
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import comparisons, gait, preprocessing, profiles, references, sensors, uploads
+from plantar_dash.workflows import comparisons, gait, preprocessing, profiles, references, sensors, thermal, uploads
 from plantar_dash.workflows.progress import Progress, report_fault
 
 REBUILD = "rebuild"
@@ -22,6 +22,7 @@ WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] 
     OPEN: (profiles.ProfileRequest, profiles.find_and_review),
     REBUILD: (str, references.rebuild),
     gait.KIND: (gait.GaitRequest, gait.find_gait_models),
+    thermal.KIND: (thermal.ThermalRequest, thermal.analyse_thermograms),
     sensors.KIND: (sensors.SensorRequest, sensors.reduce_sensors),
     comparisons.METHODS: (profiles.ProfileRequest, comparisons.compare_methods),
     comparisons.GROUPS: (profiles.ProfileRequest, comparisons.compare_groups),

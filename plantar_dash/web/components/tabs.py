@@ -32,6 +32,13 @@ _VIEWS = {
     },
     "Sensors": {"/sensors": "Which sensors to keep", "/sensors/groups": "Groups of sensors"},
     "Gait": {"/gait": "Models", "/gait/identification": "Identification", "/gait/steps": "A person's steps"},
+    "Temperature": {
+        "/temperature": "Groups",
+        "/temperature/person": "A person",
+        "/temperature/classification": "Classification",
+        "/temperature/outlines": "Outlines",
+        "/temperature/insoles": "Insoles",
+    },
     "Participant": {
         "/participants/person": "Feet",
         "/participants/person/follow-up": "Follow-up and footwear",
