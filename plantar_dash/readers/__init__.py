@@ -13,6 +13,7 @@ from plantar_dash.model.recording import SYNTHETIC_MARK, Recording
 from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
 from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.thermal import database, images, matrix
 from plantar_dash.readers.vendors import (
     emed,
     footscan,
@@ -27,6 +28,8 @@ from plantar_dash.readers.vendors import (
 
 # Each module has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
 READERS = {
+    "thermal image": images,
+    "thermogram database": database,
     "unsupported": unsupported,
     "pedar": pedar,
     "emed": emed,
@@ -36,6 +39,7 @@ READERS = {
     "stappone": stappone,
     "loadsol": loadsol,
     "footscan": footscan,
+    "temperature matrix": matrix,
     "plain": plain,
     "step table": step_table,
     "gaitpdb": gaitpdb,

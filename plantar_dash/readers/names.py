@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from plantar_dash.model.participant import PATIENT, VOLUNTEER
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers.table import tidy
 
@@ -10,6 +11,8 @@ SIDE_NAMES: dict[str, Side] = {
     **dict.fromkeys(("l", "left", "lf", "li", "links", "leftfoot"), "left"),
     **dict.fromkeys(("r", "right", "rf", "re", "rechts", "rightfoot"), "right"),
 }
+# The Plantar Thermogram Database starts each ID with its group.
+DATABASE_GROUPS = {"CG": VOLUNTEER, "DM": PATIENT}
 
 _EXTENSIONS = re.compile(r"(\.(csv|tsv|tab|txt|text|dat|asc|asf|lst|xlsx?|xlsm|ods|gz|zip))+$", re.IGNORECASE)
 _COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)|[ _-]+(copy|kopie)( \d+)?)+$", re.IGNORECASE)

@@ -1,7 +1,8 @@
-"""Participant sheets: one row per person. See docs/formats.md."""
+"""Participant sheets: one row per person, or several that agree. See docs/formats.md."""
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from plantar_dash.model.units import CM_PER, KG_PER
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
 from plantar_dash.readers.mapped import find_numbers
+from plantar_dash.readers.names import DATABASE_GROUPS
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.plain import TIME_NAMES
 from plantar_dash.readers.source import Contents, Source
@@ -39,6 +41,7 @@ _SEXES = aliases(
     }
 )
 _GROUPS = aliases({PATIENT: "patient patients", VOLUNTEER: "volunteer volunteers"})
+_SHEET_GROUPS = {"controlgroup": VOLUNTEER, "dmgroup": PATIENT}
 _SUMMARY_ROWS = {"total", "totals", "grandtotal", "sum", "summe", "mean", "average"}
 
 _FACTORS = {
@@ -49,13 +52,36 @@ _FACTORS = {
 }
 
 
+def _is_thermogram_workbook(header: Header) -> bool:
+    """Its second header row names the angiosomes."""
+    return any({"LCA", "MPA", "TCI"} <= set(row) for row in header.grid.head[header.row + 1 : header.row + 2])
+
+
+def _without_foot_columns(data: HeadedTable) -> HeadedTable:
+    """Temperatures come from the matrices. Further headers and the rows of averages name nobody."""
+    ids = data.columns["id"]
+    people = data.keeping([text not in ("", ids.name) for text in ids.values(str)])
+    return replace(people, unknown=[])
+
+
+def _database_group(participant_id: str | None, stated: str | None) -> str | None:
+    match = re.fullmatch(r"(CG|DM)\d{3}", participant_id or "")
+    return DATABASE_GROUPS[match[1]] if match and stated in (None, match[1]) else stated
+
+
+def _is_about_person(ids: list[str | None], values: list[Any]) -> bool:
+    """Not so a column that differs between one person's rows, as in a table of feet or trials."""
+    stated = {(participant_key(one or ""), value) for one, value in zip(ids, values, strict=True) if value is not None}
+    return len(stated) == len(dict(stated))
+
+
 def _headers(source: Source) -> list[Header]:
     headers = []
     for grid in source.grids:
         if (header := find_header(grid, _ROLES.get)) and "id" in header.roles:
             names = {split_unit(name)[0] for name in grid.head[header.row]}
             # A recording in an unknown layout can name its participant too, in a column or above its header.
-            numbers = find_numbers(grid)
+            numbers = None if _is_thermogram_workbook(header) else find_numbers(grid)
             is_recording = numbers and (numbers.header_row != header.row or names & set(TIME_NAMES.split()))
             if (
                 len(set(header.roles) - {"id", None}) > bool(numbers and numbers.header_row != header.row)
@@ -90,16 +116,21 @@ def read(source: Source) -> Contents:
 def _read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     data = header.read()
     data.table.require_whole_rows(allow_short=True)
+    if is_workbook := _is_thermogram_workbook(header):
+        data = _without_foot_columns(data)
     data = data.keeping([spelling(text) not in _SUMMARY_ROWS for text in data.columns["id"].values(str)])
     fields: dict[str, list[Any]] = {role: column.values(_text) for role, column in data.columns.items()}
     other = {column.name: column.values(_text) for column in data.unknown if column.name}
-    names = {spelling(name): name for name in other}
-    is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= names.keys()
+    is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= set(map(spelling, other))
+    other = {name: values for name, values in other.items() if _is_about_person(fields["id"], values)}
 
     fields |= _measures(data, source)
+    if is_workbook:
+        fields.setdefault("group", [_SHEET_GROUPS.get(spelling(header.grid.name))] * len(fields["id"]))
     if "group" in fields:
         groups = _GROUPS | (aliases({PATIENT: "1 pd", VOLUNTEER: "2 co"}) if is_gaitpdb else {})
         fields["group"] = [text and groups.get(spelling(text), text) for text in fields["group"]]
+        fields["group"] = list(map(_database_group, fields["id"], fields["group"]))
     if "sex" in fields:
         codes = {"1": "m", "2": "f"} if is_gaitpdb else _sex_codes(data.columns["sex"], source)
         fields["sex"] = data.columns["sex"].values(_sex_parser(_SEXES | codes))

@@ -1,0 +1,1 @@
+"""Thermograms: temperature matrices, radiometric JPEGs and the Plantar Thermogram Database."""
