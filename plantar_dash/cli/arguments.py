@@ -20,6 +20,7 @@ from plantar_dash.analysis.profiles.settings import (
 from plantar_dash.cli import gait, sensors, thermal
 from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Quantity
 
 # Commands in a module of their own, which has `PURPOSE`, `add_arguments(parser)` and `run(arguments)`.
 OWN_MODULES: dict[str, ModuleType] = {"sensors": sensors, "gait": gait, "thermal": thermal}
@@ -34,6 +35,7 @@ def _answer(text: str) -> tuple[str, str]:
 
 def _add_analysis_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", choices=get_args(Preset), default="standard")
+    parser.add_argument("--signal", choices=get_args(Quantity), default="pressure", help="what to cluster the feet by")
     parser.add_argument("--fence", type=float, metavar="IQR", help="width of the fence; 0 is off")
     parser.add_argument("--span", type=float, metavar="SHARE", help="smoothing window, such as 0.05; 0 is off")
     parser.add_argument("--samples", choices=get_args(Samples), help="loaded means standing, or foot contact")
@@ -139,6 +141,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
                 fence_iqr=arguments.fence,
                 span=arguments.span,
                 samples=arguments.samples,
+                quantity=arguments.signal,
             )
         except Refused as refusal:
             parser.error(str(refusal))

@@ -46,7 +46,12 @@ def demo(arguments: Namespace) -> Reply:
     from plantar_dash.demo.files import write_cohort, write_companions
 
     paths = write_cohort(
-        arguments.folder, arguments.patients, arguments.volunteers, arguments.seed, arguments.followed_up
+        arguments.folder,
+        arguments.patients,
+        arguments.volunteers,
+        arguments.seed,
+        arguments.followed_up,
+        arguments.companions,
     )
     if arguments.companions:
         paths += write_companions(arguments.folder, arguments.patients, arguments.volunteers, arguments.seed)

@@ -9,6 +9,7 @@ import numpy as np
 from plantar_dash.demo import thermograms, walking
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.follow_up import footwear_pair, repeat_sessions
+from plantar_dash.demo.temperatures import WARMING_PATTERNS, insole_temperatures
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import STANDARD
 from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
@@ -26,24 +27,31 @@ TEMPLATES = {
 }
 
 
-def recording_text(time_s: Floats, pressure_kpa: Floats, **constants: str) -> str:
+def recording_text(time_s: Floats, pressure_kpa: Floats, temperature_c: Floats | None = None, **constants: str) -> str:
     """`constants` are further columns with one value for all rows."""
-    row = "%.10g" + ",%.1f" * pressure_kpa.shape[1] + "".join(f",{value}" for value in constants.values()) + "\n"
-    rows = (row * len(time_s)) % tuple(np.column_stack([time_s, pressure_kpa]).ravel().tolist())
-    return ",".join([_RECORDING_HEADER, *constants]) + "\n" + rows
+    table = np.column_stack([time_s, pressure_kpa, *([] if temperature_c is None else [temperature_c])])
+    heat = [f"{name} temperature [°C]" for name in STANDARD.region_names if temperature_c is not None]
+    row = "%.10g" + ",%.1f" * (table.shape[1] - 1) + "".join(f",{value}" for value in constants.values()) + "\n"
+    return ",".join([_RECORDING_HEADER, *heat, *constants]) + "\n" + (row * len(time_s)) % tuple(table.ravel().tolist())
 
 
-def _write(folder: Path, label: Label, time_s: Floats, pressure_kpa: Floats) -> Path:
+def _write(folder: Path, label: Label, time_s: Floats, kpa: Floats, temperature_c: Floats | None = None) -> Path:
     """The `synthetic` column keeps these feet apart from real ones in whatever study they reach."""
     path = folder / f"{label.participant}_{label.session}_{str(label.side)[0].upper()}.csv"
     footwear = {"footwear": label.footwear} if label.footwear else {}
-    text = recording_text(time_s, pressure_kpa, date=str(label.date), **footwear, synthetic="yes")
-    path.write_text(text, encoding="utf-8")
+    path.write_text(
+        recording_text(time_s, kpa, temperature_c, date=str(label.date), **footwear, synthetic="yes"), encoding="utf-8"
+    )
     return path
 
 
 def write_cohort(
-    folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0, followed_up: int = 0
+    folder: Path,
+    patients: int = 25,
+    volunteers: int = 18,
+    seed: int = 0,
+    followed_up: int = 0,
+    temperatures: bool = False,
 ) -> list[Path]:
     """The first `followed_up` people come twice more, and the very first also walks in two kinds of footwear."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -52,6 +60,8 @@ def write_cohort(
     for number, (p, feet) in enumerate(cohort(patients, volunteers, seed)):
         details = (p.id, p.group, p.sex, p.age_years, p.height_cm, p.weight_kg, p.risk_category, p.ulcer_history)
         print(*details, p.amputation, sep=",", file=sheet)
+        heat = np.random.default_rng([seed, 9, number])
+        pattern, rise_c = int(heat.integers(len(WARMING_PATTERNS))), heat.normal(3 if p.group == PATIENT else 4, 0.5)
         for foot in feet:
             first = number == 0
             later = (
@@ -59,7 +69,9 @@ def write_cohort(
                 if number < followed_up
                 else ()
             )
-            paths += [_write(folder, one.label, one.time_s, one.pressure_kpa) for one in (foot, *later)]
+            for one in (foot, *later):
+                warmth = insole_temperatures(heat, one.standing, pattern, rise_c) if temperatures else None
+                paths.append(_write(folder, one.label, one.time_s, one.pressure_kpa, warmth))
             paths += [
                 _write(folder, *walk) for walk in (footwear_pair(random, foot.label) if first and followed_up else ())
             ]

@@ -104,7 +104,7 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
             "opacity": 1,
             "line": {"color": theme.INK, "width": 0.7},
         },
-        "hovertemplate": "%{customdata}: %{text}% relative pressure<extra></extra>",
+        "hovertemplate": f"%{{customdata}}: %{{text}}% relative {layout.quantity}<extra></extra>",
         "showlegend": False,
         "cliponaxis": False,
     }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.figures import theme
-from plantar_dash.figures.profiles import RPP_AXIS
+from plantar_dash.figures.profiles import relative_axis
 from plantar_dash.model.arrays import Floats
 from plantar_dash.workflows.person import VolunteerRange
 
@@ -32,4 +32,6 @@ def against_volunteers(regions: list[str], feet: Mapping[str, Floats], usual: Vo
             "cliponaxis": False,
         }
         data.append(points | {"name": f"{side.capitalize()} foot", "hovertemplate": "%{x}: %{y}%<extra></extra>"})
-    return theme.figure(data, 230, xaxis=theme.axis(type="category", showgrid=False), yaxis=RPP_AXIS, showlegend=True)
+    return theme.figure(
+        data, 230, xaxis=theme.axis(type="category", showgrid=False), yaxis=relative_axis(), showlegend=True
+    )

@@ -8,10 +8,12 @@ from plantar_dash.analysis.profiles.result import Curves, Score
 from plantar_dash.figures import theme
 from plantar_dash.figures.traces import time_unit
 from plantar_dash.model.arrays import Floats
-from plantar_dash.model.layouts import Layout
+from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.participant import NO_GROUP
 
-RPP_AXIS = theme.axis(theme.RPP_TITLE, range=[-3, 103], tickvals=[0, 25, 50, 75, 100])
+
+def relative_axis(quantity: Quantity = "pressure") -> dict[str, Any]:
+    return theme.axis(f"Relative {quantity} (%)", range=[-3, 103], tickvals=[0, 25, 50, 75, 100])
 
 
 def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False, height: int = 230) -> theme.Figure:
@@ -43,7 +45,7 @@ def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False, height: 
         [panels, boxes],
         height,
         xaxis=regions | ({"tickangle": -50} if slanted else {}),
-        yaxis=RPP_AXIS | {"showgrid": False},
+        yaxis=relative_axis(layout.quantity) | {"showgrid": False},
     )
 
 
@@ -64,7 +66,7 @@ def medoid_curves(layout: Layout, curves: Curves) -> theme.Figure:
         lines,
         230,
         xaxis=theme.axis(f"Time ({unit})", showgrid=False, showline=True),
-        yaxis=RPP_AXIS,
+        yaxis=relative_axis(layout.quantity),
         showlegend=True,
         legend={"font": {"size": 11}, "tracegroupgap": 0, "x": 1.01},
         hovermode="x unified",

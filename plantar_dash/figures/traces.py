@@ -1,5 +1,6 @@
 """Raw against cleaned and smoothed traces, one panel per region around the insole (the paper's Figure 7.1)."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def _panel_traces(prepared: Prepared, region: int, view: slice, time: Floats, to
         "name": "Standing" if prepared.activity == "standing" else "Foot contact",
         "x": theme.rounded(np.repeat(spans, 2)),
         "y": [-top, 2 * top, 2 * top, -top] * len(spans),
-        **{"mode": "none", "fill": "toself", "fillcolor": "rgba(11,101,117,0.08)", "hoverinfo": "skip"},
+        **{"mode": "none", "fill": "toself", "fillcolor": theme.STANDING, "hoverinfo": "skip"},
     }
     return [
         shading,
@@ -100,7 +101,8 @@ def traces_around_foot(
     zoom: tuple[float, float] | None = None,
 ) -> theme.Figure:
     """`zoom` is the visible range in the time axis's unit; the points sent are spent on it."""
-    side, unit = entry.label.side, entry.unit
+    heat, layout = prepared.quantity == "temperature", replace(layout, quantity=prepared.quantity)
+    side, unit = entry.label.side, "°C" if heat else entry.unit
     time_name, seconds = time_unit(entry.duration_s)
     time = prepared.time_s / seconds
     first_view = min(time[-1], _WALKING_VIEW_S / seconds) if prepared.activity == "walking" else time[-1]
@@ -109,6 +111,9 @@ def traces_around_foot(
     view = slice(max(0, start - 1), stop + 1)
     most = float(prepared.raw.max())
     top = max(min(most, 1.7 * float(prepared.smoothed.max())), 1e-9) * 1.05
+    bottom = min(0.0, float(prepared.smoothed.min())) - 0.04 * top
+    if heat:
+        bottom, top = float(prepared.smoothed.min()) - 0.5, max(float(prepared.smoothed.max()) + 0.5, 1)
 
     data, parts = foot.foot_parts(layout, prepared.rpp[:, prepared.used].mean(axis=1), side)
     parts["xaxis"]["domain"] = [_COLUMNS[0][1], _COLUMNS[1][0]]
@@ -134,7 +139,7 @@ def traces_around_foot(
             parts[f"yaxis{number}"] = theme.axis(
                 unit or "raw units",
                 **{"domain": [lower, upper], "anchor": x, "side": ("left", "right")[column], "nticks": 4},
-                range=[min(0.0, float(prepared.smoothed.min())) - 0.04 * top, top],
+                range=[bottom, top],
                 automargin=False,
             )
             flags = [

@@ -9,7 +9,7 @@ from plantar_dash.analysis.clustering.density import elbow
 from plantar_dash.analysis.profiles.distances import region_centres
 from plantar_dash.analysis.profiles.features import pair_lines
 from plantar_dash.figures import theme
-from plantar_dash.figures.profiles import RPP_AXIS
+from plantar_dash.figures.profiles import relative_axis
 from plantar_dash.figures.trust import foot_points, profile_members
 from plantar_dash.model.arrays import Floats
 from plantar_dash.workflows.profiles import Profiles
@@ -121,7 +121,11 @@ def load_lines(result: Profiles) -> theme.Figure:
             }
         )
     return theme.figure(
-        thin + thick[: len(result.shown)], 380, xaxis=_regions_axis(result), yaxis=RPP_AXIS, showlegend=True
+        thin + thick[: len(result.shown)],
+        380,
+        xaxis=_regions_axis(result),
+        yaxis=relative_axis(result.layout.quantity),
+        showlegend=True,
     )
 
 
@@ -144,10 +148,12 @@ def centres(result: Profiles) -> theme.Figure:
         **{"x": [r for r, own in enumerate(found) for _ in own], "y": theme.rounded(np.concatenate(found), 1)},
         "marker": {"symbol": "line-ew", "size": 46, "line": {"color": theme.INK, "width": 2.5}},
     }
-    return theme.figure([feet, levels], 380, xaxis=_regions_axis(result), yaxis=RPP_AXIS, showlegend=True)
+    return theme.figure(
+        [feet, levels], 380, xaxis=_regions_axis(result), yaxis=relative_axis(result.layout.quantity), showlegend=True
+    )
 
 
-def regression_lines(feet: Sequence[tuple[str, Floats]], names: tuple[str, str]) -> theme.Figure:
+def regression_lines(feet: Sequence[tuple[str, Floats]], names: tuple[str, str], quantity: str) -> theme.Figure:
     """Each foot is a name and its RPP at two regions, two rows by samples (Figure 7.2)."""
     data = []
     for index, (name, rpp) in enumerate(feet):
@@ -175,6 +181,6 @@ def regression_lines(feet: Sequence[tuple[str, Floats]], names: tuple[str, str])
                 "line": {"color": colour, "width": 2.5},
             },
         ]
-    x_axis, y_axis = (theme.axis(f"{theme.text(name)}, relative pressure (%)") for name in names)
+    x_axis, y_axis = (theme.axis(f"{theme.text(name)}, relative {quantity} (%)") for name in names)
     legend = {"x": 1.02, "y": 1, "tracegroupgap": 10}
     return theme.figure(data, 420, xaxis=x_axis, yaxis=y_axis | {"scaleanchor": "x"}, showlegend=True, legend=legend)

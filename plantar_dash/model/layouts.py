@@ -9,6 +9,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 
+Quantity = Literal["pressure", "temperature"]
 Zone = Literal["toe", "medial forefoot", "central forefoot", "lateral forefoot", "midfoot", "heel"]
 
 
@@ -64,6 +65,7 @@ class Layout:
     in_shoe: bool = True
     sensor_cm2: float | None = None
     saturation_kpa: float | None = None
+    quantity: Quantity = "pressure"
 
     @property
     def channels(self) -> int:

@@ -57,6 +57,10 @@ class Label:
         return self.date or "", natural_order(self.session), natural_order(self.trial)
 
     @property
+    def occasion(self) -> str:
+        return ", ".join(filter(None, (self.date or "undated", f"session {self.session}", self.footwear)))
+
+    @property
     def is_barefoot(self) -> bool:
         return self.footwear in ("barefoot", "bare", "none", "no shoes")
 
@@ -184,6 +188,7 @@ class Entry:
     kind: Kind = "pressure"
     seeds: tuple[tuple[Side, int, int], ...] = ()
     attached: tuple[tuple[str, int], ...] = ()
+    has_temperature: bool = False
 
     @property
     def file(self) -> str:

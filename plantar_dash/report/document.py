@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from plantar_dash.figures.theme import Figure
+from plantar_dash.model.layouts import Quantity
 from plantar_dash.report.table import Table
 
 Tone = Literal["neutral", "success", "warning", "danger"]
@@ -28,13 +29,13 @@ class Fact:
 
 @dataclass(frozen=True)
 class Section:
-    """Shown in the order of its fields. `pictures` are rows of pictures; `scale` adds the colour scale of the feet."""
+    """Shown in the order of its fields. `pictures` are rows of pictures; `scale` adds the relative colour scale."""
 
     title: str
     lead: list[str] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     pictures: list[list[Picture]] = field(default_factory=list)
-    scale: bool = False
+    scale: Quantity | None = None
     table: Table | None = None
     text_columns: int = 1
     notes: list[str] = field(default_factory=list)

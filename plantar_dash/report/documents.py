@@ -111,7 +111,7 @@ def participant_report(
     subtitle = (
         f"Plantar pressure report · printed {date.today()}" + " · withdrawn from the study" * member.person.withdrawn
     )
-    synthetic = any(entry.set.synthetic for entry in member.entries)
+    synthetic = any(entry.set.synthetic for entry in member.recordings)
     return Document(
         member.person.id, subtitle, synthetic, list(filter(None, [first, *sections, _notes(study, member)]))
     )

@@ -123,7 +123,7 @@ def feet_section(view: VisitView, typical_foot: Literal["medoid", "mean"], heigh
         if len(view.visit.entries) == len(view.feet) == 1
         else []
     )
-    return Section(f"Feet: {view.visit}", pictures=[row], scale=True, notes=[*only, *view.problems, *flags])
+    return Section(f"Feet: {view.visit}", pictures=[row], scale="pressure", notes=[*only, *view.problems, *flags])
 
 
 def _outside(foot: FootView, usual: VolunteerRange) -> list[str]:
@@ -239,7 +239,7 @@ def timeline_section(views: Sequence[VisitView], height: int = 190) -> Section:
         "Sessions over time",
         lead[-3:] or ["No foot has changed its profile."] * compared,
         pictures=[row for row in rows if row],
-        scale=True,
+        scale="pressure",
     )
 
 
@@ -279,7 +279,7 @@ def change_section(before: VisitView, after: VisitView) -> Section:
         f"Peak pressure per step, from 0 (pale) to {top:g} kPa (dark)." if in_kpa else "Relative pressure, in percent."
     )
     note = f"{what} In the difference, red is more and blue is less, up to {0.4 * top:g} {unit}."
-    return Section(title, [" ".join(lead)], pictures=[row], scale=not in_kpa, notes=[note])
+    return Section(title, [" ".join(lead)], pictures=[row], scale=None if in_kpa else "pressure", notes=[note])
 
 
 def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearRule) -> Section:

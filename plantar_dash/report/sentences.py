@@ -13,9 +13,9 @@ from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.profiles import ProfileRequest, Profiles
 
 DISTANCES = {
-    "rpp": "Load per region (rpp)",
+    "rpp": "Level per region (rpp)",
     "pairs": "How regions move together (pairs)",
-    "centers": "Load levels per region (centers)",
+    "centers": "Rounded level per region (centers)",
 }
 ALGORITHMS = {
     "kmedoids": "k-medoids",
@@ -34,11 +34,12 @@ VERDICTS = {
 def headline(result: Profiles) -> str:
     profiles = sum(cluster.is_profile for cluster in result.clusters)
     feet = count(len(result.feet), "synthetic foot" if result.set.synthetic else "foot")
-    found = count(profiles, "foot profile") if profiles else "No foot profile"
+    noun = "foot profile" if result.layout.quantity == "pressure" else "temperature profile"
+    found = count(profiles, noun) if profiles else f"No {noun}"
     if result.trust and result.trust.verdict == "no reliable profiles":
         found = "No reliable profiles"
     elif result.trust:
-        found = count(profiles, f"{result.trust.verdict} foot profile")
+        found = count(profiles, f"{result.trust.verdict} {noun}")
     return f"{found} in {feet} of {count(len(result.people), 'person')}"
 
 
@@ -88,7 +89,7 @@ def verdict(result: Profiles) -> str:
     trust = result.trust
     if trust is None or not trust.qualifies:
         return structure(result)
-    figure = f"(silhouette {trust.silhouette:.2f}{'' if result.request.method.distance == 'rpp' else ' by load'})"
+    figure = f"(silhouette {trust.silhouette:.2f}{'' if result.request.method.distance == 'rpp' else ' by rpp'})"
     if not trust.beats_chance:
         equals = f"{NULL_COHORTS - trust.nulls_beaten} of {NULL_COHORTS}"
         strength = "The structure is weak" if not trust.is_separated else "The split looks clear"
@@ -117,7 +118,11 @@ def preprocessing_words(settings: Preprocessing) -> str:
         "samples": f"{settings.samples} samples",
     }
     changed = [words for name, words in changes.items() if getattr(settings, name) != getattr(preset, name)]
-    return f"{settings.preset} preset" + (f" with {listing(changed)}" if changed else "")
+    return (
+        "temperature · " * (settings.quantity != "pressure")
+        + f"{settings.preset} preset"
+        + (f" with {listing(changed)}" if changed else "")
+    )
 
 
 def settings_words(request: ProfileRequest, *, method: bool = True) -> str:

@@ -17,14 +17,15 @@ from plantar_dash.study.results import Stored
 from plantar_dash.workflows.profiles import Profiles
 
 _DISTANCE_WORDS = {
-    "rpp": "the Euclidean distance between their mean RPP per region",
+    "rpp": "the Euclidean distance between their mean relative values per region",
     "pairs": "the angles between their regression lines for all pairs of regions, weighted by correlation",
-    "centers": "the weighted differences between the centres of their load levels per region",
+    "centers": "the weighted differences between the centres of their levels per region",
 }
 
 
 def _preprocessing(result: Profiles) -> str:
     settings, walking = result.request.preprocessing, result.set.activity == "walking"
+    walking = walking and settings.quantity == "pressure"
     published, steps = settings.preset == "published", []
     if settings.fence_iqr and walking and not published:
         steps.append("Isolated single-sample spikes were replaced.")
@@ -44,7 +45,7 @@ def _preprocessing(result: Profiles) -> str:
     return " ".join(
         [
             *steps,
-            f"They were scaled to relative plantar pressure (RPP) between each foot's minimum and maximum, "
+            f"They were scaled to relative plantar {settings.quantity} between each foot's minimum and maximum, "
             f"and {used} were analysed.",
         ]
     )
@@ -96,7 +97,7 @@ def cohort_section(result: Profiles) -> Section:
 def method_section(result: Profiles) -> Section:
     method = result.request.method
     steps = [
-        Fact("1. Scale", "Each foot's pressures, from its own lowest (0%) to its own highest (100%)"),
+        Fact("1. Scale", f"Each foot's {result.layout.quantity}s, from its own lowest (0%) to its own highest (100%)"),
         Fact("2. Compare", sentences.DISTANCES[method.distance]),
         Fact("3. Group", f"{sentences.ALGORITHMS[method.algorithm]}, into {count(result.chosen.clusters, 'cluster')}"),
     ]
@@ -124,7 +125,7 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
         sentences.headline(result),
         [lead],
         pictures=[feet[i : i + per_row] for i in range(0, len(feet), per_row)],
-        scale=True,
+        scale=result.layout.quantity,
     )
 
 
@@ -140,7 +141,9 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
     words += " Found only in patients." * sentences.is_patients_only(result, cluster)
     boxes = Picture(region_boxes(result.layout, cluster.members_box, height=380 if with_foot else 190))
     row = [Picture(foot_map(result.layout, cluster.mean_rpp, height=380)), boxes] if with_foot else [boxes]
-    return Section(f"{cluster.title}: {cluster.name}", [words], pictures=[row], scale=with_foot)
+    return Section(
+        f"{cluster.title}: {cluster.name}", [words], pictures=[row], scale=result.layout.quantity if with_foot else None
+    )
 
 
 def groups_section(result: Profiles) -> Section | None:

@@ -20,6 +20,10 @@ MEASURES: dict[str, Callable[[Participant], float | None]] = {
 }
 
 
+def _relative(result: Profiles) -> str:
+    return "RPP" if result.layout.quantity == "pressure" else "Relative temperature"
+
+
 def groups_of(result: Profiles) -> list[str]:
     ungrouped = any(person.group is None for person in result.people.values())
     return group_names(result.people) + [NO_GROUP] * ungrouped
@@ -78,7 +82,15 @@ def profiles_table(result: Profiles) -> Table:
         for c in result.shown
     ]
     return Table(
-        ["Profile", "Name", "Feet", "People", "Stability", *(f"RPP {n}" for n in result.layout.region_names)], rows
+        [
+            "Profile",
+            "Name",
+            "Feet",
+            "People",
+            "Stability",
+            *(f"{_relative(result)} {n}" for n in result.layout.region_names),
+        ],
+        rows,
     )
 
 
@@ -110,5 +122,5 @@ def members_table(result: Profiles) -> Table:
                 "yes" if result.set.synthetic else "no",
             ]
         )
-    regions = [f"RPP {name}" for name in result.layout.region_names]
+    regions = [f"{_relative(result)} {name}" for name in result.layout.region_names]
     return Table([*_FOOT_COLUMNS, *details, *regions, "File", "Synthetic"], rows)

@@ -1,8 +1,9 @@
 """The catalogue's tables, and the steps from each format version to the next."""
 
 import sqlite3
+import zipfile
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from plantar_dash.model.errors import Refused
@@ -82,7 +83,8 @@ CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, dat
 
 
 _CHANGES_V2 = """
-ALTER TABLE reference_names ADD COLUMN kind TEXT NOT NULL DEFAULT 'profiles'
+ALTER TABLE reference_names ADD COLUMN kind TEXT NOT NULL DEFAULT 'profiles';
+UPDATE recordings SET data = json_set(data, '$.has_temperature', json('true')) WHERE has_temperature(id)
 """
 
 
@@ -98,6 +100,12 @@ def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
 
 # Step n takes a study from format n to n + 1. Append only: a released step never changes.
 MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2)]
+
+
+def _has_temperature(signal: Path) -> bool:
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(signal) as arrays:
+        return "temperature_c.npy" in arrays.namelist()
+    return False
 
 
 def format_version(db: sqlite3.Connection) -> int:
@@ -120,6 +128,7 @@ def migrate(db: sqlite3.Connection, folder: Path) -> None:
         with closing(sqlite3.connect(backup_path)) as backup:
             db.backup(backup)
     db.execute("PRAGMA journal_mode = WAL")
+    db.create_function("has_temperature", 1, lambda entry_id: _has_temperature(folder / "signals" / f"{entry_id}.npz"))
     with db:
         db.execute("BEGIN IMMEDIATE")
         for step in MIGRATIONS[format_version(db) :]:  # Another process may have been quicker.

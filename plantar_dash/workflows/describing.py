@@ -57,7 +57,18 @@ def describe(recording: Recording, path: str) -> list[tuple[Entry, Recording]]:
         activity = detect_activity(signal) if foot.kind == "pressure" else _ACTIVITIES.get(foot.kind, "standing")
         kind = RecordingSet(layout.device, activity, in_shoe, foot.synthetic, tuple(layout.region_names))
         size = len(signal.time_s), float(signal.time_s[-1])
-        entry = Entry(foot.label, kind, foot.unit, path, signal.digest(), "", *size, cut_off, kind=foot.kind)
+        entry = Entry(
+            foot.label,
+            kind,
+            foot.unit,
+            path,
+            signal.digest(),
+            "",
+            *size,
+            cut_off,
+            kind=foot.kind,
+            has_temperature=signal.temperature_c is not None,
+        )
         described.append((replace(entry, quality=assess_quality(entry, signal, layout)), foot))
     return described
 

@@ -9,7 +9,17 @@ from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import jobs
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import comparisons, gait, preprocessing, profiles, references, sensors, thermal, uploads
+from plantar_dash.workflows import (
+    comparisons,
+    gait,
+    preprocessing,
+    profiles,
+    references,
+    sensors,
+    thermal,
+    uploads,
+    warming,
+)
 from plantar_dash.workflows.progress import Progress, report_fault
 
 REBUILD = "rebuild"
@@ -23,6 +33,7 @@ WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] 
     REBUILD: (str, references.rebuild),
     gait.KIND: (gait.GaitRequest, gait.find_gait_models),
     thermal.KIND: (thermal.ThermalRequest, thermal.analyse_thermograms),
+    warming.KIND: (warming.WarmingRequest, warming.measure_warming),
     sensors.KIND: (sensors.SensorRequest, sensors.reduce_sensors),
     comparisons.METHODS: (profiles.ProfileRequest, comparisons.compare_methods),
     comparisons.GROUPS: (profiles.ProfileRequest, comparisons.compare_groups),

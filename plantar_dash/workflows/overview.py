@@ -12,6 +12,7 @@ from plantar_dash.workflows.cohort import group_names, reason_left_out, sets_by_
 
 @dataclass(frozen=True)
 class Overview:
+    recordings: int
     feet: int
     people: int
     sessions: int
@@ -29,10 +30,12 @@ class Overview:
     unusable: list[Entry]
     withdrawn: int
     same_samples: list[tuple[str, ...]]
+    first_kind: str
 
 
 def overview(study: Study) -> Overview:
-    entries = recordings.entries(study)
+    entries = [entry for entry in recordings.entries(study, None) if entry.kind != "thermogram part"]
+    feet = [entry for entry in entries if entry.kind == "pressure"]
     people, on_sheet = participants.recorded(study, entries), participants.sheet_rows(study, entries)
     sizes = Counter(person.group for person in people.values())
     sessions, by_digest = defaultdict(list), defaultdict(list)
@@ -44,20 +47,26 @@ def overview(study: Study) -> Overview:
     attention = outcomes.needing_attention(study)
     return Overview(
         len(entries),
+        len(feet),
         len(people),
         len(sessions),
-        sum(entry.duration_s for entry in entries) / 3600,
+        sum(entry.duration_s for entry in feet) / 3600,
         {group: sizes[group] for group in group_names(people)},
         sets_by_size(entries),
         [outcome for outcome in attention if outcome.question],
         [outcome for outcome in attention if not outcome.question],
         [person.id for key, person in people.items() if key not in on_sheet and person.age_years is None],
         len(participants.listed(study)) - len(on_sheet),
-        [entry for entry in in_use if entry.label.side is None],
-        [feet[0] for feet in sessions.values() if {foot.label.side for foot in feet} in ({"left"}, {"right"})],
+        [entry for entry in in_use if entry.label.side is None and entry.kind == "pressure"],
+        [
+            own[0]
+            for own in sessions.values()
+            if {foot.label.side for foot in own if foot.kind != "steps"} in ({"left"}, {"right"})
+        ],
         [entry for entry in in_use if entry.label.side_detected],
         [entry for entry in in_use if entry.quality.flags],
         [entry for entry in entries if entry.quality.unusable and not entry.marks.excluded],
         sum(person.withdrawn for person in people.values()),
         sorted({tuple(owners) for owners in by_digest.values() if len(owners) > 1}),
+        entries[0].kind if entries else "",
     )

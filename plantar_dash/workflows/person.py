@@ -43,10 +43,7 @@ class Visit:
         return self.entries[0].set
 
     def __str__(self) -> str:
-        label = self.entries[0].label
-        return ", ".join(
-            filter(None, (label.date or "undated", f"session {label.session}", label.footwear, self.set.activity))
-        )
+        return f"{self.entries[0].label.occasion}, {self.set.activity}"
 
 
 def visits(member: Member) -> list[Visit]:

@@ -1,6 +1,6 @@
 """Preprocessing one recording for a look, or a cohort for analysis. Each foot is processed once per setting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plantar_dash.analysis.footprints import with_regions
 from plantar_dash.analysis.profiles.features import METHOD_VERSION, FootFeatures, foot_features
@@ -59,6 +59,7 @@ def measure(
     def features(entry: Entry, layout: Layout) -> FootFeatures:
         return foot_features(prepare(study, entry, settings, layout))
 
+    cohort = replace(cohort, layout=replace(cohort.layout, quantity=settings.quantity))
     return measure_each(study, cohort, _key(settings), features, FootFeatures, progress)
 
 

@@ -64,7 +64,8 @@ def rebuild(study: Study, name: str, progress: Progress = silent) -> int:
 
 def usable_analyses(study: Study, kind: RecordingSet) -> list[results.Stored]:
     """What a foot of this set can be placed against: references first, then the latest other analysis."""
-    fitting = [s for s in results.listed(study, KIND) if from_json(s.request, ProfileRequest).selection.set == kind]
+    requests = [(stored, from_json(stored.request, ProfileRequest)) for stored in results.listed(study, KIND)]
+    fitting = [s for s, asked in requests if (asked.selection.set, asked.preprocessing.quantity) == (kind, "pressure")]
     usable = {stored.id: stored for stored in fitting if not rests_on_withdrawn(study, stored.id)}
     ids = [one.result for one in references.latest_versions(study, KIND) if one.result in usable]
     return [usable[result_id] for result_id in dict.fromkeys([*ids, *list(usable)[:1]]) if result_id]

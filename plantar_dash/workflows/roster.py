@@ -39,7 +39,8 @@ def handles(study: Study) -> Callable[[str], str]:
 def roster(study: Study) -> list[Member]:
     own, handle = defaultdict(list), handles(study)
     for entry in recordings.entries(study, None):
-        own[entry.label.key].append(entry)
+        if entry.kind != "thermogram part":
+            own[entry.label.key].append(entry)
     people = participants.everyone(study)
     return [Member(key, handle(key), people[key], own[key]) for key in sorted(people, key=natural_order)]
 

@@ -54,7 +54,7 @@ def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
 
 
 def _release(foot: Prepared) -> tuple[Any, Any]:
-    if foot.activity != "standing" or not foot.loaded.any():
+    if foot.activity != "standing" or foot.quantity != "pressure" or not foot.loaded.any():
         return np.empty(0), np.empty(0)
     total, episodes = foot.raw.sum(axis=0), foot.episodes
     below = total < np.median(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]

@@ -43,9 +43,18 @@ def _pattern(zones: dict[str, float]) -> str:
     return f"{ranked[0]} and {ranked[1]} load"
 
 
+def _warmth(zones: dict[str, float]) -> str:
+    parts = {name: value for name, value in zones.items() if name not in _FOREFOOT}
+    if forefoot := [zones[zone] for zone in _FOREFOOT if zone in zones]:
+        parts["forefoot"] = float(np.mean(forefoot))
+    warmest, *_, coolest = sorted(parts, key=lambda part: -parts[part]) * 2
+    return f"warm {warmest}, cool {coolest}" if parts[warmest] - parts[coolest] > 0.15 else "evenly warm"
+
+
 def profile_names(patterns: Sequence[Floats], layout: Layout) -> list[str]:
     """Profiles that would share a name are told apart by the region where each differs most from the others."""
-    names = [_pattern(_zone_loads(pattern, layout)) for pattern in patterns]
+    named = _pattern if layout.quantity == "pressure" else _warmth
+    names = [named(_zone_loads(pattern, layout)) for pattern in patterns]
     result: list[str] = []
     for i, name in enumerate(names):
         if namesakes := [patterns[j] for j, other in enumerate(names) if other == name and j != i]:

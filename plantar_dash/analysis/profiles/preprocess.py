@@ -9,8 +9,9 @@ from plantar_dash.analysis.profiles import episodes
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.layouts import Layout
+from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
+from plantar_dash.model.wording import listing
 
 MIN_SAMPLES = 3
 _NO_MARKS = Marks()
@@ -28,6 +29,7 @@ class Prepared:
     rpp: Floats
     loaded: Mask
     used: Mask
+    quantity: Quantity = "pressure"
 
     @property
     def replaced(self) -> Mask:
@@ -66,6 +68,14 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
     if present.any() and not present.all():
         traces[~present] = np.fmin.reduce(traces[present], axis=None)  # Uncalibrated sensors rest above zero.
     return traces
+
+
+def _temperature_traces(signal: Signal, layout: Layout) -> Floats:
+    if signal.temperature_c is None:
+        raise Refused("It has no temperature channels.")
+    if lacking := np.array(layout.region_names)[np.isnan(signal.temperature_c).all(axis=0)].tolist():
+        raise Refused(f"It has no temperature for {listing(lacking)}.")
+    return signal.temperature_c.T.astype(float)
 
 
 def phase_of(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
@@ -119,7 +129,8 @@ def preprocess(
 ) -> Prepared:
     """Apply a preset as docs/methods.md defines it. A sample that any region has lost is left out."""
     raw = region_traces(signal, layout, marks)
-    whole = ~np.isnan(raw).any(axis=0)
+    heat = _temperature_traces(signal, layout) if settings.quantity == "temperature" else None
+    whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
     time_s, raw = signal.time_s[whole], np.ascontiguousarray(raw[:, whole])
@@ -133,7 +144,14 @@ def preprocess(
     if used.sum() < MIN_SAMPLES:
         raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
 
-    parts = [slice(None)] if published else [slice(*run) for run in episodes.runs(loaded)]
+    if heat is not None:  # Pressure has told the episodes, and from here on temperature takes its place.
+        raw = cleaned = np.ascontiguousarray(heat[:, whole])
+        stepping = False
+    parts = (
+        [slice(None)]
+        if published or (heat is not None and activity == "walking")
+        else [slice(*run) for run in episodes.runs(loaded)]
+    )
     if settings.fence_iqr and not stepping:
         fence = _fence_pooled if published else _fence_each_sensor
         cleaned = np.hstack([fence(raw[:, part], settings.fence_iqr) for part in parts])
@@ -148,4 +166,5 @@ def preprocess(
     least, most = smoothed.min(), smoothed.max()
     if most - least <= 1e-9 * abs(most):
         raise Refused("Nothing but one constant value is left after cleaning.")
-    return Prepared(activity, time_s, raw, cleaned, smoothed, (smoothed - least) / (most - least), loaded, used)
+    rpp = (smoothed - least) / (most - least)
+    return Prepared(activity, time_s, raw, cleaned, smoothed, rpp, loaded, used, settings.quantity)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Quantity
 
 Preset = Literal["standard", "published", "raw"]
 Samples = Literal["loaded", "all"]
@@ -23,6 +24,7 @@ class Preprocessing:
     fence_iqr: float = 1.5
     span: float = 0.05
     samples: Samples = "loaded"
+    quantity: Quantity = "pressure"
 
     def __post_init__(self) -> None:
         if not 0 <= self.fence_iqr <= 10:

@@ -50,8 +50,8 @@ def _method_fields(method: Method) -> list[html.Div]:
         ui.field(
             "Compare feet by",
             ui.choice("distance", sentences.DISTANCES, method.distance),
-            "rpp compares the mean relative pressure of each region. pairs compares how regions rise and fall "
-            "together. centers first sorts each region's loads into a few levels.",
+            "rpp compares the mean relative level of each region. pairs compares how regions rise and fall "
+            "together. centers first sorts each region's values into a few levels.",
         ),
         ui.field(
             "Method",
@@ -65,7 +65,7 @@ def _method_fields(method: Method) -> list[html.Div]:
 
 def form(study: Study, request: ProfileRequest, button: dbc.Button, *, method: bool = True, pairs: bool = False) -> Any:
     """With `pairs` the cohort is two groups to compare. Without `method` its fields are hidden."""
-    sets = sets_by_size(recordings.entries(study))
+    sets = sets_by_size(entries := recordings.entries(study))
     kind = request.selection.set if request.selection.set in dict(sets) else None
     cohorts, who = _cohorts(study, kind or sets[0][0], pairs=pairs), _cohort_value(request.selection)
     seed = dbc.Input(id="seed", type="number", min=0, max=2**32 - 1, step=1, value=request.method.seed)
@@ -76,6 +76,7 @@ def form(study: Study, request: ProfileRequest, button: dbc.Button, *, method: b
             "Groups" if pairs else "Cohort",
             ui.choice("cohort", cohorts, who if who in cohorts else next(iter(cohorts))),
         ),
+        controls.quantity_field(request.preprocessing, entries),
         html.Div(_method_fields(request.method), hidden=not method),
         html.Details(
             [
@@ -83,7 +84,7 @@ def form(study: Study, request: ProfileRequest, button: dbc.Button, *, method: b
                 *controls.preprocessing_fields(request.preprocessing),
                 ui.field("Seed", seed, "The same seed and recordings always give the same result."),
             ],
-            open=request.preprocessing != ProfileRequest().preprocessing,
+            open=replace(request.preprocessing, quantity="pressure") != ProfileRequest().preprocessing,
         ),
         html.Div(button, className="d-grid"),
         className="settings",

@@ -1,6 +1,6 @@
 """Controls for the cohort and the preprocessing, and their way to and from the address bar."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 from dash import Dash, Input, Output, State, dcc, html
@@ -8,12 +8,13 @@ from dash import Dash, Input, Output, State, dcc, html
 from plantar_dash.analysis.profiles.settings import Preprocessing, Preset
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.layouts import Quantity
+from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
 from plantar_dash.web.components import ui
 
 Query = Mapping[str, str]
-PREPROCESSING_IDS = ("preset", "fence", "span", "samples")
+PREPROCESSING_IDS = ("preset", "fence", "span", "samples", "quantity")
 PREPROCESSING_STATE = [State(name, "value") for name in PREPROCESSING_IDS]
 
 _PRESET_HELP = (
@@ -26,15 +27,22 @@ def whole_number(query: Query, name: str) -> int | None:
     return int(query[name]) if query.get(name, "").isdecimal() and len(query[name]) < 12 else None
 
 
-def preprocessing_from(preset: str, fence: Any, span_percent: Any, samples: str | None) -> Preprocessing:
+def preprocessing_from(
+    preset: str, fence: Any, span_percent: Any, samples: str | None, quantity: str | None
+) -> Preprocessing:
     """From the controls or the address, in the order of `PREPROCESSING_IDS`."""
     try:
-        if preset not in get_args(Preset) or samples not in ("loaded", "all", None):
+        if (
+            preset not in get_args(Preset)
+            or samples not in ("loaded", "all", None)
+            or quantity not in (*get_args(Quantity), None)
+        ):
             raise ValueError
         fence, span = (None if value is None else float(value) for value in (fence, span_percent))
     except ValueError:
         raise Refused("The address has preprocessing settings that do not exist.") from None
-    return Preprocessing.of(preset, fence_iqr=fence, span=span and round(span / 100, 6), samples=samples)  # type: ignore[arg-type]
+    span = span and round(span / 100, 6)
+    return Preprocessing.of(preset, fence_iqr=fence, span=span, samples=samples, quantity=quantity)  # type: ignore[arg-type]
 
 
 def preprocessing_in(query: Query) -> Preprocessing:
@@ -42,12 +50,25 @@ def preprocessing_in(query: Query) -> Preprocessing:
 
 
 def as_query(settings: Preprocessing) -> dict[str, str]:
-    values = (settings.preset, f"{settings.fence_iqr:g}", f"{100 * settings.span:g}", settings.samples)
+    values = (
+        settings.preset,
+        f"{settings.fence_iqr:g}",
+        f"{100 * settings.span:g}",
+        settings.samples,
+        settings.quantity,
+    )
     return dict(zip(PREPROCESSING_IDS, values, strict=True))
 
 
 def _slider(component_id: str, most: float, step: float, value: float) -> dcc.Slider:
     return dcc.Slider(0, max(most, value), step, marks=None, value=value, id=component_id)
+
+
+def quantity_field(settings: Preprocessing, entries: Iterable[Entry]) -> html.Div:
+    """Hidden where no insole measures temperature."""
+    offered = settings.quantity != "pressure" or any(entry.has_temperature for entry in entries)
+    choices = ui.switch("quantity", {name: name.title() for name in get_args(Quantity)}, settings.quantity)
+    return ui.field("Signal", choices, className="" if offered else "d-none")
 
 
 def preprocessing_fields(settings: Preprocessing) -> list[html.Div]:
@@ -90,7 +111,7 @@ def set_from(value: str) -> RecordingSet:
 
 def register(app: Dash) -> None:
     @app.callback(
-        *(Output(name, "value") for name in PREPROCESSING_IDS[1:]),
+        *(Output(name, "value") for name in ("fence", "span", "samples")),
         Input("preset", "value"),
         prevent_initial_call=True,
     )

@@ -24,13 +24,30 @@ def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
     return [{"label": str(entry.label), "value": entry.id} for entry in shown.values()]
 
 
+def _to_correction(entry: Entry) -> list[Any]:
+    onwards = ui.go("Correct it", ui.address("/preprocessing/correct", recording=entry.id))
+    return [
+        *doubts(entry, offer_correction=False),
+        ui.empty("activity", "This is no pressure recording", str(entry.label), onwards),
+    ]
+
+
 def recording_page(study: Study, query: controls.Query, path: str, content: Callable[[Entry], list[Any]]) -> list[Any]:
-    if not (entries := recordings.entries(study)):
-        return ui.no_recordings("Preprocessing")
-    largest = sets_by_size(entries)[0][0]
-    first = next(entry for entry in entries if entry.set == largest)
-    entry = correcting.require_entry(study, controls.whole_number(query, "recording") or first.id)
+    if (entry_id := controls.whole_number(query, "recording")) is None:
+        if not (entries := recordings.entries(study)):
+            return ui.no_recordings("Preprocessing")
+        largest = sets_by_size(entries)[0][0]
+        entry_id = next(entry.id for entry in entries if entry.set == largest)
+    entry = correcting.require_entry(study, entry_id)
+    entries = recordings.entries(study, [entry.kind])
     chooser = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
+    if entry.kind != "pressure":  # It has no traces or mask, and can only be corrected.
+        return ui.page(
+            entry.kind.capitalize(),
+            *(content if path.endswith("correct") else _to_correction)(entry),
+            synthetic=entry.set.synthetic,
+            beside=html.Div(chooser, className="chooser"),
+        )
     return tabs.page(
         path,
         *content(entry),
@@ -56,7 +73,7 @@ def doubts(entry: Entry, *, offer_correction: bool = True) -> list[Any]:
     )
     words = [flag.words for flag in entry.quality.flags]
     words += ["The side was detected from the footprint."] * entry.label.side_detected
-    words += ["Left or right is not known."] * (entry.label.side is None and not reason)
+    words += ["Left or right is not known."] * (entry.label.side is None and entry.kind == "pressure" and not reason)
     if words:
         notices.append(
             ui.notice([html.B("Flagged. " if reason else "Flagged and kept. "), " ".join(words[:8])], "warning", action)
@@ -91,7 +108,7 @@ def register(app: Dash, study: Study) -> None:
         prevent_initial_call=True,
     )
     def search(words: str | None, chosen: int) -> list[Any]:
-        return _options(recordings.entries(study), chosen, words or "")
+        return _options(recordings.entries(study, [correcting.require_entry(study, chosen).kind]), chosen, words or "")
 
     @app.callback(Input("recording", "value"), prevent_initial_call=True)
     def choose(entry_id: int) -> None:

@@ -33,7 +33,8 @@ def content(section: Section) -> list[Any]:
         *(html.Div([_picture(picture, section) for picture in row], className="pictures") for row in section.pictures),
         ui.table(table.columns, table.rows, section.text_columns) if table else None,
         html.Div(
-            [ui.caption(" ".join(section.notes)), ui.load_legend() if section.scale else None], className="footer"
+            [ui.caption(" ".join(section.notes)), ui.load_legend(section.scale) if section.scale else None],
+            className="footer",
         ),
     ]
 

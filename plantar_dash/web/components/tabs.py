@@ -62,7 +62,7 @@ def page(
 
 def person_page(path: str, member: Member, *content: Any) -> list[Any]:
     stopped = ui.notice("This participant has withdrawn, and is left out of new analyses.", "warning")
-    synthetic = any(entry.set.synthetic for entry in member.entries)
+    synthetic = any(entry.set.synthetic for entry in member.recordings)
     return page(
         path,
         stopped if member.person.withdrawn else None,

@@ -191,14 +191,14 @@ def graph(figure: theme.Figure, description: str, component_id: Any = None, *, z
     )
 
 
-def load_legend() -> html.Div:
+def load_legend(quantity: str = "pressure") -> html.Div:
     bar = html.Span(className="scale", style={"background": f"linear-gradient(90deg,{','.join(theme.LOAD_COLOURS)})"})
     meaning = (
-        "Relative plantar pressure (RPP): 0% is the lowest and 100% the highest value that any sensor of that foot "
+        f"Relative {quantity}: 0% is the lowest and 100% the highest value that any sensor of that foot "
         "showed. Circles are the sensors. Colour between them is interpolated, and fades where nothing was measured."
     )
     return html.Div(
-        [html.Span("Relative pressure"), explain(meaning), html.Span("0%"), bar, "100%"], className="legend"
+        [html.Span(f"Relative {quantity}"), explain(meaning), html.Span("0%"), bar, "100%"], className="legend"
     )
 
 

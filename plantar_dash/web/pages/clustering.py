@@ -39,7 +39,10 @@ def _result(study: Study, found: tuple[Stored, Profiles] | None) -> list[Any]:
             ],
             html.P(sentences.verdict(result)),
             cards.small_profiles(result),
-            html.Div([ui.caption(sentences.settings_words(result.request)), ui.load_legend()], className="footer"),
+            html.Div(
+                [ui.caption(sentences.settings_words(result.request)), ui.load_legend(result.layout.quantity)],
+                className="footer",
+            ),
             beside=ui.go("See the profiles", ui.address("/profiles", analysis=stored.id)),
         ),
         results.left_out(study, result),

@@ -66,13 +66,13 @@ def _identity(entry: Entry) -> html.Section:
         ui.small_button("Swap left and right", "swap-sides"),
     ]
     return ui.card(
-        "Whose foot is it?", html.Div(fields, className="columns"), ui.caption(f"From {entry.path}"), beside=actions
+        "Whose is it?", html.Div(fields, className="columns"), ui.caption(f"From {entry.path}"), beside=actions
     )
 
 
 def _signal(study: Study, entry: Entry) -> html.Section:
     (unit, seconds), marks, found = time_unit(entry.duration_s), entry.marks, ""
-    if entry.set.activity == "standing" and not marks.episodes_s:
+    if (entry.kind, entry.set.activity) == ("pressure", "standing") and not marks.episodes_s:
         with suppress(Refused):
             foot = prepare(study, entry, Preprocessing.of("raw"))
             found = _episodes_text(foot.episodes_s, seconds)
@@ -109,6 +109,7 @@ def _signal(study: Study, entry: Entry) -> html.Section:
             ],
             className="columns",
         ),
+        className="" if entry.kind == "pressure" else "d-none",
     )
 
 
@@ -130,7 +131,9 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         return [
             ui.finding(None, "Corrections never change the file. Each is logged and can be undone."),
             *recording.doubts(entry, offer_correction=False),
-            html.Div([_identity(entry), _signal(study, entry)], className="columns"),
+            html.Div(
+                [_identity(entry), _signal(study, entry)], className="columns" if entry.kind == "pressure" else ""
+            ),
             ui.card(None, html.Div(last, className="toolbar")),
             ui.card("Corrections to this recording", recording.log_table(own)),
         ]

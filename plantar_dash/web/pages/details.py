@@ -47,7 +47,7 @@ def _erasing(study: Study, member: Member) -> list[Any]:
     plan = erasure.plan(study, member.key)
     shared = sum(plan.files.values())
     titles = [
-        stored.title if stored.kind == "profiles" else f"the comparison of {stored.kind}" for stored in plan.results
+        stored.title if stored.kind == "profiles" else f"{stored.title} ({stored.kind})" for stored in plan.results
     ]
     goes = [
         f"{count(len(plan.entries), 'recording')}, their details, notes and corrections",
@@ -83,7 +83,10 @@ def _withdrawal(study: Study, member: Member) -> html.Section:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
-    own = {(corrections.PARTICIPANT, member.key), *((corrections.RECORDING, str(entry.id)) for entry in member.entries)}
+    own = {
+        (corrections.PARTICIPANT, member.key),
+        *((corrections.RECORDING, str(entry.id)) for entry in member.recordings),
+    }
     log = [one for one in corrections.log(study) if own & {(change.kind, change.key) for change in one.changes}]
     left = html.Div([_form(member.person), ui.card("Corrections", recording.log_table(log))])
     return tabs.person_page(

@@ -87,11 +87,17 @@ def _profiles(found: tuple[Stored, GroupComparison] | None, together: str) -> An
     return ui.card(
         "Profiles side by side",
         ui.caption(
-            "Profiles in one row correspond: their mean loads lie within their members' own spread of each other. "
+            "Profiles in one row correspond: their means lie within their members' own spread of each other. "
             "Boxplots pool all members. The balanced sample has equally many people from each group."
         ),
         html.Div(_grid(comparison, together), id="group-grid"),
-        html.Div([ui.caption(sentences.settings_words(comparison.request)), ui.load_legend()], className="footer"),
+        html.Div(
+            [
+                ui.caption(sentences.settings_words(comparison.request)),
+                ui.load_legend(comparison.request.preprocessing.quantity),
+            ],
+            className="footer",
+        ),
         dcc.Store("group-comparison", data=stored.id),
         beside=[
             ui.switch("together", _TOGETHER, together),

@@ -13,6 +13,7 @@ from plantar_dash.web.components.controls import Query
 from plantar_dash.workflows.overview import Overview, overview
 
 PATH = "/"
+_FIRST_PAGES = {"thermogram": "Temperature", "sway": "Sway"}
 
 
 def _some(items: Sequence[object]) -> str:
@@ -58,7 +59,7 @@ def _holdings(held: Overview) -> html.Section:
     unrecorded = f"On a sheet but not yet recorded: {count(held.without_recordings, 'person')}."
     return ui.card(
         "Recordings",
-        ui.table(["Kind", "Feet"], rows),
+        ui.table(["Kind", "Recordings"], rows),
         ui.caption(
             apart,
             unrecorded if held.without_recordings else "",
@@ -69,7 +70,7 @@ def _holdings(held: Overview) -> html.Section:
 
 def layout(study: Study, _query: Query) -> list[Any]:
     held = overview(study)
-    if not held.feet:
+    if not held.recordings:
         words = (
             "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
             "computer."
@@ -92,23 +93,30 @@ def layout(study: Study, _query: Query) -> list[Any]:
             stale,
             html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
             cards.small_profiles(result),
-            beside=ui.load_legend(),
+            beside=ui.load_legend(result.layout.quantity),
         )
+    if not held.feet:
+        name = _FIRST_PAGES.get(held.first_kind, "Gait")
+        step, latest = ui.go(f"Open {name}", f"/{name.lower()}"), None
     if held.waiting:
         step = ui.go("Answer the open questions", "/upload")
     synthetic = sum(feet for kind, feet in held.sets if kind.synthetic)
-    mixed = f"{synthetic:,} of the feet are synthetic." if 0 < synthetic < held.feet else None
+    mixed = f"{synthetic:,} of them are synthetic." if 0 < synthetic < held.recordings else None
+    holding = count(held.recordings, "foot" if held.feet == held.recordings else "recording")
     recorded = f"{held.hours:,.0f} h" if held.hours >= 2 else f"{60 * held.hours:.0f} min"
     return ui.page(
         "Overview",
-        ui.finding(f"The study holds {count(held.feet, 'foot')} of {count(held.people, 'person')}.", mixed),
+        ui.finding(
+            f"The study holds {holding} of {count(held.people, 'person')}.",
+            mixed,
+        ),
         ui.stats(
             *((f"{people:,}", group_words(group)) for group, people in list(held.people_by_group.items())[:4]),
             (f"{held.sessions:,}", "sessions"),
-            (recorded, "of feet recorded"),
+            *[(recorded, "of pressure recorded")] * bool(held.feet),
         ),
         latest,
         html.Div([ui.card("Needs attention", *_attention(held)), _holdings(held)], className="columns wide-left"),
-        synthetic=synthetic == held.feet,
+        synthetic=synthetic == held.recordings,
         beside=html.Div([html.Span("Next step", className="caption me-2"), step]),
     )

@@ -18,14 +18,18 @@ PATH = "/participants"
 
 
 def _flags(member: Member) -> str:
-    words = ["withdrawn"] * member.person.withdrawn + ["no recording"] * (not member.entries)
-    words += ["left out"] * any(map(reason_left_out, member.entries))
-    words += ["one foot"] * ({entry.label.side for entry in member.entries} in ({"left"}, {"right"}))
-    return ", ".join(dict.fromkeys([*words, *(flag.kind for entry in member.entries for flag in entry.quality.flags)]))
+    words = ["withdrawn"] * member.person.withdrawn + ["no recording"] * (not member.recordings)
+    words += ["left out"] * any(map(reason_left_out, member.recordings))
+    words += ["one foot"] * (
+        {entry.label.side for entry in member.recordings if entry.kind != "steps"} in ({"left"}, {"right"})
+    )
+    return ", ".join(
+        dict.fromkeys([*words, *(flag.kind for entry in member.recordings for flag in entry.quality.flags)])
+    )
 
 
 def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
-    in_order = sorted(member.entries, key=lambda entry: entry.label.time_order)
+    in_order = sorted(member.recordings, key=lambda entry: entry.label.time_order)
     latest = {entry.label.side: profile_of[entry.id] for entry in in_order if entry.id in profile_of}
     last = in_order[-1].label if in_order else None
     when = last and " · ".join(filter(None, (last.date, f"session {last.session}")))
@@ -49,7 +53,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}
         profile_of = {foot.entry.id: names.get(foot.cluster or 0, "Unusual foot") for foot in result.feet}
         source = f"Profiles are those of each foot's last session in {stored.title} ({stored.summary})."
-    members.sort(key=lambda member: not member.entries)
+    members.sort(key=lambda member: not member.recordings)
     table = Table(
         ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"],
         [_row(m, profile_of) for m in members],
@@ -59,7 +63,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         "Last session": {"minWidth": 180},
     }
     search = dbc.Input(id="find-person", type="search", placeholder="ID, group, profile or flag", autocomplete="off")
-    recorded = [member for member in members if member.entries]
+    recorded = [member for member in members if member.recordings]
     return tabs.page(
         PATH,
         ui.finding(f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.", source),
@@ -68,7 +72,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
             ui.field("Search", search, className="inline mb-2 justify-content-start"),
             grid(table, "people", [results.person_address(m) for m in members], wide),
         ),
-        synthetic=any(entry.set.synthetic for member in recorded for entry in member.entries),
+        synthetic=any(entry.set.synthetic for member in recorded for entry in member.recordings),
     )
 
 

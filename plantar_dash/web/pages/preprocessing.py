@@ -36,15 +36,15 @@ def _percent(shares: Floats) -> list[str]:
 
 def _finding(entry: Entry, foot: Prepared, features: FootFeatures, regions: list[str]) -> html.Div:
     kind = "standing episode" if foot.activity == "standing" else "foot contact"
+    highest = "with most load" if foot.quantity == "pressure" else "warmest"
     headline = (
-        f"{count(len(foot.episodes), kind)} in {duration(entry.duration_s)}, with most load at "
+        f"{count(len(foot.episodes), kind)} in {duration(entry.duration_s)}, {highest} at "
         f"{regions[int(np.argmax(features.mean_rpp))]}."
     )
     worst = int(np.argmax(features.load_lost_share))
-    cleaning = (
-        f"Cleaning replaced {features.replaced_share.mean():.1%} of the values. {regions[worst]} lost most: "
-        f"{features.load_lost_share[worst]:.1%} of its load."
-    )
+    cleaning = f"Cleaning replaced {features.replaced_share.mean():.1%} of the values."
+    if foot.quantity == "pressure":
+        cleaning += f" {regions[worst]} lost most: {features.load_lost_share[worst]:.1%} of its load."
     return ui.finding(
         headline,
         cleaning if features.replaced_share.any() else "No value was replaced.",
@@ -67,10 +67,11 @@ def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, 
         return finding, figure, None
     features = foot_features(foot)
     rows = [
-        ["Mean relative pressure", *(f"{rpp:.0%}" for rpp in features.mean_rpp)],
+        [f"Mean relative {settings.quantity}", *(f"{rpp:.0%}" for rpp in features.mean_rpp)],
         ["Values replaced", *_percent(features.replaced_share)],
         ["Load lost to cleaning", *_percent(features.load_lost_share)],
     ]
+    rows = rows if settings.quantity == "pressure" else rows[:2]
     return (
         _finding(entry, foot, features, layout.region_names),
         traces_around_foot(foot, layout, entry),
@@ -85,7 +86,7 @@ def _cohort(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
         return [html.P(f"These settings have not been run over all {feet}. Clustering will do it, or do it now.")]
     measured = measure(study, cohort, settings)
     parts: list[Any] = [html.P(f"Done for {feet}.")]
-    if measured.features:
+    if measured.features and settings.quantity == "pressure":
         lost = np.array([foot.load_lost_share for foot in measured.features])
         rows = [
             ["Median foot", *_percent(np.median(lost, axis=0))],
@@ -112,8 +113,20 @@ def _content(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
         *recording.doubts(entry),
         ui.card(
             None,
-            html.Div(controls.preprocessing_fields(settings), className="toolbar"),
-            html.Div([traces, html.Div([hint, ui.load_legend()], className="footer")], id="preview", hidden=not figure),
+            html.Div(
+                [controls.quantity_field(settings, [entry]), *controls.preprocessing_fields(settings)],
+                className="toolbar",
+            ),
+            html.Div(
+                [
+                    traces,
+                    html.Div(
+                        [hint, html.Div(ui.load_legend(settings.quantity), id="preview-legend")], className="footer"
+                    ),
+                ],
+                id="preview",
+                hidden=not figure,
+            ),
             html.Div(table, id="preview-table"),
         ),
         ui.card(
@@ -146,6 +159,7 @@ def register(app: Dash, study: Study) -> None:
         Output("preview-table", "children"),
         Output("preview", "hidden"),
         Output("onwards", "children"),
+        Output("preview-legend", "children"),
         *_SETTINGS,
         State("recording", "value"),
         prevent_initial_call=True,
@@ -154,7 +168,14 @@ def register(app: Dash, study: Study) -> None:
         entry, settings = require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1])
         ui.show_address(PATH, recording=entry.id, **controls.as_query(settings))
         finding, figure, table = _preview(study, entry, settings)
-        return finding, figure or no_update, table, not figure, _onwards(entry, settings)
+        return (
+            finding,
+            figure or no_update,
+            table,
+            not figure,
+            _onwards(entry, settings),
+            ui.load_legend(settings.quantity),
+        )
 
     @app.callback(
         Output("traces", "figure", allow_duplicate=True),

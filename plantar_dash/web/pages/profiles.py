@@ -34,7 +34,7 @@ def _details(result: Profiles, whose: str) -> html.Section:
         rows.append(html.Div([head, html.Div(figures, className="columns")], className="profile-row"))
     period = "a few steps" if result.set.activity == "walking" else "the whole recording"
     return ui.card(
-        "Pressure per region and over time",
+        f"{result.layout.quantity.capitalize()} per region and over time",
         ui.caption(
             "Boxes hold the middle half of the samples and whiskers reach the 5th and 95th percentile; each panel is "
             f"shaded by its median. The curves follow the most typical foot through {period}."
@@ -103,7 +103,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
                 only_patients and html.B(only_patients),
             ),
             cards.profile_cards(result),
-            html.Div([provenance, ui.load_legend()], className="footer mb-3"),
+            html.Div([provenance, ui.load_legend(result.layout.quantity)], className="footer mb-3"),
             results.left_out(study, result),
             results.unusual_feet(result),
             _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,

@@ -8,34 +8,45 @@ from dash import dcc, html
 from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.model.wording import count, natural_order
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, results, tabs, ui
+from plantar_dash.web.components import companion, controls, results, tabs, ui
 from plantar_dash.workflows.cohort import reason_left_out
 from plantar_dash.workflows.roster import Member, roster
 
 PATH = "/participants/sessions"
 _MOST_SESSIONS, _PER_PAGE = 12, 120
+_KIND_WORDS = {"steps": "steps", "thermogram": "°C", "sway": "sway"}
 _STATES = {"success": "recorded", "warning": "flagged (!)", "danger": "left out (×)", "missing": "missing"}
 
 
 def _mark(entry: Entry) -> dcc.Link:
     reason, flags = reason_left_out(entry), entry.quality.flags
-    tone, sign = ("danger", " ×") if reason else ("warning", " !") if flags or not entry.label.side else ("success", "")
+    tone, sign = (
+        ("danger", " ×")
+        if reason
+        else ("warning", " !")
+        if flags or (entry.kind, entry.label.side) == ("pressure", None)
+        else ("success", "")
+    )
     title = " ".join([f"{entry.label}.", reason or "", *(flag.words for flag in flags[:3])])
+    letter = (entry.label.side or "?" * (entry.kind == "pressure"))[:1].upper()
     return dcc.Link(
-        (entry.label.side or "?")[0].upper() + sign,
-        href=results.recording_address(entry),
+        f"{_KIND_WORDS.get(entry.kind, '')} {letter}{sign}".strip(),
+        href=results.recording_address(entry) if entry.kind == "pressure" else companion.correction_address(entry),
         className=f"tag {tone}",
         title=title,
     )
 
 
 def _missing(member: Member, session: str) -> list[Side]:
-    sides = [entry.label.side for entry in member.entries if entry.label.session == session]
+    own = [entry for entry in member.recordings if entry.label.session == session]
+    if any(entry.kind != "pressure" and not entry.label.side for entry in own) and not member.entries:
+        return []  # A whole image, or a sway trial, is of both feet.
+    sides = [entry.label.side for entry in own if entry.label.side or entry.kind == "pressure"]
     return [side for side in SIDES if side not in sides][sides.count(None) :]
 
 
 def _cell(member: Member, session: str) -> html.Div:
-    marks = [_mark(entry) for entry in member.entries if entry.label.session == session][:12]
+    marks = [_mark(entry) for entry in member.recordings if entry.label.session == session][:12]
     gaps = [
         html.Span(side[0].upper(), className="tag missing", title=f"No {side} foot")
         for side in _missing(member, session)
@@ -45,17 +56,19 @@ def _cell(member: Member, session: str) -> html.Div:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     members = [member for member in roster(study) if not member.person.withdrawn]
-    attended = Counter(session for member in members for session in {entry.label.session for entry in member.entries})
+    attended = Counter(
+        session for member in members for session in {entry.label.session for entry in member.recordings}
+    )
     if not attended:
         return tabs.page(PATH, *ui.no_recordings("Participants")[1:])
     sessions = sorted((session for session, _ in attended.most_common(_MOST_SESSIONS)), key=natural_order)
-    started = [member for member in members if member.entries]
+    started = [member for member in members if member.recordings]
     halves = sum(len(_missing(member, session)) == 1 for member in started for session in sessions)
     complete = sum(not any(_missing(member, session) for session in sessions) for member in started)
     details = f"{count(halves, 'session')} with one foot only."
     if waiting := len(members) - len(started):
         details += f" {count(waiting, 'person')} on a sheet with no recording yet."
-    members.sort(key=lambda member: not member.entries)
+    members.sort(key=lambda member: not member.recordings)
     first = min(controls.whole_number(query, "from") or 0, len(members) - 1)
     rows = [
         [results.person_link(member), *(_cell(member, s) for s in sessions)]

@@ -35,7 +35,7 @@ def _checks(trust: rules.Trust) -> html.Div:
         _check(
             trust.is_separated,
             "Clearly apart",
-            f"Their silhouette by load is {trust.silhouette:.2f}. It must be above {rules.SILHOUETTE_ABOVE}.",
+            f"Their silhouette by rpp is {trust.silhouette:.2f}. It must be above {rules.SILHOUETTE_ABOVE}.",
         ),
         _check(
             not trust.unstable,

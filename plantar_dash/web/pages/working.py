@@ -53,7 +53,8 @@ def _lines(study: Study, result: Profiles, first: int, second: int, entry_ids: l
     for entry in filter(None, (recordings.entry(study, entry_id) for entry_id in entry_ids[:_MOST_FEET])):
         foot = prepare(study, entry, result.request.preprocessing)
         feet.append((str(entry.label), foot.rpp[[first, second]][:, foot.used]))
-    return working.regression_lines(feet, (result.layout.region_names[first], result.layout.region_names[second]))
+    names = result.layout.region_names
+    return working.regression_lines(feet, (names[first], names[second]), result.layout.quantity)
 
 
 def _pairs(study: Study, result: Profiles, query: controls.Query) -> list[Any]:
@@ -88,9 +89,9 @@ def _distance(study: Study, result: Profiles, distance: str, query: controls.Que
         return _pairs(study, result, query)
     if distance == "rpp":
         hint = "Feet are close when their lines are. Thin lines are feet, and thick lines the profiles' means."
-        return [ui.graph(working.load_lines(result), "Mean relative pressure per region"), ui.caption(hint)]
-    hint = "Each load is replaced by its level's centre. Feet are close when they share levels in most regions."
-    return [ui.graph(working.centres(result), "Load levels per region"), ui.caption(hint)]
+        return [ui.graph(working.load_lines(result), "Mean level per region"), ui.caption(hint)]
+    hint = "Each value is replaced by its level's centre. Feet are close when they share levels in most regions."
+    return [ui.graph(working.centres(result), "Levels per region"), ui.caption(hint)]
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
