@@ -56,9 +56,10 @@ def purge(study: Study) -> None:
     recordings.delete_unlisted_files(study)
     for backup in study.folder.glob("before-format-*"):
         backup.unlink()
-    for draft in study.temporary.glob("tmp*"):
-        if draft.is_file():
-            draft.unlink(missing_ok=True)
+    with study.transaction():  # Any draft that exists while the study is locked was left by a crash.
+        for draft in study.temporary.glob("tmp*"):
+            if draft.is_file():
+                draft.unlink(missing_ok=True)
     study.write("VACUUM")
     if study.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
         raise Refused("Another program is reading the study. The erasure will be finished when it is next opened.")

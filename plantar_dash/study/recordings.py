@@ -101,7 +101,7 @@ def signal(study: Study, entry_id: int) -> Signal:
 
 
 def keep_original(study: Study, sha256: str, data: bytes) -> None:
-    if not (study.originals / sha256).exists():
+    if not study.will_hold(study.originals / sha256):
         with study.atomic_file(study.originals / sha256) as stream:
             stream.write(data)
 

@@ -1,12 +1,14 @@
 """A study's private folder and its database connection."""
 
 import os
+import secrets
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +21,26 @@ SUBFOLDERS = ("originals", "signals", "temporary", "job-cache")
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _put_in_place(drafts: dict[Path, Path]) -> None:
+    """Flushes that wait together cost the disk little more than one."""
+    if drafts:
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(_flush, drafts.values()))
+    for target, draft in drafts.items():
+        draft.replace(target)
+    for folder in {target.parent for target in drafts if os.name == "posix"}:
+        _flush(folder)
+    drafts.clear()
 
 
 class Study:
@@ -55,7 +77,7 @@ class Study:
             db = sqlite3.connect(self.folder / CATALOGUE, timeout=60, isolation_level=None)
             for pragma in ("foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY"):
                 db.execute(f"PRAGMA {pragma}")
-            self._local.db = db
+            self._local.db, self._local.drafts = db, {}
         return self._local.db
 
     def rows(self, query: str, *parameters: Any) -> list[Any]:
@@ -67,26 +89,33 @@ class Study:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing, with other writers waiting. An inner transaction joins the outer one."""
-        if self.db.in_transaction:
+        """All or nothing, files included, with other writers waiting. An inner one is committed with the outer."""
+        outermost, drafts = not self.db.in_transaction, self._local.drafts
+        first_draft = len(drafts)
+        self.db.execute("BEGIN IMMEDIATE" if outermost else "SAVEPOINT inner")
+        try:
             yield
-            return
-        with self.db:
-            self.db.execute("BEGIN IMMEDIATE")
-            yield
+            if outermost:
+                _put_in_place(drafts)
+            self.db.execute("COMMIT" if outermost else "RELEASE inner")
+        except BaseException:
+            while len(drafts) > first_draft:
+                drafts.popitem()[1].unlink(missing_ok=True)
+            if self.db.in_transaction:  # SQLite has rolled back by itself if the disk is full.
+                for statement in ("ROLLBACK",) if outermost else ("ROLLBACK TO inner", "RELEASE inner"):
+                    self.db.execute(statement)
+            raise
 
     @contextmanager
     def atomic_file(self, path: Path) -> Iterator[IO[bytes]]:
-        """The file appears under `path` only when it is whole and on the disk."""
-        descriptor, draft = tempfile.mkstemp(dir=self.temporary)
-        try:
-            with os.fdopen(descriptor, "wb") as stream:
+        """The file appears under `path` only when it is whole and on the disk, just before its transaction commits."""
+        with self.transaction():
+            draft = self._local.drafts.setdefault(path, self.temporary / f"tmp{secrets.token_hex(8)}")
+            with open(draft, "wb", opener=partial(os.open, mode=0o600)) as stream:
                 yield stream
-                stream.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+
+    def will_hold(self, path: Path) -> bool:
+        return path.exists() or path in self._local.drafts
 
     def owns(self, path: Path) -> bool:
         path = path.resolve()

@@ -1,9 +1,10 @@
 """Files into the study. Each file is stored whole or not at all, and gets an outcome."""
 
 import hashlib
+import time
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -29,6 +30,7 @@ SKIP = "skip"
 SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
 SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
 _ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
+_GROUP_S, _GROUP_BYTES = 0.1, 8_000_000
 _PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key)
 
 
@@ -196,6 +198,18 @@ def _remember(study: Study, answers: Mapping[str, str]) -> None:
             outcomes.remember_answer(study, key, answer)
 
 
+def _in_groups(files: Iterable[_Parsed]) -> Iterator[list[_Parsed]]:
+    """Small files share a commit, which costs more than reading one. The study is not locked while they are read."""
+    group, started_s = [], time.monotonic()
+    for parsed in files:
+        group.append(parsed)
+        if time.monotonic() - started_s > _GROUP_S or sum(len(one.data) for one in group) > _GROUP_BYTES:
+            yield group
+            group, started_s = [], time.monotonic()
+    if group:
+        yield group
+
+
 def _import_items(
     study: Study,
     items: Sequence[Item],
@@ -206,11 +220,13 @@ def _import_items(
     batch = batch or uuid.uuid4().hex
     done: list[Outcome] = []
     known = outcomes.answers(study) | dict(answers)
-    for parsed in in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes):
+    for group in _in_groups(in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes)):
         progress(len(done) / len(items), f"Importing file {len(done) + 1:,} of {len(items):,}")
-        done.append(_import_one(study, batch, parsed, known))
-        if (key := parsed.contents.mapping_key) and ANY_MAPPING in answers:
-            outcomes.remember_answer(study, key, answers[ANY_MAPPING])
+        with study.transaction():
+            for parsed in group:
+                done.append(_import_one(study, batch, parsed, known))
+                if (key := parsed.contents.mapping_key) and ANY_MAPPING in answers:
+                    outcomes.remember_answer(study, key, answers[ANY_MAPPING])
     _remember(study, answers)
     recordings.delete_unlisted_files(study)
     return done
