@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -33,6 +33,15 @@ def tidy(text: str) -> str:
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     return " ".join(re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+
+
+def _strings(texts: list[str]) -> pa.Array:
+    """`pa.array` would import pandas, which takes longer than reading most files."""
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.Array.from_buffers(
+        pa.string(), len(texts), [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    )
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,9 @@ class Column:
         return [values[code] for code in codes]
 
     def keeping(self, rows: list[bool]) -> "Column":
-        return self if all(rows) else Column(self.name, self.cells.filter(rows), self.lines[rows])
+        if all(rows):
+            return self
+        return Column(self.name, _strings(list(compress(self.cells.to_pylist(), rows))), self.lines[rows])
 
     def place(self, row: int) -> str:
         return f"Line {self.lines[row]}, column “{self.name}”: “{tidy(self.cells[row].as_py())[:40]}”"
@@ -124,7 +135,7 @@ def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> T
     kept = [(line, row) for line, row in rows if not _is_filler(row)]
     lines = np.array([line for line, _ in kept], dtype=int)
     columns = [
-        Column(name, pa.array([row[i] if i < len(row) else "" for _, row in kept], pa.string()), lines)
+        Column(name, _strings([row[i] if i < len(row) else "" for _, row in kept]), lines)
         for i, name in enumerate(names)
     ]
     short = tuple(line for line, row in kept if len(row) < named_width)

@@ -12,6 +12,7 @@ from plantar_dash.readers.thermal import common
 
 _JPEG, _PNG = b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"
 _OTHER_IMAGES = (b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+_UNSET_CLOCK_YEAR = 2000
 _DAMAGED = "The image is damaged or cut off. Copy it again."
 _NO_TEMPERATURES = (
     "This image holds only colours and no temperatures: it is a photograph, or a thermogram saved without its "
@@ -28,6 +29,10 @@ def _radiometric(source: Source) -> Contents:
 
     try:
         thermogram = flyr.unpack(io.BytesIO(source.data))
+        taken = thermogram.camera_metadata and thermogram.camera_metadata.date_time
+        # The library passes the radiation through the air twice, as if a window stood halfway, and FLIR Tools once.
+        if thermogram.metadata["ir_window_transmission"] == 1:
+            thermogram = thermogram.adjust_metadata(object_distance=thermogram.metadata["object_distance"] / 2)
         with np.errstate(all="ignore"):
             image = np.asarray(thermogram.celsius, dtype=float)
     except Exception:  # The library fails in a different way for each damaged record.
@@ -40,8 +45,8 @@ def _radiometric(source: Source) -> Contents:
         raise Refused("This FLIR image's calibration gives no temperatures. Export them as CSV from FLIR Tools.")
     # The calibration has no answer below the camera's range, as in a clear sky.
     image[lost] = image[~lost].min()
-    taken = thermogram.camera_metadata and thermogram.camera_metadata.date_time
-    return common.contents(common.label_of(source.path, taken.date().isoformat() if taken else None), image)
+    date = taken.date().isoformat() if taken and taken.year > _UNSET_CLOCK_YEAR else None
+    return common.contents(common.label_of(source.path, date), image)
 
 
 def _picture(source: Source) -> Contents:

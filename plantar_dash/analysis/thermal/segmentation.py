@@ -1,0 +1,93 @@
+"""The feet in a thermogram, told apart and stood upright. See docs/segmentation.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.analysis.thermal.pose import FOOT_MISFIT, Pose, pose_of, stood_upright
+from plantar_dash.model.arrays import Floats, Mask
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import SIDES, Side
+from plantar_dash.model.thermal import ThermalFoot
+
+Seeds = Sequence[tuple[Side, int, int]]
+_SOLE_C = (12, 42)
+_UPRIGHT = np.cos(np.radians(20))
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Where a foot lies in its image. `seed` is a row and a column."""
+
+    side: Side
+    mask: Mask
+    seed: tuple[int, int]
+
+
+def _with_sides(masks: list[Mask], free: Sequence[Side]) -> list[tuple[Side, Mask]]:
+    """Of two feet, the one that is more like a left foot is the left."""
+    if len(masks) == 1:
+        return [(free[0] if len(free) == 1 else pose_of(masks[0]).side, masks[0])] if free else []
+    ranked = sorted(masks, key=lambda mask: -pose_of(mask).leftness)
+    return [(side, mask) for side, mask in zip(SIDES, ranked, strict=False) if side in free]
+
+
+def outlines(image: Floats, side: Side | None, seeds: Seeds) -> list[Outline]:
+    """The feet in a whole image: one for each seed that lies on something, and any other found automatically."""
+    from plantar_dash.analysis.thermal.growing import Scene, deepest
+
+    scene = Scene(image)
+    found = [mask for mask in scene.found_feet() if _SOLE_C[0] < np.median(image[mask]) < _SOLE_C[1]]
+    found = sorted(found, key=lambda mask: -mask.sum())[:2]
+    found = [mask for mask in found if mask.sum() > 0.5 * found[0].sum()]
+    points = {own: (row, column) for own, row, column in seeds if 0 <= row < len(image) and 0 <= column < len(image.T)}
+    chosen: list[Outline] = []
+    for own, point in points.items():
+        others = [other for other in points.values() if other != point]
+        fitting = [mask for mask in found if mask[point] and not any(mask[other] for other in others)]
+        mask = fitting[0] if fitting else scene.grown_from(point, others)
+        if mask.any() and not any(one.mask[point] for one in chosen):
+            chosen.append(Outline(own, mask, point))
+    left_over = [mask for mask in found if not any((mask & one.mask).any() for one in chosen)]
+    free = [own for own in SIDES if side in (None, own) and own not in {one.side for one in chosen}]
+    chosen += [Outline(own, mask, deepest(mask)) for own, mask in _with_sides(left_over, free)]
+    return sorted(chosen, key=lambda one: one.side)
+
+
+def _is_upright(pose: Pose) -> bool:
+    """In doubt, whoever segmented the foot is trusted."""
+    toes_up, toes_down = pose.misfits.min(axis=1)
+    return bool(pose.axis[0] > _UPRIGHT and (toes_down > 0.6 * toes_up or toes_down > FOOT_MISFIT))
+
+
+def _upright(image: Floats, side: Side, mask: Mask) -> ThermalFoot:
+    return ThermalFoot(side, stood_upright(image, mask, pose_of(mask).to_heel))
+
+
+def _already_segmented(image: Floats, mask: Mask, side: Side | None) -> list[ThermalFoot]:
+    pose = pose_of(mask)
+    if pose.misfit > FOOT_MISFIT:
+        from scipy import ndimage
+
+        from plantar_dash.analysis.thermal.growing import feet_in, large_pieces
+
+        feet = [foot for piece in large_pieces(ndimage.label(mask)[0]) for foot in feet_in(piece)]
+        if len(feet) == 2:
+            return [_upright(image, *foot) for foot in _with_sides(feet, [side] if side else SIDES)]
+    side = side or pose.side
+    return [ThermalFoot(side, image) if _is_upright(pose) or pose.misfit == 1 else _upright(image, side, mask)]
+
+
+def upright_feet(image: Floats, side: Side | None, seeds: Seeds) -> list[ThermalFoot]:
+    """A segmented image has NaN off the foot. One that is upright already is returned as it is."""
+    on_foot = ~np.isnan(image)
+    if not on_foot.any():
+        raise Refused("The image holds no temperatures. Export it again.")
+    if not on_foot.all():
+        return _already_segmented(image, on_foot, side)
+    if not (found := outlines(image, side, seeds)):
+        raise Refused(
+            "No foot was found in this image. If it shows one, click on each foot under Temperature, Outlines."
+        )
+    return [_upright(image, one.side, one.mask) for one in found]
