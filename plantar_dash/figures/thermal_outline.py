@@ -47,7 +47,7 @@ def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds) -> theme.F
         )
         for side, (row, column) in points.items()
     ]
-    frame = {"visible": False, "constrain": "domain"}
+    frame: dict[str, Any] = {"visible": False, "constrain": "domain"}
     return theme.figure(
         [heat, *map(_edge, outlines), marks],
         460,

@@ -83,7 +83,7 @@ def test_jpegs_match_their_flir_tools_matrices(real_data):
         if path.name.startswith("AFCI"):  # FLIR Tools enlarges this camera's images.
             assert image.mean() == pytest.approx(matrix.mean(), abs=0.2)
         else:
-            assert np.abs(image - matrix)[matrix > -40].max() < 0.2
+            assert np.abs(image - matrix)[matrix > -40].max() < 0.01
     data = (real_data / "thermal/irimage/test_image.jpg").read_bytes()
     assert only("P1.jpg", data).label.session == "2019-08-30"
     with pytest.raises(Refused, match="damaged"):

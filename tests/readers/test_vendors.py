@@ -66,7 +66,8 @@ def sample(request, real_data):
 
 
 def test_every_reader_of_recordings_has_a_sample():
-    assert READERS.keys() - ONE_OF_EACH.keys() == {"plain", "participant sheet", "unsupported"}
+    thermal = {"thermal image", "thermogram database", "temperature matrix"}
+    assert READERS.keys() - ONE_OF_EACH.keys() == {"plain", "participant sheet", "unsupported", *thermal}
 
 
 def test_the_reader_contract(sample):

@@ -14,6 +14,7 @@ Point = tuple[int, int]
 LEAST_PIXELS = 300
 _LEAST_CONTRAST_C = 0.25
 _STEEP_C = 1.0
+_DOUBTFUL_MISFIT = 0.15
 # A stricter or bridged region replaces a simpler one only if its outline is this much more like a sole's.
 _CLEARLY_BETTER = 0.02
 
@@ -149,8 +150,9 @@ class Scene:
                 overlapped = [one for one, _ in found if (one & region).any()]
                 if len(overlapped) > 1:
                     continue
-                for foot in filter(self._has_edge, feet_in(region)):
-                    misfit = pose_of(foot).misfit
+                for foot in feet_in(region):
+                    if (misfit := pose_of(foot).misfit) > _DOUBTFUL_MISFIT and not self._has_edge(foot):
+                        continue
                     others = [(one, own) for one, own in found if not (one & foot).any()]
                     if all(misfit < own - _CLEARLY_BETTER for one, own in found if (one & foot).any()):
                         found = [*others, (foot, misfit)]

@@ -51,7 +51,7 @@ def _find_block(source: Source) -> _Block | None:
         if len(row) < _LEAST_SIDE or sum(map(bool, row[1:])) < 3:
             heading += row
         elif not _counts_up(row):
-            if not all(map(_is_value, row[1:])):
+            if sum(not _is_value(cell) for cell in row[1:]) > 2:
                 if sum(map(bool, row)) >= _LEAST_SIDE:
                     return None  # Named columns make it a table of sensors.
                 heading += row
