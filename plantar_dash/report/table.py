@@ -43,11 +43,11 @@ def _inert(cell: Cell) -> Cell:
     return f"'{cell}" if risky else cell
 
 
-def mean_and_sd(values: Sequence[float | None]) -> str:
+def mean_and_sd(values: Sequence[float | None], decimals: int = 0) -> str:
     known = [value for value in values if value is not None]
     if len(known) < 2:
-        return f"{known[0]:.0f}" if known else "–"
-    return f"{statistics.fmean(known):.0f} ± {statistics.stdev(known):.0f}"
+        return f"{known[0]:.{decimals}f}" if known else "–"
+    return f"{statistics.fmean(known):.{decimals}f} ± {statistics.stdev(known):.{decimals}f}"
 
 
 def left_out_data(left_out: Sequence[LeftOut]) -> list[dict[str, Cell]]:

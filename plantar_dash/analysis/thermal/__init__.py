@@ -1,0 +1,1 @@
+"""Thermograms, and the temperature channels of insoles."""

@@ -1,0 +1,220 @@
+"""What is said of a cohort's thermograms, on a page, in a report and on the command line."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.analysis.thermal.asymmetry import LIMIT_C
+from plantar_dash.analysis.thermal.regions import REGIONS
+from plantar_dash.figures import theme
+from plantar_dash.figures.thermal_curves import lengthwise, region_densities
+from plantar_dash.model.participant import NO_GROUP
+from plantar_dash.model.recording import SIDES
+from plantar_dash.model.thermal import ANGIOSOMES
+from plantar_dash.model.wording import count, group_words, listing, p_value, sentence_case
+from plantar_dash.report import thermal_classification as classified
+from plantar_dash.report.document import Document, Picture, Section
+from plantar_dash.report.table import Cell, Table, mean_and_sd
+from plantar_dash.workflows.thermal import Foot, Thermal
+
+RESULT = Thermal
+_STATISTICS = [f"{what}, {side} (°C)" for what in ("Median", "IQR") for side in SIDES]
+
+
+def settings_words(result: Thermal) -> str:
+    feet = f"{count(len(result.feet), 'foot')} of {count(len(result.people), 'person')}"
+    return f"{sentence_case(str(result.set))}s · {feet} · seed {result.request.seed}"
+
+
+def _whom(result: Thermal, group: str) -> str:
+    return "people without a group" if group == NO_GROUP and len(result.groups) > 1 else group_words(group)
+
+
+def _median_c(feet: list[Foot]) -> float:
+    """The mean over people, whether they have one foot or two."""
+    people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)[1]
+    return float(np.mean(np.bincount(people, [foot.features.median_c[0] for foot in feet]) / np.bincount(people)))
+
+
+def headline(result: Thermal) -> str:
+    parts = [f"{_median_c(result.feet_in(group)):.1f} °C in {_whom(result, group)}" for group in result.groups]
+    return f"The sole's median temperature averages {listing(parts)}."
+
+
+def asymmetry_words(result: Thermal) -> str:
+    parts = [
+        f"{sum(bool(pair.flagged) for pair in own)} of {len(own)}"
+        + f" ({_whom(result, group)})" * (len(result.groups) > 1)
+        for group in result.groups
+        if (own := [pair for pair in result.pairs if result.group_of(pair.key) == group])
+    ]
+    if not parts:
+        return ""
+    confirmed = sum(bool(pair.confirmed) for pair in result.pairs)
+    return (
+        f"A site differs by more than {LIMIT_C} °C between the feet in {listing(parts)}. "
+        f"Confirmed on consecutive days: {count(confirmed, 'person') if confirmed else 'nobody'}."
+    )
+
+
+def _statistics(result: Thermal, group: str, region: int) -> list[Cell]:
+    sides = [[foot.features for foot in result.feet_in(group, side)] for side in SIDES]
+    return [
+        *(mean_and_sd([foot.median_c[region] for foot in feet], 2) for feet in sides),
+        *(mean_and_sd([foot.iqr_c[region] for foot in feet], 2) for feet in sides),
+    ]
+
+
+def whole_foot_table(result: Thermal) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            sentence_case(group),
+            sum(result.group_of(key) == group for key in result.people),
+            *_statistics(result, group, 0),
+            *(mean_and_sd([foot.features.tci for foot in result.feet_in(group, side)], 2) for side in SIDES),
+        ]
+        for group in result.groups
+    ]
+    return Table(["Group", "People", *_STATISTICS, *(f"TCI, {side} (°C)" for side in SIDES)], rows)
+
+
+def regions_table(result: Thermal) -> Table:
+    rows: list[list[Cell]] = [
+        [sentence_case(group), name.capitalize(), *_statistics(result, group, region)]
+        for group in result.groups
+        for region, name in enumerate(REGIONS[1:], 1)
+    ]
+    return Table(["Group", "Region", *_STATISTICS], rows)
+
+
+def fit_table(result: Thermal) -> Table:
+    def tested(feet: list[Foot], region: int) -> list[Cell]:
+        if not (known := [p for foot in feet if np.isfinite(p := foot.features.normal_p[region])]):
+            return [None, None]
+        return [f"{sum(p < 0.05 for p in known)} of {len(known)}", p_value(float(np.median(known)))]
+
+    rows: list[list[Cell]] = [
+        [sentence_case(group), name.capitalize(), *(c for s in SIDES for c in tested(result.feet_in(group, s), region))]
+        for group in result.groups
+        for region, name in enumerate(REGIONS)
+    ]
+    return Table(["Group", "Region", *(f"{what}, {side}" for side in SIDES for what in ("Not normal", "Median"))], rows)
+
+
+def cohort_sections(result: Thermal) -> list[Section]:
+    colours, curves = theme.group_colours(result.groups, NO_GROUP), result.curves
+    titles = [f"{sentence_case(one.group)}, {one.side}" for one in curves]
+    profiles = [(t, colours[one.group], one.side, one.mean.profile_c) for t, one in zip(titles, curves, strict=True)]
+    drawn = list(
+        zip(curves, map(Picture, region_densities([one.mean.densities for one in curves]), titles), strict=True)
+    )
+    return [
+        Section(
+            "The whole foot",
+            pictures=[[Picture(lengthwise(profiles))]],
+            table=whole_foot_table(result),
+            notes=[
+                "Mean ± SD over people, each counted once per side by their latest thermogram (the paper's Table 2). "
+                "IQR is the interquartile range, and TCI the Thermal Change Index."
+            ],
+        ),
+        Section(
+            "Region by region",
+            pictures=[[picture for one, picture in drawn if one.group == group] for group in result.groups],
+            table=regions_table(result),
+            text_columns=2,
+            notes=["The mean of people's kernel densities, smoothed by 0.5 °C, and the paper's Table 3."],
+        ),
+        Section(
+            "Are the temperatures normally distributed?",
+            table=fit_table(result),
+            text_columns=2,
+            notes=[
+                "Feet whose row means fail a chi-square test of a normal fit at 5%, and the median p (the paper's "
+                "Table 4). Neighbouring rows are alike, so p only describes. A region needs 20 rows."
+            ],
+        ),
+    ]
+
+
+def people_table(result: Thermal) -> tuple[Table, list[str]]:
+    """And each row's person."""
+    feet = {(foot.entry.label.key, foot.features.side): foot.features for foot in result.latest}
+    findings = {
+        pair.key: "Confirmed" if pair.confirmed else "Over the limit" if pair.flagged else "Within the limit"
+        for pair in result.pairs
+    }
+    rows: list[list[Cell]] = []
+    for key, person in result.people.items():
+        own = [feet.get((key, side)) for side in SIDES]
+        medians = [round(float(foot.median_c[0]), 2) if foot else None for foot in own]
+        indices = [round(foot.tci, 2) if foot else None for foot in own]
+        rows.append([person.id, person.group, findings.get(key), *medians, *indices])
+    columns = ["Participant", "Group", "Left against right", *_STATISTICS[:2], *(f"TCI, {s} (°C)" for s in SIDES)]
+    return Table(columns, rows).without_empty_columns(), list(result.people)
+
+
+def feet_as_data(feet: Sequence[Foot]) -> list[dict[str, Any]]:
+    """Scripts depend on these names."""
+
+    def one(foot: Foot) -> dict[str, Any]:
+        label, found = foot.entry.label, foot.features
+        statistics = zip(REGIONS, found.median_c.tolist(), found.iqr_c.tolist(), strict=True)
+        by_region = {name: {"median_c": median, "iqr_c": iqr} for name, median, iqr in statistics}
+        return {
+            **{"participant": label.participant, "side": found.side, "session": label.session, "date": label.date},
+            **{"file": foot.entry.file, "path": foot.entry.path, **by_region.pop(REGIONS[0]), "tci": found.tci},
+            **{"regions": by_region, "angiosomes_c": found.angiosomes_c},
+            "angiosomes_supplied": found.angiosomes_supplied,
+        }
+
+    return [one(foot) for foot in feet]
+
+
+def pairs_as_data(result: Thermal) -> list[dict[str, Any]]:
+    return [
+        {
+            **{"participant": result.people[pair.key].id, "session": pair.session, "flagged": bool(pair.flagged)},
+            "sites": [
+                {"site": site.name, "difference_c": site.difference_c, "confirmed": site in pair.confirmed}
+                for site in pair.flagged
+            ],
+        }
+        for pair in result.pairs
+    ]
+
+
+def _feet_table(result: Thermal) -> Table:
+    plain = ("participant", "side", "session", "date", "file", "median_c", "iqr_c", "tci")
+    rows = [
+        [
+            *map(foot.get, plain),
+            *(value for region in foot["regions"].values() for value in region.values()),
+            *map(foot["angiosomes_c"].get, ANGIOSOMES),
+        ]
+        for foot in feet_as_data(result.feet)
+    ]
+    return Table([*plain, *(f"{name} {what}" for name in REGIONS[1:] for what in plain[5:7]), *ANGIOSOMES], rows)
+
+
+def document(result: Thermal, _options: Mapping[str, str]) -> Document:
+    lead, sections = [f"{headline(result)} {asymmetry_words(result)}"], cohort_sections(result)
+    if isinstance(model := result.model, str):
+        sections.append(Section("Classification", [model]))
+    else:
+        lead.append(f"{classified.headline(model)} {classified.age_words(model.found)}")
+        sections += [classified.best_section(model), classified.all_section(model)]
+    return Document("Temperature", settings_words(result), result.set.synthetic, [Section("", lead), *sections])
+
+
+def sheets(result: Thermal, _options: Mapping[str, str]) -> dict[str, Table]:
+    return {
+        "Whole foot": whole_foot_table(result),
+        "Regions": regions_table(result),
+        "Normal fit": fit_table(result),
+        **({} if isinstance(result.model, str) else {"Classification": classified.scores_table(result.model.found)}),
+        "People": people_table(result)[0],
+        "Feet": _feet_table(result),
+        "Left out": Table(["Recording", "Reason"], [[str(one.entry.label), one.reason] for one in result.left_out]),
+    }

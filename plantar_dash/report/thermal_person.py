@@ -1,0 +1,138 @@
+"""What is said of one person's thermograms. No classifier's score and nobody else's data belong here."""
+
+from plantar_dash.analysis.thermal.asymmetry import LIMIT_C, Site
+from plantar_dash.analysis.thermal.features import Curves, FootFeatures, measure
+from plantar_dash.analysis.thermal.regions import REGIONS
+from plantar_dash.figures import theme
+from plantar_dash.figures.thermal import difference_map, thermograms
+from plantar_dash.figures.thermal_curves import lengthwise, region_densities
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Side
+from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.report.document import Picture, Section
+from plantar_dash.report.table import Cell, Table
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.roster import Member
+from plantar_dash.workflows.thermal_person import Visit, visits
+
+Measured = dict[Side, tuple[FootFeatures, Curves]]
+_ANGIOSOMES = {"MPA": "Medial plantar", "LPA": "Lateral plantar", "MCA": "Medial calcaneal", "LCA": "Lateral calcaneal"}
+_EARLIER_SHOWN = 3
+
+
+def measured(visit: Visit) -> Measured:
+    return {side: measure(foot) for side, foot in visit.feet.items()}
+
+
+def _warmer_at(sites: list[Site]) -> str:
+    parts = []
+    for side in dict.fromkeys(site.warmer for site in sites):
+        own = [site for site in sites if site.warmer == side]
+        most = f"{'up to ' * (len(own) > 1)}{abs(own[0].difference_c):.1f} °C"
+        parts.append(f"the {side} foot is {most} warmer at the {listing(site.name for site in own)}")
+    return "; ".join(parts)
+
+
+def verdict(visit: Visit) -> tuple[str, str]:
+    """The finding, and what it rests on."""
+    if visit.asymmetry is None:
+        return f"Only the {next(iter(visit.feet))} foot was imaged.", "Left cannot be compared with right."
+    if not visit.asymmetry.comparable:
+        return "The feet differ too much in shape to be compared.", "Check their outlines and sides."
+    if visit.confirmed:
+        others = [site for site in visit.flagged if site not in visit.confirmed]
+        also = f" Not confirmed: {_warmer_at(others)}." if others else ""
+        basis = f"The same site was over {LIMIT_C} °C on two consecutive days, with the same foot warmer."
+        return f"Confirmed: {_warmer_at(visit.confirmed)}.", basis + also
+    if visit.flagged:
+        basis = f"Not confirmed: that takes the same site over {LIMIT_C} °C on two consecutive days."
+        return f"{sentence_case(_warmer_at(visit.flagged))}.", basis + " This session has no date." * (not visit.day)
+    most = max(visit.asymmetry.sites, key=lambda site: abs(site.difference_c))
+    largest = f"The largest difference is {abs(most.difference_c):.1f} °C, at the {most.name}."
+    return f"No site differs by more than {LIMIT_C} °C between the feet.", largest
+
+
+def feet_section(visit: Visit, feet: Measured, title: str, lead: list[str], height: int) -> Section:
+    pictures = [Picture(thermograms(visit.feet, height), "The soles", "Seen from below, on one scale")]
+    if visit.asymmetry and visit.asymmetry.comparable:
+        caption = f"Red where the left is warmer. Rings mark over {LIMIT_C} °C."
+        pictures.append(Picture(difference_map(visit.asymmetry, height), "Left minus right", caption))
+    rows: list[list[Cell]] = [
+        [side.title(), *(f"{value:.2f}" for value in (foot.median_c[0], foot.iqr_c[0], foot.tci))]
+        for side, (foot, _) in feet.items()
+    ]
+    notes = [
+        f"{sentence_case(visit.entry.label.occasion)}.",
+        *["Synthetic thermograms."] * visit.entry.set.synthetic,
+        "The IQR spans the middle half of the values. The Thermal Change Index is the four angiosomes' mean "
+        "distance from published control values; a cold foot raises it too, and so does the room or the camera.",
+    ]
+    table = Table(["Foot", "Median (°C)", "IQR (°C)", "Thermal Change Index (°C)"], rows)
+    return Section(title, lead, pictures=[pictures], table=table, notes=notes)
+
+
+def regions_section(feet: Measured) -> Section:
+    drawn = region_densities([curves.densities for _, curves in feet.values()])
+    profiles = [(side.title(), theme.ACCENT, side, curves.profile_c) for side, (_, curves) in feet.items()]
+    rows: list[list[Cell]] = [
+        [
+            name.capitalize(),
+            *(f"{values[i]:.2f}" for foot, _ in feet.values() for values in (foot.median_c, foot.iqr_c)),
+        ]
+        for i, name in enumerate(REGIONS)
+    ]
+    return Section(
+        "Each region's temperatures",
+        pictures=[
+            [Picture(figure, f"{side.title()} foot") for side, figure in zip(feet, drawn, strict=True)],
+            [Picture(lengthwise(profiles, 220), "From toes to heel")],
+        ],
+        table=Table(["Region", *(f"{side.title()} {what} (°C)" for side in feet for what in ("median", "IQR"))], rows),
+    )
+
+
+def angiosomes_section(visit: Visit, feet: Measured) -> Section:
+    rows: list[list[Cell]] = [
+        [f"{words} ({name})", *(f"{foot.angiosomes_c[name]:.2f}" for foot, _ in feet.values())]
+        for name, words in _ANGIOSOMES.items()
+    ]
+    sources = [
+        f"{side.title()}: {'as supplied' if foot.angiosomes_supplied else 'split by length and width'}."
+        for side, (foot, _) in feet.items()
+    ]
+    return Section(
+        "Each artery's territory (angiosome)",
+        pictures=[[Picture(thermograms(visit.feet, 340, angiosomes=True))]],
+        table=Table(["Artery", *(f"{side.title()} (°C)" for side in feet)], rows),
+        notes=sources,
+    )
+
+
+def sites_section(visit: Visit) -> Section | None:
+    if not (visit.asymmetry and visit.asymmetry.comparable):
+        return None
+    rows: list[list[Cell]] = [
+        [
+            site.name.capitalize(),
+            "Confirmed" if site in visit.confirmed else "Over the limit" if site.over_limit else "Within the limit",
+            f"{site.difference_c + 0:+.1f}",
+        ]
+        for site in visit.asymmetry.sites
+    ]
+    note = "Each is the largest mean difference there over a disc about 4 cm across, away from the outline."
+    table = Table(["Site", "Finding", "Left minus right (°C)"], rows)
+    return Section("Left against right", table=table, text_columns=2, notes=[note])
+
+
+def section(study: Study, member: Member) -> Section | None:
+    """The latest session, for the participant's page and report."""
+    if not (found := visits(study, member.of_kind("thermogram"))[0]):
+        return None
+    try:
+        feet = measured(found[0])
+    except Refused as refusal:
+        return Section("Temperature", [str(refusal)])
+    earlier = [f"Earlier ({one.entry.label.occasion}). {verdict(one)[0]}" for one in found[1:] if one.flagged]
+    compact = feet_section(found[0], feet, "Temperature", [" ".join(verdict(found[0]))], 250)
+    compact.notes.extend(earlier[:_EARLIER_SHOWN])
+    return compact

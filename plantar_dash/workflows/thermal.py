@@ -1,0 +1,230 @@
+"""From a study's thermograms to stored features, group curves and classifiers; and scoring new ones."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from plantar_dash.analysis.thermal.asymmetry import Site
+from plantar_dash.analysis.thermal.classification import LEAST_PEOPLE, Classification, classify, enough
+from plantar_dash.analysis.thermal.density import mean_densities
+from plantar_dash.analysis.thermal.features import Curves, FootFeatures, measure
+from plantar_dash.analysis.thermal.segmentation import upright_feet
+from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.participant import NO_GROUP, PATIENT, Participant
+from plantar_dash.model.recording import SIDES, Entry, RecordingSet, Side, Signal
+from plantar_dash.model.wording import count, listing
+from plantar_dash.study import recordings, results
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, group_names, select, sets_by_size
+from plantar_dash.workflows.measuring import measure_each
+from plantar_dash.workflows.progress import Progress, part, silent
+from plantar_dash.workflows.thermal_person import visits
+from plantar_dash.workflows.thermograms import KINDS, feet_of
+
+KIND = "thermal"
+_FEATURES_KEY = "thermal features 1"  # Raise the number whenever a change alters the features of some foot.
+_CONTROL_LIKE = re.compile(r"control|healthy|volunteer|\b(cg|hc|ctrl)\b|\bnon?[- ]?diabet", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ThermalRequest:
+    """`positive` is told from the group `against`, or from all others. `features_only` skips left against right too."""
+
+    selection: Selection = field(default_factory=Selection)
+    positive: str | None = None
+    against: str | None = None
+    seed: int = 0
+    features_only: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Foot:
+    entry: Entry
+    features: FootFeatures
+
+
+@dataclass(frozen=True, eq=False)
+class GroupCurves:
+    group: str
+    side: Side
+    mean: Curves
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Left against right in a person's latest session that allows it."""
+
+    key: str
+    session: str
+    flagged: list[Site]
+    confirmed: list[Site]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    positive: str
+    against: list[str]
+    found: Classification
+
+
+@dataclass(frozen=True, eq=False)
+class Thermal:
+    """`feet` are in order of time. `model` is the reason where there is none."""
+
+    request: ThermalRequest
+    set: RecordingSet
+    people: dict[str, Participant]
+    feet: list[Foot]
+    curves: list[GroupCurves]
+    pairs: list[Pair]
+    model: Model | str
+    left_out: list[LeftOut]
+
+    def group_of(self, key: str) -> str:
+        return self.people[key].group or NO_GROUP
+
+    @cached_property
+    def groups(self) -> list[str]:
+        return [*group_names(self.people), *[NO_GROUP] * any(not person.group for person in self.people.values())]
+
+    @cached_property
+    def latest(self) -> list[Foot]:
+        """Each person once per side."""
+        return list({(foot.entry.label.key, foot.features.side): foot for foot in self.feet}.values())
+
+    def feet_in(self, group: str, side: Side | None = None) -> list[Foot]:
+        own = (foot for foot in self.latest if self.group_of(foot.entry.label.key) == group)
+        return [foot for foot in own if side in (None, foot.features.side)]
+
+
+def thermogram_sets(study: Study) -> list[tuple[RecordingSet, int]]:
+    return sets_by_size(recordings.entries(study, KINDS))
+
+
+def current_fingerprint(study: Study, request: ThermalRequest) -> str | None:
+    try:
+        return select(study, request.selection, KINDS).fingerprint
+    except Refused:
+        return None
+
+
+def _compared_groups(request: ThermalRequest, groups: list[str]) -> tuple[str, list[str]] | str:
+    """The positive group and the others, or why there are none."""
+    spelt = {group.casefold(): group for group in groups} | {group: group for group in groups}
+
+    def called(name: str | None) -> str | None:
+        if name and not (name in spelt or name.casefold() in spelt):
+            raise Refused(f"No thermogram belongs to a group “{name}”. The groups are: {', '.join(groups) or 'none'}.")
+        return name and (spelt.get(name) or spelt[name.casefold()])
+
+    positive, against = called(request.positive), called(request.against)
+    if positive and positive == against:
+        raise Refused("A group cannot be told from itself. Choose two different groups.")
+    if len(groups) < 2:
+        return "Classification needs two groups. Add a participant sheet with a group column."
+    if not positive:
+        if len(groups) > 2:
+            return f"There are {len(groups)} groups ({listing(groups)}). Choose which to tell apart."
+        positive = min(groups, key=lambda name: (name == against, name != PATIENT, bool(_CONTROL_LIKE.search(name))))
+    return positive, [against] if against else [group for group in groups if group != positive]
+
+
+def _model(result: Thermal, progress: Progress) -> Model | str:
+    if isinstance(compared := _compared_groups(result.request, group_names(result.people)), str):
+        return compared
+    name, against = compared
+    feet = [foot for group in (name, *against) for foot in result.feet_in(group)]
+    keys, people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)
+    positive = np.array([result.people[key].group == name for key in keys])
+    if not enough(positive):
+        sizes = f"{positive.sum()} and {(~positive).sum()}"
+        return f"Classification needs at least {LEAST_PEOPLE} people in each group, and there are {sizes}."
+    ages = np.array([result.people[key].age_years for key in keys], dtype=float)
+    found = classify([foot.features for foot in feet], people, positive, ages, result.request.seed, progress)
+    return Model(name, against, found)
+
+
+def _pairs(study: Study, cohort: Cohort, progress: Progress) -> list[Pair]:
+    own, pairs = defaultdict(list), []
+    for entry in cohort.entries:
+        own[entry.label.key].append(replace(entry, attached=()))  # Pictures and angiosomes need not be read.
+    for number, (key, entries) in enumerate(own.items()):
+        progress(number / len(own), "Comparing left with right")
+        comparable = [visit for visit in visits(study, entries)[0] if visit.asymmetry and visit.asymmetry.comparable]
+        pairs += [Pair(key, visit.entry.label.session, visit.flagged, visit.confirmed) for visit in comparable[:1]]
+    return pairs
+
+
+def _mean_curves(curves: list[Curves]) -> Curves:
+    profile_c = np.mean([one.profile_c for one in curves], axis=0).round(3)
+    return Curves(mean_densities([one.densities for one in curves]), profile_c)
+
+
+def analyse_thermograms(study: Study, request: ThermalRequest, progress: Progress = silent) -> int:
+    def measure_stored(entry: Entry, _layout: Layout) -> list[tuple[FootFeatures, Curves]]:
+        return [measure(foot) for foot in feet_of(study, entry)]
+
+    cohort = select(study, request.selection, KINDS)
+    request = replace(request, selection=replace(request.selection, set=cohort.set))
+    if earlier := results.reuse(study, KIND, request, cohort.fingerprint):
+        return earlier
+    key, kind = fingerprint(_FEATURES_KEY), list[tuple[FootFeatures, Curves]]
+    measured = measure_each(study, cohort, key, measure_stored, kind, part(progress, 0, 0.3))
+    if not measured.features:
+        raise Refused(f"No thermogram could be analysed.{measured.example_left_out}")
+    images = zip(measured.cohort.entries, measured.features, strict=True)
+    curves = {Foot(entry, features): own for entry, feet in images for features, own in feet}
+    feet = sorted(curves, key=lambda foot: (foot.entry.label.key, foot.entry.label.time_order))
+    reason = "Only the features were asked for."
+    result = Thermal(request, cohort.set, measured.cohort.people, feet, [], [], reason, measured.left_out)
+    means = [
+        GroupCurves(group, side, _mean_curves([curves[foot] for foot in own]))
+        for group in result.groups
+        for side in SIDES
+        if (own := result.feet_in(group, side))
+    ]
+    result = replace(result, curves=means)
+    if not request.features_only:
+        model = _model(result, part(progress, 0.3, 0.8))
+        result = replace(result, model=model, pairs=_pairs(study, measured.cohort, part(progress, 0.8, 1)))
+    summary = f"{count(len(feet), 'foot')} of {count(len(result.people), 'person')}"
+    return results.add(study, KIND, request, cohort.fingerprint, summary, result, cohort.sources)
+
+
+def load_thermal(study: Study, result_id: int) -> Thermal:
+    return results.load(study, KIND, result_id, Thermal)
+
+
+def model_for(entry: Entry, result: Thermal) -> Model:
+    """The result's model, if it may score this recording."""
+    if isinstance(result.model, str):
+        raise Refused(f"This analysis has no model. {result.model}")
+    if entry.set != result.set:
+        raise Refused(f"It is of another kind ({entry.set}) than the model ({result.set}).")
+    return result.model
+
+
+def feet_in_files(
+    study: Study, files: Iterable[tuple[str, Path]], result: Thermal, progress: Progress = silent
+) -> tuple[list[list[Foot]], list[tuple[str, str]]]:
+    """The feet that this model can score, by person and session, and the path and reason for all else."""
+    from plantar_dash.workflows.describing import measure_files
+
+    def feet(entry: Entry, signal: Signal, _layout: Layout) -> list[Foot]:
+        if entry.kind == "thermogram part":  # The model takes temperatures alone.
+            return []
+        model_for(entry, result)
+        upright = upright_feet(signal.values.astype(float), entry.label.side, entry.seeds)
+        return [Foot(entry, measure(foot)[0]) for foot in upright]
+
+    found, sessions = measure_files(study, files, feet, progress), defaultdict(list)
+    for foot in (foot for one in found if not isinstance(one.outcome, str) for foot in one.outcome):
+        sessions[foot.entry.label.key, foot.entry.label.session].append(foot)
+    return list(sessions.values()), [(one.path, one.outcome) for one in found if isinstance(one.outcome, str)]

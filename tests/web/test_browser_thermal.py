@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+from tests.study.test_thermal import cohort
+from tests.web.test_browser import go_to
+
+
+def test_groups_are_chosen_and_the_model_is_saved_and_used(dashboard, study, add):
+    add(cohort("A", "B", "C"))
+    page = dashboard(study)
+    go_to(page, "Temperature")
+    page.select_option("#thermal-positive", label="C")
+    page.get_by_role("button", name="Analyse the thermograms").click()
+    expect(page.locator(".headline")).to_contain_text("median temperature averages")
+    page.get_by_role("link", name="Classification").click()
+    expect(page.locator(".headline")).to_contain_text("tells group “C” from group “A” and group “B”")
+    page.fill("#model-name", "Warm")
+    page.get_by_role("button", name="Save the model").click()
+    expect(page.get_by_text("Saved as Warm.")).to_be_visible()
+    page.get_by_role("link", name="A person").click()
+    expect(page.locator(".headline")).to_contain_text("No site differs")
+    expect(page.get_by_text("like group “C”")).to_be_visible()
+
+
+def test_the_demo_s_hot_spot_is_confirmed(dashboard, demo):
+    page = dashboard(demo)
+    go_to(page, "Temperature")
+    expect(page.get_by_text("Confirmed on consecutive days: 1 person")).to_be_visible()
+    page.get_by_role("link", name="A person").click()
+    expect(page.locator(".headline")).to_contain_text("Confirmed: the right foot")
+    page.get_by_label("Session").select_option(index=2)
+    expect(page.locator(".headline")).to_contain_text("No site differs")
