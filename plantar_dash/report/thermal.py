@@ -91,7 +91,7 @@ def regions_table(result: Thermal) -> Table:
 def fit_table(result: Thermal) -> Table:
     def tested(feet: list[Foot], region: int) -> list[Cell]:
         if not (known := [p for foot in feet if np.isfinite(p := foot.features.normal_p[region])]):
-            return [None, None]
+            return ["too small", "–"]
         return [f"{sum(p < 0.05 for p in known)} of {len(known)}", p_value(float(np.median(known)))]
 
     rows: list[list[Cell]] = [

@@ -27,5 +27,5 @@ def test_the_demo_s_hot_spot_is_confirmed(dashboard, demo):
     expect(page.get_by_text("Confirmed on consecutive days: 1 person")).to_be_visible()
     page.get_by_role("link", name="A person").click()
     expect(page.locator(".headline")).to_contain_text("Confirmed: the right foot")
-    page.get_by_label("Session").select_option(index=2)
+    page.get_by_label("Session").select_option(index=3)  # After a hidden placeholder, and latest first.
     expect(page.locator(".headline")).to_contain_text("No site differs")

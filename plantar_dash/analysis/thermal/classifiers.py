@@ -12,7 +12,7 @@ from plantar_dash.model.arrays import Floats, Ints
 Method = Literal["svm", "knn", "untuned svm"]
 # Penalty, and the kernel's gamma times the number of features. Of equally good settings the first wins.
 _SVM_GRID = {"svm": [(c, gamma) for gamma in (1.0, 0.3) for c in (1.0, 3.0, 10.0)], "untuned svm": [(1.0, 1.0)]}
-_NEIGHBOURS = (5, 9, 15, 3)
+_NEIGHBOURS: tuple[int, ...] = (5, 9, 15, 3)
 
 
 @dataclass(frozen=True, eq=False)
