@@ -58,7 +58,8 @@ class Label:
 
     @property
     def occasion(self) -> str:
-        return ", ".join(filter(None, (self.date or "undated", f"session {self.session}", self.footwear)))
+        session = None if self.session == self.date else f"session {self.session}"
+        return ", ".join(filter(None, (self.date or "undated", session, self.footwear)))
 
     @property
     def is_barefoot(self) -> bool:

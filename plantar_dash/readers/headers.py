@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import CM_PER, KG_PER, SECONDS_PER, SENSOR_UNITS
@@ -23,6 +24,7 @@ def unit_spelling(text: str) -> str:
     return re.sub(r"[\s\[\]()]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+@lru_cache(maxsize=4096)  # Every reader asks about the same headings, and so does every file of a batch.
 def split_unit(heading: str) -> tuple[str, str]:
     """`D1 [kPa]`, `D1 (kPa)` and `d1_kpa` all give `("d1", "kpa")`."""
     heading = unicodedata.normalize("NFKC", heading)
@@ -90,7 +92,8 @@ class HeadedTable:
 
 def find_header(grid: Grid, role_of: Callable[[str], str | None]) -> Header | None:
     """The row with the most understood names, which skips titles and export details above it."""
-    rows = [[None if cell[:1].isdigit() else role_of(split_unit(cell)[0]) for cell in row] for row in grid.head]
+    role_of_cell = cache(lambda cell: role_of(split_unit(cell)[0]))
+    rows = [[None if cell[:1].isdigit() else role_of_cell(cell) for cell in row] for row in grid.head]
     scores = [len(set(roles) - {None}) for roles in rows]
     if not any(scores):
         return None

@@ -23,6 +23,7 @@ HEAD_ROWS = 60
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _SPACED_NUMBERS = re.compile(r" *[-+\d.e]+( +[-+\d.e]+)+\s*")
+_ALREADY_TIDY = re.compile(r"[!-~]*")
 _FENCE_OR_COMMENT = re.compile(r"\s*(```|#)")
 
 T = TypeVar("T")
@@ -166,8 +167,9 @@ class TextGrid:
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
 
     def row(self, index: int) -> list[str]:
-        lines = [line[: csv.field_size_limit()] for line in self._head_lines[index : index + 1]]
-        return [tidy(cell) for cell in next(self._reader(lines), [])]
+        line = "".join(self._head_lines[index : index + 1])[: csv.field_size_limit()].rstrip("\r\n")
+        cells: list[str] = next(self._reader([line]), [])
+        return cells if _ALREADY_TIDY.fullmatch("".join(cells)) else [*map(tidy, cells)]
 
     @cached_property
     def head(self) -> list[list[str]]:

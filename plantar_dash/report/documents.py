@@ -8,6 +8,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.report import comparisons, person, sentences, tables
 from plantar_dash.report import study as about
+from plantar_dash.report.companions_of_person import companion_sections
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
 from plantar_dash.study import notes, results
@@ -90,7 +91,7 @@ def participant_report(
 ) -> Document:
     """It holds no other participant's identifier or individual data."""
     sections: list[Section | None] = []
-    every, lead = visits(member), ["There is no recording that can be analysed."]
+    every, lead = visits(member), ["There is no pressure recording that can be analysed."]
     if every:
         chosen = main_visit(study, every, visit_id)
         earlier = [visit for visit in every[: every.index(chosen) + 1] if visit.set == chosen.set][-_MOST_SESSIONS:]
@@ -107,6 +108,7 @@ def participant_report(
             last = chosen if chosen in walks else walks[-1]
             *old, new = view_visits(study, [v for v in walks[: walks.index(last) + 1] if v.set == last.set][-2:])
             sections.append(person.footwear_section(old[0] if old else None, new, FootwearRule()))
+    sections += companion_sections(study, member).values()
     first = Section("", lead, person.risk_facts(member.person))
     subtitle = (
         f"Plantar pressure report · printed {date.today()}" + " · withdrawn from the study" * member.person.withdrawn

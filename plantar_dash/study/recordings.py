@@ -1,6 +1,7 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
 import hashlib
+import io
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable
@@ -11,7 +12,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from plantar_dash.model.arrays import fingerprint, from_json, to_json
+from plantar_dash.model.arrays import Floats, fingerprint, from_json, to_json
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry, Marks, Quality, Signal
@@ -33,8 +34,8 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
 
 
 def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
-    rows = study.rows(f"SELECT id, data FROM recordings WHERE {condition}", *parameters)
-    return [replace(from_json(data, Entry), id=entry_id) for entry_id, data in rows]
+    query = f"SELECT json_set(data, '$.id', id) FROM recordings WHERE {condition}"
+    return [from_json(data, Entry) for (data,) in study.rows(query, *parameters)]
 
 
 def _joined(found: list[Entry]) -> list[Entry]:
@@ -56,10 +57,11 @@ def _joined(found: list[Entry]) -> list[Entry]:
     return [changed.get(one.id, one) for one in found]
 
 
-def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
+def _entries(study: Study, condition: str = "1", *parameters: object, joined: bool = True) -> list[Entry]:
     edits = corrections.edits(study, corrections.RECORDING)
     found = _stored(study, condition, *parameters)
-    return _joined([_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found])
+    found = [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
+    return _joined(found) if joined else found
 
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
@@ -79,7 +81,8 @@ def with_digest(study: Study, digest: str) -> list[Entry]:
 
 def of_participant(study: Study, participant: str) -> list[Entry]:
     key, moved = participant_key(participant), "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
-    return [one for one in _entries(study, f"participant = ? OR id IN ({moved})", key) if one.label.key == key]
+    found = _entries(study, f"participant = ? OR id IN ({moved})", key, joined=False)
+    return [one for one in found if one.label.key == key]
 
 
 def layout(study: Study, key: str) -> Layout:
@@ -98,6 +101,12 @@ def _signal_path(study: Study, entry_id: int) -> Path:
 def signal(study: Study, entry_id: int) -> Signal:
     with _LOADING, np.load(_signal_path(study, entry_id)) as arrays:
         return Signal(**arrays)
+
+
+def values(study: Study, entry_id: int) -> Floats:
+    """For an image, which has no times."""
+    with _LOADING, np.load(_signal_path(study, entry_id)) as arrays:
+        return arrays["values"]
 
 
 def keep_original(study: Study, sha256: str, data: bytes) -> None:
@@ -149,7 +158,8 @@ def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
     arrays: dict[str, Any] = {name: array for name, array in vars(samples).items() if array is not None}
     arrays["values"] = samples.values.astype(np.float32)
     with study.atomic_file(_signal_path(study, entry_id)) as stream:
-        np.savez(stream, **arrays)
+        np.savez(packed := io.BytesIO(), **arrays)  # Straight to a file, it seeks and flushes for every array.
+        stream.write(packed.getbuffer())
     return entry_id
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
@@ -21,7 +21,7 @@ from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
 from plantar_dash.study import erasure, outcomes, participants, recordings
-from plantar_dash.study.store import Study
+from plantar_dash.study.store import CATALOGUE, Study
 from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
 
@@ -30,7 +30,7 @@ SKIP = "skip"
 SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
 SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
 _ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
-_GROUP_S, _GROUP_BYTES = 0.1, 8_000_000
+_GROUP_S, _GROUP_BYTES = 0.2, 8_000_000
 _PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key)
 
 
@@ -241,7 +241,9 @@ def import_files(
 ) -> list[Outcome]:
     """`files` gives each file's name, with its folders, and its place on the disk."""
     with ExitStack() as open_archives:
-        items = list_items([(name, file) for name, file in files if not _is_own(study, file)], open_archives)
+        is_own = cache(partial(_is_own, study))
+        outside = [(name, f) for name, f in files if not is_own(f if f.name.startswith(CATALOGUE) else f.parent)]
+        items = list_items(outside, open_archives)
         return _import_items(study, items, answers or {}, progress, batch)
 
 

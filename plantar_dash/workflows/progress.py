@@ -16,6 +16,7 @@ Progress = Callable[[float, str], None]
 
 WORKERS = min(8, os.cpu_count() or 1)
 _BYTES_IN_FLIGHT = 100_000_000
+_WORTH_A_THREAD_BYTES = 150_000  # Below this the work is mostly Python, and threads only queue for its lock.
 
 
 def silent(_share: float, _message: str) -> None:
@@ -35,7 +36,12 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], size_bytes: Callable[
             size = size_bytes(item)
             while ahead and (len(ahead) > 2 * WORKERS or size + sum(s for _, s in ahead) > _BYTES_IN_FLIGHT):
                 yield ahead.popleft()[0].result()
-            ahead.append((pool.submit(work, item), size))
+            if size < _WORTH_A_THREAD_BYTES:
+                while ahead:
+                    yield ahead.popleft()[0].result()
+                yield work(item)
+            else:
+                ahead.append((pool.submit(work, item), size))
         while ahead:
             yield ahead.popleft()[0].result()
 

@@ -15,11 +15,11 @@ KINDS = ("thermogram",)
 
 def feet_of(study: Study, entry: Entry) -> list[ThermalFoot]:
     """One foot for a segmented thermogram, and one or two for a whole image."""
-    image = recordings.signal(study, entry.id).values.astype(float)
+    image = recordings.values(study, entry.id).astype(float)
     feet = upright_feet(image, entry.label.side, entry.seeds)
-    if not np.isnan(image).any():
+    if len(feet) > 1 or not np.isnan(image).any():
         return feet
-    parts = {name: recordings.signal(study, part_id).values for name, part_id in entry.attached}
+    parts = {name: recordings.values(study, part_id) for name, part_id in entry.attached}
     fitting = {name: values for name, values in parts.items() if values.shape[:2] == feet[0].temperature_c.shape}
     angiosomes = {name: ~np.isnan(fitting[name]) for name in ANGIOSOMES if name in fitting}
     return [replace(feet[0], picture=fitting.get("picture"), angiosomes=angiosomes if len(angiosomes) == 4 else {})]

@@ -64,7 +64,7 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     page = dashboard(demo)
     open_person(page, "DEMO-P01")
     expect(page.locator(".stat").first).to_contain_text("Risk category")
-    expect(page.locator(".pictures .heatmaplayer image")).to_have_count(4)
+    expect(page.locator(".pictures").first.locator(".heatmaplayer image")).to_have_count(4)
     page.get_by_label("New note").fill("Callus at MTB-3")
     page.get_by_role("button", name="Add the note").click()
     expect(page.locator(".note").first).to_contain_text("Callus at MTB-3")

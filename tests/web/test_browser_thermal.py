@@ -29,3 +29,15 @@ def test_the_demo_s_hot_spot_is_confirmed(dashboard, demo):
     expect(page.locator(".headline")).to_contain_text("Confirmed: the right foot")
     page.get_by_label("Session").select_option(index=3)  # After a hidden placeholder, and latest first.
     expect(page.locator(".headline")).to_contain_text("No site differs")
+
+
+def test_insole_temperatures_lead_to_their_own_profiles(dashboard, demo):
+    page = dashboard(demo)
+    page.goto("/temperature/insoles")
+    expect(page.get_by_text("Left and right differ most at")).to_be_visible()
+    page.get_by_role("button", name="Find temperature profiles").click()
+    expect(page.locator(".headline")).to_contain_text("3 reliable temperature profiles")
+    expect(page.locator("main")).not_to_contain_text("Relative pressure")
+    page.goto("/participants")
+    page.get_by_role("link", name="DEMO-P01").click()
+    expect(page.get_by_text("onfirmed").first).to_be_visible()

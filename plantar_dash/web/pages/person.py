@@ -7,6 +7,7 @@ from dash import ALL, Dash, Input, State, dcc, html
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.report import person as about
+from plantar_dash.report.companions_of_person import companion_sections
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, results, sections, tabs, ui
@@ -56,10 +57,22 @@ def _notes(study: Study, member: Member) -> html.Section:
 def layout(study: Study, query: controls.Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     risk, own = sections.facts(about.risk_facts(member.person)), dcc.Store("person", data=member.handle)
+    companions = [
+        sections.card(section, ui.go("More", ui.address(path, person=member.handle), primary=False))
+        for path, section in companion_sections(study, member).items()
+    ]
     if not (every := visits(member)):
+        report = ui.download("Report", ui.address("/download/participant.html", person=member.handle))
         words = "Their recordings are missing or left out; Sessions shows which."
         nothing = ui.empty("inbox", "No recording to show", words, ui.go("See the sessions", "/participants/sessions"))
-        return tabs.person_page(PATH, member, risk, nothing, _notes(study, member), own)
+        return tabs.person_page(
+            PATH,
+            member,
+            risk,
+            *([html.P(report), *companions] if companions else [nothing]),
+            _notes(study, member),
+            own,
+        )
     visit = main_visit(study, every, controls.whole_number(query, "visit"))
     (view,) = view_visits(study, [visit], controls.whole_number(query, "analysis"))
     analyses = {str(stored.id): stored.title for stored in usable_analyses(study, visit.set)}
@@ -88,6 +101,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         ui.finding(about.headline(view), compared),
         sections.card(about.feet_section(view, "medoid"), tools),
         *map(sections.card, detail),
+        *companions,
         html.Div([_similar(view), _notes(study, member)], className="columns"),
         own,
     )

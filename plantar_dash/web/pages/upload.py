@@ -10,7 +10,7 @@ from plantar_dash.model.outcome import Outcome, Status
 from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.report.table import Table
-from plantar_dash.study import outcomes
+from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs
 from plantar_dash.web.components import ui
@@ -66,6 +66,7 @@ def _formats() -> html.Section:
             [
                 html.B("Exports "),
                 "of pedar, emed, loadsol, Moticon, Tekscan, XSENSOR, stappone and footscan are recognised. "
+                "So are thermograms: FLIR JPEGs and matrices, and the Plantar Thermogram Database. "
                 "Other tables can be mapped.",
             ]
         ),
@@ -124,12 +125,12 @@ def _outcomes(study: Study) -> list[Any]:
     if latest := outcomes.latest_batch(study):
         totals = Counter(outcome.status for outcome in latest)
         words = listing(f"{totals[status]:,} {said}" for status, said in _STATUS_WORDS.items() if totals[status])
-        onwards = ui.go("Find profiles", "/clustering") if totals["imported"] else None
+        onwards = ui.go("Find profiles", "/clustering") if recordings.entries(study) else ui.go("Overview", "/")
         parts.append(
             ui.card(
                 f"Last upload, {count(len(latest), 'file')}: {words}",
                 _outcome_grid(latest, "outcomes"),
-                beside=onwards,
+                beside=onwards if totals["imported"] else None,
             )
         )
     shown = {outcome.id for outcome in latest}

@@ -1,0 +1,12 @@
+"""What the companion analyses add to a participant's page and report."""
+
+from plantar_dash.report import thermal_person
+from plantar_dash.report.document import Section
+from plantar_dash.study.store import Study
+from plantar_dash.workflows.roster import Member
+
+
+def companion_sections(study: Study, member: Member) -> dict[str, Section]:
+    """By the path of the view that has more."""
+    found = {"/temperature/person": thermal_person.section(study, member)}
+    return {path: section for path, section in found.items() if section}
