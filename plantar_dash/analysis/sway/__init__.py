@@ -1,0 +1,1 @@
+"""Quiet standing: sway measures, and clustering by dynamic time warping (DTW)."""
