@@ -2,7 +2,9 @@
 
 import importlib
 import sys
+from collections.abc import Iterator, Sequence
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -28,17 +30,33 @@ def default_starts(points: int) -> int:
     return 100 if points <= 300 else 20
 
 
+def classic_run(distances: Floats, k: int) -> Any:
+    """Build-and-swap PAM. A run has `labels`, `medoids` and `loss`."""
+    return _kmedoids.fastpam1(distances, k, init="build")
+
+
+def seeded_runs(distances: Floats, k: int, seed: int, starts: int) -> Iterator[Any]:
+    """FasterPAM from random medoids."""
+    generator = np.random.default_rng([seed, k])
+    for _ in range(starts):
+        start = generator.choice(len(distances), k, replace=False).astype(np.uintp)
+        yield _kmedoids.fasterpam(distances, start, n_cpu=1)
+
+
+def cheapest(losses: Sequence[float]) -> int:
+    """The earliest wins a tie. A gain within rounding is a tie, because rounding depends on the unit."""
+    best = 0
+    for index, loss in enumerate(losses):
+        if loss < losses[best] * (1 - 1e-6):
+            best = index
+    return best
+
+
 def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -> Ints:
     """Labels of the cheapest among classic PAM and `starts` seeded runs of FasterPAM."""
-    generator = np.random.default_rng([seed, k])
-    best = _kmedoids.fastpam1(distances, k, init="build")
-    for _ in range(default_starts(len(distances)) if starts is None else starts):
-        start = generator.choice(len(distances), k, replace=False).astype(np.uintp)
-        run = _kmedoids.fasterpam(distances, start, n_cpu=1)
-        # A gain within rounding is a tie, and rounding depends on the unit of pressure.
-        if run.loss < best.loss * (1 - 1e-6):
-            best = run
-    return np.asarray(best.labels, dtype=int)
+    starts = default_starts(len(distances)) if starts is None else starts
+    runs = [classic_run(distances, k), *seeded_runs(distances, k, seed, starts)]
+    return np.asarray(runs[cheapest([run.loss for run in runs])].labels, dtype=int)
 
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:
