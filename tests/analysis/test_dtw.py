@@ -142,7 +142,7 @@ def test_copies_of_three_slots(method):
     matrix = dtw.distance_matrix(slots)
     (found,) = cluster(slots, matrix, method, [3], 0)
     assert found.labels == [0] * 5 + [1] * 3 + [2]
-    assert found.indices == Indices(None, 0, None)
+    assert found.indices == Indices(None, pytest.approx(0), None)
     with pytest.raises(Refused, match="these trials give 3"):
         cluster(slots, matrix, method, [3, 4], 0)
 

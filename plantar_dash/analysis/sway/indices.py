@@ -48,4 +48,5 @@ def _dunn(matrix: Floats, labels: Ints) -> float | None:
 
 
 def _ratio(above: float, below: float) -> float | None:
-    return float(above / below) if below > 0 else None
+    # The average of identical slots differs from them by rounding, which still counts as zero.
+    return float(above / below) if below > 1e-12 * above else None
