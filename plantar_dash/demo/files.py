@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plantar_dash.demo import thermograms, walking
+from plantar_dash.demo import sway, thermograms, walking
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.follow_up import footwear_pair, repeat_sessions
 from plantar_dash.demo.temperatures import WARMING_PATTERNS, insole_temperatures
@@ -93,7 +93,7 @@ def _walks(random: np.random.Generator, people: list[Participant]) -> Iterator[t
 def write_companions(folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0) -> list[Path]:
     """Recordings of the same people for the companion analyses, each kind in a folder of its own."""
     people, paths = [person for person, _ in cohort(patients, volunteers, seed)], []
-    for number, files in enumerate((_walks, thermograms.files), 2):
+    for number, files in enumerate((_walks, thermograms.files, sway.files), 2):
         for name, text in files(np.random.default_rng([seed, number]), people):
             paths.append(folder / name)
             paths[-1].parent.mkdir(parents=True, exist_ok=True)

@@ -56,6 +56,7 @@ class Layout:
 
     Sensors lie at `positions`, each (across, along), or else in a `matrix`, whose regions get their sensors from a
     mask on each footprint. `sensor_cm2` is given only where sensors of about that size cover the whole sole.
+    A trial of sway has no sensors, but `points` with a channel for each axis.
     """
 
     device: str
@@ -66,6 +67,7 @@ class Layout:
     sensor_cm2: float | None = None
     saturation_kpa: float | None = None
     quantity: Quantity = "pressure"
+    points: tuple[str, ...] = ()
 
     @property
     def channels(self) -> int:

@@ -1,6 +1,7 @@
 """One foot in one session."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal
@@ -17,10 +18,12 @@ SIDES: tuple[Side, Side] = ("left", "right")
 Activity = Literal["standing", "walking"]
 # The values of "steps" are rows of `STEP_FEATURES`. Those of a "thermogram" are its image, NaN off a segmented foot.
 # A "thermogram part" is one's false-colour picture or an angiosome, and names itself in its label's `trial`.
-Kind = Literal["pressure", "steps", "thermogram", "thermogram part"]
+# Those of "sway" are the positions of its layout's `points`, in cm.
+Kind = Literal["pressure", "steps", "thermogram", "thermogram part", "sway"]
 # Near the top of any file, this keeps its recordings apart from real ones.
 SYNTHETIC_MARK = "Synthetic data from Plantar Dash"
 STEP_FEATURES = tuple(f"c{point}{axis}" for point in range(1, 6) for axis in "xy")
+_EXTENSIONS = re.compile(r"(\.(csv|tsv|tab|txt|text|dat|asc|asf|lst|c3d|trc|xlsx?|xlsm|ods|gz|zip))+$", re.IGNORECASE)
 
 
 class Phase(IntEnum):
@@ -71,10 +74,13 @@ class Label:
         parts = (self.session, self.trial, self.footwear or "", self.side or "")
         return (self.key, *(part.casefold() for part in parts))
 
-    def __str__(self) -> str:
+    @property
+    def without_side(self) -> str:
         trial = f"trial {self.trial}" if self.trial[:1].isdigit() else self.trial
-        parts = (self.participant, f"session {self.session}", trial, self.footwear, f"{self.side or 'unknown'} foot")
-        return ", ".join(filter(None, parts))
+        return ", ".join(filter(None, (self.participant, f"session {self.session}", trial, self.footwear)))
+
+    def __str__(self) -> str:
+        return f"{self.without_side}, {self.side or 'unknown'} foot"
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +200,15 @@ class Entry:
     @property
     def file(self) -> str:
         return file_name(self.path)
+
+    @property
+    def title(self) -> str:
+        """A trial of sway is of the whole person, not of a foot."""
+        return self.label.without_side if self.kind == "sway" else str(self.label)
+
+
+def without_extension(path: str) -> str:
+    return _EXTENSIONS.sub("", path)
 
 
 def file_name(path: str) -> str:

@@ -13,6 +13,7 @@ from plantar_dash.model.recording import SYNTHETIC_MARK, Recording
 from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
 from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.sway import c3d_file, marker_table, plate, trc, trial_sheet, vicon
 from plantar_dash.readers.thermal import database, images, matrix
 from plantar_dash.readers.vendors import (
     emed,
@@ -28,6 +29,7 @@ from plantar_dash.readers.vendors import (
 
 # Each module has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
 READERS = {
+    "c3d": c3d_file,
     "thermal image": images,
     "thermogram database": database,
     "unsupported": unsupported,
@@ -39,10 +41,15 @@ READERS = {
     "stappone": stappone,
     "loadsol": loadsol,
     "footscan": footscan,
+    "trc": trc,
+    "vicon": vicon,
+    "force plate": plate,
+    "marker table": marker_table,
     "temperature matrix": matrix,
     "plain": plain,
     "step table": step_table,
     "gaitpdb": gaitpdb,
+    "sheet of trials": trial_sheet,
     "participant sheet": sheet,
     "mapped table": mapped,
 }
@@ -57,9 +64,11 @@ def open_source(path: str, data: bytes, answers: Mapping[str, str] | None = None
     return Source(path, data, answers or {})
 
 
-def read_file(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> tuple[str, Contents]:
+def read_file(
+    path: str, data: bytes, answers: Mapping[str, str] | None = None, *, as_filed: bool = False
+) -> tuple[str, Contents]:
     """The format's name and what the file holds."""
-    source = open_source(path, data, answers)
+    source = replace(open_source(path, data, answers), as_filed=as_filed)
     for name, reader in READERS.items():
         if reader.recognises(source):
             return name, _marked_if_synthetic(_without_blank_feet(reader.read(source)), source)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from plantar_dash.model.participant import PATIENT, VOLUNTEER
-from plantar_dash.model.recording import Label, Side
+from plantar_dash.model.recording import Label, Side, without_extension
 from plantar_dash.readers.table import tidy
 
 SIDE_NAMES: dict[str, Side] = {
@@ -14,7 +14,6 @@ SIDE_NAMES: dict[str, Side] = {
 # The Plantar Thermogram Database starts each ID with its group.
 DATABASE_GROUPS = {"CG": VOLUNTEER, "DM": PATIENT}
 
-_EXTENSIONS = re.compile(r"(\.(csv|tsv|tab|txt|text|dat|asc|asf|lst|xlsx?|xlsm|ods|gz|zip))+$", re.IGNORECASE)
 _COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)|[ _-]+(copy|kopie)( \d+)?)+$", re.IGNORECASE)
 _SIDE_AT_END = re.compile(r"(?:^|[ _.-]+|(?<=\d))(l|r|left|right|links|rechts)(?:[ _-]?foot)?$", re.IGNORECASE)
 _SESSION_WORD = r"(?:session|visit|day|ses|s|v)[ _-]?"
@@ -36,7 +35,7 @@ def session_name(text: str) -> str:
 
 
 def stem(path: str) -> str:
-    return _COPY_MARK.sub("", _EXTENSIONS.sub("", tidy(path.rpartition("/")[2])))
+    return _COPY_MARK.sub("", without_extension(tidy(path.rpartition("/")[2])))
 
 
 def _person_and_session(name: str) -> tuple[str, str | None]:
@@ -55,7 +54,7 @@ def label_from_path(path: str) -> Label:
     name, side = stem(path), None
     if match := _SIDE_AT_END.search(name):
         name, side = name[: match.start()], SIDE_NAMES[match[1].casefold()]
-    folders = [tidy(_EXTENSIONS.sub("", folder)) for folder in path.split("/")[:-1]]
+    folders = [tidy(without_extension(folder)) for folder in path.split("/")[:-1]]
     folder_session = None
     while folders:
         nearest = folders[-1]

@@ -69,14 +69,14 @@ def _database_group(participant_id: str | None, stated: str | None) -> str | Non
     return DATABASE_GROUPS[match[1]] if match and stated in (None, match[1]) else stated
 
 
-def _is_about_person(ids: list[str | None], values: list[Any]) -> bool:
+def is_about_person(ids: list[str | None], values: list[Any]) -> bool:
     """Not so a column that differs between one person's rows, as in a table of feet or trials."""
     stated = {(participant_key(one or ""), value) for one, value in zip(ids, values, strict=True) if value is not None}
     return len(stated) == len(dict(stated))
 
 
-def _headers(source: Source) -> list[Header]:
-    headers = []
+def headers(source: Source) -> list[Header]:
+    found = []
     for grid in source.grids:
         if (header := find_header(grid, _ROLES.get)) and "id" in header.roles:
             names = {split_unit(name)[0] for name in grid.head[header.row]}
@@ -87,19 +87,19 @@ def _headers(source: Source) -> list[Header]:
                 len(set(header.roles) - {"id", None}) > bool(numbers and numbers.header_row != header.row)
                 or not is_recording
             ):
-                headers.append(header)
-    return headers
+                found.append(header)
+    return found
 
 
 def recognises(source: Source) -> bool:
-    return bool(_headers(source))
+    return bool(headers(source))
 
 
 def read(source: Source) -> Contents:
     people: dict[str, Participant] = {}
     rows = []
-    for header in _headers(source):
-        for line, person in _read_rows(header, source):
+    for header in headers(source):
+        for line, person in read_rows(header, source):
             known = people.get(participant_key(person.id), person)
             merged = known.updated_with(person)
             if merged.updated_with(known) != merged:
@@ -113,16 +113,16 @@ def read(source: Source) -> Contents:
     return Contents(participants=tuple(people.values()), participant_rows=tuple(rows))
 
 
-def _read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
+def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     data = header.read()
     data.table.require_whole_rows(allow_short=True)
     if is_workbook := _is_thermogram_workbook(header):
         data = _without_foot_columns(data)
     data = data.keeping([spelling(text) not in _SUMMARY_ROWS for text in data.columns["id"].values(str)])
-    fields: dict[str, list[Any]] = {role: column.values(_text) for role, column in data.columns.items()}
-    other = {column.name: column.values(_text) for column in data.unknown if column.name}
+    fields: dict[str, list[Any]] = {role: column.values(cell_text) for role, column in data.columns.items()}
+    other = {column.name: column.values(cell_text) for column in data.unknown if column.name}
     is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= set(map(spelling, other))
-    other = {name: values for name, values in other.items() if _is_about_person(fields["id"], values)}
+    other = {name: values for name, values in other.items() if is_about_person(fields["id"], values)}
 
     fields |= _measures(data, source)
     if is_workbook:
@@ -147,7 +147,7 @@ def _read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     return rows
 
 
-def _text(text: str) -> Any:
+def cell_text(text: str) -> Any:
     return None if text.casefold() in MISSING - {"none"} else text
 
 
@@ -167,7 +167,7 @@ def _sex_codes(column: Column, source: Source) -> dict[str, str]:
 def _sex_parser(sexes: dict[str, str]) -> Callable[[str], str | None]:
     def parse(text: str) -> str | None:
         name = spelling(text.removesuffix(".0"))
-        if _text(text) is not None and name not in sexes:
+        if cell_text(text) is not None and name not in sexes:
             raise ValueError("is not a sex. Write f, m or other, or leave the cell empty.")
         return sexes.get(name)
 

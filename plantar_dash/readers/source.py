@@ -10,6 +10,7 @@ import charset_normalizer
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Recording, Rows
+from plantar_dash.model.sway import TrialRow
 from plantar_dash.readers.table import Grid, TextGrid, workbook_grids
 
 # Left to choose among all encodings, the library takes a short Windows file with one "°" for Big5.
@@ -26,13 +27,17 @@ class Contents:
     notes: tuple[str, ...] = ()
     mapping_key: str | None = None
     participant_rows: tuple[tuple[str, Rows], ...] = ()
+    trials: tuple[TrialRow, ...] = ()
 
 
 @dataclass(frozen=True)
 class Source:
+    """With `as_filed`, a trial of sway keeps all its points and the file's axes, and need not be of standing."""
+
     path: str
     data: bytes
     answers: Mapping[str, str] = field(default_factory=dict)
+    as_filed: bool = False
 
     @cached_property
     def text(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, fingerprint, from_json, to_json
+from plantar_dash.model.arrays import Floats, field_values, fingerprint, from_json, to_json
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry, Marks, Quality, Signal
@@ -90,7 +90,9 @@ def layout(study: Study, key: str) -> Layout:
 
 
 def add_layout(study: Study, new: Layout) -> str:
-    study.write("INSERT OR IGNORE INTO layouts VALUES (?, ?)", key := fingerprint(new), to_json(new))
+    # Insoles keep the keys that they had before layouts gained `points`, and so stay in one pool.
+    key = fingerprint({name: value for name, value in field_values(new).items() if name != "points" or value})
+    study.write("INSERT OR IGNORE INTO layouts VALUES (?, ?)", key, to_json(new))
     return key
 
 
@@ -156,7 +158,7 @@ def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
         to_json(new),
     )
     arrays: dict[str, Any] = {name: array for name, array in vars(samples).items() if array is not None}
-    arrays["values"] = samples.values.astype(np.float32)
+    arrays["values"] = samples.values.astype(np.float64 if new.kind == "sway" else np.float32)
     with study.atomic_file(_signal_path(study, entry_id)) as stream:
         np.savez(packed := io.BytesIO(), **arrays)  # Straight to a file, it seeks and flushes for every array.
         stream.write(packed.getbuffer())
@@ -181,7 +183,7 @@ def set_quality(study: Study, entry_id: int, quality: Quality) -> None:
 
 
 def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> None:
-    """For erasure alone: change what was imported, given each line as imported and as corrected."""
+    """For erasure and sheets of trials: change what was imported, given each line as imported and as corrected."""
     for stored, current in zip(_stored(study), _entries(study), strict=True):
         if (line := rewritten(stored, current)) != stored:
             _write_line(study, line)

@@ -84,6 +84,7 @@ CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, dat
 
 _CHANGES_V2 = """
 ALTER TABLE reference_names ADD COLUMN kind TEXT NOT NULL DEFAULT 'profiles';
+CREATE TABLE trials (name TEXT PRIMARY KEY, participant TEXT NOT NULL, data TEXT NOT NULL);
 UPDATE recordings SET data = json_set(data, '$.has_temperature', json('true')) WHERE has_temperature(id)
 """
 

@@ -73,7 +73,7 @@ def _settle(study: Study, entry_ids: list[int]) -> None:
         for other in recordings.of_participant(study, entry.label.participant):
             if other.id != entry.id and (other.label.slot, other.set) == (entry.label.slot, entry.set):
                 raise Refused(
-                    f"{entry.label} is already taken by {other.file}. Swap left and right together, or give this "
+                    f"{entry.title} is already taken by {other.file}. Swap left and right together, or give this "
                     "recording another session or trial."
                 )
         signal, layout = recordings.signal(study, entry.id), recordings.layout(study, entry.layout_key)
@@ -101,7 +101,7 @@ def correct_recording(study: Study, entry_id: int, wanted: Mapping[str, Any], re
         if not (changes := _differing(before, wanted)):
             return False
         _check(study, entry, changes)
-        corrections.apply(study, RECORDING, {entry_id: changes}, f"{entry.label}: {_words(before, changes)}", reason)
+        corrections.apply(study, RECORDING, {entry_id: changes}, f"{entry.title}: {_words(before, changes)}", reason)
         _settle(study, [entry_id])
     return True
 
@@ -109,7 +109,7 @@ def correct_recording(study: Study, entry_id: int, wanted: Mapping[str, Any], re
 def confirm_side(study: Study, entry_id: int) -> None:
     """Staff vouch for a side that was detected from the footprint."""
     entry = require_entry(study, entry_id)
-    corrections.apply(study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.label}: side confirmed", "")
+    corrections.apply(study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.title}: side confirmed", "")
 
 
 def swap_sides(study: Study, entry_id: int, reason: str = "") -> None:

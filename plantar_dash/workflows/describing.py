@@ -11,6 +11,7 @@ from plantar_dash.analysis.footprints import separate_feet, with_regions
 from plantar_dash.analysis.profiles.episodes import detect_activity
 from plantar_dash.analysis.profiles.preprocess import preprocess
 from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analysis.sway.trial import trial_quality
 from plantar_dash.analysis.thermal.segmentation import upright_feet
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
@@ -37,6 +38,8 @@ def _why_no_feet(entry: Entry, signal: Signal) -> str | None:
 def assess_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
     if entry.kind == "thermogram":
         return Quality(unusable=_why_no_feet(entry, signal))
+    if entry.kind == "sway":
+        return trial_quality(signal)
     if entry.kind != "pressure":
         return entry.quality
     foot, unusable = None, entry.cut_off

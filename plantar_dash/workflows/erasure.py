@@ -18,6 +18,7 @@ from plantar_dash.study import (
     recordings,
     references,
     results,
+    trials,
 )
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import uploads
@@ -107,7 +108,8 @@ def erase(study: Study, key: str) -> None:
             raise Refused("An import or analysis is running. Let it finish or cancel it, then erase.")
         keys, mention = set(map(participant_key, found.names)), erasure.mention_of(found.names)
         free_text = erasure.mention_in_free_text(found.names)
-        erasure.remember(study, [*keys, *(entry.digest for entry in found.entries)])
+        trial_names = trials.names_of(study, keys, found.entries)
+        erasure.remember(study, [*keys, *trial_names, *(entry.digest for entry in found.entries)])
         for stored in found.results:
             results.delete(study, stored.id)
         held = {
@@ -121,6 +123,7 @@ def erase(study: Study, key: str) -> None:
         _erase_files(study, found)
         corrections.erase(study, keys, [entry.id for entry in found.entries], mention, free_text, ERASED)
         participants.erase(study, keys, free_text, ERASED)
+        trials.erase(study, trial_names, free_text, ERASED)
         notes.erase(study, keys, free_text, ERASED)
         references.erase(study, free_text)
         jobs.delete_all(study)

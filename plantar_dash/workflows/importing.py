@@ -13,14 +13,14 @@ from pathlib import Path
 from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, Recording
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, duration, listing
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.batch import Item, list_items
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
-from plantar_dash.study import erasure, outcomes, participants, recordings
+from plantar_dash.study import erasure, outcomes, participants, recordings, trials
 from plantar_dash.study.store import CATALOGUE, Study
 from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
@@ -79,16 +79,16 @@ def _admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
             return twin
     # Staff cannot know whose walk a public database has filed twice. Both are kept, and the overview says so.
     if any({twin.label.identity, new.label.identity} != {"published"} for twin in twins):
-        message = f"{new.label} has the same samples as {twins[0].label} in {twins[0].file}. Say whose they are."
+        message = f"{new.title} has the same samples as {twins[0].title} in {twins[0].file}. Say whose they are."
         _settle(study, SAME_SAMPLES, message, twins, answers)
 
     own = recordings.of_participant(study, new.label.participant)
     if rivals := [entry for entry in own if entry.label.slot == new.label.slot and entry.set == new.set]:
-        message = f"{new.label} is already stored from {rivals[0].file}, with other samples. Say which to keep."
+        message = f"{new.title} is already stored from {rivals[0].file}, with other samples. Say which to keep."
         if _settle(study, SAME_FOOT, message, rivals, answers) == "keep-both":
-            trials = (replace(new.label, trial=f"{new.label.trial} {n}".strip()) for n in range(2, len(own) + 3))
+            labels = (replace(new.label, trial=f"{new.label.trial} {n}".strip()) for n in range(2, len(own) + 3))
             taken = {entry.label.slot for entry in own}
-            return replace(new, label=next(label for label in trials if label.slot not in taken))
+            return replace(new, label=next(label for label in labels if label.slot not in taken))
     return new
 
 
@@ -98,7 +98,7 @@ def _doubts(added: list[Entry]) -> list[str]:
     usable = [entry for entry in added if not entry.quality.unusable]
     if any(entry.label.side_detected for entry in usable):
         doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
-    if any(entry.label.side is None for entry in usable):
+    if any(entry.label.side is None and entry.kind != "sway" for entry in usable):
         doubts.append("The file does not say left or right; please set it.")
     if kinds := dict.fromkeys(flag.kind for entry in usable for flag in entry.quality.flags):
         doubts.append(f"Flagged and kept: {', '.join(kinds)}.")
@@ -109,11 +109,13 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
     path, sha256, contents = parsed.item.path, str(parsed.sha256), parsed.contents
     said, added, repeated, twins = [], [], [], set[str]()
     new_people, changed_people = participants.merge(study, contents.participants)
-    if new_people or changed_people:
+    changed_trials = trials.merge(study, contents.trials)
+    if new_people or changed_people or changed_trials:
         recordings.add_file(study, sha256, parsed.format, parsed.data, {key for key, _ in contents.participant_rows})
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
+        said += [f"{count(len(contents.trials), 'trial')} listed."] if contents.trials else []
     for described, recording in parsed.feet:
-        entry = _admit(study, described, answers)
+        entry = _admit(study, trials.labelled(study, described), answers)
         if entry.id:
             repeated.append(entry)
             continue
@@ -127,10 +129,12 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         many = (
             f"{count(len(added), 'foot')} of {added[0].label.participant if people == 1 else count(people, 'person')}."
         )
-        said.append(f"{added[0].label}." if len(added) == 1 else many)
+        said.append(f"{added[0].title}." if len(added) == 1 else many)
     if not said:
         reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
         return Outcome(path, "duplicate", reason, sha256=sha256)
+    if added and added[0].kind == "sway":
+        said.append(f"{duration(added[0].duration_s)} of quiet standing: {added[0].set.device}.")
     if others := twins - {entry.label.participant for entry in added}:
         said.append(f"The samples are the same as those of {listing(sorted(others))}.")
     if repeated:

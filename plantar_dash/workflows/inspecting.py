@@ -38,6 +38,16 @@ def _matrix_facts(matrix: Matrix, values: Floats) -> dict[str, Any]:
     }
 
 
+def _point_facts(recording: Recording) -> list[dict[str, Any]]:
+    """Means are along the file's own axes."""
+    names, facts = recording.layout.points, []
+    for name, track in zip(names, np.split(recording.signal.values, len(names), axis=1), strict=True):
+        seen = track[~np.isnan(track[:, 0])]
+        mean = [*map(_plain, seen.mean(axis=0))] if len(seen) else None
+        facts.append({"name": name, "missing": len(track) - len(seen), "mean": mean})
+    return facts
+
+
 def _facts(recording: Recording) -> dict[str, Any]:
     signal, label, values = recording.signal, recording.label, recording.signal.values
     return {
@@ -55,6 +65,7 @@ def _facts(recording: Recording) -> dict[str, Any]:
         "first_sensor_total": _plain(np.nansum(values[:, 0])),
         "first_frame_total": _plain(np.nansum(values[0])),
         **({"matrix": _matrix_facts(matrix, np.nan_to_num(values))} if (matrix := recording.layout.matrix) else {}),
+        **({"points": _point_facts(recording)} if recording.kind == "sway" else {}),
     }
 
 
@@ -64,10 +75,11 @@ def inspect_file(path: Path, answers: Mapping[str, str]) -> dict[str, Any]:
         loads = [(item.path, item.load) for item in list_items([(path.as_posix(), path)], open_archives) if item.load]
         if len(loads) != 1:
             raise Refused(f"This holds {len(loads)} files to read, not one. Inspect them one by one, or import it.")
-        file_format, contents = read_file(loads[0][0], loads[0][1](), answers)
+        file_format, contents = read_file(loads[0][0], loads[0][1](), answers, as_filed=True)
     return {
         "format": file_format,
         "recordings": [_facts(recording) for recording in contents.recordings],
         "participants": [vars(person) for person in contents.participants],
+        **({"trials": len(contents.trials)} if contents.trials else {}),
         "notes": list(contents.notes),
     }

@@ -1,4 +1,4 @@
-"""What the user needs to map a held table: its first rows, and a first guess."""
+"""What the user needs to map a held table or a held file's markers: their names, and a first guess."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,13 @@ from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.layouts import STANDARD, Region
 from plantar_dash.model.mapping import MAPPING_QUESTION
 from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.sway import MARKERS_QUESTION
+from plantar_dash.model.wording import count
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.mapped import number_tables, parse_mapping
 from plantar_dash.readers.plain import column_role
+from plantar_dash.readers.sway import sites
 from plantar_dash.study import outcomes
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.importing import waiting_files
@@ -26,15 +29,22 @@ class HeldTable:
     preview: list[list[str]]
 
 
-def _held(study: Study, outcome_id: int) -> tuple[list[Outcome], str, bytes]:
+@dataclass(frozen=True)
+class HeldMarkers:
+    files: list[Outcome]
+    names: tuple[str, ...]
+    guesses: sites.Sites
+
+
+def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], str, bytes]:
     for group in waiting_files(study):
-        if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(MAPPING_QUESTION):
+        if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(kinds):
             return group, question.key, (study.originals / str(group[0].sha256)).read_bytes()
-    raise Refused("This table is no longer waiting for a mapping. See Upload for what became of it.")
+    raise Refused("This file is no longer waiting for a mapping. See Upload for what became of it.")
 
 
 def held_table(study: Study, outcome_id: int) -> HeldTable:
-    group, _, data = _held(study, outcome_id)
+    group, _, data = _held(study, outcome_id, MAPPING_QUESTION)
     table = number_tables(open_source(group[0].path, data))[0]
     spellings, units = zip(*map(split_unit, table.names), strict=True)
     regions = {region.name: region for region in STANDARD.regions}
@@ -42,11 +52,17 @@ def held_table(study: Study, outcome_id: int) -> HeldTable:
     return HeldTable(group, table.names, list(units), guesses, table.preview)
 
 
-def try_mapping(study: Study, outcome_id: int, mapping_json: str) -> None:
+def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
+    group, _, data = _held(study, outcome_id, MARKERS_QUESTION)
+    names = read_file(group[0].path, data, outcomes.answers(study), as_filed=True)[1].recordings[0].layout.points
+    return HeldMarkers(group, names, sites.guess(names))
+
+
+def try_mapping(study: Study, outcome_id: int, answer: str) -> None:
     """Refuse a mapping that fails on the very file it was made for, while the user can still mend it."""
-    group, key, data = _held(study, outcome_id)
+    group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION)
     try:
-        read_file(group[0].path, data, outcomes.answers(study) | {key: mapping_json})
+        read_file(group[0].path, data, outcomes.answers(study) | {key: answer})
     except NeedsInput:
         return  # The mapping works, and the import will ask its next question.
     except Refused as refusal:
@@ -57,6 +73,8 @@ def saved_answers(study: Study) -> dict[str, str]:
     """Each standing answer in words, by its question's key."""
 
     def words(key: str, answer: str) -> str:
+        if key.startswith(MARKERS_QUESTION):
+            return f"markers for {count(answer.count(':'), 'site')} of the body"
         if not key.startswith(MAPPING_QUESTION):
             return f"{' '.join(key.split('-')[:2])}: {answer.replace('-', ' ')}"
         mapping = parse_mapping(answer)

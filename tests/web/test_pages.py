@@ -11,7 +11,7 @@ from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, fin
 from plantar_dash.workflows.roster import roster
 from tests.builders import recording
 
-NEED_A_SUBJECT = ("/upload/map", "/participants/person")
+NEED_A_SUBJECT = ("/upload/map", "/upload/markers", "/participants/person")
 
 
 def check(study, path, query=None):
@@ -40,7 +40,7 @@ def test_every_page_renders_for_other_methods(demo, distance, algorithm):
     request = ProfileRequest(method=Method(distance, algorithm))
     find_and_review(demo, request)
     compare_groups(demo, request)
-    for path in PAGES.keys() - {"/upload/map"}:
+    for path in PAGES.keys() - {"/upload/map", "/upload/markers"}:
         check(demo, path)
 
 
@@ -66,7 +66,7 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
     find_and_review(study, ProfileRequest())
     compare_groups(study, ProfileRequest())
     drawn = ""
-    for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map"}):
+    for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map", "/upload/markers"}):
         parts = html.Div(
             html.Div(page.layout(study, {"colour": "<u>ward", "distance": "pairs", "person": roster(study)[0].handle}))
         )._traverse()

@@ -7,6 +7,7 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, dcc, html, no_update
 
 from plantar_dash.model.outcome import Outcome, Status
+from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.report.table import Table
@@ -23,6 +24,7 @@ from plantar_dash.workflows.uploads import ImportRequest
 PATH = "/upload"
 _KIND = "import"
 _MOST_QUESTIONS = 10
+_NEXT_STEPS = {"pressure": ("Find profiles", "/clustering"), "sway": ("See the sway", "/sway")}
 # In the order shown: what needs the user comes first.
 _STATUS_WORDS: dict[Status, str] = {
     "needs-input": "waiting for an answer",
@@ -70,6 +72,13 @@ def _formats() -> html.Section:
                 "Other tables can be mapped.",
             ]
         ),
+        html.P(
+            [
+                html.B("Quiet standing "),
+                "comes as markers (C3D, TRC, Vicon or a table) or a force plate's centre of pressure, with an "
+                "optional sheet of trials.",
+            ]
+        ),
         html.P([html.B("A participant sheet "), "has a row per person, with group, sex, age, height and weight."]),
         html.Div(
             [
@@ -88,14 +97,12 @@ def _question(group: list[Outcome]) -> html.Div:
         ui.small_button(words, {"held": first.id, "answer": answer}) for answer, words in options.items()
     ]
     if first.question and not first.question.options:
-        buttons.insert(
-            0,
-            dcc.Link(
-                "Say what the columns are",
-                href=ui.address("/upload/map", file=first.id),
-                className="btn btn-primary btn-sm",
-            ),
+        words, form = (
+            ("Say where the markers are", "/upload/markers")
+            if first.question.key.startswith(MARKERS_QUESTION)
+            else ("Say what the columns are", "/upload/map")
         )
+        buttons.insert(0, dcc.Link(words, href=ui.address(form, file=first.id), className="btn btn-primary btn-sm"))
     others = f" The answer also settles {count(len(group) - 1, 'more file')}." if len(group) > 1 else ""
     return ui.notice(
         [html.B(first.file), html.Div(first.reason + others), html.Div(buttons, className="answers")],
@@ -125,7 +132,8 @@ def _outcomes(study: Study) -> list[Any]:
     if latest := outcomes.latest_batch(study):
         totals = Counter(outcome.status for outcome in latest)
         words = listing(f"{totals[status]:,} {said}" for status, said in _STATUS_WORDS.items() if totals[status])
-        onwards = ui.go("Find profiles", "/clustering") if recordings.entries(study) else ui.go("Overview", "/")
+        kinds = {entry.kind for entry in recordings.entries(study, None)}
+        onwards = ui.go(*next((step for kind, step in _NEXT_STEPS.items() if kind in kinds), ("Overview", "/")))
         parts.append(
             ui.card(
                 f"Last upload, {count(len(latest), 'file')}: {words}",

@@ -1,0 +1,68 @@
+"""An even time base, and what becomes of missing samples."""
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.recording import Flag, Signal
+from plantar_dash.model.wording import count
+
+# Sway is mostly slower than 1 Hz, so a straight line across this much loses little.
+LONGEST_BRIDGE_S = 0.2
+
+
+def runs(mask: Mask) -> Ints:
+    """Each stretch's first index, and the one after its last."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+
+
+def evenly_timed(signal: Signal) -> tuple[float, Floats]:
+    """The rate, and the samples at that rate with NaN for skipped rows. Times that were only rounded move nothing."""
+    time_s, values = signal.time_s, np.asarray(signal.values, dtype=float)
+    steps_s = np.diff(time_s)
+    usual_s = steps_s[steps_s < 1.75 * np.median(steps_s)].mean()
+    index = np.r_[0, np.cumsum(np.maximum(1, np.rint(steps_s / usual_s)))].astype(int)
+    rate_hz = float(index[-1] / time_s[-1])
+    if abs(round(rate_hz) * time_s[-1] - index[-1]) < 0.4:
+        rate_hz = float(round(rate_hz))
+    if np.abs(time_s * rate_hz - index).max() < 0.75:
+        even = np.full((index[-1] + 1, values.shape[1]), np.nan)
+        even[index] = values
+        return rate_hz, even
+    grid_s = np.arange(int(time_s[-1] * rate_hz) + 1) / rate_hz
+    even = np.column_stack([np.interp(grid_s, time_s, column) for column in values.T])
+    before = np.minimum(np.searchsorted(time_s, grid_s, side="right"), len(steps_s)) - 1
+    even[steps_s[before] > max(LONGEST_BRIDGE_S, 2 / rate_hz)] = np.nan
+    return rate_hz, even
+
+
+def filled(values: Floats) -> Floats:
+    """With straight lines across every gap, and the nearest value at either end."""
+    whole, index = values.copy(), np.arange(len(values))
+    for column in whole.T:
+        if (lost := np.isnan(column)).any() and not lost.all():
+            column[lost] = np.interp(index[lost], index[~lost], column[~lost])
+    return whole
+
+
+def bridged(values: Floats, rate_hz: float) -> tuple[Floats, tuple[Flag, ...]]:
+    """Short gaps filled and long ones left, with a flag for each kind that occurs."""
+    lost = np.isnan(values)
+    if not lost.any():
+        return values, ()
+    long = np.zeros_like(lost)
+    for channel in np.flatnonzero(lost.any(axis=0)):
+        for start, end in runs(lost[:, channel]):
+            long[start:end, channel] = (end - start) / rate_hz > LONGEST_BRIDGE_S
+    flags = []
+    for kind, mask, words in (
+        ("bridged gaps", lost & ~long, f"of up to {LONGEST_BRIDGE_S} s ({{:.2f}} s in all) bridged by straight lines."),
+        (
+            "long gaps",
+            long,
+            f"of over {LONGEST_BRIDGE_S} s ({{:.1f}} s in all) left empty; slots with one are dropped.",
+        ),
+    ):
+        if len(spans_s := runs(np.asarray(mask.any(axis=1))) / rate_hz):
+            sentence = f"{count(len(spans_s), 'gap')} {words.format(np.diff(spans_s).sum())}"
+            flags.append(Flag(kind, sentence, spans_s=tuple((start, end) for start, end in spans_s[:200].tolist())))
+    return np.where(long, np.nan, filled(values)), tuple(flags)

@@ -1,0 +1,54 @@
+"""C3D motion capture, in each of its six encodings."""
+
+import io
+import threading
+import warnings
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats
+from plantar_dash.model.errors import Refused
+from plantar_dash.readers.headers import unit_spelling
+from plantar_dash.readers.numbers import is_in_range
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.sway import markers
+from plantar_dash.readers.vendors.common import damaged
+
+# The library warns of every optional parameter that is absent, and the filters of warnings are shared by threads.
+_QUIET = threading.Lock()
+
+
+def recognises(source: Source) -> bool:
+    return source.data[1:2] == b"\x50" and 0 < source.data[0] < 32 and b"\0\0" in source.data[:512]
+
+
+def _texts(reader: Any, *parameters: str) -> list[str]:
+    found = filter(None, map(reader.get, parameters))
+    return [str(text) for parameter in found for text in np.ravel(parameter.string_array)]
+
+
+def _parse(data: bytes) -> tuple[Floats, list[str], str, float, int]:
+    import c3d
+
+    reader = c3d.Reader(io.BytesIO(data))
+    frames = np.array([points[:, :4].copy() for _, points, _ in reader.read_frames()], dtype=float)
+    labels, units = _texts(reader, "POINT:LABELS", "POINT:LABELS2"), _texts(reader, "POINT:UNITS")
+    return frames, labels, unit_spelling("".join(units).strip("\0")), float(reader.point_rate), int(reader.frame_count)
+
+
+def read(source: Source) -> Contents:
+    try:
+        with _QUIET, warnings.catch_warnings(action="ignore"):
+            frames, labels, unit, rate_hz, promised = _parse(source.data)
+    except Exception:  # The library checks little, so damage can surface as any error.
+        raise damaged("This C3D file cannot be read.") from None
+    if len(frames) < max(promised, 2) or not 0 < rate_hz < 1e5:
+        raise damaged(f"This C3D file holds {len(frames):,} of its {promised:,} frames, at {rate_hz:g} Hz.")
+    if not frames.shape[1]:
+        raise Refused("This C3D file has no markers. Export the force plate's centre of pressure as a table instead.")
+    positions = np.where(frames[..., 3:] < 0, np.nan, frames[..., :3])
+    if not is_in_range(positions.ravel()):
+        raise damaged("This C3D file holds impossible positions.")
+    names = (labels + [""] * frames.shape[1])[: frames.shape[1]]
+    return markers.read(source, np.arange(len(frames)) / rate_hz, positions, names, unit)

@@ -1,0 +1,78 @@
+"""Tables with three columns per marker: `R.Knee_X` in one heading, or the name above `X`, `Y` and `Z`."""
+
+import re
+from collections import defaultdict
+
+from plantar_dash.readers.headers import split_unit
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.sway import markers, sites
+from plantar_dash.readers.sway.columns import Columns, heading_rows
+from plantar_dash.readers.table import Grid
+
+_UNIT = r"(?:[ _,/]*(?:[\[(].*[\])]|(?<=[ _,/])(?:in )?(?:mm|cm|m)))?"
+_ENDS_IN_AXIS = re.compile(
+    rf"(?P<name>.+?)[ _.:-]*(?:pos(?:ition)?[ _.]?)?[\[(]?(?P<axis>[xyz])[\])]?{_UNIT}", re.IGNORECASE
+)
+_STARTS_WITH_AXIS = re.compile(rf"(?P<axis>[xyz])[ _.:-]+(?P<name>.+?){_UNIT}", re.IGNORECASE)
+_BARE_AXIS = re.compile(rf"([xyz])\d*{_UNIT}", re.IGNORECASE)
+_OTHER_SENSOR = re.compile(
+    r"acc|gyr|mag|angul|quat|orient|euler|cop|shear|force|moment|grf|imu|^[afgm]$", re.IGNORECASE
+)
+Triples = list[tuple[str, list[int]]]
+
+
+def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
+    """For a row of `X`, `Y` and `Z` below the row of names."""
+    cells = grid.head[row]
+    axes = "".join(match[1].lower() if (match := _BARE_AXIS.fullmatch(cell)) else " " for cell in cells)
+    if not (starts := [match.start() for match in re.finditer("xyz", axes)]):
+        return None
+    above = next((one for one in reversed(grid.head[:row]) if any(one)), []) + [""] * len(cells)
+    triples = [(next(filter(None, above[i : i + 3]), ""), [i, i + 1, i + 2]) for i in starts]
+    return Columns.under(grid, row, [cell or above[i] for i, cell in enumerate(cells)]), triples
+
+
+def _in_headings(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
+    for pattern in (_STARTS_WITH_AXIS, _ENDS_IN_AXIS):
+        found = defaultdict[str, dict[str, int]](dict)
+        for i, match in enumerate(map(pattern.fullmatch, grid.head[row])):
+            if match:
+                found[match["name"]].setdefault(match["axis"].lower(), i)
+        if triples := [(name, [own[axis] for axis in "xyz"]) for name, own in found.items() if len(own) == 3]:
+            return Columns.under(grid, row), triples
+    return None
+
+
+def _find(source: Source) -> tuple[Columns, Triples] | None:
+    """An insole's motion sensors have three axes too, but other names, and columns of pressure beside them."""
+    for grid, row in heading_rows(source):
+        if found := under_names(grid, row) or _in_headings(grid, row):
+            columns, triples = found
+            known = sum(map(sites.is_known, markers.bare_names([name for name, _ in triples])))
+            points = [one for one in triples if not _OTHER_SENSOR.search(split_unit(one[0])[0])]
+            others = sum(map(bool, columns.names)) - 3 * len(points)
+            if points and (known > 2 or ((known or len(points) > 2) and others <= max(3, len(points)))):
+                return columns, points
+    return None
+
+
+def recognises(source: Source) -> bool:
+    return _find(source) is not None
+
+
+def read_triples(
+    source: Source, found: tuple[Columns, Triples], rate_hz: float | None = None, unit: str = ""
+) -> Contents:
+    """`unit` counts where the columns have none."""
+    columns, triples = found
+    wanted = [i for _, own in triples for i in own]
+    time_s, values = columns.read(source, wanted, rate_hz)
+    lengths = [i for name, own in triples if markers.is_position(name) for i in own]
+    names = [name for name, _ in triples]
+    return markers.read(source, time_s, values.reshape(len(time_s), -1, 3), names, columns.unit_of(lengths) or unit)
+
+
+def read(source: Source) -> Contents:
+    found = _find(source)
+    assert found
+    return read_triples(source, found)

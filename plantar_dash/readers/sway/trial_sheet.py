@@ -1,0 +1,125 @@
+"""Sheets with one row per trial: whose it is, its conditions, and what is known of the person."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import Participant, participant_key
+from plantar_dash.model.recording import Rows, without_extension
+from plantar_dash.model.sway import DAYS_AFTER_ONSET, TrialRow
+from plantar_dash.readers import sheet, times
+from plantar_dash.readers.feet import LABEL_ROLES
+from plantar_dash.readers.headers import HeadedTable, Header, split_unit
+from plantar_dash.readers.names import session_name
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.table import Column
+
+_FILE_NAMES = ("file", "filename", "trialfile", "trial", "trialname", "trialid", "recording")
+_CONDITIONS = {"vision", "eyes", "surface", "condition", "stance", "task", "rep", "repetition", "trial"}
+_DAYS = re.compile(r"days?(after|since|from|post)(onset|stroke)|onsetdays")
+_PDS_TRIAL = re.compile(r"PDS\d\d[OC][RF]\d")
+
+
+def _pds_id(number: str) -> str:
+    """As in its file names. The BDS data set gives the same bare numbers to other people."""
+    return f"PDS{number:0>2}" if number.isdecimal() else number
+
+
+def _file_column(data: HeadedTable) -> Column | None:
+    """Trials that are merely counted, as 1, 2 and 3, name no files."""
+    columns = {split_unit(column.name)[0]: column for column in data.unknown}
+    for heading in (heading for heading in _FILE_NAMES if heading in columns):
+        names = [name for name in columns[heading].values(str) if name]
+        mostly_distinct = len(set(names)) > 0.6 * len(names)
+        if names and (heading.startswith("file") or (mostly_distinct and not all(len(name) < 3 for name in names))):
+            return columns[heading]
+    return None
+
+
+def _headers(source: Source) -> list[Header]:
+    if not source.starts_like(r"[^\n]*(file|trial|recording)") and not source.is_workbook:
+        return []
+    found = sheet.headers(source)
+    named = [h for h in found if {split_unit(name)[0] for name in h.grid.head[h.row]} & set(_FILE_NAMES)]
+    return found if any(_file_column(header.read()) for header in named) else []
+
+
+def recognises(source: Source) -> bool:
+    return bool(_headers(source))
+
+
+def _sessions(ids: list[str], stated: list[str | None], moments: list[float | str | None]) -> list[str | None]:
+    """Without a column for them, a person's visits are counted in order of time."""
+    visits: dict[str, set[float | str]] = {}
+    for key, moment in zip(ids, moments, strict=True):
+        visits.setdefault(key, set()).update([] if moment is None else [moment])
+    return [
+        session_name(own) if own else None if moment is None else str(sorted(visits[key]).index(moment) + 1)
+        for key, own, moment in zip(ids, stated, moments, strict=True)
+    ]
+
+
+def _days(text: str) -> float | None:
+    if sheet.cell_text(text) and not re.fullmatch(r"-?\d{1,5}([.,]\d{1,2})?", text):
+        raise ValueError("is not a number of days. Correct it or empty the cell.")
+    return float(text.replace(",", ".")) if sheet.cell_text(text) else None
+
+
+def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[TrialRow], set[str]]:
+    """The rows that name a file, and the headings that are about trials and not about people."""
+    ids = data.columns["id"].values(str)
+    empty: list[None] = [None] * len(ids)
+    stated: list[str | None] = [*empty]
+    dates, days, details, taken = stated, list[float | None](empty), {}, {files.name}
+    for column in (*data.unknown, *(column for role, column in data.columns.items() if role != "id")):
+        name, texts = split_unit(column.name)[0], column.values(sheet.cell_text)
+        if column is files or not name:
+            continue
+        if _DAYS.fullmatch(name):
+            days = column.values(_days)
+            details[DAYS_AFTER_ONSET] = [None if day is None else f"{day:g}" for day in days]
+        elif LABEL_ROLES.get(name) == "session":
+            stated = texts
+        elif LABEL_ROLES.get(name) == "date":
+            distinct, codes = times.read_dates(column, source)
+            dates = [distinct[code] for code in codes]
+        elif name in _CONDITIONS or not sheet.is_about_person([*ids], texts):
+            details[column.name] = texts
+        else:
+            continue
+        taken.add(column.name)
+    sessions = _sessions([*map(participant_key, ids)], stated, [*days] if DAYS_AFTER_ONSET in details else [*dates])
+    rows: dict[str, TrialRow] = {}
+    for i, written in enumerate(files.values(sheet.cell_text)):
+        if written and ids[i]:
+            name = without_extension(written.replace("\\", "/").removeprefix("./"))
+            own = {heading: texts[i] for heading, texts in details.items() if texts[i] is not None}
+            row = TrialRow(name, ids[i], sessions[i], dates[i], own)
+            if rows.setdefault(name.casefold(), row) != row:
+                raise files.refusal(i, "is listed twice, with different details. Keep one row per trial.")
+    return list(rows.values()), taken
+
+
+def read(source: Source) -> Contents:
+    people: dict[str, Participant] = {}
+    trials, places = [], []
+    for header in _headers(source):
+        listed, data, taken = sheet.read_rows(header, source), header.read(), set[str]()
+        data = data.keeping(np.isin(data.columns["id"].lines, [line for line, _ in listed]).tolist())
+        if files := _file_column(data):
+            rows, taken = _trials(data, files, source)
+            if rows and all(_PDS_TRIAL.fullmatch(row.name) for row in rows):
+                rows = [replace(row, participant=_pds_id(row.participant)) for row in rows]
+                listed = [(line, replace(person, id=_pds_id(person.id))) for line, person in listed]
+            trials += rows
+        for line, person in listed:
+            person = replace(person, other={name: text for name, text in person.other.items() if name not in taken})
+            # Age and weight may change between visits: the person keeps the first, and each trial its own.
+            key = participant_key(person.id)
+            people[key] = person.updated_with(people.get(key, person))
+            places.append((key, Rows(header.grid.name, np.array([line]))))
+    if not trials:
+        raise Refused("The sheet lists no trials. Add one row per file below the header.")
+    return Contents(participants=tuple(people.values()), participant_rows=tuple(places), trials=tuple(trials))

@@ -1,0 +1,74 @@
+"""The rows of the sheets of trials, and how they are joined to recordings by file name."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.participant import participant_key
+from plantar_dash.model.recording import Entry, without_extension
+from plantar_dash.model.sway import TrialRow
+from plantar_dash.study import corrections, participants, recordings
+from plantar_dash.study.store import Study
+
+# The PDS data set adds these to a trial's name for its force and its marker file.
+_SIGNAL_SUFFIX = re.compile(r"[ _-]?(grf|mkr)$")
+
+
+def _named(study: Study, name: str) -> TrialRow | None:
+    rows = study.rows("SELECT data FROM trials WHERE name = ?", name.casefold())
+    return from_json(rows[0][0], TrialRow) if rows else None
+
+
+def row_of(study: Study, path: str) -> TrialRow | None:
+    """The row that agrees with most of the path's end, or else the only one with that file name in any folder."""
+    whole = without_extension(path).casefold()
+    for parts in (name.split("/") for name in dict.fromkeys((whole, _SIGNAL_SUFFIX.sub("", whole)))):
+        for start in range(len(parts)):
+            if row := _named(study, "/".join(parts[start:])):
+                return row
+    ending = "/" + whole.rpartition("/")[2]
+    rows = study.rows("SELECT data FROM trials WHERE substr(name, ?) = ?", -len(ending), ending)
+    return from_json(rows[0][0], TrialRow) if len(rows) == 1 and "/" not in whole else None
+
+
+def labelled(study: Study, entry: Entry) -> Entry:
+    row = row_of(study, entry.path) if entry.kind == "sway" else None
+    return replace(entry, label=row.applied_to(entry.label)) if row else entry
+
+
+def merge(study: Study, rows: Iterable[TrialRow]) -> int:
+    """Returns how many rows are new or changed. Stored trials follow them, beneath any corrections."""
+    changed = 0
+    for row in rows:
+        before = _named(study, row.name)
+        if (after := before.updated_with(row) if before else row) != before:
+            values = (row.name.casefold(), participant_key(row.participant), to_json(after))
+            study.write("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", *values)
+            changed += 1
+    if changed:
+        withdrawn = participants.withdrawn_keys(study)  # Another name must not bring their trials back into use.
+        recordings.rewrite_lines(study, lambda line, _: line if line.label.key in withdrawn else labelled(study, line))
+    return changed
+
+
+def details(study: Study, entries: Iterable[Entry]) -> dict[int, dict[str, str]]:
+    """Per entry, its conditions by heading; empty for one that no sheet lists."""
+    return {entry.id: row.details if (row := row_of(study, entry.path)) else {} for entry in entries}
+
+
+def names_of(study: Study, keys: set[str], entries: Iterable[Entry]) -> set[str]:
+    """The rows of these people and of these recordings, whoever the sheet says they belong to."""
+    rows = (row_of(study, entry.path) for entry in entries if entry.kind == "sway")
+    listed = study.rows("SELECT name, participant FROM trials")
+    return {name for name, key in listed if key in keys} | {row.name.casefold() for row in rows if row}
+
+
+def erase(study: Study, names: set[str], mention: re.Pattern[str], blank: str) -> None:
+    for name, data in study.rows("SELECT name, data FROM trials"):
+        if name in names or mention.search(name):
+            study.write("DELETE FROM trials WHERE name = ?", name)
+        elif mention.search(data):
+            row = from_json(data, TrialRow)
+            row = replace(row, details=corrections.blanked_text(row.details, mention, blank))
+            study.write("UPDATE trials SET data = ? WHERE name = ?", to_json(row), name)
