@@ -15,6 +15,7 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 
 STARTS = 10
+# Means do not minimise an L1 cost, so in a large cohort a few slots change cluster long after the cost has levelled.
 REASSIGNMENTS = 30
 
 

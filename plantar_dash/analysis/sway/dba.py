@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plantar_dash.analysis.sway.dtw import TERMS_PER_CALL, align, alignment_buffers
+from plantar_dash.analysis.sway.dtw import TERMS_PER_CALL, Buffers, align, alignment_buffers
 from plantar_dash.analysis.sway.lanes import LANES, kernel
 from plantar_dash.analysis.sway.threads import Check, carry_on
 from plantar_dash.model.arrays import Floats, Ints
@@ -12,9 +12,7 @@ TOLERANCE_SD = 1e-4
 
 
 @kernel
-def _add_matches(
-    curves: Floats, owners: Ints, centre: Floats, sums: Floats, counts: Floats, buffers: tuple[Floats, ...]
-) -> None:
+def _add_matches(curves: Floats, owners: Ints, centre: Floats, sums: Floats, counts: Floats, buffers: Buffers) -> None:
     """Align each curve to the row of `centre` that owns it, and add its values to the samples they match."""
     first, second, row, steps, paths = buffers
     for start in range(0, len(curves), LANES):

@@ -3,11 +3,15 @@
 Slots are arrays of slots x samples x variables, without NaN. All distances are in double precision.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from plantar_dash.analysis.sway.lanes import LANES, equal_bits, kernel, least, load, spread, store
 from plantar_dash.analysis.sway.threads import Check, Progress, carry_on, run_each
 from plantar_dash.model.arrays import Floats, Ints
+
+Buffers: TypeAlias = tuple[Floats, Floats, Floats, Ints, Ints]
 
 # One call of a kernel cannot be cancelled, and works on a copy of its slots.
 TERMS_PER_CALL = 200_000_000
@@ -149,7 +153,7 @@ def align(first: Floats, second: Floats, row: Floats, steps: Ints, paths: Ints) 
     _trace_back(steps, paths)
 
 
-def alignment_buffers(first_samples: int, second_samples: int, variables: int) -> tuple[Floats | Ints, ...]:
+def alignment_buffers(first_samples: int, second_samples: int, variables: int) -> Buffers:
     """The arguments of `align`."""
     return (
         lane_buffer(first_samples, variables),

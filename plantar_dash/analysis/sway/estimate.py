@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from plantar_dash.analysis.sway.threads import THREADS
 
 # Per cell of a warping table, on one core with 512-bit vectors.
-CELL_S = 0.1e-9
-CELL_VARIABLE_S = 0.04e-9
-PATH_CELL_S = 0.15e-9
+CELL_S = 0.07e-9
+CELL_VARIABLE_S = 0.033e-9
+PATH_CELL_S = 0.17e-9
 # Per K, over its ten starts.
-PAM_PAIR_S = 1e-7
-DBA_ROUNDS = 500
+PAM_S = 0.04
+PAM_PAIR_S = 2e-7
+DBA_ROUNDS = 400
 DBA_REASSIGNMENTS = 200
 
 
@@ -20,7 +21,7 @@ def estimate_s(
     pair_s = samples**2 * (CELL_S + variables * CELL_VARIABLE_S)
     work_s = 0.0 if matrix_known else slots * (slots + 16) / 2 * pair_s
     if "pam" in methods:
-        work_s += len(ks) * slots**2 * PAM_PAIR_S
+        work_s += len(ks) * (PAM_S + slots**2 * PAM_PAIR_S)
     if "dba" in methods:
         round_s = slots * variables * samples**2 * PATH_CELL_S
         work_s += len(ks) * DBA_ROUNDS * round_s + sum(ks) * DBA_REASSIGNMENTS * slots * pair_s

@@ -3,7 +3,7 @@
 Each cell of a warping table waits for its neighbour, so a compiler cannot vectorise one table. Sixteen tables side
 by side can be. LLVM splits the value into whatever registers the processor has.
 
-Numba's cache does not notice edits here: after one, delete the cached kernels of this package.
+Numba's cache does not notice edits to another file: after changing a kernel, delete this package's cache.
 """
 
 import operator
@@ -18,6 +18,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 LANES = 16
 
 kernel = numba.njit(cache=True, nogil=True)
+# Numba's own annotation counts the typing context among the caller's arguments.
+_instruction: Callable[..., Any] = intrinsic
 
 
 class Lanes(types.Type):
@@ -56,7 +58,7 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any
     return builder.gep(builder.bitcast(data, context.get_value_type(Lanes(array_type.dtype)).as_pointer()), [index])
 
 
-@intrinsic
+@_instruction
 def load(_typing: Any, array: Any, _index: Any) -> Any:
     """The `index`th run of 16 values in a contiguous array."""
 
@@ -66,7 +68,7 @@ def load(_typing: Any, array: Any, _index: Any) -> Any:
     return Lanes(array.dtype)(array, types.intp), emit
 
 
-@intrinsic
+@_instruction
 def store(_typing: Any, array: Any, _index: Any, _value: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, array, *args[:2]), align=1)
@@ -74,7 +76,7 @@ def store(_typing: Any, array: Any, _index: Any, _value: Any) -> Any:
     return types.void(array, types.intp, Lanes(array.dtype)), emit
 
 
-@intrinsic
+@_instruction
 def spread(_typing: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -86,7 +88,7 @@ def spread(_typing: Any, number: Any) -> Any:
     return Lanes(number)(number), emit
 
 
-@intrinsic
+@_instruction
 def least(_typing: Any, first: Any, _second: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<", *args), *args)
@@ -94,7 +96,7 @@ def least(_typing: Any, first: Any, _second: Any) -> Any:
     return first(first, first), emit
 
 
-@intrinsic
+@_instruction
 def equal_bits(_typing: Any, first: Any, _second: Any) -> Any:
     """One bit per lane, set where the two are equal."""
 
