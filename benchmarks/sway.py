@@ -21,8 +21,8 @@ from scipy.signal import butter, resample_poly, sosfiltfilt
 from plantar_dash.analysis.sway import dba, dtw
 from plantar_dash.analysis.sway.clustering import cluster
 from plantar_dash.analysis.sway.estimate import estimate_s
-from plantar_dash.analysis.sway.threads import THREADS
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.machine import THREADS
 
 KS = (3, 4, 5)
 ROUNDS = 5

@@ -113,8 +113,8 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
 
 def foot_map(layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340) -> theme.Figure:
     """Every foot map shares the scale 0 to 100 %."""
-    traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 300 else 5)
-    return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, **parts)
+    traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 260 else 5)
+    return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, meta=theme.NARROW, **parts)
 
 
 def scaled_map(

@@ -13,7 +13,9 @@ from plantar_dash.workflows.person import VolunteerRange
 _STYLES = {"left": ("#0072b2", "triangle-left"), "right": ("#d55e00", "triangle-right")}
 
 
-def against_volunteers(regions: list[str], feet: Mapping[str, Floats], usual: VolunteerRange | None) -> theme.Figure:
+def against_volunteers(
+    regions: list[str], feet: Mapping[str, Floats], usual: VolunteerRange | None, height: int
+) -> theme.Figure:
     names, data = [theme.text(name) for name in regions], list[dict[str, Any]]()
     if usual:
         low, high = (100 * np.clip(usual.mean + sign * 2 * usual.sd, 0, 1) for sign in (-1, 1))
@@ -33,5 +35,5 @@ def against_volunteers(regions: list[str], feet: Mapping[str, Floats], usual: Vo
         }
         data.append(points | {"name": f"{side.capitalize()} foot", "hovertemplate": "%{x}: %{y}%<extra></extra>"})
     return theme.figure(
-        data, 230, xaxis=theme.axis(type="category", showgrid=False), yaxis=relative_axis(), showlegend=True
+        data, height, xaxis=theme.axis(type="category", showgrid=False), yaxis=relative_axis(), showlegend=True
     )

@@ -13,6 +13,7 @@ Figure: TypeAlias = dict[str, Any]
 INK, MUTED, GRID, ACCENT, PAPER = "#1c2b33", "#566770", "#e6ebee", "#0b6575", "#ffffff"
 NEUTRAL = "#9aa7ae"
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
+NARROW = "narrow"  # As a layout's `meta`: in a row, this figure leaves the width to the others.
 STANDING = "rgba(11,101,117,0.08)"
 
 # Okabe and Ito's colour-blind safe set, then Paul Tol's muted one.

@@ -9,7 +9,7 @@ from plantar_dash.report import html
 from plantar_dash.report.workbook import workbook
 
 # Each is a kind of result, and a module here with `RESULT`, `document(result, options)` and `sheets(result, options)`.
-COMPANIONS = ("sensors", "gait", "thermal", "warming")
+COMPANIONS = ("sensors", "gait", "thermal", "warming", "sway")
 
 
 def companion(kind: str) -> ModuleType:

@@ -136,7 +136,7 @@ def _outside(foot: FootView, usual: VolunteerRange) -> list[str]:
     ]
 
 
-def regions_section(view: VisitView, usual: VolunteerRange | None) -> Section:
+def regions_section(view: VisitView, usual: VolunteerRange | None, height: int = 230) -> Section:
     regions, lead = view.feet[0].layout.region_names, []
     rows: list[list[Cell]] = [
         [f"{side_of(f).capitalize()} (%)", *(round(100 * v) for v in f.features.mean_rpp)] for f in view.feet
@@ -162,7 +162,7 @@ def regions_section(view: VisitView, usual: VolunteerRange | None) -> Section:
         if usual
         else f"A range needs {LEAST_VOLUNTEERS} volunteers with such recordings."
     )
-    figure = against_volunteers(regions, {side_of(foot): foot.features.mean_rpp for foot in view.feet}, usual)
+    figure = against_volunteers(regions, {side_of(foot): foot.features.mean_rpp for foot in view.feet}, usual, height)
     table = Table(["Relative pressure", *regions], rows)
     return Section(
         "Each region against the volunteers' range",

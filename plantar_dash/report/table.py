@@ -6,6 +6,7 @@ import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from plantar_dash.workflows.cohort import LeftOut
 
@@ -55,3 +56,10 @@ def left_out_data(left_out: Sequence[LeftOut]) -> list[dict[str, Cell]]:
         {"file": one.entry.file, "path": one.entry.path, "side": one.entry.label.side, "reason": one.reason}
         for one in left_out
     ]
+
+
+def numbers_or_texts(values: list[str | None]) -> list[Any]:
+    """A sheet's own column counts as numbers if every value in it is a plain one."""
+    if all(value is None or re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value) for value in values):
+        return [value and float(value.replace(",", ".")) for value in values]
+    return values

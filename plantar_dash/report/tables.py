@@ -1,12 +1,11 @@
 """Profiles as tables."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.model.participant import NO_GROUP, Participant
-from plantar_dash.report.table import Cell, Table, mean_and_sd
+from plantar_dash.report.table import Cell, Table, mean_and_sd, numbers_or_texts
 from plantar_dash.workflows.cohort import group_names
 from plantar_dash.workflows.profiles import Profiles
 
@@ -43,13 +42,6 @@ def weights_kg(result: Profiles, cluster: Cluster) -> list[float]:
     return [person.weight_kg for person in each_once(owners(result, cluster)) if person.weight_kg is not None]
 
 
-def _number_or_text(values: list[str | None]) -> list[Any]:
-    """A sheet's own column counts as numbers if every value in it is a plain one."""
-    if all(value is None or re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value) for value in values):
-        return [value and float(value.replace(",", ".")) for value in values]
-    return values
-
-
 def participant_columns(result: Profiles) -> dict[str, list[Any]]:
     """Every detail that is known of anyone, with one value per foot."""
     people = [result.person(foot) for foot in result.feet]
@@ -59,7 +51,7 @@ def participant_columns(result: Profiles) -> dict[str, list[Any]]:
         columns[name.replace("_", " ").capitalize()] = [getattr(person, name) for person in people]
     for name in dict.fromkeys(name for person in people for name in person.other):
         own = f"{name} (sheet)" if name in (*columns, *_FOOT_COLUMNS) else name
-        columns[own] = _number_or_text([person.other.get(name) for person in people])
+        columns[own] = numbers_or_texts([person.other.get(name) for person in people])
     return {name: values for name, values in columns.items() if any(value is not None for value in values)}
 
 

@@ -124,7 +124,7 @@ def sites_section(visit: Visit) -> Section | None:
     return Section("Left against right", table=table, text_columns=2, notes=[note])
 
 
-def section(study: Study, member: Member) -> Section | None:
+def section(study: Study, member: Member, height: int = 250) -> Section | None:
     """The latest session, for the participant's page and report."""
     if not (found := visits(study, member.of_kind("thermogram"))[0]):
         return None
@@ -133,6 +133,6 @@ def section(study: Study, member: Member) -> Section | None:
     except Refused as refusal:
         return Section("Temperature", [str(refusal)])
     earlier = [f"Earlier ({one.entry.label.occasion}). {verdict(one)[0]}" for one in found[1:] if one.flagged]
-    compact = feet_section(found[0], feet, "Temperature", [" ".join(verdict(found[0]))], 250)
+    compact = feet_section(found[0], feet, "Temperature", [" ".join(verdict(found[0]))], height)
     compact.notes.extend(earlier[:_EARLIER_SHOWN])
     return compact

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import recordings
+from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
 
 
@@ -54,6 +54,7 @@ def purge(study: Study) -> None:
     if not (pending := study.rows("SELECT max(id) FROM erasures WHERE NOT purged")[0][0]):
         return
     recordings.delete_unlisted_files(study)
+    results.delete_unlisted_arrays(study)
     for backup in study.folder.glob("before-format-*"):
         backup.unlink()
     with study.transaction():  # Any draft that exists while the study is locked was left by a crash.

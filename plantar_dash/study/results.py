@@ -1,12 +1,16 @@
 """Stored results, each with its settings, program version and a fingerprint of its inputs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from plantar_dash import __version__
-from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study, now
 
@@ -52,13 +56,16 @@ def get(study: Study, kind: str | None, result_id: int | None = None) -> Stored 
     return next(iter(_stored(study, "(?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR id = ?2)", kind, result_id)), None)
 
 
+def _identical(study: Study, kind: str, request: Any, fingerprint: str) -> Stored | None:
+    same = "kind = ? AND request = ? AND fingerprint = ? AND program_version = ?"
+    return next(iter(_stored(study, same, kind, to_json(request), fingerprint, __version__)), None)
+
+
 def reuse(study: Study, kind: str, request: Any, fingerprint: str) -> int | None:
     """The id of an identical earlier run, which becomes the latest."""
-    same = "kind = ? AND request = ? AND fingerprint = ? AND program_version = ?"
-    for stored in _stored(study, same, kind, to_json(request), fingerprint, __version__):
+    if stored := _identical(study, kind, request, fingerprint):
         study.write("UPDATE results SET run_at = ? WHERE id = ?", now(), stored.id)
-        return stored.id
-    return None
+    return stored.id if stored else None
 
 
 def add(
@@ -101,3 +108,34 @@ def rests_on_any(study: Study, result_id: int, sources: list[str]) -> bool:
 
 def delete(study: Study, result_id: int) -> None:
     study.write("DELETE FROM results WHERE id = ?", result_id)
+
+
+def _array_path(study: Study, result_id: int) -> Path:
+    return study.arrays / f"{result_id}.npy"
+
+
+def has_array(study: Study, kind: str, request: Any, fingerprint: str) -> bool:
+    return _identical(study, kind, request, fingerprint) is not None
+
+
+def array(
+    study: Study, kind: str, request: Any, fingerprint: str, sources: Iterable[str], compute: Callable[[], Floats]
+) -> Floats:
+    """A large intermediate result, computed once. It is erased like any other, and replaced when its inputs change."""
+    if stored := _identical(study, kind, request, fingerprint):
+        with suppress(OSError, ValueError, EOFError):
+            return np.load(_array_path(study, stored.id))
+    values = compute()
+    with study.transaction():
+        study.write("DELETE FROM results WHERE kind = ? AND request = ?", kind, to_json(request))
+        with study.atomic_file(_array_path(study, add(study, kind, request, fingerprint, "", None, sources))) as stream:
+            np.save(stream, values)
+    delete_unlisted_arrays(study)
+    return values
+
+
+def delete_unlisted_arrays(study: Study) -> None:
+    with study.transaction():
+        listed = {_array_path(study, result_id) for (result_id,) in study.rows("SELECT id FROM results")}
+        for path in set(study.arrays.iterdir()) - listed:
+            path.unlink()

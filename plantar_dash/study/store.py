@@ -16,7 +16,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.study import schema
 
 CATALOGUE = "study.sqlite"
-SUBFOLDERS = ("originals", "signals", "temporary", "job-cache")
+SUBFOLDERS = ("originals", "signals", "arrays", "temporary", "job-cache")
 
 
 def now() -> str:
@@ -48,7 +48,9 @@ class Study:
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder.expanduser().resolve()
-        self.originals, self.signals, self.temporary, self.job_cache = (self.folder / name for name in SUBFOLDERS)
+        self.originals, self.signals, self.arrays, self.temporary, self.job_cache = (
+            self.folder / name for name in SUBFOLDERS
+        )
         self._local = threading.local()
         try:
             if not (self.folder / CATALOGUE).exists():

@@ -26,6 +26,7 @@ from plantar_dash.web.pages import (
     groups,
     log,
     mapping,
+    markers,
     mask,
     methods,
     overview,
@@ -39,6 +40,10 @@ from plantar_dash.web.pages import (
     sensor_groups,
     sensors,
     sessions,
+    sway,
+    sway_differences,
+    sway_indices,
+    sway_trials,
     thermal,
     thermal_classification,
     thermal_outlines,
@@ -54,12 +59,13 @@ from plantar_dash.workflows.progress import report_fault
 PAGES: dict[str, ModuleType] = {
     page.PATH: page
     for page in (
-        *(overview, upload, mapping),
+        *(overview, upload, mapping, markers),
         *(preprocessing, mask, correct),
         *(clustering, methods, groups, saved),
         *(profiles, trust, working, release),
         *(participants, sessions, log, person, follow_up, details, present),
         *(sensors, sensor_groups),
+        *(sway, sway_differences, sway_indices, sway_trials),
         *(thermal, thermal_person, thermal_classification, thermal_outlines, warming),
         *(gait, gait_identification, gait_steps),
     )
@@ -74,6 +80,7 @@ _SIDEBAR = (
     ("Sensors", "/sensors", "grid-3x3-gap"),
     ("Gait", "/gait", "person-walking"),
     ("Temperature", "/temperature", "thermometer-half"),
+    ("Sway", "/sway", "arrows-move"),
 )
 
 

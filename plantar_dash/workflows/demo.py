@@ -9,7 +9,7 @@ from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import gait, profiles, sensors, thermal, warming
+from plantar_dash.workflows import gait, profiles, sensors, sway, thermal, warming
 from plantar_dash.workflows.importing import import_files
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, part, silent
@@ -35,5 +35,6 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
         thermal.analyse_thermograms(study, thermal.ThermalRequest(), part(progress, 0.8, 0.9))
         with suppress(Refused):  # The recordings of an earlier demo have no temperatures.
             warming.measure_warming(study, warming.WarmingRequest(), part(progress, 0.9, 0.95))
+        sway.cluster_sway(study, sway.SwayRequest(), part(progress, 0.95, 1))
         (study.folder / _READY).touch()
     return study

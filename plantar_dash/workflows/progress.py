@@ -1,12 +1,13 @@
 """How workflows report progress, share out work, and log faults."""
 
 import logging
-import os
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from plantar_dash.model.machine import THREADS
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -14,7 +15,6 @@ R = TypeVar("R")
 # Called with the share done (0 to 1) and what is happening. It may raise to cancel the work.
 Progress = Callable[[float, str], None]
 
-WORKERS = min(8, os.cpu_count() or 1)
 _BYTES_IN_FLIGHT = 100_000_000
 _WORTH_A_THREAD_BYTES = 150_000  # Below this the work is mostly Python, and threads only queue for its lock.
 
@@ -31,10 +31,10 @@ def part(progress: Progress, start: float, end: float) -> Progress:
 def in_threads(work: Callable[[T], R], items: Iterable[T], size_bytes: Callable[[T], int]) -> Iterator[R]:
     """Results in order. Only a few items are started ahead, so memory does not grow with the batch."""
     ahead: deque[tuple[Future[R], int]] = deque()
-    with ThreadPoolExecutor(WORKERS) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for item in items:
             size = size_bytes(item)
-            while ahead and (len(ahead) > 2 * WORKERS or size + sum(s for _, s in ahead) > _BYTES_IN_FLIGHT):
+            while ahead and (len(ahead) > 2 * THREADS or size + sum(s for _, s in ahead) > _BYTES_IN_FLIGHT):
                 yield ahead.popleft()[0].result()
             if size < _WORTH_A_THREAD_BYTES:
                 while ahead:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plantar_dash.analysis.sway.threads import THREADS
+from plantar_dash.model.machine import THREADS
 
 # Per cell of a warping table, on one core with 512-bit vectors.
 CELL_S = 0.07e-9

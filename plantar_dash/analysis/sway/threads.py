@@ -1,17 +1,17 @@
 """Work on several threads, with progress and cancelling on the calling one."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from threading import Event
 from typing import TypeAlias, TypeVar
+
+from plantar_dash.model.machine import THREADS
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 Progress: TypeAlias = Callable[[float], object]
 Check: TypeAlias = Callable[[], None]
 
-THREADS = min(8, os.cpu_count() or 1)
 REPORT_EVERY_S = 0.1
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import html
 
+from plantar_dash.figures import theme
 from plantar_dash.report.document import Fact, Picture, Section
 from plantar_dash.web.components import ui
 
@@ -18,10 +19,8 @@ def facts(items: list[Fact]) -> html.Div:
 def _picture(picture: Picture, section: Section) -> html.Figure:
     title = html.B([ui.swatch(picture.colour) if picture.colour else None, picture.title])
     caption = html.Figcaption([title, html.Div(picture.caption, className="caption")]) if picture.title else None
-    is_foot = picture.figure["data"][0].get("type") == "heatmap" if picture.figure["data"] else False
-    return html.Figure(
-        [ui.graph(picture.figure, picture.title or section.title), caption], className="foot" if is_foot else ""
-    )
+    narrow = "foot" if picture.figure["layout"].get("meta") == theme.NARROW else ""
+    return html.Figure([ui.graph(picture.figure, picture.title or section.title), caption], className=narrow)
 
 
 def content(section: Section) -> list[Any]:

@@ -39,6 +39,12 @@ _VIEWS = {
         "/temperature/outlines": "Outlines",
         "/temperature/insoles": "Insoles",
     },
+    "Sway": {
+        "/sway": "Patterns",
+        "/sway/differences": "Differences",
+        "/sway/indices": "Indices",
+        "/sway/trials": "Trials",
+    },
     "Participant": {
         "/participants/person": "Feet",
         "/participants/person/follow-up": "Follow-up and footwear",

@@ -147,7 +147,7 @@ def field(name: Any, control: Any, help_words: str | None = None, className: str
     return html.Div([title, control], className=f"field {className}")
 
 
-def options(words_by_value: dict[str, str]) -> list[Any]:
+def options(words_by_value: dict[Any, str]) -> list[Any]:
     return [{"value": value, "label": words} for value, words in words_by_value.items()]
 
 

@@ -1,0 +1,244 @@
+"""What is said of clustered sway, on a page, in a report and on the command line."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.figures import sway as figures
+from plantar_dash.model.wording import count, listing, natural_order, sentence_case
+from plantar_dash.report import sway_trials
+from plantar_dash.report.document import Document, Picture, Section
+from plantar_dash.report.table import Cell, Table
+from plantar_dash.workflows.sway import Run, Sway
+
+RESULT = Sway
+CENTROIDS = {"pam": "DTW-PAM", "dba": "DTW-DBA"}
+INDICES = ("Calinski-Harabasz (high is good)", "Davies-Bouldin (low is good)", "Dunn (high is good)")
+FEATURES = ("Amplitude", "SD", "Frequency")
+DESCRIPTIVE = "This only describes: slots of one person are related, and the clusters came from the same data."
+_MOST_PEOPLE, _MOST_VISITS, _MOST_VALUES = 60, 6, 8
+
+
+def run_words(run: Run) -> str:
+    return f"{CENTROIDS[run.centroid]}, {run.slot_s:g} s, K = {run.k}"
+
+
+def run_number(result: Sway, options: Mapping[str, str]) -> int:
+    return {str(number): number for number in range(len(result.runs))}.get(options.get("run", ""), result.best)
+
+
+def settings_words(result: Sway) -> str:
+    method = result.request.method
+    slots, centroids = listing(f"{s:g}" for s in method.slots_s), listing(CENTROIDS[c] for c in method.centroids)
+    return sentence_case(f"{result.set} · slots of {slots} s at {method.rate_hz} Hz · {centroids} · seed {method.seed}")
+
+
+def headline(result: Sway, run: Run) -> str:
+    trials = count(len(result.trials), "synthetic trial" if result.set.synthetic else "trial")
+    return f"{count(run.k, 'sway pattern')} in {trials} of {count(len(result.people), 'person')}."
+
+
+def slots_of_trials(result: Sway, run: Run) -> dict[int, list[int]]:
+    labels = defaultdict(list)
+    for trial, label in zip(result.slotting(run).trials, run.labels, strict=True):
+        labels[trial].append(label)
+    return labels
+
+
+def steadiness(result: Sway, run: Run) -> str:
+    usual = sum(Counter(own).most_common(1)[0][1] for own in slots_of_trials(result, run).values()) / len(run.labels)
+    verdict = "A pattern lasts through a trial" if usual >= 0.8 else "Patterns are passing states, not kinds of people"
+    dropped = result.slotting(run).dropped
+    gaps = f" {count(dropped, 'slot')} with a long gap left out." * bool(dropped)
+    return f"{verdict}: {usual:.0%} of the {len(run.labels):,} slots are in their trial's commonest cluster.{gaps}"
+
+
+def parts_of(result: Sway) -> dict[str, list[int]]:
+    """Each point of the body with its variables: side to side, front to back, and any vertical."""
+    parts = defaultdict(list)
+    for index, name in enumerate(result.variables):
+        parts[name.rpartition(" ")[0] or name].append(index)
+    return parts
+
+
+def centres_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
+    parts = parts_of(result)
+    shown = parts.get(options.get("part", ""), next(iter(parts.values())))[:2]
+    span = float(np.ptp(run.centres[:, :, shown], axis=(0, 1)).max()) or 1
+    pictures = [
+        Picture(figures.centre_curves(run.centres[:, :, i], run.slot_s, result.unit, span), result.variables[i])
+        for i in shown
+    ]
+    what = "its most typical slot (medoid)" if run.centroid == "pam" else "the average of its slots, aligned in time"
+    note = f"Each cluster is drawn by {what}. ML is side to side, and AP front to back."
+    return Section("Each pattern's centre", pictures=[pictures], notes=[note])
+
+
+def _is_few(values: list[Any]) -> bool:
+    return len(set(values) - {None}) <= _MOST_VALUES and not any(isinstance(value, float) for value in values)
+
+
+def _summary(values: list[Any]) -> Cell:
+    if not (known := [value for value in values if value is not None]):
+        return None
+    if isinstance(known[0], str):
+        return "; ".join(f"{value} {times / len(known):.0%}" for value, times in Counter(known).most_common(2))
+    return float(f"{statistics.median(known):.3g}")
+
+
+def characteristics_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
+    """The paper's Table 4, over slots."""
+    columns, slotting, labels = sway_trials.detail_columns(result), result.slotting(run), np.array(run.labels)
+    chosen = [heading for heading in columns if heading == options.get("detail")]
+    drawn = [heading for heading in dict.fromkeys([*chosen, *columns]) if _is_few(columns[heading])][:2]
+    listed = dict.fromkeys([*chosen, *drawn, *(h for h in columns if h.startswith("Age (") or sway_trials.is_days(h))])
+    rows, pictures = list[list[Cell]](), []
+    for label, name in enumerate(run.names):
+        own = np.array(slotting.trials)[labels == label]
+        sizes = [len(own), len({result.trials[trial].entry.label.key for trial in own})]
+        amplitudes = [_summary(values.tolist()) for values in slotting.features[labels == label, :2, 0].T]
+        rows.append(
+            [f"{label + 1} {name}", *sizes, *amplitudes, *(_summary([columns[h][t] for t in own]) for h in listed)]
+        )
+    for heading in drawn:
+        per_slot = np.array([columns[heading][trial] or "not recorded" for trial in slotting.trials])
+        counts = {str(v): np.bincount(labels[per_slot == v], minlength=run.k).tolist() for v in np.unique(per_slot)}
+        pictures.append(Picture(figures.shares_by_value(counts), heading))
+    return Section(
+        "Who and what is in each cluster",
+        pictures=[pictures] * bool(pictures),
+        table=Table(["Cluster", "Slots", "People", "ML range", "AP range", *listed], rows),
+        notes=[f"Numbers are medians over slots; ranges are in {result.unit}."],
+    )
+
+
+def _visits(result: Sway, run: Run) -> dict[str, list[tuple[str, list[int]]]]:
+    people, labels = defaultdict(list), slots_of_trials(result, run)
+    for number in sorted(labels, key=lambda n: sway_trials.in_order(result.trials[n].entry, result.trials[n].details)):
+        trial = result.trials[number]
+        words = sway_trials.trial_words(trial.entry, trial.details)
+        people[result.people[trial.entry.label.key].id].append((words, labels[number]))
+    return {name: people[name] for name in sorted(people, key=natural_order)}
+
+
+def over_time_section(result: Sway, run: Run) -> Section:
+    people = _visits(result, run)
+    shown = {name: own[:_MOST_VISITS] for name, own in list(people.items())[:_MOST_PEOPLE]}
+    more = f"At most {_MOST_PEOPLE} people and {_MOST_VISITS} trials each are drawn; the workbook has all."
+    picture = Picture(figures.over_time(shown, run.k))
+    return Section("Each person's clusters over time", pictures=[[picture]], notes=[more] * (shown != people))
+
+
+def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
+    parts, features, labels = parts_of(result), result.slotting(run).features, np.array(run.labels)
+    shown = parts.get(options.get("part", ""), next(iter(parts.values())))
+    names = [result.variables[i] for i in shown]
+    pictures = [
+        Picture(figures.cluster_boxes(features[:, shown, 0], labels, names, result.unit), "Amplitude"),
+        Picture(figures.cluster_boxes(features[:, shown, 2], labels, names, "Hz"), "Dominant frequency"),
+    ]
+    note = "Boxes hold the middle half of the slots, and whiskers reach the 5th and 95th percentile."
+    return Section("How far and how fast each cluster sways", pictures=[pictures], notes=[note])
+
+
+def differences_words(result: Sway, run: Run) -> str:
+    sizes = [sum(bool(test.pairs) for test in run.post_hoc[i::3]) for i in (0, 2)]
+    return f"Of {len(result.variables)} variables, {sizes[0]} differ in amplitude and {sizes[1]} in frequency."
+
+
+def post_hoc_section(result: Sway, run: Run) -> Section:
+    """The paper's Table 5."""
+
+    def words(test: Any) -> str:
+        every = len(test.pairs) == run.k * (run.k - 1) / 2 > 1
+        pairs = "all pairs" if every else ", ".join(f"{a + 1}&{b + 1}" for a, b in test.pairs) or "none"
+        return pairs + " (T)" * test.by_tukey
+
+    rows: list[list[Cell]] = [
+        [name, *map(words, run.post_hoc[3 * i : 3 * i + 3])] for i, name in enumerate(result.variables)
+    ]
+    method = "At 5%, by pairwise Wilcoxon tests with Benjamini-Hochberg or, where marked (T), by Tukey-Kramer."
+    table = Table(["Variable", *FEATURES], rows)
+    return Section("Which clusters differ (post-hoc tests)", table=table, text_columns=4, notes=[method, DESCRIPTIVE])
+
+
+def indices_table(result: Sway) -> Table:
+    """The paper's Tables 2 and 3, with the range over starts."""
+
+    def cell(run: Run, index: int) -> Cell:
+        kept = astuple(run.indices)[index]
+        starts = [value for _, found in run.restarts if (value := astuple(found)[index]) is not None]
+        spread = f" ({min(starts):.3g}–{max(starts):.3g})" if len({f"{value:.3g}" for value in starts}) > 1 else ""
+        return None if kept is None else f"{kept:.3g}{spread}"
+
+    rows: list[list[Cell]] = [
+        [CENTROIDS[run.centroid], f"{run.slot_s:g} s", run.k, *(cell(run, index) for index in range(3))]
+        for run in sorted(result.runs, key=lambda run: run.centroid != "pam")
+    ]
+    return Table(["Method", "Slot", "K", *INDICES], rows)
+
+
+def indices_section(result: Sway, run: Run) -> Section:
+    rivals = [other for other in result.runs if other.slot_s == run.slot_s]
+    pictures = []
+    for i, title in enumerate(INDICES):
+        spread = [
+            (f"{r.centroid.upper()} {r.k}", astuple(r.indices)[i], [astuple(one)[i] for _, one in r.restarts])
+            for r in rivals
+        ]
+        pictures.append(Picture(figures.index_spread(spread, ""), title, f"Slots of {run.slot_s:g} s, by method and K"))
+    note = (
+        "Brackets give the range over ten starts, where they differ. The indices compare runs of one slot length only."
+    )
+    return Section("The three indices", pictures=[pictures], table=indices_table(result), text_columns=2, notes=[note])
+
+
+def slots_as_data(result: Sway, run: Run) -> list[dict[str, Any]]:
+    """Scripts depend on these names."""
+    slotting = result.slotting(run)
+    entries = (result.trials[trial].entry for trial in slotting.trials)
+    return [
+        {"file": e.file, "path": e.path, "participant": e.label.participant, "start_s": start_s, "cluster": label + 1}
+        for e, start_s, label in zip(entries, slotting.starts_s, run.labels, strict=True)
+    ]
+
+
+def document(result: Sway, options: Mapping[str, str]) -> Document:
+    run = result.runs[run_number(result, options)]
+    sections = [
+        Section("", [f"{headline(result, run)} {steadiness(result, run)}"]),
+        *(part(result, run, options) for part in (centres_section, characteristics_section, boxes_section)),
+        *(part(result, run) for part in (indices_section, post_hoc_section, over_time_section)),
+    ]
+    return Document("Postural sway", f"{run_words(run)} · {settings_words(result)}", result.set.synthetic, sections)
+
+
+def sheets(result: Sway, options: Mapping[str, str]) -> dict[str, Table]:
+    run, details = result.runs[run_number(result, options)], sway_trials.detail_columns(result)
+    trials: list[list[Cell]] = [
+        [
+            one.entry.label.participant,
+            one.entry.file,
+            *astuple(one.measures),
+            *(values[i] for values in details.values()),
+        ]
+        for i, one in enumerate(result.trials)
+    ]
+    plain = ("participant", "file", "start_s", "cluster")
+    features = [f"{name} {feature}" for name in result.variables for feature in FEATURES]
+    slots = [
+        [*map(slot.get, plain), *values.ravel().tolist()]
+        for slot, values in zip(slots_as_data(result, run), result.slotting(run).features, strict=True)
+    ]
+    tables = {
+        "Clusters": characteristics_section(result, run, options).table,
+        "Indices": indices_table(result),
+        "Post-hoc": post_hoc_section(result, run).table,
+        "Trials": Table(["Participant", "File", *sway_trials.MEASURES, *details], trials),
+        "Slots": Table([*plain, *features], slots),
+    }
+    return {name: table for name, table in tables.items() if table}

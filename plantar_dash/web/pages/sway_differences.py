@@ -1,0 +1,70 @@
+"""How the clusters of sway differ, and how any two slots are warped onto each other."""
+
+from typing import Any
+
+from dash import html
+
+from plantar_dash.figures import theme
+from plantar_dash.figures.sway import warping
+from plantar_dash.model.errors import Refused
+from plantar_dash.report import sway as about
+from plantar_dash.report.document import Picture, Section
+from plantar_dash.report.sway_trials import trial_words
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, sections, sway, ui
+from plantar_dash.workflows.sway import Run, Sway, slot_values
+
+PATH = "/sway/differences"
+
+
+def _chosen_slot(result: Sway, run: Run, query: controls.Query, name: str, usual: int) -> tuple[int, list[Any]]:
+    """The slot that the address names by trial and start, and the controls for both."""
+    slotting, trial = result.slotting(run), controls.whole_number(query, name)
+    trial = trial if trial is not None and trial in slotting.trials else slotting.trials[usual]
+    slots = {f"{slotting.starts_s[i]:g}": i for i, owner in enumerate(slotting.trials) if owner == trial}
+    slot = slots.get(query.get(f"{name}-start", ""), usual if usual in slots.values() else min(slots.values()))
+    trials = {
+        str(i): f"{one.entry.label.participant}, {trial_words(one.entry, one.details)}"
+        for i in dict.fromkeys(slotting.trials)
+        for one in [result.trials[i]]
+    }
+    starts = {start: f"{start} s (cluster {run.labels[i] + 1})" for start, i in slots.items()}
+    return slot, [
+        ui.view_choice(name, name.capitalize(), trials, str(trial)),
+        ui.view_choice(f"{name}-start", "from", starts, f"{slotting.starts_s[slot]:g}"),
+    ]
+
+
+def _warping(study: Study, query: controls.Query, result: Sway, run: Run) -> html.Section:
+    from plantar_dash.analysis.sway.dtw import warping_path
+
+    title, parts = "Two slots, warped onto each other", about.parts_of(result)
+    chosen = [_chosen_slot(result, run, query, *pair) for pair in zip(("first", "second"), run.medoids, strict=False)]
+    tools = html.Div([control for _, own in chosen for control in own], className="tools mb-2")
+    try:
+        pair = [slot_values(study, result, run, slot) for slot, _ in chosen]
+    except Refused as refusal:
+        return ui.card(title, tools, ui.notice(str(refusal)))
+    (distance, path), numbers = warping_path(*pair), [run.labels[slot] + 1 for slot, _ in chosen]
+    colours = [
+        theme.profile_colour(numbers[0]),
+        theme.INK if len(set(numbers)) == 1 else theme.profile_colour(numbers[1]),
+    ]
+    pictures = [
+        Picture(warping([one[:, i] for one in pair], path, run.slot_s, result.unit, colours), result.variables[i])
+        for i in parts.get(query.get("part", ""), next(iter(parts.values())))[:2]
+    ]
+    note = f"Grey lines join matched moments; one matching serves all variables. The DTW distance is {distance:.4g}."
+    return ui.card(title, tools, *sections.content(Section(title, pictures=[pictures], notes=[note])))
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    def content(result: Sway, run: Run) -> list[Any]:
+        return [
+            ui.finding(about.differences_words(result, run), about.DESCRIPTIVE),
+            sections.card(about.boxes_section(result, run, query), sway.part_choice(result, query)),
+            _warping(study, query, result, run),
+            sections.card(about.post_hoc_section(result, run)),
+        ]
+
+    return sway.sway_page(study, query, PATH, content)

@@ -1,0 +1,22 @@
+"""The indices of every slot length, K and method that was run."""
+
+from typing import Any
+
+from plantar_dash.report import sway as about
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import controls, sections, sway, ui
+from plantar_dash.workflows.sway import Run, Sway
+
+PATH = "/sway/indices"
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    def content(result: Sway, run: Run) -> list[Any]:
+        best = about.run_words(result.runs[result.best])
+        more = "Tick more slot lengths or methods under Change the analysis for the paper's whole tables."
+        return [
+            ui.finding(f"Taken together, the three indices favour {best}.", more if len(result.runs) < 24 else None),
+            sections.card(about.indices_section(result, run)),
+        ]
+
+    return sway.sway_page(study, query, PATH, content)

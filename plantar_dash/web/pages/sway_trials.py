@@ -1,0 +1,41 @@
+"""One person's quiet-standing trials."""
+
+from typing import Any
+
+from plantar_dash.report import sway_trials as about
+from plantar_dash.study.store import Study
+from plantar_dash.web.components import companion, controls, sections, sway, tabs, ui
+from plantar_dash.workflows.cohort import reason_left_out
+from plantar_dash.workflows.roster import roster
+
+PATH = "/sway/trials"
+
+
+def layout(study: Study, query: controls.Query) -> list[Any]:
+    if not (members := [member for member in roster(study) if member.of_kind("sway")]):
+        return sway.no_trials(PATH)
+    member, chooser = companion.chosen_person(members, query)
+    content: list[Any] = [
+        ui.notice(
+            f"{entry.file} is left out. {reason}",
+            "warning",
+            ui.go("Correct", companion.correction_address(entry), primary=False),
+        )
+        for entry in member.of_kind("sway")
+        if (reason := reason_left_out(entry))
+    ]
+    if own := about.trials_of(study, member):
+        entry, words, trial = next((one for one in own if str(one[0].id) == query.get("trial")), own[-1])
+        shown = about.trial_section(trial, words)
+        tools = [
+            ui.view_choice("trial", "Trial", {str(one.id): said for one, said, _ in own}, str(entry.id)),
+            ui.go("Correct", companion.correction_address(entry), primary=False),
+        ]
+        area, velocity, _ = (fact.value for fact in shown.facts)
+        finding = ui.finding(f"{member.person.id} sways over {area} cm², at {velocity} cm/s.", f"From {entry.file}.")
+        others = sections.card(about.paths_section(own, "All trials")) if len(own) > 1 else None
+        content = [finding, *content, sections.card(shown, tools), others]
+    synthetic = any(entry.set.synthetic for entry in member.of_kind("sway"))
+    return tabs.page(
+        PATH, *content, synthetic=synthetic, middle=chooser, analysis=query.get("analysis"), run=query.get("run")
+    )

@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+
+from tests.web.test_browser import go_to
+
+
+def test_the_real_cohort_is_uploaded_and_clustered(dashboard, study, real_data):
+    page = dashboard(study)
+    go_to(page, "Upload")
+    trials = sorted((real_data / "sway" / "bds-cop").glob("BDS*.csv"))
+    page.set_input_files("#files-input", [*trials, real_data / "sway" / "bds" / "BDSinfoCOP.txt"])
+    expect(page.get_by_text("153 files: 153 imported")).to_be_visible()
+    go_to(page, "Sway")
+    page.get_by_label("DTW-DBA").check()
+    expect(page.locator("#sway-estimate")).to_contain_text("This takes about")
+    page.get_by_role("button", name="Cluster the sway").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    page.get_by_label("DTW-DBA").uncheck()
+    page.get_by_role("button", name="Cluster the sway").click()
+    expect(page.locator(".headline")).to_contain_text("in 152 trials of 36 people", timeout=120_000)
+    for words in ("AgeGroup", "Condition"):
+        expect(page.locator("figcaption").get_by_text(words)).to_be_visible()
+    expect(page.locator(".ytick").get_by_text("Closed, Foam")).to_be_visible()
+
+
+def test_the_demo_s_views(dashboard, demo):
+    page = dashboard(demo)
+    go_to(page, "Sway")
+    page.get_by_label("Showing").select_option(label="DTW-PAM, 5 s, K = 3")
+    expect(page.locator(".headline")).to_contain_text("3 sway patterns")
+    page.get_by_role("link", name="Differences").click()
+    expect(page.get_by_text("The DTW distance is")).to_be_visible()
+    expect(page.get_by_label("Showing").locator("option:checked")).to_contain_text("K = 3")
+    for name in ("First", "Second"):
+        page.get_by_role("combobox", name=name).select_option(index=1)
+        page.wait_for_url(f"**{name.lower()}=0*")
+    page.goto(page.url + "&first-start=0&second-start=0")
+    expect(page.get_by_text("The DTW distance is 0.")).to_be_visible()
+    page.get_by_role("link", name="Indices").click()
+    expect(page.locator(".headline")).to_contain_text("K = 4")
+    page.get_by_role("link", name="Trials").click()
+    expect(page.locator(".headline")).to_contain_text("cm/s")
