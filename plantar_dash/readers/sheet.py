@@ -82,7 +82,8 @@ def headers(source: Source) -> list[Header]:
             names = {split_unit(name)[0] for name in grid.head[header.row]}
             # A recording in an unknown layout can name its participant too, in a column or above its header.
             numbers = None if _is_thermogram_workbook(header) else find_numbers(grid)
-            is_recording = numbers and (numbers.header_row != header.row or names & set(TIME_NAMES.split()))
+            is_above = numbers and numbers.header_row != header.row and not names & {"file", "trial"}
+            is_recording = numbers and (is_above or names & set(TIME_NAMES.split()))
             if (
                 len(set(header.roles) - {"id", None}) > bool(numbers and numbers.header_row != header.row)
                 or not is_recording

@@ -89,6 +89,7 @@ def _erase_files(study: Study, found: Plan) -> None:
     def relabelled(stored: Entry, current: Entry) -> Entry:
         misfiled = stored.label.key in keys
         label = replace(stored.label, participant=current.label.participant) if misfiled else stored.label
+        label = replace(label, trial=mention.sub(ERASED, label.trial))  # A trial of sway may bear its file's name.
         return replace(
             stored,
             label=label,

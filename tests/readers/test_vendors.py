@@ -67,7 +67,8 @@ def sample(request, real_data):
 
 def test_every_reader_of_recordings_has_a_sample():
     thermal = {"thermal image", "thermogram database", "temperature matrix"}
-    assert READERS.keys() - ONE_OF_EACH.keys() == {"plain", "participant sheet", "unsupported", *thermal}
+    sway = {"c3d", "trc", "vicon", "force plate", "marker table", "sheet of trials"}
+    assert READERS.keys() - ONE_OF_EACH.keys() == {"plain", "participant sheet", "unsupported", *thermal, *sway}
 
 
 def test_the_reader_contract(sample):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import is_units_row, split_unit, unit_spelling
@@ -83,7 +83,7 @@ class Columns:
         if isinstance(self.grid, TextGrid):
             values = self.grid.plain_numbers(len(self.names), self.first_row, every)
         if values is not None and is_in_range(values.ravel()) and not np.isnan(values[len(wanted) :]).any():
-            lines = np.arange(values.shape[1]) + self.first_row + 1
+            lines: Ints = np.arange(values.shape[1]) + self.first_row + 1
         else:
             table = self.grid.table(self.headings, self.first_row)
             # Some exports end a row at the last marker that was seen, but only a cut-off file ends on such a row.

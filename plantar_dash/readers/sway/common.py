@@ -44,7 +44,7 @@ def known_unit(unit: str) -> str:
 
 def without_placeholders(positions: Floats) -> Floats:
     """A point (the last axis) at the very origin, or lacking a coordinate, was not seen."""
-    seen = np.isfinite(positions).all(axis=-1) & positions.any(axis=-1)
+    seen = np.asarray(np.isfinite(positions).all(axis=-1) & positions.any(axis=-1))
     if not seen.any():
         raise Refused("The file holds no positions: all are empty or zero. Check the recording, and export it again.")
     return np.where(seen[..., None], positions, np.nan)

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
+from itertools import product
 
 from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.source import Contents, Source
@@ -66,9 +68,12 @@ def read_triples(
     """`unit` counts where the columns have none."""
     columns, triples = found
     wanted = [i for _, own in triples for i in own]
-    time_s, values = columns.read(source, wanted, rate_hz)
+    names, headings = [name for name, _ in triples], list(columns.headings)
+    # Messages quote headings, which may start with the person's name.
+    for i, (name, axis) in zip(wanted, product(markers.bare_names(names), "XYZ"), strict=True):
+        headings[i] = f"{name} {axis}"
+    time_s, values = replace(columns, headings=headings).read(source, wanted, rate_hz)
     lengths = [i for name, own in triples if markers.is_position(name) for i in own]
-    names = [name for name, _ in triples]
     return markers.read(source, time_s, values.reshape(len(time_s), -1, 3), names, columns.unit_of(lengths) or unit)
 
 

@@ -1,6 +1,7 @@
 """Sheets with one row per trial: whose it is, its conditions, and what is known of the person."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from plantar_dash.readers import sheet, times
 from plantar_dash.readers.feet import LABEL_ROLES
 from plantar_dash.readers.headers import HeadedTable, Header, split_unit
 from plantar_dash.readers.names import session_name
+from plantar_dash.readers.numbers import read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column
 
@@ -61,10 +63,11 @@ def _sessions(ids: list[str], stated: list[str | None], moments: list[float | st
     ]
 
 
-def _days(text: str) -> float | None:
-    if sheet.cell_text(text) and not re.fullmatch(r"-?\d{1,5}([.,]\d{1,2})?", text):
-        raise ValueError("is not a number of days. Correct it or empty the cell.")
-    return float(text.replace(",", ".")) if sheet.cell_text(text) else None
+def _days(column: Column, source: Source) -> list[float | None]:
+    (days,) = read_numbers([column], source, [None])
+    if (partial := np.nan_to_num(days) % 1 != 0).any():
+        raise column.refusal(int(partial.argmax()), "is not a whole number of days. Correct it or empty the cell.")
+    return [None if np.isnan(day) else day for day in days.tolist()]
 
 
 def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[TrialRow], set[str]]:
@@ -78,7 +81,7 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
         if column is files or not name:
             continue
         if _DAYS.fullmatch(name):
-            days = column.values(_days)
+            days = _days(column, source)
             details[DAYS_AFTER_ONSET] = [None if day is None else f"{day:g}" for day in days]
         elif LABEL_ROLES.get(name) == "session":
             stated = texts
@@ -92,10 +95,15 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
         taken.add(column.name)
     sessions = _sessions([*map(participant_key, ids)], stated, [*days] if DAYS_AFTER_ONSET in details else [*dates])
     rows: dict[str, TrialRow] = {}
-    for i, written in enumerate(files.values(sheet.cell_text)):
+    names = [
+        without_extension(text or "").replace("\\", "/").removeprefix("./") for text in files.values(sheet.cell_text)
+    ]
+    owners = Counter(name for name, _ in set(zip(names, map(participant_key, ids), strict=True)))
+    for i, written in enumerate(names):
         if written and ids[i]:
-            name = without_extension(written.replace("\\", "/").removeprefix("./"))
-            own = {heading: texts[i] for heading, texts in details.items() if texts[i] is not None}
+            # A name that several people share is looked for in each one's own folder.
+            name = written if owners[written] == 1 else f"{ids[i]}/{written}"
+            own = {heading: text for heading, texts in details.items() if (text := texts[i]) is not None}
             row = TrialRow(name, ids[i], sessions[i], dates[i], own)
             if rows.setdefault(name.casefold(), row) != row:
                 raise files.refusal(i, "is listed twice, with different details. Keep one row per trial.")

@@ -37,7 +37,7 @@ def _choice(held: HeldMarkers, site: str) -> html.Label:
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
-    held = held_markers(study, int(file) if (file := query.get("file", "")).isdecimal() else 0)
+    held = held_markers(study, controls.whole_number(query, "file") or 0)
     titles = {part: [html.B(sentence_case(part)), ui.caption(place)] for part, place in _PLACES.items()}
     rows = [[titles[joint], *(_choice(held, f"{side} {joint}") for side in SIDES)] for joint in JOINTS]
     others = f" and {count(len(held.files) - 1, 'more file')}" if len(held.files) > 1 else ""
