@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from plantar_dash.cli.reply import Reply, files_in, show_progress, write_private
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, duration, listing
 from plantar_dash.study import outcomes as study_outcomes
 from plantar_dash.study import references, results
@@ -29,6 +30,8 @@ def _answers(arguments: Namespace) -> dict[str, str]:
 
 
 def _how_to_answer(question: Question) -> str:
+    if question.key.startswith(MARKERS_QUESTION):
+        return f"\n    --answer {question.key}=left-hip:NAME,left-ankle:NAME,right-ankle:NAME,..."
     if not question.options:
         return "\n    Map it on the dashboard's Upload page, or give --mapping FILE.json"
     return "".join(f"\n    --answer {question.key}={answer}  ({words})" for answer, words in question.options.items())

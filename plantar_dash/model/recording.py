@@ -198,6 +198,11 @@ class Entry:
     has_temperature: bool = False
 
     @property
+    def is_of_feet(self) -> bool:
+        """Whether a partner from the other side is to be expected."""
+        return self.kind in ("pressure", "thermogram")
+
+    @property
     def file(self) -> str:
         return file_name(self.path)
 

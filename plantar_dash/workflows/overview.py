@@ -61,7 +61,7 @@ def overview(study: Study) -> Overview:
         [
             own[0]
             for own in sessions.values()
-            if {foot.label.side for foot in own if foot.kind != "steps"} in ({"left"}, {"right"})
+            if {foot.label.side for foot in own if foot.is_of_feet} in ({"left"}, {"right"})
         ],
         [entry for entry in in_use if entry.label.side_detected],
         [entry for entry in in_use if entry.quality.flags],

@@ -110,7 +110,7 @@ def left_out(study: Study, result: Profiles) -> Any:
 def left_out_notice(left_out: list[cohort.LeftOut], *first: str) -> Any:
     lines = list(first)
     for reason in list(dict.fromkeys(foot.reason for foot in left_out))[:12]:
-        labels = [foot.entry.label for foot in left_out if foot.reason == reason]
+        labels = [foot.entry.title for foot in left_out if foot.reason == reason]
         more = f" and {len(labels) - 3} more" if len(labels) > 3 else ""
         lines.append(f"{'; '.join(map(str, labels[:3]))}{more}: {reason}")
     return ui.notice([html.B("Left out: "), " ".join(lines)]) if lines else None

@@ -21,7 +21,7 @@ def _flags(member: Member) -> str:
     words = ["withdrawn"] * member.person.withdrawn + ["no recording"] * (not member.recordings)
     words += ["left out"] * any(map(reason_left_out, member.recordings))
     words += ["one foot"] * (
-        {entry.label.side for entry in member.recordings if entry.kind != "steps"} in ({"left"}, {"right"})
+        {entry.label.side for entry in member.recordings if entry.is_of_feet} in ({"left"}, {"right"})
     )
     return ", ".join(
         dict.fromkeys([*words, *(flag.kind for entry in member.recordings for flag in entry.quality.flags)])
