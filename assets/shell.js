@@ -35,3 +35,25 @@ document.addEventListener("click", ({ target }) => {
   const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
   Plotly.downloadImage(plot, { format, filename: "plantar-dash-figure", ...size });
 });
+
+// The audit trail hears of what is saved here.
+document.addEventListener("click", ({ target }) => {
+  if (target.closest(".save")) fetch(`/saved/${target.dataset.format ? "figure" : "table"}`, { method: "POST" });
+});
+
+// Dash shows nothing when the server turns a request away.
+{
+  const plainFetch = window.fetch;
+  window.fetch = async (...request) => {
+    const reply = await plainFetch(...request);
+    if (reply.status === 401) {
+      location.assign(`/login?next=${encodeURIComponent(location.pathname + location.search)}`);
+      return new Promise(() => {});
+    }
+    if (reply.status === 403) {
+      if (reply.headers.get("Content-Type").includes("html")) location.reload();
+      else window.dash_clientside.set_props("problem", { children: await reply.clone().text(), is_open: true });
+    }
+    return reply;
+  };
+}

@@ -4,11 +4,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from plantar_dash.cli import commands
+from plantar_dash.cli import commands, upkeep
 from plantar_dash.cli.arguments import OWN_MODULES, parse
 from plantar_dash.cli.reply import Reply
-from plantar_dash.model.errors import Refused
-from plantar_dash.workflows.progress import report_fault
+from plantar_dash.workflows.progress import words_for
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,11 +17,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             reconfigure(errors="backslashreplace")  # An ASCII terminal must not turn a name into a crash.
     try:
         own = OWN_MODULES.get(arguments.command)
-        reply = (own.run if own else commands.COMMANDS[arguments.command])(arguments)
+        reply = (own.run if own else (commands.COMMANDS | upkeep.COMMANDS)[arguments.command])(arguments)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        message = str(error) if isinstance(error, Refused) else report_fault(error)
+        message = words_for(error)
         print(message, file=sys.stderr)
         reply = Reply({"error": message}, "", refused=True)
     try:

@@ -17,7 +17,7 @@ from plantar_dash.analysis.profiles.settings import (
     Preset,
     Samples,
 )
-from plantar_dash.cli import gait, sensors, sway, thermal
+from plantar_dash.cli import gait, sensors, sway, thermal, upkeep
 from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -59,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     which.add_argument("--demo", action="store_true", help="open the synthetic demo study")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
     parser.add_argument("--port", type=whole(0, 65535), help="default: 8050, or a free port if that is taken")
+    parser.add_argument("--proxy", metavar="ADDRESS", help="believe this proxy about the client and about HTTPS")
     parser.add_argument("--no-browser", action="store_true", help="only print the link")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -125,12 +126,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     for name, module in OWN_MODULES.items():
         module.add_arguments(command(name, module.PURPOSE))
+    upkeep.add_commands(command)
     return parser
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments = parser.parse_args(argv)
+    if arguments.command == "user" and arguments.action != "list" and not arguments.name:
+        parser.error(f"user {arguments.action} needs a NAME")
+    if arguments.command == "user" and arguments.action == "role" and not arguments.role:
+        parser.error("user role needs --role")
     if "model" in arguments and bool(arguments.model) != bool(arguments.paths):
         parser.error("--model and PATH go together; without both, the study's own recordings are analysed")
     if arguments.command in ("profiles", "compare"):

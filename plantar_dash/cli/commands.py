@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plantar_dash.cli.reply import Reply, files_in, show_progress, write_private
+from plantar_dash.cli.reply import Reply, files_in, note_export, show_progress, write_private
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, duration, listing
+from plantar_dash.study import audit, references, results
 from plantar_dash.study import outcomes as study_outcomes
-from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.opening import open_study
 
@@ -41,7 +41,7 @@ def serve(arguments: Namespace) -> Reply:
     from plantar_dash.web import serving
 
     study = serving.chosen_study(arguments.study, demo=arguments.demo, progress=show_progress())
-    serving.serve(study, arguments.host, arguments.port, open_browser=not arguments.no_browser)
+    serving.serve(study, arguments.host, arguments.port, arguments.proxy, open_browser=not arguments.no_browser)
     return Reply({}, "")
 
 
@@ -179,12 +179,16 @@ def report(arguments: Namespace) -> Reply:
 
     study = open_study(arguments.study)
     if arguments.participant is not None:
-        data = html.render(documents.participant_report(study, member_called(study, arguments.participant))).encode()
-    elif arguments.out.suffix.casefold() == ".xlsx":
-        data = workbook(documents.all_tables(study, *open_reference(study, arguments.profiles)))
+        member = member_called(study, arguments.participant)
+        write_private(arguments.out, html.render(documents.participant_report(study, member)).encode())
+        audit.record(study, "export", "Wrote a participant's report", [member.key])
     else:
-        data = html.render(documents.study_report(study, *open_reference(study, arguments.profiles))).encode()
-    write_private(arguments.out, data)
+        stored, result = open_reference(study, arguments.profiles)
+        if arguments.out.suffix.casefold() == ".xlsx":
+            write_private(arguments.out, workbook(documents.all_tables(study, stored, result)))
+        else:
+            write_private(arguments.out, html.render(documents.study_report(study, stored, result)).encode())
+        note_export(study, stored.id)
     return Reply({"out": str(arguments.out)}, f"Wrote {arguments.out}.")
 
 

@@ -6,7 +6,7 @@ from typing import get_args
 
 from plantar_dash.analysis.gait.settings import MOST_MODELS, Feet, GaitMethod, Kernel
 from plantar_dash.cli.options import SEED, add_out, add_saving, add_study, whole
-from plantar_dash.cli.reply import Reply, files_in, show_progress, write_export
+from plantar_dash.cli.reply import Reply, files_in, show_progress, write_stored
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import references
 from plantar_dash.study.store import Study
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> Reply:
     if arguments.save:
         references.save(study, result_id, arguments.save)
     result = gait.load_gait(study, result_id)
-    write_export(gait.KIND, result, arguments.out)
+    write_stored(study, result_id, gait.KIND, result, arguments.out)
     test = result.group_test
     data = {
         **{"objective": result.models.objective, "agreement": result.agreement, "set": str(result.set)},

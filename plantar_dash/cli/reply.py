@@ -10,6 +10,8 @@ from typing import Any
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import listing
+from plantar_dash.study import audit, results
+from plantar_dash.study.store import Study, private_file
 from plantar_dash.workflows.progress import Progress
 
 
@@ -49,8 +51,8 @@ def files_in(paths: Sequence[Path]) -> list[tuple[str, Path]]:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    path.touch(0o600)
-    path.write_bytes(data)
+    with private_file(path) as stream:
+        stream.write(data)
 
 
 def write_export(kind: str, result: Any, out: Path | None, **options: str) -> None:
@@ -59,3 +61,13 @@ def write_export(kind: str, result: Any, out: Path | None, **options: str) -> No
         from plantar_dash.report.exports import export
 
         write_private(out, export(kind, result, options, as_workbook=out.suffix.casefold() == ".xlsx"))
+
+
+def note_export(study: Study, result_id: int) -> None:
+    audit.record(study, "export", f"Wrote analysis {result_id} to a file", results.people_in(study, result_id))
+
+
+def write_stored(study: Study, result_id: int, kind: str, result: Any, out: Path | None) -> None:
+    if out:
+        write_export(kind, result, out)
+        note_export(study, result_id)

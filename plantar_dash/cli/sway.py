@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from plantar_dash.analysis.sway import settings
 from plantar_dash.cli.options import SEED, add_out, add_study, whole
-from plantar_dash.cli.reply import Reply, show_progress, write_export
+from plantar_dash.cli.reply import Reply, show_progress, write_stored
 from plantar_dash.model.arrays import field_values
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import duration
@@ -84,8 +84,8 @@ def run(arguments: Namespace) -> Reply:
     )
     if (expected_s := sway.expected_time_s(study, request)) >= 5:
         print(f"This will take about {duration(expected_s)}. Ctrl+C cancels it.", file=sys.stderr, flush=True)
-    result = sway.load_sway(study, sway.cluster_sway(study, request, show_progress()))
-    write_export(sway.KIND, result, arguments.out)
+    result = sway.load_sway(study, result_id := sway.cluster_sway(study, request, show_progress()))
+    write_stored(study, result_id, sway.KIND, result, arguments.out)
     best = result.runs[result.best]
 
     def described(run: sway.Run) -> dict[str, Any]:

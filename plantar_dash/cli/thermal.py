@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from plantar_dash.cli.options import SEED, add_out, add_saving, add_study
-from plantar_dash.cli.reply import Reply, files_in, show_progress, write_export
+from plantar_dash.cli.reply import Reply, files_in, show_progress, write_stored
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import references
 from plantar_dash.study.store import Study
@@ -83,7 +83,7 @@ def run(arguments: Namespace) -> Reply:
         data["model"] = classified.model_as_data(model)
         lines += [classified.headline(model), classified.age_words(model.found)]
         lines.append(classified.scores_table(model.found).to_text())
-    write_export(thermal.KIND, result, arguments.out)
+    write_stored(study, result_id, thermal.KIND, result, arguments.out)
     lines += [
         *(f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out),
         *(f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set),

@@ -8,8 +8,12 @@ from typing import Any
 
 import msgspec
 
+from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import participant_key
+from plantar_dash.model.wording import listing
+from plantar_dash.study import audit
 from plantar_dash.study.store import Study, now
 
 RECORDING, PARTICIPANT = "recording", "participant"
@@ -34,6 +38,7 @@ class Correction:
     changes: list[Change]
     undone_at: str | None = None
     id: int = 0
+    by: str = ""
 
 
 def edits(study: Study, kind: str) -> dict[str, dict[str, Any]]:
@@ -56,16 +61,30 @@ def _set(study: Study, change: Change, value: str | None) -> None:
         study.write("INSERT INTO edits VALUES (?, ?, ?, ?)", *place, value)
 
 
+def _audit(study: Study, verb: str, changes: list[Change]) -> None:
+    """Under whom each recording was imported, and under whom it has been filed before and after."""
+    ids = list(dict.fromkeys(change.key for change in changes if change.kind == RECORDING))
+    names = [change.key for change in changes if change.kind == PARTICIPANT]
+    names += [key for one in ids for (key,) in study.rows("SELECT participant FROM recordings WHERE id = ?", one)]
+    moved = [value for change in changes if change.field == "participant" for value in (change.before, change.after)]
+    moved += [_current(study, RECORDING, one, "participant") for one in ids]
+    names += [participant_key(msgspec.json.decode(value)) for value in moved if value]
+    fields = listing(dict.fromkeys(change.field.replace("_", " ") for change in changes))
+    audit.record(study, "correction", f"{verb} {fields}" + (f" of recording {listing(ids)}" if ids else ""), names)
+
+
 def apply(study: Study, kind: str, fields_by_key: Mapping[Any, Mapping[str, Any]], words: str, reason: str) -> None:
     changes = [
         Change(kind, str(key), field, _current(study, kind, str(key), field), to_json(value))
         for key, fields in fields_by_key.items()
         for field, value in fields.items()
     ]
+    correction = Correction(now(), words, reason, changes, by=ACTOR.get().name)
     with study.transaction():
         for change in changes:
             _set(study, change, change.after)
-        study.write("INSERT INTO corrections VALUES (NULL, ?)", to_json(Correction(now(), words, reason, changes)))
+        study.write("INSERT INTO corrections VALUES (NULL, ?)", to_json(correction))
+        _audit(study, "Changed", changes)
 
 
 def log(study: Study) -> list[Correction]:
@@ -84,6 +103,7 @@ def undo(study: Study, correction_id: int) -> Correction:
                 raise Refused("A later correction changed the same thing. Undo that one first.")
             _set(study, change, change.before)
         study.write("UPDATE corrections SET data = ? WHERE id = ?", to_json(replace(found, undone_at=now())), found.id)
+        _audit(study, "Undid the change to", found.changes)
     return found
 
 

@@ -7,12 +7,14 @@ from typing import Any, Literal
 
 import psutil
 
+from plantar_dash.model.actor import ACTOR, COMMAND_LINE, Actor
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.study.store import Study
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 _START_WITHIN_S = 60
-_KEPT = 50
+_KEPT = 200
+_ACTIVE = "json_extract(data, '$.state') IN ('waiting', 'running')"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Job:
     process: tuple[int, float] | None = None
     result: int | None = None
     id: int = 0
+    actor: Actor = COMMAND_LINE
 
     @property
     def active(self) -> bool:
@@ -49,10 +52,10 @@ def _is_alive(job: Job) -> bool:
 
 
 def add(study: Study, kind: str, request: Any) -> int:
-    job_id = study.write(
-        "INSERT INTO jobs VALUES (NULL, ?, ?)", kind, to_json(Job(kind, to_json(request), time.time()))
-    )
-    study.write("DELETE FROM jobs WHERE id <= ?", job_id - _KEPT)
+    job = Job(kind, to_json(request), time.time(), actor=ACTOR.get())
+    with study.transaction():
+        job_id = study.write("INSERT INTO jobs VALUES (NULL, ?, ?)", kind, to_json(job))
+        study.write(f"DELETE FROM jobs WHERE id <= ? AND NOT {_ACTIVE}", job_id - _KEPT)
     return job_id
 
 
@@ -71,7 +74,14 @@ def get(study: Study, job_id: int) -> Job | None:
 
 
 def latest(study: Study, kind: str) -> Job | None:
-    return get(study, study.rows("SELECT max(id) FROM jobs WHERE kind = ?", kind)[0][0])
+    """The actor's own."""
+    ids = study.rows("SELECT id FROM jobs WHERE kind = ? ORDER BY id DESC", kind)
+    return next(filter(None, (own(study, job_id) for (job_id,) in ids)), None)
+
+
+def own(study: Study, job_id: int | None) -> Job | None:
+    job = get(study, job_id) if job_id else None
+    return job if job and job.actor.owner == ACTOR.get().owner else None
 
 
 def update(study: Study, job_id: int, **changes: Any) -> bool:
@@ -84,8 +94,10 @@ def update(study: Study, job_id: int, **changes: Any) -> bool:
     return True
 
 
-def any_active(study: Study) -> bool:
-    return any((job := get(study, job_id)) and job.active for (job_id,) in study.rows("SELECT id FROM jobs"))
+def active(study: Study) -> list[Job]:
+    """Oldest first."""
+    found = (get(study, job_id) for (job_id,) in study.rows(f"SELECT id FROM jobs WHERE {_ACTIVE} ORDER BY id"))
+    return [job for job in found if job and job.active]
 
 
 def delete_all(study: Study) -> None:

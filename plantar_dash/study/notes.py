@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from plantar_dash.study import audit
 from plantar_dash.study.store import Study, now
 
 
@@ -21,16 +22,20 @@ def of_participant(study: Study, key: str) -> list[Note]:
 
 
 def add(study: Study, key: str, text: str) -> None:
-    study.write("INSERT INTO notes VALUES (NULL, ?, ?, ?)", key, now(), text)
+    with study.transaction():
+        study.write("INSERT INTO notes VALUES (NULL, ?, ?, ?)", key, now(), text)
+        audit.record(study, "note", "Added a note", [key])
 
 
 def delete(study: Study, note_id: int) -> None:
-    study.write("DELETE FROM notes WHERE id = ?", note_id)
+    with study.transaction():
+        for (key,) in study.rows("DELETE FROM notes WHERE id = ? RETURNING participant", note_id):
+            audit.record(study, "note", "Deleted a note", [key])
 
 
 def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) -> None:
     for note_id, key, text in study.rows("SELECT id, participant, text FROM notes"):
         if key in keys:
-            delete(study, note_id)
+            study.write("DELETE FROM notes WHERE id = ?", note_id)
         elif mention.search(text):
             study.write("UPDATE notes SET text = ? WHERE id = ?", mention.sub(blank, text), note_id)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.study.store import Study
@@ -22,16 +23,19 @@ def add(study: Study, batch: str, outcome: Outcome) -> None:
         outcome.sha256,
     )
     study.write(
-        "INSERT INTO outcomes (batch, path, needs_attention, data) VALUES (?, ?, ?, ?)",
+        "INSERT INTO outcomes (batch, path, needs_attention, data, who) VALUES (?, ?, ?, ?, ?)",
         batch,
         outcome.path,
         outcome.status in ("refused", "needs-input"),
         to_json(outcome),
+        ACTOR.get().owner,
     )
 
 
 def latest_batch(study: Study) -> list[Outcome]:
-    return _outcomes(study, "batch = (SELECT batch FROM outcomes ORDER BY id DESC LIMIT 1)")
+    """The actor's own."""
+    own = "SELECT batch FROM outcomes WHERE who = ? ORDER BY id DESC LIMIT 1"
+    return _outcomes(study, f"batch = ({own})", ACTOR.get().owner)
 
 
 def needing_attention(study: Study) -> list[Outcome]:

@@ -189,16 +189,17 @@ def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> N
             _write_line(study, line)
 
 
+def listed_files(study: Study) -> dict[Path, str]:
+    """Every file that the catalogue names, with the hash of an original or the digest of samples."""
+    held = "SELECT json_extract(data, '$.sha256') AS name FROM outcomes WHERE needs_attention AND name IS NOT NULL"
+    originals = {study.originals / name: name for (name,) in study.rows(f"SELECT sha256 FROM files UNION {held}")}
+    return originals | {_signal_path(study, n): digest for n, digest in study.rows("SELECT id, digest FROM recordings")}
+
+
 def delete_unlisted_files(study: Study) -> None:
-    """Delete samples and originals that the catalogue no longer names."""
     with study.transaction():
-        signals = {f"{entry_id}.npz" for (entry_id,) in study.rows("SELECT id FROM recordings")}
-        held = "SELECT json_extract(data, '$.sha256') FROM outcomes WHERE needs_attention"
-        originals = {sha256 for (sha256,) in study.rows(f"SELECT sha256 FROM files UNION {held}")}
-        for folder, listed in ((study.signals, signals), (study.originals, originals)):
-            for path in folder.iterdir():
-                if path.name not in listed:
-                    path.unlink()
+        for path in {*study.signals.iterdir(), *study.originals.iterdir()} - listed_files(study).keys():
+            path.unlink()
 
 
 def _basis(entry: Entry) -> str:

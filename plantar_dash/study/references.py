@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from plantar_dash.study import audit
 from plantar_dash.study.store import Study
 
 
@@ -27,6 +28,8 @@ def save(study: Study, result_id: int, name: str | None) -> None:
     """With no name, the analysis stops being a reference."""
     with study.transaction():
         kinds = study.rows("SELECT kind FROM results WHERE id = ?", result_id)
+        if not name and not study.rows("SELECT 1 FROM reference_names WHERE result = ?", result_id):
+            return
         if any(
             (one.name, one.result) == (name, result_id) for (kind,) in kinds for one in latest_versions(study, kind)
         ):
@@ -37,6 +40,7 @@ def save(study: Study, result_id: int, name: str | None) -> None:
         if name:
             copied = "SELECT ?, ?, id, request, kind FROM results WHERE id = ?"
             study.write(f"INSERT INTO reference_names {copied}", name, version, result_id)
+        audit.record(study, "analysis", f"{'Saved' if name else 'Unsaved'} analysis {result_id}")
 
 
 def erase(study: Study, mention: re.Pattern[str]) -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from plantar_dash import __version__
+from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study, now
@@ -42,17 +43,18 @@ def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
     named = "SELECT result, name, version, max(rowid) FROM reference_names GROUP BY result"
     columns = "id, kind, name, version, run_at, program_version, request, fingerprint, summary"
     query = f"SELECT {columns} FROM results LEFT JOIN ({named}) ON result = id WHERE {condition}"
-    rows = study.rows(query + " ORDER BY run_at DESC, id DESC", *parameters)
+    own = f"(SELECT at FROM runs WHERE result = id AND who = ?{len(parameters) + 1})"
+    rows = study.rows(f"{query} ORDER BY {own} DESC, run_at DESC, id DESC", *parameters, ACTOR.get().owner)
     return [Stored(*row) for row in rows]
 
 
 def listed(study: Study, kind: str) -> list[Stored]:
-    """Latest first."""
+    """Latest first, but the actor's own before everybody else's."""
     return _stored(study, "kind = ?", kind)
 
 
 def get(study: Study, kind: str | None, result_id: int | None = None) -> Stored | None:
-    """The result with this id, or the latest of its kind."""
+    """The result with this id, or else the actor's latest of its kind, or else anybody's."""
     return next(iter(_stored(study, "(?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR id = ?2)", kind, result_id)), None)
 
 
@@ -61,10 +63,18 @@ def _identical(study: Study, kind: str, request: Any, fingerprint: str) -> Store
     return next(iter(_stored(study, same, kind, to_json(request), fingerprint, __version__)), None)
 
 
+def _note_run(study: Study, result_id: int) -> None:
+    study.write(
+        "INSERT OR REPLACE INTO runs SELECT id, ?, ? FROM results WHERE id = ?", ACTOR.get().owner, now(), result_id
+    )
+
+
 def reuse(study: Study, kind: str, request: Any, fingerprint: str) -> int | None:
     """The id of an identical earlier run, which becomes the latest."""
     if stored := _identical(study, kind, request, fingerprint):
-        study.write("UPDATE results SET run_at = ? WHERE id = ?", now(), stored.id)
+        with study.transaction():
+            study.write("UPDATE results SET run_at = ? WHERE id = ?", now(), stored.id)
+            _note_run(study, stored.id)
     return stored.id if stored else None
 
 
@@ -78,6 +88,10 @@ def add(
             *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result)),
         )
         study.db.executemany("INSERT INTO result_sources VALUES (?, ?)", [(result_id, key) for key in sources])
+        used = "SELECT source FROM result_sources WHERE result = ? AND source GLOB 'recording [0-9]*'"
+        if study.rows(f"{used} AND CAST(substr(source, 11) AS INTEGER) NOT IN (SELECT id FROM recordings)", result_id):
+            raise Refused("A recording was replaced or erased while this ran. Run it again.")
+        _note_run(study, result_id)
     return result_id
 
 
@@ -99,6 +113,16 @@ def resting_on(study: Study, sources: list[str], mention: re.Pattern[str]) -> li
     rows = study.db.execute("SELECT id, data FROM results")
     found |= {result_id for result_id, text in rows if result_id not in found and mention.search(text)}
     return [stored for stored in _stored(study, "1") if stored.id in found]
+
+
+def is_own(study: Study, result_id: int) -> bool:
+    who = ACTOR.get().owner
+    return not who or bool(study.rows("SELECT 1 FROM runs WHERE result = ? AND who = ?", result_id, who))
+
+
+def people_in(study: Study, result_id: int) -> list[str]:
+    query = "SELECT source FROM result_sources WHERE result = ? AND source NOT GLOB 'recording [0-9]*'"
+    return [key for (key,) in study.rows(query, result_id)]
 
 
 def rests_on_any(study: Study, result_id: int, sources: list[str]) -> bool:

@@ -84,6 +84,30 @@ CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, dat
 
 _CHANGES_V2 = """
 ALTER TABLE reference_names ADD COLUMN kind TEXT NOT NULL DEFAULT 'profiles';
+CREATE TABLE accounts (name TEXT PRIMARY KEY, role TEXT NOT NULL, password_hash TEXT NOT NULL);
+CREATE TABLE sessions (
+    key TEXT PRIMARY KEY,
+    account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    started_s REAL NOT NULL,
+    seen_s REAL NOT NULL
+);
+CREATE TABLE login_tries (key TEXT PRIMARY KEY, tries INTEGER NOT NULL, last_s REAL NOT NULL);
+CREATE TABLE audit (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    action TEXT NOT NULL,
+    words TEXT NOT NULL
+);
+CREATE TABLE audit_subjects (line INTEGER NOT NULL REFERENCES audit, participant TEXT, UNIQUE (line, participant));
+CREATE TABLE runs (
+    result INTEGER NOT NULL REFERENCES results ON DELETE CASCADE,
+    who TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (result, who)
+);
+ALTER TABLE outcomes ADD COLUMN who TEXT NOT NULL DEFAULT '';
+CREATE INDEX recordings_by_file ON recordings (file);
 CREATE TABLE trials (name TEXT PRIMARY KEY, participant TEXT NOT NULL, data TEXT NOT NULL);
 UPDATE recordings SET data = json_set(data, '$.has_temperature', json('true')) WHERE has_temperature(id)
 """

@@ -23,6 +23,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def private_file(path: Path) -> IO[bytes]:
+    return open(path, "wb", opener=partial(os.open, mode=0o600))
+
+
 def _flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
@@ -113,7 +117,7 @@ class Study:
         """The file appears under `path` only when it is whole and on the disk, just before its transaction commits."""
         with self.transaction():
             draft = self._local.drafts.setdefault(path, self.temporary / f"tmp{secrets.token_hex(8)}")
-            with open(draft, "wb", opener=partial(os.open, mode=0o600)) as stream:
+            with private_file(draft) as stream:
                 yield stream
 
     def will_hold(self, path: Path) -> bool:

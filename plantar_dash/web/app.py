@@ -10,12 +10,16 @@ from urllib.parse import parse_qsl
 import dash_bootstrap_components as dbc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
+from flask import has_request_context
 
+from plantar_dash.model.actor import ACTOR, LAUNCH_LINK, Role
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
-from plantar_dash.web import access, jobs, routes
+from plantar_dash.web import access, jobs, roles, routes
 from plantar_dash.web.components import analysis_form, companion, controls, opening, recording, ui
 from plantar_dash.web.pages import (
+    accounts,
+    audit,
     clustering,
     correct,
     details,
@@ -31,6 +35,7 @@ from plantar_dash.web.pages import (
     methods,
     overview,
     participants,
+    password,
     person,
     preprocessing,
     present,
@@ -54,7 +59,7 @@ from plantar_dash.web.pages import (
     working,
 )
 from plantar_dash.workflows import uploads
-from plantar_dash.workflows.progress import report_fault
+from plantar_dash.workflows.progress import words_for
 
 PAGES: dict[str, ModuleType] = {
     page.PATH: page
@@ -65,6 +70,7 @@ PAGES: dict[str, ModuleType] = {
         *(profiles, trust, working, release),
         *(participants, sessions, log, person, follow_up, details, present),
         *(sensors, sensor_groups),
+        *(audit, accounts, password),
         *(sway, sway_differences, sway_indices, sway_trials),
         *(thermal, thermal_person, thermal_classification, thermal_outlines, warming),
         *(gait, gait_identification, gait_steps),
@@ -81,6 +87,7 @@ _SIDEBAR = (
     ("Gait", "/gait", "person-walking"),
     ("Temperature", "/temperature", "thermometer-half"),
     ("Sway", "/sway", "arrows-move"),
+    ("Admin", "/admin", "shield-lock"),
 )
 
 
@@ -90,14 +97,25 @@ def _assets_folder() -> Path:
     return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"
 
 
+def _role_for(page: ModuleType) -> Role:
+    return getattr(page, "ROLE", "viewer")
+
+
+def _who() -> html.Form:
+    name = dcc.Link([ui.icon("person-circle"), " ", ACTOR.get().name], href="/account")
+    return html.Form([name, ui.small_button("Log out", "log-out")], action="/logout", method="post", className="who")
+
+
 def _shell() -> html.Div:
     links = [
         dbc.NavLink([ui.icon(symbol), html.Span(name)], href=path, active="exact" if path == "/" else "partial")
         for name, path, symbol in _SIDEBAR
+        if not has_request_context() or roles.has(_role_for(PAGES[path]))
     ]
     sidebar = [
         dcc.Link([html.Img(src="/assets/logo.svg", alt=""), "Plantar Dash"], href="/", className="brand"),
         html.Nav(links, className="nav"),
+        _who() if has_request_context() and ACTOR.get() != LAUNCH_LINK else None,
         html.P("Plantar Dash describes and compares. It does not diagnose.", className="disclaimer"),
     ]
     return html.Div(
@@ -125,13 +143,9 @@ def _shell() -> html.Div:
     )
 
 
-def _words_for(error: Exception) -> str:
-    return str(error) if isinstance(error, Refused) else report_fault(error)
-
-
 def _show_problem(error: Exception) -> None:
     if not isinstance(error, PreventUpdate):
-        set_props("problem", {"children": _words_for(error), "is_open": True})
+        set_props("problem", {"children": words_for(error), "is_open": True})
 
 
 def render_page(study: Study, path: str, search: str) -> Any:
@@ -139,9 +153,10 @@ def render_page(study: Study, path: str, search: str) -> Any:
     try:
         if page is None:
             raise Refused("There is no page at this address.")
+        roles.require(_role_for(page))
         return page.layout(study, dict(parse_qsl(search.lstrip("?"))))
     except Exception as error:
-        return ui.empty("question-circle", "This cannot be shown", _words_for(error), ui.go("Go to the overview", "/"))
+        return ui.empty("question-circle", "This cannot be shown", words_for(error), ui.go("Go to the overview", "/"))
 
 
 def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
@@ -162,7 +177,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
         "{%favicon%}", '<link rel="icon" href="/assets/logo.svg"><!--{%favicon%}-->'
     )
-    app.layout = _shell()
+    app.layout = _shell
 
     # The address bar, not dcc.Location, knows the view: controls write their settings there.
     app.clientside_callback(
@@ -173,6 +188,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     )
 
     @app.callback(Output("page", "children"), Input("view", "data"))
+    @roles.viewer
     def route(view: dict[str, str]) -> Any:
         # A new key makes React build the page afresh, rather than reuse the last page's controls.
         return html.Div(render_page(study, view["path"], view["search"]), key=secrets.token_hex(4))
@@ -180,6 +196,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
 
     @app.callback(Input({"view": ALL}, "value"), prevent_initial_call=True)
+    @roles.viewer
     def change_view(_values: list[Any]) -> None:
         # Controls that have only just appeared fire too, all at once, and must not draw the page again.
         if len(ctx.triggered) == 1 and (control := ui.clicked()):
@@ -194,6 +211,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     for page in PAGES.values():
         if hasattr(page, "register"):
             page.register(app, study)
-    routes.add_routes(app.server, study)
-    access.protect(app.server, token, hosts, app.csp_hashes())
+    dash_endpoints = set(app.server.view_functions)
+    routes.add_routes(app.server, study, PAGES)
+    access.protect(app, study, token, hosts, dash_endpoints)
     return app

@@ -1,10 +1,12 @@
 """The one job runner: a Dash background callback that starts jobs, and a panel that follows them in the study."""
 
+import os
 import sys
 from typing import Any
 
 import dash_bootstrap_components as dbc
 import diskcache
+import msgspec
 import multiprocess
 import psutil
 from dash import (
@@ -24,10 +26,12 @@ from dash import (
 
 from plantar_dash.study import jobs
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import ui
 from plantar_dash.workflows.jobs import cancel, run_job
 
 _POLL_MS = 150
+_NICENESS = 5  # Pages come before jobs.
 
 
 class JobManager(DiskcacheManager):
@@ -113,7 +117,8 @@ def panel(study: Study, kind: str) -> html.Div:
 def _ending(job: jobs.Job) -> Any:
     if job.state == "cancelled":
         return ui.notice("Cancelled. What had already finished is kept.", "info")
-    return ui.notice(job.message, "danger") if job.state == "failed" else None
+    again = ui.small_button("Run it again", {"job-again": job.id})
+    return ui.notice(job.message, "danger", again) if job.state == "failed" else None
 
 
 def register(app: Dash, study: Study) -> None:
@@ -125,7 +130,10 @@ def register(app: Dash, study: Study) -> None:
         background=True,
         prevent_initial_call=True,
     )
+    @roles.viewer
     def run(job_id: int) -> int:
+        if hasattr(os, "nice"):
+            os.nice(_NICENESS)
         run_job(folder, job_id)
         return job_id
 
@@ -142,15 +150,24 @@ def register(app: Dash, study: Study) -> None:
         running=[(Output(_id("poll", MATCH), "max_intervals"), 0, -1)],
         prevent_initial_call=True,
     )
+    @roles.viewer
     def follow(_ticks: int, job_id: int | None) -> tuple[Any, ...]:
-        job = jobs.get(study, job_id) if job_id else None
+        job = jobs.own(study, job_id)
         if job is None:
             return True, "", 0, no_update, True, no_update
         ended = no_update if job.active else {"state": job.state, "result": job.result, "job": job.id}
         return not job.active, job.message, max(3, 100 * job.share), _ending(job), not job.active, ended
 
     @app.callback(Input(_id("cancel", ALL), "n_clicks"), State(_id("followed", ALL), "data"), prevent_initial_call=True)
+    @roles.viewer
     def stop(_clicks: list[int], job_ids: list[int | None]) -> None:
         for button, job_id in zip(ctx.inputs_list[0], job_ids, strict=True):
-            if job_id and button["id"] == ctx.triggered_id and button.get("value"):
+            if job_id and jobs.own(study, job_id) and button["id"] == ctx.triggered_id and button.get("value"):
                 cancel(study, job_id)
+
+    @app.callback(Input({"job-again": ALL}, "n_clicks"), prevent_initial_call=True)
+    @roles.viewer
+    def again(_clicks: list[int | None]) -> None:
+        if (button := ui.clicked()) and (job := jobs.own(study, button["job-again"])):
+            roles.require("staff" if job.kind == "import" else "viewer")
+            start(study, job.kind, msgspec.Raw(job.request))

@@ -4,6 +4,7 @@ import html
 import logging
 import os
 import secrets
+import select
 import socket
 import tempfile
 import threading
@@ -16,6 +17,7 @@ from flask import Flask
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers.limits import MAX_FILE_BYTES
+from plantar_dash.study import accounts
 from plantar_dash.study.store import Study
 from plantar_dash.web.app import create_app
 from plantar_dash.workflows.demo import open_demo
@@ -23,6 +25,8 @@ from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, silent
 
 _USUAL_PORT = 8050
+# A browser holds six connections open, so waitress's usual 100 would serve only sixteen people.
+_CAPACITY = {"threads": 8, "connection_limit": 400, "asyncore_use_poll": hasattr(select, "poll")}
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -40,10 +44,14 @@ def _application(study: Study, hosts: list[str]) -> tuple[Flask, str]:
     return app.server, token
 
 
+def _opening(study: Study, token: str) -> str:
+    return "login" if accounts.exist(study) else f"?token={token}"
+
+
 def wsgi_application() -> Flask:
-    """For another WSGI server. It needs the token like any other start."""
-    server, token = _application(chosen_study(None), [])
-    print(f"Open the dashboard at this server's address, followed by /?token={token}", flush=True)
+    """For another WSGI server. It needs the token or a login like any other start."""
+    server, token = _application(study := chosen_study(None), [])
+    print(f"Open the dashboard at this server's address, followed by /{_opening(study, token)}", flush=True)
     return server
 
 
@@ -65,15 +73,16 @@ def _open_browser(study: Study, link: str) -> None:
     threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
-def serve(study: Study, host: str, port: int | None, *, open_browser: bool) -> None:
+def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_browser: bool) -> None:
     listener = _listen(host, port)
     name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     application, token = _application(study, [name, *([socket.gethostname()] if host in _EVERY_ADDRESS else [])])
+    behind = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"} if proxy else {}
     server = waitress.create_server(
-        application, sockets=[listener], threads=8, max_request_body_size=MAX_FILE_BYTES + 1
+        application, sockets=[listener], max_request_body_size=MAX_FILE_BYTES + 1, **_CAPACITY, **behind
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns at every burst of requests.
-    link = f"http://{name}:{listener.getsockname()[1]}/?token={token}"
+    link = f"http://{name}:{listener.getsockname()[1]}/{_opening(study, token)}"
     print(f"Plantar Dash is serving the study in {study.folder}\nOpen: {link}\nStop it with Ctrl+C.", flush=True)
     if open_browser:
         _open_browser(study, link)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
-from plantar_dash.model.arrays import field_values, to_json
+from plantar_dash.model.arrays import field_values, fingerprint, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PLAUSIBLE, Participant
 from plantar_dash.model.recording import Entry
@@ -39,6 +39,18 @@ def current_fields(entry: Entry) -> dict[str, Any]:
         | field_values(entry.marks)
         | {"activity": entry.set.activity, "seeds": entry.seeds}
     )
+
+
+def version_of(record: Entry | Participant) -> str:
+    """What a form was drawn from."""
+    return fingerprint(current_fields(record) if isinstance(record, Entry) else record)
+
+
+def _require_unchanged(record: Entry | Participant, seen: str | None) -> None:
+    if seen is not None and seen != version_of(record):
+        raise Refused(
+            "Somebody has changed this since you opened it, so nothing was saved. Reload the page to see how."
+        )
 
 
 def _words(before: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
@@ -93,10 +105,13 @@ def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:
         )
 
 
-def correct_recording(study: Study, entry_id: int, wanted: Mapping[str, Any], reason: str = "") -> bool:
-    """`wanted` has any of `current_fields`. Returns whether anything changed."""
+def correct_recording(
+    study: Study, entry_id: int, wanted: Mapping[str, Any], reason: str = "", seen: str | None = None
+) -> bool:
+    """`wanted` has any of `current_fields`, and `seen` is the user's `version_of` it. True if anything changed."""
     with study.transaction():
         entry = require_entry(study, entry_id)
+        _require_unchanged(entry, seen)
         before = current_fields(entry)
         if not (changes := _differing(before, wanted)):
             return False
@@ -106,16 +121,20 @@ def correct_recording(study: Study, entry_id: int, wanted: Mapping[str, Any], re
     return True
 
 
-def confirm_side(study: Study, entry_id: int) -> None:
+def confirm_side(study: Study, entry_id: int, seen: str | None = None) -> None:
     """Staff vouch for a side that was detected from the footprint."""
-    entry = require_entry(study, entry_id)
-    corrections.apply(study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.title}: side confirmed", "")
+    with study.transaction():
+        _require_unchanged(entry := require_entry(study, entry_id), seen)
+        corrections.apply(
+            study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.label}: side confirmed", ""
+        )
 
 
-def swap_sides(study: Study, entry_id: int, reason: str = "") -> None:
+def swap_sides(study: Study, entry_id: int, reason: str = "", seen: str | None = None) -> None:
     """This foot and its partner, in one correction."""
     with study.transaction():
         entry = require_entry(study, entry_id)
+        _require_unchanged(entry, seen)
         if entry.label.side is None:
             raise Refused("This recording has no side yet. Choose one instead.")
         own = recordings.of_participant(study, entry.label.participant)
@@ -138,10 +157,13 @@ def require_person(study: Study, key: str) -> Participant:
     raise Refused("This participant is no longer in the study. Choose another under Participants.")
 
 
-def correct_participant(study: Study, key: str, wanted: Mapping[str, Any], reason: str = "") -> bool:
+def correct_participant(
+    study: Study, key: str, wanted: Mapping[str, Any], reason: str = "", seen: str | None = None
+) -> bool:
     """A correction outranks the sheet, also one that is imported later."""
     with study.transaction():
         person = require_person(study, key)
+        _require_unchanged(person, seen)
         if not (changes := _differing(field_values(person), wanted)):
             return False
         for name, (least, most, meaning) in PLAUSIBLE.items():

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import count
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.study import (
+    audit,
     corrections,
     erasure,
     jobs,
@@ -105,7 +107,7 @@ def erase(study: Study, key: str) -> None:
         found = plan(study, key)
         if not found.person.withdrawn:
             raise Refused("Stop using this participant first. Erasing is a separate step, and cannot be undone.")
-        if jobs.any_active(study):
+        if jobs.active(study):
             raise Refused("An import or analysis is running. Let it finish or cancel it, then erase.")
         keys, mention = set(map(participant_key, found.names)), erasure.mention_of(found.names)
         free_text = erasure.mention_in_free_text(found.names)
@@ -127,6 +129,8 @@ def erase(study: Study, key: str) -> None:
         trials.erase(study, trial_names, free_text, ERASED)
         notes.erase(study, keys, free_text, ERASED)
         references.erase(study, free_text)
+        audit.record(study, "erasure", f"Erased a participant with {count(len(found.entries), 'recording')}", [key])
+        audit.erase(study, keys)
         jobs.delete_all(study)
         uploads.discard_all(study)
     erasure.purge(study)

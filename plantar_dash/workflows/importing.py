@@ -20,7 +20,7 @@ from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
-from plantar_dash.study import erasure, outcomes, participants, recordings, trials
+from plantar_dash.study import audit, erasure, outcomes, participants, recordings, trials
 from plantar_dash.study.store import CATALOGUE, Study
 from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
@@ -202,6 +202,19 @@ def _remember(study: Study, answers: Mapping[str, str]) -> None:
             outcomes.remember_answer(study, key, answer)
 
 
+def _audit(study: Study, line: int, done: list[Outcome], group: list[_Parsed]) -> int:
+    """One line for the batch, which grows with each commit."""
+    taken = [one for one, outcome in zip(group, done[-len(group) :], strict=True) if outcome.status == "imported"]
+    keys = {trials.labelled(study, entry).label.key for one in taken for entry, _ in one.feet}
+    keys |= {key for one in taken for key, _ in one.contents.participant_rows}
+    totals = Counter(outcome.status for outcome in done)
+    words = f"{count(len(done), 'file')}: {listing(f'{n:,} {status}' for status, n in totals.items())}"
+    line = line or audit.record(study, "import", "")
+    # A shared file is taken without the people who were erased, and they must not come back through here.
+    audit.amend(study, line, words, [key for key in keys if not erasure.recognise(study, key)])
+    return line
+
+
 def _in_groups(files: Iterable[_Parsed]) -> Iterator[list[_Parsed]]:
     """Small files share a commit, which costs more than reading one. The study is not locked while they are read."""
     group, started_s = [], time.monotonic()
@@ -223,7 +236,7 @@ def _import_items(
 ) -> list[Outcome]:
     batch = batch or uuid.uuid4().hex
     done: list[Outcome] = []
-    known = outcomes.answers(study) | dict(answers)
+    known, audit_line = outcomes.answers(study) | dict(answers), 0
     for group in _in_groups(in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes)):
         progress(len(done) / len(items), f"Importing file {len(done) + 1:,} of {len(items):,}")
         with study.transaction():
@@ -231,6 +244,7 @@ def _import_items(
                 done.append(_import_one(study, batch, parsed, known))
                 if (key := parsed.contents.mapping_key) and ANY_MAPPING in answers:
                     outcomes.remember_answer(study, key, answers[ANY_MAPPING])
+            audit_line = _audit(study, audit_line, done, group)
     _remember(study, answers)
     recordings.delete_unlisted_files(study)
     return done

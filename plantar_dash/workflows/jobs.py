@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
+from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import from_json
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.machine import THREADS
+from plantar_dash.model.wording import count
 from plantar_dash.study import jobs
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import (
@@ -21,7 +24,7 @@ from plantar_dash.workflows import (
     uploads,
     warming,
 )
-from plantar_dash.workflows.progress import Progress, report_fault
+from plantar_dash.workflows.progress import Cancelled, Progress, words_for
 
 REBUILD = "rebuild"
 OPEN = "open"  # Profiles that are shown as soon as they are found.
@@ -40,11 +43,9 @@ WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] 
     comparisons.METHODS: (profiles.ProfileRequest, comparisons.compare_methods),
     comparisons.GROUPS: (profiles.ProfileRequest, comparisons.compare_groups),
 }
-_REPORT_EVERY_S = 0.15
-
-
-class _Cancelled(BaseException):
-    """Not an Exception, so that no handler for a bad file can swallow it."""
+# Two at least, so that one long analysis does not hold up everybody else.
+MOST_RUNNING = max(2, THREADS // 2)
+_REPORT_EVERY_S, _QUEUE_POLL_S = 0.15, 0.05
 
 
 def cancel(study: Study, job_id: int) -> None:
@@ -52,29 +53,52 @@ def cancel(study: Study, job_id: int) -> None:
     jobs.update(study, job_id, state="cancelled", message="Cancelled.")
 
 
-def run_job(folder: str, job_id: int) -> None:
-    study = Study(Path(folder))
-    reported_s = 0.0
-    with study.transaction():
-        job = jobs.get(study, job_id)
-        if job is None or job.state != "waiting":
-            return
-        jobs.update(study, job_id, state="running", process=jobs.this_process())
+def _ahead_of(study: Study, job_id: int) -> int:
+    """A job whose process has not come yet holds no place."""
+    others = (job for job in jobs.active(study) if job.process and job.id != job_id)
+    return sum(job.state == "running" or job.id < job_id for job in others)
+
+
+def _await_turn(study: Study, job_id: int, progress: Progress) -> None:
+    while True:
+        if (ahead := _ahead_of(study, job_id)) < MOST_RUNNING:
+            with study.transaction():  # Asked again under the lock, so that two cannot take one place.
+                if _ahead_of(study, job_id) < MOST_RUNNING:
+                    if not jobs.update(study, job_id, state="running", message="Starting"):
+                        raise Cancelled
+                    return
+        progress(0, f"Waiting for its turn, behind {count(ahead, 'other job')}")
+        time.sleep(_QUEUE_POLL_S)
+
+
+def _run(study: Study, job: jobs.Job) -> None:
+    reported_s, reported = 0.0, (job.share, job.message)
 
     def progress(share: float, message: str) -> None:
-        nonlocal reported_s
+        nonlocal reported_s, reported
         if share >= 1 or time.monotonic() - reported_s >= _REPORT_EVERY_S:
-            reported_s = time.monotonic()
-            if not jobs.update(study, job_id, share=share, message=message):
-                raise _Cancelled
+            if (share, message) != reported:  # Reading takes no lock, so a job that only waits disturbs nobody.
+                jobs.update(study, job.id, share=share, message=message)
+            reported_s, reported = time.monotonic(), (share, message)
+            if not ((current := jobs.get(study, job.id)) and current.active):
+                raise Cancelled
 
+    ACTOR.set(job.actor)
     request_type, workflow = WORKFLOWS[job.kind]
     try:
+        _await_turn(study, job.id, progress)
         result = workflow(study, from_json(job.request, request_type), progress)
-        jobs.update(study, job_id, state="done", share=1.0, message="Done", result=result)
-    except _Cancelled:
+        jobs.update(study, job.id, state="done", share=1.0, message="Done", result=result)
+    except Cancelled:
         pass
-    except Refused as refusal:
-        jobs.update(study, job_id, state="failed", message=str(refusal))
     except Exception as error:
-        jobs.update(study, job_id, state="failed", message=report_fault(error))
+        jobs.update(study, job.id, state="failed", message=words_for(error))
+
+
+def run_job(folder: str, job_id: int) -> None:
+    study = Study(Path(folder))
+    with study.transaction():
+        job = jobs.get(study, job_id)
+        if job is None or job.process or not jobs.update(study, job_id, process=jobs.this_process()):
+            return
+    copy_context().run(_run, study, job)

@@ -1,12 +1,14 @@
 """How workflows report progress, share out work, and log faults."""
 
 import logging
+import sqlite3
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.machine import THREADS
 
 T = TypeVar("T")
@@ -15,8 +17,13 @@ R = TypeVar("R")
 # Called with the share done (0 to 1) and what is happening. It may raise to cancel the work.
 Progress = Callable[[float, str], None]
 
+_STORAGE_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
 _BYTES_IN_FLIGHT = 100_000_000
 _WORTH_A_THREAD_BYTES = 150_000  # Below this the work is mostly Python, and threads only queue for its lock.
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that no handler for a bad file can swallow it."""
 
 
 def silent(_share: float, _message: str) -> None:
@@ -55,4 +62,10 @@ def report_fault(error: BaseException) -> str:
     logging.getLogger("plantar_dash").error("%s\n%s", type(error).__name__, frames)
     if isinstance(error, OSError) and error.strerror:
         return f"The computer reported: {error.strerror}. Put that right and try again."
+    if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorname.startswith(_STORAGE_ERRORS):
+        return f"The study could not be written ({error}). Free some space or wait a moment, and try again."
     return f"Plantar Dash met a fault of its own ({type(error).__name__}). The log shows where; your data is unchanged."
+
+
+def words_for(error: Exception) -> str:
+    return str(error) if isinstance(error, Refused) else report_fault(error)

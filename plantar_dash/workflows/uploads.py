@@ -13,10 +13,15 @@ from plantar_dash.readers.limits import TOO_LARGE
 from plantar_dash.study import outcomes
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import importing
-from plantar_dash.workflows.progress import Progress
+from plantar_dash.workflows.progress import Cancelled, Progress
 
 _ABANDONED_AFTER_S = 6 * 3600
 _UNSENT = "The browser could not send this file. Close any program that has it open, and drop it again."
+
+_PROBLEMS = {
+    "too-large": TOO_LARGE,
+    "erasure": "A participant was erased while this file waited, so it was not kept. Drop the files again.",
+}
 
 
 @dataclass(frozen=True)
@@ -49,18 +54,22 @@ def run_import(study: Study, request: ImportRequest, progress: Progress) -> None
         importing.answer_question(study, request.outcome_id, request.answer, progress)
         return
     folder = _folder(study, request.batch)
+    if not folder.is_dir():
+        raise Refused("The uploaded files are no longer here. Drop them again.")
     try:
         files = []
         for note in folder.glob("*.name"):
             problem, _, path = note.read_text(encoding="utf-8").partition("\n")
             if problem:
-                reason = TOO_LARGE if problem == "too-large" else _UNSENT
+                reason = _PROBLEMS.get(problem, _UNSENT)
                 outcomes.add(study, request.batch, Outcome(path, "refused", reason))
             else:
                 files.append((path, note.with_suffix("")))
         importing.import_files(study, sorted(files), progress=progress, batch=request.batch)
-    finally:
+    except Cancelled:
         discard(study, request.batch)
+        raise
+    discard(study, request.batch)  # After a failure the files stay for a while, so that the import can be run again.
 
 
 def discard(study: Study, batch: str) -> None:
@@ -75,5 +84,9 @@ def delete_abandoned(study: Study) -> None:
 
 
 def discard_all(study: Study) -> None:
-    for folder in study.temporary.glob("upload-*"):
-        shutil.rmtree(folder, ignore_errors=True)
+    """For an erasure. Whoever is in the middle of an upload learns which files went."""
+    for path in study.temporary.glob("upload-*/*"):
+        if path.suffix == ".name":
+            path.write_text(f"erasure\n(file {path.stem} of the upload)", encoding="utf-8")
+        else:
+            path.unlink(missing_ok=True)

@@ -41,7 +41,7 @@ def visit(chromium):
     problems, contexts = [], []
 
     def open_link(link):
-        origin = link.partition("/?")[0]
+        origin = "/".join(link.split("/")[:3])
         contexts.append(chromium.new_context(base_url=origin, viewport={"width": 1366, "height": 768}))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)

@@ -15,6 +15,7 @@ from plantar_dash.model.wording import sentence_case
 from plantar_dash.report import sentences
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, ui
 from plantar_dash.workflows.cohort import Selection, group_names, select, sets_by_size
 from plantar_dash.workflows.profiles import ProfileRequest
@@ -110,10 +111,12 @@ def register(app: Dash, study: Study) -> None:
         State("url", "pathname"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def offer_cohorts(kind: str, path: str) -> tuple[list[Any], str]:
         cohorts = _cohorts(study, controls.set_from(kind), pairs=path.endswith("groups"))
         return ui.options(cohorts), next(iter(cohorts))
 
     @app.callback(Output("k-name", "children"), Input("algorithm", "value"), prevent_initial_call=True)
+    @roles.viewer
     def name_k(algorithm: str) -> str:
         return k_name(algorithm)

@@ -10,7 +10,7 @@ from plantar_dash.model.recording import Entry
 from plantar_dash.study import references, results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import controls, ui
 from plantar_dash.workflows.references import rests_on_withdrawn
 from plantar_dash.workflows.roster import Member
@@ -67,6 +67,7 @@ def saving(stored: Stored, words: str) -> html.Section:
 
 def register_saving(app: Dash, study: Study) -> None:
     @app.callback(Input({"save-model": ALL}, "n_clicks"), State("model-name", "value"), prevent_initial_call=True)
+    @roles.viewer
     def save(_clicks: list[int | None], name: str | None) -> None:
         if button := ui.clicked():
             references.save(study, button["save-model"], (name or "").strip() or None)
@@ -77,10 +78,12 @@ def register(app: Dash, study: Study, kind: str, states: Sequence[State], reques
     """The button of `settings` runs `request_from(*values of states)`, and the page then shows that result."""
 
     @app.callback(Input(f"run-{kind}", "n_clicks"), *states, prevent_initial_call=True)
+    @roles.viewer
     def run(_clicks: int, *values: Any) -> None:
         jobs.start(study, kind, request_from(*values))
 
     @app.callback(jobs.finished(kind), prevent_initial_call=True)
+    @roles.viewer
     def show(ended: dict[str, Any]) -> None:
         if ended["result"]:
             ui.refresh(analysis=ended["result"])

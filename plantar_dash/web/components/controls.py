@@ -11,6 +11,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
+from plantar_dash.web import roles
 from plantar_dash.web.components import ui
 
 Query = Mapping[str, str]
@@ -115,6 +116,7 @@ def register(app: Dash) -> None:
         Input("preset", "value"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def apply_preset(preset: Preset) -> tuple[float, float, str]:
         settings = Preprocessing.of(preset)
         return settings.fence_iqr, 100 * settings.span, settings.samples

@@ -10,6 +10,7 @@ from plantar_dash.model.recording import Entry
 from plantar_dash.study import recordings
 from plantar_dash.study.corrections import Correction
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, tabs, ui
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.cohort import reason_left_out, sets_by_size
@@ -41,16 +42,19 @@ def recording_page(study: Study, query: controls.Query, path: str, content: Call
     entry = correcting.require_entry(study, entry_id)
     entries = recordings.entries(study, [entry.kind])
     chooser = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
+    seen = dcc.Store("seen", data=correcting.version_of(entry))
     if entry.kind != "pressure":  # It has no traces or mask, and can only be corrected.
         return ui.page(
             entry.kind.capitalize(),
             *(content if path.endswith("correct") else _to_correction)(entry),
+            seen,
             synthetic=entry.set.synthetic,
             beside=html.Div(chooser, className="chooser"),
         )
     return tabs.page(
         path,
         *content(entry),
+        seen,
         synthetic=entry.set.synthetic,
         middle=html.Div(
             [html.Label("Recording", htmlFor="recording", className="visually-hidden"), chooser], className="chooser"
@@ -63,7 +67,7 @@ def doubts(entry: Entry, *, offer_correction: bool = True) -> list[Any]:
     """Why a recording is left out, and what is flagged in it."""
     action = (
         ui.go("Correct", ui.address("/preprocessing/correct", recording=entry.id), primary=False)
-        if offer_correction
+        if offer_correction and roles.has("staff")
         else None
     )
     notices = (
@@ -87,13 +91,16 @@ def log_table(log: list[Correction]) -> Any:
     rows = [
         [
             ui.moment(one.at),
+            one.by,
             html.Del(one.words) if one.undone_at else one.words,
             one.reason,
-            f"Undone {ui.moment(one.undone_at)}" if one.undone_at else ui.small_button("Undo", {"undo": one.id}),
+            f"Undone {ui.moment(one.undone_at)}"
+            if one.undone_at
+            else ui.for_staff(ui.small_button("Undo", {"undo": one.id})),
         ]
         for one in log
     ]
-    return ui.table(["When", "What", "Reason", ""], rows, text_columns=3)
+    return ui.table(["When", "Who", "What", "Reason", ""], rows, text_columns=4)
 
 
 def reason_field(component_id: str) -> html.Div:
@@ -107,14 +114,17 @@ def register(app: Dash, study: Study) -> None:
         State("recording", "value"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def search(words: str | None, chosen: int) -> list[Any]:
         return _options(recordings.entries(study, [correcting.require_entry(study, chosen).kind]), chosen, words or "")
 
     @app.callback(Input("recording", "value"), prevent_initial_call=True)
+    @roles.viewer
     def choose(entry_id: int) -> None:
         ui.refresh(recording=entry_id)
 
     @app.callback(Input({"undo": ALL}, "n_clicks"), prevent_initial_call=True)
+    @roles.staff
     def undo(_clicks: list[int | None]) -> None:
         if button := ui.clicked():
             correcting.undo(study, button["undo"])

@@ -12,6 +12,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, duration
 from plantar_dash.report import sway as about
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import companion, controls, results, tabs, ui
 from plantar_dash.workflows import sway
 from plantar_dash.workflows.cohort import Selection
@@ -110,5 +111,6 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(
         Output("sway-estimate", "children"), *(Input(name, "value") for name in _FIELDS), prevent_initial_call=True
     )
+    @roles.viewer
     def estimate(*values: Any) -> str:
         return _estimate(study, lambda: _request(*values))

@@ -45,6 +45,7 @@ _VIEWS = {
         "/sway/indices": "Indices",
         "/sway/trials": "Trials",
     },
+    "Admin": {"/admin": "Audit trail", "/admin/accounts": "Accounts"},
     "Participant": {
         "/participants/person": "Feet",
         "/participants/person/follow-up": "Follow-up and footwear",

@@ -13,7 +13,10 @@ from dash.development.base_component import Component
 from plantar_dash.figures import theme
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.report.table import Cell, Table
+from plantar_dash.study.accounts import PASSWORD_LENGTHS
+from plantar_dash.web import roles
 
+PASSWORD_WORDS = f"New password ({PASSWORD_LENGTHS[0]} characters or more)"
 _NOTICE_ICONS = {
     "info": "info-circle",
     "success": "check-circle",
@@ -115,6 +118,11 @@ def go(words: str, href: str, *, primary: bool = True) -> dcc.Link:
 
 def small_button(words: Any, component_id: Any, *, hidden: bool = False) -> html.Button:
     return html.Button(words, id=component_id, hidden=hidden, className="btn btn-outline-secondary btn-sm")
+
+
+def for_staff(content: Any) -> html.Div:
+    """Hidden from viewers, to spare them the refusal that the server would give."""
+    return html.Div(content, hidden=not roles.has("staff"))
 
 
 def confirmed_button(words: str, component_id: Any, question: str) -> dcc.ConfirmDialogProvider:

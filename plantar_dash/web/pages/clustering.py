@@ -10,9 +10,9 @@ from plantar_dash.figures import theme
 from plantar_dash.figures.profiles import silhouette_by_k
 from plantar_dash.report import sentences
 from plantar_dash.study import recordings
-from plantar_dash.study.results import Stored
+from plantar_dash.study.results import Stored, is_own
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import analysis_form, cards, controls, results, tabs, ui
 from plantar_dash.workflows import cohort
 from plantar_dash.workflows.profiles import KIND, ProfileRequest, Profiles, already_reviewed
@@ -56,7 +56,8 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     found = results.requested(study, query)
     request = found[1].request if found else ProfileRequest()
     if "analysis" not in query:  # The largest set is the default, even if the last analysis was of another.
-        request = request if request.selection.set == sets[0][0] else ProfileRequest()
+        own = found and is_own(study, found[0].id)
+        request = request if own and request.selection.set == sets[0][0] else ProfileRequest()
     if like := recordings.entry(study, controls.whole_number(query, "like") or 0):
         request = replace(request, selection=cohort.Selection(like.set), preprocessing=controls.preprocessing_in(query))
     form = analysis_form.form(study, request, dbc.Button("Find profiles", id="find-profiles"))
@@ -66,11 +67,13 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(Input("find-profiles", "n_clicks"), *analysis_form.STATE, prevent_initial_call=True)
+    @roles.viewer
     def run(_clicks: int, *values: Any) -> None:
         request = analysis_form.request_from(*values)
         jobs.start(study, KIND, request, already_reviewed(study, request))
 
     @app.callback(Output("clustering-result", "children"), jobs.finished(KIND), prevent_initial_call=True)
+    @roles.viewer
     def show(ended: dict[str, Any]) -> Any:
         ui.show_address(PATH, analysis=ended["result"])
         return _result(study, results.requested(study, {"analysis": str(ended["result"])}))

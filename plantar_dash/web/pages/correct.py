@@ -15,11 +15,12 @@ from plantar_dash.readers.names import session_name
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, recording, ui
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.preprocessing import prepare
 
-PATH = "/preprocessing/correct"
+PATH, ROLE = "/preprocessing/correct", "staff"
 _FIELDS = (*recordings.LABEL_FIELDS, "activity", "episodes_s", "faulty", "amputated", "use", "excluded")
 _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:-|–|to) ?(\d+(?:[.,]\d+)?)")
 
@@ -142,7 +143,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
-    entry_and_reason = [State("recording", "value"), State("correction-reason", "value")]
+    entry_and_reason = [State("recording", "value"), State("correction-reason", "value"), State("seen", "data")]
 
     @app.callback(
         Input("save-corrections", "n_clicks"),
@@ -150,7 +151,8 @@ def register(app: Dash, study: Study) -> None:
         *(State(_id(n), "value") for n in _FIELDS),
         prevent_initial_call=True,
     )
-    def save(_clicks: int, entry_id: int, reason: str | None, *values: Any) -> None:
+    @roles.staff
+    def save(_clicks: int, entry_id: int, reason: str | None, seen: str, *values: Any) -> None:
         typed = {
             name: tidy(value) if isinstance(value, str) else value for name, value in zip(_FIELDS, values, strict=True)
         }
@@ -169,17 +171,19 @@ def register(app: Dash, study: Study) -> None:
             "amputated": tuple(sorted(typed["amputated"] or ())),
             "excluded": typed["excluded"] if excluded else None,
         }
-        changed = correcting.correct_recording(study, entry_id, wanted, reason or "")
+        changed = correcting.correct_recording(study, entry_id, wanted, reason or "", seen)
         ui.refresh(
             "Saved. Analyses that used this recording now show as out of date." if changed else "Nothing was changed."
         )
 
     @app.callback(Input("swap-sides", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
-    def swap(_clicks: int, entry_id: int, reason: str | None) -> None:
-        correcting.swap_sides(study, entry_id, reason or "")
+    @roles.staff
+    def swap(_clicks: int, entry_id: int, reason: str | None, seen: str) -> None:
+        correcting.swap_sides(study, entry_id, reason or "", seen)
         ui.refresh("Left and right were swapped.")
 
-    @app.callback(Input("confirm-side", "n_clicks"), State("recording", "value"), prevent_initial_call=True)
-    def confirm(_clicks: int, entry_id: int) -> None:
-        correcting.confirm_side(study, entry_id)
+    @app.callback(Input("confirm-side", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
+    @roles.staff
+    def confirm(_clicks: int, entry_id: int, _reason: str | None, seen: str) -> None:
+        correcting.confirm_side(study, entry_id, seen)
         ui.refresh("The side is confirmed.")

@@ -11,6 +11,7 @@ from plantar_dash.model.wording import count, listing
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, recording, tabs, ui
 from plantar_dash.workflows import correcting, erasure
 from plantar_dash.workflows.roster import Member, member_at
@@ -37,13 +38,19 @@ def _form(person: Participant) -> html.Section:
         fields.append(ui.field(title, ui.choice(f"person-{name}", {v: v for v in (_UNKNOWN, *values)}, value)))
     return ui.card(
         "Details",
-        html.Div([*fields, recording.reason_field("person-reason")], className="columns three"),
+        html.Fieldset(
+            [*fields, recording.reason_field("person-reason")],
+            className="columns three",
+            disabled=not roles.has("staff"),
+        ),
         ui.caption("; ".join(f"{name}: {value}" for name, value in person.other.items())),
-        dbc.Button("Save details", id="save-person"),
+        ui.for_staff(dbc.Button("Save details", id="save-person")),
     )
 
 
 def _erasing(study: Study, member: Member) -> list[Any]:
+    if not roles.has("admin"):
+        return [ui.caption("Only an admin can erase.")]
     plan = erasure.plan(study, member.key)
     shared = sum(plan.files.values())
     titles = [
@@ -71,7 +78,9 @@ def _withdrawal(study: Study, member: Member) -> html.Section:
         "Withdrawal",
         html.H3("1. Stop using their data"),
         ui.caption(words, " Nothing is deleted, and it can be undone."),
-        ui.small_button("Use them again" if stopped else "Stop using this participant", "toggle-withdrawn"),
+        ui.for_staff(
+            ui.small_button("Use them again" if stopped else "Stop using this participant", "toggle-withdrawn")
+        ),
         html.H3("2. Erase them", className="mt-4"),
         *(
             _erasing(study, member)
@@ -94,11 +103,12 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         member,
         html.Div([left, _withdrawal(study, member)], className="columns wide-left"),
         dcc.Store("person", data=member.handle),
+        dcc.Store("seen", data=correcting.version_of(member.person)),
     )
 
 
 def register(app: Dash, study: Study) -> None:
-    who = [State("person", "data"), State("person-reason", "value")]
+    who = [State("person", "data"), State("person-reason", "value"), State("seen", "data")]
 
     @app.callback(
         Input("save-person", "n_clicks"),
@@ -106,17 +116,21 @@ def register(app: Dash, study: Study) -> None:
         *(State(f"person-{name}", "value") for name in _FIELDS),
         prevent_initial_call=True,
     )
-    def save(_clicks: int, handle: str, reason: str | None, *values: Any) -> None:
+    @roles.staff
+    def save(_clicks: int, handle: str, reason: str | None, seen: str, *values: Any) -> None:
         typed = [tidy(value) if isinstance(value, str) else value for value in values]
         wanted = {name: None if value in ("", _UNKNOWN) else value for name, value in zip(_FIELDS, typed, strict=True)}
         wanted["risk_category"] = wanted["risk_category"] and int(wanted["risk_category"])
-        changed = correcting.correct_participant(study, member_at(study, handle).key, wanted, reason or "")
+        changed = correcting.correct_participant(study, member_at(study, handle).key, wanted, reason or "", seen)
         ui.refresh("Saved." if changed else "Nothing was changed.")
 
     @app.callback(Input("toggle-withdrawn", "n_clicks"), *who, prevent_initial_call=True)
-    def toggle(_clicks: int, handle: str, reason: str | None) -> None:
+    @roles.staff
+    def toggle(_clicks: int, handle: str, reason: str | None, seen: str) -> None:
         member = member_at(study, handle)
-        correcting.correct_participant(study, member.key, {"withdrawn": not member.person.withdrawn}, reason or "")
+        correcting.correct_participant(
+            study, member.key, {"withdrawn": not member.person.withdrawn}, reason or "", seen
+        )
         ui.refresh("Saved. Analyses that this affects now show as out of date.")
 
     @app.callback(
@@ -125,6 +139,7 @@ def register(app: Dash, study: Study) -> None:
         State("erase-confirmation", "value"),
         prevent_initial_call=True,
     )
+    @roles.admin
     def erase(_clicks: int, handle: str, typed: str | None) -> None:
         member = member_at(study, handle)
         if tidy(typed or "").casefold() != member.key:

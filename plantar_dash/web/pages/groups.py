@@ -12,7 +12,7 @@ from plantar_dash.report import comparisons, sentences
 from plantar_dash.study import recordings
 from plantar_dash.study.results import Stored, load
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import analysis_form, cards, controls, opening, results, tabs, ui
 from plantar_dash.workflows.comparisons import GROUPS, GroupComparison, corresponding
 from plantar_dash.workflows.profiles import ProfileRequest, Profiles
@@ -123,6 +123,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(Input("compare-groups", "n_clicks"), *analysis_form.STATE, prevent_initial_call=True)
+    @roles.viewer
     def run(_clicks: int, *values: Any) -> None:
         jobs.start(study, GROUPS, analysis_form.request_from(*values))
 
@@ -132,6 +133,7 @@ def register(app: Dash, study: Study) -> None:
         jobs.finished(GROUPS),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def show(ended: dict[str, Any]) -> tuple[Any, Any]:
         ui.show_address(PATH, analysis=ended["result"])
         found = results.requested_of(study, {"analysis": str(ended["result"])}, GROUPS, GroupComparison)
@@ -143,6 +145,7 @@ def register(app: Dash, study: Study) -> None:
         State("group-comparison", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def switch(together: str, result_id: int) -> html.Div:
         ui.show_address(PATH, analysis=result_id, together=together)
         return _grid(load(study, GROUPS, result_id, GroupComparison), together)

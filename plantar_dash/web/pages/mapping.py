@@ -12,12 +12,12 @@ from plantar_dash.model.layouts import Region
 from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping
 from plantar_dash.model.wording import count
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import controls, ui
 from plantar_dash.workflows.mapping import HeldTable, held_table, try_mapping
 from plantar_dash.workflows.uploads import ImportRequest
 
-PATH = "/upload/map"
+PATH, ROLE = "/upload/map", "staff"
 _MOST_COLUMNS = 250
 _LABELS = {"time": "Time", "side": "Side (left or right)", "participant": "Participant", "session": "Session"}
 _SENSORS: dict[str, Any] = {"sensor": None, "left sensor": "left", "right sensor": "right"}
@@ -142,6 +142,7 @@ def register(app: Dash, study: Study) -> None:
         State("map-active", "value"),
         prevent_initial_call=True,
     )
+    @roles.staff
     def place(
         click: Any, _clicks: int, roles: list[str], places: list[str], clicks: dict[str, Any], active: str
     ) -> Any:
@@ -160,6 +161,7 @@ def register(app: Dash, study: Study) -> None:
         return roles, places, clicks | {active: [across, along]}, str(following + 1)
 
     @app.callback(Output("map-foot", "figure"), *(Input(*one) for one in every), State("map-active", "options"))
+    @roles.staff
     def draw(roles: list[str], places: list[str], clicks: dict[str, Any], names: list[dict[str, str]]) -> Any:
         return placing_map({names[s.column - 1]["label"]: (s.across, s.along) for s in _sensors(roles, places, clicks)})
 
@@ -170,6 +172,7 @@ def register(app: Dash, study: Study) -> None:
         State("map-file", "data"),
         prevent_initial_call=True,
     )
+    @roles.staff
     def save(
         _clicks: int,
         roles: list[Any],

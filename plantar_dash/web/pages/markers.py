@@ -10,12 +10,12 @@ from plantar_dash.model.sway import COM, JOINTS, SITES
 from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.readers.sway.sites import to_answer
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import controls, ui
 from plantar_dash.workflows.mapping import HeldMarkers, held_markers, try_mapping
 from plantar_dash.workflows.uploads import ImportRequest
 
-PATH = "/upload/markers"
+PATH, ROLE = "/upload/markers", "staff"
 _TITLE = "Say where the markers are"
 _NONE = ","  # No marker's name has a comma.
 _PLACES = {
@@ -65,6 +65,7 @@ def register(app: Dash, study: Study) -> None:
         State("markers-file", "data"),
         prevent_initial_call=True,
     )
+    @roles.staff
     def save(_clicks: int, ids: list[dict[str, str]], names: list[str], outcome_id: int) -> None:
         chosen = {one["site"]: name for one, name in zip(ids, names, strict=True) if name != _NONE}
         if not (answer := to_answer({site: (chosen[site],) for site in SITES if site in chosen})):

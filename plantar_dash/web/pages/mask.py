@@ -14,6 +14,7 @@ from plantar_dash.model.recording import Entry, MaskLimits
 from plantar_dash.model.wording import count
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, recording, ui
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.preprocessing import signal_and_regions
@@ -106,7 +107,7 @@ def _content(study: Study, entry: Entry) -> list[Any]:
             ],
             className="columns three",
         ),
-        _adjusting(entry, layout),
+        ui.for_staff(_adjusting(entry, layout)),
     ]
 
 
@@ -115,14 +116,14 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
-    chosen = State("recording", "value")
+    chosen, seen = State("recording", "value"), State("seen", "data")
 
-    def correct(entry_id: int, **wanted: Any) -> None:
-        ui.refresh(
-            "The mask is saved." if correcting.correct_recording(study, entry_id, wanted) else "Nothing was changed."
-        )
+    def correct(entry_id: int, version: str, **wanted: Any) -> None:
+        changed = correcting.correct_recording(study, entry_id, wanted, seen=version)
+        ui.refresh("The mask is saved." if changed else "Nothing was changed.")
 
     @app.callback(Output("playback", "figure"), Input("play-from", "value"), chosen, prevent_initial_call=True)
+    @roles.viewer
     def play_from(start_s: float | None, entry_id: int) -> Any:
         entry = correcting.require_entry(study, entry_id)
         return SensorView(entry, *signal_and_regions(study, entry)).playback(start_s or 0)
@@ -130,31 +131,40 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(
         Output("region-map", "figure"), *(Input(name, "value") for name in _LIMITS), chosen, prevent_initial_call=True
     )
+    @roles.viewer
     def preview(lengthwise: list[float], across: list[float], turn_deg: float, entry_id: int) -> Any:
         entry = correcting.require_entry(study, entry_id)
         entry = replace(entry, marks=replace(entry.marks, mask=_limits(lengthwise, across, turn_deg)))
         return SensorView(entry, *signal_and_regions(study, entry)).region_map()
 
     @app.callback(
-        Input("save-limits", "n_clicks"), chosen, *(State(name, "value") for name in _LIMITS), prevent_initial_call=True
+        Input("save-limits", "n_clicks"),
+        chosen,
+        seen,
+        *(State(name, "value") for name in _LIMITS),
+        prevent_initial_call=True,
     )
-    def save_limits(_clicks: int, entry_id: int, *values: Any) -> None:
-        correct(entry_id, mask=_limits(*values))
+    @roles.staff
+    def save_limits(_clicks: int, entry_id: int, version: str, *values: Any) -> None:
+        correct(entry_id, version, mask=_limits(*values))
 
     @app.callback(
         Input("move-sensors", "n_clicks"),
         chosen,
+        seen,
         State("region-map", "selectedData"),
         State("target-region", "value"),
         prevent_initial_call=True,
     )
-    def move(_clicks: int, entry_id: int, selected: dict[str, Any] | None, region: str) -> None:
+    @roles.staff
+    def move(_clicks: int, entry_id: int, version: str, selected: dict[str, Any] | None, region: str) -> None:
         channels = [point["customdata"] for point in (selected or {}).get("points", []) if "customdata" in point]
         if not channels:
             raise Refused("No sensor is selected. Click one on the mask, or draw round several.")
         assigned = dict(correcting.require_entry(study, entry_id).marks.assigned) | dict.fromkeys(channels, int(region))
-        correct(entry_id, assigned=tuple(sorted(assigned.items())))
+        correct(entry_id, version, assigned=tuple(sorted(assigned.items())))
 
-    @app.callback(Input("reset-mask", "n_clicks"), chosen, prevent_initial_call=True)
-    def reset(_clicks: int, entry_id: int) -> None:
-        correct(entry_id, mask=MaskLimits(), assigned=())
+    @app.callback(Input("reset-mask", "n_clicks"), chosen, seen, prevent_initial_call=True)
+    @roles.staff
+    def reset(_clicks: int, entry_id: int, version: str) -> None:
+        correct(entry_id, version, mask=MaskLimits(), assigned=())

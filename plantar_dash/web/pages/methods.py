@@ -12,7 +12,7 @@ from plantar_dash.report import comparisons, sentences
 from plantar_dash.study import recordings
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import analysis_form, cards, controls, opening, results, tabs, ui
 from plantar_dash.workflows.comparisons import METHODS, MethodComparison, MethodRow
 from plantar_dash.workflows.profiles import ProfileRequest
@@ -87,10 +87,12 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(Input("compare-methods", "n_clicks"), *analysis_form.STATE, prevent_initial_call=True)
+    @roles.viewer
     def run(_clicks: int, *values: Any) -> None:
         jobs.start(study, METHODS, analysis_form.request_from(*values))
 
     @app.callback(Output("methods-result", "children"), jobs.finished(METHODS), prevent_initial_call=True)
+    @roles.viewer
     def show(ended: dict[str, Any]) -> Any:
         ui.show_address(PATH, analysis=ended["result"])
         return _result(

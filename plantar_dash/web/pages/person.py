@@ -10,6 +10,7 @@ from plantar_dash.report import person as about
 from plantar_dash.report.companions_of_person import companion_sections
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, results, sections, tabs, ui
 from plantar_dash.workflows.person import VisitView, main_visit, similar_feet, view_visits, visits, volunteer_range
 from plantar_dash.workflows.references import usable_analyses
@@ -44,14 +45,14 @@ def _notes(study: Study, member: Member) -> html.Section:
         html.Div(
             [
                 html.P([html.B(ui.moment(note.at)), html.Br(), note.text], className="mb-0 note"),
-                ui.confirmed_button("Delete", {"delete-note": note.id}, "Delete this note?"),
+                ui.for_staff(ui.confirmed_button("Delete", {"delete-note": note.id}, "Delete this note?")),
             ],
             className="footer profile-row flex-nowrap",
         )
         for note in notes.of_participant(study, member.key)
     ]
     box = ui.field("New note", dbc.Textarea(id="note", rows=2, maxlength=_LONGEST_NOTE))
-    return ui.card("Notes", box, ui.small_button("Add the note", "add-note"), *written)
+    return ui.card("Notes", ui.for_staff([box, ui.small_button("Add the note", "add-note")]), *written)
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
@@ -111,6 +112,7 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(
         Input("add-note", "n_clicks"), State("person", "data"), State("note", "value"), prevent_initial_call=True
     )
+    @roles.staff
     def add_note(_clicks: int, handle: str, text: str | None) -> None:
         if not 0 < len(text := (text or "").strip()) <= _LONGEST_NOTE:
             raise Refused(f"Write a note of up to {_LONGEST_NOTE} characters first.")
@@ -118,6 +120,7 @@ def register(app: Dash, study: Study) -> None:
         ui.refresh("The note is saved.")
 
     @app.callback(Input({"delete-note": ALL}, "submit_n_clicks"), prevent_initial_call=True)
+    @roles.staff
     def delete_note(_confirmed: list[int | None]) -> None:
         if button := ui.clicked():
             notes.delete(study, button["delete-note"])

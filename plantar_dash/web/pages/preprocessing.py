@@ -19,7 +19,7 @@ from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import controls, recording, ui
 from plantar_dash.workflows.cohort import Selection, select
 from plantar_dash.workflows.correcting import require_entry
@@ -164,6 +164,7 @@ def register(app: Dash, study: Study) -> None:
         State("recording", "value"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def preview(*values: Any) -> tuple[Any, ...]:
         entry, settings = require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1])
         ui.show_address(PATH, recording=entry.id, **controls.as_query(settings))
@@ -184,6 +185,7 @@ def register(app: Dash, study: Study) -> None:
         *controls.PREPROCESSING_STATE,
         prevent_initial_call=True,
     )
+    @roles.viewer
     def zoom(change: dict[str, Any] | None, entry_id: int, *values: Any) -> Any:
         if not (visible := _zoom(change or {})):
             return no_update
@@ -201,6 +203,7 @@ def register(app: Dash, study: Study) -> None:
         State("recording", "value"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def summarise(_ended: Any, *values: Any) -> list[Any]:
         return _cohort(study, require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1]))
 
@@ -210,6 +213,7 @@ def register(app: Dash, study: Study) -> None:
         *controls.PREPROCESSING_STATE,
         prevent_initial_call=True,
     )
+    @roles.viewer
     def run(_clicks: int, entry_id: int, *values: Any) -> None:
         selection = Selection(require_entry(study, entry_id).set)
         jobs.start(study, _KIND, PreprocessingRequest(selection, controls.preprocessing_from(*values)))

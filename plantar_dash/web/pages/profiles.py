@@ -10,6 +10,7 @@ from plantar_dash.figures.profiles import medoid_curves, region_boxes
 from plantar_dash.report import sentences, tables
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import cards, controls, results, ui
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows.profiles import Profiles, load_profiles
@@ -121,6 +122,7 @@ def register(app: Dash, study: Study) -> None:
         State("analysis", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def switch_boxes(whose: str, result_id: int) -> list[theme.Figure]:
         result = load_profiles(study, result_id)
         ui.show_address(PATH, analysis=result_id, boxes=whose)

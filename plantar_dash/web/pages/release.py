@@ -12,7 +12,7 @@ from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import count, p_value
 from plantar_dash.report import comparisons
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import controls, tabs, ui
 from plantar_dash.workflows.cohort import Selection, select
 from plantar_dash.workflows.preprocessing import PreprocessingRequest, is_measured
@@ -114,6 +114,7 @@ def register(app: Dash, study: Study) -> None:
         State("release-set", "value", allow_optional=True),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def run(_clicks: list[int | None], number: str) -> None:
         if ui.clicked():
             jobs.start(
@@ -128,6 +129,7 @@ def register(app: Dash, study: Study) -> None:
         State("release-analysis", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def show(number: str, below: str, _ended: Any, analysis: int | None) -> list[Any]:
         ui.show_address(PATH, analysis=analysis, set=number, below=below)
         return _content(study, standing_sets(study)[int(number)][0], below, int(number))

@@ -11,11 +11,11 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.report import sentences
 from plantar_dash.report.table import Table
-from plantar_dash.study import references
+from plantar_dash.study import audit, references
 from plantar_dash.study import results as stored_results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import cards, controls, results, tabs, ui
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows import cohort
@@ -57,7 +57,7 @@ def _list(study: Study, listed: list[Stored]) -> html.Div:
             ),
             ui.caption(sentences.settings_words(request)),
         ]
-        actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), delete]
+        actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), ui.for_staff(delete)]
         named = html.Label([html.Span("Name", className="visually-hidden"), name])
         rows.append(
             [named, about, ui.moment(stored.run_at), html.Div(actions, className="d-flex gap-2 justify-content-end")]
@@ -147,6 +147,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(Input({"name-of": ALL}, "value"), prevent_initial_call=True)
+    @roles.viewer
     def rename(_names: list[str]) -> None:
         for trigger in ctx.triggered:
             field = ctx.triggered_prop_ids.get(trigger["prop_id"])
@@ -160,20 +161,24 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(
         Output("saved", "children"), Input({"delete-analysis": ALL}, "submit_n_clicks"), prevent_initial_call=True
     )
+    @roles.staff
     def delete(_confirmed: list[int | None]) -> Any:
         if not (button := ui.clicked()):
             return no_update
         with study.transaction():
             references.save(study, button["delete-analysis"], None)
             stored_results.delete(study, button["delete-analysis"])
+            audit.record(study, "analysis", f"Deleted analysis {int(button['delete-analysis'])}")
         return _content(study, {})
 
     @app.callback(Input({"rebuild": ALL}, "n_clicks"), prevent_initial_call=True)
+    @roles.viewer
     def rebuild(_clicks: list[int | None]) -> None:
         if button := ui.clicked():
             jobs.start(study, REBUILD, bytes.fromhex(button["rebuild"]).decode())
 
     @app.callback(jobs.finished(REBUILD), prevent_initial_call=True)
+    @roles.viewer
     def rebuilt(ended: dict[str, Any]) -> None:
         if ended["result"]:
             ui.refresh("The reference has a new version.")
@@ -181,6 +186,7 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(
         Output("movement", "children"), Input("first", "value"), Input("second", "value"), prevent_initial_call=True
     )
+    @roles.viewer
     def compare(first: str, second: str) -> list[Any]:
         ui.show_address(PATH, first=first, second=second)
         return _movement(study, int(first), int(second))

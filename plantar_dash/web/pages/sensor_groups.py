@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, State, html
 from plantar_dash.report.sensors import View
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, sections, ui
 from plantar_dash.web.pages.sensors import downloads_of, frame, moved, slider
 
@@ -64,5 +65,6 @@ def register(app: Dash, study: Study) -> None:
         State("sensor-view", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def redraw(threshold: float | None, variance_percent: float | None, query: dict[str, str]) -> tuple[Any, ...]:
         return _parts(*moved(study, PATH, query, threshold=threshold, variance=variance_percent))

@@ -11,6 +11,7 @@ from plantar_dash.report.sensors import BEST, View, source_words
 from plantar_dash.study import recordings
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import companion, controls, results, sections, tabs, ui
 from plantar_dash.workflows.cohort import Cohort
 from plantar_dash.workflows.sensors import KIND, NEEDED, SensorRequest, Sensors, current_fingerprint, pools
@@ -140,6 +141,7 @@ def register(app: Dash, study: Study) -> None:
         Input("sensor-pool", "value"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def offer(key: str) -> tuple[list[Any], list[int]]:
         pool = pools(study).get(key)
         return _recording_options(pool) if pool else [], []
@@ -151,5 +153,6 @@ def register(app: Dash, study: Study) -> None:
         State("sensor-view", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def redraw(size: int | None, moment_s: float | None, query: dict[str, str]) -> tuple[Any, ...]:
         return _parts(*moved(study, PATH, query, sensors=size, moment=moment_s))

@@ -13,6 +13,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, tabs, ui
 from plantar_dash.workflows import correcting, thermograms
 
@@ -67,10 +68,15 @@ def _content(entry: Entry, image: Floats, side: str) -> list[Any]:
             ".",
         ),
         ui.table(["Foot", "Seed", "Pixels", "Median (°C)"], rows, text_columns=2) if rows else None,
-        beside=ui.small_button("Reset the seeds", "reset-seeds", hidden=not entry.seeds),
+        beside=ui.for_staff(ui.small_button("Reset the seeds", "reset-seeds", hidden=not entry.seeds)),
     )
     cards = html.Div([ui.card("Outlines and seeds", picture), correction], className="columns wide-left")
-    return [_finding(found), cards, dcc.Store("outlined", data=entry.id)]
+    return [
+        _finding(found),
+        cards,
+        dcc.Store("outlined", data=entry.id),
+        dcc.Store("seen", data=correcting.version_of(entry)),
+    ]
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
@@ -89,10 +95,11 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
-    chosen = State("outlined", "data")
+    chosen = State("outlined", "data"), State("seen", "data")
 
-    @app.callback(Input("outline-map", "clickData"), State("seed-side", "value"), chosen, prevent_initial_call=True)
-    def set_seed(click: dict[str, Any] | None, side: Side, entry_id: int) -> None:
+    @app.callback(Input("outline-map", "clickData"), State("seed-side", "value"), *chosen, prevent_initial_call=True)
+    @roles.staff
+    def set_seed(click: dict[str, Any] | None, side: Side, entry_id: int, seen: str) -> None:
         if not click or side not in SIDES:
             return
         entry, point = correcting.require_entry(study, entry_id), click["points"][0]
@@ -104,10 +111,11 @@ def register(app: Dash, study: Study) -> None:
         # Naming a foot anew takes its earlier seed away. Two feet that have grown together keep one each.
         if pose_of(clicked[0].mask).misfit < FOOT_MISFIT:
             others = [old for old in others if not clicked[0].mask[old[1:]]]
-        correcting.correct_recording(study, entry_id, {"seeds": tuple(sorted([*others, seed]))})
+        correcting.correct_recording(study, entry_id, {"seeds": tuple(sorted([*others, seed]))}, seen=seen)
         ui.refresh(f"The {side} foot's seed is saved.", image=entry_id, side=side)
 
-    @app.callback(Input("reset-seeds", "n_clicks"), chosen, prevent_initial_call=True)
-    def reset(_clicks: int, entry_id: int) -> None:
-        correcting.correct_recording(study, entry_id, {"seeds": ()})
+    @app.callback(Input("reset-seeds", "n_clicks"), *chosen, prevent_initial_call=True)
+    @roles.staff
+    def reset(_clicks: int, entry_id: int, seen: str) -> None:
+        correcting.correct_recording(study, entry_id, {"seeds": ()}, seen=seen)
         ui.refresh("The seeds are automatic again.", image=entry_id)

@@ -11,6 +11,7 @@ from plantar_dash.figures.trust import against_chance, feet_map, silhouette_per_
 from plantar_dash.model.wording import count
 from plantar_dash.report import sentences, tables
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import cards, controls, opening, results, ui
 from plantar_dash.workflows.profiles import Profiles, Review, load_profiles
 
@@ -124,6 +125,7 @@ def register(app: Dash, study: Study) -> None:
         State("analysis", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def recolour(column: str, result_id: int) -> Any:
         result = load_profiles(study, result_id)
         ui.show_address(PATH, analysis=result_id, colour=column)

@@ -13,7 +13,7 @@ from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.report.table import Table
 from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs
+from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import ui
 from plantar_dash.web.components.controls import Query
 from plantar_dash.web.components.grid import grid
@@ -21,7 +21,7 @@ from plantar_dash.workflows.importing import SKIP, waiting_files
 from plantar_dash.workflows.mapping import saved_answers
 from plantar_dash.workflows.uploads import ImportRequest
 
-PATH = "/upload"
+PATH, ROLE = "/upload", "staff"
 _KIND = "import"
 _MOST_QUESTIONS = 10
 _NEXT_STEPS = {"pressure": ("Find profiles", "/clustering"), "sway": ("See the sway", "/sway")}
@@ -173,10 +173,12 @@ def layout(study: Study, _query: Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     @app.callback(Input("uploaded-batch", "data"), prevent_initial_call=True)
+    @roles.staff
     def import_batch(batch: str) -> None:
         jobs.start(study, _KIND, ImportRequest(batch))
 
     @app.callback(Input({"held": ALL, "answer": ALL}, "n_clicks"), prevent_initial_call=True)
+    @roles.staff
     def answer(_clicks: list[int | None]) -> None:
         if button := ui.clicked():
             jobs.start(study, _KIND, ImportRequest(None, button["held"], button["answer"]))
@@ -187,6 +189,7 @@ def register(app: Dash, study: Study) -> None:
         Input({"dismiss": ALL}, "n_clicks"),
         prevent_initial_call=True,
     )
+    @roles.staff
     def show_outcomes(_ended: Any, _clicks: list[int | None]) -> Any:
         if not (trigger := ui.clicked()):
             return no_update

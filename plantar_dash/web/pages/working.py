@@ -10,6 +10,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.report import sentences
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import controls, opening, results, ui
 from plantar_dash.workflows.preprocessing import prepare
 from plantar_dash.workflows.profiles import Profiles, Review, load_profiles
@@ -114,6 +115,7 @@ def register(app: Dash, study: Study) -> None:
         State("analysis", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def switch(distance: str, result_id: int) -> list[Any]:
         ui.show_address(PATH, analysis=result_id, distance=distance)
         return _distance(study, load_profiles(study, result_id), distance, {})
@@ -124,6 +126,7 @@ def register(app: Dash, study: Study) -> None:
         State("analysis", "data"),
         prevent_initial_call=True,
     )
+    @roles.viewer
     def redraw(first: str, second: str, entry_ids: list[int] | None, result_id: int) -> theme.Figure:
         feet = "-".join(map(str, entry_ids or []))
         ui.show_address(PATH, analysis=result_id, distance="pairs", x=first, y=second, feet=feet)

@@ -1,0 +1,100 @@
+"""The commands that keep a study safe: `check`, `backup`, `restore`, `audit` and `user`."""
+
+import getpass
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from plantar_dash.cli.options import add_study
+from plantar_dash.cli.reply import Reply, show_progress
+from plantar_dash.model.actor import ROLES
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import count
+from plantar_dash.study import accounts
+from plantar_dash.workflows.opening import open_study
+
+
+def add_commands(command: Callable[[str, str], ArgumentParser]) -> None:
+    added = {
+        "check": command("check", "verify the catalogue and every stored file"),
+        "backup": command("backup", "write a study, even a running one, to one file"),
+        "restore": command("restore", "make a study from a backup, in a new folder"),
+        "audit": command("audit", "list who imported, corrected, exported or erased what"),
+        "user": command("user", "manage accounts; a password is asked for, or read from standard input"),
+    }
+    for parser in added.values():
+        add_study(parser)
+    added["backup"].add_argument("--out", type=Path, required=True, metavar="FILE")
+    added["restore"].add_argument("file", type=Path, metavar="FILE")
+    added["user"].add_argument("action", choices=("add", "remove", "list", "password", "role"))
+    added["user"].add_argument("name", nargs="?", metavar="NAME")
+    added["user"].add_argument("--role", choices=list(ROLES), help="default: admin for the first account, then viewer")
+
+
+def check(arguments: Namespace) -> Reply:
+    from plantar_dash.study import checking
+
+    found = checking.check(open_study(arguments.study), show_progress())
+    verdict = f"The catalogue and {count(found.files, 'stored file')} are whole."
+    if found.problems:
+        verdict = f"{count(len(found.problems), 'problem')}. Restore the latest backup into a new folder."
+    data = {"ok": not found.problems, "files": found.files, "problems": found.problems}
+    return Reply(data, "\n".join([*found.problems, verdict]), refused=bool(found.problems))
+
+
+def backup(arguments: Namespace) -> Reply:
+    from plantar_dash.study.backups import back_up
+
+    files = back_up(open_study(arguments.study), arguments.out, show_progress())
+    text = f"Wrote {arguments.out}, with {count(files, 'stored file')}. It holds patient data, and is not encrypted."
+    return Reply({"out": str(arguments.out), "files": files}, text)
+
+
+def restore(arguments: Namespace) -> Reply:
+    from plantar_dash.study import backups
+
+    study = backups.restore(arguments.file, arguments.study.expanduser(), show_progress())
+    text = f"Restored and checked the study in {study.folder}. Erase again anyone who was erased since this backup."
+    return Reply({"study": str(study.folder)}, text)
+
+
+def audit(arguments: Namespace) -> Reply:
+    from plantar_dash.report.audit import audit_table
+
+    table = audit_table(open_study(arguments.study))
+    return Reply({"lines": table.to_records()}, table.to_text())
+
+
+def _new_password() -> str:
+    """Never an option, since other users can read a command line."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    if (password := getpass.getpass("New password: ")) != getpass.getpass("Once more: "):
+        raise Refused("The two passwords differ. Nothing was changed.")
+    return password
+
+
+def user(arguments: Namespace) -> Reply:
+    action, name = arguments.action, arguments.name
+    study = open_study(arguments.study, create=action == "add")
+    if action == "add":
+        accounts.add(study, name, arguments.role or ("viewer" if accounts.exist(study) else "admin"), _new_password())
+    elif action == "password":
+        accounts.set_password(study, accounts.require(study, name).name, _new_password())
+    elif action == "role":
+        accounts.set_role(study, name, arguments.role)
+    elif action == "remove":
+        accounts.remove(study, name)
+    everyone = accounts.listed(study)
+    text = "\n".join(f"{one.role:7} {one.name}" for one in everyone) or "No accounts: the launch link opens this study."
+    return Reply({"users": [vars(one) for one in everyone]}, text)
+
+
+COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
+    "check": check,
+    "backup": backup,
+    "restore": restore,
+    "audit": audit,
+    "user": user,
+}
