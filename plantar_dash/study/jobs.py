@@ -19,7 +19,10 @@ _ACTIVE = "json_extract(data, '$.state') IN ('waiting', 'running')"
 
 @dataclass(frozen=True)
 class Job:
-    """`request` is JSON. `process` is a process id with its start time, since ids are reused."""
+    """`request` is JSON. `process` is a process id with its start time, since ids are reused.
+
+    Until its process comes, a job lives only as long as the server that it was `added_by`.
+    """
 
     kind: str
     request: str
@@ -31,6 +34,7 @@ class Job:
     result: int | None = None
     id: int = 0
     actor: Actor = COMMAND_LINE
+    added_by: tuple[int, float] | None = None
 
     @property
     def active(self) -> bool:
@@ -42,17 +46,18 @@ def this_process() -> tuple[int, float]:
 
 
 def _is_alive(job: Job) -> bool:
-    if job.process is None:
-        return time.time() - job.created_s < _START_WITHIN_S
+    keeper = job.process or job.added_by
+    if not keeper or (not job.process and time.time() - job.created_s >= _START_WITHIN_S):
+        return False
     try:
-        process = psutil.Process(job.process[0])
-        return bool(abs(process.create_time() - job.process[1]) < 5 and process.status() != psutil.STATUS_ZOMBIE)
+        process = psutil.Process(keeper[0])
+        return bool(abs(process.create_time() - keeper[1]) < 5 and process.status() != psutil.STATUS_ZOMBIE)
     except psutil.Error:
         return False
 
 
 def add(study: Study, kind: str, request: Any) -> int:
-    job = Job(kind, to_json(request), time.time(), actor=ACTOR.get())
+    job = Job(kind, to_json(request), time.time(), actor=ACTOR.get(), added_by=this_process())
     with study.transaction():
         job_id = study.write("INSERT INTO jobs VALUES (NULL, ?, ?)", kind, to_json(job))
         study.write(f"DELETE FROM jobs WHERE id <= ? AND NOT {_ACTIVE}", job_id - _KEPT)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -37,6 +38,11 @@ _NICENESS = 5  # Pages come before jobs.
 class JobManager(DiskcacheManager):
     def __init__(self, study: Study) -> None:
         super().__init__(diskcache.Cache(study.job_cache, disk=diskcache.JSONDisk))
+        self._starting = threading.Lock()
+
+    def call_job_fn(self, key: Any, job_fn: Any, args: Any, context: Any) -> Any:
+        with self._starting:  # A start also reaps ended jobs, which two threads must not do at once.
+            return super().call_job_fn(key, job_fn, args, context)
 
     def terminate_job(self, job: Any) -> None:
         """Dash would kill a job when the same tab starts another. Ours end by themselves, or by `cancel`."""

@@ -86,9 +86,12 @@ def _run(study: Study, job: jobs.Job) -> None:
     ACTOR.set(job.actor)
     request_type, workflow = WORKFLOWS[job.kind]
     try:
+        request: Any = from_json(job.request, request_type)
         _await_turn(study, job.id, progress)
-        result = workflow(study, from_json(job.request, request_type), progress)
+        result = workflow(study, request, progress)
         jobs.update(study, job.id, state="done", share=1.0, message="Done", result=result)
+        if isinstance(request, uploads.ImportRequest):
+            uploads.clear_up(study, request)
     except Cancelled:
         pass
     except Exception as error:

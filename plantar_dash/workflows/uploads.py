@@ -3,6 +3,8 @@
 import re
 import shutil
 import time
+import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -56,20 +58,27 @@ def run_import(study: Study, request: ImportRequest, progress: Progress) -> None
     folder = _folder(study, request.batch)
     if not folder.is_dir():
         raise Refused("The uploaded files are no longer here. Drop them again.")
+    attempt = uuid.uuid4().hex  # A second run lists its outcomes apart, or files would be counted twice.
     try:
         files = []
         for note in folder.glob("*.name"):
             problem, _, path = note.read_text(encoding="utf-8").partition("\n")
             if problem:
                 reason = _PROBLEMS.get(problem, _UNSENT)
-                outcomes.add(study, request.batch, Outcome(path, "refused", reason))
+                outcomes.add(study, attempt, Outcome(path, "refused", reason))
             else:
                 files.append((path, note.with_suffix("")))
-        importing.import_files(study, sorted(files), progress=progress, batch=request.batch)
+        importing.import_files(study, sorted(files), progress=progress, batch=attempt)
     except Cancelled:
         discard(study, request.batch)
         raise
-    discard(study, request.batch)  # After a failure the files stay for a while, so that the import can be run again.
+
+
+def clear_up(study: Study, request: ImportRequest) -> None:
+    """Only once the job is marked as done: one that fails or dies needs its files to be run again."""
+    if request.batch:
+        discard(study, request.batch)
+    delete_abandoned(study)
 
 
 def discard(study: Study, batch: str) -> None:
@@ -79,8 +88,9 @@ def discard(study: Study, batch: str) -> None:
 def delete_abandoned(study: Study) -> None:
     """What a closed tab or a crash left behind."""
     for path in study.temporary.iterdir():
-        if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        with suppress(FileNotFoundError):  # Other jobs' drafts come and go.
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def discard_all(study: Study) -> None:

@@ -23,7 +23,9 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         [
             one.name,
             one.role,
-            ui.confirmed_button("Remove", {"remove-account": one.name.encode().hex()}, f"Remove {one.name}?"),
+            "(you)"
+            if one.name == ACTOR.get().name
+            else ui.confirmed_button("Remove", {"remove-account": one.name.encode().hex()}, f"Remove {one.name}?"),
         ]
         for one in everyone
     ]

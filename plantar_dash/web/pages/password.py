@@ -6,7 +6,7 @@ import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, html
 from flask import request
 
-from plantar_dash.model.actor import ACTOR, ROLES
+from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import accounts, sessions
 from plantar_dash.study.store import Study
@@ -34,7 +34,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         for name, words in _FIELDS.items()
     ]
     form = ui.card("Change your password", *fields, dbc.Button("Change it, and log in again", id="change-password"))
-    finding = ui.finding(f"You are logged in as {actor.name}.", f"Role {actor.role}: {ROLES[actor.role]}.")
+    finding = ui.finding(f"You are logged in as {actor.name}.", f"Your role is {actor.role}.")
     return ui.page("Your account", finding, html.Div(form, className="columns"))
 
 
