@@ -4,12 +4,13 @@ window.dash_clientside = {
   ...window.dash_clientside,
   plantar: {
     currentView(_href, refresh) {
-      if (window.dash_clientside.callback_context.triggered_id === "refresh") {
+      const refreshed = window.dash_clientside.callback_context.triggered_id === "refresh";
+      if (refreshed) {
         const address = new URL(location.href);
         for (const [name, value] of Object.entries(refresh.query)) address.searchParams.set(name, value);
         history.replaceState(null, "", address);
       }
-      return { path: location.pathname, search: location.search, at: performance.now() };
+      return { path: location.pathname, search: location.search, searches: refreshed && refresh.searches, at: performance.now() };
     },
     filterGrid: (words, options) => ({ ...options, quickFilterText: words }),
     showAddress(address) {

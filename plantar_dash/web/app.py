@@ -1,6 +1,7 @@
 """The app factory: the shell with its sidebar, and the table of pages."""
 
 import secrets
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -16,7 +17,7 @@ from plantar_dash.model.actor import ACTOR, LAUNCH_LINK, Role
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
 from plantar_dash.web import access, jobs, roles, routes
-from plantar_dash.web.components import analysis_form, companion, controls, opening, recording, ui
+from plantar_dash.web.components import analysis_form, companion, controls, grid, opening, recording, ui
 from plantar_dash.web.pages import (
     accounts,
     audit,
@@ -189,7 +190,8 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
 
     @app.callback(Output("page", "children"), Input("view", "data"))
     @roles.viewer
-    def route(view: dict[str, str]) -> Any:
+    def route(view: dict[str, Any]) -> Any:
+        grid.SEARCHES.set(view.get("searches") or {})
         # A new key makes React build the page afresh, rather than reuse the last page's controls.
         return html.Div(render_page(study, view["path"], view["search"]), key=secrets.token_hex(4))
 
@@ -201,6 +203,13 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
         # Controls that have only just appeared fire too, all at once, and must not draw the page again.
         if len(ctx.triggered) == 1 and (control := ui.clicked()):
             ui.refresh(**{control["view"]: ctx.triggered[0]["value"]})
+
+    @app.callback(Input({"search": ALL}, "value"), prevent_initial_call=True)
+    @roles.viewer
+    def search(_values: list[Any]) -> None:
+        if len(ctx.triggered) == 1 and ctx.triggered_id:
+            searches = {control["id"]["search"]: control.get("value") for control in ctx.inputs_list[0]}
+            set_props("refresh", {"data": {"query": {}, "searches": searches, "at": time.time()}})
 
     jobs.register(app, study)
     controls.register(app)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Cohort:
     left_out: list[LeftOut] = field(default_factory=list)
     withdrawn_feet: int = 0
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Changes with any recording or participant, and when one joins or leaves."""
         entries = (*self.entries, *(foot.entry for foot in self.left_out))

@@ -126,7 +126,7 @@ def confirm_side(study: Study, entry_id: int, seen: str | None = None) -> None:
     with study.transaction():
         _require_unchanged(entry := require_entry(study, entry_id), seen)
         corrections.apply(
-            study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.label}: side confirmed", ""
+            study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.title}: side confirmed", ""
         )
 
 

@@ -1,9 +1,12 @@
 """From a cohort to stored profiles, and the review of whether to trust them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
+from plantar_dash import __version__
 from plantar_dash.analysis.clustering import density, search
 from plantar_dash.analysis.clustering.linkage import merge_tree
 from plantar_dash.analysis.clustering.stability import plane_map
@@ -20,7 +23,7 @@ from plantar_dash.analysis.profiles.result import (
 )
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, Method, Preprocessing
 from plantar_dash.analysis.profiles.trust import Trust, assess
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
@@ -29,10 +32,11 @@ from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.cohort import MAX_FEET, Cohort, LeftOut, Selection, group_names, select
-from plantar_dash.workflows.preprocessing import measure, prepare, require_enough_to_cluster
+from plantar_dash.workflows.preprocessing import is_measured, measure, require_enough_to_cluster
 from plantar_dash.workflows.progress import Progress, part, silent
 
 KIND = "profiles"
+_MOST_RELATIVES, _AT_ONCE_FEET = 6, 150
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,16 @@ def pinned(study: Study, request: ProfileRequest) -> tuple[ProfileRequest, Cohor
     return replace(request, selection=replace(request.selection, set=cohort.set, groups=groups)), cohort
 
 
+def _relatives(study: Study, request: ProfileRequest, cohort: Cohort) -> Iterator[Profiles]:
+    """A few earlier analyses of these very feet, with this preprocessing and seed. Their work need not be repeated."""
+    mine = (request.selection, request.preprocessing, request.method.seed, cohort.fingerprint, __version__)
+    asked = ((stored, from_json(stored.request, ProfileRequest)) for stored in results.listed(study, KIND))
+    alike = (
+        s for s, r in asked if (r.selection, r.preprocessing, r.method.seed, s.fingerprint, s.program_version) == mine
+    )
+    return (load_profiles(study, stored.id) for stored in islice(alike, _MOST_RELATIVES))
+
+
 def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, progress: Progress) -> Profiles:
     measured, method = measure(study, selected, request.preprocessing, part(progress, 0, 0.5)), request.method
     cohort, people = measured.cohort, measured.cohort.person_of_foot
@@ -112,11 +126,16 @@ def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, pr
     progress(0.5, "Measuring the distances between feet")
     distances = distance_matrix(measured.features, method.distance)
     ks, runs = search.candidates(distances, method.algorithm, method.k), []
-    for run in search.sweep(distances, people, method.algorithm, ks, method.seed):
+    same_way = (
+        one for one in _relatives(study, request, selected) if replace(one.request.method, k=method.k) == method
+    )
+    scores = {score.k: score for one in islice(same_way, bool(method.k)) for score in one.scores if score.k != method.k}
+    needed = [k for k in ks if k not in scores]
+    for run in search.sweep(distances, people, method.algorithm, needed, method.seed):
         runs.append(run)
-        progress(0.55 + 0.45 * len(runs) / len(ks), f"Clustering: {len(runs)} of {len(ks)} runs")
-    run = runs[ks.index(method.k)] if method.k else search.best_run(runs)
-
+        scores[run.k] = Score.of(run)
+        progress(0.55 + 0.45 * len(runs) / len(needed), f"Clustering: {len(runs)} of {len(needed)} runs")
+    run = runs[needed.index(method.k)] if method.k else search.best_run(runs)
     result = Profiles(
         request,
         cohort.set,
@@ -125,25 +144,33 @@ def compute_profiles(study: Study, request: ProfileRequest, selected: Cohort, pr
         describe_feet(cohort.entries, measured.features, distances, run, request.release_below),
         describe_clusters(measured.features, people, distances, run, cohort.layout),
         Score.of(run),
-        [Score.of(other) for other in runs],
+        [scores[k] for k in ks],
         {},
         measured.left_out,
         cohort.withdrawn_feet,
         Yardstick(method.distance, [], None),
     )
     for cluster in result.shown:
-        medoid = prepare(study, cohort.entries[cluster.medoid], request.preprocessing)
-        result.curves[cluster.number] = time_curves(medoid)
+        result.curves[cluster.number] = time_curves(measured.features[cluster.medoid])
     return replace(result, yardstick=yardstick(measured.features, distances, result.shown, method.distance))
+
+
+def _known_nulls(study: Study, result: Profiles, selected: Cohort) -> list[float]:
+    def in_profiles(one: Profiles) -> set[int]:
+        return {member for cluster in one.clusters if cluster.is_profile for member in cluster.members}
+
+    same_feet = (one for one in _relatives(study, result.request, selected) if in_profiles(one) == in_profiles(result))
+    return next((one.trust.null_silhouettes for one in same_feet if one.trust and one.trust.null_silhouettes), [])
 
 
 def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progress) -> Profiles:
     measured, method = measure(study, selected, result.request.preprocessing), result.request.method
     distances, people = distance_matrix(measured.features, method.distance), measured.cohort.person_of_foot
     run = search.judge(distances, np.array([(foot.cluster or 0) - 1 for foot in result.feet]), people, result.chosen.k)
-    trust = assess(np.array([foot.mean_rpp for foot in result.feet]), distances, people, run, method, progress)
+    mean_rpp = np.array([foot.mean_rpp for foot in result.feet])
+    trust = assess(mean_rpp, distances, people, run, method, progress, _known_nulls(study, result, selected))
     if method.algorithm == "kmedoids":
-        working = distances[:, [cluster.medoid for cluster in result.clusters]]
+        working = distances[:, [cluster.medoid for cluster in result.clusters]].astype(float).round(5)
     elif method.algorithm == "dbscan":
         working = density.neighbour_curve(distances, run.k)
     else:
@@ -179,11 +206,18 @@ def find_and_review(study: Study, request: ProfileRequest, progress: Progress = 
     return result_id
 
 
-def already_reviewed(study: Study, request: ProfileRequest) -> int | None:
-    """The id of this very analysis, if it has been run and reviewed on these very recordings."""
+def answer_at_once(study: Study, request: ProfileRequest) -> int | None:
+    """The id of this very analysis, reviewed, if it is stored or needs less time than starting a job would."""
     request, cohort = pinned(study, request)
     earlier = results.reuse(study, KIND, request, cohort.fingerprint)
-    return earlier if earlier and load_profiles(study, earlier).review else None
+    if earlier and load_profiles(study, earlier).review:
+        return earlier
+    small = len(cohort.entries) <= _AT_ONCE_FEET and request.method.algorithm != "dbscan"
+    if small and any(_relatives(study, request, cohort)) and is_measured(study, cohort, request.preprocessing):
+        result = load_profiles(study, find_profiles(study, request))
+        if _known_nulls(study, result, cohort):
+            return find_and_review(study, request)
+    return None
 
 
 def load_profiles(study: Study, result_id: int) -> Profiles:

@@ -71,7 +71,7 @@ def test_adding_a_recording_processes_only_that_one(study, add, monkeypatch):
     read, load = [], recordings.signal
     monkeypatch.setattr(recordings, "signal", lambda study, entry_id: read.append(entry_id) or load(study, entry_id))
     result = run(study, method=Method("pairs", k=2))
-    assert set(read) == {13} | {result.feet[cluster.medoid].entry.id for cluster in result.shown}
+    assert (read, len(result.feet)) == ([13], 13)
 
 
 @settings(max_examples=10)

@@ -10,7 +10,7 @@ from tests.study.test_importing import archive
 
 
 def go_to(page, name):
-    page.locator("aside").get_by_role("link", name=name).click()
+    page.locator("aside nav").get_by_role("link", name=name).click()
     expect(page.locator("h1")).to_have_text(name)
 
 

@@ -23,6 +23,7 @@ def _import_kmedoids() -> ModuleType:
 
 
 _kmedoids = _import_kmedoids()
+MANY_POINTS, _SAMPLED_POINTS, _SAMPLES = 2000, 1000, 4
 
 
 def default_starts(points: int) -> int:
@@ -52,11 +53,23 @@ def cheapest(losses: Sequence[float]) -> int:
     return best
 
 
+def _best_run(distances: Floats, k: int, seed: int, starts: int) -> Any:
+    if len(distances) <= MANY_POINTS:
+        runs = [classic_run(distances, k), *seeded_runs(distances, k, seed, starts)]
+        return runs[cheapest([run.loss for run in runs])]
+    # A start costs the square of the points. So the starts are tried on samples, and only the best on them all.
+    random, found = np.random.default_rng([seed, k, 5]), []
+    for number in range(_SAMPLES):
+        sample = np.sort(random.choice(len(distances), _SAMPLED_POINTS, replace=False))
+        found.append(sample[_best_run(distances[np.ix_(sample, sample)], k, seed + number, starts // _SAMPLES).medoids])
+    start = found[cheapest([distances[own].min(axis=0).sum(dtype=float) for own in found])]
+    return _kmedoids.fasterpam(distances, start.astype(np.uintp), n_cpu=1)
+
+
 def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -> Ints:
     """Labels of the cheapest among classic PAM and `starts` seeded runs of FasterPAM."""
     starts = default_starts(len(distances)) if starts is None else starts
-    runs = [classic_run(distances, k), *seeded_runs(distances, k, seed, starts)]
-    return np.asarray(runs[cheapest([run.loss for run in runs])].labels, dtype=int)
+    return np.asarray(_best_run(distances, k, seed, starts).labels, dtype=int)
 
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:
@@ -66,8 +79,6 @@ def silhouettes(distances: Floats, labels: Ints) -> Floats:
 
 def medoid(distances: Floats, members: Ints) -> tuple[int, float]:
     """The member nearest to all the others, and its summed distance to them."""
-    inside = np.zeros(len(distances))
-    inside[members] = 1
-    sums = (distances @ inside)[members]
+    sums = np.array([distances[member, members].sum(dtype=float) for member in members])
     best = int(np.argmax(sums <= sums.min() * (1 + 1e-9)))
     return int(members[best]), float(sums[best])

@@ -13,6 +13,8 @@ RESAMPLES = 100
 NULL_COHORTS = 99
 # A smaller null cohort reaches higher silhouettes by chance, so this limit errs on the strict side.
 MOST_NULL_POINTS = 300
+# Likewise, a smaller resample finds a cluster again less often.
+MOST_DRAWS = 500
 
 
 def repeat_starts(points: int) -> int:
@@ -29,15 +31,22 @@ def cross_table(first: Ints, second: Ints) -> Ints:
 
 
 def resampled_jaccards(
-    distances: Floats, labels: Ints, people: Ints, recluster: Callable[[Floats], Ints], seed: int
+    distances: Floats,
+    labels: Ints,
+    people: Ints,
+    recluster: Callable[[Floats], Ints],
+    seed: int,
+    *,
+    thinned: bool = False,
 ) -> Iterator[Floats]:
     """Per resample of people, each cluster's best Jaccard overlap with a new one; NaN if it was not drawn.
 
-    Points labelled as noise take no part.
+    Points labelled as noise take no part. A `thinned` resample has at most `MOST_DRAWS` draws.
     """
     random, everyone = np.random.default_rng([seed, 1]), np.unique(people[labels != NOISE])
+    draws = min(len(everyone), MOST_DRAWS) if thinned else len(everyone)
     for _ in range(RESAMPLES):
-        drawn = np.flatnonzero(np.isin(people, random.choice(everyone, len(everyone))) & (labels != NOISE))
+        drawn = np.flatnonzero(np.isin(people, random.choice(everyone, draws)) & (labels != NOISE))
         again = np.full(len(labels), NOISE)
         again[drawn] = recluster(distances[np.ix_(drawn, drawn)])
         shared = cross_table(labels, again)
@@ -64,7 +73,7 @@ def plane_map(distances: Floats) -> tuple[Floats, float]:
     inner -= inner.mean(axis=0)
     inner -= inner.mean(axis=1, keepdims=True)
     inner *= -0.5
-    variances, axes = eigsh(inner, 2, which="LA", v0=np.random.default_rng(0).random(len(inner)))
-    points = (axes * np.sqrt(np.maximum(variances, 0)))[:, ::-1]
+    variances, axes = eigsh(inner, 2, which="LA", v0=np.random.default_rng(0).random(len(inner), dtype=inner.dtype))
+    points = (axes * np.sqrt(np.maximum(variances, 0)))[:, ::-1].astype(float)
     points *= np.where(points[0] > 0, -1, 1)  # An axis has no direction of its own.
     return points, min(1.0, float(variances.sum() / np.trace(inner)))

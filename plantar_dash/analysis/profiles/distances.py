@@ -1,10 +1,11 @@
 """The three distances between feet. See docs/methods.md."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import ckmeans
 import numpy as np
 
+from plantar_dash.analysis.clustering.medoids import MANY_POINTS
 from plantar_dash.analysis.profiles.features import FootFeatures
 from plantar_dash.analysis.profiles.settings import Distance
 from plantar_dash.model.arrays import Floats
@@ -12,23 +13,38 @@ from plantar_dash.model.arrays import Floats
 _BLOCK_VALUES = 1 << 17  # Rows are taken in blocks that stay in the processor's cache.
 
 
+def _square(feet: int) -> Floats:
+    """Thousands of feet get single precision, which halves the memory and the time of every pass over it."""
+    return np.zeros((feet, feet), dtype=np.float32 if feet > MANY_POINTS else np.float64)
+
+
 def _row_blocks(feet: int) -> list[slice]:
     rows = max(1, _BLOCK_VALUES // feet)
     return [slice(start, start + rows) for start in range(0, feet, rows)]
 
 
-def euclidean(points: Floats) -> Floats:
-    result = np.zeros((len(points), len(points)))
+def euclidean_blocks(points: Floats) -> Iterator[Floats]:
+    """The distance matrix, some rows at a time."""
+    columns = np.ascontiguousarray(points.T)
     for rows in _row_blocks(len(points)):
-        for values in np.ascontiguousarray(points.T):
-            result[rows] += (values[rows, None] - values) ** 2
-    return np.sqrt(result, out=result)
+        block = np.zeros((len(points[rows]), len(points)))
+        for values in columns:
+            block += (values[rows, None] - values) ** 2
+        yield np.sqrt(block, out=block)
+
+
+def euclidean(points: Floats) -> Floats:
+    result = _square(len(points))
+    for rows, block in zip(_row_blocks(len(points)), euclidean_blocks(points), strict=True):
+        result[rows] = block
+    return result
 
 
 def pairs(slopes: Floats, correlations: Floats) -> Floats:
     """The acute angle between two feet's lines, weighted by their mean |r| and averaged over region pairs."""
     angles, weights = np.arctan(slopes.T.copy()), np.abs(correlations.T.copy()) / (2 * slopes.shape[1])
-    result = np.zeros((len(slopes), len(slopes)))
+    result = _square(len(slopes))
+    angles, weights = angles.astype(result.dtype), weights.astype(result.dtype)
     for rows in _row_blocks(len(slopes)):
         for angle, weight in zip(angles, weights, strict=True):
             between = np.abs(angle[rows, None] - angle)
@@ -71,7 +87,7 @@ def centers(mean_rpp: Floats, centres: list[Floats] | None = None) -> Floats:
         region[np.abs(values[:, None] - region).argmin(axis=1)] * weight / (weights.sum() or 1)
         for values, region, weight in zip(mean_rpp.T, centres, weights, strict=True)
     ]
-    result = np.zeros((len(mean_rpp), len(mean_rpp)))
+    result = _square(len(mean_rpp))
     for rows in _row_blocks(len(mean_rpp)):
         for values in snapped:
             result[rows] += np.abs(values[rows, None] - values)

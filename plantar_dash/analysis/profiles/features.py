@@ -10,9 +10,10 @@ from plantar_dash.analysis.profiles.settings import RELEASE_THRESHOLDS
 from plantar_dash.model.arrays import Floats
 
 # Part of every cache key: raise it whenever a change alters the features of some recording.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 QUANTILE_SHARES = np.linspace(0, 1, 41)
 _CONSTANT_SD = 1e-9
+_CURVE_POINTS, _WALKING_CURVE_S = 240, 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class FootFeatures:
     """Per region, except `slopes` and `correlations` (per pair s < t).
 
     `released` counts samples, as standing episodes by release thresholds, out of each one's `episode_samples`.
+    `curve` is RPP for drawing, in 255ths: regions by even times across `curve_s`.
     """
 
     mean_rpp: Floats
@@ -30,6 +32,8 @@ class FootFeatures:
     load_lost_share: Floats
     released: Floats
     episode_samples: Floats
+    curve: bytes = b""
+    curve_s: tuple[float, float] = (0.0, 0.0)
 
     def episode_release(self, below: float) -> Floats:
         return self.released[:, RELEASE_THRESHOLDS.index(below)] / self.episode_samples
@@ -61,6 +65,15 @@ def _release(foot: Prepared) -> tuple[Any, Any]:
     return np.array([below[:, start:end].sum(axis=1) for start, end in episodes]), episodes[:, 1] - episodes[:, 0]
 
 
+def _curve(foot: Prepared) -> tuple[bytes, tuple[float, float]]:
+    """All of a standing recording; of a walk, a few seconds from the middle, since more would be a blur."""
+    start_s, end_s = float(foot.time_s[0]), float(foot.time_s[-1])
+    if foot.activity == "walking" and (spare_s := end_s - start_s - _WALKING_CURVE_S) > 0:
+        start_s, end_s = start_s + spare_s / 2, end_s - spare_s / 2
+    shown = np.searchsorted(foot.time_s, np.linspace(start_s, end_s, _CURVE_POINTS)).clip(max=len(foot.time_s) - 1)
+    return (255 * foot.rpp[:, shown]).round().astype(np.uint8).tobytes(), (start_s, end_s)
+
+
 def foot_features(foot: Prepared) -> FootFeatures:
     rpp = np.compress(foot.used, foot.rpp, axis=1)
     load = np.abs(foot.raw).sum(axis=1)
@@ -72,6 +85,7 @@ def foot_features(foot: Prepared) -> FootFeatures:
         foot.replaced.mean(axis=1),
         np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
         *_release(foot),
+        *_curve(foot),
     )
 
 

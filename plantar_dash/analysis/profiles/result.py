@@ -9,13 +9,9 @@ from plantar_dash.analysis.clustering.medoids import medoid, silhouettes
 from plantar_dash.analysis.clustering.search import Run
 from plantar_dash.analysis.profiles.features import FootFeatures, box
 from plantar_dash.analysis.profiles.naming import profile_names
-from plantar_dash.analysis.profiles.preprocess import Prepared
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
-
-_CURVE_POINTS = 240
-_WALKING_CURVE_S = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +106,6 @@ def describe_clusters(
     return clusters
 
 
-def time_curves(foot: Prepared) -> Curves:
-    """All of a standing recording; of a walk, a few seconds from the middle, since more would be a blur."""
-    start, end = 0, len(foot.time_s)
-    if foot.activity == "walking":
-        start, end = np.searchsorted(foot.time_s, foot.time_s[-1] / 2 + np.array([-0.5, 0.5]) * _WALKING_CURVE_S)
-    shown = np.unique(np.linspace(start, max(start, end - 1), _CURVE_POINTS).round().astype(int))
-    return Curves(foot.time_s[shown].round(3), foot.rpp[:, shown].round(3))
+def time_curves(foot: FootFeatures) -> Curves:
+    rpp = np.frombuffer(foot.curve, np.uint8).reshape(len(foot.mean_rpp), -1) / 255
+    return Curves(np.linspace(*foot.curve_s, rpp.shape[1]).round(3), rpp.round(3))

@@ -9,9 +9,8 @@ from typing import Literal
 import numpy as np
 
 from plantar_dash.analysis.clustering import density, stability
-from plantar_dash.analysis.clustering.medoids import silhouettes
 from plantar_dash.analysis.clustering.search import Run, clusterer
-from plantar_dash.analysis.profiles.distances import euclidean
+from plantar_dash.analysis.profiles.distances import euclidean, euclidean_blocks
 from plantar_dash.analysis.profiles.result import Foot
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.model.arrays import Floats, Ints
@@ -68,25 +67,51 @@ def _recluster(distances: Floats, run: Run, method: Method) -> Callable[[Floats]
     )
 
 
+def mean_silhouette(points: Floats, labels: Ints) -> float:
+    """Under `rpp`, a block of rows at a time, so that no second distance matrix is held."""
+    own = np.unique(labels, return_inverse=True)[1]
+    members = np.eye(own.max() + 1)[own]
+    sizes, sums = members.sum(axis=0), np.vstack([block @ members for block in euclidean_blocks(points)])
+    within, nearest = (
+        (sums * members).sum(axis=1) / (sizes[own] - 1),
+        np.where(members, np.inf, sums / sizes).min(axis=1),
+    )
+    return float(np.mean((nearest - within) / np.maximum(np.maximum(nearest, within), 1e-300)))
+
+
 def assess(
-    mean_rpp: Floats, distances: Floats, people: Ints, run: Run, method: Method, progress: Callable[[float, str], None]
+    mean_rpp: Floats,
+    distances: Floats,
+    people: Ints,
+    run: Run,
+    method: Method,
+    progress: Callable[[float, str], None],
+    known_nulls: Sequence[float] = (),
 ) -> Trust:
+    """`known_nulls` are those of an earlier run with the same seed and the same feet in its profiles."""
     if len(run.profiles) < 2:
         return Trust(False, None, [], {})
     labels = np.where(np.isin(run.labels, run.profiles), run.labels, density.NOISE)
     inside = labels != density.NOISE
-    silhouette = float(silhouettes(euclidean(mean_rpp[inside]), labels[inside]).mean())
+    silhouette = mean_silhouette(mean_rpp[inside], labels[inside])
 
     jaccards, nulls = [], []
     for each in stability.resampled_jaccards(
-        distances, labels, people, _recluster(distances, run, method), method.seed
+        distances,
+        labels,
+        people,
+        _recluster(distances, run, method),
+        method.seed,
+        thinned=method.algorithm == "kmedoids",
     ):
         jaccards.append(each[run.profiles])
         progress(
             0.3 * len(jaccards) / stability.RESAMPLES,
             f"Drawing the people again: {len(jaccards)} of {stability.RESAMPLES}",
         )
-    for null in stability.null_silhouettes(mean_rpp[inside], len(set(people[inside])), euclidean, method.seed):
+    for null in known_nulls or stability.null_silhouettes(
+        mean_rpp[inside], len(set(people[inside])), euclidean, method.seed
+    ):
         nulls.append(null)
         progress(
             0.3 + 0.7 * len(nulls) / stability.NULL_COHORTS,

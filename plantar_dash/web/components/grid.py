@@ -1,15 +1,48 @@
 """Long tables, with sorting and filters."""
 
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 import dash_ag_grid as dag
+import dash_bootstrap_components as dbc
 from dash import html
 
 from plantar_dash.report.table import Table
 from plantar_dash.web.components import ui
 
 _ROW_PX, _MOST_ROWS = 36, 12
+_MOST_CHARACTERS = 120_000  # Sent as rows and again as CSV, this stays well under half a megabyte.
+# Searches may hold an ID, so they reach the page beside its address and never in it.
+SEARCHES = ContextVar[Mapping[str, str]]("searches")
+
+
+def _rows_per_page(table: Table) -> int:
+    sample = table.rows[:: len(table.rows) // 50 + 1]
+    return max(50, int(_MOST_CHARACTERS * len(sample) / len(str(sample))) // 50 * 50)
+
+
+def is_paged(table: Table) -> bool:
+    return len(table.rows) > _rows_per_page(table)
+
+
+def _one_page(table: Table, links: Sequence[str], name: str) -> tuple[Table, Sequence[str], html.Div]:
+    """Too long to send whole, the table is searched and paged by the server."""
+    asked, size = SEARCHES.get({}), _rows_per_page(table)
+    words = (asked.get(f"{name}-find") or "").casefold().split()
+    found = [i for i, row in enumerate(table.rows) if all(word in str(row).casefold() for word in words)]
+    pages = {str(start): f"{start + 1:,}–{min(start + size, len(found)):,}" for start in range(0, len(found), size)}
+    first = asked[f"{name}-from"] if asked.get(f"{name}-from") in pages else "0"
+    shown = found[int(first) : int(first) + size]
+    search = dbc.Input(id={"search": f"{name}-find"}, value=" ".join(words), type="search", debounce=True, size="sm")
+    page = dbc.Select(ui.options(pages), first, id={"search": f"{name}-from"}, size="sm")
+    tools = [
+        html.Label(["Search all", search], className="view-choice search"),
+        html.Label(["Rows", page, f"of {len(found):,}"], className="view-choice"),
+        html.Span("Sorting, filters and the table's own CSV apply to these rows.", className="caption"),
+    ]
+    rows = Table(table.columns, [table.rows[i] for i in shown])
+    return rows, links and [links[i] for i in shown], html.Div(tools, className="tools mb-2")
 
 
 def grid(
@@ -21,6 +54,7 @@ def grid(
     saveable: bool = True,
 ) -> html.Div:
     """With `links`, one per row, the first column leads there. `columns` adds AG Grid options by heading."""
+    table, links, paging = _one_page(table, links, component_id) if is_paged(table) else (table, links, None)
     # Fields are numbered, since AG Grid reads a dot in a field's name as a path.
     definitions = [
         {"field": str(i), "headerName": name, "minWidth": 56 + 7.2 * len(name)}
@@ -50,4 +84,4 @@ def grid(
         style={"height": None if short else _ROW_PX * (_MOST_ROWS + 1.5)},
         className="grid",
     )
-    return html.Div([shown, ui.save_table(table) if saveable else None], className="saveable")
+    return html.Div([paging, shown, ui.save_table(table) if saveable else None], className="saveable")

@@ -10,7 +10,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import ui
 from plantar_dash.workflows.jobs import OPEN
-from plantar_dash.workflows.profiles import ProfileRequest, already_reviewed
+from plantar_dash.workflows.profiles import ProfileRequest, answer_at_once
 
 
 def button(words: str, request: ProfileRequest, *, primary: bool = False) -> dbc.Button:
@@ -34,7 +34,7 @@ def register(app: Dash, study: Study) -> None:
     def run(_clicks: list[int | None]) -> None:
         if pressed := ui.clicked():
             request = from_json(bytes.fromhex(pressed["open"]).decode(), ProfileRequest)
-            jobs.start(study, OPEN, request, already_reviewed(study, request))
+            jobs.start(study, OPEN, request, answer_at_once(study, request))
 
     @app.callback(jobs.finished(OPEN), State({"then-show": ALL}, "data"), prevent_initial_call=True)
     @roles.viewer

@@ -15,7 +15,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import analysis_form, cards, controls, results, tabs, ui
 from plantar_dash.workflows import cohort
-from plantar_dash.workflows.profiles import KIND, ProfileRequest, Profiles, already_reviewed
+from plantar_dash.workflows.profiles import KIND, ProfileRequest, Profiles, answer_at_once
 
 PATH = "/clustering"
 
@@ -70,7 +70,7 @@ def register(app: Dash, study: Study) -> None:
     @roles.viewer
     def run(_clicks: int, *values: Any) -> None:
         request = analysis_form.request_from(*values)
-        jobs.start(study, KIND, request, already_reviewed(study, request))
+        jobs.start(study, KIND, request, answer_at_once(study, request))
 
     @app.callback(Output("clustering-result", "children"), jobs.finished(KIND), prevent_initial_call=True)
     @roles.viewer

@@ -10,7 +10,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, results, tabs, ui
-from plantar_dash.web.components.grid import grid
+from plantar_dash.web.components.grid import grid, is_paged
 from plantar_dash.workflows.cohort import reason_left_out
 from plantar_dash.workflows.roster import Member, roster
 
@@ -69,7 +69,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         ui.finding(f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.", source),
         ui.card(
             None,
-            ui.field("Search", search, className="inline mb-2 justify-content-start"),
+            ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),
             grid(table, "people", [results.person_address(m) for m in members], wide),
         ),
         synthetic=any(entry.set.synthetic for member in recorded for entry in member.recordings),

@@ -1,0 +1,136 @@
+"""Every feature in Chromium, from the click to the painted figure, and beside a bare Dash app."""
+
+import json
+import shutil
+import statistics
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.running import OURS, cohorts, ours
+from plantar_dash.study.store import Study
+from plantar_dash.web.app import PAGES
+from plantar_dash.workflows.roster import roster
+from tests.web.conftest import serving
+
+# Resolves once `old` has left the page, and every graph on it has been drawn and painted.
+_PAINTED = """async ([act, target, old]) => {
+  const before = document.querySelector(old), started = performance.now();
+  if (act === "click") document.querySelector(target).click();
+  else { history.pushState({}, "", target); window.dispatchEvent(new CustomEvent("_dashprivate_pushstate")); }
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const drawn = () => [...document.querySelectorAll(".dash-graph")].every((graph) => graph.querySelector(".main-svg"));
+  do await frame(); while ((before?.isConnected ?? !document.querySelector(old)) || !drawn());
+  await frame();
+  return (performance.now() - started) / 1000;
+}"""
+_FIGURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(
+  (plot) => [{ data: plot.data, layout: plot.layout }, plot.clientWidth])"""
+_RUNS = {
+    "/clustering": ("#find-profiles", "#clustering-result > *"),
+    "/clustering/methods": ("#compare-methods", ".empty"),
+    "/clustering/groups": ("#compare-groups", ".empty"),
+    **{f"/{path}": (f"#run-{kind}", "h1") for path, kind in (("sensors",) * 2, ("gait",) * 2, ("sway",) * 2)},
+    "/temperature": ("#run-thermal", "h1"),
+    "/temperature/insoles": ("#run-warming", "h1"),
+}
+
+
+@contextmanager
+def _browser(link: str) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_viewport_size({"width": 1366, "height": 768})
+        page.set_default_timeout(900_000)
+        page.goto(link)
+        page.wait_for_selector("h1")
+        yield page
+
+
+def _open(page: Page, address: str) -> float:
+    seconds = page.evaluate(_PAINTED, ["open", address, "h1"])
+    page.wait_for_timeout(150)
+    return seconds
+
+
+def _median_opening(page: Page, address: str, blank: str, repeats: int) -> float:
+    return statistics.median(_open(page, blank) * 0 + _open(page, address) for _ in range(repeats))
+
+
+def _addresses(study: Study) -> dict[str, str]:
+    handle = roster(study)[0].handle
+    return {path: f"{path}?person={handle}" for path in PAGES if not path.startswith("/upload/")}
+
+
+def _opening_pages(page: Page, study: Study, repeats: int) -> dict[str, tuple[float, float, list]]:
+    """Per page: seconds, kB sent, and its figures with their widths."""
+    replies, found = [], {}
+    page.on("response", lambda reply: "_dash-update" in reply.url and reply.status == 200 and replies.append(reply))
+    for path, address in _addresses(study).items():
+        seconds = _median_opening(page, address, "/account", repeats)
+        sent_kb = max(int(reply.headers["content-length"]) for reply in replies) / 1000
+        found[path] = seconds, sent_kb, page.evaluate(_FIGURES)
+        replies.clear()
+    return found
+
+
+def _changing_k(page: Page, ks: tuple[int, ...]) -> float:
+    _open(page, "/clustering")
+    times_s = []
+    for k in ks:
+        page.select_option("#k", str(k))
+        page.wait_for_timeout(150)
+        times_s.append(page.evaluate(_PAINTED, ["click", "#find-profiles", "#clustering-result .tiles"]))
+    return statistics.median(times_s)
+
+
+def _largest_process_mb() -> float:
+    """Of the servers that this benchmark has started, at its peak."""
+    ours_alone = (one for one in psutil.Process().children() if "plantar_dash" in one.cmdline())
+    peaks = (Path(f"/proc/{one.pid}/status").read_text().partition("VmHWM:")[2].split()[0] for one in ours_alone)
+    return max(map(int, peaks)) / 1024
+
+
+def every_page(scratch: Path, seed: int) -> None:
+    for times in (1, 10):
+        files, folder = cohorts(scratch, seed, times, companions=True), scratch / f"browser-{times}"
+        print(f"{times}x the paper's size")
+        with serving([*OURS, "--study", folder]) as link, _browser(link) as page:
+            _open(page, "/upload")
+            started = time.perf_counter()
+            page.set_input_files("#folder-input", files)
+            page.get_by_text("Last upload").wait_for()
+            print(f"  upload and import {time.perf_counter() - started:.1f} s")
+            for path, (button, old) in _RUNS.items():
+                _open(page, path)
+                print(f"  run {path} {page.evaluate(_PAINTED, ['click', button, old]):.2f} s")
+            found = _opening_pages(page, Study(folder), 3)
+            found["changing k"] = _changing_k(page, (2, 3, 5)), 0, found["/clustering"][2]
+            print(f"  the server's peak: {_largest_process_mb():.0f} MB")
+        bare_s = _bare(scratch, found) if times == 1 else {}
+        for path, (seconds, sent_kb, figures) in found.items():
+            beside = f", bare {bare_s[path]:.2f} s, {seconds / bare_s[path]:.1f}x" if figures and bare_s else ""
+            print(f"  {path:32} {seconds:.2f} s, {sent_kb:.0f} kB, {len(figures)} figures{beside}")
+
+
+def _bare(scratch: Path, found: dict[str, tuple[float, float, list]]) -> dict[str, float]:
+    paths = {name: f"/page-{number}" for number, name in enumerate(found) if found[name][2]}
+    (scratch / "figures.json").write_text(json.dumps({path: found[name][2] for name, path in paths.items()}))
+    command = [sys.executable, Path(__file__).with_name("bare_app.py"), scratch / "figures.json"]
+    with serving(command) as link, _browser(link) as page:
+        return {name: _median_opening(page, path, "/blank", 3) for name, path in paths.items()}
+
+
+def largest_pages(scratch: Path, seed: int) -> None:
+    """The pages of profiles and participants at 8,600 feet."""
+    ours("import", cohorts(scratch, seed, 100), "--study", folder := scratch / "browser-100")
+    ours("profiles", "--study", folder, "--stability")
+    with serving([*OURS, "--study", folder]) as link, _browser(link) as page:
+        for path, (seconds, sent_kb, _) in _opening_pages(page, Study(folder), 1).items():
+            print(f"  {path:32} {seconds:.2f} s, {sent_kb:.0f} kB")
+        print(f"  the server's peak: {_largest_process_mb():.0f} MB")

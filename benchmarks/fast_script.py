@@ -1,0 +1,50 @@
+# /// script
+# requires-python = ">=3.11"
+# dependencies = ["fastlowess", "kmedoids", "numpy", "pyarrow"]
+# ///
+"""The fastest peer: the paper's method scripted from pyarrow, fastlowess and kmedoids, on as many cores as we use.
+
+uv run fast_script.py FOLDER SPAN PROCESSES
+"""
+
+import json
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import fastlowess
+import kmedoids
+import numpy as np
+import pyarrow.csv
+
+
+def smoothed(time_s: np.ndarray, values: np.ndarray, span: float) -> np.ndarray:
+    delta = span * np.ptp(time_s) / 3
+    model = fastlowess.Lowess(span, delta=delta, scaling_method="mar", boundary_policy="noboundary", parallel=False)
+    return np.array([model.fit(time_s, row).y for row in values])
+
+
+def mean_rpp(path: Path, span: float) -> np.ndarray:
+    table = pyarrow.csv.read_csv(path, pyarrow.csv.ReadOptions(use_threads=False))
+    pressure = np.array([table[name].to_numpy() for name in table.column_names if name.endswith("[kPa]")])
+    total = pressure.sum(axis=0)
+    standing = np.convolve(total > np.percentile(total, [25, 75]).mean(), np.ones(91) / 91, "same") > 0.5
+    q1, q3 = np.percentile(pressure, [25, 75])
+    extreme = (pressure < q1 - 1.5 * (q3 - q1)) | (pressure > q3 + 1.5 * (q3 - q1))
+    cleaned = np.where(extreme, np.median(pressure, axis=1, keepdims=True), pressure)
+    smooth = smoothed(table["time [s]"].to_numpy().astype(float), cleaned, span)
+    return ((smooth - smooth.min()) / np.ptp(smooth))[:, standing].mean(axis=1)
+
+
+if __name__ == "__main__":
+    paths = sorted(Path(sys.argv[1]).glob("*_[LR].csv"))
+    with ProcessPoolExecutor(int(sys.argv[3])) as pool:
+        feet = np.array(list(pool.map(partial(mean_rpp, span=float(sys.argv[2])), paths, chunksize=8)))
+    distances = np.linalg.norm(feet[:, None] - feet, axis=2)
+    runs = [
+        min((kmedoids.fasterpam(distances, k, random_state=s, n_cpu=1) for s in range(20)), key=lambda run: run.loss)
+        for k in range(2, min(11, len(feet)))
+    ]
+    labels = max((run.labels for run in runs), key=lambda labels: kmedoids.silhouette(distances, labels)[0])
+    print(json.dumps({path.name: [int(c), foot.tolist()] for path, c, foot in zip(paths, labels, feet, strict=True)}))
