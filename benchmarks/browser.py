@@ -18,23 +18,26 @@ from plantar_dash.web.app import PAGES
 from plantar_dash.workflows.roster import roster
 from tests.web.conftest import serving
 
-# Resolves once `old` has left the page, and every graph on it has been drawn and painted.
-_PAINTED = """async ([act, target, old]) => {
+# Resolves once `old` has left the page or has come to hold `words`, and every graph on it has been drawn and painted.
+_PAINTED = """async ([act, target, old, words]) => {
   const before = document.querySelector(old), started = performance.now();
   if (act === "click") document.querySelector(target).click();
   else { history.pushState({}, "", target); window.dispatchEvent(new CustomEvent("_dashprivate_pushstate")); }
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const drawn = () => [...document.querySelectorAll(".dash-graph")].every((graph) => graph.querySelector(".main-svg"));
-  do await frame(); while ((before?.isConnected ?? !document.querySelector(old)) || !drawn());
+  do {
+    await frame();
+    if (performance.now() - started > 1e5) throw new Error(`${target} was not painted`);
+  } while ((words ? !before.textContent.includes(words) : before.isConnected) || !drawn());
   await frame();
   return (performance.now() - started) / 1000;
 }"""
 _FIGURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(
   (plot) => [{ data: plot.data, layout: plot.layout }, plot.clientWidth])"""
 _RUNS = {
-    "/clustering": ("#find-profiles", "#clustering-result > *"),
-    "/clustering/methods": ("#compare-methods", ".empty"),
-    "/clustering/groups": ("#compare-groups", ".empty"),
+    "/clustering": ("#find-profiles", "#clustering-result", "See the profiles"),
+    "/clustering/methods": ("#compare-methods", "main", "Silhouette"),
+    "/clustering/groups": ("#compare-groups", "main", "Profiles in one row"),
     **{f"/{path}": (f"#run-{kind}", "h1") for path, kind in (("sensors",) * 2, ("gait",) * 2, ("sway",) * 2)},
     "/temperature": ("#run-thermal", "h1"),
     "/temperature/insoles": ("#run-warming", "h1"),
@@ -59,7 +62,7 @@ def _open(page: Page, address: str) -> float:
 
 
 def _median_opening(page: Page, address: str, blank: str, repeats: int) -> float:
-    return statistics.median(_open(page, blank) * 0 + _open(page, address) for _ in range(repeats))
+    return statistics.median([_open(page, one) for _ in range(repeats) for one in (blank, address)][1::2])
 
 
 def _addresses(study: Study) -> dict[str, str]:
@@ -85,7 +88,7 @@ def _changing_k(page: Page, ks: tuple[int, ...]) -> float:
     for k in ks:
         page.select_option("#k", str(k))
         page.wait_for_timeout(150)
-        times_s.append(page.evaluate(_PAINTED, ["click", "#find-profiles", "#clustering-result .tiles"]))
+        times_s.append(page.evaluate(_PAINTED, ["click", "#find-profiles", "#clustering-result", f"k = {k}"]))
     return statistics.median(times_s)
 
 
@@ -106,10 +109,10 @@ def every_page(scratch: Path, seed: int) -> None:
             page.set_input_files("#folder-input", files)
             page.get_by_text("Last upload").wait_for()
             print(f"  upload and import {time.perf_counter() - started:.1f} s")
-            for path, (button, old) in _RUNS.items():
+            for path, awaited in _RUNS.items():
                 _open(page, path)
-                print(f"  run {path} {page.evaluate(_PAINTED, ['click', button, old]):.2f} s")
-            found = _opening_pages(page, Study(folder), 3)
+                print(f"  run {path} {page.evaluate(_PAINTED, ['click', *awaited]):.2f} s")
+            found = _opening_pages(page, Study(folder), 3 if times == 1 else 1)
             found["changing k"] = _changing_k(page, (2, 3, 5)), 0, found["/clustering"][2]
             print(f"  the server's peak: {_largest_process_mb():.0f} MB")
         bare_s = _bare(scratch, found) if times == 1 else {}

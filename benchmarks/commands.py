@@ -27,9 +27,9 @@ def every_command(scratch: Path, seed: int) -> None:
             ("compare", "methods"),
             ("compare", "groups"),
             ("release",),
-            ("assign", files / "C0-P01_1_L.csv", "--profiles", "first"),
+            ("assign", files / "AA-P01_1_L.csv", "--profiles", "first"),
             ("report", "--profiles", "first", "--out", scratch / "report.html"),
-            ("report", "--participant", "C0-P01", "--out", scratch / "report.html"),
+            ("report", "--participant", "AA-P01", "--out", scratch / "report.html"),
             *(("gait",), ("thermal",), ("sway", "--measures-only"), ("sway",), ("check",)),
             ("backup", "--out", scratch / "backup.zip"),
         ):
@@ -37,7 +37,7 @@ def every_command(scratch: Path, seed: int) -> None:
                 f"  {' '.join(str(w) for w in words[:3] if not isinstance(w, Path)):36}", ours(*words, "--study", study)
             )
         print(f"  {'restore':36}", ours("restore", scratch / "backup.zip", "--study", scratch / f"restored-{times}"))
-    print(f"  {'sensors, one file':36}", ours("sensors", files / "walking" / "C0-P01_1.asc"))
+    print(f"  {'sensors, one file':36}", ours("sensors", files / "walking" / "AA-P01_1.asc"))
 
 
 def _loss_by_sampling(study: Study) -> float:

@@ -51,13 +51,14 @@ def peer(script: str, *arguments: Any) -> Timed:
 
 
 def _write_one(folder: Path, seed: int, companions: bool, number: int) -> None:
+    prefix = "".join(chr(ord("A") + int(digit)) for digit in f"{number:02}") + "-"
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         paths = write_cohort(Path(scratch), seed=seed + number, temperatures=companions)
         for path in paths + (write_companions(Path(scratch), seed=seed + number) if companions else []):
-            target = folder / str(path.relative_to(scratch)).replace("DEMO-", f"C{number}-")
+            target = folder / str(path.relative_to(scratch)).replace("DEMO-", prefix)
             target = target if target.name != path.name else target.with_stem(f"{path.stem}-{number}")
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(path.read_bytes().replace(b"DEMO-", f"C{number}-".encode()))
+            target.write_bytes(path.read_bytes().replace(b"DEMO-", prefix.encode()))
 
 
 def cohorts(scratch: Path, seed: int, times: int, *, companions: bool = False) -> Path:

@@ -1,12 +1,13 @@
 """The one drawing of a foot: an insole seen from above, with a smooth field and the true sensors on top."""
 
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from plantar_dash.figures import theme
 from plantar_dash.model.arrays import Floats
-from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, outline_edges
+from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, Region, outline_edges
 from plantar_dash.model.recording import Side
 
 X_RANGE, Y_RANGE = (-0.215, 0.215), (-0.015, 1.015)
@@ -30,6 +31,7 @@ def region_points(layout: Layout, side: Side | None) -> Floats:
     return to_plane([(region.across, region.along) for region in layout.regions], side)
 
 
+@cache
 def outline(side: Side | None) -> Floats:
     """A closed Catmull-Rom curve through the outline's points."""
     points = to_plane(OUTLINE, side)
@@ -67,12 +69,14 @@ def blank(side: Side | None) -> dict[str, Any]:
     return edge(side)[1] | {"fill": "toself", "fillcolor": "#f4f6f7"}
 
 
-def _field(points: Floats, values: Floats) -> Floats:
+@lru_cache(maxsize=32)
+def _field_weights(regions: tuple[Region, ...], side: Side | None) -> Floats:
     """Inverse-distance weighting, which never overshoots, fading out where no sensor is near."""
+    points = region_points(Layout("", regions), side)
     squared = (_GRID_X[None, :, None] - points[:, 0]) ** 2 + (_GRID_Y[:, None, None] - points[:, 1]) ** 2
     weights = 1 / (squared + 0.0006) ** 2
     nearness = 1 - np.prod(1 - np.exp(-((squared / _FADE_RADIUS**2) ** 1.25)), axis=2)
-    return nearness * (weights @ values) / weights.sum(axis=2)
+    return weights * (nearness / weights.sum(axis=2))[:, :, None]
 
 
 def foot_axes() -> dict[str, Any]:
@@ -86,7 +90,7 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
     field = {
         "type": "heatmap",
         **{"x0": _GRID_X[0], "dx": _GRID_X[1] - _GRID_X[0], "y0": _GRID_Y[0], "dy": _GRID_Y[1] - _GRID_Y[0]},
-        "z": (100 * _field(points, rpp)).round().astype(int).tolist(),
+        "z": (100 * _field_weights(layout.regions, side) @ rpp).round().astype(int).tolist(),
         **{"zmin": 0, "zmax": 100, "zsmooth": "best", "colorscale": theme.LOAD_SCALE},
         **{"showscale": False, "hoverinfo": "skip"},
     }

@@ -16,7 +16,8 @@ from plantar_dash.study.store import Study
 
 def listed(study: Study) -> dict[str, Participant]:
     """Everyone on a participant sheet, by key."""
-    return {key: from_json(data, Participant) for key, data in study.rows("SELECT * FROM participants ORDER BY key")}
+    query = "SELECT * FROM participants ORDER BY key"
+    return dict(study.until_changed("listed", lambda: {k: from_json(v, Participant) for k, v in study.rows(query)}))
 
 
 def merge(study: Study, people: Iterable[Participant]) -> tuple[int, int]:

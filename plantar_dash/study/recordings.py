@@ -66,8 +66,8 @@ def _entries(study: Study, condition: str = "1", *parameters: object, joined: bo
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
     """Of these kinds, or with None of all, in an order that does not depend on the order of import."""
-    found = (one for one in _entries(study) if kinds is None or one.kind in kinds)
-    return sorted(found, key=lambda entry: (entry.label.slot, entry.digest))
+    found = study.until_changed("entries", lambda: sorted(_entries(study), key=lambda e: (e.label.slot, e.digest)))
+    return [one for one in found if kinds is None or one.kind in kinds]
 
 
 def entry(study: Study, entry_id: int) -> Entry | None:

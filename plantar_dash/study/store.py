@@ -4,17 +4,18 @@ import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import schema
 
+T = TypeVar("T")
 CATALOGUE = "study.sqlite"
 SUBFOLDERS = ("originals", "signals", "arrays", "temporary", "job-cache")
 
@@ -85,6 +86,15 @@ class Study:
                 db.execute(f"PRAGMA {pragma}")
             self._local.db, self._local.drafts = db, {}
         return self._local.db
+
+    def until_changed(self, name: str, read: Callable[[], T]) -> T:
+        """What `read` gives, kept by this thread until anybody writes to the catalogue."""
+        if self.db.in_transaction:  # It may yet be rolled back.
+            return read()
+        stamp, kept = (self.rows("PRAGMA data_version")[0][0], self.db.total_changes), vars(self._local)
+        if kept.get(name, (None,))[0] != stamp:
+            kept[name] = stamp, read()
+        return kept[name][1]
 
     def rows(self, query: str, *parameters: Any) -> list[Any]:
         return self.db.execute(query, parameters).fetchall()

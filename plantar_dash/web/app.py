@@ -103,7 +103,7 @@ def _role_for(page: ModuleType) -> Role:
 
 
 def _who() -> html.Form:
-    name = dcc.Link([ui.icon("person-circle"), " ", ACTOR.get().name], href="/account")
+    name = dcc.Link([ui.icon("person-circle"), ACTOR.get().name], href="/account")
     return html.Form([name, ui.small_button("Log out", "log-out")], action="/logout", method="post", className="who")
 
 

@@ -37,7 +37,9 @@ _NICENESS = 5  # Pages come before jobs.
 
 class JobManager(DiskcacheManager):
     def __init__(self, study: Study) -> None:
-        super().__init__(diskcache.Cache(study.job_cache, disk=diskcache.JSONDisk))
+        # It holds a few numbers, and every thread would otherwise map and cache the whole file.
+        lean = {"sqlite_mmap_size": 0, "sqlite_cache_size": 16}
+        super().__init__(diskcache.Cache(study.job_cache, disk=diskcache.JSONDisk, **lean))
         self._starting = threading.Lock()
 
     def call_job_fn(self, key: Any, job_fn: Any, args: Any, context: Any) -> Any:
@@ -82,11 +84,16 @@ def launch(study: Study, kind: str, request: Any) -> int:
     return job_id
 
 
+def clear(kind: str) -> None:
+    """Take away what the panel says of an earlier job."""
+    set_props(_id("message", kind), {"children": None})
+
+
 def start(study: Study, kind: str, request: Any, stored_result: int | None = None) -> None:
     """Call from an ordinary callback on a page that shows `panel(kind)`. A stored result needs no job."""
     if stored_result:
         set_props(_id("ended", kind), {"data": {"state": "done", "result": stored_result}})
-        set_props(_id("message", kind), {"children": None})
+        clear(kind)
         return
     set_props(_id("followed", kind), {"data": launch(study, kind, request)})
 

@@ -1,6 +1,8 @@
 """Starting the dashboard: which study, which address, and the launch link."""
 
+import gc
 import html
+import importlib
 import logging
 import os
 import secrets
@@ -24,7 +26,7 @@ from plantar_dash.workflows.demo import open_demo
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, silent
 
-_USUAL_PORT = 8050
+_USUAL_PORT, _WARM_UP_AFTER_S = 8050, 2
 # A browser holds six connections open, so waitress's usual 100 would serve only sixteen people.
 _CAPACITY = {"threads": 8, "connection_limit": 400, "asyncore_use_poll": hasattr(select, "poll")}
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -73,6 +75,13 @@ def _open_browser(study: Study, link: str) -> None:
     threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
+def _warm_up() -> None:
+    """Seconds of loading that the first visit to some pages would otherwise wait for."""
+    for name in ("plantar_dash.web.warm", "sklearn.svm"):
+        importlib.import_module(name)
+    gc.freeze()  # Or every full collection would walk the libraries too, and hold a page up for a tenth of a second.
+
+
 def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_browser: bool) -> None:
     listener = _listen(host, port)
     name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
@@ -84,6 +93,7 @@ def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns at every burst of requests.
     link = f"http://{name}:{listener.getsockname()[1]}/{_opening(study, token)}"
     print(f"Plantar Dash is serving the study in {study.folder}\nOpen: {link}\nStop it with Ctrl+C.", flush=True)
+    threading.Timer(_WARM_UP_AFTER_S, _warm_up).start()
     if open_browser:
         _open_browser(study, link)
     server.run()

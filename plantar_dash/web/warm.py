@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.cluster.hierarchy
+import scipy.signal
 import scipy.sparse.linalg  # noqa: F401
 
 import plantar_dash.web.jobs  # noqa: F401

@@ -186,7 +186,10 @@ def _summary(result: Profiles) -> str:
 
 def find_profiles(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:
     """Returns the stored result's id."""
-    request, selected = pinned(study, request)
+    return _find(study, *pinned(study, request), progress)
+
+
+def _find(study: Study, request: ProfileRequest, selected: Cohort, progress: Progress) -> int:
     if earlier := results.reuse(study, KIND, request, selected.fingerprint):
         return earlier
     result = compute_profiles(study, request, selected, progress)
@@ -195,11 +198,9 @@ def find_profiles(study: Study, request: ProfileRequest, progress: Progress = si
 
 def find_and_review(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:
     """The profiles are stored first, so cancelling a long review keeps them."""
-    result_id = find_profiles(study, request, part(progress, 0, 0.5))
-    result, stored = load_profiles(study, result_id), results.get(study, KIND, result_id)
-    selected = select(study, result.request.selection)
-    if not stored or stored.fingerprint != selected.fingerprint:
-        raise Refused("The study changed while this ran. Run it again.")
+    request, selected = pinned(study, request)  # Once, since others may upload while this runs.
+    result_id = _find(study, request, selected, part(progress, 0, 0.5))
+    result = load_profiles(study, result_id)
     if result.review is None:
         result = reviewed(study, result, selected, part(progress, 0.5, 1))
         results.complete(study, result_id, _summary(result), result)

@@ -37,6 +37,10 @@ def handles(study: Study) -> Callable[[str], str]:
 
 
 def roster(study: Study) -> list[Member]:
+    return list(study.until_changed("roster", lambda: _members(study)))
+
+
+def _members(study: Study) -> list[Member]:
     own, handle = defaultdict(list), handles(study)
     for entry in recordings.entries(study, None):
         if entry.kind != "thermogram part":

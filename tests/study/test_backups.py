@@ -9,7 +9,7 @@ import pytest
 from plantar_dash.model.actor import ACTOR, Actor
 from plantar_dash.study import audit, backups, jobs, recordings, store
 from plantar_dash.study.checking import check
-from plantar_dash.workflows import correcting, erasure, importing
+from plantar_dash.workflows import correcting, erasure, importing, profiles
 from plantar_dash.workflows import jobs as runner
 from plantar_dash.workflows.progress import silent
 from tests.builders import recording
@@ -153,3 +153,10 @@ def test_jobs_queue_in_order_and_belong_to_their_owner(study, monkeypatch):
         thread.join()
     assert (max(most), sorted(order)) == (2, [(number, f"user {number}") for number in range(6)])
     assert jobs.active(study) == []
+
+
+def test_an_upload_during_an_analysis_does_not_fail_it(study, add):
+    add(dict(list(FEET.items())[:8]))
+    result_id = profiles.find_and_review(study, profiles.ProfileRequest(), lambda *_: add({"N_1_L.csv": recording(99)}))
+    result = profiles.load_profiles(study, result_id)
+    assert (len(result.feet), len(result.review.map), len(recordings.entries(study))) == (8, 8, 9)

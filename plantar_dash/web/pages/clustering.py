@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import Dash, Input, Output, html
+from dash import Dash, Input, Output, html, set_props
 
 from plantar_dash.figures import theme
 from plantar_dash.figures.profiles import silhouette_by_k
@@ -66,14 +66,21 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
+    def shown(result_id: int | None) -> list[Any]:
+        ui.show_address(PATH, analysis=result_id)
+        return _result(study, results.requested(study, {"analysis": str(result_id)}))
+
     @app.callback(Input("find-profiles", "n_clicks"), *analysis_form.STATE, prevent_initial_call=True)
     @roles.viewer
     def run(_clicks: int, *values: Any) -> None:
         request = analysis_form.request_from(*values)
-        jobs.start(study, KIND, request, answer_at_once(study, request))
+        if result_id := answer_at_once(study, request):  # In this very reply, to save a round trip.
+            jobs.clear(KIND)
+            set_props("clustering-result", {"children": shown(result_id)})
+        else:
+            jobs.start(study, KIND, request)
 
     @app.callback(Output("clustering-result", "children"), jobs.finished(KIND), prevent_initial_call=True)
     @roles.viewer
     def show(ended: dict[str, Any]) -> Any:
-        ui.show_address(PATH, analysis=ended["result"])
-        return _result(study, results.requested(study, {"analysis": str(ended["result"])}))
+        return shown(ended["result"])
