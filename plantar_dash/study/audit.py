@@ -42,12 +42,16 @@ def amend(study: Study, line: int, words: str, more_participants: Iterable[str])
 
 def lines(study: Study, most: int = -1, before: int | None = None) -> list[Line]:
     """Latest first."""
-    subjects = "SELECT json_group_array(participant) FROM audit_subjects WHERE line = id"
-    query = f"SELECT *, ({subjects}) FROM audit WHERE ?1 IS NULL OR id < ?1 ORDER BY id DESC LIMIT ?2"
+    listed = "SELECT json_group_array(participant) FROM audit_subjects WHERE line = id"
+    query = f"SELECT *, ({listed}) FROM audit WHERE ?1 IS NULL OR id < ?1 ORDER BY id DESC LIMIT ?2"
     return [
         Line(number, at, who, action, words, from_json(keys, list[str | None]))
         for number, at, who, action, words, keys in study.rows(query, before, most)
     ]
+
+
+def subjects(study: Study) -> set[str]:
+    return {key for (key,) in study.rows("SELECT DISTINCT participant FROM audit_subjects") if key}
 
 
 def erase(study: Study, keys: set[str]) -> None:

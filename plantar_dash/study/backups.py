@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import audit, recordings
+from plantar_dash.study import audit, erasure, recordings
 from plantar_dash.study.checking import check
 from plantar_dash.study.store import CATALOGUE, Study, private_file
 
@@ -60,16 +60,19 @@ def back_up(study: Study, out: Path, progress: Progress) -> int:
     draft = out.with_name(f".{out.name}.partial")
     try:
         for _ in range(_ATTEMPTS):
+            last_erasure = erasure.latest_number(study)
             try:
                 files = _pack(study, draft, progress)
             except FileNotFoundError:  # Somebody has replaced or erased a recording since the snapshot.
                 continue
-            draft.replace(out)
-            audit.record(study, "backup", f"Backed up the study and its {files:,} files")
-            return files
+            with study.transaction():
+                if erasure.latest_number(study) == last_erasure:  # Or else the copy holds somebody who is erased.
+                    draft.replace(out)
+                    audit.record(study, "backup", f"Backed up the study and its {files:,} files")
+                    return files
     finally:
         draft.unlink(missing_ok=True)
-    raise Refused("A stored file is missing, so no backup was written. Run `check` to see which.")
+    raise Refused("A stored file is missing or the study kept changing, so no backup was written. Run `check`.")
 
 
 def _unpack(backup: Path, folder: Path, progress: Progress) -> None:

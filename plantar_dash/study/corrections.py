@@ -114,7 +114,13 @@ def erase(
     theirs = {(PARTICIPANT, key) for key in keys} | {(RECORDING, str(entry_id)) for entry_id in entry_ids}
     for one in log(study):
         moved = any(c.field == "participant" for c in one.changes) and mention.search(one.words)
-        if moved or in_text.search(to_json(one)) or theirs & {(change.kind, change.key) for change in one.changes}:
+        about_them = (named := mention.match(one.words)) and one.words.startswith((",", ":"), named.end())
+        if (
+            about_them
+            or moved
+            or in_text.search(to_json(one))
+            or theirs & {(change.kind, change.key) for change in one.changes}
+        ):
             study.write("DELETE FROM corrections WHERE id = ?", one.id)
     for kind, key, field, value in study.rows("SELECT kind, key, field, value FROM edits"):
         if (kind, key) in theirs:

@@ -45,6 +45,10 @@ def recognise(study: Study, *keys_or_digests: str) -> int | None:
     return next((rows[0][0] for rows in found if rows), None)
 
 
+def latest_number(study: Study) -> int:
+    return int(study.rows("SELECT coalesce(max(id), 0) FROM erasures")[0][0])
+
+
 def forget(study: Study, number: int) -> None:
     study.write("DELETE FROM erased WHERE erasure = ?", number)
 

@@ -29,7 +29,8 @@ def add(study: Study, key: str, text: str) -> None:
 
 def delete(study: Study, note_id: int) -> None:
     with study.transaction():
-        for (key,) in study.rows("DELETE FROM notes WHERE id = ? RETURNING participant", note_id):
+        for (key,) in study.rows("SELECT participant FROM notes WHERE id = ?", note_id):
+            study.write("DELETE FROM notes WHERE id = ?", note_id)
             audit.record(study, "note", "Deleted a note", [key])
 
 

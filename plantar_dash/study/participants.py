@@ -53,10 +53,12 @@ def sheet_rows(study: Study, entries: Iterable[Entry]) -> dict[str, Participant]
     return rows
 
 
-def _corrected(people: dict[str, Participant], study: Study) -> dict[str, Participant]:
+def _corrected(people: dict[str, Participant], rows: dict[str, Participant], study: Study) -> dict[str, Participant]:
+    """What was corrected on the sheet's 7 still holds once recordings of 007 have come."""
     edits, spellings = corrections.edits(study, corrections.PARTICIPANT), dict[str, str]()
     for key, person in people.items():
-        person = msgspec.convert(msgspec.to_builtins(person) | edits[key], Participant) if key in edits else person
+        if own := edits.get(participant_key(rows.get(key, person).id), {}) | edits.get(key, {}):
+            person = msgspec.convert(msgspec.to_builtins(person) | own, Participant)
         group = person.group and spellings.setdefault(person.group.casefold(), person.group)
         people[key] = replace(person, group=group)
     return people
@@ -76,7 +78,8 @@ def _imported(entries: list[Entry], rows: dict[str, Participant]) -> dict[str, P
 
 def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
     """Everyone behind `entries`, by key, with whatever is known of them."""
-    return _corrected(_imported(entries, sheet_rows(study, entries)), study)
+    rows = sheet_rows(study, entries)
+    return _corrected(_imported(entries, rows), rows, study)
 
 
 def everyone(study: Study) -> dict[str, Participant]:
@@ -85,7 +88,7 @@ def everyone(study: Study) -> dict[str, Participant]:
     rows = sheet_rows(study, entries)
     joined = {participant_key(person.id) for person in rows.values()}
     waiting = {key: person for key, person in listed(study).items() if key not in joined}
-    return _corrected(_imported(entries, rows) | waiting, study)
+    return _corrected(_imported(entries, rows) | waiting, rows, study)
 
 
 def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) -> None:
@@ -97,4 +100,7 @@ def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) ->
 
 
 def withdrawn_keys(study: Study) -> list[str]:
-    return [key for key, fields in corrections.edits(study, corrections.PARTICIPANT).items() if fields.get("withdrawn")]
+    keys = {key for key, fields in corrections.edits(study, corrections.PARTICIPANT).items() if fields.get("withdrawn")}
+    if any(key[:1].isdigit() for key in keys):  # Only a number can be spelt otherwise in the recordings.
+        keys |= {key for key, person in everyone(study).items() if person.withdrawn}
+    return sorted(keys)

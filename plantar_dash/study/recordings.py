@@ -127,7 +127,8 @@ def files_of_recordings(study: Study) -> dict[int, str]:
     return dict(study.rows("SELECT id, file FROM recordings"))
 
 
-def people_in_sheets(study: Study) -> dict[str, set[str]]:
+def people_in_files(study: Study) -> dict[str, set[str]]:
+    """Whom each participant sheet lists, and each table with several people's recordings."""
     people = defaultdict(set)
     for sha256, key in study.rows("SELECT file, participant FROM sheet_people"):
         people[sha256].add(key)
@@ -138,7 +139,7 @@ def replace_file(study: Study, old_sha256: str, data: bytes, without_people: set
     """Put a rewritten original in the place of the old one."""
     sha256 = hashlib.sha256(data).hexdigest()
     (file_format,) = study.rows("SELECT format FROM files WHERE sha256 = ?", old_sha256)[0]
-    add_file(study, sha256, file_format, data, people_in_sheets(study).get(old_sha256, set()) - without_people)
+    add_file(study, sha256, file_format, data, people_in_files(study).get(old_sha256, set()) - without_people)
     if sha256 != old_sha256:
         study.write("UPDATE recordings SET file = ? WHERE file = ?", sha256, old_sha256)
         remove_file(study, old_sha256)
@@ -167,7 +168,8 @@ def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
 
 def remove(study: Study, entry_id: int) -> None:
     """With its file and layout, unless another recording uses them: a footprint's outline is patient data too."""
-    ((sha256,),) = study.rows("DELETE FROM recordings WHERE id = ? RETURNING file", entry_id)
+    ((sha256,),) = study.rows("SELECT file FROM recordings WHERE id = ?", entry_id)
+    study.write("DELETE FROM recordings WHERE id = ?", entry_id)
     study.write("DELETE FROM edits WHERE kind = ? AND key = ?", corrections.RECORDING, str(entry_id))
     study.write("DELETE FROM layouts WHERE key NOT IN (SELECT json_extract(data, '$.layout_key') FROM recordings)")
     if not study.rows("SELECT 1 FROM recordings WHERE file = ?", sha256):

@@ -139,7 +139,9 @@ def _array_path(study: Study, result_id: int) -> Path:
 
 
 def has_array(study: Study, kind: str, request: Any, fingerprint: str) -> bool:
-    return _identical(study, kind, request, fingerprint) is not None
+    """Backups leave arrays out, so the catalogue's line alone does not tell."""
+    stored = _identical(study, kind, request, fingerprint)
+    return stored is not None and _array_path(study, stored.id).exists()
 
 
 def array(

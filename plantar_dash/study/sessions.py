@@ -34,7 +34,7 @@ def _count_try(study: Study, free_tries: dict[str, int]) -> None:
                 wait_s = last_s + min(2 ** (tries - free + 1), _LONGEST_WAIT_S) - time.time()
                 if tries >= free and wait_s > 0:
                     raise TooManyTries(f"Too many wrong passwords. Try again in {math.ceil(wait_s)} s.")
-            counted = "ON CONFLICT DO UPDATE SET tries = tries + 1, last_s = ?2"
+            counted = "ON CONFLICT (key) DO UPDATE SET tries = tries + 1, last_s = ?2"
             study.write(f"INSERT INTO login_tries VALUES (?1, 1, ?2) {counted}", key, time.time())
 
 
@@ -77,5 +77,6 @@ def actor_of(study: Study, secret: str) -> Actor | None:
 
 
 def log_out(study: Study, secret: str) -> None:
-    for (name,) in study.rows("DELETE FROM sessions WHERE key = ? RETURNING account", _key(secret)):
+    for (name,) in study.rows("SELECT account FROM sessions WHERE key = ?", _key(secret)):
+        study.write("DELETE FROM sessions WHERE key = ?", _key(secret))
         audit.record(study, "login", "Logged out", who=name)

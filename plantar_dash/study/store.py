@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -18,10 +18,21 @@ from plantar_dash.study import schema
 T = TypeVar("T")
 CATALOGUE = "study.sqlite"
 SUBFOLDERS = ("originals", "signals", "arrays", "temporary", "job-cache")
+_OLDEST_SQLITE = (3, 24)  # The first with ON CONFLICT. RETURNING needs 3.35, which RHEL 9 and Debian 11 lack.
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def _require_sqlite() -> None:
+    with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.OperationalError):
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE and db.execute("SELECT json('1')"):
+            return
+    raise Refused(
+        f"Plantar Dash needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or newer with its JSON functions, and this "
+        f"Python has {sqlite3.sqlite_version}. Use a Python from python.org or from uv."
+    )
 
 
 def private_file(path: Path) -> IO[bytes]:
@@ -52,6 +63,7 @@ class Study:
     """Safe to share between threads: each gets its own connection."""
 
     def __init__(self, folder: Path, *, create: bool = False) -> None:
+        _require_sqlite()
         self.folder = folder.expanduser().resolve()
         self.originals, self.signals, self.arrays, self.temporary, self.job_cache = (
             self.folder / name for name in SUBFOLDERS

@@ -125,6 +125,9 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         added.append(entry)
         twins |= {twin.label.participant for twin in recordings.with_digest(study, entry.digest)}
     if added:
+        # Also those whose recordings were repeats: erasing them must find their rows in this file.
+        if len(in_file := {entry.label.key for entry, _ in parsed.feet}) > 1:
+            recordings.add_file(study, sha256, parsed.format, parsed.data, in_file)
         people = len({entry.label.key for entry in added})
         many = (
             f"{count(len(added), 'foot')} of {added[0].label.participant if people == 1 else count(people, 'person')}."

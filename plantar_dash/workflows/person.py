@@ -105,7 +105,7 @@ def _foot_view(study: Study, entry: Entry, settings: Preprocessing, reference: P
     own = [
         n
         for foot, n in zip(reference.feet, reference.shown_numbers, strict=True)
-        if (foot.entry.id, foot.entry.marks) == (entry.id, entry.marks)
+        if (foot.entry.id, foot.entry.label.side, foot.entry.marks) == (entry.id, entry.label.side, entry.marks)
     ]
     if own:  # A member keeps the profile that the clustering gave it.
         placement = (

@@ -213,7 +213,7 @@ def answer_at_once(study: Study, request: ProfileRequest) -> int | None:
     earlier = results.reuse(study, KIND, request, cohort.fingerprint)
     if earlier and load_profiles(study, earlier).review:
         return earlier
-    small = len(cohort.entries) <= _AT_ONCE_FEET and request.method.algorithm != "dbscan"
+    small = len(cohort.entries) <= _AT_ONCE_FEET
     if small and any(_relatives(study, request, cohort)) and is_measured(study, cohort, request.preprocessing):
         result = load_profiles(study, find_profiles(study, request))
         if _known_nulls(study, result, cohort):

@@ -6,15 +6,16 @@ import pytest
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import read_file
+from plantar_dash.study import audit, backups, notes, outcomes, participants, recordings, references, results
 from plantar_dash.study import erasure as purging
-from plantar_dash.study import notes, outcomes, participants, recordings, references, results
 from plantar_dash.workflows import correcting, erasure
-from plantar_dash.workflows.cohort import Selection
+from plantar_dash.workflows.cohort import Selection, select
 from plantar_dash.workflows.comparisons import compare_groups, compare_methods
 from plantar_dash.workflows.importing import answer_question, waiting_files
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.profiles import KIND, ProfileRequest
 from tests.builders import HEADER, recording, rows_of, text_of, values
+from tests.readers.standing import cop_table, marker_table
 from tests.readers.test_plain import workbook
 from tests.study.test_importing import archive
 from tests.study.test_profiles import run
@@ -154,3 +155,77 @@ def test_a_numeric_id_takes_nobody_else_s_data_with_it(study, add):
         ("7", 66, {"bed": "66"}),
     ]
     assert b"participant\tage\tbed\n7\t66\t66\n" in [path.read_bytes() for path in study.originals.iterdir()]
+
+
+def erased(study, key=GONE):
+    correcting.correct_participant(study, key.casefold(), {"withdrawn": True})
+    erasure.erase(study, key.casefold())
+
+
+@pytest.mark.parametrize("own", [OWN[1], OWN[0]], ids=["repeated", "replaced"])
+def test_rows_go_from_a_shared_file_that_none_of_their_recordings_came_from(study, add, own):
+    files = [{f"{GONE}_2_L.csv": text_of(rows_of(own))}, {"both.csv": SHARED}]
+    for file in files if own is OWN[1] else reversed(files):
+        add(file, {"same-foot": "replace"})
+    erased(study)
+    assert traces(study) == []
+    (original,) = study.originals.iterdir()
+    assert read_file("", original.read_bytes())[1].recordings[0].signal.values == pytest.approx(values(50))
+
+
+def test_a_name_that_a_file_was_first_filed_under_goes_too(study, add):
+    add({"Quixote.csv": recording(1), "P1_1_L.csv": recording(2)})
+    notes.add(study, "quixote", "rare detail")
+    (entry,) = recordings.of_participant(study, "Quixote")
+    correcting.correct_recording(study, entry.id, {"participant": GONE})
+    erased(study)
+    assert traces(study) == []
+    assert b"quixote" not in (study.folder / "study.sqlite").read_bytes().lower()
+    assert any("p1" in line.participants for line in audit.lines(study))
+
+
+def test_trials_go_that_came_before_their_sheet_or_still_wait(study, add):
+    add({"Take41.csv": marker_table(), "Take42.csv": cop_table(["time", "COPx", "COPy"])})
+    add({"trials.csv": "trial,participant,vision\nTake41,66,open\nTake42,66,closed\n"})
+    assert (len(recordings.of_participant(study, "66")), len(waiting_files(study))) == (1, 1)
+    erased(study, "66")
+    assert b"take4" not in (study.folder / "study.sqlite").read_bytes().lower()
+    assert not list(study.originals.iterdir())
+
+
+def test_the_log_of_a_replaced_recording_goes_under_a_numeric_id(study, add):
+    add({"66_1_L.csv": recording(1)})
+    correcting.correct_recording(study, 1, {"excluded": "rare detail"})
+    add({"66_1_L.txt": recording(2)}, {"same-foot": "replace"})
+    erased(study, "66")
+    assert traces(study) == []
+
+
+def test_a_misfiled_recording_does_not_inherit_the_erased_person_s_group(study, add, gaitpdb):
+    add({"GaPt03_01.txt.gz": next((gaitpdb / "recordings").glob("GaPt*")).read_bytes()})
+    correcting.correct_recording(study, 1, {"participant": "P1"})
+    erased(study, "GaPt03")
+    assert participants.everyone(study)["p1"].group is None
+
+
+def test_a_backup_under_way_does_not_keep_somebody_erased_meanwhile(study, add, tmp_path):
+    add({f"{GONE}_1_L.csv": text_of(rows_of(OWN[0]))})
+    add({"P1_1_L.csv": recording(1)})
+
+    def before_the_last_file(_share, words):
+        if words.endswith("4 of 4"):
+            erased(study)
+
+    backups.back_up(study, tmp_path / "b.zip", before_the_last_file)
+    assert traces(backups.restore(tmp_path / "b.zip", tmp_path / "new", lambda *_: None)) == []
+
+
+def test_somebody_who_withdrew_as_7_on_the_sheet_stays_withdrawn_as_007(study, add):
+    add({"sheet.csv": "participant,age\n7,70\n8,60\n"})
+    correcting.correct_participant(study, "7", {"withdrawn": True, "age_years": 71})
+    add({"007_1_L.csv": recording(7), "008_1_L.csv": recording(8)})
+    assert list(select(study, Selection()).people) == ["008"]
+    assert "007" in participants.withdrawn_keys(study)
+    correcting.correct_participant(study, "007", {"withdrawn": False})
+    assert select(study, Selection()).people["007"].age_years == 71
+    assert "007" not in participants.withdrawn_keys(study)
