@@ -7,18 +7,17 @@ import shutil
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.progress import Progress
 from plantar_dash.study import audit, erasure, recordings
 from plantar_dash.study.checking import check
 from plantar_dash.study.store import CATALOGUE, Study, private_file
 
 _MEMBER = re.compile(rf"{re.escape(CATALOGUE)}|originals/[0-9a-f]{{64}}|signals/\d+\.npz")
 _ATTEMPTS = 3
-Progress = Callable[[float, str], None]
 
 
 def _snapshot(study: Study, target: Path) -> list[Path]:

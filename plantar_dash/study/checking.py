@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from plantar_dash.model.arrays import from_json
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.participant import Participant
+from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
 from plantar_dash.study import recordings
 from plantar_dash.study.corrections import Correction
@@ -59,7 +60,7 @@ def _is_whole(study: Study, path: Path, digest: str) -> bool:
         return False
 
 
-def check(study: Study, progress: Callable[[float, str], None]) -> Checked:
+def check(study: Study, progress: Progress) -> Checked:
     """Safe while others work: a file that they delete meanwhile is not reported."""
     try:
         problems, files = list(_catalogue_problems(study)), recordings.listed_files(study)

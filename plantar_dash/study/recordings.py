@@ -47,21 +47,23 @@ def _joined(found: list[Entry]) -> list[Entry]:
 
     if not (parts := [one for one in found if one.kind == "thermogram part"]):
         return found
-    wholes = {foot(one): one for one in sorted(found, key=lambda one: -one.id) if one.kind == "thermogram"}
-    changed = dict[int, Entry]()
+    wholes, changed = defaultdict(list), dict[int, Entry]()
+    for one in (one for one in found if one.kind == "thermogram"):
+        wholes[foot(one)].append(one)
     for part in sorted(parts, key=lambda part: part.label.trial):
-        if whole := wholes.get(foot(part)):
+        if rivals := wholes.get(foot(part)):
+            # A misfiled thermogram shares its label with the right one. A part fits its own, and came with it.
+            whole = min(rivals, key=lambda one: (one.samples != part.samples, abs(one.id - part.id), one.id))
             changed[part.id] = replace(part, label=replace(whole.label, trial=part.label.trial), imported_as=part.label)
             whole = changed.get(whole.id, whole)
             changed[whole.id] = replace(whole, attached=(*whole.attached, (part.label.trial, part.id)))
     return [changed.get(one.id, one) for one in found]
 
 
-def _entries(study: Study, condition: str = "1", *parameters: object, joined: bool = True) -> list[Entry]:
+def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
     edits = corrections.edits(study, corrections.RECORDING)
     found = _stored(study, condition, *parameters)
-    found = [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
-    return _joined(found) if joined else found
+    return _joined([_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found])
 
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
@@ -81,7 +83,7 @@ def with_digest(study: Study, digest: str) -> list[Entry]:
 
 def of_participant(study: Study, participant: str) -> list[Entry]:
     key, moved = participant_key(participant), "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
-    found = _entries(study, f"participant = ? OR id IN ({moved})", key, joined=False)
+    found = _entries(study, f"participant = ? OR id IN ({moved})", key)
     return [one for one in found if one.label.key == key]
 
 

@@ -94,7 +94,10 @@ def _rewritten(study: Study, sha256: str, found: Plan) -> bytes | None:
         data = (study.originals / sha256).read_bytes()
         contents = read_file("", data, outcomes.answers(study))[1]
         theirs = [recording.rows for recording in contents.recordings if is_theirs(recording)]
-        if all(recording.rows for recording in contents.recordings):
+        # An earlier erasure joined a workbook's sheets, so a row may now stand under another sheet's headings.
+        listed = keys & recordings.people_in_files(study).get(sha256, set())
+        lost = contents.participant_rows and listed - {key for key, _ in contents.participant_rows}
+        if not lost and all(recording.rows for recording in contents.recordings):
             rows = [*filter(None, theirs), *(rows for key, rows in contents.participant_rows if key in keys)]
             return without_rows(open_source("", data), rows, erasure.mention_in_free_text(found.names), ERASED)
     return None

@@ -10,12 +10,10 @@ from typing import TypeVar
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.machine import THREADS
+from plantar_dash.model.progress import Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-# Called with the share done (0 to 1) and what is happening. It may raise to cancel the work.
-Progress = Callable[[float, str], None]
 
 _STORAGE_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
 _BYTES_IN_FLIGHT = 100_000_000

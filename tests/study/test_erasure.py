@@ -229,3 +229,27 @@ def test_somebody_who_withdrew_as_7_on_the_sheet_stays_withdrawn_as_007(study, a
     correcting.correct_participant(study, "007", {"withdrawn": False})
     assert select(study, Selection()).people["007"].age_years == 71
     assert "007" not in participants.withdrawn_keys(study)
+
+
+def test_a_second_erasure_cuts_its_row_from_any_sheet_of_a_rewritten_workbook(study, add):
+    first = [["participant", "group", "notes"], ["P1", "a", "x"], ["P2", "a", "y"]]
+    second = [["bed", "participant", "notes"], ["B7", GONE, "rare detail"], ["B8", "P3", "z"]]
+    add({"people.xlsx": workbook(Controls=first, Patients=second)})
+    erased(study, "P1")
+    erased(study)
+    assert traces(study) == []
+    assert list(participants.everyone(study)) == ["p2", "p3"]
+
+
+def test_parts_stay_with_their_own_thermogram_when_a_misfiled_one_had_the_same_name(study, add, real_data):
+    def foot(source):
+        paths = (real_data / "thermal" / "inaoe").rglob(f"{source}_L*.csv")
+        return {path.name.replace(source, "CG001_M"): path.read_bytes() for path in sorted(paths)}
+
+    add(foot("DM001_M"))
+    correcting.correct_recording(study, recordings.entries(study, ["thermogram"])[0].id, {"participant": "DM001"})
+    theirs = recordings.entries(study, None)
+    assert {outcome.status for outcome in add(foot("CG001_M"))} == {"imported"}
+    assert [len(whole.attached) for whole in recordings.entries(study, ["thermogram"])] == [4, 4]
+    erased(study, "CG001")
+    assert [(e.id, e.attached) for e in recordings.entries(study, None)] == [(e.id, e.attached) for e in theirs]

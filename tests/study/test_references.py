@@ -4,11 +4,12 @@ import re
 import openpyxl
 import pytest
 
+from plantar_dash.analysis.profiles.placing import Placement
 from plantar_dash.report import documents, html
 from plantar_dash.report.study import methods_paragraph
 from plantar_dash.report.workbook import workbook
 from plantar_dash.study import notes, recordings, references, results
-from plantar_dash.workflows import correcting, erasure
+from plantar_dash.workflows import correcting, erasure, person
 from plantar_dash.workflows.profiles import KIND
 from plantar_dash.workflows.references import open_reference, rebuild
 from plantar_dash.workflows.roster import member_called
@@ -112,3 +113,15 @@ def test_no_cell_of_the_workbook_is_a_formula(study, add):
     assert {"Summary", "Members", "Release", "Settings"} <= set(book.sheetnames)
     assert '=HYPERLINK("x")' in [cell.value for cell in cells]
     assert {cell.data_type for cell in cells} == {"s", "n"}
+
+
+def test_a_member_whose_side_was_corrected_is_placed_anew(demo, monkeypatch):
+    def placed():
+        (view,) = person.view_visits(demo, [person.main_visit(demo, person.visits(member_called(demo, "demo-p01")))])
+        return [foot.placement.cluster for foot in view.feet]
+
+    monkeypatch.setattr(person, "place", lambda *_: Placement(99, 99, 0, None, None))
+    member = member_called(demo, "demo-p01")
+    assert 99 not in placed()
+    correcting.swap_sides(demo, person.main_visit(demo, person.visits(member)).id)
+    assert placed() == [99, 99]

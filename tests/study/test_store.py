@@ -89,3 +89,10 @@ def test_a_study_stored_in_format_1_opens_whole(tmp_path, command):
     assert (notes.of_participant(study, "p1")[0].text, result.people["p5"].age_years) == ("A note.", 55)
     again = command("profiles", "--study", tmp_path, "--seed", 1)[1]
     assert [foot["mean_rpp"] for foot in again["feet"]] == [foot.mean_rpp.tolist() for foot in result.feet]
+
+
+def test_too_old_a_sqlite_is_named_before_anything_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(Refused, match=r"needs SQLite 3\.24"):
+        Study(tmp_path / "new", create=True)
+    assert not (tmp_path / "new").exists()

@@ -14,6 +14,7 @@ from plantar_dash.analysis.profiles.distances import euclidean, euclidean_blocks
 from plantar_dash.analysis.profiles.result import Foot
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.progress import Progress
 
 Verdict = Literal["reliable", "tentative", "no reliable profiles"]
 SILHOUETTE_ABOVE = 0.5
@@ -85,7 +86,7 @@ def assess(
     people: Ints,
     run: Run,
     method: Method,
-    progress: Callable[[float, str], None],
+    progress: Progress,
     known_nulls: Sequence[float] = (),
 ) -> Trust:
     """`known_nulls` are those of an earlier run with the same seed and the same feet in its profiles."""

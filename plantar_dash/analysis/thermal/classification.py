@@ -1,6 +1,6 @@
 """The paper's feature sets, a plain baseline and the best model, beside what needs no thermogram at all."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from plantar_dash.analysis.thermal.classifiers import Method, Sample, Svm, final
 from plantar_dash.analysis.thermal.features import FootFeatures
 from plantar_dash.analysis.thermal.scores import Estimate, Performance, auc_gain, performance
 from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.progress import Progress
 
 LEAST_PEOPLE = 3  # Per group, so that every inner fold still trains on both.
 # The rows of `FootFeatures.colour` that each takes, and whether it adds the median and IQR.
@@ -66,7 +67,7 @@ def classify(
     positive: Mask,
     ages: Floats,
     seed: int,
-    progress: Callable[[float, str], None],
+    progress: Progress,
 ) -> Classification:
     """`people` gives each foot's place in `positive` and `ages`. An age that is not known is NaN."""
     from sklearn.linear_model import LogisticRegression
