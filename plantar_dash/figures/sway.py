@@ -26,7 +26,7 @@ def _over_time(data: list[dict[str, Any]], title: str, **y_options: Any) -> them
 
 def centre_curves(centres: Floats, slot_s: float, title: str, span: float) -> theme.Figure:
     """Clusters by samples. Curves that are compared share the `span` of their axis."""
-    lines = [_line(slot_s, own, f"Cluster {n}", theme.profile_colour(n)) for n, own in enumerate(centres, 1)]
+    lines = [_line(slot_s, own, f"Pattern {n}", theme.profile_colour(n)) for n, own in enumerate(centres, 1)]
     middle = float(centres.max() + centres.min()) / 2
     return _over_time(lines, title, range=[middle - 0.55 * span, middle + 0.55 * span])
 
@@ -51,7 +51,7 @@ def cluster_boxes(values: Floats, labels: Ints, names: Sequence[str], title: str
         shares = theme.rounded(np.percentile(values[labels == number - 1], [5, 25, 50, 75, 95], axis=0), 5)
         boxes.append(
             dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), shares, strict=True))
-            | {"type": "box", "x": list(names), "name": f"Cluster {number}", "line": {"width": 1.2}}
+            | {"type": "box", "x": list(names), "name": f"Pattern {number}", "line": {"width": 1.2}}
             | {"marker": {"color": theme.profile_colour(number)}}
         )
     x_axis, y_axis = (
@@ -66,7 +66,7 @@ def shares_by_value(slots: Mapping[str, Sequence[int]]) -> theme.Figure:
     counts = np.array(list(slots.values()))
     bars = [
         {
-            **{"type": "bar", "orientation": "h", "name": f"Cluster {number}", "y": [*map(theme.text, slots)]},
+            **{"type": "bar", "orientation": "h", "name": f"Pattern {number}", "y": [*map(theme.text, slots)]},
             **{"x": theme.rounded(100 * own / counts.sum(axis=1), 1), "customdata": own.tolist()},
             "marker": {"color": theme.profile_colour(number)},
             "hovertemplate": "%{x}% (%{customdata} slots)",
@@ -99,7 +99,7 @@ def over_time(people: Mapping[str, Sequence[tuple[str, Sequence[int]]]], cluster
     scale = [[(n + edge) / clusters, theme.profile_colour(n + 1)] for n in range(clusters) for edge in (0, 1)]
     slots = {
         **{"type": "heatmap", "z": cells, "zmin": 0.5, "zmax": clusters + 0.5, "colorscale": scale, "showscale": False},
-        **{"xgap": 1, "ygap": 18, "hoverongaps": False, "hovertemplate": "Cluster %{z}<extra></extra>"},
+        **{"xgap": 1, "ygap": 18, "hoverongaps": False, "hovertemplate": "Pattern %{z}<extra></extra>"},
     }
     captions = words | {
         "mode": "text",
@@ -128,7 +128,7 @@ def over_time(people: Mapping[str, Sequence[tuple[str, Sequence[int]]]], cluster
 
 def _key(number: int) -> dict[str, Any]:
     marker = {"color": theme.profile_colour(number), "symbol": "square", "size": 11}
-    return {"x": [None], "y": [None], "mode": "markers", "name": f"Cluster {number}", "marker": marker}
+    return {"x": [None], "y": [None], "mode": "markers", "name": f"Pattern {number}", "marker": marker}
 
 
 def index_spread(runs: Sequence[tuple[str, float | None, Sequence[float | None]]], title: str) -> theme.Figure:

@@ -33,7 +33,10 @@ def time_unit(duration_s: float) -> tuple[str, float]:
     return ("min", 60.0) if duration_s >= 300 else ("s", 1.0)
 
 
-def _panel_traces(prepared: Prepared, region: int, view: slice, time: Floats, top: float) -> list[dict[str, Any]]:
+def _panel_traces(
+    prepared: Prepared, region: int, view: slice, time: Floats, limits: tuple[float, float]
+) -> list[dict[str, Any]]:
+    bottom, top = limits
     raw, smooth = prepared.raw[region, view], prepared.smoothed[region, view]
     marked = np.flatnonzero(raw != prepared.cleaned[region, view])
     episodes = prepared.episodes
@@ -58,15 +61,23 @@ def _panel_traces(prepared: Prepared, region: int, view: slice, time: Floats, to
         "y": [-top, 2 * top, 2 * top, -top] * len(spans),
         **{"mode": "none", "fill": "toself", "fillcolor": theme.STANDING, "hoverinfo": "skip"},
     }
+    inset = 0.02 * (top - bottom)
+    marked = marked[extremes(raw[marked], _MARKED_POINTS)]
+    # A spike beyond the panel is marked at its edge by an arrowhead, and keeps its own value on hover.
+    symbols = np.select([raw[marked] > top, raw[marked] < bottom], ["triangle-up", "triangle-down"], "circle")
+    marker = {"color": "#d55e00", "symbol": symbols.tolist(), "size": np.where(symbols == "circle", 3.5, 8).tolist()}
     return [
         shading,
         trace("Raw", raw, extremes(raw, _RAW_POINTS), line={"color": "#b3bec4", "width": 0.8}),
         trace(
             "Replaced",
-            raw,
-            marked[extremes(raw[marked], _MARKED_POINTS)],
+            np.clip(raw, bottom + inset, top - inset),
+            marked,
             mode="markers",
-            marker={"color": "#d55e00", "size": 3.5},
+            marker=marker | {"opacity": 1, "line": {"width": 0}},
+            cliponaxis=False,
+            customdata=theme.rounded(raw[marked], decimals),
+            hovertemplate="Replaced: %{customdata}<extra></extra>",
         ),
         trace(
             "Cleaned and smoothed",
@@ -150,7 +161,7 @@ def traces_around_foot(
             data += [
                 trace | {"xaxis": x, "yaxis": y, "legendgroup": trace["name"], "showlegend": trace["name"] not in named}
                 for trace in [
-                    *_panel_traces(prepared, region, view, time, top),
+                    *_panel_traces(prepared, region, view, time, (bottom, top)),
                     *_flagged(flags, seconds, np.ptp(zoom), top),
                 ]
             ]

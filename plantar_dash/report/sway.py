@@ -19,7 +19,7 @@ RESULT = Sway
 CENTROIDS = {"pam": "DTW-PAM", "dba": "DTW-DBA"}
 INDICES = ("Calinski-Harabasz (high is good)", "Davies-Bouldin (low is good)", "Dunn (high is good)")
 FEATURES = ("Amplitude", "SD", "Frequency")
-DESCRIPTIVE = "This only describes: slots of one person are related, and the clusters came from the same data."
+DESCRIPTIVE = "This only describes: slots of one person are related, and the patterns came from the same data."
 _MOST_PEOPLE, _MOST_VISITS, _MOST_VALUES = 60, 6, 8
 
 
@@ -54,7 +54,7 @@ def steadiness(result: Sway, run: Run) -> str:
     verdict = "A pattern lasts through a trial" if usual >= 0.8 else "Patterns are passing states, not kinds of people"
     dropped = result.slotting(run).dropped
     gaps = f" {count(dropped, 'slot')} with a long gap left out." * bool(dropped)
-    return f"{verdict}: {usual:.0%} of the {len(run.labels):,} slots are in their trial's commonest cluster.{gaps}"
+    return f"{verdict}: {usual:.0%} of the {len(run.labels):,} slots are in their trial's commonest pattern.{gaps}"
 
 
 def parts_of(result: Sway) -> dict[str, list[int]]:
@@ -74,7 +74,7 @@ def centres_section(result: Sway, run: Run, options: Mapping[str, str]) -> Secti
         for i in shown
     ]
     what = "its most typical slot (medoid)" if run.centroid == "pam" else "the average of its slots, aligned in time"
-    note = f"Each cluster is drawn by {what}. ML is side to side, and AP front to back."
+    note = f"Each pattern is drawn by {what}. ML is side to side, and AP front to back."
     return Section("Each pattern's centre", pictures=[pictures], notes=[note])
 
 
@@ -109,9 +109,9 @@ def characteristics_section(result: Sway, run: Run, options: Mapping[str, str]) 
         counts = {str(v): np.bincount(labels[per_slot == v], minlength=run.k).tolist() for v in np.unique(per_slot)}
         pictures.append(Picture(figures.shares_by_value(counts), heading))
     return Section(
-        "Who and what is in each cluster",
+        "Who and what is in each pattern",
         pictures=[pictures] * bool(pictures),
-        table=Table(["Cluster", "Slots", "People", "ML range", "AP range", *listed], rows),
+        table=Table(["Pattern", "Slots", "People", "ML range", "AP range", *listed], rows),
         notes=[f"Numbers are medians over slots; ranges are in {result.unit}."],
     )
 
@@ -130,7 +130,7 @@ def over_time_section(result: Sway, run: Run) -> Section:
     shown = {name: own[:_MOST_VISITS] for name, own in list(people.items())[:_MOST_PEOPLE]}
     more = f"At most {_MOST_PEOPLE} people and {_MOST_VISITS} trials each are drawn; the workbook has all."
     picture = Picture(figures.over_time(shown, run.k))
-    return Section("Each person's clusters over time", pictures=[[picture]], notes=[more] * (shown != people))
+    return Section("Each person's patterns over time", pictures=[[picture]], notes=[more] * (shown != people))
 
 
 def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
@@ -142,7 +142,7 @@ def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section
         Picture(figures.cluster_boxes(features[:, shown, 2], labels, names, "Hz"), "Dominant frequency"),
     ]
     note = "Boxes hold the middle half of the slots, and whiskers reach the 5th and 95th percentile."
-    return Section("How far and how fast each cluster sways", pictures=[pictures], notes=[note])
+    return Section("How far and how fast each pattern sways", pictures=[pictures], notes=[note])
 
 
 def differences_words(result: Sway, run: Run) -> str:
@@ -163,7 +163,7 @@ def post_hoc_section(result: Sway, run: Run) -> Section:
     ]
     method = "At 5%, by pairwise Wilcoxon tests with Benjamini-Hochberg or, where marked (T), by Tukey-Kramer."
     table = Table(["Variable", *FEATURES], rows)
-    return Section("Which clusters differ (post-hoc tests)", table=table, text_columns=4, notes=[method, DESCRIPTIVE])
+    return Section("Which patterns differ (post-hoc tests)", table=table, text_columns=4, notes=[method, DESCRIPTIVE])
 
 
 def indices_table(result: Sway) -> Table:
@@ -235,7 +235,7 @@ def sheets(result: Sway, options: Mapping[str, str]) -> dict[str, Table]:
         for slot, values in zip(slots_as_data(result, run), result.slotting(run).features, strict=True)
     ]
     tables = {
-        "Clusters": characteristics_section(result, run, options).table,
+        "Patterns": characteristics_section(result, run, options).table,
         "Indices": indices_table(result),
         "Post-hoc": post_hoc_section(result, run).table,
         "Trials": Table(["Participant", "File", *sway_trials.MEASURES, *details], trials),

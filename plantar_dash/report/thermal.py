@@ -216,5 +216,5 @@ def sheets(result: Thermal, _options: Mapping[str, str]) -> dict[str, Table]:
         **({} if isinstance(result.model, str) else {"Classification": classified.scores_table(result.model.found)}),
         "People": people_table(result)[0],
         "Feet": _feet_table(result),
-        "Left out": Table(["Recording", "Reason"], [[str(one.entry.label), one.reason] for one in result.left_out]),
+        "Left out": Table(["Recording", "Reason"], [[one.entry.title, one.reason] for one in result.left_out]),
     }

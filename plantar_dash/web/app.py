@@ -149,6 +149,16 @@ def _show_problem(error: Exception) -> None:
         set_props("problem", {"children": words_for(error), "is_open": True})
 
 
+def _failed(path: str, error: Exception) -> list[Any]:
+    """Leads to the start of the part that was asked for or, where that is what failed, to the overview."""
+    title, start, _ = next(
+        (one for one in _SIDEBAR[1:] if f"{path}/".startswith(f"{one[1]}/")), ("Plantar Dash", "/", "")
+    )
+    lost = start in ("/", path.rstrip("/")) or not roles.has(_role_for(PAGES[start]))
+    onwards = ui.go("Go to the overview", "/") if lost else ui.go(f"Go to {title}", start)
+    return ui.page(title, ui.empty("question-circle", "This cannot be shown", words_for(error), onwards))
+
+
 def render_page(study: Study, path: str, search: str) -> Any:
     page = PAGES.get(path.rstrip("/") or "/")
     try:
@@ -157,7 +167,7 @@ def render_page(study: Study, path: str, search: str) -> Any:
         roles.require(_role_for(page))
         return page.layout(study, dict(parse_qsl(search.lstrip("?"))))
     except Exception as error:
-        return ui.empty("question-circle", "This cannot be shown", words_for(error), ui.go("Go to the overview", "/"))
+        return _failed(path, error)
 
 
 def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:

@@ -35,7 +35,7 @@ def downloads(stored: Stored, **view: Any) -> list[html.A]:
 
 def around(stored: Stored, form: html.Div, content: list[Any], **view: Any) -> list[Any]:
     """The finding, which `content` starts with, beside the downloads; then the form and the rest."""
-    return [html.Div(downloads(stored, **view), className="tools float-lg-end ms-lg-3"), content[0], form, *content[1:]]
+    return [ui.takeaway(downloads(stored, **view)), content[0], form, *content[1:]]
 
 
 def correction_address(entry: Entry) -> str:

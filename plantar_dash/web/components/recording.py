@@ -20,28 +20,30 @@ _MOST_OPTIONS = 300
 
 def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
     """Only as many as a list can show; typing finds the rest."""
-    matches = [entry for entry in entries if search.casefold() in str(entry.label).casefold()][:_MOST_OPTIONS]
+    matches = [entry for entry in entries if search.casefold() in entry.title.casefold()][:_MOST_OPTIONS]
     shown = {entry.id: entry for entry in [*matches, *(entry for entry in entries if entry.id == chosen)]}
-    return [{"label": str(entry.label), "value": entry.id} for entry in shown.values()]
+    return [{"label": entry.title, "value": entry.id} for entry in shown.values()]
 
 
 def _to_correction(entry: Entry) -> list[Any]:
     onwards = ui.go("Correct it", ui.address("/preprocessing/correct", recording=entry.id))
     return [
         *doubts(entry, offer_correction=False),
-        ui.empty("activity", "This is no pressure recording", str(entry.label), onwards),
+        ui.empty("activity", "This is no pressure recording", entry.title, onwards),
     ]
 
 
 def recording_page(study: Study, query: controls.Query, path: str, content: Callable[[Entry], list[Any]]) -> list[Any]:
     if (entry_id := controls.whole_number(query, "recording")) is None:
         if not (entries := recordings.entries(study)):
-            return ui.no_recordings("Preprocessing")
+            return tabs.page(path, ui.no_recordings())
         largest = sets_by_size(entries)[0][0]
         entry_id = next(entry.id for entry in entries if entry.set == largest)
     entry = correcting.require_entry(study, entry_id)
     entries = recordings.entries(study, [entry.kind])
-    chooser = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
+    choices = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
+    name = html.Label("Recording", htmlFor="recording", className="visually-hidden")
+    chooser = html.Div([name, choices], className="chooser")
     seen = dcc.Store("seen", data=correcting.version_of(entry))
     if entry.kind != "pressure":  # It has no traces or mask, and can only be corrected.
         return ui.page(
@@ -49,16 +51,14 @@ def recording_page(study: Study, query: controls.Query, path: str, content: Call
             *(content if path.endswith("correct") else _to_correction)(entry),
             seen,
             synthetic=entry.set.synthetic,
-            beside=html.Div(chooser, className="chooser"),
+            beside=chooser,
         )
     return tabs.page(
         path,
         *content(entry),
         seen,
         synthetic=entry.set.synthetic,
-        middle=html.Div(
-            [html.Label("Recording", htmlFor="recording", className="visually-hidden"), chooser], className="chooser"
-        ),
+        middle=chooser,
         recording=entry.id,
     )
 

@@ -22,7 +22,9 @@ _UNCHOSEN = " "  # No group has this name, and a select shows nothing for an emp
 
 def no_thermograms(path: str) -> list[Any]:
     words = "Upload temperature matrices or radiometric FLIR images of the soles, and they are measured here."
-    return tabs.page(path, ui.empty("thermometer-half", "No thermograms yet", words, ui.go("Upload", "/upload")))
+    return tabs.page(
+        path, ui.empty("thermometer-half", "No thermograms yet", words, ui.go("Upload thermograms", "/upload"))
+    )
 
 
 def _fields(study: Study, sets: dict[str, str], request: ThermalRequest) -> list[Any]:
@@ -57,7 +59,7 @@ def thermal_page(
     form = companion.settings(study, KIND, found and about.settings_words(found[1]), fields, "Analyse the thermograms")
     if not found:
         words = "The analysis compares the groups' temperatures, and tests how well they tell the groups apart."
-        return tabs.page(path, form, ui.empty("thermometer-half", "Not analysed yet", words))
+        return tabs.page(path, form, ui.empty("thermometer-half", "Ready to analyse", words))
     stored, result = found
     return tabs.page(
         path,

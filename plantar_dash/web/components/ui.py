@@ -106,9 +106,9 @@ def empty(symbol: str, title: str, words: str, action: Any = None) -> html.Div:
     return html.Div([icon(symbol), html.H2(title), html.P(words), action], className="panel empty")
 
 
-def no_recordings(title: str) -> list[Any]:
+def no_recordings() -> html.Div:
     words = "Upload insole recordings first; this page then fills by itself."
-    return page(title, empty("inbox", "No recordings yet", words, go("Upload recordings", "/upload")))
+    return empty("inbox", "No recordings yet", words, go("Upload recordings", "/upload"))
 
 
 def go(words: str, href: str, *, primary: bool = True) -> dcc.Link:
@@ -134,6 +134,11 @@ def confirmed_button(words: str, component_id: Any, question: str) -> dcc.Confir
 
 def download(words: str, href: str) -> html.A:
     return html.A([icon("download"), " ", words], href=href, download="", className="btn btn-outline-secondary btn-sm")
+
+
+def takeaway(buttons: list[Any]) -> html.Div:
+    """A whole page's downloads, which sit to the right of the finding that follows."""
+    return html.Div(buttons, className="tools takeaway")
 
 
 def badge(words: str, tone: str = "neutral") -> html.Span:

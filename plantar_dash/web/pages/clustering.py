@@ -52,7 +52,7 @@ def _result(study: Study, found: tuple[Stored, Profiles] | None) -> list[Any]:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     if not (sets := cohort.sets_by_size(recordings.entries(study))):
-        return ui.no_recordings("Clustering")
+        return tabs.page(PATH, ui.no_recordings())
     found = results.requested(study, query)
     request = found[1].request if found else ProfileRequest()
     if "analysis" not in query:  # The largest set is the default, even if the last analysis was of another.

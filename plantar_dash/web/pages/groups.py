@@ -108,7 +108,7 @@ def _profiles(found: tuple[Stored, GroupComparison] | None, together: str) -> An
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     if not recordings.entries(study):
-        return ui.no_recordings("Clustering")
+        return tabs.page(PATH, ui.no_recordings())
     found = results.requested_of(study, query, GROUPS, GroupComparison)
     button = dbc.Button("Compare the groups", id="compare-groups")
     form = analysis_form.form(study, found[1].request if found else ProfileRequest(), button, pairs=True)

@@ -77,7 +77,7 @@ def _result(study: Study, found: tuple[Stored, MethodComparison] | None) -> list
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     if not recordings.entries(study):
-        return ui.no_recordings("Clustering")
+        return tabs.page(PATH, ui.no_recordings())
     found = results.requested_of(study, query, METHODS, MethodComparison)
     button = dbc.Button("Compare all methods", id="compare-methods")
     form = analysis_form.form(study, found[1].request if found else ProfileRequest(), button, method=False)

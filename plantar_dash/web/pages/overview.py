@@ -116,7 +116,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
             *[(recorded, "of pressure recorded")] * bool(held.feet),
         ),
         latest,
-        html.Div([ui.card("Needs attention", *_attention(held)), _holdings(held)], className="columns wide-left"),
+        html.Div([ui.card("Needs attention", *_attention(held)), _holdings(held)], className="columns"),
         synthetic=synthetic == held.recordings,
         beside=html.Div([html.Span("Next step", className="caption me-2"), step]),
     )

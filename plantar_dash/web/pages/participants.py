@@ -46,7 +46,7 @@ def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
 
 def layout(study: Study, _query: controls.Query) -> list[Any]:
     if not (members := roster(study)):
-        return ui.no_recordings("Participants")
+        return tabs.page(PATH, ui.no_recordings())
     profile_of, source = {}, "Find profiles to see each foot's here."
     if found := results.requested(study, {}):
         stored, result = found

@@ -97,7 +97,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             ui.download("Excel", f"/download/{stored.id}/tables.xlsx"),
         ]
         return [
-            html.Div(taking_away, className="tools float-lg-end ms-lg-3"),
+            ui.takeaway(taking_away),
             ui.finding(
                 [f"{sentences.headline(result)}. ", cards.verdict_badge(result)],
                 [sentences.verdict(result), " ", why],

@@ -9,7 +9,7 @@ from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 from plantar_dash.web.components import controls, sections, ui
-from plantar_dash.web.pages.sensors import downloads_of, frame, moved, slider
+from plantar_dash.web.pages.sensors import finding, frame, moved, slider
 
 PATH = "/sensors/groups"
 _PARTS = ("grouping", "stages", "knee", "series")
@@ -24,17 +24,17 @@ _VARIANCE_HELP = (
 def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]:
     """Everything that the sliders change, in the order of `_PARTS`."""
     return (
-        ui.finding(*view.grouping()),
+        finding(stored, query, *view.grouping()),
         sections.content(view.stages()),
         sections.content(view.knee()),
-        sections.card(view.series(), downloads_of(stored, query)),
+        sections.card(view.series()),
     )
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(stored: Stored, view: View) -> list[Any]:
         parts = zip(_PARTS, _parts(stored, view, query), strict=True)
-        finding, stages, knee, series = (html.Div(part, id=f"sensor-{name}") for name, part in parts)
+        grouping, stages, knee, series = (html.Div(part, id=f"sensor-{name}") for name, part in parts)
         longest = round(float(view.reduction.tree.weights[-1]) + 0.005, 2)
         sliders = [
             ui.field(
@@ -48,7 +48,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             section.title, ui.graph(section.pictures[0][0].figure, section.title), ui.caption(" ".join(section.notes))
         )
         return [
-            finding,
+            grouping,
             ui.card("From the tree to the groups", html.Div(sliders, className="toolbar"), stages),
             html.Div([ui.card("Groups against threshold", knee), matrix], className="columns"),
             series,

@@ -61,11 +61,11 @@ def frame(study: Study, query: controls.Query, path: str, content: Callable[[Sto
         return tabs.page(path, ui.empty("grid-3x3-gap", title, NEEDED, ui.go("Upload recordings", "/upload")))
     stored, result = found
     view, kept = View(result.insoles[0], query), {name: query[name] for name in _SETTINGS if name in query}
-    finding, *rest = content(stored, view)
+    opening, *rest = content(stored, view)
     return tabs.page(
         path,
         results.changed_since(stored, current_fingerprint(offered, result.request)),
-        finding,
+        opening,
         *(ui.notice(words, "warning") for words in view.cautions()),
         _settings(study, offered, result) if offered else None,
         *rest,
@@ -90,8 +90,10 @@ def slider(name: str, least: float, most: float, step: float, value: float) -> d
     return dcc.Slider(least, max(most, value), step, marks=None, value=value, id=f"sensor-{name}")
 
 
-def downloads_of(stored: Stored, query: controls.Query) -> list[html.A]:
-    return companion.downloads(stored, **{name: query.get(name) for name in _SETTINGS})
+def finding(stored: Stored, query: controls.Query, *words: Any) -> list[html.Div]:
+    """With the downloads beside it, which follow the sliders too."""
+    downloads = companion.downloads(stored, **{name: query.get(name) for name in _SETTINGS})
+    return [ui.takeaway(downloads), ui.finding(*words)]
 
 
 def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]:
@@ -100,8 +102,8 @@ def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]
     positions = ui.download("Positions as CSV", href)
     positions.download = f"analysis-{stored.id}-positions.csv"  # type: ignore[attr-defined]
     return (
-        ui.finding(*view.answer()),
-        [positions, *downloads_of(stored, query)],
+        finding(stored, query, *view.answer()),
+        positions,
         sections.content(view.choice()),
         sections.content(view.curve()),
         sections.content(view.rebuilt()),
@@ -112,8 +114,7 @@ def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]
 def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(stored: Stored, view: View) -> list[Any]:
         answer, downloads, sets, curve, maps, positions = (
-            html.Div(part, id=f"sensor-{name}", className="tools" * (name == "downloads"))
-            for name, part in zip(_PARTS, _parts(stored, view, query), strict=True)
+            html.Div(part, id=f"sensor-{name}") for name, part in zip(_PARTS, _parts(stored, view, query), strict=True)
         )
         time_s = view.reduction.excerpt_s.round(2).tolist()
         size = ui.field("Number of sensors", slider("sensors", 1, len(view.reduction.best), 1, view.size))

@@ -27,7 +27,7 @@ def _mark(entry: Entry) -> dcc.Link:
         if flags or (entry.kind, entry.label.side) == ("pressure", None)
         else ("success", "")
     )
-    title = " ".join([f"{entry.label}.", reason or "", *(flag.words for flag in flags[:3])])
+    title = " ".join([f"{entry.title}.", reason or "", *(flag.words for flag in flags[:3])])
     letter = (entry.label.side or "?" * (entry.kind == "pressure"))[:1].upper()
     return dcc.Link(
         f"{_KIND_WORDS.get(entry.kind, '')} {letter}{sign}".strip(),
@@ -37,19 +37,22 @@ def _mark(entry: Entry) -> dcc.Link:
     )
 
 
-def _missing(member: Member, session: str) -> list[Side]:
+def _missing(member: Member, session: str, usual: set[str]) -> list[Side]:
+    """Absence counts only from the `usual` sessions, since others may be a few people's follow-up."""
     own = [entry for entry in member.recordings if entry.label.session == session]
-    if any(entry.kind != "pressure" and not entry.label.side for entry in own) and not member.entries:
+    if not own and session not in usual:
+        return []
+    if any(not entry.label.side for entry in own) and all(entry.kind != "pressure" for entry in own):
         return []  # A whole image, or a sway trial, is of both feet.
     sides = [entry.label.side for entry in own if entry.label.side or entry.kind == "pressure"]
     return [side for side in SIDES if side not in sides][sides.count(None) :]
 
 
-def _cell(member: Member, session: str) -> html.Div:
+def _cell(member: Member, session: str, usual: set[str]) -> html.Div:
     marks = [_mark(entry) for entry in member.recordings if entry.label.session == session][:12]
     gaps = [
         html.Span(side[0].upper(), className="tag missing", title=f"No {side} foot")
-        for side in _missing(member, session)
+        for side in _missing(member, session, usual)
     ]
     return html.Div([*marks, *gaps], className="marks")
 
@@ -60,18 +63,19 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         session for member in members for session in {entry.label.session for entry in member.recordings}
     )
     if not attended:
-        return tabs.page(PATH, *ui.no_recordings("Participants")[1:])
+        return tabs.page(PATH, ui.no_recordings())
     sessions = sorted((session for session, _ in attended.most_common(_MOST_SESSIONS)), key=natural_order)
     started = [member for member in members if member.recordings]
-    halves = sum(len(_missing(member, session)) == 1 for member in started for session in sessions)
-    complete = sum(not any(_missing(member, session) for session in sessions) for member in started)
+    usual = {session for session in sessions if 2 * attended[session] >= len(started)}
+    halves = sum(len(_missing(member, session, usual)) == 1 for member in started for session in sessions)
+    complete = sum(not any(_missing(member, session, usual) for session in sessions) for member in started)
     details = f"{count(halves, 'session')} with one foot only."
     if waiting := len(members) - len(started):
         details += f" {count(waiting, 'person')} on a sheet with no recording yet."
     members.sort(key=lambda member: not member.recordings)
     first = min(controls.whole_number(query, "from") or 0, len(members) - 1)
     rows = [
-        [results.person_link(member), *(_cell(member, s) for s in sessions)]
+        [results.person_link(member), *(_cell(member, s, usual) for s in sessions)]
         for member in members[first : first + _PER_PAGE]
     ]
     pages = [
@@ -84,16 +88,17 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     ]
     return tabs.page(
         PATH,
-        ui.finding(
-            f"{complete:,} of {count(len(started), 'recorded person')} have both feet in every session.", details
-        ),
+        ui.finding(f"The sessions of {complete:,} of {count(len(started), 'recorded person')} are complete.", details),
         ui.card(
             "Sessions",
             ui.table(["Participant", *(f"Session {session}" for session in sessions)], rows, len(sessions) + 1),
             ui.caption(*pages if len(pages) > 1 else []),
             ui.caption(
-                f"Only the {_MOST_SESSIONS} most attended sessions are shown." * (len(attended) > _MOST_SESSIONS)
+                "Absence is marked only where at least half of the people have the session. "
+                * (len(usual) < len(sessions)),
+                f"Only the {_MOST_SESSIONS} most attended sessions are shown." * (len(attended) > _MOST_SESSIONS),
             ),
             beside=[ui.badge(words, tone) for tone, words in _STATES.items()],
         ),
+        synthetic=any(entry.set.synthetic for member in started for entry in member.recordings),
     )

@@ -28,7 +28,7 @@ def _chosen_slot(result: Sway, run: Run, query: controls.Query, name: str, usual
         for i in dict.fromkeys(slotting.trials)
         for one in [result.trials[i]]
     }
-    starts = {start: f"{start} s (cluster {run.labels[i] + 1})" for start, i in slots.items()}
+    starts = {start: f"{start} s (pattern {run.labels[i] + 1})" for start, i in slots.items()}
     return slot, [
         ui.view_choice(name, name.capitalize(), trials, str(trial)),
         ui.view_choice(f"{name}-start", "from", starts, f"{slotting.starts_s[slot]:g}"),

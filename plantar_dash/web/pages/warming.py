@@ -32,7 +32,9 @@ def _one_session(study: Study, query: controls.Query, result: InsoleTemperatures
 def layout(study: Study, query: controls.Query) -> list[Any]:
     if not (sets := warming.sets_with_temperatures(study)):
         words = "Standing recordings with columns such as “D1 temperature [°C]” are analysed here."
-        return tabs.page(PATH, ui.empty("thermometer", "No temperature channels", words, ui.go("Upload", "/upload")))
+        return tabs.page(
+            PATH, ui.empty("thermometer", "No temperature channels yet", words, ui.go("Upload recordings", "/upload"))
+        )
     found = results.requested_of(study, query, KIND, InsoleTemperatures)
     options = {to_json(kind): str(kind) for kind, _ in sets}
     chosen = to_json(found[1].set) if found and to_json(found[1].set) in options else next(iter(options))
