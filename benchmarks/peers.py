@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.running import cohorts, ours, peer
-from plantar_dash.analysis.profiles.distances import distance_matrix
+from plantar_dash.analysis.clustering.medoids import default_starts
 from plantar_dash.analysis.profiles.lowess import lowess
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.demo.cohort import cohort
@@ -94,22 +94,22 @@ def method_grid(scratch: Path, seed: int) -> None:
     ours("import", cohorts(scratch, seed, 10), "--study", folder := scratch / "grid")
     study = Study(folder)
     feet = measure(study, select(study, Selection()), Preprocessing()).features
-    np.savez(scratch / "matrices.npz", **{name: distance_matrix(feet, name) for name in ("rpp", "pairs", "centers")})
+    names = ("mean_rpp", "slopes", "correlations")
+    np.savez(features := scratch / "features.npz", **{name: [getattr(foot, name) for foot in feet] for name in names})
     started = time.perf_counter()
     result_id = comparisons.compare_methods(study, ProfileRequest())
-    seconds, theirs = time.perf_counter() - started, peer("plain_grid.py", scratch / "matrices.npz").output
+    seconds = time.perf_counter() - started
     rows = results.load(study, comparisons.METHODS, result_id, comparisons.MethodComparison).rows
-    same = [
-        abs(
-            (score.silhouette or 0)
-            - (theirs["silhouettes"][row.method.distance][row.method.algorithm][score.k - 2] or 0)
+    for starts in (default_starts(len(feet)), 0):
+        theirs = peer("plain_grid.py", features, starts).output
+        same = [
+            abs((score.silhouette or 0) - (their_score or 0)) < 1e-6
+            for row in rows
+            for score, their_score in zip(
+                row.scores, theirs["silhouettes"][row.method.distance][row.method.algorithm], strict=True
+            )
+        ]
+        print(
+            f"860 feet: {seconds:.1f} s against {theirs['seconds']:.1f} s with {starts} random starts of k-medoids, "
+            f"{theirs['seconds'] / seconds:.1f}x; {sum(same)} of {len(same)} silhouettes are equal"
         )
-        < 1e-6
-        for row in rows
-        for score in row.scores
-    ]
-    print(
-        f"860 feet: {seconds:.1f} s against {theirs['seconds']:.1f} s, {theirs['seconds'] / seconds:.1f}x;",
-        end=" ",
-    )
-    print(f"{sum(same)} of {len(same)} silhouettes are equal")

@@ -1,19 +1,49 @@
 # /// script
 # requires-python = ">=3.11,<3.12"
-# dependencies = ["numpy<2", "scikit-learn-extra==0.3.0", "scipy", "setuptools"]
+# dependencies = ["ckmeans", "numpy<2", "scikit-learn-extra==0.3.0", "scipy", "setuptools"]
 # ///
-"""The comparison of methods on scikit-learn, SciPy and scikit-learn-extra, given the three distance matrices."""
+"""The comparison of methods on scikit-learn, SciPy and scikit-learn-extra, from each foot's features.
+
+uv run plain_grid.py FEATURES.npz RANDOM_STARTS
+"""
 
 import json
 import sys
 import time
 
+import ckmeans
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import silhouette_score
 from sklearn_extra.cluster import KMedoids
+
+
+def pairs(slopes: np.ndarray, correlations: np.ndarray) -> np.ndarray:
+    total = np.zeros((len(slopes), len(slopes)))
+    for angle, weight in zip(np.arctan(slopes.T), np.abs(correlations.T), strict=True):
+        between = np.abs(angle[:, None] - angle)
+        total += np.minimum(between, np.pi - between) * (weight[:, None] + weight) / 2
+    return total / slopes.shape[1]
+
+
+def centers(mean_rpp: np.ndarray) -> np.ndarray:
+    snapped, weights = [], []
+    for values in mean_rpp.T.copy():
+        gaps = np.abs(values[:, None] - values)
+        levels = [np.array([group.mean() for group in ckmeans.ckmeans(values, k)]) for k in range(2, 11)]
+        splits = [(one, np.abs(values[:, None] - one).argmin(axis=1)) for one in levels]
+        centres, labels = max(splits, key=lambda split: silhouette_score(gaps, split[1], metric="precomputed"))
+        weights.append(np.log(len(centres)))
+        snapped.append(centres[labels] * weights[-1])
+    return squareform(pdist(np.transpose(snapped) / sum(weights), "cityblock"))
+
+
+def k_medoids(distances: np.ndarray, k: int, starts: int) -> np.ndarray:
+    inits = [{"init": "build"}, *({"init": "random", "random_state": seed} for seed in range(starts))]
+    runs = (KMedoids(k, metric="precomputed", method="pam", **init).fit(distances) for init in inits)
+    return min(runs, key=lambda run: run.inertia_).labels_
 
 
 def dbscan(distances: np.ndarray, least: int) -> np.ndarray:
@@ -22,10 +52,10 @@ def dbscan(distances: np.ndarray, least: int) -> np.ndarray:
     return DBSCAN(eps, min_samples=least, metric="precomputed").fit_predict(distances)
 
 
-def grid(distances: np.ndarray) -> dict[str, list[float | None]]:
+def grid(distances: np.ndarray, starts: int) -> dict[str, list[float | None]]:
     ks = range(2, 11)
     runs = {
-        "kmedoids": [KMedoids(k, metric="precomputed", method="pam", init="build").fit(distances).labels_ for k in ks],
+        "kmedoids": [k_medoids(distances, k, starts) for k in ks],
         "dbscan": [dbscan(distances, k) for k in ks],
     }
     for name in ("single", "complete", "average"):
@@ -38,6 +68,11 @@ def grid(distances: np.ndarray) -> dict[str, list[float | None]]:
 
 
 if __name__ == "__main__":
-    matrices, started = dict(np.load(sys.argv[1])), time.perf_counter()
-    silhouettes = {name: grid(distances) for name, distances in matrices.items()}
+    feet, started = dict(np.load(sys.argv[1])), time.perf_counter()
+    matrices = {
+        "rpp": squareform(pdist(feet["mean_rpp"])),
+        "pairs": pairs(feet["slopes"], feet["correlations"]),
+        "centers": centers(feet["mean_rpp"]),
+    }
+    silhouettes = {name: grid(distances, int(sys.argv[2])) for name, distances in matrices.items()}
     print(json.dumps({"seconds": time.perf_counter() - started, "silhouettes": silhouettes}))

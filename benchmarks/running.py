@@ -1,14 +1,12 @@
 """Freshly seeded inputs, and commands timed as a whole, start-up included."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,25 +27,38 @@ class Timed:
         return f"{self.seconds:.2f} s, {self.peak_mb:.0f} MB"
 
 
+# A process starts with its parent's peak memory, so commands are started from this small one.
+_LAUNCHER = """import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ), 0)
+open(sys.argv[1], "w").write(f"{time.perf_counter() - started} {usage.ru_utime + usage.ru_stime} {usage.ru_maxrss}")
+sys.exit(bool(status))"""
+
+
 def timed(*command: Any) -> Timed:
-    with tempfile.TemporaryFile() as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.DEVNULL)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        output.seek(0)
-        if process.returncode:
-            raise RuntimeError(f"{command} failed: {output.read()[:300]!r}")
-        return Timed(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, json.load(output))
+    with tempfile.NamedTemporaryFile("r") as usage:
+        launch = [sys.executable, "-Sc", _LAUNCHER, usage.name, *map(str, command)]
+        if (done := subprocess.run(launch, capture_output=True, check=False)).returncode:
+            raise RuntimeError(f"{command} failed: {done.stdout[:300]!r} {done.stderr[-300:]!r}")
+        seconds, cpu_s, peak_kb = map(float, usage.read().split())
+    return Timed(seconds, cpu_s, peak_kb / 1024, json.loads(done.stdout))
 
 
 def ours(*arguments: Any) -> Timed:
     return timed(*OURS, *arguments, "--json")
 
 
+@cache
+def _peer_python(script: str) -> str:
+    """Installed and compiled beforehand, as ours is."""
+    uv, path = [sys.executable, "-m", "uv"], str(Path(__file__).with_name(script))
+    subprocess.run([*uv, "sync", "--quiet", "--compile-bytecode", "--script", path], check=True)
+    return subprocess.check_output([*uv, "python", "find", "--script", path], text=True).strip()
+
+
 def peer(script: str, *arguments: Any) -> Timed:
     """Each script names its own dependencies, and runs in an environment of its own."""
-    return timed(sys.executable, "-m", "uv", "run", "--quiet", Path(__file__).with_name(script), *arguments)
+    return timed(_peer_python(script), Path(__file__).with_name(script), *arguments)
 
 
 def _write_one(folder: Path, seed: int, companions: bool, number: int) -> None:

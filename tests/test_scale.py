@@ -7,9 +7,11 @@ import pytest
 from dash import html
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from plantar_dash.analysis.clustering import medoids, stability
+from plantar_dash.analysis.clustering.density import dbscan
 from plantar_dash.analysis.profiles.distances import euclidean
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.analysis.profiles.trust import mean_silhouette
@@ -71,3 +73,10 @@ def test_a_long_table_is_paged_and_searched_by_the_server():
     size = len(rows())
     assert rows(**{"t-from": str(size)})[0] == (f"P{size}", f"/{size}")
     assert rows(**{"t-find": "p19999"}) == [("P19999", "/19999")]
+
+
+@given(st.integers(0, 10**6), st.integers(2, 10), st.floats(0.03, 0.2))
+def test_dbscan_gives_scikit_learn_s_labels(seed, min_points, eps):
+    distances = euclidean(np.random.default_rng(seed).random((120, 2)).round(2))
+    theirs = DBSCAN(eps, min_samples=min_points, metric="precomputed").fit_predict(distances)
+    assert dbscan(distances, min_points, eps).tolist() == theirs.tolist()

@@ -200,6 +200,8 @@ def _masked(foot: Footprint, side: Side, limits: MaskLimits) -> Ints:
 
 def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Layout:
     """The layout with each region's sensors for this very foot: by mask or by design, then as staff moved them."""
+    if not layout.matrix and not marks.assigned:
+        return layout
     if layout.matrix:
         foot = footprint(signal, layout, marks.mask.turn_deg)
         region_of = _masked(foot, side or foot.side, marks.mask)

@@ -1,5 +1,7 @@
 """The command line: a thin layer on the workflows. Exit status 0 is done, 1 refused, 2 a wrong call."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +13,9 @@ from plantar_dash.workflows.progress import words_for
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Libraries load many lasting objects. Collecting among them, also at exit, took a tenth of a command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = parse(argv)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):

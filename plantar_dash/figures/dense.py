@@ -6,7 +6,7 @@ import numpy as np
 
 from plantar_dash.analysis.footprints import footprint
 from plantar_dash.figures import foot, theme
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, evenly
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
 
@@ -87,7 +87,7 @@ class SensorView:
         time_s = self._signal.time_s
         first, end = np.searchsorted(time_s, [start_s, start_s + _PLAYED_S]) if self._is_walk else (0, len(time_s))
         most = min(_MOST_FRAMES, _MOST_VALUES // self._layout.channels)
-        shown = np.unique(np.linspace(min(first, len(time_s) - 1), max(end, 1) - 1, most).round().astype(int))
+        shown = min(first, len(time_s) - 1) + evenly(max(end - first, 1), most)
         frames = [{"name": str(i), "data": [{"marker.color": self._levels(self._signal.values[i])}]} for i in shown]
 
         def play(names: Any, frame_ms: int = 0) -> dict[str, Any]:

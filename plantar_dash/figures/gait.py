@@ -6,7 +6,7 @@ import numpy as np
 
 from plantar_dash.analysis.gait.steps import BOX, KEY_SHARES, Walk
 from plantar_dash.figures import foot, theme
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, evenly
 from plantar_dash.model.layouts import WIDTH
 from plantar_dash.model.recording import Side
 
@@ -19,12 +19,8 @@ def _xy(points: Floats, width: float) -> dict[str, Any]:
     return {"x": theme.rounded((points[:, 1] - 0.5) * width), "y": theme.rounded(points[:, 0])}
 
 
-def _evenly(length: int, most: int) -> np.ndarray:
-    return np.unique(np.linspace(0, length - 1, min(length, most)).round().astype(int))
-
-
 def _bundle(lines: list[Floats], width: float, colour: str, opacity: float) -> dict[str, Any]:
-    shown = [lines[i][_evenly(len(lines[i]), _LINE_POINTS)] for i in _evenly(len(lines), _MOST_LINES)]
+    shown = [lines[i][evenly(len(lines[i]), _LINE_POINTS)] for i in evenly(len(lines), _MOST_LINES)]
     joined = np.vstack([np.empty((0, 2)), *(np.vstack([line, [np.nan, np.nan]]) for line in shown)])
     style = {"mode": "lines", "line": {"color": colour, "width": 1}, "opacity": opacity, "hoverinfo": "skip"}
     return _xy(joined, width) | style
@@ -78,7 +74,7 @@ def steps_on_footprint(walk: Walk, side: Side | None, unit: str | None, height: 
 def membership_bars(memberships: Floats) -> theme.Figure:
     """One bar per step, sorted by model and then by how firmly it belongs."""
     order = np.lexsort((-memberships.max(axis=1), memberships.argmax(axis=1)))
-    ranks = _evenly(len(order), _MOST_BARS)
+    ranks = evenly(len(order), _MOST_BARS)
     bars = [
         {
             **{"type": "bar", "name": f"Model {number}", "x0": 1, "dx": len(order) / len(ranks)},

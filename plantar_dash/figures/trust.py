@@ -7,6 +7,7 @@ import numpy as np
 
 from plantar_dash.analysis.profiles.trust import Trust
 from plantar_dash.figures import theme
+from plantar_dash.model.arrays import evenly
 from plantar_dash.workflows.profiles import Profiles, Review
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram", "cross", "x", "star")
@@ -78,7 +79,7 @@ def silhouette_per_foot(result: Profiles) -> theme.Figure:
     data, start = [], 0
     for name, colour, members in profile_members(result):
         feet = sorted(members, key=lambda i: -(result.feet[i].silhouette or 0))
-        feet = [feet[i] for i in np.unique(np.linspace(0, len(feet) - 1, 300).round().astype(int))]
+        feet = [feet[i] for i in evenly(len(feet), 300)]
         step = len(members) / len(feet)
         bars = foot_points(
             result, feet, start + step * np.arange(len(feet)), [result.feet[i].silhouette or 0 for i in feet], name

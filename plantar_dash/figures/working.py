@@ -11,7 +11,7 @@ from plantar_dash.analysis.profiles.features import pair_lines
 from plantar_dash.figures import theme
 from plantar_dash.figures.profiles import relative_axis
 from plantar_dash.figures.trust import foot_points, profile_members
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, evenly
 from plantar_dash.workflows.profiles import Profiles
 
 _MOST_LEAVES = 240
@@ -20,10 +20,6 @@ _MOST_DRAWN = 120
 
 def _distance_title(result: Profiles, what: str) -> str:
     return f"{what} ({result.request.method.distance} distance)"
-
-
-def _evenly(items: Sequence[int], most: int) -> list[int]:
-    return list(items[:: -(-len(items) // most)])
 
 
 def dendrogram(result: Profiles, tree: Floats) -> theme.Figure:
@@ -107,7 +103,7 @@ def load_lines(result: Profiles) -> theme.Figure:
     across = [*range(len(result.layout.regions)), None]
     thin, thick = [], []
     for name, colour, members in profile_members(result):
-        feet = _evenly(members, _MOST_DRAWN)
+        feet = [members[i] for i in evenly(len(members), _MOST_DRAWN)]
         y = theme.rounded([v for i in feet for v in (*(100 * result.feet[i].mean_rpp), np.nan)], 1)
         style = {"mode": "lines", "hoverinfo": "skip", "showlegend": False, "opacity": 0.3}
         thin.append({"x": across * len(feet), "y": y, "line": {"color": colour, "width": 1}, **style})
@@ -133,7 +129,7 @@ def centres(result: Profiles) -> theme.Figure:
     """Each region's loads, and the levels to which the `centers` distance snaps them."""
     loads = 100 * np.array([foot.mean_rpp for foot in result.feet])
     found = [100 * region_centres(values / 100) for values in loads.T]
-    shown = loads[_evenly(range(len(loads)), 4 * _MOST_DRAWN)]
+    shown = loads[evenly(len(loads), 4 * _MOST_DRAWN)]
     across = np.arange(loads.shape[1]) + np.random.default_rng(0).uniform(-0.22, 0.22, shown.shape)
     level = np.column_stack(
         [np.abs(values[:, None] - own).argmin(axis=1) for values, own in zip(shown.T, found, strict=True)]
@@ -160,7 +156,7 @@ def regression_lines(feet: Sequence[tuple[str, Floats]], names: tuple[str, str],
         slope, correlation = (float(value[0]) for value in pair_lines(rpp))
         colour, (x, y) = (
             theme.series_colour(index + 4),
-            theme.rounded(100 * rpp[:, _evenly(range(rpp.shape[1]), 400)], 1),
+            theme.rounded(100 * rpp[:, evenly(rpp.shape[1], 400)], 1),
         )
         ends = np.array([rpp[0].min() - 0.08, rpp[0].max() + 0.08])
         fitted = rpp[1].mean() + slope * (ends - rpp[0].mean())

@@ -208,8 +208,10 @@ class Entry:
 
     @property
     def title(self) -> str:
-        """A trial of sway is of the whole person, not of a foot."""
-        return self.label.without_side if self.kind == "sway" else str(self.label)
+        """A trial of sway, or an image of both soles, is not of one foot."""
+        return (
+            self.label.without_side if self.kind in ("sway", "thermogram") and not self.label.side else str(self.label)
+        )
 
 
 def without_extension(path: str) -> str:

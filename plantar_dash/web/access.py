@@ -19,12 +19,16 @@ from plantar_dash.study import accounts, sessions
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 
-LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+LOOPBACK_NAMES = ("localhost", "127.0.0.1")
 _CALLBACKS = "/_dash-update-component"
 _MOST_LOGIN_BYTES, _MOST_CALLBACK_BYTES = 10_000, 20_000_000
 _LOCKED = (
     "The link is printed in the terminal window where Plantar Dash was started. It is new after each start.",
     "It keeps other users of this computer away from the study's data.",
+)
+_UNENCRYPTED = (
+    "At this address, your password and the study's data would cross the network unencrypted.",
+    "Whoever runs the server must put it behind a TLS proxy, and name that proxy with --proxy.",
 )
 
 
@@ -57,6 +61,8 @@ def _add_login(server: Flask, study: Study) -> None:
     def login() -> Response:
         if not accounts.exist(study):
             return redirect("/")
+        if not request.is_secure and urlsplit(request.host_url).hostname not in LOOPBACK_NAMES:
+            return _gate(403, "Open the dashboard with https://", *_UNENCRYPTED)
         if request.method != "POST":
             return _gate(200, "Log in", login=True)
         request.max_content_length = _MOST_LOGIN_BYTES

@@ -22,6 +22,7 @@ from plantar_dash.workflows import uploads
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.workflows.profiles import load_profiles
 from plantar_dash.workflows.progress import words_for
+from plantar_dash.workflows.references import rests_on_withdrawn
 from plantar_dash.workflows.release import pressure_release, standing_sets
 from plantar_dash.workflows.roster import member_at, roster
 
@@ -51,6 +52,11 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     def exported(name: str, content: str | bytes, participants: Iterable[str] = ()) -> Response:
         audit.record(study, "export", f"Downloaded {name}", participants)
         return _attachment(name, content)
+
+    def members(result_id: int) -> list[str]:
+        if rests_on_withdrawn(study, result_id):
+            raise Refused("Somebody in this analysis has withdrawn. Run it again without them, then download that.")
+        return results.people_in(study, result_id)
 
     @server.get("/health")
     @roles.anyone
@@ -102,13 +108,14 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     def table(result_id: int, name: str) -> Response:
         if name not in _TABLES:
             abort(404)
-        content = _TABLES[name](study, result_id).to_csv()
-        return exported(f"analysis-{result_id}-{name}.csv", content, results.people_in(study, result_id))
+        people = members(result_id)
+        return exported(f"analysis-{result_id}-{name}.csv", _TABLES[name](study, result_id).to_csv(), people)
 
     @server.get("/download/<int:result_id>/<any('report.html','tables.xlsx'):name>")
     @roles.viewer
     def whole_analysis(result_id: int, name: str) -> Response:
         stored, is_report = results.get(study, None, result_id) or abort(404), name == "report.html"
+        people = members(result_id)
         content: str | bytes
         if stored.kind in exports.COMPANIONS:
             result = results.load(study, stored.kind, result_id, exports.companion(stored.kind).RESULT)
@@ -117,7 +124,7 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
             content = html.render(documents.study_report(study, stored, load_profiles(study, result_id)))
         else:
             content = workbook(documents.all_tables(study, stored, load_profiles(study, result_id)))
-        return exported(f"analysis-{result_id}-{name}", content, results.people_in(study, result_id))
+        return exported(f"analysis-{result_id}-{name}", content, people)
 
     @server.get("/download/participant.html")
     @roles.viewer

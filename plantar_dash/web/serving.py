@@ -40,6 +40,9 @@ def chosen_study(folder: Path | None, *, demo: bool = False, progress: Progress 
 
 
 def _application(study: Study, hosts: list[str]) -> tuple[Flask, str]:
+    # Plotly uses these for every reply as soon as they are in `sys.modules`, even while another thread loads them.
+    for name in ("pandas", "PIL.Image"):
+        importlib.import_module(name)
     token = os.environ.get("PLANTAR_DASH_TOKEN") or secrets.token_urlsafe(32)
     app = create_app(study, token, [*hosts, *os.environ.get("PLANTAR_DASH_HOSTS", "").replace(",", " ").split()])
     tempfile.tempdir = str(study.temporary)  # Servers spool large uploads here, and they are patient data.
@@ -84,7 +87,8 @@ def _warm_up() -> None:
 
 def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_browser: bool) -> None:
     listener = _listen(host, port)
-    name = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    # Werkzeug's list of trusted hosts cannot hold an IPv6 address, so such a server goes by a name.
+    name = "localhost" if host in (*_EVERY_ADDRESS, "::1") else socket.gethostname() if ":" in host else host
     application, token = _application(study, [name, *([socket.gethostname()] if host in _EVERY_ADDRESS else [])])
     behind = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"} if proxy else {}
     server = waitress.create_server(

@@ -1,5 +1,7 @@
 """Preprocessing one recording for a look, or a cohort for analysis. Each foot is processed once per setting."""
 
+import threading
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from plantar_dash.analysis.footprints import with_regions
@@ -9,6 +11,7 @@ from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.machine import taking
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
@@ -17,6 +20,7 @@ from plantar_dash.workflows.measuring import Measured, measure_each
 from plantar_dash.workflows.progress import Progress, silent
 
 MIN_FEET = 3
+_SHORT_CALLS_VALUES = 150_000
 
 
 @dataclass(frozen=True)
@@ -56,8 +60,11 @@ def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
 def measure(
     study: Study, cohort: Cohort, settings: Preprocessing, progress: Progress = silent
 ) -> Measured[FootFeatures]:
+    turn = threading.Lock()
+
     def features(entry: Entry, layout: Layout) -> FootFeatures:
-        return foot_features(prepare(study, entry, settings, layout))
+        with taking(turn) if entry.samples * layout.channels < _SHORT_CALLS_VALUES else nullcontext():
+            return foot_features(prepare(study, entry, settings, layout))
 
     cohort = replace(cohort, layout=replace(cohort.layout, quantity=settings.quantity))
     return measure_each(study, cohort, _key(settings), features, FootFeatures, progress)

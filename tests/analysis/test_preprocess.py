@@ -6,7 +6,7 @@ from statsmodels.nonparametric.smoothers_lowess import lowess as reference_lowes
 
 from plantar_dash.analysis.profiles.episodes import detect_activity
 from plantar_dash.analysis.profiles.lowess import lowess
-from plantar_dash.analysis.profiles.preprocess import quantiles
+from plantar_dash.model.arrays import quantiles
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Phase, Signal
 from tests.builders import features, prepared, standing_foot

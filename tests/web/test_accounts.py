@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from plantar_dash.study import accounts, audit, recordings, sessions
 from plantar_dash.web import roles
 from plantar_dash.web.app import create_app
+from plantar_dash.workflows import correcting
+from plantar_dash.workflows.profiles import ProfileRequest, find_profiles
 from tests.builders import recording
 from tests.web.test_browser import go_to, upload
 
@@ -193,3 +195,22 @@ def test_a_viewer_is_offered_no_change_and_can_log_out(browser_as):
     expect(page.get_by_text("This needs the role admin")).to_be_visible()
     page.get_by_role("button", name="Log out").click()
     expect(page.get_by_label("Password")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("address", "status"), [("http://feet.example", 403), ("https://feet.example", 302), ("http://127.0.0.1:8050", 302)]
+)
+def test_no_password_is_taken_over_an_unencrypted_network(staffed, address, status):
+    client = create_app(staffed, "secret", ["feet.example"]).server.test_client()
+    typed = {"name": "staff", "password": PASSWORD}
+    assert client.post(f"{address}/login", data=typed, headers={"Origin": address}).status_code == status
+    assert ('type="password"' in client.get(f"{address}/login").text) == (status == 302)
+
+
+def test_an_analysis_is_not_downloaded_while_a_member_has_withdrawn(app, staffed):
+    client, analysis = log_in(app, "viewer")[0], find_profiles(staffed, ProfileRequest())
+    for withdrawn in (True, False):
+        correcting.correct_participant(staffed, "p1", {"withdrawn": withdrawn})
+        for name in ("members.csv", "report.html", "tables.xlsx"):
+            reply = client.get(f"/download/{analysis}/{name}")
+            assert (reply.status_code, reply.data.startswith(b"Somebody")) == (400 if withdrawn else 200, withdrawn)

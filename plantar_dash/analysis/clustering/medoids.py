@@ -41,7 +41,7 @@ def seeded_runs(distances: Floats, k: int, seed: int, starts: int) -> Iterator[A
     generator = np.random.default_rng([seed, k])
     for _ in range(starts):
         start = generator.choice(len(distances), k, replace=False).astype(np.uintp)
-        yield _kmedoids.fasterpam(distances, start, n_cpu=1)
+        yield _kmedoids.fasterpam(distances.T, start, n_cpu=1)  # It reads by columns, and the matrix is symmetric.
 
 
 def cheapest(losses: Sequence[float]) -> int:

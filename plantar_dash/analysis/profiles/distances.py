@@ -88,8 +88,10 @@ def centers(mean_rpp: Floats, centres: list[Floats] | None = None) -> Floats:
         for values, region, weight in zip(mean_rpp.T, centres, weights, strict=True)
     ]
     result = _square(len(mean_rpp))
+    # Many feet share a place. On a binary grid sums are exact, so k-medoids does not swap equals until its limit.
+    on_grid = np.round(np.array(snapped) * 2.0**36) / 2.0**36
     for rows in _row_blocks(len(mean_rpp)):
-        for values in snapped:
+        for values in on_grid:
             result[rows] += np.abs(values[rows, None] - values)
     return result
 

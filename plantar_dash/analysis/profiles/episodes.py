@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, medians, quantiles
 from plantar_dash.model.recording import Activity, Phase, Signal
 
 CONTACT_ABOVE = 0.1
@@ -14,7 +14,7 @@ _LONGEST_RELEASE_S = 90.0
 
 def runs(values: Ints | Mask) -> Ints:
     """Start and end (exclusive) of each stretch of equal values, one row each."""
-    edges = np.r_[0, np.flatnonzero(values[1:] != values[:-1]) + 1, len(values)]
+    edges = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
     return np.column_stack([edges[:-1], edges[1:]])
 
 
@@ -91,8 +91,8 @@ def _has_seated_level(low: Floats, high: Floats, sensor_floor: float) -> bool:
     """Seated feet keep some load, and uncalibrated sensors read well above zero with none."""
     if not len(low) or not len(high):
         return False
-    seated, standing = np.median(low), np.median(high)
-    scatter = np.median(np.abs(low - seated)) + np.median(np.abs(high - standing))
+    seated, standing = medians(low), medians(high)
+    scatter = medians(np.abs(low - seated)) + medians(np.abs(high - standing))
     above_floor = seated - sensor_floor < 0.4 * (standing - sensor_floor) and standing - seated > 8 * scatter
     return bool(seated < 0.7 * standing or above_floor)
 
@@ -106,15 +106,15 @@ def detect_standing(time_s: Floats, traces: Floats) -> Mask:
     ordered = np.sort(total)
     # Bursts of spikes must not pass for the standing level.
     standing = total > _two_level_threshold(np.minimum(ordered, ordered[int(0.97 * len(ordered))]))
-    unloaded = float(np.percentile(traces[:, :: max(1, len(time_s) // 500)], 1)) * len(traces)
+    unloaded = float(quantiles(traces[:, :: max(1, len(time_s) // 500)].ravel(), 0.01)) * len(traces)
     if not _has_seated_level(total[~standing], total[standing], unloaded):
         return everything
 
     duration_s = time_s[-1] - time_s[0]
     brief_s = min(float(np.clip(0.04 * duration_s, 20, _LONGEST_RELEASE_S)), duration_s / 5)
     for state, shortest_s in ((True, min(3.0, brief_s)), (False, brief_s), (True, brief_s / 2)):
-        for start, end in true_runs(standing == state):
-            inside = start > 0 and end < len(time_s)
-            if time_s[end - 1] - time_s[start] < shortest_s and (state or inside):
-                standing[start:end] = not state
+        starts, ends = runs(standing).T
+        inside = (starts > 0) & (ends < len(time_s))
+        brief = (standing[starts] == state) & (time_s[ends - 1] - time_s[starts] < shortest_s) & (state | inside)
+        standing ^= np.repeat(brief, ends - starts)
     return standing if standing.any() else everything

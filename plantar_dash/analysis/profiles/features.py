@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from plantar_dash.analysis.profiles.preprocess import Prepared, quantiles
+from plantar_dash.analysis.profiles.preprocess import Prepared
 from plantar_dash.analysis.profiles.settings import RELEASE_THRESHOLDS
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, medians, quantiles
 
 # Part of every cache key: raise it whenever a change alters the features of some recording.
 METHOD_VERSION = 2
@@ -61,7 +61,7 @@ def _release(foot: Prepared) -> tuple[Any, Any]:
     if foot.activity != "standing" or foot.quantity != "pressure" or not foot.loaded.any():
         return np.empty(0), np.empty(0)
     total, episodes = foot.raw.sum(axis=0), foot.episodes
-    below = total < np.median(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
+    below = total < medians(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
     return np.array([below[:, start:end].sum(axis=1) for start, end in episodes]), episodes[:, 1] - episodes[:, 0]
 
 

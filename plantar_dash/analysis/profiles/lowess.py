@@ -7,86 +7,118 @@ result to statsmodels' fit at every sample.
 import numba
 import numpy as np
 
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.machine import giving_way
 
 ROBUSTNESS_PASSES = 3
 ANCHORS_PER_WINDOW = 24
+_VECTOR_SAMPLES = 32  # What one turn of the compiled loop takes. A remainder would be summed one by one.
 
 # Reordered sums let the inner loop use vector instructions; NaN and infinity keep their meaning.
 _kernel = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "arcp"}, error_model="numpy")
 
 
 @_kernel
-def _local_line(x: Floats, y: Floats, robustness: Floats, at: float, fallback: float) -> float:
-    """The weighted line through one window, evaluated at `at`."""
-    per_radius = 1.0 / max(at - x[0], x[-1] - at)
-    sum_w = sum_wu = sum_wuu = sum_wy = sum_wuy = 0.0
-    weighted = 0
-    for j in range(len(x)):
-        u = (x[j] - at) * per_radius
-        closeness = 1.0 - abs(u) * u * u
-        w = closeness * closeness * closeness * robustness[j]
-        weighted += w > 1e-12
-        sum_w += w
-        sum_wu += w * u
-        sum_wuu += w * u * u
-        sum_wy += w * y[j]
-        sum_wuy += w * u * y[j]
-    if weighted < 2:
-        return fallback
-    mean_u, mean_y = sum_wu / sum_w, sum_wy / sum_w
-    variance = max(sum_wuu / sum_w - mean_u * mean_u, 1e-14)
-    return mean_y - mean_u * (sum_wuy / sum_w - mean_u * mean_y) / variance
-
-
-@_kernel
 def _fit(x: Floats, ys: Floats, robustness: Floats, window: int, stride: int, fitted: Floats) -> None:
+    """Kept to one function with unsigned indices: calls, slices and tests for negative indices slow it."""
     n = len(x)
-    for row in range(len(ys)):
-        y, weights, out = ys[row], robustness[row], fitted[row]
-        left = previous = anchor = 0
-        while True:
-            while left + window < n and x[anchor] > (x[left] + x[left + window]) / 2:
-                left += 1
-            right = left + window
-            out[anchor] = _local_line(x[left:right], y[left:right], weights[left:right], x[anchor], y[anchor])
-            if anchor > previous + 1:
-                slope = (out[anchor] - out[previous]) / (x[anchor] - x[previous])
-                for j in range(previous + 1, anchor):
-                    out[j] = out[previous] + slope * (x[j] - x[previous])
-            if anchor == n - 1:
-                break
-            previous, anchor = anchor, min(anchor + stride, n - 1)
+    length = min(n, window + -window % _VECTOR_SAMPLES)  # The extra samples weigh nothing.
+    padded = np.uint64(length)
+    offsets, closeness = np.empty(padded), np.empty(padded)
+    left = previous = anchor = 0
+    while previous < n - 1:
+        while left + window < n and x[anchor] > (x[left] + x[left + window]) / 2:
+            left += 1
+        at, first = x[anchor], np.uint64(min(left, n - length))
+        radius = max(at - x[left], x[left + window - 1] - at)
+        for j in range(padded):
+            u = (x[first + j] - at) / radius
+            near = max(1.0 - abs(u) * u * u, 0.0)
+            offsets[j], closeness[j] = u, near * near * near
+        for row in range(len(ys)):
+            sum_w = sum_wu = sum_wuu = sum_wy = sum_wuy = 0.0
+            for j in range(padded):
+                w = closeness[j] * robustness[row, first + j]
+                wu, y = w * offsets[j], ys[row, first + j]
+                sum_w += w
+                sum_wu += wu
+                sum_wuu += wu * offsets[j]
+                sum_wy += w * y
+                sum_wuy += wu * y
+            # A line needs two samples with weight, and no weight is above 1.
+            if sum_w < 1.5 and np.sum(closeness * robustness[row, first : first + padded] > 1e-12) < 2:
+                fitted[row, anchor] = ys[row, anchor]
+            else:
+                mean_u, mean_y = sum_wu / sum_w, sum_wy / sum_w
+                variance = max(sum_wuu / sum_w - mean_u * mean_u, 1e-14)
+                fitted[row, anchor] = mean_y - mean_u * (sum_wuy / sum_w - mean_u * mean_y) / variance
+            slope = (fitted[row, anchor] - fitted[row, previous]) / (at - x[previous])
+            for j in range(np.uint64(previous + 1), np.uint64(anchor)):
+                fitted[row, j] = fitted[row, previous] + slope * (x[j] - x[previous])
+        previous, anchor = anchor, min(anchor + stride, n - 1)
 
 
 @_kernel
-def _bisquare(residuals: Floats, scales: Floats, robustness: Floats) -> None:
-    for row in range(len(residuals)):
-        for j in range(residuals.shape[1]):
-            u = min(residuals[row, j] / scales[row], 1.0)
-            robustness[row, j] = (1.0 - u * u) ** 2
+def _ranked(values: Floats, rank: int, below: Floats, above: Floats) -> float:
+    """Quickselect without a branch on the data, which makes numba's own slow. It overwrites all three arrays."""
+    size, scatter = len(values), 1
+    while True:
+        scatter = scatter * 48271 % 2147483647  # A fixed place would be a poor pivot every time on some smooth shape.
+        pivot, smaller, larger = values[scatter % size], 0, 0
+        for value in values[:size]:
+            below[np.uint64(smaller)] = above[np.uint64(larger)] = value
+            smaller += value < pivot
+            larger += value > pivot
+        if rank < smaller:
+            values, below, size = below, values, smaller
+        elif rank >= size - larger:
+            values, above, rank, size = above, values, rank - size + larger, larger
+        else:
+            return pivot
 
 
-def lowess(x: Floats, ys: Floats, window: int, stride: int | None = None) -> Floats:
-    """Smooth each row of `ys` over strictly rising `x`, with `window` samples in each local fit."""
-    window = min(window, len(x))
-    if window < 4:  # The outermost samples have no weight, so the line would pass through the rest.
-        return ys.copy()
-    x, ys = np.array(x, dtype=float), np.array(ys, dtype=float, order="C")
-    stride = stride or max(1, window // ANCHORS_PER_WINDOW)
-    fitted, robustness = np.empty_like(ys), np.ones_like(ys)
-    # Where most samples are fitted exactly, residuals are rounding noise and must not set the scale.
-    least_scale = np.maximum(1e-10 * np.abs(ys).max(axis=1), 1e-300)
-    _fit(x, ys, robustness, window, stride, fitted)
-    for _ in range(ROBUSTNESS_PASSES):
-        residuals = np.abs(ys - fitted)
-        _bisquare(residuals, np.maximum(6 * _row_medians(residuals), least_scale), robustness)
-        _fit(x, ys, robustness, window, stride, fitted)
-    return fitted
+@_kernel
+def _median(magnitudes: Floats) -> float:
+    n = len(magnitudes)
+    upper, lower, smaller = _ranked(magnitudes.copy(), n // 2, np.empty(n), np.empty(n)), 0.0, 0
+    for value in magnitudes:
+        smaller += value < upper
+        lower = max(lower, value if value < upper else 0.0)
+    return (lower + upper) / 2 if 2 * smaller == n else upper
 
 
-def _row_medians(values: Floats) -> Floats:
-    """Four times quicker than np.median, whose two-point partition has no vector implementation."""
-    upper = values.shape[1] // 2
-    split = np.partition(values, upper, axis=1)
-    return split[:, upper] if values.shape[1] % 2 else (split[:, upper] + split[:, :upper].max(axis=1)) / 2
+@_kernel
+def _smooth(x: Floats, ys: Floats, parts: Ints, most: int, stride: int) -> None:
+    """In place, and in one call, so that another thread has Python to itself meanwhile."""
+    for start, end in parts:
+        window = min(most, end - start)
+        if window < 4:  # The outermost samples have no weight, so the line would pass through the rest.
+            continue
+        own, step = ys[:, start:end].copy(), stride or max(1, window // ANCHORS_PER_WINDOW)
+        fitted, robustness = np.empty_like(own), np.ones_like(own)
+        _fit(x[start:end], own, robustness, window, step, fitted)
+        for _ in range(ROBUSTNESS_PASSES):
+            for row in range(len(own)):
+                weights, total = robustness[row], 0.0
+                for j in range(len(weights)):
+                    weights[j] = abs(own[row, j] - fitted[row, j])
+                    total += abs(own[row, j])
+                # Where most samples are fitted exactly, residuals are rounding noise and must not set the scale.
+                scale = max(6 * _median(weights), 1e-10 * total / len(weights), 1e-300)
+                for j in range(len(weights)):
+                    weights[j] = (1.0 - min(weights[j] / scale, 1.0) ** 2) ** 2
+            _fit(x[start:end], own, robustness, window, step, fitted)
+        for row in range(len(own)):
+            for j in range(end - start):
+                ys[row, start + j] = fitted[row, j]
+
+
+def lowess(x: Floats, ys: Floats, window: int, stride: int = 0, parts: Ints | None = None) -> Floats:
+    """Smooth each row of `ys` over strictly rising `x`, with `window` samples in each local fit.
+
+    `parts` are the starts and ends of stretches to smooth apart. `stride` overrides the samples between anchors.
+    """
+    x, smoothed = np.array(x, dtype=float), np.array(ys, dtype=float, order="C")
+    with giving_way():
+        _smooth(x, smoothed, np.array([[0, len(x)]] if parts is None else parts, dtype=np.int64), window, stride)
+    return smoothed

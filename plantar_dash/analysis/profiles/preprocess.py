@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from plantar_dash.analysis.profiles import episodes
 from plantar_dash.analysis.profiles.settings import Preprocessing
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, medians, quantiles
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
@@ -43,14 +42,6 @@ class Prepared:
     def episodes_s(self) -> Floats:
         """The times of each episode's first and last sample."""
         return self.time_s[self.episodes - np.array([0, 1])]
-
-
-def quantiles(values: Floats, shares: ArrayLike) -> Floats:
-    """As np.quantile along each row, rows by shares; sorting is several times quicker than its partition."""
-    ordered = np.sort(values, axis=1)
-    position = np.asarray(shares) * (ordered.shape[1] - 1)
-    below, above = ordered[:, np.floor(position).astype(int)], ordered[:, np.ceil(position).astype(int)]
-    return below + (above - below) * (position % 1)
 
 
 def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
@@ -93,13 +84,13 @@ def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: floa
 
 
 def _fence_each_sensor(values: Floats, fence_iqr: float) -> Floats:
-    lower, median, upper = np.split(quantiles(values, [0.25, 0.5, 0.75]), 3, axis=1)
+    lower, median, upper = quantiles(values, [0.25, 0.5, 0.75]).T[:, :, None]
     return np.where(_outside_fence(values, lower, upper, fence_iqr), median, values)
 
 
 def _fence_pooled(values: Floats, fence_iqr: float) -> Floats:
-    lower, upper = quantiles(values.reshape(1, -1), [0.25, 0.75])[0]
-    return np.where(_outside_fence(values, lower, upper, fence_iqr), quantiles(values, [0.5]), values)
+    lower, upper = quantiles(values.ravel(), [0.25, 0.75])
+    return np.where(_outside_fence(values, lower, upper, fence_iqr), medians(values)[:, None], values)
 
 
 def _without_spikes(values: Floats) -> Floats:
@@ -133,7 +124,7 @@ def preprocess(
     whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
-    time_s, raw = signal.time_s[whole], np.ascontiguousarray(raw[:, whole])
+    time_s, raw = signal.time_s[whole], raw.compress(whole, axis=1)
     published = settings.preset == "published"
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
@@ -145,23 +136,19 @@ def preprocess(
         raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
 
     if heat is not None:  # Pressure has told the episodes, and from here on temperature takes its place.
-        raw = cleaned = np.ascontiguousarray(heat[:, whole])
+        raw = cleaned = heat.compress(whole, axis=1)
         stepping = False
-    parts = (
-        [slice(None)]
-        if published or (heat is not None and activity == "walking")
-        else [slice(*run) for run in episodes.runs(loaded)]
-    )
+    in_one_part = published or (heat is not None and activity == "walking")
+    parts = np.array([[0, len(time_s)]]) if in_one_part else episodes.runs(loaded)
     if settings.fence_iqr and not stepping:
         fence = _fence_pooled if published else _fence_each_sensor
-        cleaned = np.hstack([fence(raw[:, part], settings.fence_iqr) for part in parts])
+        cleaned = np.hstack([fence(raw[:, start:end], settings.fence_iqr) for start, end in parts])
 
     smoothed = cleaned
     if settings.span and not stepping:
         from plantar_dash.analysis.profiles.lowess import lowess  # numba takes half a second to load
 
-        window = int(settings.span * len(time_s) + 1e-10)
-        smoothed = np.hstack([lowess(time_s[part], cleaned[:, part], window) for part in parts])
+        smoothed = lowess(time_s, cleaned, int(settings.span * len(time_s) + 1e-10), parts=parts)
 
     least, most = smoothed.min(), smoothed.max()
     if most - least <= 1e-9 * abs(most):

@@ -63,7 +63,7 @@ def gait_page(
     stored, result = found
     return tabs.page(
         path,
-        results.changed_since(stored, gait.current_fingerprint(study, result.request)),
+        results.changed_since(study, stored, gait.current_fingerprint(study, result.request)),
         *companion.around(stored, form, content(stored, result)),
         synthetic=result.set.synthetic,
         analysis=stored.id,

@@ -15,6 +15,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, opening, tabs, ui
 from plantar_dash.workflows import cohort
 from plantar_dash.workflows.profiles import KIND, Profiles, Review
+from plantar_dash.workflows.references import rests_on_withdrawn
 from plantar_dash.workflows.roster import Member
 
 T = TypeVar("T")
@@ -88,15 +89,17 @@ def foot_link(result: Profiles, foot: Foot) -> dcc.Link:
 
 
 def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selection, action: Any) -> Any:
-    return changed_since(stored, cohort.current_fingerprint(study, selection), action)
+    return changed_since(study, stored, cohort.current_fingerprint(study, selection), action)
 
 
-def changed_since(stored: results.Stored, current_fingerprint: str | None, action: Any = None) -> Any:
+def changed_since(study: Study, stored: results.Stored, current_fingerprint: str | None, action: Any = None) -> Any:
     if current_fingerprint == stored.fingerprint:
         return None
     words = [
         html.B("Out of date. "),
-        "Recordings or participant details have changed since this was computed.",
+        "Somebody in this analysis has withdrawn, so it cannot be downloaded."
+        if rests_on_withdrawn(study, stored.id)
+        else "Recordings or participant details have changed since this was computed.",
     ]
     return ui.notice(words, "warning", action)
 

@@ -64,7 +64,7 @@ def frame(study: Study, query: controls.Query, path: str, content: Callable[[Sto
     opening, *rest = content(stored, view)
     return tabs.page(
         path,
-        results.changed_since(stored, current_fingerprint(offered, result.request)),
+        results.changed_since(study, stored, current_fingerprint(offered, result.request)),
         opening,
         *(ui.notice(words, "warning") for words in view.cautions()),
         _settings(study, offered, result) if offered else None,

@@ -52,7 +52,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         results.left_out_notice(result.left_out),
         opening.panel(study),
     ]
-    stale = results.changed_since(stored, current_fingerprint(study, result.request.selection))
+    stale = results.changed_since(study, stored, current_fingerprint(study, result.request.selection))
     return tabs.page(PATH, stale, *companion.around(stored, form, content), synthetic=result.set.synthetic)
 
 
