@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -20,9 +20,9 @@ def listed(study: Study) -> dict[str, Participant]:
     return dict(study.until_changed("listed", lambda: {k: from_json(v, Participant) for k, v in study.rows(query)}))
 
 
-def merge(study: Study, people: Iterable[Participant]) -> tuple[int, int]:
+def merge(study: Study, people: Sequence[Participant]) -> tuple[int, int]:
     """Returns how many people are new, and how many had details changed."""
-    known, new, changed = listed(study), 0, 0
+    known, new, changed = listed(study) if people else {}, 0, 0
     for person in people:
         before = known.get(key := participant_key(person.id))
         after = before.updated_with(person) if before else person

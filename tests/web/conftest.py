@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import pypdf
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -68,3 +69,28 @@ def servers():
 def dashboard(servers, visit):
     """Serve a study and open it in the browser."""
     return lambda study: visit(servers([sys.executable, "-m", "plantar_dash", "--study", study.folder]))
+
+
+@pytest.fixture
+def printed(chromium, tmp_path):
+    """Open a report offline and print it. Returns each page's text."""
+
+    def print_report(path):
+        page, problems = chromium.new_context(offline=True).new_page(), []
+        page.on("console", lambda message: problems.append(message.text))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(("file:", "data:", "blob:")) or problems.append(request.url),
+        )
+        page.goto(path.as_uri())
+        page.wait_for_selector("body.drawn")
+        expect(page.get_by_role("button", name="Print or save as PDF")).to_be_visible()
+        too_wide = "[...document.querySelectorAll('table, .main-svg')].filter(e => e.getBoundingClientRect().right > e.closest('section').getBoundingClientRect().right + 1).length"  # noqa: E501
+        assert (page.evaluate(f"() => {too_wide}"), page.locator(".modebar-btn").count(), problems) == (0, 0, [])
+        page.pdf(path=tmp_path / "report.pdf", prefer_css_page_size=True)
+        page.context.close()
+        pages = pypdf.PdfReader(tmp_path / "report.pdf").pages
+        assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == (595, 842)
+        return [one.extract_text().replace(" ", "") for one in pages]
+
+    return print_report

@@ -4,8 +4,6 @@ import re
 from pathlib import Path
 
 import openpyxl
-import pypdf
-import pytest
 from playwright.sync_api import expect
 
 from plantar_dash.readers.batch import files_under
@@ -31,31 +29,6 @@ def saved(page, control, path):
         control.click()
     download.value.save_as(path)
     return path
-
-
-@pytest.fixture
-def printed(chromium, tmp_path):
-    """Open a report offline and print it. Returns each page's text."""
-
-    def print_report(path):
-        page, problems = chromium.new_context(offline=True).new_page(), []
-        page.on("console", lambda message: problems.append(message.text))
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("file:", "data:", "blob:")) or problems.append(request.url),
-        )
-        page.goto(path.as_uri())
-        page.wait_for_selector("body.drawn")
-        expect(page.get_by_role("button", name="Print or save as PDF")).to_be_visible()
-        too_wide = "[...document.querySelectorAll('table, .main-svg')].filter(e => e.getBoundingClientRect().right > e.closest('section').getBoundingClientRect().right + 1).length"  # noqa: E501
-        assert (page.evaluate(f"() => {too_wide}"), page.locator(".modebar-btn").count(), problems) == (0, 0, [])
-        page.pdf(path=tmp_path / "report.pdf", prefer_css_page_size=True)
-        page.context.close()
-        pages = pypdf.PdfReader(tmp_path / "report.pdf").pages
-        assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == (595, 842)
-        return [one.extract_text().replace(" ", "") for one in pages]
-
-    return print_report
 
 
 def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path, printed):

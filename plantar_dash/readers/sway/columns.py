@@ -19,6 +19,7 @@ from plantar_dash.readers.table import Grid, TextGrid
 TIMES = (*TIME_NAMES.split(), "ftime", "mocaptime", "times", "timesec")
 FRAMES = ("frame", "frames", "field", "mocapframe", "sample", "samples", "index", "framenumber", "deviceframe")
 _RATES_HZ = (20, 25, 30, 40, 50, 60, 100, 120, 150, 200, 240, 250, 500, 1000)
+_WORD_START = re.compile(r"\n[^\W\d_]")
 _STATED_RATE = re.compile(r"(?:rate|frequency)(?: ?[\[(]hz[\])])?[ :=]+(\d+(?:[.,]\d+)?)|(\d+(?:[.,]\d+)?) ?hz\b")
 
 
@@ -32,7 +33,7 @@ def heading_rows(source: Source) -> Iterator[tuple[Grid, int]]:
     """Every row that could be a header."""
     for grid in source.grids:
         for index, row in enumerate(grid.head):
-            if sum(cell[:1].isalpha() for cell in row[:12]) > 1:
+            if len(_WORD_START.findall("\n" + "\n".join(row[:12]))) > 1:
                 yield grid, index
 
 
