@@ -1,6 +1,7 @@
 """Freshly seeded inputs, and commands timed as a whole, start-up included."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -36,6 +37,7 @@ sys.exit(bool(status))"""
 
 
 def timed(*command: Any) -> Timed:
+    os.sync()  # Or the inputs that were just written would still be going to the disk.
     with tempfile.NamedTemporaryFile("r") as usage:
         launch = [sys.executable, "-Sc", _LAUNCHER, usage.name, *map(str, command)]
         if (done := subprocess.run(launch, capture_output=True, check=False)).returncode:

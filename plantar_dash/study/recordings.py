@@ -21,6 +21,7 @@ from plantar_dash.study.store import Study, now
 
 # NumPy parses each array's header with `ast`, which fails now and then when two threads do so on Python 3.11.
 _LOADING = threading.Lock()
+KEPT_SETTINGS = 24
 LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
 
 
@@ -225,3 +226,9 @@ def cache_features(study: Study, settings_key: str, features: Iterable[tuple[Ent
             "INSERT OR REPLACE INTO features SELECT ?, id, ?, ? FROM recordings WHERE id = ?",
             [(settings_key, _basis(one), data, one.id) for one, data in features],
         )
+
+
+def forget_old_features(study: Study) -> None:
+    """Every setting that somebody tries would otherwise stay in the catalogue for good."""
+    latest = "SELECT settings FROM features GROUP BY settings ORDER BY max(rowid) DESC LIMIT ?"
+    study.write(f"DELETE FROM features WHERE settings NOT IN ({latest})", KEPT_SETTINGS)

@@ -205,13 +205,12 @@ def _remember(study: Study, answers: Mapping[str, str]) -> None:
             outcomes.remember_answer(study, key, answer)
 
 
-def _audit(study: Study, line: int, done: list[Outcome], group: list[_Parsed]) -> int:
+def _audit(study: Study, line: int, totals: Counter[str], group: Iterable[tuple[_Parsed, Outcome]]) -> int:
     """One line for the batch, which grows with each commit."""
-    taken = [one for one, outcome in zip(group, done[-len(group) :], strict=True) if outcome.status == "imported"]
+    taken = [one for one, outcome in group if outcome.status == "imported"]
     keys = {trials.labelled(study, entry).label.key for one in taken for entry, _ in one.feet}
     keys |= {key for one in taken for key, _ in one.contents.participant_rows}
-    totals = Counter(outcome.status for outcome in done)
-    words = f"{count(len(done), 'file')}: {listing(f'{n:,} {status}' for status, n in totals.items())}"
+    words = f"{count(totals.total(), 'file')}: {listing(f'{n:,} {status}' for status, n in totals.items())}"
     line = line or audit.record(study, "import", "")
     # A shared file is taken without the people who were erased, and they must not come back through here.
     audit.amend(study, line, words, [key for key in keys if not erasure.recognise(study, key)])
@@ -239,15 +238,16 @@ def _import_items(
 ) -> list[Outcome]:
     batch = batch or uuid.uuid4().hex
     done: list[Outcome] = []
-    known, audit_line = outcomes.answers(study) | dict(answers), 0
+    known, audit_line, totals = outcomes.answers(study) | dict(answers), 0, Counter[str]()
     for group in _in_groups(in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes)):
         progress(len(done) / len(items), f"Importing file {len(done) + 1:,} of {len(items):,}")
         with study.transaction():
             for parsed in group:
                 done.append(_import_one(study, batch, parsed, known))
+                totals[done[-1].status] += 1
                 if (key := parsed.contents.mapping_key) and ANY_MAPPING in answers:
                     outcomes.remember_answer(study, key, answers[ANY_MAPPING])
-            audit_line = _audit(study, audit_line, done, group)
+            audit_line = _audit(study, audit_line, totals, zip(group, done[-len(group) :], strict=True))
     _remember(study, answers)
     recordings.delete_unlisted_files(study)
     return done

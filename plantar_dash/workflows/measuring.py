@@ -58,6 +58,8 @@ def measure_each(
             recordings.cache_features(study, key, fresh)
             fresh = []
         progress(done / len(missing), f"Measuring recording {done:,} of {len(missing):,}")
+    if missing:
+        recordings.forget_old_features(study)
 
     kept, features, left_out = [], [], list(cohort.left_out)
     for entry in cohort.entries:

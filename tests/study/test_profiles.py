@@ -122,3 +122,11 @@ def test_the_summary_counts_each_person_once_and_text_never_becomes_a_formula(st
     add(twins | {"sheet.csv": sheet})
     rows = list(csv.reader(io.StringIO(tables.summary_table(run(study, method=Method(k=2))).to_csv())))
     assert rows[1][2:] == ["'=1+1", "4", "2", "1 f, 1 m", "65 ± 7", "180 ± 28", "82 ± 25", "25 ± 0"]
+
+
+def test_features_of_old_settings_are_forgotten_and_their_results_kept(study, add, monkeypatch):
+    monkeypatch.setattr(recordings, "KEPT_SETTINGS", 2)
+    add(feet_files(4))
+    first, *_ = (find_profiles(study, ProfileRequest(preprocessing=Preprocessing(span=s))) for s in (0.1, 0.2, 0.3))
+    assert study.rows("SELECT count(DISTINCT settings), count(*) FROM features") == [(2, 8)]
+    assert len(load_profiles(study, first).feet) == 4

@@ -77,12 +77,12 @@ def _curve(foot: Prepared) -> tuple[bytes, tuple[float, float]]:
 def foot_features(foot: Prepared) -> FootFeatures:
     rpp = np.compress(foot.used, foot.rpp, axis=1)
     load = np.abs(foot.raw).sum(axis=1)
-    lost = np.maximum(foot.raw - foot.cleaned, 0).sum(axis=1)
+    lost = np.maximum(lowered := foot.raw - foot.cleaned, 0, out=lowered).sum(axis=1)
     return FootFeatures(
         rpp.mean(axis=1),
         quantiles(rpp, QUANTILE_SHARES).round(4),
         *pair_lines(rpp),
-        foot.replaced.mean(axis=1),
+        np.array([np.count_nonzero(row) for row in foot.replaced]) / len(foot.time_s),
         np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
         *_release(foot),
         *_curve(foot),

@@ -53,7 +53,8 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
     for index in np.flatnonzero(present):
         region = layout.regions[index]
         if sound := [sensor for sensor in region.sensors if sensor not in marks.faulty]:
-            traces[index] = signal.values[:, sound].mean(axis=1, dtype=float)
+            own = signal.values[:, sound]
+            traces[index] = own.mean(axis=1, dtype=float) if len(sound) > 1 else own[:, 0]
         elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
             raise Refused(f"{region.name} has no sound sensor, so its load is not known.")
     if present.any() and not present.all():
@@ -83,14 +84,14 @@ def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: floa
     return (values < lower - reach) | (values > upper + reach)
 
 
-def _fence_each_sensor(values: Floats, fence_iqr: float) -> Floats:
+def _fence_each_sensor(values: Floats, fence_iqr: float) -> None:
     lower, median, upper = quantiles(values, [0.25, 0.5, 0.75]).T[:, :, None]
-    return np.where(_outside_fence(values, lower, upper, fence_iqr), median, values)
+    np.copyto(values, median, where=_outside_fence(values, lower, upper, fence_iqr))
 
 
-def _fence_pooled(values: Floats, fence_iqr: float) -> Floats:
+def _fence_pooled(values: Floats, fence_iqr: float) -> None:
     lower, upper = quantiles(values.ravel(), [0.25, 0.75])
-    return np.where(_outside_fence(values, lower, upper, fence_iqr), medians(values)[:, None], values)
+    np.copyto(values, medians(values)[:, None], where=_outside_fence(values, lower, upper, fence_iqr))
 
 
 def _without_spikes(values: Floats) -> Floats:
@@ -124,7 +125,7 @@ def preprocess(
     whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
-    time_s, raw = signal.time_s[whole], raw.compress(whole, axis=1)
+    time_s, raw = signal.time_s[whole], raw if whole.all() else raw.compress(whole, axis=1)
     published = settings.preset == "published"
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
@@ -142,7 +143,9 @@ def preprocess(
     parts = np.array([[0, len(time_s)]]) if in_one_part else episodes.runs(loaded)
     if settings.fence_iqr and not stepping:
         fence = _fence_pooled if published else _fence_each_sensor
-        cleaned = np.hstack([fence(raw[:, start:end], settings.fence_iqr) for start, end in parts])
+        cleaned = raw.copy()
+        for start, end in parts:
+            fence(cleaned[:, start:end], settings.fence_iqr)
 
     smoothed = cleaned
     if settings.span and not stepping:
@@ -153,5 +156,6 @@ def preprocess(
     least, most = smoothed.min(), smoothed.max()
     if most - least <= 1e-9 * abs(most):
         raise Refused("Nothing but one constant value is left after cleaning.")
-    rpp = (smoothed - least) / (most - least)
+    rpp = smoothed - least
+    rpp /= most - least
     return Prepared(activity, time_s, raw, cleaned, smoothed, rpp, loaded, used, settings.quantity)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import dcc, html
+from dash import dcc, html, set_props
 
 from plantar_dash.web.components import ui
 from plantar_dash.workflows.roster import Member
@@ -54,16 +54,29 @@ _VIEWS = {
 }
 
 
+def _part(path: str) -> str:
+    return next(part for part, views in _VIEWS.items() if path in views)
+
+
+def _links(path: str, kept: dict[str, Any]) -> list[dcc.Link]:
+    return [
+        dcc.Link(name, href=ui.address(view, **kept), className="segment" + " chosen" * (view == path))
+        for view, name in _VIEWS[_part(path)].items()
+    ]
+
+
+def keep(path: str, **settings: Any) -> None:
+    """From a callback: these settings go into the address, and stay when the user turns to a sibling view."""
+    ui.show_address(path, **settings)
+    set_props("views", {"children": _links(path, settings)})
+
+
 def page(
     path: str, *content: Any, title: str = "", synthetic: bool = False, middle: Any = None, **kept: Any
 ) -> list[Any]:
     """A page with its sibling views as tabs. Their addresses have `kept`, such as the analysis being shown."""
-    part = next(part for part, views in _VIEWS.items() if path in views)
-    links = [
-        dcc.Link(name, href=ui.address(view, **kept), className="segment" + " chosen" * (view == path))
-        for view, name in _VIEWS[part].items()
-    ]
-    views = html.Nav(links, className="segments", **ui.attributes(aria_label=f"Views of {part}"))
+    part = _part(path)
+    views = html.Nav(_links(path, kept), "views", className="segments", **ui.attributes(aria_label=f"Views of {part}"))
     return ui.page(title or part, *content, synthetic=synthetic, beside=html.Div([middle, views], className="tools"))
 
 

@@ -60,7 +60,8 @@ def frame(study: Study, query: controls.Query, path: str, content: Callable[[Sto
         title = "No dense recordings yet" if recordings.entries(study) else "No recordings yet"
         return tabs.page(path, ui.empty("grid-3x3-gap", title, NEEDED, ui.go("Upload recordings", "/upload")))
     stored, result = found
-    view, kept = View(result.insoles[0], query), {name: query[name] for name in _SETTINGS if name in query}
+    view = View(result.insoles[0], query)
+    kept: dict[str, Any] = {name: query[name] for name in _SETTINGS if name in query}
     opening, *rest = content(stored, view)
     return tabs.page(
         path,
@@ -72,6 +73,7 @@ def frame(study: Study, query: controls.Query, path: str, content: Callable[[Sto
         dcc.Store("sensor-view", data={"analysis": str(stored.id), **kept}),
         synthetic=result.synthetic,
         analysis=stored.id,
+        **kept,
     )
 
 
@@ -80,7 +82,7 @@ def moved(
 ) -> tuple[Stored, View, dict[str, str]]:
     """The stored result under the sliders' values, which go into the address."""
     query = query | {name: str(value) for name, value in sliders.items() if value is not None}
-    ui.show_address(path, **query)
+    tabs.keep(path, **query)
     found = results.requested_of(study, query, KIND, Sensors)
     assert found, "The view names its analysis"
     return found[0], View(found[1].insoles[0], query), query
