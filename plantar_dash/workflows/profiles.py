@@ -200,9 +200,12 @@ def find_and_review(study: Study, request: ProfileRequest, progress: Progress = 
     """The profiles are stored first, so cancelling a long review keeps them."""
     request, selected = pinned(study, request)  # Once, since others may upload while this runs.
     result_id = _find(study, request, selected, part(progress, 0, 0.5))
-    result = load_profiles(study, result_id)
+    return _review(study, result_id, load_profiles(study, result_id), selected, part(progress, 0.5, 1))
+
+
+def _review(study: Study, result_id: int, result: Profiles, selected: Cohort, progress: Progress) -> int:
     if result.review is None:
-        result = reviewed(study, result, selected, part(progress, 0.5, 1))
+        result = reviewed(study, result, selected, progress)
         results.complete(study, result_id, _summary(result), result)
     return result_id
 
@@ -215,9 +218,9 @@ def answer_at_once(study: Study, request: ProfileRequest) -> int | None:
         return earlier
     small = len(cohort.entries) <= _AT_ONCE_FEET
     if small and any(_relatives(study, request, cohort)) and is_measured(study, cohort, request.preprocessing):
-        result = load_profiles(study, find_profiles(study, request))
+        result = load_profiles(study, result_id := _find(study, request, cohort, silent))
         if _known_nulls(study, result, cohort):
-            return find_and_review(study, request)
+            return _review(study, result_id, result, cohort, silent)
     return None
 
 

@@ -18,10 +18,18 @@ from plantar_dash.web.components import controls, tabs, ui
 from plantar_dash.workflows import correcting, thermograms
 
 PATH = "/temperature/outlines"
+_WHOLE: dict[str, bool] = {}
 
 
 def _image(study: Study, entry: Entry) -> Floats:
     return recordings.signal(study, entry.id).values.astype(float)
+
+
+def _is_whole(study: Study, entry: Entry) -> bool:
+    """The database's feet are known to be cut out. Any other image is read once to tell."""
+    if entry.label.identity != "published" and entry.digest not in _WHOLE:
+        _WHOLE[entry.digest] = not np.isnan(_image(study, entry)).any()
+    return _WHOLE.get(entry.digest, False)
 
 
 def _name(entry: Entry) -> str:
@@ -81,10 +89,7 @@ def _content(entry: Entry, image: Floats, side: str) -> list[Any]:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     entries = recordings.entries(study, thermograms.KINDS)
-    # The database's feet are known to be cut out, which spares reading them all.
-    whole = {
-        one.id: one for one in entries if one.label.identity != "published" and not np.isnan(_image(study, one)).any()
-    }
+    whole = {one.id: one for one in entries if _is_whole(study, one)}
     if not whole:
         return tabs.page(PATH, _nothing_to_outline(has_thermograms=bool(entries)))
     first = max(whole.values(), key=lambda one: bool(one.quality.unusable))
