@@ -73,17 +73,22 @@ def trials_of(study: Study, member: Member) -> list[tuple[Entry, str, Trial]]:
     return found
 
 
+def _measure_words(trial: Trial) -> list[str]:
+    """Three figures each, so that 6.00 does not read as a rougher number than 7.16."""
+    return [
+        f"{value:#.3g}".rstrip(".") if value < 1000 else f"{value:.0f}" for value in measure_cells(sway_measures(trial))
+    ]
+
+
 def measures_table(own: Sequence[tuple[Entry, str, Trial]]) -> Table:
-    return Table(["Trial", *MEASURES], [[words, *measure_cells(sway_measures(trial))] for _, words, trial in own])
+    return Table(["Trial", *MEASURES], [[words, *_measure_words(trial)] for _, words, trial in own])
 
 
 def trial_section(trial: Trial, words: str) -> Section:
     reach = reach_cm(trial)
     return Section(
         f"The {trial.path_of}: {words}",
-        facts=[
-            Fact(str(value), name) for value, name in zip(measure_cells(sway_measures(trial)), MEASURES, strict=True)
-        ],
+        facts=[Fact(value, name) for value, name in zip(_measure_words(trial), MEASURES, strict=True)],
         pictures=[
             [Picture(sway_path(trial, reach), "The path, from above"), Picture(sway_traces(trial, reach), "Over time")]
         ],

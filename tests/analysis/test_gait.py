@@ -1,5 +1,5 @@
-import h5py
 import numpy as np
+import pyfive
 import pytest
 import skfuzzy
 from hypothesis import given
@@ -23,7 +23,7 @@ SPEEDPP = matrix_layout("speedpp", Matrix(63, 33, 5, 5, first_row_on_top=False),
 
 
 def speedpp_steps(real_data, subject, trials=range(60)):
-    with h5py.File(real_data / "plate" / "speedpp" / f"subj{subject}.h5") as images:
+    with pyfive.File(str(real_data / "plate" / "speedpp" / f"subj{subject}.h5")) as images:
         for trial in trials:
             values = images[f"img{trial:03}"][:].reshape(-1, 500).T.astype(float)
             yield Signal(np.arange(500) / 500, values)

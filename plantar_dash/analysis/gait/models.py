@@ -149,7 +149,8 @@ def model_names(features: Floats, labels: Ints, sides: Ints, clusters: int, *, s
         if own.any() and abs(sides[own].mean()) > 0.6 > abs(sides.mean()):
             words.append("right feet" if sides[own].mean() > 0 else "left feet")
         for values, wording in traits if own.any() else []:
-            if abs(shift := values[own].mean() - values.mean()) > 0.35 * values.std():
+            # Where all steps are alike, a shift can be large beside their spread and yet too small to see.
+            if abs(shift := values[own].mean() - values.mean()) > max(0.35 * values.std(), 0.02 * values.mean()):
                 words.append(wording[int(shift > 0)])
         names.append((", ".join(words) or "near the average").capitalize())
     return names

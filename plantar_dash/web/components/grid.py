@@ -8,7 +8,7 @@ import dash_ag_grid as dag
 import dash_bootstrap_components as dbc
 from dash import html
 
-from plantar_dash.report.table import Table
+from plantar_dash.report.table import Cell, Table
 from plantar_dash.web.components import ui
 
 _ROW_PX, _MOST_ROWS = 36, 12
@@ -45,6 +45,15 @@ def _one_page(table: Table, links: Sequence[str], name: str) -> tuple[Table, Seq
     return rows, links and [links[i] for i in shown], html.Div(tools, className="tools mb-2")
 
 
+def _cell_options(cells: list[Cell]) -> dict[str, Any]:
+    """Left to guess from the first row, the grid would hide every value that is not of that kind."""
+    if any(isinstance(cell, str) for cell in cells):
+        return {"cellDataType": "text"}
+    decimals = max((len(f"{cell:g}".partition(".")[2]) for cell in cells if cell), default=0)
+    aligned = {"function": f"params.value == null ? '' : params.value.toFixed({decimals})"}
+    return {"cellDataType": "number"} | ({"valueFormatter": aligned} if 0 < decimals <= 3 else {})
+
+
 def grid(
     table: Table,
     component_id: str,
@@ -58,8 +67,7 @@ def grid(
     # Fields are numbered, since AG Grid reads a dot in a field's name as a path.
     definitions = [
         {"field": str(i), "headerName": name, "minWidth": 56 + 7.2 * len(name)}
-        # Left to guess from the first row, the grid hides every value that is not of that kind.
-        | {"cellDataType": "text" if any(isinstance(row[i], str) for row in table.rows) else "number"}
+        | _cell_options([row[i] for row in table.rows])
         | (columns or {}).get(name, {})
         for i, name in enumerate(table.columns)
     ]
