@@ -11,7 +11,7 @@ from plantar_dash.figures.sway_trial import reach_cm, sway_path, sway_traces
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.report.document import Fact, Picture, Section
-from plantar_dash.report.table import Cell, Table, numbers_or_texts
+from plantar_dash.report.table import Table, numbers_or_texts
 from plantar_dash.study import trials
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.cohort import reason_left_out
@@ -43,7 +43,7 @@ def in_order(entry: Entry, details: dict[str, str]) -> tuple[Any, ...]:
     return days if isinstance(days, float) else 0, entry.label.time_order, entry.file
 
 
-def measure_cells(found: Measures) -> list[Cell]:
+def measure_cells(found: Measures) -> list[float]:
     return [float(f"{value:.3g}") for value in (found.area_cm2, found.velocity_cm_s, found.mean_frequency_hz)]
 
 

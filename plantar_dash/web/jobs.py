@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+from functools import partial
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -35,12 +36,28 @@ _POLL_MS = 150
 _NICENESS = 5  # Pages come before jobs.
 
 
+@roles.viewer
+def _run(job_id: int, *, folder: str) -> int:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    run_job(folder, job_id)
+    return job_id
+
+
+def _in_new_process(cache: diskcache.Cache, callback: Any, *arguments: Any, **options: Any) -> None:
+    DiskcacheManager(cache).make_job_fn(callback, progress=False)(*arguments, **options)
+
+
 class JobManager(DiskcacheManager):
     def __init__(self, study: Study) -> None:
         # It holds a few numbers, and every thread would otherwise map and cache the whole file.
         lean = {"sqlite_mmap_size": 0, "sqlite_cache_size": 16}
+        self._folder, self._starting = str(study.folder), threading.Lock()
         super().__init__(diskcache.Cache(study.job_cache, disk=diskcache.JSONDisk, **lean))
-        self._starting = threading.Lock()
+
+    def make_job_fn(self, fn: Any, progress: Any, key: Any = None) -> Any:
+        """Functions travel by name. Dash would send a closure's bytecode, which dill fails at on a new Python."""
+        return partial(_in_new_process, self.handle, partial(fn, folder=self._folder))
 
     def call_job_fn(self, key: Any, job_fn: Any, args: Any, context: Any) -> Any:
         with self._starting:  # A start also reaps ended jobs, which two threads must not do at once.
@@ -135,20 +152,8 @@ def _ending(job: jobs.Job) -> Any:
 
 
 def register(app: Dash, study: Study) -> None:
-    folder = str(study.folder)
-
-    @app.callback(
-        Output("job-launched", "data"),
-        Input("job-to-launch", "data"),
-        background=True,
-        prevent_initial_call=True,
-    )
-    @roles.viewer
-    def run(job_id: int) -> int:
-        if hasattr(os, "nice"):
-            os.nice(_NICENESS)
-        run_job(folder, job_id)
-        return job_id
+    launched = Output("job-launched", "data"), Input("job-to-launch", "data")
+    app.callback(*launched, background=True, prevent_initial_call=True)(_run)
 
     @app.callback(
         Output(_id("running", MATCH), "hidden"),
