@@ -1,13 +1,12 @@
 """The two reports, and all tables of an analysis."""
 
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 
 from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
-from plantar_dash.report import comparisons, person, sentences, tables, thermal_person
+from plantar_dash.report import comparisons, follow_up, person, sentences, tables, thermal_person
 from plantar_dash.report import study as about
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
@@ -91,7 +90,7 @@ def participant_report(
 ) -> Document:
     """It holds no other participant's identifier or individual data."""
     sections: list[Section | None] = []
-    temperature = thermal_person.section(study, member, 190)
+    temperature = thermal_person.section(study, member, 160)
     most_sessions = _MOST_SESSIONS // (2 if temperature else 1)  # So that it all fits on two pages.
     every, lead = visits(member), ["There is no pressure recording that can be analysed."]
     if every:
@@ -99,20 +98,18 @@ def participant_report(
         earlier = [visit for visit in every[: every.index(chosen) + 1] if visit.set == chosen.set][-most_sessions:]
         *before, view = views = view_visits(study, earlier, analysis_id)
         lead = [f"{person.headline(view)} {person.reference_words(view)}"]
-        sections.append(person.feet_section(view, "mean", 260))
+        sections.append(person.feet_section(view, "mean", 235))
         if view.feet:
             sections += [
                 person.regions_section(view, volunteer_range(study, view, member.key), 160),
                 person.load_section(view),
             ]
         if before:
-            timeline = person.timeline_section(views, 110)
-            in_one_row = [[picture for row in timeline.pictures for picture in row]]
-            sections.append(replace(timeline, pictures=in_one_row) if temperature else timeline)
+            sections.append(follow_up.timeline_section(views, 110, one_row=bool(temperature)))
         if walks := [v for v in every if v.set.activity == "walking" and v.set.in_shoe]:
             last = chosen if chosen in walks else walks[-1]
             *old, new = view_visits(study, [v for v in walks[: walks.index(last) + 1] if v.set == last.set][-2:])
-            sections.append(person.footwear_section(old[0] if old else None, new, FootwearRule()))
+            sections.append(follow_up.footwear_section(old[0] if old else None, new, FootwearRule()))
     sections.append(temperature)
     first = Section("", lead, person.risk_facts(member.person))
     subtitle = (

@@ -7,9 +7,9 @@ from pathlib import Path
 from plantar_dash.analysis.gait.settings import GaitMethod
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import recordings, references, results
+from plantar_dash.study import references, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import correcting, gait, profiles, sensors, sway, thermal, warming
+from plantar_dash.workflows import gait, profiles, sensors, sway, thermal, warming
 from plantar_dash.workflows.importing import import_files
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import Progress, part, silent
@@ -27,9 +27,6 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
             paths = [*write_cohort(Path(staging), followed_up=3, temperatures=True), *write_companions(Path(staging))]
             files = [(f"demo/{path.relative_to(staging).as_posix()}", path) for path in paths]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
-        for entry in recordings.entries(study):
-            if entry.set.synthetic and entry.label.side_detected:  # Or a presentation would open on a warning.
-                correcting.confirm_side(study, entry.id)
         if not results.get(study, profiles.KIND):
             result_id = profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 0.7))
             references.save(study, result_id, "Demo profiles")

@@ -63,7 +63,7 @@ def overview(study: Study) -> Overview:
             for own in sessions.values()
             if {foot.label.side for foot in own if foot.is_of_feet} in ({"left"}, {"right"})
         ],
-        [entry for entry in in_use if entry.label.side_detected],
+        [entry for entry in in_use if entry.label.side_detected and not entry.set.synthetic],  # Nobody saw those walk.
         [entry for entry in in_use if entry.quality.flags],
         [entry for entry in entries if entry.quality.unusable and not entry.marks.excluded],
         sum(person.withdrawn for person in people.values()),

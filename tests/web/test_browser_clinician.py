@@ -32,8 +32,6 @@ def saved(page, control, path):
 
 
 def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path, printed):
-    for _ in range(3):
-        notes.add(demo, "demo-p01", "A long note. " * 46)
     page = dashboard(demo)
     open_person(page, "DEMO-P01")
     expect(page.locator(".stat").first).to_contain_text("Risk category")
@@ -41,7 +39,8 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     page.get_by_label("New note").fill("Callus at MTB-3")
     page.get_by_role("button", name="Add the note").click()
     expect(page.locator(".note").first).to_contain_text("Callus at MTB-3")
-    notes.add(demo, "demo-p01", "A long note. " * 46)
+    for _ in range(2):
+        notes.add(demo, "demo-p01", "A long note. " * 46)
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
 
     page.get_by_label("Session").select_option(index=1)

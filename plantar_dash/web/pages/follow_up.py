@@ -9,7 +9,7 @@ from dash import html
 from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
-from plantar_dash.report import person as about
+from plantar_dash.report import follow_up as about
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, sections, tabs, ui
 from plantar_dash.workflows.person import view_visits, visits
