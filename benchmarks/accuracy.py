@@ -4,12 +4,16 @@ python3 run.py python -m benchmarks.accuracy
 """
 
 from collections import Counter
+from functools import partial
+from unittest import mock
 
 import numpy as np
 
 from plantar_dash.analysis.clustering.medoids import k_medoids, silhouettes
 from plantar_dash.analysis.clustering.search import K_RANGE
+from plantar_dash.analysis.profiles import lowess
 from plantar_dash.analysis.profiles.distances import euclidean
+from plantar_dash.demo.cohort import cohort
 from tests.analysis import test_preprocess, test_trust
 from tests.builders import features, standing_foot
 
@@ -30,6 +34,12 @@ def smoothing() -> None:
         test_preprocess.gap_to_exact_lowess(preset, seed) for preset in ("standard", "published") for seed in range(5)
     ]
     print(f"LOWESS: mean RPP within {max(gaps):.4f} of statsmodels")
+    feet = [foot.pressure_kpa for seed in range(4) for _, own in cohort(seed=seed) for foot in own]
+    for preset in ("standard", "published"):
+        ours = np.array([features(foot, preset).mean_rpp for foot in feet])
+        with mock.patch.object(lowess, "lowess", partial(lowess.lowess, stride=1)):
+            gap = np.abs(ours - [features(foot, preset).mean_rpp for foot in feet]).max()
+        print(f"  {len(feet)} demo feet, {preset}: within {gap:.4f} of the fit at every sample")
 
 
 def verdicts() -> None:

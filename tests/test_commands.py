@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from plantar_dash.cli import main
@@ -58,3 +62,14 @@ def test_a_wrong_call_exits_with_2(call):
 def test_the_readable_summary(demo, capsys):
     assert main(["profiles", "--study", str(demo.folder)]) == 0
     assert "4 foot profiles in 98 synthetic feet of 43 people." in capsys.readouterr().out
+
+
+def test_importing_every_module_writes_nothing(tmp_path):
+    walk = (
+        "import importlib, pkgutil, plantar_dash\n"
+        "for found in pkgutil.walk_packages(plantar_dash.__path__, 'plantar_dash.'):\n"
+        "    importlib.import_module(found.name)"
+    )
+    homes = dict.fromkeys(("HOME", "TMPDIR", "XDG_DATA_HOME", "XDG_CACHE_HOME", "PLANTAR_DASH_HOME"), str(tmp_path))
+    subprocess.run([sys.executable, "-c", walk], cwd=tmp_path, env=os.environ | homes, check=True)
+    assert list(tmp_path.iterdir()) == []

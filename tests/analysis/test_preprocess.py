@@ -9,6 +9,7 @@ from plantar_dash.analysis.profiles.lowess import lowess
 from plantar_dash.model.arrays import quantiles
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Phase, Signal
+from plantar_dash.readers import read_file
 from tests.builders import features, prepared, standing_foot
 
 HOT_SPOT_KPA = np.array([50, 50, 50, 200, 50, 50, 50, 50.0])
@@ -21,6 +22,19 @@ def test_lowess_without_interpolation_is_statsmodels(seed, samples, span):
     y = np.sin(x / 20) + 0.2 * random.standard_t(3, samples)
     ours = lowess(x, y[None], int(span * samples + 1e-10), stride=1)[0]
     assert ours == pytest.approx(reference_lowess(y, x, frac=span, return_sorted=False), abs=1e-6)
+
+
+def test_a_sensor_that_mostly_rests_is_fitted_closely_and_within_what_it_measured(real_data):
+    path, left_its_range = real_data / "insole" / "loadsol" / "poids_par_zone.txt", False
+    for recording in read_file(path.name, path.read_bytes())[1].recordings:
+        whole = ~np.isnan(recording.signal.values).any(axis=1)
+        x, ys = recording.signal.time_s[whole], recording.signal.values[whole].T.astype(float)
+        for y, ours in zip(ys, lowess(x, ys, len(x) // 20), strict=True):
+            reference = reference_lowess(y, x, frac=0.05, return_sorted=False)
+            left_its_range |= reference.min() < y.min() - np.ptp(y) / 2
+            assert y.min() <= ours.min() <= ours.max() <= y.max()
+            assert ours.mean() == pytest.approx(reference.clip(y.min(), y.max()).mean(), abs=0.01 * np.ptp(y))
+    assert left_its_range
 
 
 def gap_to_exact_lowess(preset, seed):

@@ -7,11 +7,11 @@ result to statsmodels' fit at every sample.
 import numba
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.machine import giving_way
 
 ROBUSTNESS_PASSES = 3
-ANCHORS_PER_WINDOW = 24
+ANCHORS_PER_WINDOW, _RESTING_ANCHORS = 24, 240
 _VECTOR_SAMPLES = 32  # What one turn of the compiled loop takes. A remainder would be summed one by one.
 
 # Reordered sums let the inner loop use vector instructions; NaN and infinity keep their meaning.
@@ -88,29 +88,42 @@ def _median(magnitudes: Floats) -> float:
 
 
 @_kernel
+def _robust_fit(x: Floats, ys: Floats, window: int, stride: int) -> tuple[Floats, Mask]:
+    """Also which rows were fitted exactly at most of their samples, as a sensor that mostly rests is."""
+    fitted, robustness, resting = np.empty_like(ys), np.ones_like(ys), np.zeros(len(ys), dtype=np.bool_)
+    _fit(x, ys, robustness, window, stride, fitted)
+    for _ in range(ROBUSTNESS_PASSES):
+        for row in range(len(ys)):
+            weights, total = robustness[row], 0.0
+            for j in range(len(x)):
+                weights[j] = abs(ys[row, j] - fitted[row, j])
+                total += abs(ys[row, j])
+            spread, rounding = 6 * _median(weights), max(1e-10 * total / len(x), 1e-300)
+            scale, resting[row] = max(spread, rounding), resting[row] or spread < rounding
+            for j in range(len(x)):
+                weights[j] = (1.0 - min(weights[j] / scale, 1.0) ** 2) ** 2
+        _fit(x, ys, robustness, window, stride, fitted)
+    return fitted, resting
+
+
+@_kernel
 def _smooth(x: Floats, ys: Floats, parts: Ints, most: int, stride: int) -> None:
     """In place, and in one call, so that another thread has Python to itself meanwhile."""
     for start, end in parts:
         window = min(most, end - start)
         if window < 4:  # The outermost samples have no weight, so the line would pass through the rest.
             continue
-        own, step = ys[:, start:end].copy(), stride or max(1, window // ANCHORS_PER_WINDOW)
-        fitted, robustness = np.empty_like(own), np.ones_like(own)
-        _fit(x[start:end], own, robustness, window, step, fitted)
-        for _ in range(ROBUSTNESS_PASSES):
-            for row in range(len(own)):
-                weights, total = robustness[row], 0.0
-                for j in range(len(weights)):
-                    weights[j] = abs(own[row, j] - fitted[row, j])
-                    total += abs(own[row, j])
-                # Where most samples are fitted exactly, residuals are rounding noise and must not set the scale.
-                scale = max(6 * _median(weights), 1e-10 * total / len(weights), 1e-300)
-                for j in range(len(weights)):
-                    weights[j] = (1.0 - min(weights[j] / scale, 1.0) ** 2) ** 2
-            _fit(x[start:end], own, robustness, window, step, fitted)
+        own = ys[:, start:end].copy()
+        fitted, resting = _robust_fit(x[start:end], own, window, stride or max(1, window // ANCHORS_PER_WINDOW))
         for row in range(len(own)):
+            line, least, highest = fitted[row], -np.inf, np.inf
+            if resting[row]:  # Few other samples keep any weight, so the fit is jagged and can run wild.
+                least, highest = own[row].min(), own[row].max()
+                if least < highest:
+                    fine = stride or max(1, window // _RESTING_ANCHORS)
+                    line = _robust_fit(x[start:end], own[row : row + 1], window, fine)[0][0]
             for j in range(end - start):
-                ys[row, start + j] = fitted[row, j]
+                ys[row, start + j] = min(max(line[j], least), highest)
 
 
 def lowess(x: Floats, ys: Floats, window: int, stride: int = 0, parts: Ints | None = None) -> Floats:
