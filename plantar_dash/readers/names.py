@@ -26,6 +26,22 @@ _PERSON_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _BARE_PREFIX = re.compile(r"p|v|id|pat|patient|sub|subj|subject|participant|volunteer", re.IGNORECASE)
+_TRIAL = re.compile(r"(trial|take|walk|run|rep|step|scan|test|static|stand)[ _-]?\d{1,2}", re.IGNORECASE)
+_DATE = r"(?:19|20)\d\d-\d\d-\d\d"
+_SPAN = r"\d{1,2}[ _-]?(?:day|week|month|year)s?"
+# One piece of a name. A word needs three letters, as the A of `P01_A` may be part of the ID.
+_PIECE = re.compile(
+    rf"(?:(?P<date>{_DATE})|(?P<session>{_SPAN}|{_SESSION_WORD}\d+|\d{{1,2}})"
+    r"|(?P<side>l|r|left|right|links|rechts)(?:[ _-]?foot)?|(?P<footwear>barefoot)"
+    rf"|(?P<trial>{_TRIAL.pattern}|[^\W\d_]{{3,}}))(?:[ _-]+|$)",
+    re.IGNORECASE,
+)
+# A hyphen may continue the ID, as in `S01-02`, so only a side may follow one.
+_ID_FIRST = re.compile(
+    rf"(?:(?P<date>{_DATE})[ _-]+)?(?P<id>[a-z]+[_-]?\d+)(?:(?:[ _][ _-]*|-(?=(?:[lr]|left|right)\b))(?P<rest>.+))?",
+    re.IGNORECASE,
+)
+_MORE_THAN_SESSION = re.compile(r"\d{1,2} .+|barefoot", re.IGNORECASE)
 
 
 def session_name(text: str) -> str:
@@ -49,9 +65,27 @@ def _person_and_session(name: str) -> tuple[str, str | None]:
     return person, session_name(last)
 
 
+def _in_any_order(name: str) -> dict[str, str]:
+    """The pieces of `P017_L_2` or `P017 2 redo`. As a person of its own, such a file would escape a withdrawal."""
+    if not (match := _ID_FIRST.fullmatch(name)) or not _is_person(match["id"]) or _TRIAL.fullmatch(match["id"]):
+        return {}
+    found, rest = {"participant": match["id"]}, " ".join(filter(None, (match["rest"], match["date"])))
+    while rest:
+        if not (piece := _PIECE.match(rest)):
+            return {}
+        role, rest = str(piece.lastgroup), rest[piece.end() :]
+        # The 02 of `S01_02_1` and the ABC of `S01_ABC_1` may be part of the ID.
+        if (role in found and role != "trial") or (role == "session" and "trial" in found):
+            return {}
+        found[role] = f"{found.get(role, '')} {piece[role]}".strip()
+    if "session" not in found and not _TRIAL.fullmatch(found.get("trial", "")):
+        found["session"] = found.pop("date" if "date" in found else "trial", "")  # As in `P017_baseline`.
+    return found
+
+
 def label_from_path(path: str) -> Label:
     """`P017_2_L.csv`, `P017/2_L.csv` and `P017/visit 2/left.csv` all name the same foot."""
-    name, side = stem(path), None
+    name, side, trial, footwear = stem(path), None, "", None
     if match := _SIDE_AT_END.search(name):
         name, side = name[: match.start()], SIDE_NAMES[match[1].casefold()]
     folders = [tidy(without_extension(folder)) for folder in path.split("/")[:-1]]
@@ -73,12 +107,21 @@ def label_from_path(path: str) -> Label:
         person, session = _person_and_session(folder)
     elif _is_person(folder) and (re.fullmatch(r"\d{1,2}|\D+", name) or _NAMED_SESSION.fullmatch(name)):
         person, session = folder, session_name(name)
+    elif _is_person(folder) and _TRIAL.fullmatch(name):
+        person, session, trial = folder, None, name
     else:
         person, session = _person_and_session(name)
+        is_plain = _PERSON.fullmatch(person) and not _MORE_THAN_SESSION.fullmatch(session or "")
+        if not is_plain and (pieces := _in_any_order(name)):
+            person, trial = pieces["participant"], pieces.get("trial", "")
+            session = session_name(pieces.get("session", pieces.get("date", "")))
+            side = side or SIDE_NAMES.get(pieces.get("side", "").casefold())
+            footwear = pieces.get("footwear", "").casefold() or None
     named = bool(person and (side or _PERSON.fullmatch(person)))
     if not named:
         person, session = name or stem(path) or "unnamed", None
-    return Label(person, session or folder_session or "1", side, identity="stated" if named else "guessed")
+    session = session or folder_session or "1"
+    return Label(person, session, side, trial, footwear=footwear, identity="stated" if named else "guessed")
 
 
 def _is_person(folder: str) -> bool:

@@ -181,11 +181,36 @@ def test_a_workbook_may_have_a_sheet_per_foot():
         "P017_baseline_R.csv": ("P017", "baseline", "right"),
         "P017_2.csv": ("P017", "2", None),
         "trial.csv": ("trial", "1", None),
+        "P017_left_2.csv": ("P017", "2", "left"),
+        "P017-L-2.csv": ("P017", "2", "left"),
+        "P017 baseline R.csv": ("P017", "baseline", "right"),
+        "P017_6 months_R.csv": ("P017", "6 months", "right"),
+        "P017_first visit_R.csv": ("P017", "first visit", "right"),
+        "2025-01-06_P017_L.csv": ("P017", "2025-01-06", "left"),
+        "P017_2_2025-01-06_L.csv": ("P017", "2", "left"),
+        "S01_02_1_L.csv": ("S01_02", "1", "left"),
+        "S01_ABC_2_L.csv": ("S01_ABC", "2", "left"),
+        "S01-ABC_L.csv": ("S01-ABC", "1", "left"),
+        "S01_R_017.csv": ("S01_R_017", "1", None),
     }.items(),
 )
 def test_names_and_folders_say_whose_foot_it_is(path, label):
     found = label_from_path(path)
     assert (found.participant, found.session, found.side) == label
+
+
+@pytest.mark.parametrize(
+    ("path", "label"),
+    {
+        "P017_2_L_redo.csv": "P017, session 2, redo, left foot",
+        "P017_2 eyes open.txt": "P017, session 2, eyes open, unknown foot",
+        "P017/visit 2/trial3_R.csv": "P017, session 2, trial3, right foot",
+        "P017_2_barefoot_L.csv": "P017, session 2, barefoot, left foot",
+    }.items(),
+)
+def test_further_words_in_a_name_make_no_new_participant(path, label):
+    found = label_from_path(path)
+    assert (str(found), found.is_barefoot) == (label, "barefoot" in path)
 
 
 def test_the_templates_can_be_read():

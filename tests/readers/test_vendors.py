@@ -189,3 +189,8 @@ def test_names_in_headers_go_nowhere(real_data, study, add, caplog):
     assert done[-1].status == "needs-input"
     catalogue = "\n".join(study.db.iterdump())
     assert not re.search("Zzyzx|1931-02", f"{done} {catalogue} {caplog.text}")
+
+
+def test_the_side_that_tekscan_appends_leaves_the_rest_of_the_name_its_meaning(real_data):
+    (foot,) = read_file("P017_baselineL.asf", samples.content(real_data / ONE_OF_EACH["tekscan"]))[1].recordings
+    assert str(foot.label) == "P017, session baseline, left foot"

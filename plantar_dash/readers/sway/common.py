@@ -21,7 +21,7 @@ def _label(path: str) -> Label:
     label, folder = label_from_path(path), label_from_path(path.rpartition("/")[0] + "/")
     if _NAMES_NOBODY.fullmatch(stem(path)) and folder.identity == "stated":
         return replace(folder, side=None, trial=stem(path))
-    return replace(label, side=None, trial=label.side or "")
+    return replace(label, side=None, trial=" ".join(filter(None, (label.trial, label.side))))
 
 
 def question_key(prefix: str, names: list[str]) -> str:

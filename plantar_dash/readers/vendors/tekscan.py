@@ -8,7 +8,7 @@ import numpy as np
 from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.model.units import CM_PER
-from plantar_dash.readers.names import SIDE_NAMES, label_from_path, stem
+from plantar_dash.readers.names import label_from_path, stem
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.vendors import common
 
@@ -59,5 +59,6 @@ def read(source: Source) -> Contents:
     )
     # The software ends each foot's file name in L or R, with nothing before it.
     if in_shoe and not label.side and (ending := re.fullmatch(r"(.*[^A-Z])([LR])", stem(source.path))):
-        label = replace(label, participant=ending[1], side=SIDE_NAMES[ending[2].casefold()])
+        spaced = label_from_path(f"{source.path.rpartition('/')[0]}/{ending[1]}_{ending[2]}")
+        label = replace(spaced, date=label.date, identity=label.identity)
     return Contents((Recording(label, layout, unit, Signal(time_s, frames[:, cells])),))
