@@ -11,6 +11,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Participant, participant_key
 from plantar_dash.model.recording import Rows
 from plantar_dash.model.units import CM_PER, KG_PER
+from plantar_dash.model.wording import listing
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
 from plantar_dash.readers.mapped import find_numbers
@@ -42,7 +43,12 @@ _SEXES = aliases(
 )
 _GROUPS = aliases({PATIENT: "patient patients", VOLUNTEER: "volunteer volunteers"})
 _SHEET_GROUPS = {"controlgroup": VOLUNTEER, "dmgroup": PATIENT}
-_SUMMARY_ROWS = {"total", "totals", "grandtotal", "sum", "summe", "mean", "average"}
+_SUMMARY = re.compile(r"(totals?|grand ?total|sum|summe|mean|average|median|sd)\W*|(total )?n ?= ?\d+", re.IGNORECASE)
+# Other columns reach viewers and exported workbooks, where people are to be known by their ID alone.
+_IDENTIFYING = re.compile(
+    r"(patient|participant|subject|full|first|last|given|family|sur|fore|vor|nach)?name|dob|dateofbirth|birth(date|day)"
+    r"|geburtsdatum|(home|email)?add?resse?|email|(tele|mobile)?phone(number|no)?|telefon"
+)
 
 _FACTORS = {
     "age_years": dict.fromkeys(("years", "y", "yrs", "jahre"), 1.0),
@@ -98,8 +104,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Contents:
     people: dict[str, Participant] = {}
-    rows = []
-    for header in headers(source):
+    rows, found = [], headers(source)
+    for header in found:
         for line, person in read_rows(header, source):
             known = people.get(participant_key(person.id), person)
             merged = known.updated_with(person)
@@ -111,7 +117,25 @@ def read(source: Source) -> Contents:
             rows.append((participant_key(person.id), Rows(header.grid.name, np.array([line]))))
     if not people:
         raise Refused("The sheet lists no participants. Add one row per person below the header.")
-    return Contents(participants=tuple(people.values()), participant_rows=tuple(rows))
+    return Contents(participants=tuple(people.values()), participant_rows=tuple(rows), notes=unread(found))
+
+
+def is_identifying(heading: str) -> bool:
+    return bool(_IDENTIFYING.fullmatch(split_unit(heading)[0]))
+
+
+def unread(found: list[Header]) -> tuple[str, ...]:
+    names = dict.fromkeys(f"“{name}”" for one in found for name in one.grid.head[one.row] if is_identifying(name))
+    return (f"Not read, so that people are known only by their ID: {listing(names)}.",) if names else ()
+
+
+def _without_summaries(data: HeadedTable) -> HeadedTable:
+    """A row of totals says so in place of an ID or, with no ID, in its first cell."""
+    ids = data.columns["id"]
+    first = dict(zip(data.table.columns[0].lines, data.table.columns[0].values(str), strict=True))
+    return data.keeping(
+        [not _SUMMARY.fullmatch(text or first[line]) for line, text in zip(ids.lines, ids.values(str), strict=True)]
+    )
 
 
 def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
@@ -119,9 +143,10 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     data.table.require_whole_rows(allow_short=True)
     if is_workbook := _is_thermogram_workbook(header):
         data = _without_foot_columns(data)
-    data = data.keeping([spelling(text) not in _SUMMARY_ROWS for text in data.columns["id"].values(str)])
+    data = _without_summaries(data)
     fields: dict[str, list[Any]] = {role: column.values(cell_text) for role, column in data.columns.items()}
     other = {column.name: column.values(cell_text) for column in data.unknown if column.name}
+    other = {name: values for name, values in other.items() if not is_identifying(name)}
     is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= set(map(spelling, other))
     other = {name: values for name, values in other.items() if is_about_person(fields["id"], values)}
 

@@ -20,6 +20,7 @@ def read(content, answers=None):
         CLEAN.encode("utf-16"),
         CLEAN.replace(",\n", "\n"),
         "Study list\n\n" + CLEAN + ",,,,,\nTotal,,,126,348,81.5\n",
+        CLEAN + "\nn = 2\nSD,,,4.2,8.5,\n",
         "ID;Group;Gender;Age (years);Height [m];Weight\n"
         "007;Patients;W;66;1,68;81,5 kg\nP018; VOLUNTEER ;male;60;180 cm;n/a\n",
         workbook(
@@ -31,7 +32,7 @@ def read(content, answers=None):
             ],
         ),
     ],
-    ids=["clean", "utf-16", "short row", "title and totals", "as typed", "workbook"],
+    ids=["clean", "utf-16", "short row", "title and totals", "count", "as typed", "workbook"],
 )
 def test_ordinary_variation_reads_like_the_clean_sheet(content):
     assert read(content) == PEOPLE
@@ -41,6 +42,21 @@ def test_only_the_participant_is_required_and_other_columns_are_kept():
     assert read("participant\nP1\n") == (Participant("P1"),)
     assert read("participant,risk category,HbA1c\nP1,3,7.1\n") == (
         Participant("P1", risk_category=3, other={"HbA1c": "7.1"}),
+    )
+
+
+@pytest.mark.parametrize("files", [("", "", ""), ("file,", "a.c3d,", "b.c3d,")], ids=["people", "trials"])
+def test_names_and_birth_dates_are_not_read(files):
+    text = "{}participant,Name,Date of birth,site\n{}P1,Ann Smith,1958-03-02,Ulm\n{}P1,A. Smith,1958-03-02,Ulm\n"
+    contents = read_file("sheet.csv", text.format(*files).encode())[1]
+    assert contents.participants == (Participant("P1", other={"site": "Ulm"}),)
+    assert "Smith" not in str(contents)
+    assert "“Name” and “Date of birth”" in contents.notes[0]
+
+
+def test_a_total_may_stand_before_the_column_of_ids():
+    assert read("site,participant,age\nUlm,P1,60\nTotal,,60\n") == (
+        Participant("P1", age_years=60, other={"site": "Ulm"}),
     )
 
 
@@ -65,3 +81,8 @@ def test_a_code_for_sex_is_asked_about():
 def test_bad_input_names_the_place(content, message):
     with pytest.raises(Refused, match=message):
         read(content)
+
+
+def test_a_condition_is_one_however_it_is_typed():
+    text = "file,participant,eyes\na.c3d,P1,open\nb.c3d,P1,closed\nc.c3d,P2,Open\nd.c3d,P2,CLOSED.\n"
+    assert [row.details["eyes"] for row in read_file("trials.csv", text.encode())[1].trials] == ["open", "closed"] * 2

@@ -70,6 +70,12 @@ def _days(column: Column, source: Source) -> list[float | None]:
     return [None if np.isnan(day) else day for day in days.tolist()]
 
 
+def _spelt_alike(texts: list[str | None]) -> list[str | None]:
+    """`Open` and `open.` are one condition, spelt as it first was."""
+    first: dict[str, str] = {}
+    return [text and first.setdefault(text.casefold().rstrip("."), text) for text in texts]
+
+
 def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[TrialRow], set[str]]:
     """The rows that name a file, and the headings that are about trials and not about people."""
     ids = data.columns["id"].values(str)
@@ -77,8 +83,8 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
     stated: list[str | None] = [*empty]
     dates, days, details, taken = stated, list[float | None](empty), {}, {files.name}
     for column in (*data.unknown, *(column for role, column in data.columns.items() if role != "id")):
-        name, texts = split_unit(column.name)[0], column.values(sheet.cell_text)
-        if column is files or not name:
+        name, texts = split_unit(column.name)[0], _spelt_alike(column.values(sheet.cell_text))
+        if column is files or not name or sheet.is_identifying(column.name):
             continue
         if _DAYS.fullmatch(name):
             days = _days(column, source)
@@ -112,8 +118,8 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
 
 def read(source: Source) -> Contents:
     people: dict[str, Participant] = {}
-    trials, places = [], []
-    for header in _headers(source):
+    trials, places, found = [], [], _headers(source)
+    for header in found:
         listed, data, taken = sheet.read_rows(header, source), header.read(), set[str]()
         data = data.keeping(np.isin(data.columns["id"].lines, [line for line, _ in listed]).tolist())
         if files := _file_column(data):
@@ -130,4 +136,6 @@ def read(source: Source) -> Contents:
             places.append((key, Rows(header.grid.name, np.array([line]))))
     if not trials:
         raise Refused("The sheet lists no trials. Add one row per file below the header.")
-    return Contents(participants=tuple(people.values()), participant_rows=tuple(places), trials=tuple(trials))
+    return Contents(
+        (), tuple(people.values()), sheet.unread(found), participant_rows=tuple(places), trials=tuple(trials)
+    )
