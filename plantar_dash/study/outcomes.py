@@ -32,10 +32,17 @@ def add(study: Study, batch: str, outcome: Outcome) -> None:
     )
 
 
+def latest_batch_name(study: Study) -> str | None:
+    rows = study.rows("SELECT batch FROM outcomes WHERE who = ? ORDER BY id DESC LIMIT 1", ACTOR.get().owner)
+    return rows[0][0] if rows else None
+
+
 def latest_batch(study: Study) -> list[Outcome]:
-    """The actor's own."""
-    own = "SELECT batch FROM outcomes WHERE who = ? ORDER BY id DESC LIMIT 1"
-    return _outcomes(study, f"batch = ({own})", ACTOR.get().owner)
+    """The actor's own, with only the last attempt at a file that was held."""
+    found = _outcomes(study, "batch = ?", latest_batch_name(study))
+    last = {one.path: one for one in found}
+    held = {one.path for one in found if one.question and one.sha256}
+    return [one for one in found if one.path not in held or one is last[one.path]]
 
 
 def needing_attention(study: Study) -> list[Outcome]:

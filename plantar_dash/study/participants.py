@@ -13,6 +13,8 @@ from plantar_dash.model.recording import Entry
 from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 
+_NUMBERED = re.compile(r"(?:([^\W\d_]+)[ _-]?)?0*(\d+)(?:\.0)?")
+
 
 def listed(study: Study) -> dict[str, Participant]:
     """Everyone on a participant sheet, by key."""
@@ -35,14 +37,14 @@ def merge(study: Study, people: Sequence[Participant]) -> tuple[int, int]:
 def _by_number(keys: Iterable[str]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for key in keys:
-        groups[re.sub(r"^0+(?=\d+$)|(?<=\d)\.0$", "", key)].append(key)
+        groups["".join(match.groups("")) if (match := _NUMBERED.fullmatch(key)) else key].append(key)
     return groups
 
 
 def sheet_rows(study: Study, entries: Iterable[Entry]) -> dict[str, Participant]:
     """The sheet's row for each recorded person who has one.
 
-    Spreadsheets turn 007 into 7, so the two are joined when nobody else has that number.
+    Spreadsheets turn 007 into 7 and people type P-7 for P007, so the two are joined when nobody else has that number.
     """
     sheet, keys = listed(study), {entry.label.key for entry in entries}
     rows = {key: sheet[key] for key in keys & sheet.keys()}
@@ -101,6 +103,6 @@ def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) ->
 
 def withdrawn_keys(study: Study) -> list[str]:
     keys = {key for key, fields in corrections.edits(study, corrections.PARTICIPANT).items() if fields.get("withdrawn")}
-    if any(key[:1].isdigit() for key in keys):  # Only a number can be spelt otherwise in the recordings.
+    if any(map(_NUMBERED.fullmatch, keys)):  # Only such an ID can be spelt otherwise in the recordings.
         keys |= {key for key, person in everyone(study).items() if person.withdrawn}
     return sorted(keys)

@@ -8,7 +8,7 @@ from plantar_dash.model.arrays import field_values, fingerprint, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PLAUSIBLE, Participant
 from plantar_dash.model.recording import Entry
-from plantar_dash.model.wording import listing
+from plantar_dash.model.wording import count, listing
 from plantar_dash.study import corrections, erasure, participants, recordings
 from plantar_dash.study.corrections import PARTICIPANT, RECORDING
 from plantar_dash.study.store import Study
@@ -105,6 +105,23 @@ def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:
         )
 
 
+def _named_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
+    """A file that named nobody is one person's. A foot left under the file's name would escape their withdrawal."""
+    label = entry.label
+    if "participant" not in changes or label.identity != "guessed" or (entry.imported_as or label).key != label.key:
+        return {}
+    file_of = recordings.files_of_recordings(study)
+    # A plate's trials are the steps of one walk, but a workbook's are its sheets, which may be several people's.
+    is_plate = entry.kind == "pressure" and not recordings.layout(study, entry.layout_key).in_shoe
+    return {
+        other.id: {name: changes[name] for name in ("participant", "session", "date", "footwear") if name in changes}
+        for other in recordings.of_participant(study, label.participant)
+        if other.id != entry.id
+        and (file_of[other.id], other.label.session) == (file_of[entry.id], label.session)
+        and (is_plate or other.label.trial == label.trial)
+    }
+
+
 def correct_recording(
     study: Study, entry_id: int, wanted: Mapping[str, Any], reason: str = "", seen: str | None = None
 ) -> bool:
@@ -116,8 +133,11 @@ def correct_recording(
         if not (changes := _differing(before, wanted)):
             return False
         _check(study, entry, changes)
-        corrections.apply(study, RECORDING, {entry_id: changes}, f"{entry.title}: {_words(before, changes)}", reason)
-        _settle(study, [entry_id])
+        along = _named_along(study, entry, changes)
+        words = f"{entry.title}: {_words(before, changes)}"
+        words += f", with {count(len(along), 'more recording')} of its file" * bool(along)
+        corrections.apply(study, RECORDING, {entry_id: changes} | along, words, reason)
+        _settle(study, [entry_id, *along])
     return True
 
 

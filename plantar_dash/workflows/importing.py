@@ -298,5 +298,8 @@ def answer_question(study: Study, outcome_id: int, answer: str, progress: Progre
             items = [Item(name, file.stat().st_size, file.read_bytes) for name, file in files]
             # One file can raise both conflicts; whichever is not asked about destroys nothing.
             others = dict.fromkeys(_PER_FILE, "keep-both") if question.key in _PER_FILE and answer != SKIP else {}
-            return _import_items(study, items, others | {question.key: answer}, progress)
+            # The answer must not push the rest of its upload off the page.
+            is_shown = bool({held.id for held in group} & {one.id for one in outcomes.latest_batch(study)})
+            batch = outcomes.latest_batch_name(study) if is_shown else None
+            return _import_items(study, items, others | {question.key: answer}, progress, batch)
     raise Refused("That question has already been answered.")

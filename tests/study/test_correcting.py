@@ -8,7 +8,8 @@ from plantar_dash.workflows import correcting
 from plantar_dash.workflows.cohort import current_fingerprint
 from plantar_dash.workflows.preprocessing import prepare
 from plantar_dash.workflows.profiles import KIND
-from tests.builders import recording
+from tests.builders import recording, rows_of, values
+from tests.readers.test_plain import workbook
 from tests.study.test_profiles import feet_files, run
 
 
@@ -101,3 +102,27 @@ def test_importing_again_undoes_no_correction(feet, add):
     assert [outcome.status for outcome in done] == ["duplicate", "imported"]
     person = participants.everyone(feet)["p0"]
     assert (person.age_years, person.sex) == (61, "f")
+
+
+def test_naming_one_foot_of_a_nameless_file_names_the_other(study, add):
+    add({"export.xlsx": workbook(Left=rows_of(values(1)), Right=rows_of(values(2)))})
+    correcting.correct_recording(study, 1, {"participant": "P2", "session": "3", "activity": "walking"})
+    assert [(str(entry.label), entry.set.activity) for entry in recordings.entries(study)] == [
+        ("P2, session 3, left foot", "walking"),
+        ("P2, session 3, right foot", "standing"),
+    ]
+    undo_latest(study)
+    assert list(participants.everyone(study)) == ["export"]
+
+
+def test_the_sheets_of_a_nameless_workbook_are_named_one_by_one(study, add):
+    add({"export.xlsx": workbook(Monday=rows_of(values(1)), Tuesday=rows_of(values(2)))})
+    correcting.correct_recording(study, 1, {"participant": "P2"})
+    assert sorted(participants.everyone(study)) == ["export", "p2"]
+
+
+def test_a_withdrawal_on_the_sheet_holds_for_recordings_that_spell_the_id_otherwise(study, add):
+    add({"sheet.csv": "participant,age\nP4,40\n"})
+    correcting.correct_participant(study, "p4", {"withdrawn": True})
+    add({"P04_1_L_redo.csv": recording()})
+    assert participants.withdrawn_keys(study) == ["p04", "p4"]

@@ -129,3 +129,20 @@ def test_a_fault_in_a_reader_refuses_that_file_and_logs_nothing_about_the_patien
     assert statuses(add({"SECRET_1_L.csv": recording(), "s.csv": "participant\nP1\n"})) == ["refused", "imported"]
     assert "KeyError" in caplog.text
     assert "SECRET" not in caplog.text
+
+
+def test_an_id_typed_without_its_zeros_joins_the_only_one_with_that_number(study, add):
+    files = {f"{name}_1_L.csv": recording(seed) for seed, name in enumerate(("P04", "P06", "P07", "P007", "V04"))}
+    add(files | {"sheet.csv": "participant,age\nP4,40\nP-06,60\nP7,70\n"})
+    ages = {key: person.age_years for key, person in participants.everyone(study).items()}
+    assert ages == {"p04": 40, "p06": 60, "p07": None, "p007": None, "v04": None, "p7": 70}
+
+
+def test_an_answer_keeps_the_rest_of_its_upload_in_view(study, add):
+    add({"P1_1_L.csv": recording(1), "sheet.csv": "participant,sex\nP1,1\nP2,2\n", "empty.csv": ""})
+    answer_question(study, waiting_files(study)[0][0].id, "1-is-male")
+    assert sorted((one.file, one.status) for one in outcomes.latest_batch(study)) == [
+        ("P1_1_L.csv", "imported"),
+        ("empty.csv", "refused"),
+        ("sheet.csv", "imported"),
+    ]

@@ -39,7 +39,7 @@ def test_an_unknown_table_is_mapped_once_for_the_whole_batch(dashboard, study, r
     expect(page.locator("#problem")).to_contain_text("Choose the sensors' unit")
     page.select_option("#map-unit", "raw")
     page.get_by_role("button", name="Save and import").click()
-    expect(page.get_by_text("2 files: 2 imported")).to_be_visible()
+    expect(page.get_by_text("3 files: 1 refused and 2 imported")).to_be_visible()
     page.set_input_files("#files-input", folder / "P02" / "0.csv")
     expect(page.get_by_text("1 file: 1 imported")).to_be_visible()
 

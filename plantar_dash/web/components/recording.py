@@ -26,10 +26,13 @@ def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
 
 
 def _to_correction(entry: Entry) -> list[Any]:
-    onwards = ui.go("Correct it", ui.address("/preprocessing/correct", recording=entry.id))
+    onwards = [ui.go("Correct or exclude it", ui.address("/preprocessing/correct", recording=entry.id))]
+    if entry.kind == "thermogram" and entry.label.side is None:
+        onwards.append(ui.go("Outlines", ui.address("/temperature/outlines", image=entry.id), primary=False))
+    actions = ui.for_staff(html.Div(onwards, className="d-flex gap-2 justify-content-center align-items-center"))
     return [
         *doubts(entry, offer_correction=False),
-        ui.empty("activity", "This is no pressure recording", entry.title, onwards),
+        ui.empty("activity", entry.title, f"From {entry.file}. Only pressure recordings have traces.", actions),
     ]
 
 

@@ -64,7 +64,7 @@ def _identity(entry: Entry) -> html.Section:
     ]
     actions = [
         ui.small_button("Confirm the detected side", "confirm-side", hidden=not label.side_detected),
-        ui.small_button("Swap left and right", "swap-sides"),
+        ui.small_button("Swap left and right", "swap-sides", hidden=not label.side),
     ]
     return ui.card(
         "Whose is it?", html.Div(fields, className="columns"), ui.caption(f"From {entry.path}"), beside=actions

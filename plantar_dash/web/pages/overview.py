@@ -111,8 +111,11 @@ def layout(study: Study, _query: Query) -> list[Any]:
             mixed,
         ),
         ui.stats(
-            *((f"{people:,}", group_words(group)) for group, people in list(held.people_by_group.items())[:4]),
-            (f"{held.sessions:,}", "sessions"),
+            *(
+                (f"{people:,}", group_words(group).removesuffix("s" * (people == 1)))
+                for group, people in list(held.people_by_group.items())[:4]
+            ),
+            (f"{held.sessions:,}", "session" if held.sessions == 1 else "sessions"),
             *[(recorded, "of pressure recorded")] * bool(held.feet),
         ),
         latest,

@@ -32,7 +32,7 @@ def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
     in_order = sorted(member.recordings, key=lambda entry: entry.label.time_order)
     latest = {entry.label.side: profile_of[entry.id] for entry in in_order if entry.id in profile_of}
     last = in_order[-1].label if in_order else None
-    when = last and " · ".join(filter(None, (last.date, f"session {last.session}")))
+    when = last and " · ".join(filter(None, (last.date, f"session {last.session}" * (last.session != last.date))))
     person = member.person
     return [
         person.id,
@@ -47,7 +47,7 @@ def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
 def layout(study: Study, _query: controls.Query) -> list[Any]:
     if not (members := roster(study)):
         return tabs.page(PATH, ui.no_recordings())
-    profile_of, source = {}, "Find profiles to see each foot's here."
+    profile_of, source = {}, "Each foot's profile shows here once profiles have been found."
     if found := results.requested(study, {}):
         stored, result = found
         names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}
