@@ -20,7 +20,7 @@ def confusion_matrix(counts: list[list[int]], names: Sequence[str], true: str, p
     return theme.figure(
         [cells],
         min(420, 150 + 42 * len(labels)),
-        meta=theme.NARROW,
+        meta=theme.NARROW if len(labels) <= 2 else None,
         xaxis=theme.axis(predicted, **plain),
         yaxis=theme.axis(true, autorange="reversed", **plain),
     )

@@ -71,7 +71,7 @@ def steps_on_footprint(walk: Walk, side: Side | None, unit: str | None, height: 
     return _on_foot(data, height, max(width, WIDTH))
 
 
-def membership_bars(memberships: Floats) -> theme.Figure:
+def membership_bars(memberships: Floats, height: int) -> theme.Figure:
     """One bar per step, sorted by model and then by how firmly it belongs."""
     order = np.lexsort((-memberships.max(axis=1), memberships.argmax(axis=1)))
     ranks = evenly(len(order), _MOST_BARS)
@@ -86,7 +86,7 @@ def membership_bars(memberships: Floats) -> theme.Figure:
     ]
     return theme.figure(
         bars,
-        220,
+        height,
         xaxis=theme.axis("Steps, sorted by model", showgrid=False),
         yaxis=theme.axis("Membership (%)", range=[0, 100]),
         **{"barmode": "stack", "bargap": 0, "showlegend": True, "hovermode": "x unified"},

@@ -41,26 +41,36 @@ class InsoleView:
         dots = self._dots(sensors, colour, 19, line={"color": theme.PAPER, "width": 1})
         return dots | {"mode": "markers+text", "textfont": font}
 
-    def _figure(self, *data: dict[str, Any], backdrop: float = 0.45) -> theme.Figure:
+    def _figure(self, *data: dict[str, Any], backdrop: float = 0.45, below_px: int = 0) -> theme.Figure:
         x, y = theme.rounded(self._all.T)
         marker = {"color": _PALE, "size": max(2.5, backdrop * self._size_px)}
         every = {"x": x, "y": y, "mode": "markers", "marker": marker, "hoverinfo": "skip"}
         hidden = {"visible": False, "fixedrange": True}
         axes = {"xaxis": hidden | {"scaleanchor": "y"}, "yaxis": hidden | {"range": self._y_range}}
-        return theme.figure([*self._outline, every, *data], _HEIGHT_PX, margin=dict.fromkeys("lrtb", 2), **axes)
+        margin = dict.fromkeys("lrt", 2) | {"b": 2 + below_px}
+        return theme.figure([*self._outline, every, *data], _HEIGHT_PX + below_px, margin=margin, **axes)
 
     def chosen(self, sensors: Sequence[int], colour: Any) -> theme.Figure:
         return self._figure(self._numbered(sensors, colour))
 
     def load(self, values: Floats, top: float, unit: str, ringed: Sequence[int] = ()) -> theme.Figure:
         """From 0 to `top`, which maps that are compared share."""
-        bar = {"title": {"text": unit, "side": "top"}, "thickness": 8, "len": 0.5, "outlinewidth": 0, "x": 0.9}
+        bar = {
+            **{
+                "title": {"text": unit, "side": "bottom"},
+                "thickness": 8,
+                "outlinewidth": 0,
+                "tickangle": 0,
+                "nticks": 4,
+            },
+            **{"orientation": "h", "lenmode": "pixels", "len": 150, "y": 0, "yanchor": "top", "ypad": 2},
+        }
         scale = {"colorscale": theme.LOAD_SCALE, "cmin": 0, "cmax": top, "colorbar": bar}
         levels = theme.rounded(values, 1 if top > 20 else 4)
         dots = self._dots(range(len(values)), levels, self._size_px, line={"width": 0.4, "color": "#d8cfa6"}, **scale)
         dots["hovertemplate"] = f"Sensor %{{text}}: %{{marker.color}} {unit}<extra></extra>"
         rings = self._dots(ringed, theme.INK, self._size_px + 3, symbol="circle-open", line={"width": 1.5})
-        return self._figure(dots, rings | {"hoverinfo": "skip", "hovertemplate": None})
+        return self._figure(dots, rings | {"hoverinfo": "skip", "hovertemplate": None}, below_px=50)
 
     def _edges(self, edges: Sequence[tuple[int, int]]) -> dict[str, Any]:
         ends = theme.rounded(self._points[np.array(edges, dtype=int).reshape(-1, 2)])

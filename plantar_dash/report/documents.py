@@ -6,7 +6,7 @@ from datetime import date
 from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
-from plantar_dash.report import comparisons, follow_up, person, sentences, tables, thermal_person
+from plantar_dash.report import comparisons, follow_up, person, sentences, sway_trials, tables, thermal_person
 from plantar_dash.report import study as about
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
@@ -57,7 +57,7 @@ def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
             "Who is in each profile",
             table=summary,
             text_columns=3,
-            notes=["Mean ± standard deviation over people.", *unusual],
+            notes=["Mean ± standard deviation over people. Someone whose feet differ is counted in both.", *unusual],
         ),
         Section(
             "Exclusions",
@@ -111,6 +111,8 @@ def participant_report(
             *old, new = view_visits(study, [v for v in walks[: walks.index(last) + 1] if v.set == last.set][-2:])
             sections.append(follow_up.footwear_section(old[0] if old else None, new, FootwearRule()))
     sections.append(temperature)
+    if not every:  # Beside pressure, sway would need a third page.
+        sections.append(sway_trials.section(study, member))
     first = Section("", lead, person.risk_facts(member.person))
     subtitle = (
         f"Plantar pressure report · printed {date.today()}" + " · withdrawn from the study" * member.person.withdrawn

@@ -12,6 +12,7 @@ from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import listing, sentence_case
 from plantar_dash.report.document import Fact, Picture, Section, Tone
 from plantar_dash.report.person import profile_words, side_of
+from plantar_dash.report.sentences import is_unreliable
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.person import FootView, VisitView
 
@@ -46,9 +47,11 @@ def timeline_section(views: Sequence[VisitView], height: int = 190, *, one_row: 
                 lead.append(f"The {side_of(foot)} foot changed from {last[view.visit.set]}, to {words} ({view.visit}).")
             last[view.visit.set] = words
     compared = any(foot.placement for view in views for foot in view.feet) and len(views) > 1
+    doubtful = bool(lead) and any(view.reference and is_unreliable(view.reference) for view in views)
+    caution = ["Between profiles that are not reliable, a change may mean nothing."] * doubtful
     return Section(
         "Sessions over time",
-        lead[-3:] or ["No foot has changed its profile."] * compared,
+        [*lead, *caution][-3:] or ["No foot has changed its profile."] * compared,
         pictures=[[one for row in rows for one in row]] if one_row else [row for row in rows if row],
         scale="pressure",
     )
@@ -102,6 +105,7 @@ def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearR
         )
 
     facts, lead, rows, regions = [], [], list[list[Cell]](), list[str]()
+    findings: list[Finding] = []
     for foot in after.feet:
         old = before.foot(foot.entry.label.side) if before else None
         check = check_footwear(old.load if old else None, foot.load, rule)
@@ -109,6 +113,7 @@ def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearR
             fact(foot, f"below {rule.below_kpa:g} kPa", check.below_limit),
             fact(foot, f"{100 * rule.lower_by:g}% lower", check.reduced),
         ]
+        findings += [check.below_limit, check.reduced]
         if check.moved_to:
             lead.append(f"Load has moved to {listing(check.moved_to)} in the {side_of(foot)} foot.")
         if (
@@ -121,12 +126,14 @@ def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearR
             for when, load in (("before", old.load), ("after", foot.load)):
                 peaks = dict(zip(load.regions, load.peak_kpa.round().astype(int).tolist(), strict=True))
                 rows.append([f"{side_of(foot).capitalize()}, {when}", *map(peaks.get, regions)])
+    if len({(one.verdict, one.reason) for one in findings}) == 1 and findings[0].verdict == "not assessable":
+        facts, lead = [], [f"Not assessable. {findings[0].reason}"]
     rule_words = (
         f"Relief is shown when the peak pressure in walking is below {rule.below_kpa:g} kPa, or "
         f"{100 * rule.lower_by:g}% lower than "
         "before wherever it was high. IWGDF 2023 gives 200 kPa and 30%."
     )
-    compared = f"Before: {before.visit}. After: {after.visit}." if before else f"Of {after.visit}."
+    compared = f"Before: {before.visit}. After: {after.visit}." if before else f"Recorded: {after.visit}."
     return Section(
         "Footwear check",
         [" ".join(lead)] * bool(lead),

@@ -90,9 +90,12 @@ def composition_section(result: Gait) -> Section:
 
     groups = steps_by(_group_of(result, walker) for walker in sample.walkers)
     sides = steps_by(walker.entry.label.side or "side not known" for walker in sample.walkers)
-    pictures = [Picture(membership_bars(result.memberships), "Memberships (fuzzy c-means)")]
+    numbered = [f"Model {number}" for number in range(1, len(titles) + 1)]  # Names would crowd out the bars.
+    by_group = groups_by_profile(numbered, groups, "Steps")
+    shares = membership_bars(result.memberships, by_group["layout"]["height"])
+    pictures = [Picture(shares, "How firmly each step belongs (fuzzy c-means)")]
     if len(groups) > 1:
-        pictures.append(Picture(groups_by_profile(titles, groups, "Steps"), "Composition by group"))
+        pictures.append(Picture(by_group, "Composition by group"))
     parts = [*(groups.items() if len(groups) > 1 else []), *sides.items()]
     rows: list[list[Cell]] = [
         [title, int((result.labels == i).sum()), *(steps[i] for _, steps in parts)] for i, title in enumerate(titles)
@@ -121,7 +124,10 @@ def identification_section(result: Gait) -> Section:
         facts=[Fact(f"{share:.0%}", f"{KERNELS[kernel]} kernel") for kernel, share in found.agreement.items()],
         pictures=[[Picture(confusion_matrix(found.confusion, names, "By the clustering", "By the SVM"))]],
         table=Table(["Held-out fold", *map(str, range(1, len(found.folds) + 1))], folds),
-        notes=[f"The folds are {split}. {NOT_DIAGNOSTIC}"],
+        notes=[
+            "The SVM (support vector machine) is a classifier, tested on steps that it did not learn from.",
+            f"The folds are {split}. {NOT_DIAGNOSTIC}",
+        ],
     )
 
 

@@ -13,6 +13,7 @@ from plantar_dash.figures.person import against_volunteers
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.wording import count, listing
 from plantar_dash.report.document import Fact, Picture, Section
+from plantar_dash.report.sentences import is_unreliable, region_key
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.person import LEAST_VOLUNTEERS, FootView, VisitView, VolunteerRange
 
@@ -58,10 +59,14 @@ def profile_words(view: VisitView, foot: FootView) -> str:
 
 
 def headline(view: VisitView) -> str:
+    """A profile that should not be read as real is no finding."""
     words = [profile_words(view, foot) for foot in view.feet]
-    if not view.feet or not view.feet[0].placement:
-        peaks = [f"{f.layout.region_names[int(np.argmax(f.features.mean_rpp))]} ({side_of(f)})" for f in view.feet]
-        return f"The load is highest at {listing(peaks)}." if peaks else "This session cannot be analysed."
+    if not view.feet or not view.feet[0].placement or (view.reference and is_unreliable(view.reference)):
+        regions = [foot.layout.region_names[int(np.argmax(foot.features.mean_rpp))] for foot in view.feet]
+        peaks = [f"{region} ({side_of(foot)})" for region, foot in zip(regions, view.feet, strict=True)]
+        if len(regions) == 2 and regions[0] == regions[1]:
+            peaks = [f"{regions[0]} in both feet"]
+        return f"The mean load is highest at {listing(peaks)}." if peaks else "This session cannot be analysed."
     if len(words) == 2 and words[0] == words[1]:
         return f"Both feet: {words[0]}."
     return " ".join(f"{side_of(foot).capitalize()} foot: {own}." for foot, own in zip(view.feet, words, strict=True))
@@ -70,8 +75,12 @@ def headline(view: VisitView) -> str:
 def reference_words(view: VisitView) -> str:
     if view.stored is None or view.reference is None:
         return f"There are no profiles of this kind of recording yet ({view.visit.set})."
-    verdict = view.reference.trust.verdict if view.reference.trust else "not checked"
-    return f"Compared with {view.stored.title}, from {count(len(view.reference.people), 'person')}; verdict: {verdict}."
+    source = f"{view.stored.title}, from {count(len(view.reference.people), 'person')}"
+    if is_unreliable(view.reference):
+        return f"{source}, found no reliable profiles: the nearest is only a likeness, not a type of foot."
+    return (
+        f"Compared with {source}; verdict: {view.reference.trust.verdict if view.reference.trust else 'not checked'}."
+    )
 
 
 def _margin_words(view: VisitView, foot: FootView) -> str:
@@ -161,11 +170,11 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
     figure = against_volunteers(regions, {side_of(foot): foot.features.mean_rpp for foot in view.feet}, usual, height)
     table = Table(["Relative pressure", *regions], rows)
     return Section(
-        "Each region against the volunteers' range",
+        "Each region against the volunteers' range" if usual else "Each region",
         [" ".join(lead)],
         pictures=[[Picture(figure)]],
         table=table,
-        notes=[about],
+        notes=[about, *region_key(regions)],
     )
 
 
@@ -173,7 +182,10 @@ def load_section(view: VisitView) -> Section:
     loads = {side_of(foot): foot.load for foot in view.feet if isinstance(foot.load, Load)}
     missing = [f"{side_of(foot).capitalize()} foot: {foot.load}" for foot in view.feet if isinstance(foot.load, str)]
     if not loads:
-        return Section("Load in real units", ["Not available. " + " ".join(missing)])
+        reasons = {foot.load for foot in view.feet if isinstance(foot.load, str)}
+        return Section(
+            "Load in real units", [" ".join(["Not available.", *(missing if len(reasons) > 1 else reasons)])]
+        )
     regions, walking = (
         list(dict.fromkeys(name for load in loads.values() for name in load.regions)),
         view.visit.set.activity == "walking",

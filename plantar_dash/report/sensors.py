@@ -15,6 +15,7 @@ from plantar_dash.figures.sensor_maps import InsoleView
 from plantar_dash.model import layouts
 from plantar_dash.model.wording import count
 from plantar_dash.report.document import Document, Picture, Section
+from plantar_dash.report.sentences import region_key
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.sensors import Insole, Sensors
 
@@ -101,6 +102,7 @@ class View:
             for name, one in self.sets.items()
         ]
         note = (
+            "The tree groups sensors that rise and fall together, and takes one of each group. "
             "Sensors are chosen, and a linear map from them to all sensors is fitted, on the first half of each "
             "recording. The signal kept is that map's pooled R² on the second half. It holds for these feet and shoes; "
             "other people were not tested."
@@ -119,11 +121,11 @@ class View:
         maps = [Picture(self._drawn.load(real, top, self._unit), "Measured", "All sensors")]
         for name, one in self.sets.items():
             values = held_out.rebuilt(one.sensors, real)
-            error = f"Rebuilt; typical error {np.sqrt(np.mean((values - real) ** 2)):.3g} {self._unit}"
+            error = f"Rebuilt; off by {np.sqrt(np.mean((values - real) ** 2)):.3g} {self._unit} here"
             maps.append(Picture(self._drawn.load(values, top, self._unit, one.sensors), name, error, COLOURS[name]))
         note = (
             f"{self.insole.label}, at {self.reduction.excerpt_s[self.frame]:.2f} s, in the held-out half. The maps "
-            "share one scale. Rings mark the sensors used, and the error is the root mean square over all that vary."
+            "share one scale. Rings mark the sensors used, and the error is the root mean square at this moment only."
         )
         return Section("Measured and rebuilt pressure", pictures=[maps], notes=[note])
 
@@ -147,7 +149,7 @@ class View:
         note = "Positions are shares of the foot's length and width as drawn. To build an insole, go by sensor number."
         table = self.positions(BEST)
         unnamed = Table(table.columns[1:], [row[1:] for row in table.rows])
-        return Section("The chosen positions", table=unnamed, notes=[note])
+        return Section("The chosen positions", table=unnamed, notes=[note, *region_key(layouts.STANDARD.region_names)])
 
     def grouping(self) -> list[str]:
         """The finding, and then what qualifies it."""

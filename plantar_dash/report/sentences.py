@@ -1,6 +1,7 @@
 """Findings and settings in plain words, the same on a page and on the command line."""
 
 import statistics
+from collections.abc import Sequence
 
 from plantar_dash.analysis.clustering.search import MIN_PROFILE_COVER, MIN_PROFILE_PEOPLE, SILHOUETTE_BANDS
 from plantar_dash.analysis.clustering.stability import NULL_COHORTS
@@ -31,12 +32,21 @@ VERDICTS = {
 }
 
 
+def region_key(regions: Sequence[str]) -> list[str]:
+    """A note for the standard regions, whose names are abbreviations."""
+    return ["D1 is the big toe, and MTB-1 to MTB-5 are the metatarsals."] * ("MTB-1" in regions)
+
+
+def is_unreliable(result: Profiles) -> bool:
+    return result.trust is not None and result.trust.verdict == "no reliable profiles"
+
+
 def headline(result: Profiles) -> str:
     profiles = sum(cluster.is_profile for cluster in result.clusters)
     feet = count(len(result.feet), "synthetic foot" if result.set.synthetic else "foot")
     noun = "foot profile" if result.layout.quantity == "pressure" else "temperature profile"
     found = count(profiles, noun) if profiles else f"No {noun}"
-    if result.trust and result.trust.verdict == "no reliable profiles":
+    if is_unreliable(result):
         found = "No reliable profiles"
     elif result.trust:
         found = count(profiles, f"{result.trust.verdict} {noun}")

@@ -120,7 +120,8 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
         )
         for c in result.shown
     ]
-    lead = " ".join(filter(None, [sentences.verdict(result), sentences.patients_only(result)]))
+    warning = sentences.VERDICTS["no reliable profiles"] * sentences.is_unreliable(result)
+    lead = " ".join(filter(None, [warning, sentences.verdict(result), sentences.patients_only(result)]))
     return Section(
         sentences.headline(result),
         [lead],
@@ -136,13 +137,20 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
         f". Feet by group: {', '.join(f'{g} {n}' for g, n in by_group.most_common())}." if by_group else "."
     )
     words += f" Body weight {tables.mean_and_sd(weights)} kg." if len(weights) > 1 else ""
-    if result.trust and result.trust.verdict != "no reliable profiles" and cluster.number in result.trust.stability:
+    if sentences.is_unreliable(result):
+        words += " Not a reliable profile."
+    elif result.trust and cluster.number in result.trust.stability:
         words += f" Stability {result.trust.stability[cluster.number]:.2f}."
     words += " Found only in patients." * sentences.is_patients_only(result, cluster)
     boxes = Picture(region_boxes(result.layout, cluster.members_box, height=380 if with_foot else 190))
     row = [Picture(foot_map(result.layout, cluster.mean_rpp, height=380)), boxes] if with_foot else [boxes]
+    notes = ["Boxes hold the middle half of the samples.", *sentences.region_key(result.layout.region_names)]
     return Section(
-        f"{cluster.title}: {cluster.name}", [words], pictures=[row], scale=result.layout.quantity if with_foot else None
+        f"{cluster.title}: {cluster.name}",
+        [words],
+        pictures=[row],
+        scale=result.layout.quantity if with_foot else None,
+        notes=notes * (with_foot or cluster is result.shown[0]),
     )
 
 
@@ -151,11 +159,12 @@ def groups_section(result: Profiles) -> Section | None:
         return None
     counts = {name: [len(tables.owners(result, cluster, name)) for cluster in result.shown] for name in names}
     figure = groups_by_profile([f"{c.number} {c.name}" for c in result.shown], counts)
-    return Section(
-        "The groups",
-        [sentences.patients_only(result) or "No profile was found in patients alone."],
-        pictures=[[Picture(figure)]],
+    otherwise = (
+        "No profile was found in patients alone."
+        if all(cluster.is_profile for cluster in result.shown)
+        else "These clusters hold too few people to compare the groups."
     )
+    return Section("The groups", [sentences.patients_only(result) or otherwise], pictures=[[Picture(figure)]])
 
 
 def slides(result: Profiles) -> list[Section]:

@@ -21,6 +21,7 @@ INDICES = ("Calinski-Harabasz (high is good)", "Davies-Bouldin (low is good)", "
 FEATURES = ("Amplitude", "SD", "Frequency")
 DESCRIPTIVE = "This only describes: slots of one person are related, and the patterns came from the same data."
 _MOST_PEOPLE, _MOST_VISITS, _MOST_VALUES = 60, 6, 8
+_PEOPLE_PER_HALF_PAGE = 12
 
 
 def run_words(run: Run) -> str:
@@ -75,7 +76,9 @@ def centres_section(result: Sway, run: Run, options: Mapping[str, str]) -> Secti
     ]
     what = "its most typical slot (medoid)" if run.centroid == "pam" else "the average of its slots, aligned in time"
     note = f"Each pattern is drawn by {what}. ML is side to side, and AP front to back."
-    return Section("Each pattern's centre", pictures=[pictures], notes=[note])
+    slot = f"A slot is {run.slot_s:g} s of a trial."
+    names = "; ".join(f"{number} {name}" for number, name in enumerate(run.names, 1))
+    return Section("Each pattern's centre", [f"{names}."], pictures=[pictures], notes=[slot, note])
 
 
 def _is_few(values: list[Any]) -> bool:
@@ -125,12 +128,13 @@ def _visits(result: Sway, run: Run) -> dict[str, list[tuple[str, list[int]]]]:
     return {name: people[name] for name in sorted(people, key=natural_order)}
 
 
-def over_time_section(result: Sway, run: Run) -> Section:
+def over_time_section(result: Sway, run: Run, per_picture: int = _MOST_PEOPLE) -> Section:
     people = _visits(result, run)
     shown = {name: own[:_MOST_VISITS] for name, own in list(people.items())[:_MOST_PEOPLE]}
     more = f"At most {_MOST_PEOPLE} people and {_MOST_VISITS} trials each are drawn; the workbook has all."
-    picture = Picture(figures.over_time(shown, run.k))
-    return Section("Each person's patterns over time", pictures=[[picture]], notes=[more] * (shown != people))
+    parts = (dict(list(shown.items())[i : i + per_picture]) for i in range(0, len(shown), per_picture))
+    pictures = [[Picture(figures.over_time(part, run.k))] for part in parts]
+    return Section("Each person's patterns over time", pictures=pictures, notes=[more] * (shown != people))
 
 
 def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
@@ -147,7 +151,10 @@ def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section
 
 def differences_words(result: Sway, run: Run) -> str:
     sizes = [sum(bool(test.pairs) for test in run.post_hoc[i::3]) for i in (0, 2)]
-    return f"Of {len(result.variables)} variables, {sizes[0]} differ in amplitude and {sizes[1]} in frequency."
+    return (
+        f"The patterns differ in how far they sway (amplitude) in {sizes[0]} of {len(result.variables)} variables, "
+        f"and in how fast (frequency) in {sizes[1] or 'none'}."
+    )
 
 
 def post_hoc_section(result: Sway, run: Run) -> Section:
@@ -212,7 +219,8 @@ def document(result: Sway, options: Mapping[str, str]) -> Document:
     sections = [
         Section("", [f"{headline(result, run)} {steadiness(result, run)}"]),
         *(part(result, run, options) for part in (centres_section, characteristics_section, boxes_section)),
-        *(part(result, run) for part in (indices_section, post_hoc_section, over_time_section)),
+        *(part(result, run) for part in (indices_section, post_hoc_section)),
+        over_time_section(result, run, _PEOPLE_PER_HALF_PAGE),
     ]
     return Document("Postural sway", f"{run_words(run)} · {settings_words(result)}", result.set.synthetic, sections)
 

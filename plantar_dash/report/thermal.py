@@ -51,11 +51,12 @@ def asymmetry_words(result: Thermal) -> str:
     ]
     if not parts:
         return ""
+    differs = f"A site differs by more than {LIMIT_C} °C between the feet in {listing(parts)}."
+    days = {(foot.entry.label.key, foot.entry.label.date) for foot in result.feet if foot.entry.label.date}
     confirmed = sum(bool(pair.confirmed) for pair in result.pairs)
-    return (
-        f"A site differs by more than {LIMIT_C} °C between the feet in {listing(parts)}. "
-        f"Confirmed on consecutive days: {count(confirmed, 'person') if confirmed else 'nobody'}."
-    )
+    if not confirmed and len(days) == len({key for key, _ in days}):
+        return f"{differs} Confirming that takes two consecutive days, and nobody has images of two dates."
+    return f"{differs} Confirmed on consecutive days: {count(confirmed, 'person') if confirmed else 'nobody'}."
 
 
 def _statistics(result: Thermal, group: str, region: int) -> list[Cell]:
@@ -204,7 +205,7 @@ def document(result: Thermal, _options: Mapping[str, str]) -> Document:
         sections.append(Section("Classification", [model]))
     else:
         lead.append(f"{classified.headline(model)} {classified.age_words(model.found)}")
-        sections += [classified.best_section(model), classified.all_section(model)]
+        sections = [sections[0], classified.best_section(model), *sections[1:], classified.all_section(model)]
     return Document("Temperature", settings_words(result), result.set.synthetic, [Section("", lead), *sections])
 
 

@@ -109,6 +109,12 @@ def test_repeated_sessions_confirm_and_count_once(study, add, second_day, openin
     assert (len(result.feet), bool(result.pairs[0].confirmed)) == (4, second_day == "2025-03-01")
     assert about.whole_foot_table(result).rows[0][1:3] == [1, section.table.rows[0][1]]
     assert "two groups" in result.model
+    assert about.asymmetry_words(result).endswith("1 person." if result.pairs[0].confirmed else "nobody.")
+
+
+def test_single_sessions_are_not_reported_as_unconfirmed(study, add):
+    add({f"P1_{side}.csv": matrix(side, 0, hot_c=4 * (side == "R")) for side in "LR"})
+    assert about.asymmetry_words(analysed(study)).endswith("nobody has images of two dates.")
 
 
 def test_one_foot_or_none(study, add):

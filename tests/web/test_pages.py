@@ -5,9 +5,11 @@ import pytest
 from dash import dcc, html
 
 from plantar_dash.analysis.profiles.settings import Method
+from plantar_dash.report.documents import participant_report
+from plantar_dash.report.study import slides
 from plantar_dash.web.app import PAGES, render_page
 from plantar_dash.workflows.comparisons import compare_groups
-from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, find_profiles
+from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, find_profiles, load_profiles
 from plantar_dash.workflows.roster import roster
 from tests.builders import recording
 
@@ -73,3 +75,22 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
         drawn += "".join(str(part.figure) for part in parts if isinstance(part, dcc.Graph))
     assert all(text in drawn for text in ("&lt;b&gt;P", "&lt;a href", "&lt;i&gt;"))
     assert not any(text in drawn for text in ("<b>P", "<a href", "<i>", "<u>"))
+
+
+def test_unreliable_profiles_are_not_given_as_findings(study, add):
+    groups = "participant,group\nP0,patient\nP1,patient\nP2,volunteer\nP3,volunteer\n"
+    add({f"P{n}_1_L.csv": recording(n) for n in range(4)} | {"s.csv": groups})
+    _, _, overview, *profiles, by_group = slides(load_profiles(study, find_and_review(study, ProfileRequest())))
+    assert overview.lead[0].startswith("These groups should not be read as real profiles.")
+    assert all("Not a reliable profile." in slide.lead[0] for slide in profiles)
+    assert "too few people" in by_group.lead[0]
+    opening = participant_report(study, roster(study)[0]).sections[0].lead[0]
+    assert opening.startswith("The mean load is highest at")
+    assert "found no reliable profiles" in opening
+
+
+def test_one_reason_for_both_feet_is_given_once(gaitpdb_study):
+    report = participant_report(gaitpdb_study, roster(gaitpdb_study)[0])
+    load, footwear = (one for one in report.sections if one.title in ("Load in real units", "Footwear check"))
+    assert load.lead == ["Not available. The recording is not calibrated in kPa."]
+    assert (footwear.lead, footwear.facts) == (["Not assessable. The recording is not calibrated in kPa."], [])

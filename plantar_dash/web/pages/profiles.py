@@ -38,7 +38,8 @@ def _details(result: Profiles, whose: str) -> html.Section:
         f"{result.layout.quantity.capitalize()} per region and over time",
         ui.caption(
             "Boxes hold the middle half of the samples and whiskers reach the 5th and 95th percentile; each panel is "
-            f"shaded by its median. The curves follow the most typical foot through {period}."
+            f"shaded by its median. The curves follow the most typical foot through {period}. ",
+            *sentences.region_key(result.layout.region_names),
         ),
         *rows,
         beside=[html.Span("Boxplots of", className="caption"), ui.switch("whose-boxes", _BOXES, whose)],

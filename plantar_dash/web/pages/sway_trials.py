@@ -32,7 +32,10 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             ui.go("Correct", companion.correction_address(entry), primary=False),
         ]
         area, velocity, _ = (fact.value for fact in shown.facts)
-        finding = ui.finding(f"{member.person.id} sways over {area} cm², at {velocity} cm/s.", f"From {entry.file}.")
+        finding = ui.finding(
+            f"This trial sways over {area} cm², at {velocity} cm/s.",
+            f"Participant {member.person.id}; {words}; from {entry.file}.",
+        )
         others = sections.card(about.paths_section(own, "All trials")) if len(own) > 1 else None
         content = [finding, *content, sections.card(shown, tools), others]
     synthetic = any(entry.set.synthetic for entry in member.of_kind("sway"))
