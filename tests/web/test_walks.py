@@ -33,7 +33,7 @@ def test_staff_repair_a_messy_week_and_withdraw_a_participant(dashboard, study, 
     expect(page.get_by_text("1 waiting for an answer, 1 refused, 4 imported and 1 already in")).to_be_visible()
     expect(page.get_by_role("row").filter(has_text="W04_1.asc")).to_contain_text("cut off")
     page.get_by_role("button", name="1 is male").click()
-    expect(page.get_by_text("1 file: 1 imported")).to_be_visible()
+    expect(page.get_by_text("7 files: 1 refused, 5 imported and 1 already in")).to_be_visible()
     upload(page, {"W04_1.asc": pedar.replace(b" 32.500", b" 35.000")})
     expect(page.get_by_text("2 feet of W04")).to_be_visible()
     go_to(page, "Overview")

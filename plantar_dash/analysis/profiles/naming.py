@@ -40,7 +40,8 @@ def _pattern(zones: dict[str, float]) -> str:
         return "medial shift"
     if len(low) <= 2 and top >= 0.5:
         return f"low {low[0]} load"
-    return f"{ranked[0]} and {ranked[1]} load"
+    first = ranked[0].removesuffix(" forefoot") if ranked[1] in _FOREFOOT else ranked[0]
+    return f"{first} and {ranked[1]} load"
 
 
 def _warmth(zones: dict[str, float]) -> str:
