@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from plantar_dash.analysis.profiles.settings import Method
@@ -24,6 +26,7 @@ def test_methods_are_compared_in_one_click_and_a_row_opens_with_its_working(dash
     page.get_by_text("pairs", exact=True).click()
     page.select_option("#pair-y", label="Calcaneus")
     expect(page.locator("#pair-lines")).to_contain_text("Calcaneus, relative pressure")
+    expect(page).to_have_url(re.compile("y=7"))  # The figure can be painted a moment before the address changes.
     page.reload()
     expect(page.locator("#pair-lines")).to_contain_text("Calcaneus, relative pressure")
 
