@@ -193,6 +193,11 @@ def many_users(scratch: Path, port: int, seconds: int) -> bool:
     return not any(faults.values()) and not check(study, silent).problems
 
 
+def own_mb(*processes: psutil.Process) -> float:
+    """Without the libraries' pages, which the system drops and reads again as it likes."""
+    return round(sum(held.rss - held.shared for held in (one.memory_info() for one in processes)) / 1e6, 1)
+
+
 def footprint(process: psutil.Process, folder: Path) -> dict[str, float]:
     time.sleep(1)
     helpers = process.children(recursive=True)
@@ -200,8 +205,8 @@ def footprint(process: psutil.Process, folder: Path) -> dict[str, float]:
         "helper processes": len(helpers),
         "descriptors": process.num_fds(),
         "job cache kB": sum(path.stat().st_size for path in (folder / "job-cache").rglob("*")) // 1000,
-        "server MB": round(process.memory_info().rss / 1e6, 1),
-        "helpers MB": round(sum(helper.memory_info().rss for helper in helpers) / 1e6, 1),
+        "server MB": own_mb(process),
+        "helpers MB": own_mb(*helpers),
     }
 
 
