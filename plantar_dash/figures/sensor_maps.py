@@ -55,16 +55,9 @@ class InsoleView:
 
     def load(self, values: Floats, top: float, unit: str, ringed: Sequence[int] = ()) -> theme.Figure:
         """From 0 to `top`, which maps that are compared share."""
-        bar = {
-            **{
-                "title": {"text": unit, "side": "bottom"},
-                "thickness": 8,
-                "outlinewidth": 0,
-                "tickangle": 0,
-                "nticks": 4,
-            },
-            **{"orientation": "h", "lenmode": "pixels", "len": 150, "y": 0, "yanchor": "top", "ypad": 2},
-        }
+        below = {"orientation": "h", "lenmode": "pixels", "len": 150, "y": 0, "yanchor": "top", "ypad": 2}
+        bar = below | {"title": {"text": unit, "side": "bottom"}, "thickness": 8, "outlinewidth": 0}
+        bar |= {"tickangle": 0, "nticks": 4}
         scale = {"colorscale": theme.LOAD_SCALE, "cmin": 0, "cmax": top, "colorbar": bar}
         levels = theme.rounded(values, 1 if top > 20 else 4)
         dots = self._dots(range(len(values)), levels, self._size_px, line={"width": 0.4, "color": "#d8cfa6"}, **scale)

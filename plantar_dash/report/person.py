@@ -150,9 +150,8 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
         where = " and ".join(_outside(foot, usual)) if usual else ""
         lead.append(f"The {side_of(foot)} foot is {where or 'within the range everywhere'}.")
     if (left := view.foot("left")) and (right := view.foot("right")):
-        gaps = (100 * left.features.mean_rpp).round() - (
-            100 * right.features.mean_rpp
-        ).round()  # As the rows above read.
+        # Rounded first, so that the difference agrees with the rows above.
+        gaps = (100 * left.features.mean_rpp).round() - (100 * right.features.mean_rpp).round()
         rows.append(["Left minus right", *(round(gap) for gap in gaps)])
         widest = int(np.argmax(np.abs(gaps)))
         lead.append(f"Left and right differ most at {regions[widest]}, by {abs(gaps[widest]):.0f} points.")

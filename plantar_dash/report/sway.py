@@ -152,8 +152,8 @@ def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section
 def differences_words(result: Sway, run: Run) -> str:
     sizes = [sum(bool(test.pairs) for test in run.post_hoc[i::3]) for i in (0, 2)]
     return (
-        f"The patterns differ in how far they sway (amplitude) in {sizes[0]} of {len(result.variables)} variables, "
-        f"and in how fast (frequency) in {sizes[1] or 'none'}."
+        f"The patterns differ in how far they sway in {sizes[0]} of {len(result.variables)} variables, "
+        f"and in how fast in {sizes[1] or 'none'}."
     )
 
 

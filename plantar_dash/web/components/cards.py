@@ -47,7 +47,7 @@ def verdict_badge(result: Profiles) -> html.Span:
 def stability_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
     """Where no profile is reliable, none is called stable: a cut through one cloud can be stable too."""
     trust = result.trust
-    if trust is None or cluster.number not in trust.stability or trust.verdict == "no reliable profiles":
+    if trust is None or cluster.number not in trust.stability or sentences.is_unreliable(result):
         return None
     band = next(name for least, name in STABILITY_BANDS.items() if trust.stability[cluster.number] >= least)
     return ui.badge(band.capitalize(), "warning" if cluster.number in trust.unstable else "success")
