@@ -11,7 +11,10 @@ Status = Literal["imported", "duplicate", "skipped", "needs-input", "refused"]
 
 @dataclass(frozen=True)
 class Outcome:
-    """A file that waits for an answer to `question` is held in the study under its `sha256`."""
+    """A file that waits for an answer to `question` is held in the study under its `sha256`.
+
+    `uploader` and `answered_by` are owners (see `Actor.owner`). Only what follows an answer has the latter.
+    """
 
     path: str
     status: Status
@@ -19,6 +22,9 @@ class Outcome:
     question: Question | None = None
     sha256: str | None = None
     id: int = 0
+    batch: str = ""
+    uploader: str = ""
+    answered_by: str | None = None
 
     @property
     def file(self) -> str:

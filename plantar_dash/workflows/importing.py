@@ -284,22 +284,34 @@ def waiting_files(study: Study) -> list[list[Outcome]]:
     return list(groups.values())
 
 
+def _answer_about_erased(study: Study, question: Question, answer: str) -> None:
+    """Nothing was held, so there is nothing to import yet."""
+    outcomes.close_question(study, question, "The question is answered. The file was not kept, so add it again.")
+    _remember(study, {question.key: answer})
+    if answer == "take-back":
+        erasure.forget(study, int(question.key.removeprefix(_ERASED)))
+
+
+def _held_item(study: Study, held: Outcome) -> Item:
+    file = study.originals / str(held.sha256)
+    return Item(held.path, file.stat().st_size, file.read_bytes)
+
+
 def answer_question(study: Study, outcome_id: int, answer: str, progress: Progress = silent) -> list[Outcome]:
     """Import the held file again with this answer, and with it every file that waits for the same."""
-    for group in waiting_files(study):
-        if group[0].id == outcome_id and (question := group[0].question):
-            if question.key.startswith(_ERASED):  # Nothing was held, so there is nothing to import yet.
-                outcomes.delete(study, lambda outcome: outcome.question == question)
-                _remember(study, {question.key: answer})
-                if answer == "take-back":
-                    erasure.forget(study, int(question.key.removeprefix(_ERASED)))
-                return []
-            files = [(held.path, study.originals / str(held.sha256)) for held in group]
-            items = [Item(name, file.stat().st_size, file.read_bytes) for name, file in files]
-            # One file can raise both conflicts; whichever is not asked about destroys nothing.
-            others = dict.fromkeys(_PER_FILE, "keep-both") if question.key in _PER_FILE and answer != SKIP else {}
-            # The answer must not push the rest of its upload off the page.
-            is_shown = bool({held.id for held in group} & {one.id for one in outcomes.latest_batch(study)})
-            batch = outcomes.latest_batch_name(study) if is_shown else None
-            return _import_items(study, items, others | {question.key: answer}, progress, batch)
-    raise Refused("That question has already been answered.")
+    group = next((group for group in waiting_files(study) if group[0].id == outcome_id), None)
+    if group is None or (question := group[0].question) is None:
+        raise Refused("That question has already been answered.")
+    if question.key.startswith(_ERASED):
+        _answer_about_erased(study, question, answer)
+        return []
+    answers = {question.key: answer}
+    if question.key in _PER_FILE and answer != SKIP:
+        # One file can raise both conflicts; whichever is not asked about destroys nothing.
+        answers = dict.fromkeys(_PER_FILE, "keep-both") | answers
+    done = []
+    # Each file is reported in the upload that it came with, whoever answers.
+    for batch in dict.fromkeys(held.batch for held in group):
+        items = [_held_item(study, held) for held in group if held.batch == batch]
+        done += _import_items(study, items, answers, progress, batch)
+    return done
