@@ -1,5 +1,6 @@
 """The catalogue's tables, and the steps from each format version to the next."""
 
+import re
 import sqlite3
 import zipfile
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import participant_key
 
 # Columns named `data` hold a frozen type as JSON, so a new field with a default needs no migration.
 _TABLES_V1 = """
@@ -112,6 +114,24 @@ CREATE TABLE trials (name TEXT PRIMARY KEY, participant TEXT NOT NULL, data TEXT
 UPDATE recordings SET data = json_set(data, '$.has_temperature', json('true')) WHERE has_temperature(id)
 """
 
+# A correction's words begin with the ID that it was made under, followed by ", session" or by a colon.
+_CHANGES_V3 = """
+UPDATE corrections SET data = json_set(data, '$.subject', subject_of(json_extract(data, '$.words')));
+CREATE TABLE replaced (recording INTEGER NOT NULL, participant TEXT NOT NULL, name TEXT NOT NULL);
+INSERT INTO replaced SELECT DISTINCT
+    json_extract(change.value, '$.key'),
+    key_of(coalesce(
+        CASE json_extract(change.value, '$.field')
+        WHEN 'participant' THEN json_extract(json_extract(change.value, '$.after'), '$') END,
+        json_extract(data, '$.subject')
+    )),
+    json_extract(data, '$.subject')
+FROM corrections, json_each(data, '$.changes') AS change
+WHERE json_extract(change.value, '$.kind') = 'recording' AND json_extract(data, '$.undone_at') IS NULL
+AND CAST(json_extract(change.value, '$.key') AS INTEGER) NOT IN (SELECT id FROM recordings)
+ORDER BY corrections.id
+"""
+
 
 def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     """Unlike `executescript`, this stays inside the migration's transaction."""
@@ -124,7 +144,7 @@ def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
 
 
 # Step n takes a study from format n to n + 1. Append only: a released step never changes.
-MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2)]
+MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2), _statements(_CHANGES_V3)]
 
 
 def _has_temperature(signal: Path) -> bool:
@@ -154,6 +174,8 @@ def migrate(db: sqlite3.Connection, folder: Path) -> None:
             db.backup(backup)
     db.execute("PRAGMA journal_mode = WAL")
     db.create_function("has_temperature", 1, lambda entry_id: _has_temperature(folder / "signals" / f"{entry_id}.npz"))
+    db.create_function("subject_of", 1, lambda words: re.split(", session |: ", words)[0])
+    db.create_function("key_of", 1, participant_key)
     with db:
         db.execute("BEGIN IMMEDIATE")
         for step in MIGRATIONS[format_version(db) :]:  # Another process may have been quicker.
