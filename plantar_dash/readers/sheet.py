@@ -1,17 +1,18 @@
 """Participant sheets: one row per person, or several that agree. See docs/formats.md."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from plantar_dash.model.columns import FreeColumn, free_columns, held_back_notes, person_without
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.identifying import is_plain
 from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Participant, participant_key
 from plantar_dash.model.recording import Rows
 from plantar_dash.model.units import CM_PER, KG_PER
-from plantar_dash.model.wording import listing
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
 from plantar_dash.readers.mapped import find_numbers
@@ -19,7 +20,8 @@ from plantar_dash.readers.names import DATABASE_GROUPS
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.plain import TIME_NAMES
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.table import Column
+from plantar_dash.model.sway import TrialRow
+from plantar_dash.readers.table import Column, Grid, tidy
 
 _ROLES = aliases(
     {
@@ -27,13 +29,15 @@ _ROLES = aliases(
         "group": "group cohort gruppe",
         "sex": "sex gender geschlecht",
         "age_years": "age ageyears alter",
-        "height_cm": "height bodyheight heightcm grösse groesse",
-        "weight_kg": "weight bodyweight bodymass mass weightkg gewicht",
-        "risk_category": "riskcategory iwgdf iwgdfrisk iwgdfcategory iwgdfriskcategory",
+        "height_cm": "height bodyheight heightcm grösse groesse körpergrösse koerpergroesse",
+        "weight_kg": "weight bodyweight bodymass mass weightkg gewicht körpergewicht koerpergewicht",
+        "risk_category": "riskcategory iwgdf iwgdfrisk iwgdfcategory iwgdfriskcategory risikokategorie",
         "ulcer_history": "ulcerhistory previousulcer",
         "amputation": "amputation",
     }
 )
+# These give the ID only where no other column does: beside one, they are often the hospital's number.
+_FURTHER_IDS = aliases({"id": "probandenid probandennr probandennummer teilnehmerid studienid patientenid identifiant"})
 _SEXES = aliases(
     {
         "f": "f w female woman weiblich",
@@ -44,11 +48,6 @@ _SEXES = aliases(
 _GROUPS = aliases({PATIENT: "patient patients", VOLUNTEER: "volunteer volunteers"})
 _SHEET_GROUPS = {"controlgroup": VOLUNTEER, "dmgroup": PATIENT}
 _SUMMARY = re.compile(r"(totals?|grand ?total|sum|summe|mean|average|median|sd)\W*|(total )?n ?= ?\d+", re.IGNORECASE)
-# Other columns reach viewers and exported workbooks, where people are to be known by their ID alone.
-_IDENTIFYING = re.compile(
-    r"(patient|participant|subject|full|first|last|given|family|sur|fore|vor|nach)?name|dob|dateofbirth|birth(date|day)"
-    r"|geburtsdatum|(home|email)?add?resse?|email|(tele|mobile)?phone(number|no)?|telefon"
-)
 
 _FACTORS = {
     "age_years": dict.fromkeys(("years", "y", "yrs", "jahre"), 1.0),
@@ -56,6 +55,19 @@ _FACTORS = {
     "weight_kg": KG_PER,
     "risk_category": dict.fromkeys(("iwgdf", "0-3", "iwgdf0-3"), 1.0),
 }
+
+
+class _DiscreetColumn(Column):
+    """A row that has slipped can put a name or a birth date under any heading, and messages are kept."""
+
+    def place(self, row: int) -> str:
+        if is_plain(tidy(self.cells[row].as_py())):
+            return super().place(row)
+        return f"Line {self.lines[row]}, column “{self.name}”: the cell"
+
+
+def discreet(column: Column) -> Column:
+    return _DiscreetColumn(column.name, column.cells, column.lines)
 
 
 def _is_thermogram_workbook(header: Header) -> bool:
@@ -81,10 +93,26 @@ def is_about_person(ids: list[str | None], values: list[Any]) -> bool:
     return len(stated) == len(dict(stated))
 
 
+def _is_somebody_s_row(header: Header) -> bool:
+    """Under headings that are not known, a row with the group "patient" looks like a header with an ID column."""
+    place = header.roles.index("id")
+    cells = [spelling(cell) for row in header.grid.head[header.row :] for cell in row[place : place + 1]]
+    groups = [cell for cell in cells if cell in _GROUPS or cell in ("control", "kontrolle")]
+    return cells[0] in _GROUPS and len(groups) > max(1, len(cells) / 2)
+
+
+def _header_with_ids(grid: Grid) -> Header | None:
+    for roles in (_ROLES, _ROLES | _FURTHER_IDS):
+        header = find_header(grid, roles.get)
+        if header and "id" in header.roles and not _is_somebody_s_row(header):
+            return header
+    return None
+
+
 def headers(source: Source) -> list[Header]:
     found = []
     for grid in source.grids:
-        if (header := find_header(grid, _ROLES.get)) and "id" in header.roles:
+        if header := _header_with_ids(grid):
             names = {split_unit(name)[0] for name in grid.head[header.row]}
             # A recording in an unknown layout can name its participant too, in a column or above its header.
             numbers = None if _is_thermogram_workbook(header) else find_numbers(grid)
@@ -103,10 +131,14 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
+    tables = [(header, read_rows(header, source)) for header in headers(source)]
+    held = held_back(person for _, listed in tables for _, person in listed)
     people: dict[str, Participant] = {}
-    rows, found = [], headers(source)
-    for header in found:
-        for line, person in read_rows(header, source):
+    rows = []
+    for header, listed in tables:
+        left_out = {column.key for column in held} | varying(person for _, person in listed)
+        for line, whole in listed:
+            person = person_without(whole, left_out)
             known = people.get(participant_key(person.id), person)
             merged = known.updated_with(person)
             if merged.updated_with(known) != merged:
@@ -117,16 +149,19 @@ def read(source: Source) -> Contents:
             rows.append((participant_key(person.id), Rows(header.grid.name, np.array([line]))))
     if not people:
         raise Refused("The sheet lists no participants. Add one row per person below the header.")
-    return Contents(participants=tuple(people.values()), participant_rows=tuple(rows), notes=unread(found))
+    return Contents(
+        participants=tuple(people.values()), participant_rows=tuple(rows), notes=held_back_notes(held), held_back=held
+    )
 
 
-def is_identifying(heading: str) -> bool:
-    return bool(_IDENTIFYING.fullmatch(split_unit(heading)[0]))
+def held_back(people: Iterable[Participant], trials: Iterable[TrialRow] = ()) -> tuple[FreeColumn, ...]:
+    """Free columns reach viewers and workbooks, where people are to be known by their ID alone."""
+    return tuple(column for column in free_columns(people, trials) if column.reason_to_hold_back)
 
 
-def unread(found: list[Header]) -> tuple[str, ...]:
-    names = dict.fromkeys(f"“{name}”" for one in found for name in one.grid.head[one.row] if is_identifying(name))
-    return (f"Not read, so that people are known only by their ID: {listing(names)}.",) if names else ()
+def varying(people: Iterable[Participant]) -> set[str]:
+    """The keys of the free columns that differ between one person's rows."""
+    return {column.key for column in free_columns(people) if len(column.of_people) < len(column.cells)}
 
 
 def _without_summaries(data: HeadedTable) -> HeadedTable:
@@ -139,16 +174,16 @@ def _without_summaries(data: HeadedTable) -> HeadedTable:
 
 
 def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
+    """Each row with its line, and still with every free column."""
     data = header.read()
     data.table.require_whole_rows(allow_short=True)
     if is_workbook := _is_thermogram_workbook(header):
         data = _without_foot_columns(data)
     data = _without_summaries(data)
+    data = replace(data, columns={role: discreet(column) for role, column in data.columns.items()})
     fields: dict[str, list[Any]] = {role: column.values(cell_text) for role, column in data.columns.items()}
     other = {column.name: column.values(cell_text) for column in data.unknown if column.name}
-    other = {name: values for name, values in other.items() if not is_identifying(name)}
     is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= set(map(spelling, other))
-    other = {name: values for name, values in other.items() if is_about_person(fields["id"], values)}
 
     fields |= _measures(data, source)
     if is_workbook:
@@ -177,7 +212,16 @@ def cell_text(text: str) -> Any:
     return None if text.casefold() in MISSING - {"none"} else text
 
 
+def _legend(heading: str) -> dict[str, str]:
+    """The codes that a heading such as "Sex (1=m, 2=f)" explains."""
+    pairs = re.findall(r"(\d) ?[=:] ?([^\W\d_]+)", heading)
+    legend = {code: _SEXES[spelling(word)] for code, word in pairs if spelling(word) in _SEXES}
+    return legend if len(legend) > 1 else {}
+
+
 def _sex_codes(column: Column, source: Source) -> dict[str, str]:
+    if legend := _legend(column.name):
+        return legend
     texts = column.values(lambda text: text.removesuffix(".0"))
     if not (codes := {"0", "1", "2"} & set(texts)) or len(codes) == 3:
         return {}

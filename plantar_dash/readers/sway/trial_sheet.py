@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from plantar_dash.model.columns import column_key, held_back_notes, person_without, trial_without
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Rows, without_extension
-from plantar_dash.model.sway import DAYS_AFTER_ONSET, TrialRow
+from plantar_dash.model.sway import CONDITION_HEADINGS, DAYS_AFTER_ONSET, TrialRow
 from plantar_dash.readers import sheet, times
 from plantar_dash.readers.feet import LABEL_ROLES
 from plantar_dash.readers.headers import HeadedTable, Header, split_unit
@@ -19,7 +20,6 @@ from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column
 
 _FILE_NAMES = ("file", "filename", "trialfile", "trial", "trialname", "trialid", "recording")
-_CONDITIONS = {"vision", "eyes", "surface", "condition", "stance", "task", "rep", "repetition", "trial"}
 _DAYS = re.compile(r"days?(after|since|from|post)(onset|stroke)|onsetdays")
 _PDS_TRIAL = re.compile(r"PDS\d\d[OC][RF]\d")
 
@@ -84,17 +84,17 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
     dates, days, details, taken = stated, list[float | None](empty), {}, {files.name}
     for column in (*data.unknown, *(column for role, column in data.columns.items() if role != "id")):
         name, texts = split_unit(column.name)[0], _spelt_alike(column.values(sheet.cell_text))
-        if column is files or not name or sheet.is_identifying(column.name):
+        if column is files or not name:
             continue
         if _DAYS.fullmatch(name):
-            days = _days(column, source)
+            days = _days(sheet.discreet(column), source)
             details[DAYS_AFTER_ONSET] = [None if day is None else f"{day:g}" for day in days]
         elif LABEL_ROLES.get(name) == "session":
             stated = texts
         elif LABEL_ROLES.get(name) == "date":
             distinct, codes = times.read_dates(column, source)
             dates = [distinct[code] for code in codes]
-        elif name in _CONDITIONS or not sheet.is_about_person([*ids], texts):
+        elif name in CONDITION_HEADINGS or not sheet.is_about_person([*ids], texts):
             details[column.name] = texts
         else:
             continue
@@ -116,26 +116,42 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
     return list(rows.values()), taken
 
 
+def _read_table(header: Header, source: Source) -> tuple[list[tuple[int, Participant]], list[TrialRow]]:
+    """Each row's line and person, and the trials. A workbook's sheet may list people only."""
+    listed = sheet.read_rows(header, source)
+    data = header.read()
+    data = data.keeping(np.isin(data.columns["id"].lines, [line for line, _ in listed]).tolist())
+    if not (files := _file_column(data)):
+        return listed, []
+    rows, taken = _trials(data, files, source)
+    if rows and all(_PDS_TRIAL.fullmatch(row.name) for row in rows):
+        rows = [replace(row, participant=_pds_id(row.participant)) for row in rows]
+        listed = [(line, replace(person, id=_pds_id(person.id))) for line, person in listed]
+    about_trials = set(map(column_key, taken))
+    return [(line, person_without(person, about_trials)) for line, person in listed], rows
+
+
 def read(source: Source) -> Contents:
+    tables = [(header, *_read_table(header, source)) for header in _headers(source)]
+    trials = [row for _, _, rows in tables for row in rows]
+    if not trials:
+        raise Refused("The sheet lists no trials. Add one row per file below the header.")
+    held = sheet.held_back((person for _, listed, _ in tables for _, person in listed), trials)
+    held_keys = {column.key for column in held}
     people: dict[str, Participant] = {}
-    trials, places, found = [], [], _headers(source)
-    for header in found:
-        listed, data, taken = sheet.read_rows(header, source), header.read(), set[str]()
-        data = data.keeping(np.isin(data.columns["id"].lines, [line for line, _ in listed]).tolist())
-        if files := _file_column(data):
-            rows, taken = _trials(data, files, source)
-            if rows and all(_PDS_TRIAL.fullmatch(row.name) for row in rows):
-                rows = [replace(row, participant=_pds_id(row.participant)) for row in rows]
-                listed = [(line, replace(person, id=_pds_id(person.id))) for line, person in listed]
-            trials += rows
-        for line, person in listed:
-            person = replace(person, other={name: text for name, text in person.other.items() if name not in taken})
+    places = []
+    for header, listed, _ in tables:
+        left_out = held_keys | sheet.varying(person for _, person in listed)
+        for line, whole in listed:
+            person = person_without(whole, left_out)
             # Age and weight may change between visits: the person keeps the first, and each trial its own.
             key = participant_key(person.id)
             people[key] = person.updated_with(people.get(key, person))
             places.append((key, Rows(header.grid.name, np.array([line]))))
-    if not trials:
-        raise Refused("The sheet lists no trials. Add one row per file below the header.")
     return Contents(
-        (), tuple(people.values()), sheet.unread(found), participant_rows=tuple(places), trials=tuple(trials)
+        participants=tuple(people.values()),
+        notes=held_back_notes(held),
+        participant_rows=tuple(places),
+        trials=tuple(trial_without(row, held_keys) for row in trials),
+        held_back=held,
     )

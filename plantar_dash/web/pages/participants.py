@@ -9,7 +9,7 @@ from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, results, tabs, ui
+from plantar_dash.web.components import columns, controls, results, tabs, ui
 from plantar_dash.web.components.grid import grid, is_paged
 from plantar_dash.workflows.cohort import reason_left_out
 from plantar_dash.workflows.roster import Member, roster
@@ -72,11 +72,13 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
             ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),
             grid(table, "people", [results.person_address(m) for m in members], wide),
         ),
+        columns.card(study),
         synthetic=any(entry.set.synthetic for member in recorded for entry in member.recordings),
     )
 
 
-def register(app: Dash, _study: Study) -> None:
+def register(app: Dash, study: Study) -> None:
+    columns.register(app, study)
     app.clientside_callback(
         ClientsideFunction("plantar", "filterGrid"),
         Output("people", "dashGridOptions"),
