@@ -84,6 +84,11 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument("file", type=Path, metavar="FILE")
     importing = command("import", "add files, folders, zip archives and participant sheets to a study", study=True)
     importing.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    for option, words in (
+        ("--admit", "take a sheet's column although it could identify somebody, also from stored and later sheets"),
+        ("--hold-back", "hide a sheet's column everywhere, and leave it out of later sheets"),
+    ):
+        importing.add_argument(option, action="append", default=[], metavar="HEADING", help=words)
     inspect.add_argument("--study", type=Path, metavar="DIR", help="use this study's saved mappings and answers")
     for reads in (inspect, importing):
         reads.add_argument("--mapping", type=Path, metavar="FILE.json", help="how to read tables of no known format")

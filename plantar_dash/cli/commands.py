@@ -85,10 +85,17 @@ def inspect(arguments: Namespace) -> Reply:
 
 
 def import_(arguments: Namespace) -> Reply:
+    from plantar_dash.workflows import columns
     from plantar_dash.workflows.importing import import_files
 
     files = files_in(arguments.paths)
-    outcomes = import_files(open_study(arguments.study, create=True), files, _answers(arguments), show_progress())
+    answers = _answers(arguments)
+    study = open_study(arguments.study, create=True)
+    decided = [columns.admit(study, heading) for heading in arguments.admit]
+    decided += [columns.hold_back(study, heading) for heading in arguments.hold_back]
+    outcomes = import_files(study, files, answers, show_progress())
+    unmet = columns.in_no_sheet(study, [*arguments.admit, *arguments.hold_back])
+    decided += [f"No sheet so far has values under “{heading}”. Check the spelling." for heading in unmet]
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
     totals = Counter(outcome.status for outcome in outcomes)
     lines.append(", ".join(f"{number} {status}" for status, number in totals.items()))
@@ -97,7 +104,10 @@ def import_(arguments: Namespace) -> Reply:
         | ({"question": vars(o.question)} if o.question else {})
         for o in outcomes
     ]
-    return Reply({"files": listed}, "\n".join(lines), refused=bool(totals["refused"] or totals["needs-input"]))
+    found = {"files": listed} | ({"columns": decided} if decided else {})
+    return Reply(
+        found, "\n".join([*lines, *decided]), refused=bool(totals["refused"] or totals["needs-input"] or unmet)
+    )
 
 
 def _request(study: Study, arguments: Namespace) -> "ProfileRequest":

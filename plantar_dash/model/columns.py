@@ -17,7 +17,7 @@ def column_key(heading: str) -> str:
 
 @dataclass(frozen=True)
 class FreeColumn:
-    """`cells` are each a participant's key and a text. `of_trials` has the texts that belong to a trial, by its name."""
+    """`cells` are each a participant's key and a text. `of_trials` has the texts about trials, by their names."""
 
     heading: str
     cells: set[tuple[str, str]] = field(default_factory=set, repr=False)

@@ -18,6 +18,7 @@ AXES = ("ML", "AP", "vertical")
 FORCE_PLATE = Layout("force plate", (), in_shoe=False, points=(COP,))
 MARKERS_QUESTION = "markers-"
 DAYS_AFTER_ONSET = "days after onset"
+CONDITION_HEADINGS = {"vision", "eyes", "surface", "condition", "stance", "task", "rep", "repetition", "trial"}
 
 
 def _in_words(markers: Collection[str]) -> str:

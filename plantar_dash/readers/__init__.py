@@ -53,6 +53,7 @@ READERS = {
     "participant sheet": sheet,
     "mapped table": mapped,
 }
+SHEET_FORMATS = {name for name, reader in READERS.items() if reader in (sheet, trial_sheet)}
 
 
 def open_source(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> Source:

@@ -1,5 +1,6 @@
 """Any other table of numbers, read through a mapping that the user gives once for its kind."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -7,6 +8,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import fingerprint, from_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.identifying import masked, reason_to_hold_back
 from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
 from plantar_dash.model.recording import Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
@@ -14,7 +16,7 @@ from plantar_dash.readers import times
 from plantar_dash.readers.feet import feet_in
 from plantar_dash.readers.headers import is_units_row, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
-from plantar_dash.readers.numbers import digits_and_unit, read_numbers
+from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Grid
 
@@ -37,9 +39,17 @@ class NumberTable:
 
     @property
     def preview(self) -> list[list[str]]:
-        """Rows of data only. What stands above the header may name a person."""
+        """Rows of data only, masked where a column could identify: the table may be a list of people."""
         rows = [row for row in self.grid.head[self.first_row :] if any(row)]
-        return [(row + [""] * len(self.names))[: len(self.names)] for row in rows[:6]]
+        rows = [(row + [""] * len(self.names))[: len(self.names)] for row in rows[:6]]
+        columns = [_previewed(name, cells) for name, cells in zip(self.names, zip(*rows, strict=True), strict=True)]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _previewed(heading: str, cells: Sequence[str]) -> list[str]:
+    # Nothing says whose each row is, so no label counts as shared.
+    stated = [("", cell) for cell in cells if cell.casefold() not in MISSING]
+    return list(map(masked, cells) if reason_to_hold_back(heading, stated) else cells)
 
 
 def _width(row: list[str]) -> int:

@@ -12,6 +12,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.identifying import is_plain
 from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Participant, participant_key
 from plantar_dash.model.recording import Rows
+from plantar_dash.model.sway import TrialRow
 from plantar_dash.model.units import CM_PER, KG_PER
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
@@ -20,7 +21,6 @@ from plantar_dash.readers.names import DATABASE_GROUPS
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.plain import TIME_NAMES
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.model.sway import TrialRow
 from plantar_dash.readers.table import Column, Grid, tidy
 
 _ROLES = aliases(

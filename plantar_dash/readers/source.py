@@ -7,6 +7,7 @@ from functools import cached_property
 
 import charset_normalizer
 
+from plantar_dash.model.columns import FreeColumn
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Recording, Rows
@@ -28,6 +29,7 @@ class Contents:
     mapping_key: str | None = None
     participant_rows: tuple[tuple[str, Rows], ...] = ()
     trials: tuple[TrialRow, ...] = ()
+    held_back: tuple[FreeColumn, ...] = ()
 
 
 @dataclass(frozen=True)

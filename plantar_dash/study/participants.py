@@ -8,16 +8,17 @@ from dataclasses import replace
 import msgspec
 
 from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.columns import person_without
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
-from plantar_dash.study import corrections, recordings
+from plantar_dash.study import columns, corrections, recordings
 from plantar_dash.study.store import Study
 
 _NUMBERED = re.compile(r"(?:([^\W\d_]+)[ _-]?)?0*(\d+)(?:\.0)?")
 
 
 def listed(study: Study) -> dict[str, Participant]:
-    """Everyone on a participant sheet, by key."""
+    """Everyone on a participant sheet, by key. This is not for showing: it has the hidden columns too."""
     query = "SELECT * FROM participants ORDER BY key"
     return dict(study.until_changed("listed", lambda: {k: from_json(v, Participant) for k, v in study.rows(query)}))
 
@@ -78,10 +79,22 @@ def _imported(entries: list[Entry], rows: dict[str, Participant]) -> dict[str, P
     return people
 
 
-def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
-    """Everyone behind `entries`, by key, with whatever is known of them."""
+def shown(study: Study, people: dict[str, Participant]) -> dict[str, Participant]:
+    """Without the columns that are hidden."""
+    if not (hidden := columns.hidden_keys(study)):
+        return people
+    return {key: person_without(person, hidden) for key, person in people.items()}
+
+
+def recorded_as_stored(study: Study, entries: list[Entry]) -> dict[str, Participant]:
+    """For fingerprints, which must not change when a column is hidden."""
     rows = sheet_rows(study, entries)
     return _corrected(_imported(entries, rows), rows, study)
+
+
+def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
+    """Everyone behind `entries`, by key, with whatever may be shown of them."""
+    return shown(study, recorded_as_stored(study, entries))
 
 
 def everyone(study: Study) -> dict[str, Participant]:
@@ -90,7 +103,7 @@ def everyone(study: Study) -> dict[str, Participant]:
     rows = sheet_rows(study, entries)
     joined = {participant_key(person.id) for person in rows.values()}
     waiting = {key: person for key, person in listed(study).items() if key not in joined}
-    return _corrected(_imported(entries, rows) | waiting, rows, study)
+    return shown(study, _corrected(_imported(entries, rows) | waiting, rows, study))
 
 
 def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) -> None:

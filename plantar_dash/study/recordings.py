@@ -126,6 +126,10 @@ def add_file(study: Study, sha256: str, file_format: str, data: bytes, listed_pe
     study.db.executemany("INSERT OR IGNORE INTO sheet_people VALUES (?, ?)", [(sha256, key) for key in listed_people])
 
 
+def has_file(study: Study, sha256: str) -> bool:
+    return bool(study.rows("SELECT 1 FROM files WHERE sha256 = ?", sha256))
+
+
 def files_of_recordings(study: Study) -> dict[int, str]:
     return dict(study.rows("SELECT id, file FROM recordings"))
 
@@ -141,8 +145,10 @@ def people_in_files(study: Study) -> dict[str, set[str]]:
 def replace_file(study: Study, old_sha256: str, data: bytes, without_people: set[str]) -> None:
     """Put a rewritten original in the place of the old one."""
     sha256 = hashlib.sha256(data).hexdigest()
-    (file_format,) = study.rows("SELECT format FROM files WHERE sha256 = ?", old_sha256)[0]
+    file_format, imported_at = study.rows("SELECT format, imported_at FROM files WHERE sha256 = ?", old_sha256)[0]
     add_file(study, sha256, file_format, data, people_in_files(study).get(old_sha256, set()) - without_people)
+    # A later sheet overrides an earlier one, also when both are read again.
+    study.write("UPDATE files SET imported_at = ? WHERE sha256 = ?", imported_at, sha256)
     if sha256 != old_sha256:
         study.write("UPDATE recordings SET file = ? WHERE file = ?", sha256, old_sha256)
         remove_file(study, old_sha256)

@@ -13,6 +13,7 @@ from plantar_dash import __version__
 from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.study import columns
 from plantar_dash.study.store import Study, now
 
 T = TypeVar("T")
@@ -41,8 +42,8 @@ class Stored:
 
 def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
     named = "SELECT result, name, version, max(rowid) FROM reference_names GROUP BY result"
-    columns = "id, kind, name, version, run_at, program_version, request, fingerprint, summary"
-    query = f"SELECT {columns} FROM results LEFT JOIN ({named}) ON result = id WHERE {condition}"
+    fields = "id, kind, name, version, run_at, program_version, request, fingerprint, summary"
+    query = f"SELECT {fields} FROM results LEFT JOIN ({named}) ON result = id WHERE {condition}"
     own = f"(SELECT at FROM runs WHERE result = id AND who = ?{len(parameters) + 1})"
     rows = study.rows(f"{query} ORDER BY {own} DESC, run_at DESC, id DESC", *parameters, ACTOR.get().owner)
     return [Stored(*row) for row in rows]
@@ -102,7 +103,7 @@ def complete(study: Study, result_id: int, summary: str, result: Any) -> None:
 
 def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
     for (data,) in study.rows("SELECT data FROM results WHERE kind = ? AND id = ?", kind, result_id):
-        return from_json(data, result_type)
+        return from_json(columns.without_hidden(study, data), result_type)
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
+from plantar_dash.study import columns
 
 # Columns named `data` hold a frozen type as JSON, so a new field with a default needs no migration.
 _TABLES_V1 = """
@@ -143,8 +144,13 @@ def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     return run
 
 
+def _to_format_3(db: sqlite3.Connection) -> None:
+    _statements(_CHANGES_V3)(db)
+    columns.hide_in_older_study(db)
+
+
 # Step n takes a study from format n to n + 1. Append only: a released step never changes.
-MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2), _statements(_CHANGES_V3)]
+MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2), _to_format_3]
 
 
 def _has_temperature(signal: Path) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.columns import texts_without
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry, without_extension
 from plantar_dash.model.sway import TrialRow
-from plantar_dash.study import corrections, participants, recordings
+from plantar_dash.study import columns, corrections, participants, recordings
 from plantar_dash.study.store import Study
 
 # The PDS data set adds these to a trial's name for its force and its marker file.
@@ -18,6 +19,11 @@ _SIGNAL_SUFFIX = re.compile(r"[ _-]?(grf|mkr)$")
 def _named(study: Study, name: str) -> TrialRow | None:
     rows = study.rows("SELECT data FROM trials WHERE name = ?", name.casefold())
     return from_json(rows[0][0], TrialRow) if rows else None
+
+
+def listed(study: Study) -> list[TrialRow]:
+    """This is not for showing: it has the hidden columns too."""
+    return [from_json(data, TrialRow) for (data,) in study.rows("SELECT data FROM trials ORDER BY name")]
 
 
 def row_of(study: Study, path: str) -> TrialRow | None:
@@ -52,9 +58,15 @@ def merge(study: Study, rows: Iterable[TrialRow]) -> int:
     return changed
 
 
+def details_as_stored(study: Study, entries: Iterable[Entry]) -> dict[int, dict[str, str]]:
+    """For fingerprints, which must not change when a column is hidden."""
+    return {entry.id: row.details if (row := row_of(study, entry.path)) else {} for entry in entries}
+
+
 def details(study: Study, entries: Iterable[Entry]) -> dict[int, dict[str, str]]:
     """Per entry, its conditions by heading; empty for one that no sheet lists."""
-    return {entry.id: row.details if (row := row_of(study, entry.path)) else {} for entry in entries}
+    hidden = columns.hidden_keys(study)
+    return {entry_id: texts_without(own, hidden) for entry_id, own in details_as_stored(study, entries).items()}
 
 
 def names_of(study: Study, keys: set[str], entries: Iterable[Entry]) -> set[str]:

@@ -36,19 +36,23 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Cohort:
+    """`as_stored` has the people with their hidden columns, for the fingerprint alone."""
+
     set: RecordingSet
     layout: Layout
     entries: list[Entry]
     people: dict[str, Participant]
     left_out: list[LeftOut] = field(default_factory=list)
     withdrawn_feet: int = 0
+    as_stored: dict[str, Participant] = field(default_factory=dict, repr=False)
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any recording or participant, and when one joins or leaves."""
         entries = (*self.entries, *(foot.entry for foot in self.left_out))
         feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached) for e in entries]
-        return fingerprint(feet, self.people)
+        people = {key: self.as_stored.get(key, person) for key, person in self.people.items()}
+        return fingerprint(feet, people)
 
     @property
     def sources(self) -> list[str]:
@@ -107,7 +111,8 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
-    known = participants.recorded(study, all_kinds)
+    as_stored = participants.recorded_as_stored(study, all_kinds)
+    known = participants.shown(study, as_stored)
     people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
     withdrawn_feet = sum(entry.label.key not in people for entry in entries)
     keys = set(people)
@@ -120,7 +125,7 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     # Results keep the regions alone: a matrix's cells are one person's footprint.
     regions = recordings.layout(study, next(e for e in everything if e.set == chosen).layout_key).regions
     layout = Layout(chosen.device, tuple(replace(region, sensors=()) for region in regions))
-    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet)
+    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet, as_stored)
     return cohort.only([entry for entry in entries if not reason_left_out(entry)])
 
 

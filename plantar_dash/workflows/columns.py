@@ -1,6 +1,6 @@
 """Holding back the columns of sheets that could identify somebody, and admitting them."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 
 from plantar_dash.model.columns import (
@@ -105,25 +105,30 @@ def _stored_sheet(study: Study, sha256: str, listed: Container[str]) -> Contents
     return contents if keys and all(key in listed for key in keys) else None
 
 
+def _stored_sheets(study: Study) -> list[Contents | None]:
+    """In the order of import, in which a later sheet overrides an earlier one."""
+    listed = recordings.people_in_files(study)
+    files = study.rows("SELECT sha256, format FROM files ORDER BY imported_at, rowid")
+    return [_stored_sheet(study, sha256, listed.get(sha256, ())) for sha256, kind in files if kind in SHEET_FORMATS]
+
+
+def _columns_of(sheet: Contents) -> list[FreeColumn]:
+    return [*free_columns(sheet.participants, sheet.trials), *sheet.held_back]
+
+
 def _fill_from_originals(study: Study, key: str) -> int:
     """Only people and trials that the study still has are filled in. Returns how many sheets could not be read."""
     people = list(participants.listed(study).values())
     rows = trials.listed(study)
-    people_in_files = recordings.people_in_files(study)
-    unread = 0
-    for sha256, file_format in study.rows("SELECT sha256, format FROM files ORDER BY imported_at, rowid"):
-        if file_format not in SHEET_FORMATS:
-            continue
-        if not (sheet := _stored_sheet(study, sha256, people_in_files.get(sha256, set()))):
-            unread += 1
-            continue
-        for column in (*free_columns(sheet.participants, sheet.trials), *sheet.held_back):
+    sheets = _stored_sheets(study)
+    for sheet in filter(None, sheets):
+        for column in _columns_of(sheet):
             if column.key == key:
                 people = people_with(people, column)
                 rows = trials_with(rows, column)
     participants.merge(study, people)
     trials.merge(study, rows)
-    return unread
+    return sheets.count(None)
 
 
 def _status(study: Study, heading: str) -> ColumnStatus:
@@ -157,5 +162,10 @@ def hold_back(study: Study, heading: str) -> str:
     return f"{words}."
 
 
-def is_in_a_sheet(study: Study, heading: str) -> bool:
-    return _status(study, heading).people > 0
+def in_no_sheet(study: Study, headings: Iterable[str]) -> list[str]:
+    """Those of the headings under which no sheet has a value: a slip in typing, most likely."""
+    missing = {column_key(tidy(heading)): heading for heading in headings}
+    for sheet in _stored_sheets(study) if missing else ():
+        for column in _columns_of(sheet) if sheet else ():
+            missing.pop(column.key, None)
+    return list(missing.values())

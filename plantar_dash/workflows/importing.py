@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
+from plantar_dash.model.columns import held_back_notes
 from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, Recording
@@ -22,6 +23,7 @@ from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
 from plantar_dash.study import audit, erasure, outcomes, participants, recordings, trials
 from plantar_dash.study.store import CATALOGUE, Study
+from plantar_dash.workflows import columns
 from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
 
@@ -106,11 +108,14 @@ def _doubts(added: list[Entry]) -> list[str]:
 
 
 def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
-    path, sha256, contents = parsed.item.path, str(parsed.sha256), parsed.contents
+    path, sha256 = parsed.item.path, str(parsed.sha256)
+    contents = columns.screened(study, parsed.contents)
     said, added, repeated, twins = [], [], [], set[str]()
     new_people, changed_people = participants.merge(study, contents.participants)
     changed_trials = trials.merge(study, contents.trials)
-    if new_people or changed_people or changed_trials:
+    # What is held back can be admitted only from the original.
+    has_more = contents.held_back and not recordings.has_file(study, sha256)
+    if new_people or changed_people or changed_trials or has_more:
         recordings.add_file(study, sha256, parsed.format, parsed.data, {key for key, _ in contents.participant_rows})
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
         said += [f"{count(len(contents.trials), 'trial')} listed."] if contents.trials else []
@@ -135,7 +140,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(f"{added[0].title}." if len(added) == 1 else many)
     if not said:
         reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
-        return Outcome(path, "duplicate", reason, sha256=sha256)
+        return Outcome(path, "duplicate", " ".join([reason, *held_back_notes(contents.held_back)]), sha256=sha256)
     if added and added[0].kind == "sway":
         said.append(f"{duration(added[0].duration_s)} of quiet standing: {added[0].set.device}.")
     if others := twins - {entry.label.participant for entry in added}:

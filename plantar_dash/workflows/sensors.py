@@ -73,12 +73,17 @@ def _pool_key(entry: Entry, layout: Layout) -> str:
 def pools(study: Study) -> dict[str, Cohort]:
     """The usable dense recordings, grouped where their channels correspond. Walks in shoes come first."""
     everything, layout = recordings.entries(study), cache(partial(recordings.layout, study))
-    people, grouped = participants.recorded(study, everything), defaultdict(list)
+    as_stored = participants.recorded_as_stored(study, everything)
+    people = participants.shown(study, as_stored)
+    grouped = defaultdict(list)
     for entry in everything:
         enough = layout(entry.layout_key).channels > USUAL_SIZE and entry.samples >= LEAST_SAMPLES
         if enough and not reason_left_out(entry) and not people[entry.label.key].withdrawn:
             grouped[_pool_key(entry, layout(entry.layout_key))].append(entry)
-    found = {k: Cohort(own[0].set, layout(own[0].layout_key), own, people).only(own) for k, own in grouped.items()}
+    found = {
+        key: Cohort(own[0].set, layout(own[0].layout_key), own, people, as_stored=as_stored).only(own)
+        for key, own in grouped.items()
+    }
 
     def rank(key: str) -> tuple[bool, bool, int, int]:
         pool = found[key]

@@ -109,7 +109,7 @@ def _selected(study: Study, selection: Selection) -> tuple[Cohort, str]:
     if not sway_sets(study):
         raise Refused(NO_TRIALS)
     cohort = select(study, selection, KINDS)
-    return cohort, fingerprint(cohort.fingerprint, trials.details(study, cohort.entries))
+    return cohort, fingerprint(cohort.fingerprint, trials.details_as_stored(study, cohort.entries))
 
 
 def current_fingerprint(study: Study, selection: Selection) -> str | None:

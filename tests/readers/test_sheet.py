@@ -47,17 +47,48 @@ def test_only_the_participant_is_required_and_other_columns_are_kept():
 
 @pytest.mark.parametrize("files", [("", "", ""), ("file,", "a.c3d,", "b.c3d,")], ids=["people", "trials"])
 def test_names_and_birth_dates_are_not_read(files):
-    text = "{}participant,Name,Date of birth,site\n{}P1,Ann Smith,1958-03-02,Ulm\n{}P1,A. Smith,1958-03-02,Ulm\n"
+    text = "{}participant,Name,Date of birth,arm\n{}P1,Ann Smith,1958-03-02,B\n{}P1,A. Smith,1958-03-02,B\n"
     contents = read_file("sheet.csv", text.format(*files).encode())[1]
-    assert contents.participants == (Participant("P1", other={"site": "Ulm"}),)
+    assert contents.participants == (Participant("P1", other={"arm": "B"}),)
     assert "Smith" not in str(contents)
-    assert "“Name” and “Date of birth”" in contents.notes[0]
+    assert "“Name”" in contents.notes[0] and "“Date of birth”" in contents.notes[0]
 
 
 def test_a_total_may_stand_before_the_column_of_ids():
-    assert read("site,participant,age\nUlm,P1,60\nTotal,,60\n") == (
-        Participant("P1", age_years=60, other={"site": "Ulm"}),
+    assert read("arm,participant,age\nB,P1,60\nTotal,,60\n") == (Participant("P1", age_years=60, other={"arm": "B"}),)
+
+
+def test_a_german_sheet_gives_its_measures_and_nothing_that_identifies():
+    text = (
+        "Probanden-ID;Gruppe;Geschlecht (1=w, 2=m);Alter (Jahre);Körpergröße (cm);Körpergewicht (kg);Geb.-Datum;"
+        "Patientenname;Risikokategorie;Straße;Telefonnummer;HbA1c\n"
+        "R1;Patient;1;71;162;70,5;03.04.1950;Ggg Hhh;3;Iii 4;0000 0000003;8,1\n"
+        "R2;Kontrolle;2;49;181;90,2;05.06.1970;Jjj Kkk;0;Lll 5;0000 0000004;5,4\n"
     )
+    assert read(text.encode("cp1252")) == (
+        Participant("R1", "patient", "f", 71, 162, 70.5, 3, other={"HbA1c": "8,1"}),
+        Participant("R2", "Kontrolle", "m", 49, 181, 90.2, 0, other={"HbA1c": "5,4"}),
+    )
+
+
+def test_a_hospital_s_number_beside_the_id_is_held_back():
+    assert read("Patienten-ID,ID,age\n17,P1,60\n") == (Participant("P1", age_years=60),)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "participant,sex,name\nP1,Zorbel,f\n",
+        "participant,age,born\nP1,1958-03-02,60\n",
+        "participant,weight,phone\nP1,01715551958,60\n",
+        "file,participant,days after onset\na.c3d,P1,Zorbel\n",
+        "Código,Cohorte,Apellido\nP1,patient,Zorbel\nP2,patient,Other\nP3,control,Third\n",
+    ],
+)
+def test_a_refusal_quotes_nothing_that_could_identify(content):
+    with pytest.raises(Refused) as refusal:
+        read(content)
+    assert "Zorbel" not in str(refusal.value) and "1958" not in str(refusal.value)
 
 
 def test_a_code_for_sex_is_asked_about():

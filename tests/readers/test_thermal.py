@@ -70,9 +70,9 @@ def test_the_databases_sheets_list_each_person_once(real_data, name):
 
 
 def test_a_sheet_of_trials_keeps_what_is_constant_per_person():
-    sheet = "participant,age,site,trial\nA1,50,Graz,1\nA1,50,Graz,2\nA2,60,Linz,1\n"
+    sheet = "participant,age,arm,trial\nA1,50,A,1\nA1,50,A,2\nA2,60,B,1\n"
     people = read_file("a.csv", sheet.encode())[1].participants
-    assert [person.other for person in people] == [{"site": "Graz"}, {"site": "Linz"}]
+    assert [person.other for person in people] == [{"arm": "A"}, {"arm": "B"}]
     with pytest.raises(Refused, match="different details"):
         read_file("a.csv", (sheet + "A2,61,Linz,2\n").encode())
 

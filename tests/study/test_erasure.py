@@ -10,6 +10,7 @@ from plantar_dash.study import audit, backups, notes, outcomes, participants, re
 from plantar_dash.study import erasure as purging
 from plantar_dash.workflows import correcting, erasure
 from plantar_dash.workflows.cohort import Selection, select
+from plantar_dash.workflows.columns import admit
 from plantar_dash.workflows.comparisons import compare_groups, compare_methods
 from plantar_dash.workflows.importing import answer_question, waiting_files
 from plantar_dash.workflows.opening import open_study
@@ -95,6 +96,7 @@ def test_after_erasing_a_byte_search_finds_neither_the_id_nor_the_data(full):
     originals = [path.read_bytes() for path in full.originals.iterdir()]
     (shared,) = (data for data in originals if data.startswith(b"participant\tsession"))
     assert read_file("", shared)[1].recordings[0].signal.values == pytest.approx(values(50))
+    admit(full, "notes")
     assert participants.everyone(full)["p1"].other == {"notes": "sister of erased"}
     assert len(run(full).feet) == len(others)
 
