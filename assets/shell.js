@@ -1,5 +1,8 @@
 // The address bar, and the cells of long tables.
 
+// When each form's draft was last saved or discarded. See web/components/forms.py.
+const settled = {};
+
 window.dash_clientside = {
   ...window.dash_clientside,
   plantar: {
@@ -9,8 +12,14 @@ window.dash_clientside = {
         const address = new URL(location.href);
         for (const [name, value] of Object.entries(refresh.query)) address.searchParams.set(name, value);
         history.replaceState(null, "", address);
+        for (const draft of refresh.settled ?? []) settled[draft] = refresh.at;
       }
-      return { path: location.pathname, search: location.search, searches: refreshed && refresh.searches, at: performance.now() };
+      const searches = refreshed && refresh.searches;
+      return { path: location.pathname, search: location.search, searches, settled: { ...settled }, at: performance.now() };
+    },
+    isAsStored() {
+      const { inputs_list: controls, states_list: [stored] } = window.dash_clientside.callback_context;
+      return controls.every(({ id, value }) => String(value ?? "") === String(stored.value[id] ?? ""));
     },
     filterGrid: (words, options) => ({ ...options, quickFilterText: words }),
     showAddress(address) {

@@ -12,6 +12,7 @@ from plantar_dash.model.actor import ROLES
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.study import accounts
+from plantar_dash.study.store import Study
 from plantar_dash.workflows.opening import open_study
 
 
@@ -29,7 +30,7 @@ def add_commands(command: Callable[[str, str], ArgumentParser]) -> None:
     added["restore"].add_argument("file", type=Path, metavar="FILE")
     added["user"].add_argument("action", choices=("add", "remove", "list", "password", "role"))
     added["user"].add_argument("name", nargs="?", metavar="NAME")
-    added["user"].add_argument("--role", choices=list(ROLES), help="default: admin for the first account, then viewer")
+    added["user"].add_argument("--role", choices=list(ROLES), help="default: viewer; the first account is an admin")
 
 
 def check(arguments: Namespace) -> Reply:
@@ -75,9 +76,18 @@ def _new_password() -> str:
     return password
 
 
+def _study_to_add_to(folder: Path) -> Study:
+    """Only an empty folder that somebody has made becomes a study, so a mistyped name cannot."""
+    place = folder.expanduser()
+    if not place.is_dir():
+        raise Refused(f"There is no study in {folder}. Check the name. For a new study, make the folder first.")
+    is_empty = all(path.name == "lost+found" for path in place.iterdir())  # A new disk has that one.
+    return open_study(folder, create=is_empty)
+
+
 def user(arguments: Namespace) -> Reply:
     action, name = arguments.action, arguments.name
-    study = open_study(arguments.study, create=action == "add")
+    study = _study_to_add_to(arguments.study) if action == "add" else open_study(arguments.study)
     if action == "add":
         accounts.add(study, name, arguments.role or ("viewer" if accounts.exist(study) else "admin"), _new_password())
     elif action == "password":

@@ -59,6 +59,8 @@ def add(study: Study, typed_name: str, role: Role, password: str) -> Actor:
     with study.transaction():
         if any(one.name == name for one in listed(study)):
             raise Refused(f"There is already an account called “{name}”.")
+        if role != "admin" and not exist(study):
+            raise Refused("The first account must be an admin, or nobody could manage the others. Add an admin first.")
         study.write("INSERT INTO accounts VALUES (?, ?, ?)", name, role, hashed)
         audit.record(study, "account", f"Added {name} as {role}")
     return Actor(name, role)

@@ -73,7 +73,7 @@ def _add_login(server: Flask, study: Study) -> None:
             return _gate(429 if isinstance(refusal, sessions.TooManyTries) else 401, "Log in", str(refusal), login=True)
 
     @server.post("/logout")
-    @roles.viewer
+    @roles.anyone  # The session may have ended already.
     def logout() -> Response:
         sessions.log_out(study, request.cookies.get(_cookie_name(), ""))
         response = redirect("/login")

@@ -13,11 +13,11 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, s
 from dash.exceptions import PreventUpdate
 from flask import has_request_context
 
-from plantar_dash.model.actor import ACTOR, LAUNCH_LINK, Role
+from plantar_dash.model.actor import ACTOR, LAUNCH_LINK
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
 from plantar_dash.web import access, jobs, roles, routes
-from plantar_dash.web.components import analysis_form, companion, controls, grid, opening, recording, ui
+from plantar_dash.web.components import analysis_form, companion, controls, forms, grid, opening, recording, ui
 from plantar_dash.web.pages import (
     accounts,
     audit,
@@ -77,6 +77,7 @@ PAGES: dict[str, ModuleType] = {
         *(gait, gait_identification, gait_steps),
     )
 }
+roles.OF_PAGES.update({path: getattr(page, "ROLE", "viewer") for path, page in PAGES.items()})
 _SIDEBAR = (
     ("Overview", "/", "house"),
     ("Upload", "/upload", "upload"),
@@ -98,10 +99,6 @@ def _assets_folder() -> Path:
     return package / "assets" if (package / "assets").is_dir() else package.parent / "assets"
 
 
-def _role_for(page: ModuleType) -> Role:
-    return getattr(page, "ROLE", "viewer")
-
-
 def _who() -> html.Form:
     name = dcc.Link([ui.icon("person-circle"), ACTOR.get().name], href="/account")
     return html.Form([name, ui.small_button("Log out", "log-out")], action="/logout", method="post", className="who")
@@ -111,7 +108,7 @@ def _shell() -> html.Div:
     links = [
         dbc.NavLink([ui.icon(symbol), html.Span(name)], href=path, active="exact" if path == "/" else "partial")
         for name, path, symbol in _SIDEBAR
-        if not has_request_context() or roles.has(_role_for(PAGES[path]))
+        if not has_request_context() or roles.may_open(path)
     ]
     sidebar = [
         dcc.Link([html.Img(src="/assets/logo.svg", alt=""), "Plantar Dash"], href="/", className="brand"),
@@ -154,7 +151,7 @@ def _failed(path: str, error: Exception) -> list[Any]:
     title, start, _ = next(
         (one for one in _SIDEBAR[1:] if f"{path}/".startswith(f"{one[1]}/")), ("Plantar Dash", "/", "")
     )
-    lost = start in ("/", path.rstrip("/")) or not roles.has(_role_for(PAGES[start]))
+    lost = start in ("/", path.rstrip("/")) or not roles.may_open(start)
     onwards = ui.go("Go to the overview", "/") if lost else ui.go(f"Go to {title}", start)
     return ui.page(title, ui.empty("question-circle", "This cannot be shown", words_for(error), onwards))
 
@@ -164,7 +161,7 @@ def render_page(study: Study, path: str, search: str) -> Any:
     try:
         if page is None:
             raise Refused("There is no page at this address.")
-        roles.require(_role_for(page))
+        roles.require(roles.OF_PAGES[page.PATH])
         return page.layout(study, dict(parse_qsl(search.lstrip("?"))))
     except Exception as error:
         return _failed(path, error)
@@ -201,6 +198,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     @app.callback(Output("page", "children"), Input("view", "data"))
     @roles.viewer
     def route(view: dict[str, Any]) -> Any:
+        forms.SETTLED.set(view.get("settled") or {})
         grid.SEARCHES.set(view.get("searches") or {})
         # A new key makes React build the page afresh, rather than reuse the last page's controls.
         return html.Div(render_page(study, view["path"], view["search"]), key=secrets.token_hex(4))
@@ -223,6 +221,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
 
     jobs.register(app, study)
     controls.register(app)
+    forms.register(app)
     analysis_form.register(app, study)
     companion.register_saving(app, study)
     opening.register(app, study)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from plantar_dash.model.actor import ACTOR, Role
 from plantar_dash.model.errors import Refused
 
 F = TypeVar("F", bound=Callable[..., Any])
 ANYONE = "anyone"
+# The least role of each page, by path. The app fills it in, and links follow it.
+OF_PAGES: dict[str, Role] = {}
 
 
 def _mark(role: str) -> Callable[[F], F]:
@@ -27,6 +30,10 @@ def needed_by(function: object) -> Any:
 
 def has(role: Role) -> bool:
     return ACTOR.get().may_act_as(role)
+
+
+def may_open(address: str) -> bool:
+    return has(OF_PAGES.get(urlsplit(address).path, "viewer"))
 
 
 def refusal(role: Role) -> str:

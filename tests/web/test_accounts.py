@@ -16,7 +16,7 @@ from tests.builders import recording
 from tests.web.test_browser import go_to, upload
 
 ORIGIN, PASSWORD = {"Origin": "http://localhost"}, "correct horse"
-PUBLIC = {"/login", "/health"}
+PUBLIC = {"/login", "/logout", "/health"}
 # What staff and admins may change. A viewer's every callback is run below, and must leave all of this as it was.
 SOURCE_TABLES = (
     *("recordings", "files", "participants", "trials", "edits", "corrections", "notes"),

@@ -10,13 +10,14 @@ from dash import Dash, Input, Output, State, html
 from plantar_dash.analysis.clustering.search import K_RANGE
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.report import sentences
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, ui
+from plantar_dash.web.components import controls, forms, ui
 from plantar_dash.workflows.cohort import Selection, group_names, select, sets_by_size
 from plantar_dash.workflows.profiles import ProfileRequest
 
@@ -69,7 +70,7 @@ def form(study: Study, request: ProfileRequest, button: dbc.Button, *, method: b
     sets = sets_by_size(entries := recordings.entries(study))
     kind = request.selection.set if request.selection.set in dict(sets) else None
     cohorts, who = _cohorts(study, kind or sets[0][0], pairs=pairs), _cohort_value(request.selection)
-    seed = dbc.Input(id="seed", type="number", min=0, max=2**32 - 1, step=1, value=request.method.seed)
+    seed = forms.number_input("seed", request.method.seed)
     return ui.card(
         "Settings",
         controls.set_field(sets, kind),
@@ -92,10 +93,17 @@ def form(study: Study, request: ProfileRequest, button: dbc.Button, *, method: b
     )
 
 
+def _seed_from(typed: str | None) -> int:
+    seed = forms.typed_number(typed, "Seed") or 0.0
+    if not seed.is_integer() or not 0 <= seed < 2**32:
+        raise Refused(f"The seed must be a whole number from 0 to {2**32 - 1}.")
+    return int(seed)
+
+
 def request_from(kind: str, who: str, distance: Any, algorithm: Any, k: str, seed: Any, *values: Any) -> ProfileRequest:
     """From the values of `STATE`."""
     method, chosen = (
-        Method(distance, algorithm, None if k == _AUTOMATIC else int(k), int(seed or 0)),
+        Method(distance, algorithm, None if k == _AUTOMATIC else int(k), _seed_from(seed)),
         from_json(who, Selection),
     )
     balanced_seed = None if chosen.balanced_seed is None else method.seed

@@ -59,6 +59,8 @@ def chosen_model(study: Study, query: controls.Query, kind: str) -> tuple[Stored
 
 
 def saving(stored: Stored, words: str) -> html.Section:
+    if stored.name and not roles.has("staff"):
+        return ui.card("Saved model", ui.caption(f"Saved as {stored.title}. Only staff can change that. ", words))
     name = ui.field("Name", dbc.Input(id="model-name", value=stored.name or "", maxlength=80))
     save = html.Div(dbc.Button("Save the model", id={"save-model": stored.id}), className="field")
     state = f"Saved as {stored.title}. An empty name unsaves it. " if stored.name else ""

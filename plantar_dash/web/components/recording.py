@@ -11,7 +11,7 @@ from plantar_dash.study import recordings
 from plantar_dash.study.corrections import Correction
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, tabs, ui
+from plantar_dash.web.components import controls, forms, tabs, ui
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.cohort import reason_left_out, sets_by_size
 
@@ -106,8 +106,14 @@ def log_table(log: list[Correction]) -> Any:
     return ui.table(["When", "Who", "What", "Reason", ""], rows, text_columns=4)
 
 
-def reason_field(component_id: str) -> html.Div:
-    return ui.field("Reason (optional, for the log)", dbc.Input(id=component_id, maxlength=200))
+def reason_draft(form_draft: str) -> str:
+    """Apart from the form's draft, since the buttons beside a form use up the reason and leave the rest."""
+    return f"{form_draft} reason"
+
+
+def reason_field(component_id: str, form_draft: str) -> html.Div:
+    reason = forms.Draft(reason_draft(form_draft)).keep(dbc.Input(id=component_id, value="", maxlength=200))
+    return ui.field("Reason (optional, for the log)", reason)
 
 
 def register(app: Dash, study: Study) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import dcc, html, set_props
 
+from plantar_dash.web import roles
 from plantar_dash.web.components import ui
 from plantar_dash.workflows.roster import Member
 
@@ -62,6 +63,7 @@ def _links(path: str, kept: dict[str, Any]) -> list[dcc.Link]:
     return [
         dcc.Link(name, href=ui.address(view, **kept), className="segment" + " chosen" * (view == path))
         for view, name in _VIEWS[_part(path)].items()
+        if roles.may_open(view)
     ]
 
 

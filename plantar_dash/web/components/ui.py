@@ -54,9 +54,12 @@ def tell(words: str) -> None:
     set_props("confirmation", {"children": words, "is_open": True})
 
 
-def refresh(words: str = "", **query: Any) -> None:
-    """From a callback: draw the present view again, with any changes to its address."""
-    set_props("refresh", {"data": {"query": query, "at": time.time()}})
+def refresh(words: str = "", *, settled: Sequence[str] = (), **query: Any) -> None:
+    """From a callback: draw the present view again, with any changes to its address.
+
+    `settled` names the drafts that have been saved or discarded. All others stay in their forms.
+    """
+    set_props("refresh", {"data": {"query": query, "settled": settled, "at": time.time()}})
     set_props("problem", {"is_open": False})
     if words:
         tell(words)
@@ -111,7 +114,17 @@ def no_recordings() -> html.Div:
     return empty("inbox", "No recordings yet", words, go("Upload recordings", "/upload"))
 
 
-def go(words: str, href: str, *, primary: bool = True) -> dcc.Link:
+def link(words: Any, href: str, **options: Any) -> dcc.Link | html.Span:
+    """Plain words for somebody who may not open that page."""
+    if roles.may_open(href):
+        return dcc.Link(words, href=href, **options)
+    return html.Span(words, **options)
+
+
+def go(words: str, href: str, *, primary: bool = True) -> dcc.Link | html.Span | None:
+    """A step is offered only to those who may take it. Where it is the only way on, others are told whom to ask."""
+    if not roles.may_open(href):
+        return html.Span(f"Ask a member of staff to {words.lower()}.", className="caption") if primary else None
     look = "btn-primary" if primary else "btn-outline-secondary btn-sm"
     return dcc.Link([words, " ", icon("arrow-right")], href=href, className=f"btn {look} text-nowrap")
 

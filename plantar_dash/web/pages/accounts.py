@@ -11,9 +11,10 @@ from plantar_dash.model.wording import count
 from plantar_dash.study import accounts
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, tabs, ui
+from plantar_dash.web.components import controls, forms, tabs, ui
 
 PATH, ROLE = "/admin/accounts", "admin"
+_DRAFT = "account"
 _ACTIONS = {"add": "Add the account", "role": "Set its role", "password": "Set its password"}
 
 
@@ -37,13 +38,13 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         for action, words in _ACTIONS.items()
         if everyone or action == "add"
     ]
+    draft = forms.Draft(_DRAFT)  # Without the password, which is never kept.
+    name = dbc.Input(id="account-name", value="", autocomplete="off", maxlength=64)
+    role = ui.choice("account-role", {str(role): words for role, words in offered.items()}, next(iter(offered)))
     form = ui.card(
         "Add or change an account",
-        ui.field("Name", dbc.Input(id="account-name", autocomplete="off", maxlength=64)),
-        ui.field(
-            "Role",
-            ui.choice("account-role", {str(role): words for role, words in offered.items()}, next(iter(offered))),
-        ),
+        ui.field("Name", draft.keep(name)),
+        ui.field("Role", draft.keep(role)),
         ui.field(ui.PASSWORD_WORDS, dbc.Input(id="account-password", type="password", autocomplete="new-password")),
         html.Div(buttons, className="tools"),
     )
@@ -65,12 +66,17 @@ def register(app: Dash, study: Study) -> None:
         if not (button := ui.clicked()):
             return
         if button["account"] == "add":
-            accounts.add(study, name or "", role, password or "")
+            added = accounts.add(study, name or "", role, password or "")
+            words = f"{added.name} is added as {added.role}."
         elif button["account"] == "role":
+            if password:
+                raise Refused("“Set its role” would not save the password that you typed. Set that first, or clear it.")
             accounts.set_role(study, name or "", role)
+            words = f"The role is now {role}."
         else:
             accounts.set_password(study, name or "", password or "")
-        ui.refresh("Saved.")
+            words = f"The password is set. The role is still {accounts.require(study, name or '').role}."
+        ui.refresh(words, settled=[_DRAFT])
 
     @app.callback(Input({"remove-account": ALL}, "submit_n_clicks"), prevent_initial_call=True)
     @roles.admin

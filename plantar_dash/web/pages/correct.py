@@ -16,7 +16,7 @@ from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, recording, ui
+from plantar_dash.web.components import controls, forms, recording, ui
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.preprocessing import prepare
 
@@ -27,6 +27,10 @@ _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:-|–|to) ?(\d+(?:[.,]\d+)?)")
 
 def _id(name: str) -> str:
     return f"correct-{name}"
+
+
+def _draft_name(entry_id: int) -> str:
+    return f"corrections to {entry_id}"
 
 
 def _episodes_text(spans_s: Any, seconds: float) -> str:
@@ -41,23 +45,20 @@ def parse_episodes(text: str, seconds: float) -> tuple[tuple[float, float], ...]
     return tuple((start, end) for start, end in spans) or None
 
 
-def _identity(entry: Entry) -> html.Section:
+def _identity(entry: Entry, draft: forms.Draft) -> html.Section:
     label = entry.label
 
     def text(name: str, title: str, help_words: str | None = None, **options: Any) -> html.Div:
-        return ui.field(
-            title, dbc.Input(id=_id(name), value=getattr(label, name) or "", maxlength=80, **options), help_words
-        )
+        control = dbc.Input(id=_id(name), value=getattr(label, name) or "", maxlength=80, **options)
+        return ui.field(title, draft.keep(control), help_words)
 
+    side = ui.choice(_id("side"), {"left": "Left", "right": "Right", "unknown": "Not known"}, label.side or "unknown")
     fields = [
         text("participant", "Participant"),
         text("session", "Session"),
-        ui.field(
-            "Side",
-            ui.choice(_id("side"), {"left": "Left", "right": "Right", "unknown": "Not known"}, label.side or "unknown"),
-        ),
+        ui.field("Side", draft.keep(side)),
         text("trial", "Trial", "Tells apart several recordings of one foot in one session."),
-        text("date", "Date", type="date"),
+        text("date", "Date", placeholder="YYYY-MM-DD"),
         text(
             "footwear", "Footwear", "Write barefoot for none. Barefoot and in-shoe feet are never clustered together."
         ),
@@ -71,7 +72,7 @@ def _identity(entry: Entry) -> html.Section:
     )
 
 
-def _signal(study: Study, entry: Entry) -> html.Section:
+def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
     (unit, seconds), marks, found = time_unit(entry.duration_s), entry.marks, ""
     if (entry.kind, entry.set.activity) == ("pressure", "standing") and not marks.episodes_s:
         with suppress(Refused):
@@ -82,14 +83,17 @@ def _signal(study: Study, entry: Entry) -> html.Section:
     episodes = dbc.Input(
         id=_id("episodes_s"), value=_episodes_text(marks.episodes_s or (), seconds), placeholder="Found automatically"
     )
+    activity = ui.switch(_id("activity"), {"standing": "Standing", "walking": "Walking"}, entry.set.activity)
+    faulty = dcc.Dropdown(sensors, list(marks.faulty), multi=True, id=_id("faulty"), placeholder="None")
+    amputated = dcc.Dropdown(
+        layout.region_names, list(marks.amputated), multi=True, id=_id("amputated"), placeholder="None"
+    )
     return ui.card(
         "What does it show?",
-        ui.field(
-            "Activity", ui.switch(_id("activity"), {"standing": "Standing", "walking": "Walking"}, entry.set.activity)
-        ),
+        ui.field("Activity", draft.keep(activity)),
         ui.field(
             f"Episode limits ({unit})",
-            episodes,
+            draft.keep(episodes),
             "The periods of standing, or of walking, such as 0-5; 10-20. Leave it empty to have them found.",
         ),
         ui.caption(f"Found now: {found}" if found else ""),
@@ -97,14 +101,12 @@ def _signal(study: Study, entry: Entry) -> html.Section:
             [
                 ui.field(
                     "Faulty sensors",
-                    dcc.Dropdown(sensors, list(marks.faulty), multi=True, id=_id("faulty"), placeholder="None"),
+                    draft.keep(faulty),
                     "A faulty sensor is ignored. If its region has no other, the recording cannot be analysed.",
                 ),
                 ui.field(
                     "Amputated regions",
-                    dcc.Dropdown(
-                        layout.region_names, list(marks.amputated), multi=True, id=_id("amputated"), placeholder="None"
-                    ),
+                    draft.keep(amputated),
                     "An amputated region counts as bearing no load, and the recording is kept.",
                 ),
             ],
@@ -116,12 +118,14 @@ def _signal(study: Study, entry: Entry) -> html.Section:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(entry: Entry) -> list[Any]:
+        draft = forms.Draft(_draft_name(entry.id))
+        cards = [_identity(entry, draft), _signal(study, entry, draft)]
         use = ui.switch(_id("use"), {"yes": "Use it", "no": "Exclude it"}, "no" if entry.marks.excluded else "yes")
         why = dbc.Input(id=_id("excluded"), value=entry.marks.excluded or "", maxlength=200)
         last = [
-            ui.field("In analyses", use),
-            ui.field("Why it is excluded", why, className="wide"),
-            recording.reason_field("correction-reason"),
+            ui.field("In analyses", draft.keep(use)),
+            ui.field("Why it is excluded", draft.keep(why), className="wide"),
+            recording.reason_field("correction-reason", draft.name),
             html.Div(dbc.Button("Save corrections", id="save-corrections"), className="field"),
         ]
         own = [
@@ -132,10 +136,8 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         return [
             ui.finding(None, "Corrections never change the file. Each is logged and can be undone."),
             *recording.doubts(entry, offer_correction=False),
-            html.Div(
-                [_identity(entry), _signal(study, entry)], className="columns" if entry.kind == "pressure" else ""
-            ),
-            ui.card(None, html.Div(last, className="toolbar")),
+            html.Div(cards, className="columns" if entry.kind == "pressure" else ""),
+            ui.card(None, html.Div(last, className="toolbar"), draft.reminder("correct")),
             ui.card("Corrections to this recording", recording.log_table(own)),
         ]
 
@@ -143,6 +145,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
+    forms.watch(app, "correct", [_id(name) for name in _FIELDS])
     entry_and_reason = [State("recording", "value"), State("correction-reason", "value"), State("seen", "data")]
 
     @app.callback(
@@ -164,7 +167,7 @@ def register(app: Dash, study: Study) -> None:
             "session": session_name(typed["session"] or ""),
             "trial": typed["trial"] or "",
             "side": None if typed["side"] == "unknown" else typed["side"],
-            "date": typed["date"] or None,
+            "date": forms.typed_date(typed["date"]),
             "footwear": (typed["footwear"] or "").casefold() or None,
             "episodes_s": parse_episodes(typed["episodes_s"] or "", seconds),
             "faulty": tuple(sorted(typed["faulty"] or ())),
@@ -172,15 +175,15 @@ def register(app: Dash, study: Study) -> None:
             "excluded": typed["excluded"] if excluded else None,
         }
         changed = correcting.correct_recording(study, entry_id, wanted, reason or "", seen)
-        ui.refresh(
-            "Saved. Analyses that used this recording now show as out of date." if changed else "Nothing was changed."
-        )
+        words = "Saved. Analyses that used this recording now show as out of date."
+        draft = _draft_name(entry_id)
+        ui.refresh(words if changed else "Nothing was changed.", settled=[draft, recording.reason_draft(draft)])
 
     @app.callback(Input("swap-sides", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
     @roles.staff
     def swap(_clicks: int, entry_id: int, reason: str | None, seen: str) -> None:
         correcting.swap_sides(study, entry_id, reason or "", seen)
-        ui.refresh("Left and right were swapped.")
+        ui.refresh("Left and right were swapped.", settled=[recording.reason_draft(_draft_name(entry_id))])
 
     @app.callback(Input("confirm-side", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
     @roles.staff

@@ -6,13 +6,12 @@ import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, dcc, html
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.participant import Participant
 from plantar_dash.model.wording import count, listing
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, recording, tabs, ui
+from plantar_dash.web.components import controls, forms, recording, tabs, ui
 from plantar_dash.workflows import correcting, erasure
 from plantar_dash.workflows.roster import Member, member_at
 
@@ -24,27 +23,34 @@ _CHOICES = {"sex": ("Sex", ("f", "m", "other")), "risk_category": ("Risk categor
 _FIELDS = (*_TEXTS, *_NUMBERS, *_CHOICES)
 
 
-def _form(person: Participant) -> html.Section:
-    fields = [
-        ui.field(title, dbc.Input(id=f"person-{n}", value=getattr(person, n) or "", maxlength=120))
-        for n, title in _TEXTS.items()
-    ]
-    fields += [
-        ui.field(title, dbc.Input(id=f"person-{n}", value=getattr(person, n), type="number", step="any"))
-        for n, title in _NUMBERS.items()
-    ]
+def _draft_name(handle: str) -> str:
+    return f"details of {handle}"
+
+
+def _form(member: Member) -> html.Section:
+    person = member.person
+    draft = forms.Draft(_draft_name(member.handle))
+    fields = []
+    for name, title in _TEXTS.items():
+        text = dbc.Input(id=f"person-{name}", value=getattr(person, name) or "", maxlength=120)
+        fields.append(ui.field(title, draft.keep(text)))
+    for name, title in _NUMBERS.items():
+        number = forms.number_input(f"person-{name}", getattr(person, name))
+        fields.append(ui.field(title, draft.keep(number)))
     for name, (title, values) in _CHOICES.items():
         value = _UNKNOWN if getattr(person, name) is None else str(getattr(person, name))
-        fields.append(ui.field(title, ui.choice(f"person-{name}", {v: v for v in (_UNKNOWN, *values)}, value)))
+        choice = ui.choice(f"person-{name}", {v: v for v in (_UNKNOWN, *values)}, value)
+        fields.append(ui.field(title, draft.keep(choice)))
     return ui.card(
         "Details",
         html.Fieldset(
-            [*fields, recording.reason_field("person-reason")],
+            [*fields, recording.reason_field("person-reason", draft.name)],
             className="columns three",
             disabled=not roles.has("staff"),
         ),
         ui.caption("; ".join(f"{name}: {value}" for name, value in person.other.items())),
         ui.for_staff(dbc.Button("Save details", id="save-person")),
+        draft.reminder("person"),
     )
 
 
@@ -97,7 +103,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         *((corrections.RECORDING, str(entry.id)) for entry in member.recordings),
     }
     log = [one for one in corrections.log(study) if own & {(change.kind, change.key) for change in one.changes}]
-    left = html.Div([_form(member.person), ui.card("Corrections", recording.log_table(log))])
+    left = html.Div([_form(member), ui.card("Corrections", recording.log_table(log))])
     return tabs.person_page(
         PATH,
         member,
@@ -107,7 +113,18 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     )
 
 
+def _wanted(typed: dict[str, Any]) -> dict[str, Any]:
+    wanted: dict[str, Any] = {name: forms.typed_number(typed[name], title) for name, title in _NUMBERS.items()}
+    for name in (*_TEXTS, *_CHOICES):
+        text = tidy(typed[name] or "")
+        wanted[name] = None if text in ("", _UNKNOWN) else text
+    if wanted["risk_category"] is not None:
+        wanted["risk_category"] = int(wanted["risk_category"])
+    return wanted
+
+
 def register(app: Dash, study: Study) -> None:
+    forms.watch(app, "person", [f"person-{name}" for name in _FIELDS])
     who = [State("person", "data"), State("person-reason", "value"), State("seen", "data")]
 
     @app.callback(
@@ -118,11 +135,10 @@ def register(app: Dash, study: Study) -> None:
     )
     @roles.staff
     def save(_clicks: int, handle: str, reason: str | None, seen: str, *values: Any) -> None:
-        typed = [tidy(value) if isinstance(value, str) else value for value in values]
-        wanted = {name: None if value in ("", _UNKNOWN) else value for name, value in zip(_FIELDS, typed, strict=True)}
-        wanted["risk_category"] = wanted["risk_category"] and int(wanted["risk_category"])
+        wanted = _wanted(dict(zip(_FIELDS, values, strict=True)))
         changed = correcting.correct_participant(study, member_at(study, handle).key, wanted, reason or "", seen)
-        ui.refresh("Saved." if changed else "Nothing was changed.")
+        draft = _draft_name(handle)
+        ui.refresh("Saved." if changed else "Nothing was changed.", settled=[draft, recording.reason_draft(draft)])
 
     @app.callback(Input("toggle-withdrawn", "n_clicks"), *who, prevent_initial_call=True)
     @roles.staff
@@ -131,7 +147,9 @@ def register(app: Dash, study: Study) -> None:
         correcting.correct_participant(
             study, member.key, {"withdrawn": not member.person.withdrawn}, reason or "", seen
         )
-        ui.refresh("Saved. Analyses that this affects now show as out of date.")
+        done = "They are used again." if member.person.withdrawn else "They are no longer used."
+        words = f"{done} Analyses that this affects now show as out of date."
+        ui.refresh(words, settled=[recording.reason_draft(_draft_name(handle))])
 
     @app.callback(
         Input("erase-person", "n_clicks"),

@@ -3,30 +3,38 @@
 from dataclasses import replace
 from typing import Any
 
-import dash_bootstrap_components as dbc
-from dash import html
+from dash import ALL, Dash, Input, ctx, html
 
 from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.report import follow_up as about
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, sections, tabs, ui
+from plantar_dash.web import roles
+from plantar_dash.web.components import controls, forms, sections, tabs, ui
 from plantar_dash.workflows.person import view_visits, visits
 from plantar_dash.workflows.roster import member_at
 
 PATH = "/participants/person/follow-up"
 _MOST_VISITS = 24
+_LIMITS = {"below": ("Below (kPa)", 5000), "lower": ("Lower by (%)", 99)}
+
+
+def _limit(query: controls.Query, name: str, usual: float) -> float:
+    title, most = _LIMITS[name]
+    limit = forms.typed_number(query.get(name), title)
+    if limit is None:
+        return usual
+    if not 1 <= limit <= most:
+        raise Refused(f"{title} must lie between 1 and {most}.")
+    return limit
 
 
 def _rule(query: controls.Query) -> FootwearRule:
     usual = FootwearRule()
-    try:
-        return FootwearRule(
-            float(query.get("below") or usual.below_kpa), float(query.get("lower") or 100 * usual.lower_by) / 100
-        )
-    except ValueError:
-        raise Refused("The footwear limits must be numbers.") from None
+    below_kpa = _limit(query, "below", usual.below_kpa)
+    lower_percent = _limit(query, "lower", 100 * usual.lower_by)
+    return FootwearRule(below_kpa, lower_percent / 100)
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
@@ -62,18 +70,10 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     ]
     limits = [
         html.Label(
-            [
-                words,
-                dbc.Input(
-                    id={"view": name}, value=value, type="number", min=1, max=most, step="any", debounce=True, size="sm"
-                ),
-            ],
+            [_LIMITS[name][0], forms.number_input({"footwear-limit": name}, value, debounce=True, size="sm")],
             className="view-choice",
         )
-        for name, words, value, most in (
-            ("below", "Below (kPa)", rule.below_kpa, 5000),
-            ("lower", "Lower by (%)", round(100 * rule.lower_by, 4), 99),
-        )
+        for name, value in (("below", rule.below_kpa), ("lower", round(100 * rule.lower_by, 4)))
     ]
     timeline = about.timeline_section(list(views.values()))
     undated = (
@@ -102,3 +102,14 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         change,
         sections.card(about.footwear_section(before, after, rule), limits),
     )
+
+
+def register(app: Dash, _study: Study) -> None:
+    @app.callback(Input({"footwear-limit": ALL}, "value"), prevent_initial_call=True)
+    @roles.viewer
+    def change_limit(_values: list[str]) -> None:
+        # Fields that have only just appeared fire too, both at once.
+        if len(ctx.triggered) == 1 and ctx.triggered_id:
+            typed = {ctx.triggered_id["footwear-limit"]: ctx.triggered[0]["value"]}
+            _rule(typed)  # A mistyped limit is refused here, while its field is still on the page.
+            ui.refresh(**typed)

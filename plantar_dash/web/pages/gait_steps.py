@@ -12,6 +12,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.report import gait as about
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
+from plantar_dash.web import roles
 from plantar_dash.web.components import companion, controls, tabs, ui
 from plantar_dash.workflows import gait
 from plantar_dash.workflows.cohort import reason_left_out
@@ -37,7 +38,8 @@ def _walk(study: Study, entry: Entry) -> Walk | str:
 
 def _tile(entry: Entry, found: Walk | str) -> html.Div:
     label, title = entry.label, str(entry.label).removeprefix(f"{entry.label.participant}, ").capitalize()
-    correct = dcc.Link("Check the side" if label.side_detected else "Correct", href=companion.correction_address(entry))
+    action = "Check the side" if label.side_detected else "Correct"
+    correct = dcc.Link(action, href=companion.correction_address(entry)) if roles.has("staff") else None
     if isinstance(found, str):
         return html.Div(
             [html.Div(found, className="absent tall"), html.B(title), ui.caption(correct)], className="tile"
@@ -48,7 +50,8 @@ def _tile(entry: Entry, found: Walk | str) -> html.Div:
         facts = f"{steps.contact_s[0]:.2f} s · toe-out {steps.progression_deg:.0f}° · arch index {steps.arch_index:.2f}"
     picture = ui.graph(steps_on_footprint(found, label.side, entry.unit, 340), f"COP lines: {title}")
     return html.Div(
-        [picture, html.B(title), ui.caption(facts), ui.caption(entry.set.device, " · ", correct)], className="tile"
+        [picture, html.B(title), ui.caption(facts), ui.caption(entry.set.device, " · " if correct else None, correct)],
+        className="tile",
     )
 
 

@@ -13,7 +13,7 @@ from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping
 from plantar_dash.model.wording import count
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import controls, ui
+from plantar_dash.web.components import controls, forms, ui
 from plantar_dash.workflows.mapping import HeldTable, held_table, try_mapping
 from plantar_dash.workflows.uploads import ImportRequest
 
@@ -70,7 +70,7 @@ def _about(held: HeldTable) -> html.Section:
         ),
         ui.field(
             "Or samples a second",
-            dbc.Input(id="map-rate", type="number", min=0, step="any"),
+            forms.number_input("map-rate"),
             "Needed only without a time column.",
         ),
     ]
@@ -181,7 +181,7 @@ def register(app: Dash, study: Study) -> None:
         device: str,
         unit: str,
         time_unit: str,
-        rate_hz: float | None,
+        rate: str | None,
         outcome_id: int,
     ) -> None:
         sensors = _sensors(roles, places, clicks)
@@ -191,6 +191,9 @@ def register(app: Dash, study: Study) -> None:
             raise Refused(f"Two columns are marked as {twice}. Keep one.")
         if unit == _UNCHOSEN:
             raise Refused("Choose the sensors' unit, or say that they are uncalibrated.")
+        rate_hz = forms.typed_number(rate, "Samples a second")
+        if rate_hz is not None and rate_hz <= 0:
+            raise Refused("Samples a second must be more than 0.")
         columns = {role: number for number, role in enumerate(roles, 1) if role in _LABELS}
         mapping = to_json(
             TableMapping(device or "", tuple(sensors), columns, unit, rate_hz, time_unit.replace("auto", ""))

@@ -68,7 +68,8 @@ def _adjusting(entry: Entry, layout: Layout) -> html.Section:
         _limit_fields(entry.marks.mask) if layout.matrix else None,
         html.Div(moving, className="toolbar"),
         ui.caption(
-            "A region's trace is the mean of its sensors. Changes are logged under Correct, and can be undone there."
+            "Moving sensors also saves the limits as they are shown. " if layout.matrix else None,
+            "A region's trace is the mean of its sensors. Changes are logged under Correct, and can be undone there.",
         ),
     )
 
@@ -154,15 +155,21 @@ def register(app: Dash, study: Study) -> None:
         seen,
         State("region-map", "selectedData"),
         State("target-region", "value"),
+        *(State(name, "value", allow_optional=True) for name in _LIMITS),
         prevent_initial_call=True,
     )
     @roles.staff
-    def move(_clicks: int, entry_id: int, version: str, selected: dict[str, Any] | None, region: str) -> None:
+    def move(
+        _clicks: int, entry_id: int, version: str, selected: dict[str, Any] | None, region: str, *limits: Any
+    ) -> None:
         channels = [point["customdata"] for point in (selected or {}).get("points", []) if "customdata" in point]
         if not channels:
             raise Refused("No sensor is selected. Click one on the mask, or draw round several.")
         assigned = dict(correcting.require_entry(study, entry_id).marks.assigned) | dict.fromkeys(channels, int(region))
-        correct(entry_id, version, assigned=tuple(sorted(assigned.items())))
+        wanted: dict[str, Any] = {"assigned": tuple(sorted(assigned.items()))}
+        if limits[0] is not None:  # The sensors were chosen on the mask as these limits draw it, so both are saved.
+            wanted["mask"] = _limits(*limits)
+        correct(entry_id, version, **wanted)
 
     @app.callback(Input("reset-mask", "n_clicks"), chosen, seen, prevent_initial_call=True)
     @roles.staff

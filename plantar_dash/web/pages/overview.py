@@ -8,7 +8,8 @@ from dash import html
 from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.report import sentences
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import cards, results, ui
+from plantar_dash.web import roles
+from plantar_dash.web.components import cards, results, ui, uploaders
 from plantar_dash.web.components.controls import Query
 from plantar_dash.workflows.overview import Overview, overview
 
@@ -23,7 +24,8 @@ def _some(items: Sequence[object]) -> str:
 def _attention(held: Overview) -> list[Any]:
     items: list[tuple[str, str, str, str]] = []
     if held.waiting:
-        items.append(("warning", f"{count(len(held.waiting), 'file')} waiting for your answer.", "Answer", "/upload"))
+        words = f"{count(len(held.waiting), 'file')} waiting for {uploaders.whose_answer(held.waiting)}."
+        items.append(("warning", words, "Answer", "/upload"))
     if held.refused:
         files = _some([*dict.fromkeys(outcome.file for outcome in held.refused)])
         words = f"{count(len(held.refused), 'file')} could not be imported: {files}."
@@ -75,6 +77,8 @@ def layout(study: Study, _query: Query) -> list[Any]:
             "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
             "computer."
         )
+        if not roles.may_open("/upload"):
+            words = "This page fills by itself once there are some."
         start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
         return ui.page(
             "Overview",
@@ -98,7 +102,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
     if not held.feet:
         name = _FIRST_PAGES.get(held.first_kind, "Gait")
         step, latest = ui.go(f"Open {name}", f"/{name.lower()}"), None
-    if held.waiting:
+    if held.waiting and roles.may_open("/upload"):
         step = ui.go("Answer the open questions", "/upload")
     synthetic = sum(feet for kind, feet in held.sets if kind.synthetic)
     mixed = f"{synthetic:,} of them are synthetic." if 0 < synthetic < held.recordings else None

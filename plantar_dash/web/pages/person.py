@@ -11,7 +11,7 @@ from plantar_dash.report.companions_of_person import companion_sections
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, results, sections, tabs, ui
+from plantar_dash.web.components import controls, forms, results, sections, tabs, ui
 from plantar_dash.workflows.person import VisitView, main_visit, similar_feet, view_visits, visits, volunteer_range
 from plantar_dash.workflows.references import usable_analyses
 from plantar_dash.workflows.roster import Member, member_at
@@ -40,6 +40,10 @@ def _similar(view: VisitView) -> html.Section | None:
     )
 
 
+def _draft_name(handle: str) -> str:
+    return f"note on {handle}"
+
+
 def _notes(study: Study, member: Member) -> html.Section:
     written = [
         html.Div(
@@ -51,7 +55,8 @@ def _notes(study: Study, member: Member) -> html.Section:
         )
         for note in notes.of_participant(study, member.key)
     ]
-    box = ui.field("New note", dbc.Textarea(id="note", rows=2, maxlength=_LONGEST_NOTE))
+    draft = forms.Draft(_draft_name(member.handle))
+    box = ui.field("New note", draft.keep(dbc.Textarea(id="note", value="", rows=2, maxlength=_LONGEST_NOTE)))
     return ui.card("Notes", ui.for_staff([box, ui.small_button("Add the note", "add-note")]), *written)
 
 
@@ -117,7 +122,7 @@ def register(app: Dash, study: Study) -> None:
         if not 0 < len(text := (text or "").strip()) <= _LONGEST_NOTE:
             raise Refused(f"Write a note of up to {_LONGEST_NOTE} characters first.")
         notes.add(study, member_at(study, handle).key, text)
-        ui.refresh("The note is saved.")
+        ui.refresh("The note is saved.", settled=[_draft_name(handle)])
 
     @app.callback(Input({"delete-note": ALL}, "submit_n_clicks"), prevent_initial_call=True)
     @roles.staff

@@ -58,11 +58,14 @@ def _list(study: Study, listed: list[Stored]) -> html.Div:
             ui.caption(sentences.settings_words(request)),
         ]
         actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), ui.for_staff(delete)]
-        named = html.Label([html.Span("Name", className="visually-hidden"), name])
+        named: Any = html.Label([html.Span("Name", className="visually-hidden"), name])
+        if stored.name and not roles.has("staff"):
+            named = html.B(stored.name)
         rows.append(
             [named, about, ui.moment(stored.run_at), html.Div(actions, className="d-flex gap-2 justify-content-end")]
         )
-    return ui.table(["Name (type to change)", "Result and settings", "Last run", ""], rows, text_columns=3)
+    heading = "Name (type to change)" if roles.has("staff") else "Name"
+    return ui.table([heading, "Result and settings", "Last run", ""], rows, text_columns=3)
 
 
 def _movement(study: Study, first: int, second: int) -> list[Any]:
@@ -119,15 +122,16 @@ def _comparison(study: Study, listed: list[Stored], query: controls.Query) -> ht
 
 
 def _withdrawn(study: Study) -> list[Any]:
-    return [
-        ui.notice(
-            f"The reference “{one.name}” is withdrawn, because {reason}. Rebuild it to place feet against it.",
-            "warning",
-            ui.small_button(f"Rebuild as version {one.version + 1}", {"rebuild": one.name.encode().hex()}),
-        )
-        for one in references.latest_versions(study, KIND)
-        if (reason := why_withdrawn(study, one))
-    ]
+    notices = []
+    for reference in references.latest_versions(study, KIND):
+        if reason := why_withdrawn(study, reference):
+            remedy = "Rebuild it" if roles.has("staff") else "Staff can rebuild it"
+            words = f"The reference “{reference.name}” is withdrawn, because {reason}."
+            words += f" {remedy} to place feet against it."
+            button_id = {"rebuild": reference.name.encode().hex()}
+            rebuild = ui.small_button(f"Rebuild as version {reference.version + 1}", button_id)
+            notices.append(ui.notice(words, "warning", ui.for_staff(rebuild)))
+    return notices
 
 
 def _content(study: Study, query: controls.Query) -> list[Any]:
@@ -135,8 +139,9 @@ def _content(study: Study, query: controls.Query) -> list[Any]:
         words = "Every analysis that you run is kept here, with its settings."
         return [ui.empty("bookmark", "No analyses yet", words, ui.go("Find profiles", "/clustering"))]
     hint = ui.caption(
-        "Naming an analysis freezes it as reference profiles, against which participants' new recordings are placed. "
-        f"A name that is in use gets a new version. The latest {_MOST_UNNAMED} runs without a name are listed too."
+        "Naming an analysis freezes it as reference profiles, against which participants' new recordings are placed. ",
+        "A name that is in use gets a new version. " if roles.has("staff") else "Only staff can change a name later. ",
+        f"The latest {_MOST_UNNAMED} runs without a name are listed too.",
     )
     return [ui.card("Saved analyses", _list(study, listed), hint), _comparison(study, listed, query)]
 
@@ -172,7 +177,7 @@ def register(app: Dash, study: Study) -> None:
         return _content(study, {})
 
     @app.callback(Input({"rebuild": ALL}, "n_clicks"), prevent_initial_call=True)
-    @roles.viewer
+    @roles.staff
     def rebuild(_clicks: list[int | None]) -> None:
         if button := ui.clicked():
             jobs.start(study, REBUILD, bytes.fromhex(button["rebuild"]).decode())

@@ -18,7 +18,7 @@ _KIND_WORDS = {"steps": "steps", "thermogram": "°C", "sway": "sway"}
 _STATES = {"success": "recorded", "warning": "flagged (!)", "danger": "left out (×)", "missing": "missing"}
 
 
-def _mark(entry: Entry) -> dcc.Link:
+def _mark(entry: Entry) -> dcc.Link | html.Span:
     reason, flags = reason_left_out(entry), entry.quality.flags
     tone, sign = (
         ("danger", " ×")
@@ -29,7 +29,7 @@ def _mark(entry: Entry) -> dcc.Link:
     )
     title = " ".join([f"{entry.title}.", reason or "", *(flag.words for flag in flags[:3])])
     letter = (entry.label.side or "?" * (entry.kind == "pressure"))[:1].upper()
-    return dcc.Link(
+    return ui.link(
         f"{_KIND_WORDS.get(entry.kind, '')} {letter}{sign}".strip(),
         href=results.recording_address(entry) if entry.kind == "pressure" else companion.correction_address(entry),
         className=f"tag {tone}",

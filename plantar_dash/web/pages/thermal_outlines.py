@@ -47,7 +47,8 @@ def _nothing_to_outline(*, has_thermograms: bool) -> html.Div:
 
 def _finding(found: list[Outline]) -> html.Div:
     if not found:
-        return ui.finding("No foot was found, so this image is left out.", "If it shows feet, click on each of them.")
+        remedy = "click on each of them" if roles.has("staff") else "staff can mark them"
+        return ui.finding("No foot was found, so this image is left out.", f"If it shows feet, {remedy}.")
     headline = "Both feet were found." if len(found) == 2 else f"Only the {found[0].side} foot was found."
     return ui.finding(headline, "Check that each outline follows the sole, and that left and right are correct.")
 
@@ -63,18 +64,18 @@ def _content(entry: Entry, image: Floats, side: str) -> list[Any]:
         ]
         for one in found
     ]
-    picture = ui.graph(outline_map(image, found, entry.seeds), "The thermogram with each foot's outline", "outline-map")
+    graph_id = "outline-map" if roles.has("staff") else None  # Without it, a click sets nothing off.
+    picture = ui.graph(outline_map(image, found, entry.seeds), "The thermogram with each foot's outline", graph_id)
+    chooser = ui.switch("seed-side", {s: f"{s.title()} foot" for s in SIDES}, side)
+    how = ui.caption(
+        "Click in the middle of the sole; the outline grows from there. Seen from below with the toes up, a "
+        "left foot has its big toe on the left. Changes are logged, and can be undone under ",
+        dcc.Link("Corrections", href="/participants/log"),
+        ".",
+    )
     correction = ui.card(
-        "Correct a seed",
-        ui.field(
-            "A click on the image marks the", ui.switch("seed-side", {s: f"{s.title()} foot" for s in SIDES}, side)
-        ),
-        ui.caption(
-            "Click in the middle of the sole; the outline grows from there. Seen from below with the toes up, a "
-            "left foot has its big toe on the left. Changes are logged, and can be undone under ",
-            dcc.Link("Corrections", href="/participants/log"),
-            ".",
-        ),
+        "Correct a seed" if roles.has("staff") else "Seeds",
+        ui.for_staff([ui.field("A click on the image marks the", chooser), how]),
         ui.table(["Foot", "Seed", "Pixels", "Median (°C)"], rows, text_columns=2) if rows else None,
         beside=ui.for_staff(ui.small_button("Reset the seeds", "reset-seeds", hidden=not entry.seeds)),
     )

@@ -14,7 +14,7 @@ from plantar_dash.report.table import Table
 from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import ui
+from plantar_dash.web.components import ui, uploaders
 from plantar_dash.web.components.controls import Query
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows.importing import SKIP, waiting_files
@@ -104,15 +104,42 @@ def _question(group: list[Outcome]) -> html.Div:
         )
         buttons.insert(0, dcc.Link(words, href=ui.address(form, file=first.id), className="btn btn-primary btn-sm"))
     others = f" The answer also settles {count(len(group) - 1, 'more file')}." if len(group) > 1 else ""
+    whose = None if uploaders.are_own(group) else f" · uploaded by {uploaders.named(group)}"
     return ui.notice(
-        [html.B(first.file), html.Div(first.reason + others), html.Div(buttons, className="answers")],
+        [html.B(first.file), whose, html.Div(first.reason + others), html.Div(buttons, className="answers")],
         "warning",
     )
 
 
+def _questions(groups: list[list[Outcome]], title: str, *words: Any) -> html.Section | None:
+    if not groups:
+        return None
+    unshown = len(groups) - _MOST_QUESTIONS
+    more = ui.caption(f"{unshown} more will follow.") if unshown > 0 else None
+    return ui.card(title, *words, *map(_question, groups[:_MOST_QUESTIONS]), more)
+
+
+def _waiting(study: Study) -> list[Any]:
+    own, colleagues = [], []
+    for group in waiting_files(study):
+        has_own_file = any(uploaders.are_own([held]) for held in group)
+        (own if has_own_file else colleagues).append(group)
+    hint = ui.caption("Answer for them only if you are sure. They will see who answered.")
+    return [_questions(own, "Waiting for your answer"), _questions(colleagues, "Waiting in others' uploads", hint)]
+
+
+def _details(outcome: Outcome) -> str:
+    said = [outcome.reason]
+    if not uploaders.are_own([outcome]):
+        said.append(f"Uploaded by {uploaders.name_of(outcome.uploader)}.")
+    if outcome.answered_by is not None and outcome.answered_by != outcome.uploader:
+        said.append(f"Answered by {uploaders.name_of(outcome.answered_by)}.")
+    return " ".join(said)
+
+
 def _outcome_grid(listed: list[Outcome], component_id: str) -> Any:
     ordered = sorted(listed, key=lambda outcome: list(_STATUS_WORDS).index(outcome.status))
-    table = Table(["File", "Outcome", "Details"], [[o.path, o.status, o.reason] for o in ordered])
+    table = Table(["File", "Outcome", "Details"], [[o.path, o.status, _details(o)] for o in ordered])
     wrapped = {"wrapText": True, "autoHeight": True, "cellClass": "wrapped"}
     columns: dict[str, dict[str, Any]] = {
         "File": {"flex": 2, **wrapped},
@@ -123,12 +150,10 @@ def _outcome_grid(listed: list[Outcome], component_id: str) -> Any:
 
 
 def _outcomes(study: Study) -> list[Any]:
-    parts: list[Any] = []
-    if groups := waiting_files(study):
-        more = (
-            ui.caption(f"{len(groups) - _MOST_QUESTIONS} more will follow.") if len(groups) > _MOST_QUESTIONS else None
-        )
-        parts.append(ui.card("Waiting for your answer", *map(_question, groups[:_MOST_QUESTIONS]), more))
+    parts = _waiting(study)
+    answered = outcomes.answered_since_upload(study)
+    if answered:
+        parts.append(ui.card("Files that you answered for", _outcome_grid(answered, "answered")))
     if latest := outcomes.latest_batch(study):
         totals = Counter(outcome.status for outcome in latest)
         words = listing(f"{totals[status]:,} {said}" for status, said in _STATUS_WORDS.items() if totals[status])
@@ -141,12 +166,14 @@ def _outcomes(study: Study) -> list[Any]:
                 beside=onwards if totals["imported"] else None,
             )
         )
-    shown = {outcome.id for outcome in latest}
+    shown = {outcome.id for outcome in [*latest, *answered]}
     refused = [outcome for outcome in outcomes.needing_attention(study) if not outcome.question]
     if earlier := [outcome for outcome in refused if outcome.id not in shown]:
         parts.append(ui.card("Refused earlier", _outcome_grid(earlier, "earlier-refusals")))
     if refused:
         dismiss = f"Stop reminding me of {count(len(refused), 'refused file')}"
+        if not uploaders.are_own(refused):
+            dismiss = f"Stop reminding everybody of {count(len(refused), 'refused file')}"
         parts.append(html.P(ui.small_button(dismiss, {"dismiss": "refusals"})))
     if answers := saved_answers(study):
         rows = [[sentence_case(words), ui.small_button("Forget", {"dismiss": key})] for key, words in answers.items()]
