@@ -140,6 +140,21 @@ def test_the_user_command(study, command, monkeypatch):
     assert (accounts.matches(study, "ward.admin", PASSWORD), accounts.matches(study, "b", PASSWORD)) == (True, False)
 
 
+def test_only_an_empty_folder_becomes_a_study_and_its_first_account_is_an_admin(tmp_path, command, monkeypatch):
+    def add_user(folder, *options):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(PASSWORD + "\n"))
+        return command("user", "add", "ward", "--study", folder, *options)[1]
+
+    folder = tmp_path / "study"
+    assert "no study" in add_user(folder)["error"]
+    assert not folder.exists()
+    folder.mkdir()
+    assert "no study" in add_user(tmp_path)["error"]
+    assert list(tmp_path.iterdir()) == [folder]
+    assert "must be an admin" in add_user(folder, "--role", "staff")["error"]
+    assert add_user(folder)["users"] == [{"name": "ward", "role": "admin"}]
+
+
 @pytest.fixture
 def browser_as(staffed, servers, visit):
     link = servers([sys.executable, "-m", "plantar_dash", "--study", staffed.folder])
@@ -186,6 +201,61 @@ def test_two_people_neither_overwrite_nor_cross_each_other(browser_as, staffed):
     for words in ("Changed session of recording 1", "1 file: 1 imported", "Saved a table from /upload"):
         expect(admin.get_by_role("row").filter(has_text=words)).to_contain_text("staff")
     assert json.dumps([line.words for line in audit.lines(staffed)]).count("Logged in") == 2
+
+
+def test_a_colleague_s_held_file_is_named_as_theirs_and_answered_in_their_report(browser_as):
+    staff, admin = browser_as("staff"), browser_as("admin")
+    for page, files in ((admin, {"P8_1_L.csv": recording(8)}), (staff, {"P1_1_L.csv": recording(9)})):
+        go_to(page, "Upload")
+        upload(page, files)
+        expect(page.get_by_text("Last upload, 1 file")).to_be_visible()
+    expect(staff.get_by_text("Waiting for your answer")).to_be_visible()
+    go_to(admin, "Overview")
+    expect(admin.get_by_text("1 file waiting for an answer, uploaded by staff.")).to_be_visible()
+    go_to(admin, "Upload")
+    expect(admin.get_by_role("note").filter(has_text="P1_1_L.csv")).to_contain_text("uploaded by staff")
+    expect(admin.get_by_text("your answer")).to_have_count(0)
+    admin.get_by_role("button", name="Keep both").click()
+    expect(admin.locator("#answered")).to_contain_text("Uploaded by staff.")
+    expect(admin.locator("#outcomes")).to_contain_text("P8_1_L.csv")
+    staff.reload()
+    expect(staff.get_by_text("1 file: 1 imported")).to_be_visible()
+    expect(staff.locator("#outcomes")).to_contain_text("Answered by admin.")
+
+
+def test_the_audit_trail_is_searched_by_person_beyond_its_first_page(browser_as, staffed, add):
+    add({f"{name}_1_L.csv": recording(20 + n) for n, name in enumerate(("A1", "A2", "A3", "P01", "P01A"))})
+    audit.record(staffed, "note", "A note on the other one", ["p01a"])
+    with staffed.transaction():
+        for _ in range(510):
+            audit.record(staffed, "login", "Logged in")
+    page = browser_as("admin")
+    go_to(page, "Admin")
+    page.locator("#audit-person").click()
+    page.keyboard.type("P01")
+    page.get_by_role("option", name="P01", exact=True).click()
+    expect(page.get_by_text("Lines about P01,")).to_be_visible()
+    expect(page.locator("#audit .ag-row")).to_have_count(1)
+    expect(page.locator("#audit .ag-row")).to_contain_text("P01, A1, A2 and 2 more")
+    assert "p01" not in page.url.lower()
+
+
+def test_a_role_is_not_set_in_a_way_that_drops_a_typed_password(browser_as, staffed):
+    page = browser_as("admin")
+    page.goto("/admin/accounts")
+    page.fill("#account-name", "staff")
+    page.fill("#account-password", "another password")
+    page.get_by_role("button", name="Set its role").click()
+    expect(page.locator("#problem")).to_contain_text("would not save the password")
+    assert accounts.require(staffed, "staff").role == "staff"
+
+
+def test_logging_out_of_an_ended_session_leads_to_the_login(browser_as, staffed):
+    page = browser_as("staff")
+    page.wait_for_load_state("networkidle")
+    staffed.write("DELETE FROM sessions")
+    page.get_by_role("button", name="Log out").click()
+    expect(page.get_by_label("Password")).to_be_visible()
 
 
 def test_a_viewer_is_offered_no_change_and_can_log_out(browser_as):

@@ -60,12 +60,17 @@ def test_the_mask_is_adjusted_and_the_recording_plays(dashboard, study, real_dat
     expect(heel).not_to_have_count(before)
     page.get_by_role("button", name="Save the limits").click()
     expect(page.locator("#confirmation")).to_contain_text("The mask is saved")
+    assert recordings.entry(study, 1).marks.mask.lengthwise[0] == 0.2
     page.reload()
+    expect(heel.first).to_be_attached()
+    saved = heel.count()
+    page.locator("#mask-lengthwise").get_by_role("slider").first.press("PageUp")
+    expect(heel).not_to_have_count(saved)
     click_point(page, heel.nth(20))
     page.get_by_role("button", name="Move the selected sensors").click()
     expect(page.locator("#confirmation")).to_contain_text("The mask is saved")
     marks = recordings.entry(study, 1).marks
-    assert (marks.mask.lengthwise[0], len(marks.assigned)) == (0.2, 1)
+    assert (marks.mask.lengthwise[0], len(marks.assigned)) == (0.3, 1)
 
 
 def test_corrections_are_made_logged_and_undone(dashboard, demo):

@@ -39,7 +39,7 @@ def _chooser(members: list[Member], handle: str) -> html.Div:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     members = roster(study)
-    handle = query.get("person", _EVERYBODY)
+    handle = query.get("person") or _EVERYBODY
     member = None if handle == _EVERYBODY else member_at(study, handle)
     about = _keys_of(member, members) if member else None
     before = controls.whole_number(query, "before")
