@@ -1,26 +1,21 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
 import hashlib
-import io
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from plantar_dash.model.arrays import Floats, field_values, fingerprint, from_json, to_json
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry, Marks, Quality, Signal
-from plantar_dash.study import corrections
+from plantar_dash.study import corrections, samples, stored_files
 from plantar_dash.study.store import Study, now
 
-# NumPy parses each array's header with `ast`, which fails now and then when two threads do so on Python 3.11.
-_LOADING = threading.Lock()
 KEPT_SETTINGS = 24
 LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
 
@@ -61,9 +56,14 @@ def _joined(found: list[Entry]) -> list[Entry]:
     return [changed.get(one.id, one) for one in found]
 
 
+def _as_lost(stored: Entry) -> Entry:
+    return replace(stored, lost=True, quality=replace(stored.quality, unusable=samples.why_lost(stored)))
+
+
 def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
     edits = corrections.edits(study, corrections.RECORDING)
-    found = _stored(study, condition, *parameters)
+    lost = samples.lost_ids(study)
+    found = [_as_lost(one) if one.id in lost else one for one in _stored(study, condition, *parameters)]
     return _joined([_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found])
 
 
@@ -99,29 +99,41 @@ def add_layout(study: Study, new: Layout) -> str:
     return key
 
 
-def _signal_path(study: Study, entry_id: int) -> Path:
-    return study.signals / f"{entry_id}.npz"
-
-
 def signal(study: Study, entry_id: int) -> Signal:
-    with _LOADING, np.load(_signal_path(study, entry_id)) as arrays:
-        return Signal(**arrays)
+    """Rebuilt from the original if need be. Raises `samples.Lost` if that is damaged too."""
+    for stored in _stored(study, "id = ?", entry_id):
+        return samples.read(study, entry_id, stored.digest) or samples.repair(study, stored)
+    raise Refused("A recording was replaced or erased while this ran. Run it again.")
 
 
 def values(study: Study, entry_id: int) -> Floats:
     """For an image, which has no times."""
-    with _LOADING, np.load(_signal_path(study, entry_id)) as arrays:
-        return arrays["values"]
+    return signal(study, entry_id).values
 
 
-def keep_original(study: Study, sha256: str, data: bytes) -> None:
-    if not study.will_hold(study.originals / sha256):
-        with study.atomic_file(study.originals / sha256) as stream:
-            stream.write(data)
+def find_lost(study: Study, wanted: Iterable[Entry]) -> dict[int, str]:
+    """Why each cannot be read, for work that must know beforehand. Those that can be are repaired."""
+    reasons = {}
+    for one in wanted:
+        for entry_id in (one.id, *(part_id for _, part_id in one.attached)):
+            try:
+                if not samples.looks_whole(study, entry_id):
+                    signal(study, entry_id)
+            except samples.Lost as lost:
+                reasons[one.id] = str(lost)
+    return reasons
+
+
+def repair_with(study: Study, sha256: str, data: bytes, imported: Iterable[tuple[str, Signal]]) -> bool:
+    """Whether a file that is imported again has repaired anything. `imported` gives its samples with their digests."""
+    repairs = [stored_files.repair_original(study, sha256, data)]
+    for digest, whole in imported:
+        repairs += [samples.repair_from(study, twin, whole) for twin in _stored(study, "digest = ?", digest)]
+    return any(repairs)
 
 
 def add_file(study: Study, sha256: str, file_format: str, data: bytes, listed_people: Iterable[str] = ()) -> None:
-    keep_original(study, sha256, data)
+    stored_files.keep_original(study, sha256, data)
     study.write("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", sha256, file_format, now())
     study.db.executemany("INSERT OR IGNORE INTO sheet_people VALUES (?, ?)", [(sha256, key) for key in listed_people])
 
@@ -158,20 +170,30 @@ def remove_file(study: Study, sha256: str) -> None:
     study.write("DELETE FROM files WHERE sha256 = ?", sha256)
 
 
-def add(study: Study, file_sha256: str, new: Entry, samples: Signal) -> int:
-    """Call inside a transaction, so that the line is committed only once the samples are on the disk."""
-    entry_id = study.write(
-        "INSERT INTO recordings (file, participant, digest, data) VALUES (?, ?, ?, ?)",
+def _free_id(study: Study) -> int:
+    """An older copy of the catalogue would hand out ids whose files exist."""
+    entry_id = 1 + int(study.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'recordings'")[0][0])
+    while stored_files.signal_path(study, entry_id).exists():
+        entry_id += 1
+    return entry_id
+
+
+def add(study: Study, file_sha256: str, new: Entry, new_signal: Signal, answers: Mapping[str, str]) -> int:
+    """Call inside a transaction, so that the line is committed only once the samples are on the disk.
+
+    `answers` are those that the file was read with. Staff may forget them, and a rebuild needs them.
+    """
+    entry_id = _free_id(study)
+    study.write(
+        "INSERT INTO recordings (id, file, participant, digest, data, answers) VALUES (?, ?, ?, ?, ?, ?)",
+        entry_id,
         file_sha256,
         participant_key(new.label.participant),
         new.digest,
         to_json(new),
+        to_json(answers),
     )
-    arrays: dict[str, Any] = {name: array for name, array in vars(samples).items() if array is not None}
-    arrays["values"] = samples.values.astype(np.float64 if new.kind == "sway" else np.float32)
-    with study.atomic_file(_signal_path(study, entry_id)) as stream:
-        np.savez(packed := io.BytesIO(), **arrays)  # Straight to a file, it seeks and flushes for every array.
-        stream.write(packed.getbuffer())
+    samples.write(study, replace(new, id=entry_id), new_signal)
     return entry_id
 
 
@@ -198,19 +220,6 @@ def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> N
     for stored, current in zip(_stored(study), _entries(study), strict=True):
         if (line := rewritten(stored, current)) != stored:
             _write_line(study, line)
-
-
-def listed_files(study: Study) -> dict[Path, str]:
-    """Every file that the catalogue names, with the hash of an original or the digest of samples."""
-    held = "SELECT json_extract(data, '$.sha256') AS name FROM outcomes WHERE needs_attention AND name IS NOT NULL"
-    originals = {study.originals / name: name for (name,) in study.rows(f"SELECT sha256 FROM files UNION {held}")}
-    return originals | {_signal_path(study, n): digest for n, digest in study.rows("SELECT id, digest FROM recordings")}
-
-
-def delete_unlisted_files(study: Study) -> None:
-    with study.transaction():
-        for path in {*study.signals.iterdir(), *study.originals.iterdir()} - listed_files(study).keys():
-            path.unlink()
 
 
 def _basis(entry: Entry) -> str:

@@ -1,38 +1,32 @@
 """A study's private folder and its database connection."""
 
+import copy
 import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import schema
+from plantar_dash.model.recording import Signal
+from plantar_dash.study import catalogue, schema
+from plantar_dash.study.catalogue import CATALOGUE
 
 T = TypeVar("T")
-CATALOGUE = "study.sqlite"
+# The samples in an original, given its name, its bytes and the answers that it was read with.
+SignalReader = Callable[[str, bytes, Mapping[str, str]], Iterable[Signal]]
 SUBFOLDERS = ("originals", "signals", "arrays", "temporary", "job-cache")
-_OLDEST_SQLITE = (3, 24)  # The first with ON CONFLICT. RETURNING needs 3.35, which RHEL 9 and Debian 11 lack.
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
-def _require_sqlite() -> None:
-    with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.OperationalError):
-        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE and db.execute("SELECT json('1')"):
-            return
-    raise Refused(
-        f"Plantar Dash needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or newer with its JSON functions, and this "
-        f"Python has {sqlite3.sqlite_version}. Use a Python from python.org or from uv."
-    )
 
 
 def private_file(path: Path) -> IO[bytes]:
@@ -47,57 +41,94 @@ def _flush(path: Path) -> None:
         os.close(descriptor)
 
 
-def _put_in_place(drafts: dict[Path, Path]) -> None:
-    """Flushes that wait together cost the disk little more than one."""
-    if drafts:
-        with ThreadPoolExecutor(8) as pool:
-            list(pool.map(_flush, drafts.values()))
-    for target, draft in drafts.items():
-        draft.replace(target)
-    for folder in {target.parent for target in drafts if os.name == "posix"}:
+def flush_folder(folder: Path) -> None:
+    if os.name == "posix":
         _flush(folder)
-    drafts.clear()
 
 
 class Study:
-    """Safe to share between threads: each gets its own connection."""
+    """Safe to share between threads: each gets its own connection.
 
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
-        _require_sqlite()
+    `as_found` opens it without writing, in whatever format it has. Damaged samples are rebuilt with `read_signals`.
+    """
+
+    def __init__(
+        self, folder: Path, *, create: bool = False, as_found: bool = False, read_signals: SignalReader = lambda *_: ()
+    ) -> None:
+        catalogue.require_sqlite()
         self.folder = folder.expanduser().resolve()
         self.originals, self.signals, self.arrays, self.temporary, self.job_cache = (
             self.folder / name for name in SUBFOLDERS
         )
+        self.read_signals = read_signals
+        self._connect = catalogue.connect_as_found if as_found else catalogue.connect
         self._local = threading.local()
         try:
-            if not (self.folder / CATALOGUE).exists():
-                if not create:
-                    raise Refused(f"There is no study in {folder}. Import recordings into it first.")
-                self._create()
-            schema.migrate(self.db, self.folder)
-            for name in SUBFOLDERS:
+            self._open(create=create, as_found=as_found)
+        except BaseException as error:
+            self.close()
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+                raise catalogue.damaged(self.folder, f"damaged or cut off ({error})") from None
+            if isinstance(error, OSError | sqlite3.DatabaseError):
+                cause = getattr(error, "strerror", error)
+                raise Refused(f"The study in {folder} cannot be opened ({cause}). Check the folder.") from None
+            raise
+
+    def _open(self, *, create: bool, as_found: bool) -> None:
+        # The subfolders are made last, so a catalogue beside them has once been whole.
+        has_subfolders = any((self.folder / name).exists() for name in SUBFOLDERS)
+        if fault := self._why_no_catalogue():
+            if has_subfolders:
+                raise catalogue.damaged(self.folder, fault)
+            if not create:
+                raise Refused(f"There is no study in {self.folder}. Import recordings into it first.")
+            self._create()
+        catalogue.require_whole_pages(self.db, self.folder)
+        if as_found:
+            return
+        schema.migrate(self.db, self.folder)
+        for name in SUBFOLDERS:
+            with suppress(OSError):  # A full or read-only study can still be read.
                 (self.folder / name).mkdir(0o700, exist_ok=True)
-        except (OSError, sqlite3.DatabaseError) as error:
-            cause = getattr(error, "strerror", error)
-            raise Refused(f"The study in {folder} cannot be opened ({cause}). Check the folder.") from None
+
+    def _why_no_catalogue(self) -> str | None:
+        path = self.folder / CATALOGUE
+        if not path.exists():
+            return "missing, or else this folder holds other files and is not a study"
+        # Asked before connecting, since SQLite deletes the journal of an empty file.
+        if path.stat().st_size <= 1 or not schema.format_version(self.db):
+            return "empty, as after a failed copy"
+        return None
 
     def _create(self) -> None:
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        present = {path.name for path in self.folder.iterdir()}
-        if present & set(SUBFOLDERS) and CATALOGUE not in present:
-            raise Refused(f"{self.folder} holds other files and is not a study. Choose a new or empty folder.")
-        if not present:  # A folder that is in use for other things keeps its permissions.
+        if not any(self.folder.iterdir()):  # A folder that is in use for other things keeps its permissions.
             self.folder.chmod(0o700)
         (self.folder / CATALOGUE).touch(0o600)
 
     @property
     def db(self) -> sqlite3.Connection:
+        """Fetch all of a query's rows at once: while a cursor is open, nobody can commit."""
         if not hasattr(self._local, "db"):
-            db = sqlite3.connect(self.folder / CATALOGUE, timeout=60, isolation_level=None)
-            for pragma in ("foreign_keys = ON", "secure_delete = ON", "temp_store = MEMORY"):
-                db.execute(f"PRAGMA {pragma}")
-            self._local.db, self._local.drafts = db, {}
+            self._local.db = self._connect(self.folder)
         return self._local.db
+
+    @property
+    def _drafts(self) -> dict[Path, Path]:
+        return vars(self._local).setdefault("drafts", {})
+
+    def close(self) -> None:
+        """This thread's connection. Windows can neither move nor delete an open file."""
+        if hasattr(self._local, "db"):
+            self._local.db.close()
+        vars(self._local).clear()
+
+    def seen_through(self, snapshot: sqlite3.Connection) -> "Study":
+        """For this thread: the study's files with a copy of its catalogue."""
+        view = copy.copy(self)
+        view._local = threading.local()
+        view._local.db = snapshot
+        return view
 
     def until_changed(self, name: str, read: Callable[[], T]) -> T:
         """What `read` gives, kept by this thread until anybody writes to the catalogue."""
@@ -118,13 +149,13 @@ class Study:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, files included, with other writers waiting. An inner one is committed with the outer."""
-        outermost, drafts = not self.db.in_transaction, self._local.drafts
+        outermost = not self.db.in_transaction
+        drafts = self._drafts
         first_draft = len(drafts)
         self.db.execute("BEGIN IMMEDIATE" if outermost else "SAVEPOINT inner")
         try:
             yield
-            if outermost:
-                _put_in_place(drafts)
+            note = self._put_in_place() if outermost and drafts else None
             self.db.execute("COMMIT" if outermost else "RELEASE inner")
         except BaseException:
             while len(drafts) > first_draft:
@@ -133,17 +164,54 @@ class Study:
                 for statement in ("ROLLBACK",) if outermost else ("ROLLBACK TO inner", "RELEASE inner"):
                     self.db.execute(statement)
             raise
+        if note:
+            with suppress(OSError):  # Its files are listed now, so a note that stays does no harm.
+                note.unlink()
+
+    def _put_in_place(self) -> Path:
+        """Returns the note of which files are new. It stays if the commit fails, and allows their deletion."""
+        drafts = self._drafts
+        note = self.temporary / f"placing-{secrets.token_hex(8)}"
+        with private_file(note) as stream:
+            stream.write("\n".join(self.place_of(target) for target in drafts if not target.exists()).encode())
+        with ThreadPoolExecutor(8) as pool:  # Flushes that wait together cost the disk little more than one.
+            list(pool.map(_flush, [note, *drafts.values()]))
+        for folder in {target.parent for target in drafts}:
+            folder.mkdir(0o700, exist_ok=True)
+        for target, draft in drafts.items():
+            draft.replace(target)
+        for folder in {target.parent for target in drafts}:
+            flush_folder(folder)
+        drafts.clear()
+        return note
+
+    def placing_notes(self) -> list[Path]:
+        return list(self.temporary.glob("placing-*"))
 
     @contextmanager
     def atomic_file(self, path: Path) -> Iterator[IO[bytes]]:
         """The file appears under `path` only when it is whole and on the disk, just before its transaction commits."""
         with self.transaction():
-            draft = self._local.drafts.setdefault(path, self.temporary / f"tmp{secrets.token_hex(8)}")
+            self.temporary.mkdir(0o700, exist_ok=True)
+            draft = self._drafts.setdefault(path, self.temporary / f"tmp{secrets.token_hex(8)}")
             with private_file(draft) as stream:
                 yield stream
 
-    def will_hold(self, path: Path) -> bool:
-        return path.exists() or path in self._local.drafts
+    def is_writing(self, path: Path) -> bool:
+        return path in self._drafts
+
+    def delete_files(self, paths: Iterable[Path]) -> None:
+        """For good, so that a power cut does not bring them back."""
+        folders = set()
+        for path in paths:
+            with suppress(FileNotFoundError):
+                path.unlink()
+                folders.add(path.parent)
+        for folder in folders:
+            flush_folder(folder)
+
+    def place_of(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
 
     def owns(self, path: Path) -> bool:
         path = path.resolve()

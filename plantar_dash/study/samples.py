@@ -1,0 +1,141 @@
+"""A recording's samples on the disk. They are derived, so a damaged file is rebuilt from its original."""
+
+import io
+import math
+import sqlite3
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.model.arrays import from_json
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.study.store import Study, now
+from plantar_dash.study.stored_files import original, signal_path
+
+# NumPy parses each array's header with `ast`, which fails now and then when two threads do so on Python 3.11.
+_LOADING = threading.Lock()
+_BAD_ARCHIVE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_BAD_ARRAY = (ValueError, KeyError, TypeError, SyntaxError, TokenError)
+
+
+class Lost(Refused):
+    """Neither a recording's samples nor its original can be read."""
+
+
+def why_lost(entry: Entry) -> str:
+    return (
+        f"The study's copy of {entry.file} is damaged or missing, and its samples cannot be rebuilt. "
+        "Import that file again."
+    )
+
+
+def _as_stored(entry: Entry, samples: Signal) -> Signal:
+    return replace(samples, values=samples.values.astype(np.float64 if entry.kind == "sway" else np.float32))
+
+
+def _packed(entry: Entry, samples: Signal) -> io.BytesIO:
+    """In memory, since NumPy seeks and flushes for every array that it writes to a file."""
+    fields = vars(_as_stored(entry, samples))
+    arrays: dict[str, Any] = {name: array for name, array in fields.items() if array is not None}
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    return buffer
+
+
+def write(study: Study, entry: Entry, samples: Signal) -> None:
+    with study.atomic_file(signal_path(study, entry.id)) as stream:
+        stream.write(_packed(entry, samples).getbuffer())
+
+
+def read(study: Study, entry_id: int, digest: str) -> Signal | None:
+    """None if the file is missing or damaged, or holds another recording's samples."""
+    try:
+        with _LOADING, signal_path(study, entry_id).open("rb") as stream, np.load(stream) as arrays:
+            samples = Signal(**arrays)
+    except (*_BAD_ARCHIVE, *_BAD_ARRAY):
+        return None
+    return samples if samples.digest() == digest else None
+
+
+def looks_whole(study: Study, entry_id: int) -> bool:
+    """Reads only the file's end, and so finds one that is missing, empty or cut off."""
+    return zipfile.is_zipfile(signal_path(study, entry_id))
+
+
+def _matching(entry: Entry, candidates: Iterable[Signal]) -> Signal | None:
+    """The digest leaves out the times, which another answer or mapping can change."""
+    for samples in candidates:
+        same_length = math.isclose(samples.time_s[-1], entry.duration_s, rel_tol=1e-6)
+        if same_length and samples.digest() == entry.digest:
+            return samples
+    return None
+
+
+def _from_original(study: Study, entry: Entry) -> Signal | None:
+    older_answers = "SELECT value FROM facts WHERE name = 'answers before format 3'"
+    query = f"SELECT file, coalesce(answers, ({older_answers})) FROM recordings WHERE id = ?"
+    for sha256, answers in study.rows(query, entry.id):
+        with suppress(Refused):
+            candidates = study.read_signals(entry.path, original(study, sha256), from_json(answers, dict[str, str]))
+            return _matching(entry, candidates)
+    return None
+
+
+def rebuilt(study: Study, entry: Entry) -> io.BytesIO | None:
+    """What the recording's file should hold, read from the original as it was at its import. Writes nothing."""
+    samples = _from_original(study, entry)
+    return _packed(entry, samples) if samples else None
+
+
+def lost_ids(study: Study) -> set[int]:
+    return {entry_id for (entry_id,) in study.rows("SELECT recording FROM lost")}
+
+
+def mark_found(study: Study, entry_id: int) -> None:
+    """Results that had to do without the recording are out of date from here on."""
+    for (since,) in study.rows("SELECT since FROM lost WHERE recording = ?", entry_id):
+        with study.transaction():
+            resting = "SELECT result FROM result_sources WHERE source = ?"
+            outdate = f"UPDATE results SET fingerprint = '' WHERE run_at >= ? AND id IN ({resting})"
+            study.write(outdate, since, f"recording {entry_id}")
+            study.write("DELETE FROM lost WHERE recording = ?", entry_id)
+
+
+def _replace(study: Study, entry: Entry, samples: Signal) -> None:
+    with study.transaction():
+        if study.rows("SELECT 1 FROM recordings WHERE id = ?", entry.id):  # It may have been erased meanwhile.
+            write(study, entry, samples)
+            mark_found(study, entry.id)
+
+
+def repair(study: Study, entry: Entry) -> Signal:
+    """Rebuild the samples, or else note that they are lost. A full or read-only disk does not stop the caller."""
+    samples = _from_original(study, entry)
+    if samples is None:
+        with suppress(sqlite3.OperationalError):
+            study.write("INSERT OR IGNORE INTO lost SELECT id, ? FROM recordings WHERE id = ?", now(), entry.id)
+        raise Lost(why_lost(entry))
+    with suppress(OSError, sqlite3.OperationalError):
+        _replace(study, entry, samples)
+    return _as_stored(entry, samples)
+
+
+def repair_from(study: Study, entry: Entry, imported: Signal) -> bool:
+    """Whether the stored samples were damaged, and those of a file that is imported again have replaced them."""
+    if study.is_writing(signal_path(study, entry.id)):
+        return False
+    if read(study, entry.id, entry.digest):
+        mark_found(study, entry.id)
+        return False
+    samples = _matching(entry, [imported]) or _from_original(study, entry)
+    if samples:
+        _replace(study, entry, samples)
+    return samples is not None
