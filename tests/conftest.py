@@ -11,6 +11,7 @@ from plantar_dash.readers.batch import files_under
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.demo import open_demo
 from plantar_dash.workflows.importing import import_files
+from plantar_dash.workflows.opening import open_study
 
 DATA = Path(os.environ.get("PLANTAR_DASH_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -50,19 +51,18 @@ def gaitpdb_study(gaitpdb, tmp_path_factory):
 @pytest.fixture(scope="session")
 def pristine_demo(tmp_path_factory):
     study = open_demo(tmp_path_factory.mktemp("demo"))
-    study.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return study.folder
 
 
 @pytest.fixture
 def demo(pristine_demo, tmp_path):
     """A copy of the demo study that a test may change."""
-    return Study(shutil.copytree(pristine_demo, tmp_path / "demo"))
+    return open_study(shutil.copytree(pristine_demo, tmp_path / "demo"))
 
 
 @pytest.fixture
 def study(tmp_path):
-    return Study(tmp_path / "study", create=True)
+    return open_study(tmp_path / "study", create=True)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.study import accounts
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.opening import open_study
+from plantar_dash.workflows.opening import open_as_found, open_study, read_signals
 
 
 def add_commands(command: Callable[[str, str], ArgumentParser]) -> None:
@@ -39,25 +39,39 @@ def check(arguments: Namespace) -> Reply:
     found = checking.check(open_study(arguments.study), show_progress())
     verdict = f"The catalogue and {count(found.files, 'stored file')} are whole."
     if found.problems:
-        verdict = f"{count(len(found.problems), 'problem')}. Restore the latest backup into a new folder."
+        verdict = (
+            f"{count(len(found.problems), 'problem')}. Importing a damaged file's source again repairs it. "
+            "Otherwise restore the latest backup into a new folder."
+        )
+    repairs = [f"Rebuilt {place} from its original." for place in found.repaired]
     data = {"ok": not found.problems, "files": found.files, "problems": found.problems}
-    return Reply(data, "\n".join([*found.problems, verdict]), refused=bool(found.problems))
+    if found.repaired:
+        data["repaired"] = found.repaired
+    return Reply(data, "\n".join([*repairs, *found.problems, verdict]), refused=bool(found.problems))
 
 
 def backup(arguments: Namespace) -> Reply:
     from plantar_dash.study.backups import back_up
 
-    files = back_up(open_study(arguments.study), arguments.out, show_progress())
-    text = f"Wrote {arguments.out}, with {count(files, 'stored file')}. It holds patient data, and is not encrypted."
-    return Reply({"out": str(arguments.out), "files": files}, text)
+    done = back_up(open_as_found(arguments.study), arguments.out, show_progress())
+    lines = [
+        f"Wrote {arguments.out}, with {count(done.files, 'stored file')}. It holds patient data, and is not encrypted."
+    ]
+    if done.problems:
+        lines += ["The study is damaged, so the backup is incomplete:", *done.problems]
+    data = {"out": str(arguments.out), "files": done.files, "problems": done.problems}
+    return Reply(data, "\n".join(lines), refused=bool(done.problems))
 
 
 def restore(arguments: Namespace) -> Reply:
-    from plantar_dash.study import backups
+    from plantar_dash.study import backups, stored_files
 
-    study = backups.restore(arguments.file, arguments.study.expanduser(), show_progress())
-    text = f"Restored and checked the study in {study.folder}. Erase again anyone who was erased since this backup."
-    return Reply({"study": str(study.folder)}, text)
+    study = backups.restore(arguments.file, arguments.study.expanduser(), show_progress(), read_signals)
+    lacking = [stored_files.fault_of(study, path) for path in stored_files.listed_files(study) if not path.exists()]
+    lines = [f"Restored and checked the study in {study.folder}. Erase again anyone who was erased since this backup."]
+    if lacking:
+        lines += ["The backup was made of a damaged study. Import the sources of these files again:", *lacking]
+    return Reply({"study": str(study.folder), "problems": lacking}, "\n".join(lines))
 
 
 def audit(arguments: Namespace) -> Reply:

@@ -177,6 +177,7 @@ class Entry:
 
     `cut_off` says why a step on a plate is incomplete, and `imported_as` is the label before it was corrected.
     A thermogram has any `seeds` (side, row, column) that staff have set, and its parts `attached` by name and id.
+    A recording is `lost` while both its stored samples and its original are damaged.
     """
 
     label: Label
@@ -196,6 +197,7 @@ class Entry:
     seeds: tuple[tuple[Side, int, int], ...] = ()
     attached: tuple[tuple[str, int], ...] = ()
     has_temperature: bool = False
+    lost: bool = False
 
     @property
     def is_of_feet(self) -> bool:

@@ -16,7 +16,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.study import audit, drafts, erasure, recordings, samples, schema, stored_files
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.checking import catalogue_problems, check, is_whole
-from plantar_dash.study.store import SignalReader, Study, private_file
+from plantar_dash.study.store import SignalReader, Study, no_signals, private_file
 
 _LACKING = "lacking.txt"  # The places of files that were damaged when the backup was made.
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
@@ -63,9 +63,7 @@ def _require_replaceable(study: Study, out: Path) -> None:
 
 
 def _snapshot(study: Study, copy: sqlite3.Connection) -> Study:
-    """The catalogue at one moment, in the current format. Writers wait only while it is copied."""
-    study.db.backup(copy)
-    copy.execute("PRAGMA journal_mode = OFF").fetchall()  # An older format brings its write-ahead log along.
+    """The study with a copy of its catalogue, verified and in the current format."""
     copy.execute("PRAGMA secure_delete = ON").fetchall()
     schema.upgrade(copy, study.folder)
     snapshot = study.seen_through(copy)
@@ -92,7 +90,7 @@ def _pack_file(snapshot: Study, packed: zipfile.ZipFile, path: Path, digest: str
 
 def _pack(study: Study, out: Path, stream: IO[bytes], progress: Progress) -> BackedUp:
     with (
-        drafts.scratch_database(beside=out) as (copy, copied_bytes),
+        drafts.scratch_copy(study.db, beside=out) as (copy, copied_bytes),
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as packed,
     ):
         snapshot = _snapshot(study, copy)
@@ -186,8 +184,8 @@ def _unpack(backup: Path, folder: Path, progress: Progress) -> None:
         raise Refused("The backup is damaged or cut off, or is no backup. Nothing was restored.") from None
 
 
-def _check_unpacked(staging: Path, progress: Progress, read_signals: SignalReader) -> list[str]:
-    """Returns the faults that the backup itself declares. Any other is a refusal."""
+def _check_unpacked(staging: Path, progress: Progress, read_signals: SignalReader) -> None:
+    """Refuses any fault that the backup does not itself declare."""
     lacking = []
     if (staging / _LACKING).exists():
         lacking = (staging / _LACKING).read_text(errors="replace").split()
@@ -198,14 +196,10 @@ def _check_unpacked(staging: Path, progress: Progress, read_signals: SignalReade
         if others := [problem for problem in problems if problem not in declared]:
             raise Refused(f"The backup is damaged, and nothing was restored. {' '.join(others[:_MOST_QUOTED])}")
         audit.record(staged, "backup", "Restored the study from a backup")
-    return problems
 
 
-def restore(backup: Path, folder: Path, progress: Progress, read_signals: SignalReader) -> list[str]:
-    """Only into a new or empty folder, which becomes a study once all of it has been checked.
-
-    Returns what the backup lacks because the study was damaged when it was made.
-    """
+def restore(backup: Path, folder: Path, progress: Progress, read_signals: SignalReader = no_signals) -> Study:
+    """Only into a new or empty folder, which becomes a study once all of it has been checked."""
     if not backup.is_file():
         raise Refused(f"There is no file {backup}. Check the path.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -216,9 +210,9 @@ def restore(backup: Path, folder: Path, progress: Progress, read_signals: Signal
     folder.chmod(0o700)
     try:
         _unpack(backup, staging, progress)
-        lacking = _check_unpacked(staging, progress, read_signals)
+        _check_unpacked(staging, progress, read_signals)
         for path in sorted(staging.iterdir(), key=lambda path: path.name == CATALOGUE):
             path.replace(folder / path.name)
     finally:
         shutil.rmtree(staging)
-    return lacking
+    return Study(folder, read_signals=read_signals)

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from plantar_dash.study import schema
 from plantar_dash.study.store import flush_folder
 
 
@@ -63,16 +64,24 @@ class Draft:
             self._path.unlink(missing_ok=True)
 
 
+def _drop_name(path: Path) -> None:
+    if os.name == "posix":  # Windows cannot delete an open file.
+        path.unlink(missing_ok=True)
+
+
 @contextmanager
-def scratch_database(beside: Path) -> Iterator[tuple[sqlite3.Connection, IO[bytes]]]:
-    """An empty database and its file, for one connection and with no journal."""
+def scratch_copy(source: sqlite3.Connection, beside: Path) -> Iterator[tuple[sqlite3.Connection, IO[bytes]]]:
+    """A copy of a catalogue and its file, for one connection and with no journal."""
     path = _draft_name(beside)
     try:
-        with _private(path) as stream, closing(sqlite3.connect(path, isolation_level=None)) as db:
+        with _private(path) as stream, closing(sqlite3.connect(path, isolation_level=None)) as copy:
             for setting in ("locking_mode = EXCLUSIVE", "journal_mode = OFF", "synchronous = OFF", "user_version = 0"):
-                db.execute(f"PRAGMA {setting}").fetchall()
-            if os.name == "posix":
-                path.unlink()
-            yield db, stream
+                copy.execute(f"PRAGMA {setting}").fetchall()
+            if schema.is_current(source):  # An older format brings its write-ahead log along, which needs the name.
+                _drop_name(path)
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = OFF").fetchall()
+            _drop_name(path)
+            yield copy, stream
     finally:
         path.unlink(missing_ok=True)

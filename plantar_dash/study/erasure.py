@@ -4,8 +4,7 @@ import hmac
 import re
 from collections.abc import Callable, Iterable
 
-from plantar_dash.model.errors import Refused
-from plantar_dash.study import recordings, results
+from plantar_dash.study import results, stored_files
 from plantar_dash.study.store import Study
 
 
@@ -57,7 +56,7 @@ def purge(study: Study) -> None:
     """Finish any erasure whose rows are gone but whose bytes may remain. Safe to repeat after a crash."""
     if not (pending := study.rows("SELECT max(id) FROM erasures WHERE NOT purged")[0][0]):
         return
-    recordings.delete_unlisted_files(study)
+    stored_files.delete_released_files(study)
     results.delete_unlisted_arrays(study)
     for backup in study.folder.glob("before-format-*"):
         backup.unlink()
@@ -66,6 +65,4 @@ def purge(study: Study) -> None:
             if draft.is_file():
                 draft.unlink(missing_ok=True)
     study.write("VACUUM")
-    if study.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-        raise Refused("Another program is reading the study. The erasure will be finished when it is next opened.")
     study.write("UPDATE erasures SET purged = 1 WHERE id <= ?", pending)

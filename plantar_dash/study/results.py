@@ -164,5 +164,5 @@ def array(
 def delete_unlisted_arrays(study: Study) -> None:
     with study.transaction():
         listed = {_array_path(study, result_id) for (result_id,) in study.rows("SELECT id FROM results")}
-        for path in set(study.arrays.iterdir()) - listed:
+        for path in set(study.arrays.glob("*")) - listed:
             path.unlink()

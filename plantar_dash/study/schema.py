@@ -1,6 +1,7 @@
 """The catalogue's tables, and the steps from each format version to the next."""
 
 import re
+import secrets
 import sqlite3
 import zipfile
 from collections.abc import Callable
@@ -133,13 +134,35 @@ AND CAST(json_extract(change.value, '$.key') AS INTEGER) NOT IN (SELECT id FROM 
 ORDER BY corrections.id
 """
 
+# A stored file is deleted only after its row has been, in this very catalogue. See stored_files.py.
+_CHANGES_V3 += """;
+CREATE TABLE released (place TEXT NOT NULL);
+CREATE TRIGGER release_original AFTER DELETE ON files
+BEGIN INSERT INTO released VALUES ('originals/' || old.sha256); END;
+CREATE TRIGGER release_signal AFTER DELETE ON recordings
+BEGIN INSERT INTO released VALUES ('signals/' || old.id || '.npz'); END;
+CREATE TRIGGER release_deleted_held AFTER DELETE ON outcomes
+WHEN old.needs_attention AND json_extract(old.data, '$.sha256') IS NOT NULL
+BEGIN INSERT INTO released VALUES ('originals/' || json_extract(old.data, '$.sha256')); END;
+CREATE TRIGGER release_changed_held AFTER UPDATE ON outcomes
+WHEN old.needs_attention AND json_extract(old.data, '$.sha256') IS NOT NULL
+BEGIN INSERT INTO released VALUES ('originals/' || json_extract(old.data, '$.sha256')); END;
+CREATE TABLE lost (recording INTEGER PRIMARY KEY REFERENCES recordings ON DELETE CASCADE, since TEXT NOT NULL);
+ALTER TABLE recordings ADD COLUMN answers TEXT;
+INSERT INTO facts SELECT 'answers before format 3', json_group_object(key, answer) FROM answers
+"""
+
 
 def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     """Unlike `executescript`, this stays inside the migration's transaction."""
 
     def run(db: sqlite3.Connection) -> None:
-        for statement in script.split(";"):
-            db.execute(statement)
+        statement = ""
+        for piece in script.split(";"):
+            statement += f"{piece};"
+            if sqlite3.complete_statement(statement):  # A trigger has semicolons inside.
+                db.execute(statement)
+                statement = ""
 
     return run
 
@@ -163,22 +186,55 @@ def format_version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(db: sqlite3.Connection, folder: Path) -> None:
-    """Bring the catalogue to the current format in one transaction, after backing it up."""
+def is_current(db: sqlite3.Connection) -> bool:
+    """A format that is too new is refused."""
     version = format_version(db)
     if version > len(MIGRATIONS):
         raise Refused(
             f"This study has format {version}, and this Plantar Dash reads up to {len(MIGRATIONS)}. "
             "Nothing was changed; open it with a newer version."
         )
-    if version == len(MIGRATIONS):
+    return version == len(MIGRATIONS)
+
+
+def _leave_write_ahead_log(db: sqlite3.Connection) -> None:
+    """Formats 1 and 2 used it. docs/architecture.md says why the rollback journal is safer."""
+    try:
+        db.execute("PRAGMA journal_mode = DELETE").fetchall()
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise
+        raise Refused("Another program, such as an older Plantar Dash, has this study open. Stop it first.") from None
+
+
+def _keep_copy(db: sqlite3.Connection, folder: Path) -> None:
+    """Under a name of its own until it is whole, so that nothing depends on an earlier copy."""
+    draft = folder / f"before-format-{secrets.token_hex(4)}.partial"
+    draft.touch(0o600)
+    try:
+        with closing(sqlite3.connect(draft)) as copy:
+            db.backup(copy)
+            version = format_version(copy)
+        if version < len(MIGRATIONS):  # Another process may have been quicker.
+            draft.replace(folder / f"before-format-{version + 1}.sqlite")
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def migrate(db: sqlite3.Connection, folder: Path) -> None:
+    """Bring the catalogue to the current format, after backing it up."""
+    if is_current(db):
         return
-    if version:
-        backup_path = folder / f"before-format-{version + 1}.sqlite"
-        backup_path.touch(0o600)
-        with closing(sqlite3.connect(backup_path)) as backup:
-            db.backup(backup)
-    db.execute("PRAGMA journal_mode = WAL")
+    _leave_write_ahead_log(db)
+    if format_version(db):
+        _keep_copy(db, folder)
+    upgrade(db, folder)
+
+
+def upgrade(db: sqlite3.Connection, folder: Path) -> None:
+    """In one transaction."""
+    if is_current(db):
+        return
     db.create_function("has_temperature", 1, lambda entry_id: _has_temperature(folder / "signals" / f"{entry_id}.npz"))
     db.create_function("subject_of", 1, lambda words: re.split(", session |: ", words)[0])
     db.create_function("key_of", 1, participant_key)

@@ -29,6 +29,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def no_signals(_path: str, _data: bytes, _answers: Mapping[str, str]) -> list[Signal]:
+    return []
+
+
 def private_file(path: Path) -> IO[bytes]:
     return open(path, "wb", opener=partial(os.open, mode=0o600))
 
@@ -53,7 +57,7 @@ class Study:
     """
 
     def __init__(
-        self, folder: Path, *, create: bool = False, as_found: bool = False, read_signals: SignalReader = lambda *_: ()
+        self, folder: Path, *, create: bool = False, as_found: bool = False, read_signals: SignalReader = no_signals
     ) -> None:
         catalogue.require_sqlite()
         self.folder = folder.expanduser().resolve()

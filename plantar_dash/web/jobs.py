@@ -1,9 +1,12 @@
 """The one job runner: a Dash background callback that starts jobs, and a panel that follows them in the study."""
 
 import os
+import shutil
+import sqlite3
 import sys
 import threading
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -48,12 +51,31 @@ def _in_new_process(cache: diskcache.Cache, callback: Any, *arguments: Any, **op
     DiskcacheManager(cache).make_job_fn(callback, progress=False)(*arguments, **options)
 
 
+def _open_cache(folder: Path) -> diskcache.Cache:
+    return diskcache.Cache(
+        folder,
+        disk=diskcache.JSONDisk,
+        sqlite_journal_mode="delete",  # As for the catalogue: a write-ahead log is unsafe on a network drive.
+        # It holds a few numbers, and every thread would otherwise map and cache the whole file.
+        sqlite_mmap_size=0,
+        sqlite_cache_size=16,
+    )
+
+
+def _job_cache(study: Study) -> diskcache.Cache:
+    """Jobs keep their state in the catalogue, so a damaged cache is simply made anew."""
+    try:
+        return _open_cache(study.job_cache)
+    except sqlite3.DatabaseError:
+        shutil.rmtree(study.job_cache)
+        study.job_cache.mkdir(0o700)
+        return _open_cache(study.job_cache)
+
+
 class JobManager(DiskcacheManager):
     def __init__(self, study: Study) -> None:
-        # It holds a few numbers, and every thread would otherwise map and cache the whole file.
-        lean = {"sqlite_mmap_size": 0, "sqlite_cache_size": 16}
         self._folder, self._starting = str(study.folder), threading.Lock()
-        super().__init__(diskcache.Cache(study.job_cache, disk=diskcache.JSONDisk, **lean))
+        super().__init__(_job_cache(study))
 
     def make_job_fn(self, fn: Any, progress: Any, key: Any = None) -> Any:
         """Functions travel by name. Dash would send a closure's bytecode, which dill fails at on a new Python."""

@@ -52,7 +52,8 @@ class Cohort:
         entries = (*self.entries, *(foot.entry for foot in self.left_out))
         feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached) for e in entries]
         people = {key: self.as_stored.get(key, person) for key, person in self.people.items()}
-        return fingerprint(feet, people)
+        lost = [entry.id for entry in entries if entry.lost]
+        return fingerprint(feet, people, *lost)
 
     @property
     def sources(self) -> list[str]:

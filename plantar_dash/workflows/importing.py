@@ -16,13 +16,15 @@ from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, Recording
 from plantar_dash.model.wording import count, duration, listing
 from plantar_dash.readers import open_source, read_file
+from plantar_dash.readers.answers import ConsultedAnswers
 from plantar_dash.readers.batch import Item, list_items
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
-from plantar_dash.study import audit, erasure, outcomes, participants, recordings, trials
-from plantar_dash.study.store import CATALOGUE, Study
+from plantar_dash.study import audit, erasure, outcomes, participants, recordings, stored_files, trials
+from plantar_dash.study.catalogue import CATALOGUE
+from plantar_dash.study.store import Study
 from plantar_dash.workflows import columns
 from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
@@ -32,6 +34,7 @@ SKIP = "skip"
 SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
 SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
 _ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
+_REPAIRED = "The study's copy of this file was damaged, and is now repaired."
 _GROUP_S, _GROUP_BYTES = 0.2, 8_000_000
 _PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key)
 
@@ -47,6 +50,8 @@ class _Parsed:
     contents: Contents = field(default_factory=Contents)
     feet: list[tuple[Entry, Recording]] = field(default_factory=list)
     problem: Refused | None = None
+    repaired: bool = False
+    read_with: dict[str, str] = field(default_factory=dict)
 
 
 def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
@@ -55,7 +60,9 @@ def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
         if item.load:
             parsed.data = item.load()
             parsed.sha256 = hashlib.sha256(parsed.data).hexdigest()
-            parsed.format, parsed.contents = read_file(item.path, parsed.data, answers)
+            consulted = ConsultedAnswers(answers)
+            parsed.format, parsed.contents = read_file(item.path, parsed.data, consulted)
+            parsed.read_with = consulted.used
             parsed.feet = [foot for whole in parsed.contents.recordings for foot in describe(whole, item.path)]
     except Refused as refusal:
         parsed.problem = refusal
@@ -126,7 +133,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
             continue
         recordings.add_file(study, sha256, parsed.format, parsed.data)
         entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
-        recordings.add(study, sha256, entry, recording.signal)
+        recordings.add(study, sha256, entry, recording.signal, parsed.read_with)
         added.append(entry)
         twins |= {twin.label.participant for twin in recordings.with_digest(study, entry.digest)}
     if added:
@@ -138,6 +145,8 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
             f"{count(len(added), 'foot')} of {added[0].label.participant if people == 1 else count(people, 'person')}."
         )
         said.append(f"{added[0].title}." if len(added) == 1 else many)
+    if parsed.repaired:
+        said.append(_REPAIRED)
     if not said:
         reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
         return Outcome(path, "duplicate", " ".join([reason, *held_back_notes(contents.held_back)]), sha256=sha256)
@@ -183,6 +192,9 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
         # Neither the file nor its name is kept: a nightly import must not bring an erased person back.
         outcomes.add(study, batch, replace(stopped, path=_ERASED_PATH))
         return stopped
+    if parsed.sha256:
+        signals = [(entry.digest, foot.signal) for entry, foot in parsed.feet]
+        parsed.repaired = recordings.repair_with(study, parsed.sha256, parsed.data, signals)
     try:
         if parsed.problem:
             raise parsed.problem
@@ -199,7 +211,7 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
         outcome = Outcome(path, "skipped" if isinstance(refusal, NotNeeded) else "refused", str(refusal))
     with study.transaction():
         if outcome.question:
-            recordings.keep_original(study, str(parsed.sha256), parsed.data)
+            stored_files.keep_original(study, str(parsed.sha256), parsed.data)
         outcomes.add(study, batch, outcome)
     return outcome
 
@@ -254,7 +266,7 @@ def _import_items(
                     outcomes.remember_answer(study, key, answers[ANY_MAPPING])
             audit_line = _audit(study, audit_line, totals, zip(group, done[-len(group) :], strict=True))
     _remember(study, answers)
-    recordings.delete_unlisted_files(study)
+    stored_files.delete_released_files(study)
     return done
 
 
@@ -299,7 +311,17 @@ def _answer_about_erased(study: Study, question: Question, answer: str) -> None:
 
 def _held_item(study: Study, held: Outcome) -> Item:
     file = study.originals / str(held.sha256)
-    return Item(held.path, file.stat().st_size, file.read_bytes)
+    return Item(held.path, file.stat().st_size, partial(stored_files.original, study, file.name))
+
+
+def _give_up(study: Study, held: Outcome) -> Outcome:
+    """A held file whose copy is damaged cannot be read with any answer."""
+    reason = "The study's copy of this file was damaged while it waited. Import the file again."
+    with study.transaction():
+        outcomes.add(study, held.batch, Outcome(held.path, "skipped", reason, sha256=held.sha256))
+        refusal = Outcome(held.path, "refused", reason)
+        outcomes.add(study, held.batch, refusal)
+    return refusal
 
 
 def answer_question(study: Study, outcome_id: int, answer: str, progress: Progress = silent) -> list[Outcome]:
@@ -314,9 +336,10 @@ def answer_question(study: Study, outcome_id: int, answer: str, progress: Progre
     if question.key in _PER_FILE and answer != SKIP:
         # One file can raise both conflicts; whichever is not asked about destroys nothing.
         answers = dict.fromkeys(_PER_FILE, "keep-both") | answers
-    done = []
+    damaged = [held for held in group if not stored_files.is_whole_original(study, str(held.sha256))]
+    done = [_give_up(study, held) for held in damaged]
     # Each file is reported in the upload that it came with, whoever answers.
     for batch in dict.fromkeys(held.batch for held in group):
-        items = [_held_item(study, held) for held in group if held.batch == batch]
+        items = [_held_item(study, held) for held in group if held.batch == batch and held not in damaged]
         done += _import_items(study, items, answers, progress, batch)
     return done

@@ -24,6 +24,7 @@ from plantar_dash.workflows import (
     uploads,
     warming,
 )
+from plantar_dash.workflows.opening import join_study
 from plantar_dash.workflows.progress import Cancelled, Progress, words_for
 
 REBUILD = "rebuild"
@@ -99,7 +100,7 @@ def _run(study: Study, job: jobs.Job) -> None:
 
 
 def run_job(folder: str, job_id: int) -> None:
-    study = Study(Path(folder))
+    study = join_study(Path(folder))
     with study.transaction():
         job = jobs.get(study, job_id)
         if job is None or job.process or not jobs.update(study, job_id, process=jobs.this_process()):

@@ -13,7 +13,7 @@ from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.mapped import number_tables, parse_mapping
 from plantar_dash.readers.plain import column_role
 from plantar_dash.readers.sway import sites
-from plantar_dash.study import outcomes
+from plantar_dash.study import outcomes, stored_files
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.importing import waiting_files
 
@@ -39,7 +39,7 @@ class HeldMarkers:
 def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], str, bytes]:
     for group in waiting_files(study):
         if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(kinds):
-            return group, question.key, (study.originals / str(group[0].sha256)).read_bytes()
+            return group, question.key, stored_files.original(study, str(group[0].sha256))
     raise Refused("This file is no longer waiting for a mapping. See Upload for what became of it.")
 
 

@@ -1,7 +1,6 @@
 """How workflows report progress, share out work, and log faults."""
 
 import logging
-import sqlite3
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +16,8 @@ from plantar_dash.model.progress import Progress
 T = TypeVar("T")
 R = TypeVar("R")
 
-_STORAGE_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
+_STORAGE_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY")
+_DAMAGE_ERRORS = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CANTOPEN")
 _BYTES_IN_FLIGHT, _KEPT_BYTES = 100_000_000, 8_000_000
 _WORTH_A_THREAD_BYTES = 150_000  # Below this the work is mostly Python, and threads only queue for its lock.
 
@@ -64,8 +64,11 @@ def report_fault(error: BaseException) -> str:
     logging.getLogger("plantar_dash").error("%s\n%s", type(error).__name__, frames)
     if isinstance(error, OSError) and error.strerror:
         return f"The computer reported: {error.strerror}. Put that right and try again."
-    if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorname.startswith(_STORAGE_ERRORS):
-        return f"The study could not be written ({error}). Free some space or wait a moment, and try again."
+    sqlite_error = getattr(error, "sqlite_errorname", "")
+    if sqlite_error.startswith(_STORAGE_ERRORS):
+        return f"The study could not be written ({error}). Check that its disk has room and takes writes, or wait."
+    if sqlite_error.startswith(_DAMAGE_ERRORS):
+        return f"The study's catalogue is damaged or out of reach ({error}). Stop working in it, and run `check`."
     return f"Plantar Dash met a fault of its own ({type(error).__name__}). The log shows where; your data is unchanged."
 
 

@@ -112,6 +112,11 @@ def current_fingerprint(offered: dict[str, Cohort], request: SensorRequest) -> s
 
 def reduce_sensors(study: Study, request: SensorRequest, progress: Progress = silent) -> int:
     key, cohort = _select(pools(study), request)
+    if lost := recordings.find_lost(study, cohort.entries):
+        readable = [entry for entry in cohort.entries if entry.id not in lost]
+        if request.recordings or not readable:
+            raise Refused(next(iter(lost.values())))
+        cohort = cohort.only(readable)
     request, entries = replace(request, pool=key, recordings=tuple(sorted(request.recordings))), cohort.entries
     if earlier := results.reuse(study, KIND, request, cohort.fingerprint):
         return earlier

@@ -58,7 +58,6 @@ def make_study(folder, password=None):
         correcting.correct_participant(study, GONE.casefold(), {"withdrawn": True})
         if password:
             accounts.add(study, "admin", "admin", password)
-        study.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         jobs.delete_all(study)
     return folder
 
@@ -158,7 +157,7 @@ def _import_within(folder, limit_bytes):
 
 
 def fail_a_write(scratch):
-    """The smaller limit stops the catalogue's log from growing, and the larger only the last file."""
+    """The smaller limit stops the catalogue from being written, and the larger only the last file."""
     template, messages = make_study(scratch / "template"), []
     for limit_bytes in (150_000, 1_500_000):
         folder = shutil.copytree(template, scratch / str(limit_bytes))

@@ -51,21 +51,6 @@ def test_backups_between_an_import_s_commits_are_all_whole(study, add, tmp_path,
             assert recordings.signal(restored, entry.id).digest() == recordings.signal(study, entry.id).digest()
 
 
-@pytest.mark.parametrize("folder", ["originals", "signals"])
-@pytest.mark.parametrize("harm", ["missing", "damaged"])
-def test_check_finds_a_harmed_file(study, add, command, tmp_path, folder, harm):
-    add({"P1_1_L.csv": recording()})
-    assert command("check", "--study", study.folder) == (0, {"ok": True, "files": 2, "problems": []})
-    (path,) = (study.folder / folder).iterdir()
-    data = bytearray(path.read_bytes())
-    data[300] ^= 1
-    path.unlink() if harm == "missing" else path.write_bytes(data)
-    status, out = command("check", "--study", study.folder)
-    assert (status, out["problems"]) == (1, [f"{folder}/{path.name} is {harm}."])
-    command("backup", "--study", study.folder, "--out", tmp_path / "b.zip")
-    assert command("restore", tmp_path / "b.zip", "--study", tmp_path / "new")[0] == 1
-
-
 def test_a_restore_overwrites_nothing_and_takes_only_backups(study, add, command, tmp_path):
     add({"P1_1_L.csv": recording()})
     command("backup", "--study", study.folder, "--out", good := tmp_path / "b.zip")
@@ -88,7 +73,7 @@ def test_a_full_disk_loses_nothing_that_was_acknowledged(study, add, monkeypatch
     writes, real = iter(range(1, 1000)), store.private_file
 
     def filling_up(path):
-        if next(writes) >= failing:
+        if path.name.startswith("tmp") and next(writes) >= failing:
             real(path).close()
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         return real(path)

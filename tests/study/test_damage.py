@@ -172,9 +172,8 @@ def test_another_recording_s_samples_are_never_taken_for_one_s_own(study, add):
 
 def test_samples_are_rebuilt_with_the_mapping_that_staff_have_since_forgotten(study, add):
     table = text_of([[f"c{n}" for n in range(8)], *values(1).tolist()])
-    regions = ["D1", "MT1", "MT2", "MT3", "MT4", "MT5", "L", "C"]
-    sensors = [{"column": n, "region": region} for n, region in enumerate(regions, 1)]
-    mapping = json.dumps({"device": "Own insole", "rate_hz": 37, "unit": "kPa", "sensors": sensors})
+    sensors = [{"column": n, "across": 0.5, "along": n / 9} for n in range(1, 9)]
+    mapping = json.dumps({"device": "Own insole", "rate_hz": 37, "unit": "kPa", "sensors": sensors, "columns": {}})
     assert add({"P1_1_L.csv": table}, {ANY_MAPPING: mapping})[0].status == "imported"
     before = recordings.signal(study, 1)
     for key in outcomes.answers(study):

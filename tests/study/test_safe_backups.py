@@ -1,6 +1,5 @@
 """A backup never costs an older one, and asks nothing of the study's own disk."""
 
-import json
 import os
 import shutil
 import sqlite3
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import backups, catalogue, drafts, recordings
+from plantar_dash.study import backups, catalogue, drafts
 from plantar_dash.study.checking import check
 from plantar_dash.workflows.opening import open_as_found, open_study, read_signals
 from plantar_dash.workflows.progress import silent
@@ -82,8 +81,8 @@ def test_a_backup_needs_no_write_to_the_study(study, out, tmp_path, monkeypatch,
     monkeypatch.undo()
     assert (done.problems, contents(folder)) == ([], before)
     assert sorted(path.name for path in out.parent.iterdir()) == ["b.zip", "new.zip"]
-    assert backups.restore(out.with_name("new.zip"), tmp_path / "new", silent, read_signals) == []
-    assert check(open_study(tmp_path / "new"), silent).files == done.files
+    checked = check(backups.restore(out.with_name("new.zip"), tmp_path / "new", silent), silent)
+    assert (checked.files, checked.problems) == (done.files, [])
 
 
 KILLED_BACKUP = """
