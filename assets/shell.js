@@ -37,20 +37,6 @@ window.dashAgGridComponentFunctions = {
     React.createElement("span", { className: `tag ${value}` }, value.replace("-", " ")),
 };
 
-// Saving a figure, which happens in the browser and sends nothing anywhere.
-document.addEventListener("click", ({ target }) => {
-  const { format } = target.dataset ?? {};
-  const plot = format && target.closest(".graph")?.querySelector(".js-plotly-plot");
-  if (!plot) return;
-  const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
-  Plotly.downloadImage(plot, { format, filename: "plantar-dash-figure", ...size });
-});
-
-// The audit trail hears of what is saved here.
-document.addEventListener("click", ({ target }) => {
-  if (target.closest(".save")) fetch(`/saved/${target.dataset.format ? "figure" : "table"}`, { method: "POST" });
-});
-
 // Dash shows nothing when the server turns a request away.
 {
   const plainFetch = window.fetch;

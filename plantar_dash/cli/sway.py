@@ -52,7 +52,7 @@ def _measures(study: Study) -> tuple[dict[str, Any], list[str]]:
         sway.measure_trials(study, select(study, Selection(kind), sway.KINDS), show_progress()) for kind, _ in sets
     ]
     trials = [
-        {"file": entry.file, "path": entry.path, "participant": entry.label.participant} | field_values(measures)
+        {"file": entry.file, "path": entry.shown_path, "participant": entry.label.participant} | field_values(measures)
         for one in measured
         for entry, measures in zip(one.cohort.entries, one.features, strict=True)
     ]

@@ -11,7 +11,7 @@ import numpy as np
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
-from plantar_dash.model.wording import natural_order
+from plantar_dash.model.wording import natural_order, words_in
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
@@ -205,8 +205,21 @@ class Entry:
         return self.kind in ("pressure", "thermogram")
 
     @property
+    def is_renamed(self) -> bool:
+        """Whether staff have corrected away an ID, or a word of the path, which may have been somebody's name."""
+        before = self.imported_as or self.label
+        words_before = words_in(f"{before.session} {before.trial}")
+        words_now = words_in(f"{self.label.session} {self.label.trial}")
+        return before.key != self.label.key or bool((words_before - words_now) & words_in(self.path))
+
+    @property
+    def shown_path(self) -> str:
+        """For all that is shown or exported. Any part of a renamed recording's path may hold the name."""
+        return f"recording {self.id}" if self.is_renamed else self.path
+
+    @property
     def file(self) -> str:
-        return file_name(self.path)
+        return file_name(self.shown_path)
 
     @property
     def title(self) -> str:

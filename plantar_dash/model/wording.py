@@ -8,6 +8,11 @@ from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
 _PLURALS = {"foot": "feet", "person": "people", "analysis": "analyses"}
 
 
+def words_in(text: str) -> set[str]:
+    """Runs of two letters or more, in lower case."""
+    return set(re.findall(r"[^\W\d_]{2,}", text.lower()))
+
+
 def count(number: int, noun: str) -> str:
     """`count(2, "left foot")` is "2 left feet"."""
     *qualifiers, last = noun.split()

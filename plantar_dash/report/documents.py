@@ -1,5 +1,6 @@
 """The two reports, and all tables of an analysis."""
 
+from collections import Counter
 from contextlib import suppress
 from datetime import date
 
@@ -8,6 +9,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.report import comparisons, follow_up, person, sentences, sway_trials, tables, thermal_person
 from plantar_dash.report import study as about
+from plantar_dash.report.disclosure import WITHHELD
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
 from plantar_dash.study import notes, results
@@ -21,14 +23,33 @@ from plantar_dash.workflows.profiles import Profiles
 from plantar_dash.workflows.release import pressure_release
 from plantar_dash.workflows.roster import Member, roster
 
-_MOST_EXCLUSIONS, _MOST_SESSIONS, _MOST_NOTES = 200, 8, 2
+_MOST_SESSIONS = 8
+_MOST_NOTES = 2
+
+
+def _not_analysed(study: Study, result: Profiles) -> list[list[tables.Cell]]:
+    rows: list[list[tables.Cell]] = []
+    if result.withdrawn_feet:
+        rows.append([count(result.withdrawn_feet, "foot"), "The participant withdrew."])
+    rows += [[count(feet, "foot"), f"Of another kind: {kind}."] for kind, feet in cohort.other_sets(study, result.set)]
+    return rows
 
 
 def exclusions_table(study: Study, result: Profiles) -> Table:
+    """For the workbook, which names people."""
     rows: list[list[tables.Cell]] = [[str(foot.entry.label), foot.reason] for foot in result.left_out]
-    rows += [[count(result.withdrawn_feet, "foot"), "The participant withdrew."]] * bool(result.withdrawn_feet)
-    rows += [[count(feet, "foot"), f"Of another kind: {kind}."] for kind, feet in cohort.other_sets(study, result.set)]
-    return Table(["Left out", "Reason"], rows)
+    return Table(["Left out", "Reason"], rows + _not_analysed(study, result))
+
+
+def _exclusions_section(study: Study, result: Profiles) -> Section:
+    """Counts only. A reason that staff typed may say anything about anybody."""
+    reasons = Counter("Excluded by staff." if foot.entry.marks.excluded else foot.reason for foot in result.left_out)
+    rows: list[list[tables.Cell]] = [[count(feet, "foot"), reason] for reason, feet in reasons.most_common()]
+    rows += _not_analysed(study, result)
+    if not rows:
+        return Section("Exclusions", ["No recording was left out."])
+    notes = ["The workbook lists each recording with its reason."] if reasons else []
+    return Section("Exclusions", table=Table(["Left out", "Reason"], rows), text_columns=2, notes=notes)
 
 
 def _provenance(stored: Stored, result: Profiles) -> Table:
@@ -43,9 +64,8 @@ def _provenance(stored: Stored, result: Profiles) -> Table:
 
 
 def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
-    excluded, summary = exclusions_table(study, result), tables.summary_table(result)
+    summary = tables.summary_table(result)
     stale = cohort.current_fingerprint(study, result.request.selection) != stored.fingerprint
-    more = [f"The workbook lists all {len(excluded.rows):,}."] * (len(excluded.rows) > _MOST_EXCLUSIONS)
     unusual = [f"{count(len(result.unusual), 'unusual foot')} belong to no profile."] * bool(result.unusual)
     sections = [
         about.overview_section(result, 300),
@@ -57,15 +77,13 @@ def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
             "Who is in each profile",
             table=summary,
             text_columns=3,
-            notes=["Mean ± standard deviation over people. Someone whose feet differ is counted in both.", *unusual],
+            notes=[
+                "Mean ± standard deviation over people. Someone whose feet differ is counted in both.",
+                WITHHELD,
+                *unusual,
+            ],
         ),
-        Section(
-            "Exclusions",
-            [] if excluded.rows else ["No recording was left out."],
-            table=Table(excluded.columns, excluded.rows[:_MOST_EXCLUSIONS]) if excluded.rows else None,
-            text_columns=2,
-            notes=more,
-        ),
+        _exclusions_section(study, result),
         Section(
             "Methods", [about.methods_paragraph(stored, result)], table=_provenance(stored, result), text_columns=2
         ),

@@ -186,7 +186,7 @@ def steps_as_data(walkers: list[Walker], features: Floats, memberships: Floats, 
     each = [(walker, i) for walker in walkers for i in range(len(walker.steps.features))]
     return [
         {
-            **{"file": w.entry.file, "path": w.entry.path, "participant": w.entry.label.participant},
+            **{"file": w.entry.file, "path": w.entry.shown_path, "participant": w.entry.label.participant},
             **{"side": w.entry.label.side, "features": own, "memberships": shares, "cluster": label + 1},
             **{name: _mean([getattr(w.steps, name)[i]], 3) for name in ("start_s", "contact_s")},
             **{"progression_deg": w.steps.progression_deg, "arch_index": w.steps.arch_index},

@@ -53,7 +53,7 @@ def _cluster(view: VisitView, number: int | None) -> Cluster | None:
 
 def profile_words(view: VisitView, foot: FootView) -> str:
     if foot.placement is None:
-        return "no profiles to compare with"
+        return "the profiles are withdrawn" if view.withdrawn and not view.reference else "no profiles to compare with"
     cluster = _cluster(view, foot.placement.cluster)
     return f"{cluster.title.lower()}, {cluster.name[0].lower()}{cluster.name[1:]}" if cluster else "unlike any profile"
 
@@ -73,6 +73,12 @@ def headline(view: VisitView) -> str:
 
 
 def reference_words(view: VisitView) -> str:
+    if view.withdrawn and view.reference is None:
+        return " ".join([*view.withdrawn, "So these feet have no profile for now."])
+    return " ".join([*view.withdrawn, _comparison_words(view)])
+
+
+def _comparison_words(view: VisitView) -> str:
     if view.stored is None or view.reference is None:
         return f"There are no profiles of this kind of recording yet ({view.visit.set})."
     source = f"{view.stored.title}, from {count(len(view.reference.people), 'person')}"

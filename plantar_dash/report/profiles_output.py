@@ -46,7 +46,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
         "feet": [
             {
                 "file": foot.entry.file,
-                "path": foot.entry.path,
+                "path": foot.entry.shown_path,
                 "participant": foot.entry.label.participant,
                 "session": foot.entry.label.session,
                 "group": result.person(foot).group,

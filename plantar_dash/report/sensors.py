@@ -38,15 +38,19 @@ def _share(r2: float) -> str:
     return "none" if r2 <= 0 else f"{min(r2, 0.999) if r2 < 1 - 1e-6 else 1:.1%}"
 
 
+def _counted_source(insole: Insole) -> str:
+    return f"{insole.device}: {count(insole.recordings, 'recording')} of {count(insole.people, 'person')}"
+
+
 def source_words(insole: Insole) -> str:
-    pooled = f"{count(insole.recordings, 'recording')} of {count(insole.people, 'person')}"
-    return f"{insole.device}: {pooled if insole.recordings > 1 else insole.label}"
+    return _counted_source(insole) if insole.recordings > 1 else f"{insole.device}: {insole.label}"
 
 
 class View:
     """One insole under the settings `sensors`, `moment` (s), `threshold` and `variance` (%), each with a default."""
 
-    def __init__(self, insole: Insole, options: Mapping[str, str]) -> None:
+    def __init__(self, insole: Insole, options: Mapping[str, str], *, anonymous: bool = False) -> None:
+        self._whose = f"One {insole.label.side or 'unknown'} foot" if anonymous else str(insole.label)
         self.insole, self.reduction, self._options = insole, insole.reduction, options
         self.size = round(_setting(options, "sensors", USUAL_SIZE, 1, len(self.reduction.best)))
         self.threshold = _setting(options, "threshold", self.reduction.tree.knee, 0, 2)
@@ -124,7 +128,7 @@ class View:
             error = f"Rebuilt; off by {np.sqrt(np.mean((values - real) ** 2)):.3g} {self._unit} here"
             maps.append(Picture(self._drawn.load(values, top, self._unit, one.sensors), name, error, COLOURS[name]))
         note = (
-            f"{self.insole.label}, at {self.reduction.excerpt_s[self.frame]:.2f} s, in the held-out half. The maps "
+            f"{self._whose}, at {self.reduction.excerpt_s[self.frame]:.2f} s, in the held-out half. The maps "
             "share one scale. Rings mark the sensors used, and the error is the root mean square at this moment only."
         )
         return Section("Measured and rebuilt pressure", pictures=[maps], notes=[note])
@@ -209,9 +213,7 @@ class View:
         return Table(["Group", "Representative sensor", "Sensors", "Share of variance (%)"], rows)
 
     def series(self) -> Section:
-        notes = [
-            f"{self.insole.label}. The bold line is the representative, and the faint ones are others of its group."
-        ]
+        notes = [f"{self._whose}. The bold line is the representative, and the faint ones are others of its group."]
         notes += [f"The first {curves.MOST_SERIES} groups are shown."] * (len(self.kept) > curves.MOST_SERIES)
         figure, table = curves.grouped_series(self.reduction, self.kept, self._unit), self.group_table()
         shown = replace(table, rows=table.rows[: curves.MOST_SERIES])
@@ -242,11 +244,15 @@ class View:
         }
 
 
+def best_positions(result: Sensors, options: Mapping[str, str]) -> Table:
+    return View(result.insoles[0], options).positions(BEST)
+
+
 def document(result: Sensors, options: Mapping[str, str]) -> Document:
     sections = []
-    for view in (View(insole, options) for insole in result.insoles):
+    for view in (View(insole, options, anonymous=True) for insole in result.insoles):
         sections += [
-            replace(view.choice(), title=source_words(view.insole), lead=[*view.answer(), *view.cautions()]),
+            replace(view.choice(), title=_counted_source(view.insole), lead=[*view.answer(), *view.cautions()]),
             *(view.curve(), view.rebuilt(), view.chosen_positions()),
             replace(view.stages(), lead=view.grouping()),
             *(view.knee(), view.correlations(), view.series()),

@@ -1,4 +1,4 @@
-"""What is said of an analysis, in a report and on slides. Only the exclusions name anybody."""
+"""What is said of an analysis, in a report and on slides. It names nobody, and describes no fewer than five."""
 
 from collections import Counter
 from dataclasses import replace
@@ -12,6 +12,7 @@ from plantar_dash.figures.profiles import groups_by_profile, region_boxes, silho
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.wording import count, group_words
 from plantar_dash.report import sentences, tables
+from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Fact, Picture, Section
 from plantar_dash.study.results import Stored
 from plantar_dash.workflows.profiles import Profiles
@@ -89,9 +90,8 @@ def cohort_section(result: Profiles) -> Section:
     ]
     rows: list[list[tables.Cell]] = [[name, feet[name], *tables.description(own)] for name, own in groups.items()]
     lead = f"{count(len(result.feet), 'foot')} of {count(len(people), 'person')}: {result.set}."
-    return Section(
-        "The cohort", [lead], facts, table=tables.Table(["Group", "Feet", "People", "Sex", *tables.MEASURES], rows)
-    )
+    table = tables.Table(["Group", "Feet", "People", "Sex", *tables.MEASURES], rows)
+    return Section("The cohort", [lead], facts, table=table, notes=[WITHHELD])
 
 
 def method_section(result: Profiles) -> Section:
@@ -119,6 +119,7 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
             theme.profile_colour(c.number),
         )
         for c in result.shown
+        if c.people >= LEAST_PEOPLE
     ]
     warning = sentences.VERDICTS["no reliable profiles"] * sentences.is_unreliable(result)
     lead = " ".join(filter(None, [warning, sentences.verdict(result), sentences.patients_only(result)]))
@@ -126,7 +127,8 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
         sentences.headline(result),
         [lead],
         pictures=[feet[i : i + per_row] for i in range(0, len(feet), per_row)],
-        scale=result.layout.quantity,
+        scale=result.layout.quantity if feet else None,
+        notes=[WITHHELD] if len(feet) < len(result.shown) else [],
     )
 
 
@@ -136,17 +138,20 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
     words = _about(result, cluster) + (
         f". Feet by group: {', '.join(f'{g} {n}' for g, n in by_group.most_common())}." if by_group else "."
     )
-    words += f" Body weight {tables.mean_and_sd(weights)} kg." if len(weights) > 1 else ""
+    words += f" Body weight {tables.mean_and_sd(weights)} kg." if weights else ""
     if sentences.is_unreliable(result):
         words += " Not a reliable profile."
     elif result.trust and cluster.number in result.trust.stability:
         words += f" Stability {result.trust.stability[cluster.number]:.2f}."
     words += " Found only in patients." * sentences.is_patients_only(result, cluster)
+    title = f"{cluster.title}: {cluster.name}"
+    if cluster.people < LEAST_PEOPLE:
+        return Section(title, [words], notes=[WITHHELD])
     boxes = Picture(region_boxes(result.layout, cluster.members_box, height=380 if with_foot else 190))
     row = [Picture(foot_map(result.layout, cluster.mean_rpp, height=380)), boxes] if with_foot else [boxes]
     notes = ["Boxes hold the middle half of the samples.", *sentences.region_key(result.layout.region_names)]
     return Section(
-        f"{cluster.title}: {cluster.name}",
+        title,
         [words],
         pictures=[row],
         scale=result.layout.quantity if with_foot else None,

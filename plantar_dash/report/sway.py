@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from plantar_dash.figures import sway as figures
 from plantar_dash.model.wording import count, listing, natural_order, sentence_case
 from plantar_dash.report import sway_trials
+from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Document, Picture, Section
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.sway import Run, Sway
@@ -21,7 +22,6 @@ INDICES = ("Calinski-Harabasz (high is good)", "Davies-Bouldin (low is good)", "
 FEATURES = ("Amplitude", "SD", "Frequency")
 DESCRIPTIVE = "This only describes: slots of one person are related, and the patterns came from the same data."
 _MOST_PEOPLE, _MOST_VISITS, _MOST_VALUES = 60, 6, 8
-_PEOPLE_PER_HALF_PAGE = 12
 
 
 def run_words(run: Run) -> str:
@@ -85,35 +85,58 @@ def _is_few(values: list[Any]) -> bool:
     return len(set(values) - {None}) <= _MOST_VALUES and not any(isinstance(value, float) for value in values)
 
 
-def _summary(values: list[Any]) -> Cell:
-    if not (known := [value for value in values if value is not None]):
+def _common(values: Sequence[Any], people: Sequence[str], least_people: int) -> set[Any]:
+    """The values that at least so many people have. Both lists have one item per slot."""
+    holders = Counter(value for value, _ in set(zip(values, people, strict=True)) if value is not None)
+    return {value for value, number in holders.items() if number >= least_people}
+
+
+def _summary(values: Sequence[Any], people: Sequence[str], least_people: int) -> Cell:
+    known = [value for value in values if value is not None]
+    holders = {person for person, value in zip(people, values, strict=True) if value is not None}
+    if len(holders) < least_people:
         return None
-    if isinstance(known[0], str):
-        return "; ".join(f"{value} {times / len(known):.0%}" for value, times in Counter(known).most_common(2))
-    return float(f"{statistics.median(known):.3g}")
+    if not isinstance(known[0], str):
+        return float(f"{statistics.median(known):.3g}")
+    common = _common(values, people, least_people)
+    shares = [f"{value} {times / len(known):.0%}" for value, times in Counter(known).most_common() if value in common]
+    return "; ".join(shares[:2]) or None
 
 
-def characteristics_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
-    """The paper's Table 4, over slots."""
-    columns, slotting, labels = sway_trials.detail_columns(result), result.slotting(run), np.array(run.labels)
+def _slots_by_value(values: list[Any], people: list[str], run: Run, least_people: int) -> dict[str, list[int]]:
+    """Per value of a detail, its slots in each pattern. A value that too few people have is left out."""
+    texts = [str(value or "not recorded") for value in values]
+    per_slot = np.array(texts)
+    labels = np.array(run.labels)
+    common = sorted(_common(texts, people, least_people))
+    return {text: np.bincount(labels[per_slot == text], minlength=run.k).tolist() for text in common}
+
+
+def characteristics_section(result: Sway, run: Run, options: Mapping[str, str], least_people: int = 1) -> Section:
+    """The paper's Table 4, over slots. A detail is given only where `least_people` have it."""
+    columns = sway_trials.detail_columns(result)
+    slotting = result.slotting(run)
+    people = [result.trials[trial].entry.label.key for trial in slotting.trials]
     chosen = [heading for heading in columns if heading == options.get("detail")]
     drawn = [heading for heading in dict.fromkeys([*chosen, *columns]) if _is_few(columns[heading])][:2]
     listed = dict.fromkeys([*chosen, *drawn, *(h for h in columns if h.startswith("Age (") or sway_trials.is_days(h))])
-    rows, pictures = list[list[Cell]](), []
+    details = {heading: [columns[heading][trial] for trial in slotting.trials] for heading in listed}
+    ranges = slotting.features[:, :2, 0].T.tolist()
+    rows: list[list[Cell]] = []
     for label, name in enumerate(run.names):
-        own = np.array(slotting.trials)[labels == label]
-        sizes = [len(own), len({result.trials[trial].entry.label.key for trial in own})]
-        amplitudes = [_summary(values.tolist()) for values in slotting.features[labels == label, :2, 0].T]
-        rows.append(
-            [f"{label + 1} {name}", *sizes, *amplitudes, *(_summary([columns[h][t] for t in own]) for h in listed)]
-        )
+        slots = np.flatnonzero(np.array(run.labels) == label)
+        owners = [people[slot] for slot in slots]
+        cells = [
+            _summary([values[slot] for slot in slots], owners, least_people) for values in (*ranges, *details.values())
+        ]
+        rows.append([f"{label + 1} {name}", len(slots), len(set(owners)), *cells])
+    pictures = []
     for heading in drawn:
-        per_slot = np.array([columns[heading][trial] or "not recorded" for trial in slotting.trials])
-        counts = {str(v): np.bincount(labels[per_slot == v], minlength=run.k).tolist() for v in np.unique(per_slot)}
-        pictures.append(Picture(figures.shares_by_value(counts), heading))
+        if counts := _slots_by_value(details[heading], people, run, least_people):
+            pictures.append(Picture(figures.shares_by_value(counts), heading))
     return Section(
         "Who and what is in each pattern",
-        pictures=[pictures] * bool(pictures),
+        pictures=[pictures] if pictures else [],
         table=Table(["Pattern", "Slots", "People", "ML range", "AP range", *listed], rows),
         notes=[f"Numbers are medians over slots; ranges are in {result.unit}."],
     )
@@ -128,13 +151,13 @@ def _visits(result: Sway, run: Run) -> dict[str, list[tuple[str, list[int]]]]:
     return {name: people[name] for name in sorted(people, key=natural_order)}
 
 
-def over_time_section(result: Sway, run: Run, per_picture: int = _MOST_PEOPLE) -> Section:
+def over_time_section(result: Sway, run: Run) -> Section:
+    """It names people, so it is for the page alone."""
     people = _visits(result, run)
     shown = {name: own[:_MOST_VISITS] for name, own in list(people.items())[:_MOST_PEOPLE]}
     more = f"At most {_MOST_PEOPLE} people and {_MOST_VISITS} trials each are drawn; the workbook has all."
-    parts = (dict(list(shown.items())[i : i + per_picture]) for i in range(0, len(shown), per_picture))
-    pictures = [[Picture(figures.over_time(part, run.k))] for part in parts]
-    return Section("Each person's patterns over time", pictures=pictures, notes=[more] * (shown != people))
+    pictures = [[Picture(figures.over_time(shown, run.k))]]
+    return Section("Each person's patterns over time", pictures=pictures, notes=[more] if shown != people else [])
 
 
 def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
@@ -209,7 +232,13 @@ def slots_as_data(result: Sway, run: Run) -> list[dict[str, Any]]:
     slotting = result.slotting(run)
     entries = (result.trials[trial].entry for trial in slotting.trials)
     return [
-        {"file": e.file, "path": e.path, "participant": e.label.participant, "start_s": start_s, "cluster": label + 1}
+        {
+            "file": e.file,
+            "path": e.shown_path,
+            "participant": e.label.participant,
+            "start_s": start_s,
+            "cluster": label + 1,
+        }
         for e, start_s, label in zip(entries, slotting.starts_s, run.labels, strict=True)
     ]
 
@@ -217,10 +246,11 @@ def slots_as_data(result: Sway, run: Run) -> list[dict[str, Any]]:
 def document(result: Sway, options: Mapping[str, str]) -> Document:
     run = result.runs[run_number(result, options)]
     sections = [
-        Section("", [f"{headline(result, run)} {steadiness(result, run)}"]),
-        *(part(result, run, options) for part in (centres_section, characteristics_section, boxes_section)),
+        Section("", [f"{headline(result, run)} {steadiness(result, run)}"], notes=[WITHHELD]),
+        centres_section(result, run, options),
+        characteristics_section(result, run, options, LEAST_PEOPLE),
+        boxes_section(result, run, options),
         *(part(result, run) for part in (indices_section, post_hoc_section)),
-        over_time_section(result, run, _PEOPLE_PER_HALF_PAGE),
     ]
     return Document("Postural sway", f"{run_words(run)} · {settings_words(result)}", result.set.synthetic, sections)
 

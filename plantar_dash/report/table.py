@@ -11,6 +11,7 @@ from typing import Any
 from plantar_dash.workflows.cohort import LeftOut
 
 Cell = str | int | float | None
+_FORMULA_START = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # Some locales take the full-width signs too.
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,9 @@ class Table:
 
 def _inert(cell: Cell) -> Cell:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) and not re.fullmatch(r"[-+]\d+(\.\d+)?", cell)
-    return f"'{cell}" if risky else cell
+    if not isinstance(cell, str) or re.fullmatch(r"[-+]\d+(\.\d+)?", cell):
+        return cell
+    return f"'{cell}" if _FORMULA_START.match(cell) else cell
 
 
 def mean_and_sd(values: Sequence[float | None], decimals: int = 0) -> str:
@@ -53,7 +55,7 @@ def mean_and_sd(values: Sequence[float | None], decimals: int = 0) -> str:
 
 def left_out_data(left_out: Sequence[LeftOut]) -> list[dict[str, Cell]]:
     return [
-        {"file": one.entry.file, "path": one.entry.path, "side": one.entry.label.side, "reason": one.reason}
+        {"file": one.entry.file, "path": one.entry.shown_path, "side": one.entry.label.side, "reason": one.reason}
         for one in left_out
     ]
 

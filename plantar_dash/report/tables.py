@@ -5,6 +5,7 @@ from typing import Any
 
 from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.model.participant import NO_GROUP, Participant
+from plantar_dash.report.disclosure import LEAST_PEOPLE, if_enough
 from plantar_dash.report.table import Cell, Table, mean_and_sd, numbers_or_texts
 from plantar_dash.workflows.cohort import group_names
 from plantar_dash.workflows.profiles import Profiles
@@ -39,7 +40,8 @@ def each_once(people: list[Participant]) -> list[Participant]:
 
 
 def weights_kg(result: Profiles, cluster: Cluster) -> list[float]:
-    return [person.weight_kg for person in each_once(owners(result, cluster)) if person.weight_kg is not None]
+    """Empty where too few of its people have one."""
+    return if_enough(person.weight_kg for person in each_once(owners(result, cluster)))
 
 
 def participant_columns(result: Profiles) -> dict[str, list[Any]]:
@@ -55,16 +57,18 @@ def participant_columns(result: Profiles) -> dict[str, list[Any]]:
     return {name: values for name, values in columns.items() if any(value is not None for value in values)}
 
 
+def _sexes(people: list[Participant]) -> str:
+    sexes = [person.sex for person in people if person.sex]
+    if len(sexes) < LEAST_PEOPLE:
+        return "–"
+    words = f"{sexes.count('f')} f, {sexes.count('m')} m"
+    return f"{words}, {sexes.count('other')} other" if "other" in sexes else words
+
+
 def description(people: list[Participant]) -> list[Cell]:
-    """How many, their sexes, and each of `MEASURES`."""
-    sexes = [person.sex for person in people]
-    by_sex = f"{sexes.count('f')} f, {sexes.count('m')} m" if any(sexes) else "–"
-    by_sex += f", {sexes.count('other')} other" if "other" in sexes else ""
-    return [
-        len(people),
-        by_sex,
-        *(mean_and_sd([measure(person) for person in people]) for measure in MEASURES.values()),
-    ]
+    """How many, their sexes, and each of `MEASURES`. A detail that too few of them have is withheld."""
+    measures = [mean_and_sd(if_enough(map(measure, people))) for measure in MEASURES.values()]
+    return [len(people), _sexes(people), *measures]
 
 
 def profiles_table(result: Profiles) -> Table:

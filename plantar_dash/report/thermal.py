@@ -10,10 +10,11 @@ from plantar_dash.analysis.thermal.regions import REGIONS
 from plantar_dash.figures import theme
 from plantar_dash.figures.thermal_curves import lengthwise, region_densities
 from plantar_dash.model.participant import NO_GROUP
-from plantar_dash.model.recording import SIDES
+from plantar_dash.model.recording import SIDES, Side
 from plantar_dash.model.thermal import ANGIOSOMES
 from plantar_dash.model.wording import count, group_words, listing, p_value, sentence_case
 from plantar_dash.report import thermal_classification as classified
+from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Document, Picture, Section
 from plantar_dash.report.table import Cell, Table, mean_and_sd
 from plantar_dash.workflows.thermal import Foot, Thermal
@@ -37,8 +38,15 @@ def _median_c(feet: list[Foot]) -> float:
     return float(np.mean(np.bincount(people, [foot.features.median_c[0] for foot in feet]) / np.bincount(people)))
 
 
-def headline(result: Thermal) -> str:
-    parts = [f"{_median_c(result.feet_in(group)):.1f} °C in {_whom(result, group)}" for group in result.groups]
+def _people_in(feet: list[Foot]) -> int:
+    return len({foot.entry.label.key for foot in feet})
+
+
+def headline(result: Thermal, least_people: int = 1) -> str:
+    groups = [group for group in result.groups if _people_in(result.feet_in(group)) >= least_people]
+    if not groups:
+        return "No group has enough people for its temperatures to be given."
+    parts = [f"{_median_c(result.feet_in(group)):.1f} °C in {_whom(result, group)}" for group in groups]
     return f"The sole's median temperature averages {listing(parts)}."
 
 
@@ -59,40 +67,51 @@ def asymmetry_words(result: Thermal) -> str:
     return f"{differs} Confirmed on consecutive days: {count(confirmed, 'person') if confirmed else 'nobody'}."
 
 
-def _statistics(result: Thermal, group: str, region: int) -> list[Cell]:
-    sides = [[foot.features for foot in result.feet_in(group, side)] for side in SIDES]
+def _described(result: Thermal, group: str, side: Side, least_people: int) -> list[Foot]:
+    """One foot per person, or none where they are too few."""
+    feet = result.feet_in(group, side)
+    return feet if len(feet) >= least_people else []
+
+
+def _statistics(result: Thermal, group: str, region: int, least_people: int) -> list[Cell]:
+    sides = [[foot.features for foot in _described(result, group, side, least_people)] for side in SIDES]
     return [
         *(mean_and_sd([foot.median_c[region] for foot in feet], 2) for feet in sides),
         *(mean_and_sd([foot.iqr_c[region] for foot in feet], 2) for feet in sides),
     ]
 
 
-def whole_foot_table(result: Thermal) -> Table:
+def whole_foot_table(result: Thermal, least_people: int = 1) -> Table:
     rows: list[list[Cell]] = [
         [
             sentence_case(group),
             sum(result.group_of(key) == group for key in result.people),
-            *_statistics(result, group, 0),
-            *(mean_and_sd([foot.features.tci for foot in result.feet_in(group, side)], 2) for side in SIDES),
+            *_statistics(result, group, 0, least_people),
+            *(
+                mean_and_sd([foot.features.tci for foot in _described(result, group, side, least_people)], 2)
+                for side in SIDES
+            ),
         ]
         for group in result.groups
     ]
     return Table(["Group", "People", *_STATISTICS, *(f"TCI, {side} (°C)" for side in SIDES)], rows)
 
 
-def regions_table(result: Thermal) -> Table:
+def regions_table(result: Thermal, least_people: int = 1) -> Table:
     rows: list[list[Cell]] = [
-        [sentence_case(group), name.capitalize(), *_statistics(result, group, region)]
+        [sentence_case(group), name.capitalize(), *_statistics(result, group, region, least_people)]
         for group in result.groups
         for region, name in enumerate(REGIONS[1:], 1)
     ]
     return Table(["Group", "Region", *_STATISTICS], rows)
 
 
-def fit_table(result: Thermal) -> Table:
+def fit_table(result: Thermal, least_people: int = 1) -> Table:
     def tested(feet: list[Foot], region: int) -> list[Cell]:
         if not (known := [p for foot in feet if np.isfinite(p := foot.features.normal_p[region])]):
             return ["too small", "–"]
+        if len(known) < least_people:
+            return ["–", "–"]
         return [f"{sum(p < 0.05 for p in known)} of {len(known)}", p_value(float(np.median(known)))]
 
     rows: list[list[Cell]] = [
@@ -103,18 +122,21 @@ def fit_table(result: Thermal) -> Table:
     return Table(["Group", "Region", *(f"{what}, {side}" for side in SIDES for what in ("Not normal", "Median"))], rows)
 
 
-def cohort_sections(result: Thermal) -> list[Section]:
-    colours, curves = theme.group_colours(result.groups, NO_GROUP), result.curves
+def cohort_sections(result: Thermal, least_people: int = 1) -> list[Section]:
+    """A group's side is described only where it has `least_people`."""
+    colours = theme.group_colours(result.groups, NO_GROUP)
+    curves = [one for one in result.curves if _described(result, one.group, one.side, least_people)]
     titles = [f"{sentence_case(one.group)}, {one.side}" for one in curves]
     profiles = [(t, colours[one.group], one.side, one.mean.profile_c) for t, one in zip(titles, curves, strict=True)]
-    drawn = list(
-        zip(curves, map(Picture, region_densities([one.mean.densities for one in curves]), titles), strict=True)
-    )
+    densities = region_densities([one.mean.densities for one in curves]) if curves else []
+    by_group: dict[str, list[Picture]] = {}
+    for one, figure, title in zip(curves, densities, titles, strict=True):
+        by_group.setdefault(one.group, []).append(Picture(figure, title))
     return [
         Section(
             "The whole foot",
-            pictures=[[Picture(lengthwise(profiles))]],
-            table=whole_foot_table(result),
+            pictures=[[Picture(lengthwise(profiles))]] if curves else [],
+            table=whole_foot_table(result, least_people),
             notes=[
                 "Mean ± SD over people, each counted once per side by their latest thermogram (the paper's Table 2). "
                 "IQR is the interquartile range, and TCI the Thermal Change Index."
@@ -122,14 +144,14 @@ def cohort_sections(result: Thermal) -> list[Section]:
         ),
         Section(
             "Region by region",
-            pictures=[[picture for one, picture in drawn if one.group == group] for group in result.groups],
-            table=regions_table(result),
+            pictures=[by_group[group] for group in result.groups if group in by_group],
+            table=regions_table(result, least_people),
             text_columns=2,
             notes=["The mean of people's kernel densities, smoothed by 0.5 °C, and the paper's Table 3."],
         ),
         Section(
             "Are the temperatures normally distributed?",
-            table=fit_table(result),
+            table=fit_table(result, least_people),
             text_columns=2,
             notes=[
                 "Feet whose row means fail a chi-square test of a normal fit at 5%, and the median p (the paper's "
@@ -165,7 +187,7 @@ def feet_as_data(feet: Sequence[Foot]) -> list[dict[str, Any]]:
         by_region = {name: {"median_c": median, "iqr_c": iqr} for name, median, iqr in statistics}
         return {
             **{"participant": label.participant, "side": found.side, "session": label.session, "date": label.date},
-            **{"file": foot.entry.file, "path": foot.entry.path, **by_region.pop(REGIONS[0]), "tci": found.tci},
+            **{"file": foot.entry.file, "path": foot.entry.shown_path, **by_region.pop(REGIONS[0]), "tci": found.tci},
             **{"regions": by_region, "angiosomes_c": found.angiosomes_c},
             "angiosomes_supplied": found.angiosomes_supplied,
         }
@@ -200,13 +222,15 @@ def _feet_table(result: Thermal) -> Table:
 
 
 def document(result: Thermal, _options: Mapping[str, str]) -> Document:
-    lead, sections = [f"{headline(result)} {asymmetry_words(result)}"], cohort_sections(result)
+    lead = [f"{headline(result, LEAST_PEOPLE)} {asymmetry_words(result)}"]
+    sections = cohort_sections(result, LEAST_PEOPLE)
     if isinstance(model := result.model, str):
         sections.append(Section("Classification", [model]))
     else:
         lead.append(f"{classified.headline(model)} {classified.age_words(model.found)}")
         sections = [sections[0], classified.best_section(model), *sections[1:], classified.all_section(model)]
-    return Document("Temperature", settings_words(result), result.set.synthetic, [Section("", lead), *sections])
+    opening = Section("", lead, notes=[WITHHELD])
+    return Document("Temperature", settings_words(result), result.set.synthetic, [opening, *sections])
 
 
 def sheets(result: Thermal, _options: Mapping[str, str]) -> dict[str, Table]:

@@ -9,6 +9,7 @@ from plantar_dash.figures.warming import temperature_curves, warming_by_group
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
+from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Document, Picture, Section
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.warming import InsoleTemperatures, WarmingFoot
@@ -38,32 +39,44 @@ def _left_minus_right(visit: list[WarmingFoot]) -> Floats | None:
     return visit[0].warming.mean_c - visit[1].warming.mean_c if paired else None
 
 
-def _by_group(result: InsoleTemperatures, values: Iterable[tuple[WarmingFoot, Floats]]) -> dict[str, list[Floats]]:
-    """One row per person, so that someone with many sessions counts no more than someone with one."""
+def _by_group(
+    result: InsoleTemperatures, values: Iterable[tuple[WarmingFoot, Floats]], least_people: int
+) -> dict[str, list[Floats]]:
+    """One row per person, so that someone with many sessions counts no more than someone with one.
+
+    A region that fewer than `least_people` of a group have is blank, and a group with no region left is omitted.
+    """
     by_person, by_group = defaultdict(list), defaultdict(list)
     for foot, row in values:
         by_person[foot.entry.label.key].append(row)
     for key, rows in by_person.items():
         by_group[result.people[key].group or NO_GROUP].append(_mean(rows))
-    return dict(sorted(by_group.items()))
+    described = {}
+    for group, rows in sorted(by_group.items()):
+        enough = np.isfinite(rows).sum(axis=0) >= least_people
+        if enough.any():
+            described[group] = [np.where(enough, row, np.nan) for row in rows]
+    return described
 
 
-def _warming(result: InsoleTemperatures) -> dict[str, list[Floats]]:
-    return _by_group(result, ((foot, foot.warming.warming_c) for foot in result.feet))
+def _warming(result: InsoleTemperatures, least_people: int) -> dict[str, list[Floats]]:
+    return _by_group(result, ((foot, foot.warming.warming_c) for foot in result.feet), least_people)
 
 
-def headline(result: InsoleTemperatures) -> str:
-    changes = (f"{float(_mean(_mean(rows))):+.1f} °C in {group_words(g)}" for g, rows in _warming(result).items())
+def headline(result: InsoleTemperatures, least_people: int = 1) -> str:
+    if not (warming := _warming(result, least_people)):
+        return "No group has enough people for its warming to be given."
+    changes = (f"{float(_mean(_mean(rows))):+.1f} °C in {group_words(group)}" for group, rows in warming.items())
     return f"Over the standing episodes, the sole's temperature changed by {listing(changes)}."
 
 
-def cohort_section(result: InsoleTemperatures) -> Section:
-    warming = _warming(result)
+def cohort_section(result: InsoleTemperatures, least_people: int = 1) -> Section:
+    warming = _warming(result, least_people)
     pairs = [(visit[0], gaps) for visit in visits(result.feet) if (gaps := _left_minus_right(visit)) is not None]
     measures = {
         "warming": warming,
-        "while standing": _by_group(result, ((foot, foot.warming.mean_c) for foot in result.feet)),
-        "left–right gap": _by_group(result, ((foot, abs(gaps)) for foot, gaps in pairs)),
+        "while standing": _by_group(result, ((foot, foot.warming.mean_c) for foot in result.feet), least_people),
+        "left–right gap": _by_group(result, ((foot, abs(gaps)) for foot, gaps in pairs), least_people),
     }
     rows: list[list[Cell]] = [
         [f"{sentence_case(group_words(group))}, {words}", len(own), *_cells(_mean(own), ".1f")]
@@ -73,8 +86,8 @@ def cohort_section(result: InsoleTemperatures) -> Section:
     spread = {g: (_mean(own), np.ma.masked_invalid(own).std(axis=0, ddof=1).filled(0)) for g, own in warming.items()}
     return Section(
         "Warming per region",
-        pictures=[[Picture(warming_by_group(result.set.regions, spread))]],
-        table=Table(["°C", "People", *result.set.regions], rows),
+        pictures=[[Picture(warming_by_group(result.set.regions, spread))]] if spread else [],
+        table=Table(["°C", "People", *result.set.regions], rows) if rows else None,
         notes=[_DEFINITION, "Means and standard deviations are over people. The gap is without its sign."],
     )
 
@@ -123,7 +136,7 @@ def feet_table(result: InsoleTemperatures) -> Table:
 
 
 def document(result: InsoleTemperatures, _options: Mapping[str, str]) -> Document:
-    sections = [Section("", [headline(result)]), cohort_section(result)]
+    sections = [Section("", [headline(result, LEAST_PEOPLE)], notes=[WITHHELD]), cohort_section(result, LEAST_PEOPLE)]
     return Document("Insole temperatures", settings_words(result), result.set.synthetic, sections)
 
 

@@ -14,6 +14,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry, Marks, Quality, Signal
 from plantar_dash.study import corrections, samples, stored_files
+from plantar_dash.study.renaming import without_former_name
 from plantar_dash.study.store import Study, now
 
 KEPT_SETTINGS = 24
@@ -22,6 +23,10 @@ LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
 
 def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
     label = replace(stored.label, **{name: value for name, value in edits.items() if name in LABEL_FIELDS})
+    if label.key != stored.label.key:
+        for name in {"session", "trial"} - edits.keys():
+            text = without_former_name(getattr(label, name), stored.label.participant, label.participant)
+            label = replace(label, **{name: text})  # type: ignore[arg-type]
     label = replace(label, side_detected=label.side_detected and "side" not in edits)
     in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
     kind = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)

@@ -13,7 +13,8 @@ from plantar_dash import __version__
 from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import columns
+from plantar_dash.study import columns, recordings
+from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
 
 T = TypeVar("T")
@@ -101,9 +102,16 @@ def complete(study: Study, result_id: int, summary: str, result: Any) -> None:
     study.write("UPDATE results SET summary = ?, data = ? WHERE id = ?", summary, to_json(result), result_id)
 
 
+def _under_todays_ids(study: Study, result: T) -> T:
+    if not study.rows("SELECT 1 FROM edits WHERE field IN ('participant', 'session', 'trial') LIMIT 1"):
+        return result
+    return Renaming(recordings.entries(study, None)).applied_to(result)
+
+
 def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
     for (data,) in study.rows("SELECT data FROM results WHERE kind = ? AND id = ?", kind, result_id):
-        return from_json(columns.without_hidden(study, data), result_type)
+        result = from_json(columns.without_hidden(study, data), result_type)
+        return _under_todays_ids(study, result)
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
 
 
@@ -124,6 +132,12 @@ def is_own(study: Study, result_id: int) -> bool:
 def people_in(study: Study, result_id: int) -> list[str]:
     query = "SELECT source FROM result_sources WHERE result = ? AND source NOT GLOB 'recording [0-9]*'"
     return [key for (key,) in study.rows(query, result_id)]
+
+
+def recordings_in(study: Study, result_id: int) -> set[int]:
+    query = "SELECT source FROM result_sources WHERE result = ? AND source GLOB 'recording [0-9]*'"
+    numbers = (source.removeprefix("recording ") for (source,) in study.rows(query, result_id))
+    return {int(number) for number in numbers if number.isdecimal()}
 
 
 def rests_on_any(study: Study, result_id: int, sources: list[str]) -> bool:

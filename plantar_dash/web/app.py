@@ -17,7 +17,18 @@ from plantar_dash.model.actor import ACTOR, LAUNCH_LINK
 from plantar_dash.model.errors import Refused
 from plantar_dash.study.store import Study
 from plantar_dash.web import access, jobs, roles, routes
-from plantar_dash.web.components import analysis_form, companion, controls, forms, grid, opening, recording, ui
+from plantar_dash.web.components import (
+    analysis_form,
+    basis,
+    companion,
+    controls,
+    forms,
+    grid,
+    opening,
+    recording,
+    ui,
+    withdrawn,
+)
 from plantar_dash.web.pages import (
     accounts,
     audit,
@@ -200,8 +211,9 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     def route(view: dict[str, Any]) -> Any:
         forms.SETTLED.set(view.get("settled") or {})
         grid.SEARCHES.set(view.get("searches") or {})
+        stamp = basis.drawn_now(study)
         # A new key makes React build the page afresh, rather than reuse the last page's controls.
-        return html.Div(render_page(study, view["path"], view["search"]), key=secrets.token_hex(4))
+        return html.Div([*render_page(study, view["path"], view["search"]), stamp], key=secrets.token_hex(4))
 
     app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
 
@@ -224,6 +236,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     forms.register(app)
     analysis_form.register(app, study)
     companion.register_saving(app, study)
+    withdrawn.register(app, study)
     opening.register(app, study)
     recording.register(app, study)
     for page in PAGES.values():

@@ -2,38 +2,61 @@
 
 import mimetypes
 from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
+import msgspec
 from flask import Flask, abort, request, send_from_directory
 from werkzeug import Response
 
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import comparisons, documents, exports, html, tables
+from plantar_dash.report import comparisons, documents, exports, html, sensors, tables
 from plantar_dash.report.audit import audit_table
 from plantar_dash.report.workbook import workbook
-from plantar_dash.study import audit, results
+from plantar_dash.study import audit, participants, results
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.workflows import uploads
+from plantar_dash.workflows import exporting, uploads
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.workflows.profiles import load_profiles
 from plantar_dash.workflows.progress import words_for
-from plantar_dash.workflows.references import rests_on_withdrawn
 from plantar_dash.workflows.release import pressure_release, standing_sets
-from plantar_dash.workflows.roster import member_at, roster
+from plantar_dash.workflows.roster import member_at
+from plantar_dash.workflows.sensors import KIND as SENSORS
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
+_MOST_TABLE_BYTES = 20_000_000
+
+
+def _positions(study: Study, result_id: int) -> tables.Table:
+    return sensors.best_positions(results.load(study, SENSORS, result_id, sensors.RESULT), request.args)
+
 
 _TABLES: dict[str, Callable[[Study, int], tables.Table]] = {
     "summary": lambda study, result_id: tables.summary_table(load_profiles(study, result_id)),
     "members": lambda study, result_id: tables.members_table(load_profiles(study, result_id)),
     METHODS: lambda study, n: comparisons.methods_table(results.load(study, METHODS, n, MethodComparison)),
     GROUPS: lambda study, n: comparisons.groups_table(results.load(study, GROUPS, n, GroupComparison)),
+    "positions": _positions,
 }
+
+
+@dataclass(frozen=True)
+class _Saving:
+    """What assets/saving.js sends. A table has one link per row, which is empty where the row is nobody's."""
+
+    marks: list[exporting.Basis]
+    columns: list[str] = field(default_factory=list)
+    rows: list[list[tables.Cell]] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if len(self.links) != len(self.rows):
+            raise ValueError("Each row needs a link")
 
 
 def _attachment(name: str, content: str | bytes) -> Response:
@@ -49,14 +72,12 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     package = find_spec("flask_bootstrap")
     bootstrap = Path(str(package and package.origin)).parent / "static" / "bootstrap5" / "css"
 
-    def exported(name: str, content: str | bytes, participants: Iterable[str] = ()) -> Response:
-        audit.record(study, "export", f"Downloaded {name}", participants)
+    def exported(name: str, content: str | bytes, people: Iterable[str] = ()) -> Response:
+        audit.record(study, "export", f"Downloaded {name}", people)
         return _attachment(name, content)
 
     def members(result_id: int) -> list[str]:
-        if rests_on_withdrawn(study, result_id):
-            raise Refused("Somebody in this analysis has withdrawn. Run it again without them, then download that.")
-        return results.people_in(study, result_id)
+        return exporting.people_of_analysis(study, result_id)
 
     @server.get("/health")
     @roles.anyone
@@ -64,15 +85,35 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         study.rows("SELECT 1 FROM facts")
         return Response("ok", mimetype="text/plain")
 
-    @server.post("/saved/<any(table,figure):what>")
+    def sent_by_page() -> _Saving:
+        request.max_content_length = _MOST_TABLE_BYTES
+        try:
+            return msgspec.json.decode(request.get_data(), type=_Saving)
+        except msgspec.DecodeError:
+            raise Refused("This page cannot save. Reload it, then save again.") from None
+
+    def record_saving(what: str, people: Iterable[str]) -> None:
+        path = urlsplit(request.referrer or "").path
+        audit.record(study, "export", f"Saved a {what} from {path if path in pages else 'a page'}", people)
+
+    @server.post("/saved/figure")
     @roles.viewer
-    def saved_in_the_browser(what: str) -> Response:
-        """Tables and figures are saved without the server, which only hears of it."""
-        page = urlsplit(request.referrer or "")
-        handle = dict(parse_qsl(page.query)).get("person")
-        whose = [member.key for member in roster(study) if member.handle == handle] if handle else []
-        audit.record(study, "export", f"Saved a {what} from {page.path if page.path in pages else 'a page'}", whose)
+    def allow_figure() -> Response:
+        """The browser draws the file, once this has agreed."""
+        record_saving("figure", exporting.people_of_page(study, sent_by_page().marks))
         return Response(status=204)
+
+    @server.post("/saved/table")
+    @roles.viewer
+    def shown_table() -> Response:
+        """The table that a page shows, without the rows of anybody who has withdrawn."""
+        sent = sent_by_page()
+        people = exporting.people_of_page(study, sent.marks)
+        withdrawn = set(participants.withdrawn_keys(study))
+        owners = exporting.owners_of(study, sent.links)
+        rows = [row for row, owner in zip(sent.rows, owners, strict=True) if owner not in withdrawn]
+        record_saving("table", people | {owner for owner in owners if owner and owner not in withdrawn})
+        return _attachment("plantar-dash-table.csv", tables.Table(sent.columns, rows).to_csv())
 
     @server.get("/download/audit.csv")
     @roles.admin
@@ -114,8 +155,9 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     @server.get("/download/<int:result_id>/<any('report.html','tables.xlsx'):name>")
     @roles.viewer
     def whole_analysis(result_id: int, name: str) -> Response:
-        stored, is_report = results.get(study, None, result_id) or abort(404), name == "report.html"
         people = members(result_id)
+        stored = results.get(study, None, result_id) or abort(404)
+        is_report = name == "report.html"
         content: str | bytes
         if stored.kind in exports.COMPANIONS:
             result = results.load(study, stored.kind, result_id, exports.companion(stored.kind).RESULT)

@@ -17,6 +17,7 @@ from plantar_dash.workflows import (
     gait,
     preprocessing,
     profiles,
+    rebuilding,
     references,
     sensors,
     sway,
@@ -27,7 +28,6 @@ from plantar_dash.workflows import (
 from plantar_dash.workflows.opening import join_study
 from plantar_dash.workflows.progress import Cancelled, Progress, words_for
 
-REBUILD = "rebuild"
 OPEN = "open"  # Profiles that are shown as soon as they are found.
 # Per kind: the request's type, and the workflow, which may return a stored result's id.
 WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] = {
@@ -35,7 +35,9 @@ WORKFLOWS: dict[str, tuple[type, Callable[[Study, Any, Progress], int | None]]] 
     "preprocessing": (preprocessing.PreprocessingRequest, preprocessing.run_preprocessing),
     profiles.KIND: (profiles.ProfileRequest, profiles.find_and_review),
     OPEN: (profiles.ProfileRequest, profiles.find_and_review),
-    REBUILD: (str, references.rebuild),
+    rebuilding.REBUILD_JOBS[profiles.KIND]: (str, references.rebuild),
+    rebuilding.REBUILD_JOBS[gait.KIND]: (str, rebuilding.rebuild_gait),
+    rebuilding.REBUILD_JOBS[thermal.KIND]: (str, rebuilding.rebuild_thermal),
     gait.KIND: (gait.GaitRequest, gait.find_gait_models),
     thermal.KIND: (thermal.ThermalRequest, thermal.analyse_thermograms),
     warming.KIND: (warming.WarmingRequest, warming.measure_warming),

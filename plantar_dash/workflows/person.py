@@ -21,7 +21,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.workflows.cohort import Selection, reason_left_out, select
 from plantar_dash.workflows.preprocessing import measure, signal_and_regions
 from plantar_dash.workflows.profiles import Profiles, load_profiles
-from plantar_dash.workflows.references import usable_analyses
+from plantar_dash.workflows.references import usable_analyses, why_unusable
 from plantar_dash.workflows.roster import Member
 
 # With fewer, a range would say little and would give away individuals' values.
@@ -75,13 +75,17 @@ class FootView:
 
 @dataclass(frozen=True, eq=False)
 class VisitView:
-    """`problems` name the feet that cannot be analysed under the profiles' settings."""
+    """`problems` name the feet that cannot be analysed under the profiles' settings.
+
+    `withdrawn` says which profiles of its set are out of use, and why.
+    """
 
     visit: Visit
     feet: list[FootView]
     problems: list[str]
     stored: Stored | None
     reference: Profiles | None
+    withdrawn: list[str]
 
     @property
     def preprocessing(self) -> Preprocessing:
@@ -119,12 +123,13 @@ def _foot_view(study: Study, entry: Entry, settings: Preprocessing, reference: P
 def view_visits(study: Study, chosen: list[Visit], analysis_id: int | None = None) -> list[VisitView]:
     """Each against the chosen analysis where that fits its set, or else against the set's first usable one."""
     against: dict[RecordingSet, tuple[Stored | None, Profiles | None]] = {}
+    withdrawn = {kind: why_unusable(study, kind) for kind in {visit.set for visit in chosen}}
     views = []
     for visit in chosen:
         if visit.set not in against:
             usable = sorted(usable_analyses(study, visit.set), key=lambda stored: stored.id != analysis_id)
             against[visit.set] = (usable[0], load_profiles(study, usable[0].id)) if usable else (None, None)
-        view = VisitView(visit, [], [], *against[visit.set])
+        view = VisitView(visit, [], [], *against[visit.set], withdrawn[visit.set])
         for entry in visit.entries:
             try:
                 view.feet.append(_foot_view(study, entry, view.preprocessing, view.reference))

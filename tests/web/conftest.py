@@ -26,11 +26,15 @@ def serving(command, **options):
             server.terminate()
 
 
+def chromium_path(browser_type):
+    names = (os.environ.get("PLANTAR_DASH_TEST_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), browser_type.executable_path)
+
+
 @pytest.fixture(scope="session")
 def chromium():
     with sync_playwright() as playwright:
-        names = (os.environ.get("PLANTAR_DASH_TEST_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-        path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
+        path = chromium_path(playwright.chromium)
         if not Path(path).exists():
             pytest.skip("Chromium is not installed; put it on PATH or set PLANTAR_DASH_TEST_BROWSER.")
         yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)

@@ -194,7 +194,7 @@ def test_two_people_neither_overwrite_nor_cross_each_other(browser_as, staffed):
     upload(staff, {"P9_1_L.csv": recording(9)})
     expect(staff.get_by_text("1 file: 1 imported")).to_be_visible()
     with staff.expect_download():
-        staff.get_by_role("link", name="CSV").first.click()
+        staff.get_by_role("button", name="CSV").first.click()
     go_to(admin, "Upload")
     expect(admin.get_by_text("1 file: 1 imported")).to_have_count(0)
     go_to(admin, "Admin")

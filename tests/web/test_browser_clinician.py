@@ -106,6 +106,7 @@ def test_the_presentation_steps_by_keyboard_and_sends_no_identifier(dashboard, d
     page.reload()
     expect(title).to_contain_text("Profile 4")
     page.keyboard.press("Escape")
+    page.get_by_role("link", name="Back to the profiles").click()
     expect(page.locator(".page-head h1")).to_have_text("Profiles")
 
 

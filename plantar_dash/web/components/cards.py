@@ -31,8 +31,14 @@ def size_words(cluster: Cluster) -> str:
 
 
 def weight_words(result: Profiles, cluster: Cluster) -> str:
-    weights = tables.weights_kg(result, cluster)
-    return f"{tables.mean_and_sd(weights)} kg" if weights else "weight not recorded"
+    if weights := tables.weights_kg(result, cluster):
+        return f"{tables.mean_and_sd(weights)} kg"
+    return f"weight {_why_no_weight(result, cluster)}"
+
+
+def _why_no_weight(result: Profiles, cluster: Cluster) -> str:
+    recorded = any(person.weight_kg is not None for person in tables.owners(result, cluster))
+    return "known for fewer than five" if recorded else "not recorded"
 
 
 def verdict_badge(result: Profiles) -> html.Span:
@@ -101,7 +107,7 @@ def profile_cards(result: Profiles) -> html.Div:
             html.Div(head),
             profile_foot(result, cluster, 324),
             groups(result, cluster),
-            html.Div(weight if known else "Body weight not recorded", className="weight"),
+            html.Div(weight if known else f"Body weight {_why_no_weight(result, cluster)}", className="weight"),
         ]
         style = {"borderTopColor": theme.profile_colour(cluster.number)}
         cards.append(html.Section(body, className="panel profile-card", style=style))

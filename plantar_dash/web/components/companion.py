@@ -11,7 +11,8 @@ from plantar_dash.study import references, results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import controls, ui
+from plantar_dash.web.components import basis, controls, ui
+from plantar_dash.web.components.results import downloads
 from plantar_dash.workflows.references import rests_on_withdrawn
 from plantar_dash.workflows.roster import Member
 
@@ -25,27 +26,20 @@ def settings(study: Study, kind: str, words: str | None, fields: Sequence[Any], 
     return html.Div([form, jobs.panel(study, kind)])
 
 
-def downloads(stored: Stored, **view: Any) -> list[html.A]:
-    """`view` has any settings of the page that the files should follow."""
-    return [
-        ui.download(words, ui.address(f"/download/{stored.id}/{name}", **view))
-        for words, name in (("Report", "report.html"), ("Excel", "tables.xlsx"))
-    ]
-
-
-def around(stored: Stored, form: html.Div, content: list[Any], **view: Any) -> list[Any]:
+def around(study: Study, stored: Stored, form: html.Div, content: list[Any], **view: Any) -> list[Any]:
     """The finding, which `content` starts with, beside the downloads; then the form and the rest."""
-    return [ui.takeaway(downloads(stored, **view)), content[0], form, *content[1:]]
+    return [ui.takeaway(downloads(study, stored, **view)), content[0], form, *content[1:]]
 
 
 def correction_address(entry: Entry) -> str:
     return ui.address("/preprocessing/correct", recording=entry.id)
 
 
-def chosen_person(members: list[Member], query: controls.Query) -> tuple[Member, html.Label]:
+def chosen_person(members: list[Member], query: controls.Query) -> tuple[Member, html.Div]:
     """The one that the address names or else the first, and the control for choosing another."""
     member = next((one for one in members if one.handle == query.get("person")), members[0])
-    return member, ui.view_choice("person", "Participant", {m.handle: m.person.id for m in members}, member.handle)
+    chooser = ui.view_choice("person", "Participant", {one.handle: one.person.id for one in members}, member.handle)
+    return member, html.Div([chooser, basis.person(member)])
 
 
 def chosen_model(study: Study, query: controls.Query, kind: str) -> tuple[Stored | None, html.Label | None]:

@@ -12,7 +12,7 @@ from plantar_dash.model.wording import sentence_case
 from plantar_dash.report import gait as about
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import companion, controls, results, tabs, ui
+from plantar_dash.web.components import companion, controls, results, tabs, ui, withdrawn
 from plantar_dash.workflows import gait
 from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.gait import KIND, Gait, GaitRequest
@@ -59,12 +59,15 @@ def gait_page(
             "Steps are grouped by the path that the centre of pressure takes from heel to toe. This needs walks on "
             "a plate or on insoles of four sensors or more. Without any, try the paper's own steps above."
         )
-        return tabs.page(path, form, ui.empty("person-walking", "No gait models yet", words))
+        return tabs.page(
+            path, form, withdrawn.notices(study, KIND) or ui.empty("person-walking", "No gait models yet", words)
+        )
     stored, result = found
     return tabs.page(
         path,
+        withdrawn.notices(study, KIND),
         results.changed_since(study, stored, gait.current_fingerprint(study, result.request)),
-        *companion.around(stored, form, content(stored, result)),
+        *companion.around(study, stored, form, content(stored, result)),
         synthetic=result.set.synthetic,
         analysis=stored.id,
     )

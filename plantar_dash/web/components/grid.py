@@ -92,4 +92,4 @@ def grid(
         style={"height": None if short else _ROW_PX * (_MOST_ROWS + 1.5)},
         className="grid",
     )
-    return html.Div([paging, shown, ui.save_table(table) if saveable else None], className="saveable")
+    return html.Div([paging, shown, ui.save_table(table, links) if saveable else None], className="saveable")

@@ -11,9 +11,10 @@ from plantar_dash.study import recordings
 from plantar_dash.study.corrections import Correction
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import controls, forms, tabs, ui
+from plantar_dash.web.components import basis, controls, forms, tabs, ui
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.cohort import reason_left_out, sets_by_size
+from plantar_dash.workflows.roster import member_called
 
 _MOST_OPTIONS = 300
 
@@ -47,7 +48,8 @@ def recording_page(study: Study, query: controls.Query, path: str, content: Call
     choices = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)
     name = html.Label("Recording", htmlFor="recording", className="visually-hidden")
     chooser = html.Div([name, choices], className="chooser")
-    seen = dcc.Store("seen", data=correcting.version_of(entry))
+    owner = member_called(study, entry.label.participant)
+    seen = html.Div([dcc.Store("seen", data=correcting.version_of(entry)), basis.person(owner)])
     if entry.kind != "pressure":  # It has no traces or mask, and can only be corrected.
         return ui.page(
             entry.kind.capitalize(),
@@ -89,6 +91,7 @@ def doubts(entry: Entry, *, offer_correction: bool = True) -> list[Any]:
 
 
 def log_table(log: list[Correction]) -> Any:
+    """It cannot be saved, since it holds former names and the people who have withdrawn."""
     if not log:
         return ui.caption("Nothing has been corrected.")
     rows = [
@@ -103,7 +106,7 @@ def log_table(log: list[Correction]) -> Any:
         ]
         for one in log
     ]
-    return ui.table(["When", "Who", "What", "Reason", ""], rows, text_columns=4)
+    return ui.table(["When", "Who", "What", "Reason", ""], rows, text_columns=4, saveable=False)
 
 
 def reason_draft(form_draft: str) -> str:

@@ -12,8 +12,9 @@ from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, opening, tabs, ui
+from plantar_dash.web.components import basis, controls, opening, tabs, ui, withdrawn
 from plantar_dash.workflows import cohort
+from plantar_dash.workflows.exporting import ANALYSIS_WITHDRAWN
 from plantar_dash.workflows.profiles import KIND, Profiles, Review
 from plantar_dash.workflows.references import rests_on_withdrawn
 from plantar_dash.workflows.roster import Member
@@ -41,6 +42,8 @@ def analysis_page(
 ) -> list[Any]:
     """A view of one analysis, with its empty and out-of-date states."""
     if not (found := requested(study, query)):
+        if out_of_use := withdrawn.notices(study, KIND):
+            return tabs.page(path, out_of_use)
         words = "Profiles are groups of feet that carry their load alike. Finding them takes one click."
         return tabs.page(path, ui.empty("diagram-3", "No profiles yet", words, ui.go("Find profiles", "/clustering")))
     stored, result = found
@@ -88,20 +91,36 @@ def foot_link(result: Profiles, foot: Foot) -> dcc.Link:
     return dcc.Link(str(foot.entry.label), href=recording_address(foot.entry, result.request.preprocessing))
 
 
-def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selection, action: Any) -> Any:
+def out_of_date(study: Study, stored: results.Stored, selection: cohort.Selection, action: Any) -> html.Div:
     return changed_since(study, stored, cohort.current_fingerprint(study, selection), action)
 
 
-def changed_since(study: Study, stored: results.Stored, current_fingerprint: str | None, action: Any = None) -> Any:
-    if current_fingerprint == stored.fingerprint:
-        return None
-    words = [
-        html.B("Out of date. "),
-        "Somebody in this analysis has withdrawn, so it cannot be downloaded."
-        if rests_on_withdrawn(study, stored.id)
-        else "Recordings or participant details have changed since this was computed.",
+def changed_since(
+    study: Study, stored: results.Stored, current_fingerprint: str | None, action: Any = None
+) -> html.Div:
+    """Goes on every page of an analysis: the mark that the page rests on it, and a notice if it is out of date."""
+    reason = None
+    if rests_on_withdrawn(study, stored.id):
+        reason = "Somebody in this analysis has withdrawn, so it cannot be downloaded. Run it again without them."
+    elif current_fingerprint != stored.fingerprint:
+        reason = "Recordings or participant details have changed since this was computed."
+    notice = ui.notice([html.B("Out of date. "), reason], "warning", action) if reason else None
+    return html.Div([basis.analysis(study, stored.id), notice])
+
+
+def download(study: Study, result_id: int, words: str, name: str, **view: Any) -> html.A | html.Button:
+    """One of an analysis's files. `view` has any settings of the page that the file should follow."""
+    if rests_on_withdrawn(study, result_id):
+        look = "btn btn-outline-secondary btn-sm"
+        return html.Button([ui.icon("download"), " ", words], disabled=True, title=ANALYSIS_WITHDRAWN, className=look)
+    return ui.download(words, ui.address(f"/download/{result_id}/{name}", **view))
+
+
+def downloads(study: Study, stored: results.Stored, **view: Any) -> list[html.A | html.Button]:
+    return [
+        download(study, stored.id, "Report", "report.html", **view),
+        download(study, stored.id, "Excel", "tables.xlsx", **view),
     ]
-    return ui.notice(words, "warning", action)
 
 
 def left_out(study: Study, result: Profiles) -> Any:

@@ -97,7 +97,7 @@ def sway_page(study: Study, query: controls.Query, path: str, content: Callable[
     return tabs.page(
         path,
         results.changed_since(study, stored, sway.current_fingerprint(study, result.request.selection)),
-        *companion.around(stored, form, content(result, result.runs[number]), run=number),
+        *companion.around(study, stored, form, content(result, result.runs[number]), run=number),
         synthetic=result.set.synthetic,
         middle=ui.view_choice("run", "Showing", runs, f"{stored.id}-{number}"),
         analysis=stored.id,

@@ -5,7 +5,7 @@ from typing import Any
 from dash import dcc, html, set_props
 
 from plantar_dash.web import roles
-from plantar_dash.web.components import ui
+from plantar_dash.web.components import basis, ui
 from plantar_dash.workflows.roster import Member
 
 _VIEWS = {
@@ -89,6 +89,7 @@ def person_page(path: str, member: Member, *content: Any) -> list[Any]:
         path,
         stopped if member.person.withdrawn else None,
         *content,
+        basis.person(member),
         title=member.person.id,
         synthetic=synthetic,
         person=member.handle,

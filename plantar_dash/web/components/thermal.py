@@ -11,7 +11,7 @@ from plantar_dash.report import thermal as about
 from plantar_dash.study import participants
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import companion, controls, results, tabs, ui
+from plantar_dash.web.components import companion, controls, results, tabs, ui, withdrawn
 from plantar_dash.workflows import thermal
 from plantar_dash.workflows.cohort import Selection, group_names
 from plantar_dash.workflows.thermal import KIND, Thermal, ThermalRequest
@@ -59,12 +59,15 @@ def thermal_page(
     form = companion.settings(study, KIND, found and about.settings_words(found[1]), fields, "Analyse the thermograms")
     if not found:
         words = "The analysis compares the groups' temperatures, and tests how well they tell the groups apart."
-        return tabs.page(path, form, ui.empty("thermometer-half", "Ready to analyse", words))
+        return tabs.page(
+            path, form, withdrawn.notices(study, KIND) or ui.empty("thermometer-half", "Ready to analyse", words)
+        )
     stored, result = found
     return tabs.page(
         path,
+        withdrawn.notices(study, KIND),
         results.changed_since(study, stored, thermal.current_fingerprint(study, result.request)),
-        *companion.around(stored, form, content(stored, result)),
+        *companion.around(study, stored, form, content(stored, result)),
         synthetic=result.set.synthetic,
         analysis=stored.id,
     )

@@ -4,13 +4,14 @@ import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 import dash_bootstrap_components as dbc
 from dash import ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
 from plantar_dash.figures import theme
+from plantar_dash.model.arrays import to_json
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.study.accounts import PASSWORD_LENGTHS
@@ -202,7 +203,7 @@ def switch(component_id: str, choices: dict[str, str], value: str) -> dbc.RadioI
 
 
 def graph(figure: theme.Figure, description: str, component_id: Any = None, *, zoomable: bool = False) -> html.Div:
-    """Every graph comes from here, and can be saved as SVG or PNG (see assets/shell.js)."""
+    """Every graph comes from here, and can be saved as SVG or PNG (see assets/saving.js)."""
     config: Any = theme.CONFIG | ({"doubleClick": "autosize"} if zoomable else {})
     style = {"height": figure["layout"]["height"]}
     named = {"id": component_id} if component_id else {}
@@ -253,17 +254,24 @@ def _plain_text(part: Any) -> Cell:
     return _plain_text(getattr(part, "children", getattr(part, "value", None))) if isinstance(part, Component) else part
 
 
-def save_table(content: Table) -> html.Div:
-    link = html.A(
-        "CSV",
-        href="data:text/csv;charset=utf-8," + quote(content.to_csv()),
-        download="plantar-dash-table.csv",
-        title="Save this table as CSV",
-    )
-    return html.Div(link, className="save")
+def _first_link(part: Any) -> str:
+    if isinstance(part, list | tuple):
+        return next(filter(None, map(_first_link, part)), "")
+    if isinstance(part, Component):
+        return getattr(part, "href", "") or _first_link(getattr(part, "children", None))
+    return ""
 
 
-def table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], text_columns: int = 1) -> html.Div:
+def save_table(content: Table, links: Sequence[str] = ()) -> html.Div:
+    """See assets/saving.js. A row's link to a person or a recording tells the server whose row it is."""
+    shown = {"columns": content.columns, "rows": content.rows, "links": links or [""] * len(content.rows)}
+    button = html.Button("CSV", title="Save this table as CSV", **attributes(data_table=to_json(shown)))
+    return html.Div(button, className="save")
+
+
+def table(
+    columns: Sequence[Any], rows: Sequence[Sequence[Any]], text_columns: int = 1, *, saveable: bool = True
+) -> html.Div:
     """For a few rows. Columns after the first `text_columns` are set to the right."""
 
     def cells(tag: Any, values: Sequence[Any]) -> html.Tr:
@@ -271,4 +279,5 @@ def table(columns: Sequence[Any], rows: Sequence[Sequence[Any]], text_columns: i
 
     shown = html.Table([html.Thead(cells(html.Th, columns)), html.Tbody([cells(html.Td, row) for row in rows])])
     content = Table([str(_plain_text(name)) for name in columns], [[*map(_plain_text, row)] for row in rows])
-    return html.Div([html.Div(shown, className="plain-table", tabIndex=0), save_table(content)], className="saveable")
+    saving = save_table(content, [_first_link(row) for row in rows]) if saveable else None
+    return html.Div([html.Div(shown, className="plain-table", tabIndex=0), saving], className="saveable")

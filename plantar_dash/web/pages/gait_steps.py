@@ -13,7 +13,7 @@ from plantar_dash.report import gait as about
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import companion, controls, tabs, ui
+from plantar_dash.web.components import companion, controls, tabs, ui, withdrawn
 from plantar_dash.workflows import gait
 from plantar_dash.workflows.cohort import reason_left_out
 from plantar_dash.workflows.roster import Member, roster
@@ -83,6 +83,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     )
     return tabs.page(
         PATH,
+        withdrawn.notices(study, gait.KIND),
         ui.finding(f"{member.person.id} has {count(steps, 'whole step')} in {which}."),
         ui.card(
             "The centre-of-pressure line on the footprint",

@@ -80,7 +80,7 @@ def _finding(study: Study, found: tuple[Stored, GroupComparison] | None) -> list
     ]
 
 
-def _profiles(found: tuple[Stored, GroupComparison] | None, together: str) -> Any:
+def _profiles(study: Study, found: tuple[Stored, GroupComparison] | None, together: str) -> Any:
     if found is None:
         return None
     stored, comparison = found
@@ -101,7 +101,7 @@ def _profiles(found: tuple[Stored, GroupComparison] | None, together: str) -> An
         dcc.Store("group-comparison", data=stored.id),
         beside=[
             ui.switch("together", _TOGETHER, together),
-            ui.download("Download CSV", f"/download/{stored.id}/groups.csv"),
+            results.download(study, stored.id, "Download CSV", "groups.csv"),
         ],
     )
 
@@ -116,7 +116,9 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     return tabs.page(
         PATH,
         html.Div([form, outcome], className="columns narrow-left"),
-        html.Div(_profiles(found, "balanced" if query.get("together") == "balanced" else "all"), id="groups-profiles"),
+        html.Div(
+            _profiles(study, found, "balanced" if query.get("together") == "balanced" else "all"), id="groups-profiles"
+        ),
         opening.panel(study),
     )
 
@@ -137,7 +139,7 @@ def register(app: Dash, study: Study) -> None:
     def show(ended: dict[str, Any]) -> tuple[Any, Any]:
         ui.show_address(PATH, analysis=ended["result"])
         found = results.requested_of(study, {"analysis": str(ended["result"])}, GROUPS, GroupComparison)
-        return _finding(study, found), _profiles(found, "all")
+        return _finding(study, found), _profiles(study, found, "all")
 
     @app.callback(
         Output("group-grid", "children"),

@@ -69,7 +69,7 @@ def _result(study: Study, found: tuple[Stored, MethodComparison] | None) -> list
                 "method is not thereby reliable: open it for the verdict."
             ),
             ui.caption(sentences.settings_words(comparison.request, method=False)),
-            beside=ui.download("Download CSV", f"/download/{stored.id}/methods.csv"),
+            beside=results.download(study, stored.id, "Download CSV", "methods.csv"),
         ),
         cards.silhouette_card(*(_curves(comparison, distance) for distance in sentences.DISTANCES)),
     ]

@@ -9,9 +9,11 @@ from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.report import sentences
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.web.components import cards, results, ui, uploaders
+from plantar_dash.web.components import cards, results, ui, uploaders, withdrawn
 from plantar_dash.web.components.controls import Query
+from plantar_dash.workflows import cohort
 from plantar_dash.workflows.overview import Overview, overview
+from plantar_dash.workflows.profiles import KIND
 
 PATH = "/"
 _FIRST_PAGES = {"thermogram": "Temperature", "sway": "Sway"}
@@ -88,13 +90,14 @@ def layout(study: Study, _query: Query) -> list[Any]:
 
     step = ui.go("Find profiles", "/clustering")
     latest: Any = ui.card("No profiles yet", ui.caption("With the default settings, finding them takes one click."))
+    latest = withdrawn.notices(study, KIND) or latest
     if found := results.requested(study, {}):
         stored, result = found
-        stale = results.out_of_date(study, stored, result.request.selection, None)
+        stale = cohort.current_fingerprint(study, result.request.selection) != stored.fingerprint
         step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
         latest = ui.card(
             "Latest profiles",
-            stale,
+            results.out_of_date(study, stored, result.request.selection, None),
             html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
             cards.small_profiles(result),
             beside=ui.load_legend(result.layout.quantity),

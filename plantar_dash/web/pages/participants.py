@@ -12,6 +12,8 @@ from plantar_dash.study.store import Study
 from plantar_dash.web.components import columns, controls, results, tabs, ui
 from plantar_dash.web.components.grid import grid, is_paged
 from plantar_dash.workflows.cohort import reason_left_out
+from plantar_dash.workflows.profiles import KIND
+from plantar_dash.workflows.references import withdrawn_references
 from plantar_dash.workflows.roster import Member, roster
 
 PATH = "/participants"
@@ -48,6 +50,8 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
     if not (members := roster(study)):
         return tabs.page(PATH, ui.no_recordings())
     profile_of, source = {}, "Each foot's profile shows here once profiles have been found."
+    if out_of_use := withdrawn_references(study, KIND):
+        source = " ".join(out_of_use)
     if found := results.requested(study, {}):
         stored, result = found
         names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}

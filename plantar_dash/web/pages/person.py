@@ -44,6 +44,14 @@ def _draft_name(handle: str) -> str:
     return f"note on {handle}"
 
 
+def _next_step(view: VisitView) -> dcc.Link | None:
+    if view.withdrawn:
+        return dcc.Link("Saved analyses", href="/clustering/saved")
+    if view.reference is None:
+        return dcc.Link("Find profiles", href=ui.address("/clustering", like=view.visit.id))
+    return None
+
+
 def _notes(study: Study, member: Member) -> html.Section:
     written = [
         html.Div(
@@ -93,7 +101,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     compared = [
         about.reference_words(view),
         " ",
-        None if view.reference else dcc.Link("Find profiles", href=ui.address("/clustering", like=visit.id)),
+        _next_step(view),
     ]
     detail = (
         [about.regions_section(view, volunteer_range(study, view, member.key)), about.load_section(view)]

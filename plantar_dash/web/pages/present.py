@@ -7,8 +7,20 @@ from dash import dcc, html
 from plantar_dash.report.study import slides
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, results, sections, ui
+from plantar_dash.workflows.references import rests_on_withdrawn
 
 PATH = "/present"
+
+
+def _ended(result_id: int) -> list[Any]:
+    """Where leaving lands, since the screen may still be on the projector."""
+    onwards = [
+        ui.go("Present again", ui.address(PATH, analysis=result_id), primary=False),
+        ui.go("Back to the profiles", ui.address("/profiles", analysis=result_id), primary=False),
+    ]
+    words = "The other pages show participants' IDs. Disconnect the projector or stop sharing before you go on."
+    buttons = html.Div(onwards, className="d-flex gap-2 justify-content-center")
+    return ui.page("Present", ui.empty("easel", "The presentation has ended", words, buttons))
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
@@ -18,6 +30,11 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             ui.empty("easel", "Nothing to present yet", "Find profiles first.", ui.go("Find profiles", "/clustering")),
         )
     stored, result = found
+    if query.get("ended"):
+        return _ended(stored.id)
+    if rests_on_withdrawn(study, stored.id):
+        words = "Somebody in this analysis has withdrawn. Run it again without them, then present that."
+        return ui.page("Present", ui.empty("easel", "This cannot be presented", words))
     story = slides(result)
     first = min(max(controls.whole_number(query, "slide") or 1, 1), len(story))
     pages = [
@@ -38,7 +55,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         ),
         dcc.Link(
             "Leave (Esc)",
-            href=ui.address("/profiles", analysis=stored.id),
+            href=ui.address(PATH, analysis=stored.id, ended=1),
             id="leave-slides",
             className="btn btn-outline-secondary btn-sm",
         ),

@@ -8,12 +8,14 @@ from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.figures import theme
 from plantar_dash.figures.profiles import medoid_curves, region_boxes
 from plantar_dash.report import sentences, tables
+from plantar_dash.report.disclosure import WITHHELD
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 from plantar_dash.web.components import cards, controls, results, ui
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows.profiles import Profiles, load_profiles
+from plantar_dash.workflows.references import rests_on_withdrawn
 
 PATH = "/profiles"
 _BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
@@ -46,7 +48,7 @@ def _details(result: Profiles, whose: str) -> html.Section:
     )
 
 
-def _summary(result: Profiles, result_id: int) -> html.Section:
+def _summary(study: Study, result: Profiles, result_id: int) -> html.Section:
     table, clusters = tables.summary_table(result), {cluster.number: cluster for cluster in result.shown}
     rows = [
         [
@@ -58,12 +60,14 @@ def _summary(result: Profiles, result_id: int) -> html.Section:
     return ui.card(
         "Who is in each profile",
         ui.table(["Profile", *table.columns[2:]], rows, text_columns=2),
-        ui.caption("Mean ± standard deviation over people. Someone whose feet differ is counted in both profiles."),
-        beside=ui.download("Download CSV", f"/download/{result_id}/summary.csv"),
+        ui.caption(
+            "Mean ± standard deviation over people. Someone whose feet differ is counted in both profiles. ", WITHHELD
+        ),
+        beside=results.download(study, result_id, "Download CSV", "summary.csv"),
     )
 
 
-def _members(result: Profiles, result_id: int) -> html.Section:
+def _members(study: Study, result: Profiles, result_id: int) -> html.Section:
     links = [results.recording_address(foot.entry, result.request.preprocessing) for foot in result.feet]
     columns: dict[str, dict[str, Any]] = {
         "Profile": {"sort": "asc", "minWidth": 118},
@@ -75,8 +79,16 @@ def _members(result: Profiles, result_id: int) -> html.Section:
         "Members",
         grid(tables.members_table(result), "members", links, columns, saveable=False),
         ui.caption("Each participant links to that foot's recording."),
-        beside=ui.download("Download CSV", f"/download/{result_id}/members.csv"),
+        beside=results.download(study, result_id, "Download CSV", "members.csv"),
     )
+
+
+def _present(study: Study, stored: Stored) -> dcc.Link | html.Button:
+    words: list[Any] = [ui.icon("easel"), " Present"]
+    look = "btn btn-primary btn-sm"
+    if rests_on_withdrawn(study, stored.id):
+        return html.Button(words, disabled=True, className=look)
+    return dcc.Link(words, href=ui.address("/present", analysis=stored.id), id="start-slides", className=look)
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
@@ -87,18 +99,8 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         )
         why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
         only_patients = sentences.patients_only(result)
-        taking_away = [
-            dcc.Link(
-                [ui.icon("easel"), " Present"],
-                href=ui.address("/present", analysis=stored.id),
-                id="start-slides",
-                className="btn btn-primary btn-sm",
-            ),
-            ui.download("Report", f"/download/{stored.id}/report.html"),
-            ui.download("Excel", f"/download/{stored.id}/tables.xlsx"),
-        ]
         return [
-            ui.takeaway(taking_away),
+            ui.takeaway([_present(study, stored), *results.downloads(study, stored)]),
             ui.finding(
                 [f"{sentences.headline(result)}. ", cards.verdict_badge(result)],
                 [sentences.verdict(result), " ", why],
@@ -109,8 +111,8 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             results.left_out(study, result),
             results.unusual_feet(result),
             _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,
-            _summary(result, stored.id),
-            _members(result, stored.id),
+            _summary(study, result, stored.id),
+            _members(study, result, stored.id),
         ]
 
     return results.analysis_page(study, query, PATH, content)

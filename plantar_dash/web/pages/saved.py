@@ -15,14 +15,12 @@ from plantar_dash.study import audit, references
 from plantar_dash.study import results as stored_results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import cards, controls, results, tabs, ui
+from plantar_dash.web import roles
+from plantar_dash.web.components import basis, cards, controls, results, tabs, ui, withdrawn
 from plantar_dash.web.components.grid import grid
 from plantar_dash.workflows import cohort
 from plantar_dash.workflows.comparisons import movement
-from plantar_dash.workflows.jobs import REBUILD
 from plantar_dash.workflows.profiles import KIND, ProfileRequest, load_profiles
-from plantar_dash.workflows.references import why_withdrawn
 
 PATH = "/clustering/saved"
 _MOST_UNNAMED = 30
@@ -99,6 +97,8 @@ def _movement(study: Study, first: int, second: int) -> list[Any]:
             f"{len(change.moved):,} of the {count(change.shared, 'foot')} in both analyses moved to another profile.",
             "Profiles are paired by the feet they share, whatever their numbers. Green stayed; amber moved.",
         ),
+        basis.analysis(study, first),
+        basis.analysis(study, second),
         ui.table(["First ↓ · Second →", *heads[1]], rows),
         html.Div(grid(moved, "moved", links, {"Foot": {"width": 320}}), className="mt-3") if change.moved else None,
     ]
@@ -121,19 +121,6 @@ def _comparison(study: Study, listed: list[Stored], query: controls.Query) -> ht
     return ui.card("Which feet moved?", html.Div(fields, className="columns"), shown)
 
 
-def _withdrawn(study: Study) -> list[Any]:
-    notices = []
-    for reference in references.latest_versions(study, KIND):
-        if reason := why_withdrawn(study, reference):
-            remedy = "Rebuild it" if roles.has("staff") else "Staff can rebuild it"
-            words = f"The reference “{reference.name}” is withdrawn, because {reason}."
-            words += f" {remedy} to place feet against it."
-            button_id = {"rebuild": reference.name.encode().hex()}
-            rebuild = ui.small_button(f"Rebuild as version {reference.version + 1}", button_id)
-            notices.append(ui.notice(words, "warning", ui.for_staff(rebuild)))
-    return notices
-
-
 def _content(study: Study, query: controls.Query) -> list[Any]:
     if not (listed := _listed(study)):
         words = "Every analysis that you run is kept here, with its settings."
@@ -147,7 +134,7 @@ def _content(study: Study, query: controls.Query) -> list[Any]:
 
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
-    return tabs.page(PATH, *_withdrawn(study), jobs.panel(study, REBUILD), html.Div(_content(study, query), id="saved"))
+    return tabs.page(PATH, withdrawn.notices(study, KIND), html.Div(_content(study, query), id="saved"))
 
 
 def register(app: Dash, study: Study) -> None:
@@ -175,18 +162,6 @@ def register(app: Dash, study: Study) -> None:
             stored_results.delete(study, button["delete-analysis"])
             audit.record(study, "analysis", f"Deleted analysis {int(button['delete-analysis'])}")
         return _content(study, {})
-
-    @app.callback(Input({"rebuild": ALL}, "n_clicks"), prevent_initial_call=True)
-    @roles.staff
-    def rebuild(_clicks: list[int | None]) -> None:
-        if button := ui.clicked():
-            jobs.start(study, REBUILD, bytes.fromhex(button["rebuild"]).decode())
-
-    @app.callback(jobs.finished(REBUILD), prevent_initial_call=True)
-    @roles.viewer
-    def rebuilt(ended: dict[str, Any]) -> None:
-        if ended["result"]:
-            ui.refresh("The reference has a new version.")
 
     @app.callback(
         Output("movement", "children"), Input("first", "value"), Input("second", "value"), prevent_initial_call=True

@@ -21,10 +21,10 @@ _VARIANCE_HELP = (
 )
 
 
-def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]:
+def _parts(study: Study, stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]:
     """Everything that the sliders change, in the order of `_PARTS`."""
     return (
-        finding(stored, query, *view.grouping()),
+        finding(study, stored, query, *view.grouping()),
         sections.content(view.stages()),
         sections.content(view.knee()),
         sections.card(view.series()),
@@ -33,7 +33,7 @@ def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(stored: Stored, view: View) -> list[Any]:
-        parts = zip(_PARTS, _parts(stored, view, query), strict=True)
+        parts = zip(_PARTS, _parts(study, stored, view, query), strict=True)
         grouping, stages, knee, series = (html.Div(part, id=f"sensor-{name}") for name, part in parts)
         longest = round(float(view.reduction.tree.weights[-1]) + 0.005, 2)
         sliders = [
@@ -67,4 +67,4 @@ def register(app: Dash, study: Study) -> None:
     )
     @roles.viewer
     def redraw(threshold: float | None, variance_percent: float | None, query: dict[str, str]) -> tuple[Any, ...]:
-        return _parts(*moved(study, PATH, query, threshold=threshold, variance=variance_percent))
+        return _parts(study, *moved(study, PATH, query, threshold=threshold, variance=variance_percent))

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import quote
 
 from dash import Dash, Input, Output, State, dcc, html
 
 from plantar_dash.model.wording import count
-from plantar_dash.report.sensors import BEST, View, source_words
+from plantar_dash.report.sensors import View, source_words
 from plantar_dash.study import recordings
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
@@ -92,19 +91,17 @@ def slider(name: str, least: float, most: float, step: float, value: float) -> d
     return dcc.Slider(least, max(most, value), step, marks=None, value=value, id=f"sensor-{name}")
 
 
-def finding(stored: Stored, query: controls.Query, *words: Any) -> list[html.Div]:
+def finding(study: Study, stored: Stored, query: controls.Query, *words: Any) -> list[html.Div]:
     """With the downloads beside it, which follow the sliders too."""
-    downloads = companion.downloads(stored, **{name: query.get(name) for name in _SETTINGS})
+    downloads = results.downloads(study, stored, **{name: query.get(name) for name in _SETTINGS})
     return [ui.takeaway(downloads), ui.finding(*words)]
 
 
-def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]:
+def _parts(study: Study, stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]:
     """Everything that the sliders change, in the order of `_PARTS`."""
-    href = "data:text/csv;charset=utf-8," + quote(view.positions(BEST).to_csv())
-    positions = ui.download("Positions as CSV", href)
-    positions.download = f"analysis-{stored.id}-positions.csv"  # type: ignore[attr-defined]
+    positions = results.download(study, stored.id, "Positions as CSV", "positions.csv", sensors=view.size)
     return (
-        finding(stored, query, *view.answer()),
+        finding(study, stored, query, *view.answer()),
         positions,
         sections.content(view.choice()),
         sections.content(view.curve()),
@@ -116,7 +113,8 @@ def _parts(stored: Stored, view: View, query: controls.Query) -> tuple[Any, ...]
 def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(stored: Stored, view: View) -> list[Any]:
         answer, downloads, sets, curve, maps, positions = (
-            html.Div(part, id=f"sensor-{name}") for name, part in zip(_PARTS, _parts(stored, view, query), strict=True)
+            html.Div(part, id=f"sensor-{name}")
+            for name, part in zip(_PARTS, _parts(study, stored, view, query), strict=True)
         )
         time_s = view.reduction.excerpt_s.round(2).tolist()
         size = ui.field("Number of sensors", slider("sensors", 1, len(view.reduction.best), 1, view.size))
@@ -158,4 +156,4 @@ def register(app: Dash, study: Study) -> None:
     )
     @roles.viewer
     def redraw(size: int | None, moment_s: float | None, query: dict[str, str]) -> tuple[Any, ...]:
-        return _parts(*moved(study, PATH, query, sensors=size, moment=moment_s))
+        return _parts(study, *moved(study, PATH, query, sensors=size, moment=moment_s))

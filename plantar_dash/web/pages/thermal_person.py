@@ -9,7 +9,7 @@ from plantar_dash.model.wording import group_words, sentence_case
 from plantar_dash.report import thermal_person as about
 from plantar_dash.report.thermal_classification import FOR_RESEARCH, age_words
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import companion, controls, results, sections, tabs, ui
+from plantar_dash.web.components import companion, controls, results, sections, tabs, ui, withdrawn
 from plantar_dash.web.components.thermal import no_thermograms
 from plantar_dash.workflows import thermal
 from plantar_dash.workflows.roster import roster
@@ -71,6 +71,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     nothing = ui.finding(f"No thermogram of {member.person.id} can be used.")
     return tabs.page(
         PATH,
+        withdrawn.notices(study, thermal.KIND),
         *(_content(study, query, found) if found else [nothing]),
         results.left_out_notice(left_out),
         synthetic=any(entry.set.synthetic for entry in entries),

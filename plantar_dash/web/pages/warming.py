@@ -53,7 +53,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         opening.panel(study),
     ]
     stale = results.changed_since(study, stored, current_fingerprint(study, result.request.selection))
-    return tabs.page(PATH, stale, *companion.around(stored, form, content), synthetic=result.set.synthetic)
+    return tabs.page(PATH, stale, *companion.around(study, stored, form, content), synthetic=result.set.synthetic)
 
 
 def register(app: Dash, study: Study) -> None:

@@ -1,0 +1,62 @@
+// Everything that is saved from a page. The server is asked at the click, so a page that was left open obeys a
+// withdrawal. Files reach the disk as blobs, whose addresses hold nothing for the browser's history to keep.
+(() => {
+  const PNG_SCALE = 3;
+
+  async function ask(address, options) {
+    const reply = await fetch(address, options).catch(() => {
+      throw new Error("The dashboard does not answer, so nothing was saved.");
+    });
+    if (!reply.ok) throw new Error(await reply.text());
+    return reply;
+  }
+
+  function save(blob, name) {
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+    link.click();
+    URL.revokeObjectURL(link.href);
+  }
+
+  async function saveReply(reply) {
+    const name = reply.headers.get("Content-Disposition").match(/filename="(.+)"/)[1];
+    save(await reply.blob(), name);
+  }
+
+  // See web/components/basis.py. A mark in a panel holds for that panel, and any other for the whole page.
+  function askToSave(what, control, content = {}) {
+    const marks = [...document.querySelectorAll("[data-basis]")]
+      .filter((mark) => (mark.closest(".panel") ?? document).contains(control))
+      .map((mark) => JSON.parse(mark.dataset.basis));
+    const body = JSON.stringify({ marks, ...content });
+    return ask(`/saved/${what}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  }
+
+  async function saveFigure(button) {
+    await askToSave("figure", button);
+    const { format } = button.dataset;
+    const plot = button.closest(".graph").querySelector(".js-plotly-plot");
+    const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? PNG_SCALE : 1 };
+    // Plotly's own download takes a data: address in some browsers.
+    const image = await Plotly.toImage(plot, { format, imageDataOnly: true, ...size });
+    const content = format === "png" ? Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0)) : image;
+    const type = format === "png" ? "image/png" : "image/svg+xml";
+    save(new Blob([content], { type }), `plantar-dash-figure.${format}`);
+  }
+
+  const savers = {
+    ".save [data-format]": saveFigure,
+    ".save [data-table]": (button) => askToSave("table", button, JSON.parse(button.dataset.table)).then(saveReply),
+    "a[href^='/download/']": (link) => ask(link.href).then(saveReply),
+  };
+
+  const explain = ({ message }) => window.dash_clientside.set_props("problem", { children: message, is_open: true });
+
+  document.addEventListener("click", (event) => {
+    for (const [selector, saver] of Object.entries(savers)) {
+      const control = event.target.closest(selector);
+      if (!control) continue;
+      event.preventDefault();
+      saver(control).catch(explain);
+    }
+  });
+})();

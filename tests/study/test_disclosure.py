@@ -1,0 +1,83 @@
+"""Reports and slides name nobody, and describe no fewer than five people."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from plantar_dash.model.participant import Participant
+from plantar_dash.report import documents, exports, tables
+from plantar_dash.report.study import slides
+from plantar_dash.study import recordings, results
+from plantar_dash.workflows import correcting
+from plantar_dash.workflows.profiles import ProfileRequest, find_profiles, load_profiles
+from plantar_dash.workflows.roster import roster
+from tests.builders import recording
+
+
+def loaded(study, kind):
+    return results.load(study, kind, results.get(study, kind).id, exports.companion(kind).RESULT)
+
+
+def with_a_group_of(result, size, **details):
+    chosen = list(result.people)[:size]
+    people = {key: replace(result.people[key], group="rare", **details) for key in chosen}
+    return replace(result, people=result.people | people)
+
+
+def test_each_detail_needs_five_people_who_have_it():
+    people = [Participant(str(n), age_years=60 + n, weight_kg=80 if n else None, sex="f") for n in range(5)]
+    assert tables.description(people) == [5, "5 f, 0 m", "62 ± 2", "–", "–", "–"]
+    assert tables.description(people[:4]) == [4, "–", "–", "–", "–", "–"]
+
+
+def test_the_study_report_and_slides_give_counts(study, add):
+    sheet = "participant,group,age,weight\n" + "".join(f"ZQ{n},patient,93,187\n" for n in range(3))
+    feet = {f"ZQ{n}_1_{side}.csv": recording(2 * n + i) for n in range(4) for i, side in enumerate("LR")}
+    add(feet | {"sheet.csv": sheet})
+    correcting.correct_recording(study, recordings.entries(study)[-1].id, {"excluded": "drunk on arrival"})
+    result_id = find_profiles(study, ProfileRequest())
+    stored, result = results.get(study, None, result_id), load_profiles(study, result_id)
+    *sections, _methods = documents.study_report(study, stored, result).sections
+    assert sections[-1].table.rows == [["1 foot", "Excluded by staff."]]
+    for section in (*sections, *slides(result)):
+        assert not re.search(r"ZQ\d|drunk", str(section))
+        assert not re.search(r"\b(93|187)\b", f"{section.lead} {section.table}")
+        assert section.scale is None, "No foot is drawn for fewer than five people"
+    assert "drunk on arrival" in str(documents.all_tables(study, stored, result)["Exclusions"])
+
+
+@pytest.mark.parametrize("kind", exports.COMPANIONS)
+def test_a_companion_report_names_nobody(demo, kind):
+    text = str(exports.companion(kind).document(loaded(demo, kind), {}))
+    assert [member.person.id for member in roster(demo) if re.search(rf"\b{member.person.id}\b", text)] == []
+
+
+@pytest.mark.parametrize("kind", ["thermal", "warming"])
+@pytest.mark.parametrize("size", [4, 5])
+def test_a_groups_temperatures_need_five_people(demo, kind, size):
+    report = exports.companion(kind).document(with_a_group_of(loaded(demo, kind), size), {})
+    rows = [row for one in report.sections if one.table for row in one.table.rows if "rare" in str(row[0]).lower()]
+    has_figures = any(re.search(r"\d\.\d", str(row)) for row in rows)
+    assert has_figures == ("rare" in report.sections[0].lead[0].split(". ")[0].lower()) == (size == 5)
+
+
+@pytest.mark.parametrize("kind", ["thermal", "warming"])
+def test_a_report_of_none_but_small_groups_still_opens(demo, kind):
+    result = loaded(demo, kind)
+    alone = replace(result, people={key: replace(person, group=key) for key, person in result.people.items()})
+    assert b"No group has enough people" in exports.export(kind, alone, {}, as_workbook=False)
+
+
+def test_sway_counts_people_and_not_their_slots(demo):
+    result = loaded(demo, "sway")
+    unknown = {key: replace(person, age_years=None) for key, person in result.people.items()}
+    result = with_a_group_of(replace(result, people=unknown), 4)
+    aged = {key: replace(result.people[key], age_years=111.0 + n) for n, key in enumerate(list(unknown)[:4])}
+    result = replace(result, people=result.people | aged)
+    sway = exports.companion("sway")
+    section = next(one for one in sway.document(result, {}).sections if one.title.startswith("Who"))
+    assert "rare" not in str(section)
+    age = section.table.columns.index("Age (years)")
+    assert {row[age] for row in section.table.rows} == {None}
+    assert any(row[age] for row in sway.sheets(result, {})["Patterns"].rows)
