@@ -64,13 +64,15 @@ def _require_replaceable(study: Study, out: Path) -> None:
 
 def _snapshot(study: Study, copy: sqlite3.Connection) -> Study:
     """The study with a copy of its catalogue, verified and in the current format."""
-    copy.execute("PRAGMA secure_delete = ON").fetchall()
+    copy.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
     schema.upgrade(copy, study.folder)
     snapshot = study.seen_through(copy)
     if problems := catalogue_problems(snapshot):
         raise Refused(f"No backup was written. {' '.join(problems[:_MOST_QUOTED])}")
     # A restored study has nobody logged in, and no work under way.
     copy.executescript("DELETE FROM sessions; DELETE FROM jobs")
+    if snapshot.rows("SELECT 1 FROM erasures WHERE NOT purged"):  # Its bytes may linger in the catalogue.
+        snapshot.write("VACUUM")
     return snapshot
 
 

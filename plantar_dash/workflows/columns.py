@@ -18,7 +18,7 @@ from plantar_dash.model.wording import count
 from plantar_dash.readers import SHEET_FORMATS, read_file
 from plantar_dash.readers.source import Contents
 from plantar_dash.readers.table import tidy
-from plantar_dash.study import audit, columns, outcomes, participants, recordings, trials
+from plantar_dash.study import audit, columns, outcomes, participants, recordings, stored_files, trials
 from plantar_dash.study.columns import Ruling
 from plantar_dash.study.store import Study
 
@@ -98,8 +98,8 @@ def _read_again(data: bytes, answers: dict[str, str]) -> Contents:
 def _stored_sheet(study: Study, sha256: str, listed: Container[str]) -> Contents | None:
     """None if it is damaged, or if an erasure has rewritten it so that it no longer reads as it did."""
     try:
-        contents = _read_again((study.originals / sha256).read_bytes(), outcomes.answers(study))
-    except (Refused, OSError):
+        contents = _read_again(stored_files.original(study, sha256), outcomes.answers(study))
+    except Refused:
         return None
     keys = [key for key, _ in contents.participant_rows]
     return contents if keys and all(key in listed for key in keys) else None
