@@ -180,6 +180,7 @@ def spread(seconds: list[float]) -> str:
 def many_users(scratch: Path, port: int, seconds: int) -> bool:
     study = Study(scratch / "users", create=True)
     import_files(study, files_under(write_cohort(scratch / "cohort")))
+    accounts.add(study, "admin", "admin", PASSWORD)
     for user in range(USERS):
         accounts.add(study, f"user{user}", "staff", PASSWORD)
     with server(study.folder, port) as (_, port), ThreadPoolExecutor(USERS) as pool:

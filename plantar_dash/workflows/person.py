@@ -49,8 +49,9 @@ class Visit:
 def visits(member: Member) -> list[Visit]:
     """Earliest first, and within one day in the order of their sessions."""
     found: dict[object, dict[Side | None, Entry]] = defaultdict(dict)
-    for entry in sorted(member.entries, key=lambda entry: entry.samples):
-        if not reason_left_out(entry):
+    for entry in sorted(member.entries, key=lambda entry: (not entry.lost, entry.samples)):
+        # A lost recording with no other trial stays, so that its visit says why a foot is missing.
+        if not reason_left_out(entry) or (entry.lost and not entry.marks.excluded):
             found[entry.label.session.casefold(), entry.label.footwear, entry.set][entry.label.side] = entry
     ordered = (Visit([feet[side] for side in ("left", "right", None) if side in feet]) for feet in found.values())
     return sorted(ordered, key=lambda visit: (visit.entries[0].label.time_order, visit.id))

@@ -16,9 +16,10 @@ from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.study import outcomes, recordings, results, schema, store, stored_files
 from plantar_dash.study.checking import check
 from plantar_dash.web.jobs import JobManager
-from plantar_dash.workflows import correcting, erasure, importing, profiles
+from plantar_dash.workflows import correcting, erasure, importing, person, profiles
 from plantar_dash.workflows.opening import open_study
 from plantar_dash.workflows.progress import silent
+from plantar_dash.workflows.roster import roster
 from tests.builders import recording, text_of, values
 
 FEET = {f"P{n}_1_L.csv": recording(n, 200) for n in range(8)}
@@ -184,10 +185,10 @@ def test_samples_are_rebuilt_with_the_mapping_that_staff_have_since_forgotten(st
 
 
 @pytest.mark.parametrize("version", ["format-1", "format-2", "demo"])
-def test_every_kind_of_recording_is_rebuilt_as_it_was(tmp_path, pristine_demo, version):
+def test_every_kind_of_recording_is_rebuilt_as_it_was(tmp_path, request, version):
     folder = tmp_path / "study"
     if version == "demo":
-        shutil.copytree(pristine_demo, folder)
+        shutil.copytree(request.getfixturevalue("pristine_demo"), folder)
     else:
         shutil.unpack_archive(Path(__file__).with_name(f"{version}.zip"), folder)
     study = open_study(folder)
@@ -207,6 +208,9 @@ def test_a_lost_foot_alone_is_left_out_until_its_file_is_imported_again(study, a
     assert (len(result.feet), [foot.entry.id for foot in result.left_out]) == (7, [lost.id])
     assert f"copy of {name} is damaged" in result.left_out[0].reason
     assert recordings.entry(study, lost.id).quality.unusable == result.left_out[0].reason
+    (member,) = (one for one in roster(study) if one.key == lost.label.key)
+    (view,) = person.view_visits(study, person.visits(member))
+    assert view.problems == [f"The left foot cannot be analysed. {result.left_out[0].reason}"]
     (outcome,) = add({name: FEET[name]})
     assert (outcome.status, "repaired" in outcome.reason) == ("imported", True)
     assert (len(analysed(study).feet), check(study, silent).problems) == (8, [])
