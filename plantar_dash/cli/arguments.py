@@ -17,13 +17,19 @@ from plantar_dash.analysis.profiles.settings import (
     Preset,
     Samples,
 )
-from plantar_dash.cli import gait, sensors, sway, thermal, upkeep
+from plantar_dash.cli import erase, gait, sensors, sway, thermal, upkeep
 from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
 
 # Commands in a module of their own, which has `PURPOSE`, `add_arguments(parser)` and `run(arguments)`.
-OWN_MODULES: dict[str, ModuleType] = {"sensors": sensors, "gait": gait, "thermal": thermal, "sway": sway}
+OWN_MODULES: dict[str, ModuleType] = {
+    "sensors": sensors,
+    "gait": gait,
+    "thermal": thermal,
+    "sway": sway,
+    "erase": erase,
+}
 
 
 def _answer(text: str) -> tuple[str, str]:

@@ -14,6 +14,7 @@ class Outcome:
     """A file that waits for an answer to `question` is held in the study under its `sha256`.
 
     `uploader` and `answered_by` are owners (see `Actor.owner`). Only what follows an answer has the latter.
+    `people` are the keys of those whom the file names, and `quoted` the keys and stored recordings that `reason` names.
     """
 
     path: str
@@ -25,6 +26,8 @@ class Outcome:
     batch: str = ""
     uploader: str = ""
     answered_by: str | None = None
+    people: tuple[str, ...] = ()
+    quoted: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.recording import SYNTHETIC_MARK, Recording
 from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
@@ -77,6 +77,17 @@ def read_file(
         "This is neither a known export nor a table of numbers: no header or data was found in its first 60 lines. "
         "Export the recording as text or CSV, or compare the file with the templates."
     )
+
+
+def read_with_any_answers(path: str, data: bytes, answers: Mapping[str, str]) -> Contents:
+    """For whose a row is and what its texts say, which no answer changes. An open question takes its first option."""
+    try:
+        return read_file(path, data, answers)[1]
+    except NeedsInput as doubt:
+        question = doubt.question
+        if not question.options or answers.get(question.key) in question.options:
+            raise
+        return read_with_any_answers(path, data, {**answers, question.key: next(iter(question.options))})
 
 
 def _gunzip(data: bytes) -> bytes:

@@ -230,6 +230,8 @@ class TextGrid:
         beyond = any(pc.any(pc.binary_length(column).cast(pa.bool_())).as_py() for column in cells[len(names) :])
         if beyond or _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
             return None
+        if '"' in body and len(_LINE.findall(body)) != len(cells[0]):  # A cell spans lines, so rows do not count them.
+            return None
         lines = np.arange(len(cells[0])) + first_row + 1
         return Table([Column(name, column, lines) for name, column in zip(names, cells, strict=False)])
 

@@ -6,6 +6,7 @@ from datetime import date
 
 from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.wording import count
 from plantar_dash.report import comparisons, follow_up, person, sentences, sway_trials, tables, thermal_person
 from plantar_dash.report import study as about
@@ -13,7 +14,6 @@ from plantar_dash.report.disclosure import WITHHELD
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
 from plantar_dash.study import notes, results
-from plantar_dash.study.erasure import mention_in_free_text
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import cohort
@@ -96,10 +96,10 @@ def _notes(study: Study, member: Member) -> Section | None:
     """A note that mentions somebody else goes into the file without their ID."""
     if not (own := notes.of_participant(study, member.key)):
         return None
-    others = mention_in_free_text({other.person.id for other in roster(study) if other.key != member.key})
+    others = Mentions({other.person.id for other in roster(study) if other.key != member.key}, [member.person.id])
     return Section(
         "Latest notes",
-        [f"{note.at[:10]}: {others.sub('another participant', note.text)}" for note in own[:_MOST_NOTES]],
+        [f"{note.at[:10]}: {others.replace(note.text, 'another participant')}" for note in own[:_MOST_NOTES]],
     )
 
 

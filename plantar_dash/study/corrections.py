@@ -1,6 +1,5 @@
 """Corrections, kept beside what was imported, and the log through which each can be undone."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -32,6 +31,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Correction:
+    """`words` begin with `subject`, the ID under which it was made. It has `lapsed` once its recordings are replaced."""
+
     at: str
     words: str
     reason: str
@@ -39,6 +40,12 @@ class Correction:
     undone_at: str | None = None
     id: int = 0
     by: str = ""
+    subject: str = ""
+    lapsed: bool = False
+
+    @property
+    def in_force(self) -> bool:
+        return not self.undone_at and not self.lapsed
 
 
 def edits(study: Study, kind: str) -> dict[str, dict[str, Any]]:
@@ -61,7 +68,25 @@ def _set(study: Study, change: Change, value: str | None) -> None:
         study.write("INSERT INTO edits VALUES (?, ?, ?, ?)", *place, value)
 
 
-def _audit(study: Study, verb: str, changes: list[Change]) -> None:
+def _audit_words(changes: list[Change], *, undone: bool) -> str:
+    """Only the names of fields, since the trail outlasts an erasure."""
+    recording_ids = list(dict.fromkeys(change.key for change in changes if change.kind == RECORDING))
+    place = f" of recording {listing(recording_ids)}" if recording_ids else ""
+    fields = dict.fromkeys(change.field.replace("_", " ") for change in changes)
+    value = changes[0].before if undone else changes[0].after
+    is_set = bool(value and msgspec.json.decode(value))
+    if list(fields) == ["withdrawn"]:
+        return "Stopped using a participant" if is_set else "Resumed using a participant"
+    if list(fields) == ["excluded"]:
+        return (
+            f"Excluded recording {listing(recording_ids)}"
+            if is_set
+            else f"Included recording {listing(recording_ids)} again"
+        )
+    return f"{'Undid the change to' if undone else 'Changed'} {listing(fields)}{place}"
+
+
+def _audit(study: Study, changes: list[Change], *, undone: bool) -> None:
     """Under whom each recording was imported, and under whom it has been filed before and after."""
     ids = list(dict.fromkeys(change.key for change in changes if change.kind == RECORDING))
     names = [change.key for change in changes if change.kind == PARTICIPANT]
@@ -69,73 +94,64 @@ def _audit(study: Study, verb: str, changes: list[Change]) -> None:
     moved = [value for change in changes if change.field == "participant" for value in (change.before, change.after)]
     moved += [_current(study, RECORDING, one, "participant") for one in ids]
     names += [participant_key(msgspec.json.decode(value)) for value in moved if value]
-    fields = listing(dict.fromkeys(change.field.replace("_", " ") for change in changes))
-    audit.record(study, "correction", f"{verb} {fields}" + (f" of recording {listing(ids)}" if ids else ""), names)
+    audit.record(study, "correction", _audit_words(changes, undone=undone), names)
 
 
-def apply(study: Study, kind: str, fields_by_key: Mapping[Any, Mapping[str, Any]], words: str, reason: str) -> None:
+def apply(
+    study: Study, kind: str, fields_by_key: Mapping[Any, Mapping[str, Any]], *, subject: str, words: str, reason: str
+) -> None:
     changes = [
         Change(kind, str(key), field, _current(study, kind, str(key), field), to_json(value))
         for key, fields in fields_by_key.items()
         for field, value in fields.items()
     ]
-    correction = Correction(now(), words, reason, changes, by=ACTOR.get().name)
+    correction = Correction(now(), words, reason, changes, by=ACTOR.get().name, subject=subject)
     with study.transaction():
         for change in changes:
             _set(study, change, change.after)
         study.write("INSERT INTO corrections VALUES (NULL, ?)", to_json(correction))
-        _audit(study, "Changed", changes)
+        _audit(study, changes, undone=False)
+
+
+def _standing(changes: list[Change], recording_ids: set[str]) -> list[Change]:
+    return [change for change in changes if change.kind == PARTICIPANT or change.key in recording_ids]
+
+
+def _recording_ids(study: Study) -> set[str]:
+    return {str(entry_id) for (entry_id,) in study.rows("SELECT id FROM recordings")}
 
 
 def log(study: Study) -> list[Correction]:
     """Latest first."""
-    rows = study.rows("SELECT id, data FROM corrections ORDER BY id DESC")
-    return [replace(from_json(data, Correction), id=correction_id) for correction_id, data in rows]
+    recording_ids = _recording_ids(study)
+    found = []
+    for correction_id, data in study.rows("SELECT id, data FROM corrections ORDER BY id DESC"):
+        correction = from_json(data, Correction)
+        found.append(replace(correction, id=correction_id, lapsed=not _standing(correction.changes, recording_ids)))
+    return found
+
+
+def rewrite(study: Study, correction: Correction) -> None:
+    study.write("UPDATE corrections SET data = ? WHERE id = ?", to_json(correction), correction.id)
+
+
+def delete(study: Study, correction: Correction) -> None:
+    study.write("DELETE FROM corrections WHERE id = ?", correction.id)
 
 
 def undo(study: Study, correction_id: int) -> Correction:
+    """Of a correction to several recordings, what remains is undone when one has been replaced."""
     with study.transaction():
         found = next((one for one in log(study) if one.id == correction_id and not one.undone_at), None)
         if found is None:
             raise Refused("That correction has already been undone.")
-        for change in found.changes:
+        if found.lapsed:
+            raise Refused("That recording has been replaced, and its corrections ended with it.")
+        changes = _standing(found.changes, _recording_ids(study))
+        for change in changes:
             if _current(study, change.kind, change.key, change.field) != change.after:
                 raise Refused("A later correction changed the same thing. Undo that one first.")
             _set(study, change, change.before)
-        study.write("UPDATE corrections SET data = ? WHERE id = ?", to_json(replace(found, undone_at=now())), found.id)
-        _audit(study, "Undid the change to", found.changes)
+        rewrite(study, replace(found, undone_at=now()))
+        _audit(study, changes, undone=True)
     return found
-
-
-def erase(
-    study: Study, keys: set[str], entry_ids: list[int], mention: re.Pattern[str], in_text: re.Pattern[str], blank: str
-) -> None:
-    """Drop the log's lines about these people and recordings, and blank their ID where others' corrections have it."""
-    theirs = {(PARTICIPANT, key) for key in keys} | {(RECORDING, str(entry_id)) for entry_id in entry_ids}
-    for one in log(study):
-        moved = any(c.field == "participant" for c in one.changes) and mention.search(one.words)
-        about_them = (named := mention.match(one.words)) and one.words.startswith((",", ":"), named.end())
-        if (
-            about_them
-            or moved
-            or in_text.search(to_json(one))
-            or theirs & {(change.kind, change.key) for change in one.changes}
-        ):
-            study.write("DELETE FROM corrections WHERE id = ?", one.id)
-    for kind, key, field, value in study.rows("SELECT kind, key, field, value FROM edits"):
-        if (kind, key) in theirs:
-            _set(study, Change(kind, key, field, None, None), None)
-        elif (
-            field != "participant"
-            and (blanked := to_json(blanked_text(msgspec.json.decode(value), in_text, blank))) != value
-        ):
-            _set(study, Change(kind, key, field, None, None), blanked)
-
-
-def blanked_text(value: Any, mention: re.Pattern[str], blank: str) -> Any:
-    """JSON-like data with every match in its texts replaced."""
-    if isinstance(value, dict):
-        return {name: blanked_text(item, mention, blank) for name, item in value.items()}
-    if isinstance(value, list):
-        return [blanked_text(item, mention, blank) for item in value]
-    return mention.sub(blank, value) if isinstance(value, str) else value

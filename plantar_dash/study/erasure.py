@@ -1,32 +1,30 @@
-"""Removing every trace of a participant from the catalogue and the disk. See workflows/erasure.py for what goes."""
+"""Removing every trace of a participant from the catalogue and the disk. See workflows/erasure for what goes."""
 
 import hmac
-import re
 from collections.abc import Callable, Iterable
 
-from plantar_dash.study import results, stored_files
+from plantar_dash.study import corrections, results, stored_files
 from plantar_dash.study.store import Study
-
-
-def mention_of(ids: Iterable[str]) -> re.Pattern[str]:
-    """Any of these IDs as a whole word, so that P1 does not match P10, nor 007 the number 1.007."""
-
-    def pattern(name: str) -> str:
-        before = r"(?<![^\W_])" + r"(?<!\d[.,])" * name[0].isdigit()
-        return before + re.escape(name) + (r"(?![^\W_])" if name[-1].isalpha() else r"(?!\d)")
-
-    return re.compile("|".join(map(pattern, sorted(ids))) or "(?!)", re.IGNORECASE)
-
-
-def mention_in_free_text(ids: Iterable[str]) -> re.Pattern[str]:
-    """A bare number such as 66 may be anybody's age, so only telling IDs are looked for in others' data."""
-    return mention_of(name for name in ids if len(name) > 3 or re.fullmatch(r"\D+\d+|0\d\d", name))
 
 
 def disguise(study: Study) -> Callable[[str], str]:
     """A one-way function, salted so that its results mean nothing outside this study."""
     salt = study.rows("SELECT value FROM facts WHERE name = 'salt'")[0][0].encode()
     return lambda text: hmac.new(salt, text.encode(), "sha256").hexdigest()
+
+
+def row_mark(number: str) -> str:
+    """Stands for a sheet's row under any spelling of a numbered ID, such as 7 for 007."""
+    return f"row {number}"
+
+
+def delete_rows(study: Study, keys: Iterable[str]) -> None:
+    """What the catalogue holds under these keys, apart from recordings."""
+    for key in keys:
+        study.write("DELETE FROM participants WHERE key = ?", key)
+        study.write("DELETE FROM notes WHERE participant = ?", key)
+        study.write("DELETE FROM edits WHERE kind = ? AND key = ?", corrections.PARTICIPANT, key)
+        study.write("DELETE FROM sheet_people WHERE participant = ?", key)
 
 
 def remember(study: Study, key_and_digests: Iterable[str]) -> None:

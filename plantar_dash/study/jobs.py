@@ -14,6 +14,7 @@ from plantar_dash.study.store import Study
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 _START_WITHIN_S = 60
 _KEPT = 200
+_STOPPED = "The work stopped before it finished. Run it again."
 _ACTIVE = "json_extract(data, '$.state') IN ('waiting', 'running')"
 
 
@@ -73,7 +74,7 @@ def get(study: Study, job_id: int) -> Job | None:
     """A job whose process has died is failed from here on."""
     job = _read(study, job_id)
     if job and job.active and not _is_alive(job):
-        update(study, job_id, state="failed", message="The work stopped before it finished. Run it again.")
+        update(study, job_id, state="failed", message=_STOPPED)
         return _read(study, job_id)
     return job
 
@@ -105,5 +106,8 @@ def active(study: Study) -> list[Job]:
     return [job for job in found if job and job.active]
 
 
-def delete_all(study: Study) -> None:
-    study.write("DELETE FROM jobs")
+def forget_finished(study: Study) -> None:
+    """A job's request and message may name anybody. Only a failed upload stays, so that it can be run again."""
+    failed_upload = "kind = 'import' AND json_extract(data, '$.state') = 'failed'"
+    study.write(f"DELETE FROM jobs WHERE NOT ({failed_upload})")
+    study.write("UPDATE jobs SET data = json_set(data, '$.message', ?)", _STOPPED)

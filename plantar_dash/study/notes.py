@@ -1,6 +1,5 @@
 """Clinicians' dated notes on a participant."""
 
-import re
 from dataclasses import dataclass
 
 from plantar_dash.study import audit
@@ -32,11 +31,3 @@ def delete(study: Study, note_id: int) -> None:
         for (key,) in study.rows("SELECT participant FROM notes WHERE id = ?", note_id):
             study.write("DELETE FROM notes WHERE id = ?", note_id)
             audit.record(study, "note", "Deleted a note", [key])
-
-
-def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) -> None:
-    for note_id, key, text in study.rows("SELECT id, participant, text FROM notes"):
-        if key in keys:
-            study.write("DELETE FROM notes WHERE id = ?", note_id)
-        elif mention.search(text):
-            study.write("UPDATE notes SET text = ? WHERE id = ?", mention.sub(blank, text), note_id)

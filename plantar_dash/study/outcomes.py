@@ -1,6 +1,5 @@
 """The log of imported files, and the user's standing answers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from plantar_dash.model.actor import ACTOR
@@ -121,5 +120,13 @@ def forget_answer(study: Study, key: str) -> None:
     study.write("DELETE FROM answers WHERE key = ?", key)
 
 
-def delete(study: Study, concerns: Callable[[Outcome], bool]) -> None:
-    study.db.executemany("DELETE FROM outcomes WHERE id = ?", [(o.id,) for o in _outcomes(study, "1") if concerns(o)])
+def everything(study: Study) -> list[Outcome]:
+    return _outcomes(study, "1")
+
+
+def rewrite(study: Study, outcome: Outcome) -> None:
+    study.write("UPDATE outcomes SET path = ?, data = ? WHERE id = ?", outcome.path, to_json(outcome), outcome.id)
+
+
+def delete(study: Study, outcome: Outcome) -> None:
+    study.write("DELETE FROM outcomes WHERE id = ?", outcome.id)

@@ -35,10 +35,16 @@ def merge(study: Study, people: Sequence[Participant]) -> tuple[int, int]:
     return new, changed
 
 
+def number_of(key: str) -> str:
+    """Equal for 007 and 7, and for P007 and P-7."""
+    match = _NUMBERED.fullmatch(key)
+    return "".join(match.groups("")) if match else key
+
+
 def _by_number(keys: Iterable[str]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for key in keys:
-        groups["".join(match.groups("")) if (match := _NUMBERED.fullmatch(key)) else key].append(key)
+        groups[number_of(key)].append(key)
     return groups
 
 
@@ -104,14 +110,6 @@ def everyone(study: Study) -> dict[str, Participant]:
     joined = {participant_key(person.id) for person in rows.values()}
     waiting = {key: person for key, person in listed(study).items() if key not in joined}
     return shown(study, _corrected(_imported(entries, rows) | waiting, rows, study))
-
-
-def erase(study: Study, keys: set[str], mention: re.Pattern[str], blank: str) -> None:
-    for key, person in listed(study).items():
-        blanked = corrections.blanked_text(msgspec.to_builtins(person), mention, blank) | {"id": person.id}
-        study.write("DELETE FROM participants WHERE key = ?", key)
-        if key not in keys:
-            study.write("INSERT INTO participants VALUES (?, ?)", key, to_json(blanked))
 
 
 def withdrawn_keys(study: Study) -> list[str]:

@@ -171,6 +171,12 @@ def replace_file(study: Study, old_sha256: str, data: bytes, without_people: set
         remove_file(study, old_sha256)
 
 
+def answers_by_file(study: Study) -> dict[str, dict[str, str]]:
+    """What each stored file was read with, since staff may have forgotten those answers."""
+    rows = study.rows(f"SELECT file, {samples.ANSWERS_COLUMN} FROM recordings GROUP BY file")
+    return {sha256: from_json(answers, dict[str, str]) for sha256, answers in rows}
+
+
 def remove_file(study: Study, sha256: str) -> None:
     study.write("DELETE FROM files WHERE sha256 = ?", sha256)
 

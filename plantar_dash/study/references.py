@@ -1,6 +1,5 @@
 """Names under which analyses are frozen as references. Saving under a name again makes a new version."""
 
-import re
 from dataclasses import dataclass
 
 from plantar_dash.model.actor import ACTOR
@@ -57,9 +56,3 @@ def save(study: Study, result_id: int, name: str | None) -> None:
             copied = "SELECT ?, ?, ?, id, request, kind FROM results WHERE id = ?"
             study.write(f"INSERT INTO reference_names ({columns}) {copied}", row, name, version, result_id)
         audit.record(study, "analysis", f"{'Saved' if name else 'Unsaved'} analysis {result_id}")
-
-
-def erase(study: Study, mention: re.Pattern[str]) -> None:
-    for (name,) in study.rows("SELECT DISTINCT name FROM reference_names"):
-        if mention.search(name):
-            study.write("DELETE FROM reference_names WHERE name = ?", name)

@@ -1,6 +1,5 @@
 """Stored results, each with its settings, program version and a fingerprint of its inputs."""
 
-import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -115,13 +114,14 @@ def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
 
 
-def resting_on(study: Study, sources: list[str], mention: re.Pattern[str]) -> list[Stored]:
-    """Results that were computed from any of these, or that name the person, say in another's file name."""
+def recording_source(entry_id: int) -> str:
+    return f"recording {entry_id}"
+
+
+def resting_on(study: Study, sources: Iterable[str]) -> list[Stored]:
+    """Results that were computed from any of these people or recordings."""
     query = "SELECT result FROM result_sources WHERE source IN (SELECT value FROM json_each(?))"
-    found = {result_id for (result_id,) in study.rows(query, to_json(sources))}
-    rows = study.db.execute("SELECT id, data FROM results")
-    found |= {result_id for result_id, text in rows if result_id not in found and mention.search(text)}
-    return [stored for stored in _stored(study, "1") if stored.id in found]
+    return _stored(study, f"id IN ({query})", to_json(sorted(sources)))
 
 
 def is_own(study: Study, result_id: int) -> bool:

@@ -24,6 +24,7 @@ from plantar_dash.study.stored_files import original, signal_path
 _LOADING = threading.Lock()
 _BAD_ARCHIVE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _BAD_ARRAY = (ValueError, KeyError, TypeError, SyntaxError, TokenError)
+ANSWERS_COLUMN = "coalesce(answers, (SELECT value FROM facts WHERE name = 'answers before format 3'))"
 
 
 class Lost(Refused):
@@ -80,8 +81,7 @@ def _matching(entry: Entry, candidates: Iterable[Signal]) -> Signal | None:
 
 
 def _from_original(study: Study, entry: Entry) -> Signal | None:
-    older_answers = "SELECT value FROM facts WHERE name = 'answers before format 3'"
-    query = f"SELECT file, coalesce(answers, ({older_answers})) FROM recordings WHERE id = ?"
+    query = f"SELECT file, {ANSWERS_COLUMN} FROM recordings WHERE id = ?"
     for sha256, answers in study.rows(query, entry.id):
         with suppress(Refused):
             candidates = study.read_signals(entry.path, original(study, sha256), from_json(answers, dict[str, str]))

@@ -9,7 +9,7 @@ from plantar_dash.model.columns import texts_without
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry, without_extension
 from plantar_dash.model.sway import TrialRow
-from plantar_dash.study import columns, corrections, participants, recordings
+from plantar_dash.study import columns, participants, recordings
 from plantar_dash.study.store import Study
 
 # The PDS data set adds these to a trial's name for its force and its marker file.
@@ -49,8 +49,7 @@ def merge(study: Study, rows: Iterable[TrialRow]) -> int:
     for row in rows:
         before = _named(study, row.name)
         if (after := before.updated_with(row) if before else row) != before:
-            values = (row.name.casefold(), participant_key(row.participant), to_json(after))
-            study.write("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", *values)
+            save(study, after)
             changed += 1
     if changed:
         withdrawn = participants.withdrawn_keys(study)  # Another name must not bring their trials back into use.
@@ -69,18 +68,10 @@ def details(study: Study, entries: Iterable[Entry]) -> dict[int, dict[str, str]]
     return {entry_id: texts_without(own, hidden) for entry_id, own in details_as_stored(study, entries).items()}
 
 
-def names_of(study: Study, keys: set[str], entries: Iterable[Entry]) -> set[str]:
-    """The rows of these people and of these recordings, whoever the sheet says they belong to."""
-    rows = (row_of(study, entry.path) for entry in entries if entry.kind == "sway")
-    listed = study.rows("SELECT name, participant FROM trials")
-    return {name for name, key in listed if key in keys} | {row.name.casefold() for row in rows if row}
+def save(study: Study, row: TrialRow) -> None:
+    values = (row.name.casefold(), participant_key(row.participant), to_json(row))
+    study.write("INSERT OR REPLACE INTO trials VALUES (?, ?, ?)", *values)
 
 
-def erase(study: Study, names: set[str], mention: re.Pattern[str], blank: str) -> None:
-    for name, data in study.rows("SELECT name, data FROM trials"):
-        if name in names or mention.search(name):
-            study.write("DELETE FROM trials WHERE name = ?", name)
-        elif mention.search(data):
-            row = from_json(data, TrialRow)
-            row = replace(row, details=corrections.blanked_text(row.details, mention, blank))
-            study.write("UPDATE trials SET data = ? WHERE name = ?", to_json(row), name)
+def delete(study: Study, row: TrialRow) -> None:
+    study.write("DELETE FROM trials WHERE name = ?", row.name.casefold())

@@ -13,9 +13,9 @@ from plantar_dash.model.columns import (
     trial_without,
     trials_with,
 )
-from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
-from plantar_dash.readers import SHEET_FORMATS, read_file
+from plantar_dash.readers import SHEET_FORMATS, read_with_any_answers
 from plantar_dash.readers.source import Contents
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import audit, columns, outcomes, participants, recordings, stored_files, trials
@@ -84,21 +84,10 @@ def screened(study: Study, contents: Contents) -> Contents:
     return replace(contents, participants=tuple(people), trials=tuple(rows), held_back=tuple(held), notes=notes)
 
 
-def _read_again(data: bytes, answers: dict[str, str]) -> Contents:
-    """An answer may have been forgotten since. Any will do, as none bears on a free column's texts."""
-    try:
-        return read_file("", data, answers)[1]
-    except NeedsInput as doubt:
-        question = doubt.question
-        if not question.options or answers.get(question.key) in question.options:
-            raise
-        return _read_again(data, answers | {question.key: next(iter(question.options))})
-
-
 def _stored_sheet(study: Study, sha256: str, listed: Container[str]) -> Contents | None:
     """None if it is damaged, or if an erasure has rewritten it so that it no longer reads as it did."""
     try:
-        contents = _read_again(stored_files.original(study, sha256), outcomes.answers(study))
+        contents = read_with_any_answers("", stored_files.original(study, sha256), outcomes.answers(study))
     except Refused:
         return None
     keys = [key for key, _ in contents.participant_rows]

@@ -136,7 +136,9 @@ def correct_recording(
         along = _named_along(study, entry, changes)
         words = f"{entry.title}: {_words(before, changes)}"
         words += f", with {count(len(along), 'more recording')} of its file" * bool(along)
-        corrections.apply(study, RECORDING, {entry_id: changes} | along, words, reason)
+        corrections.apply(
+            study, RECORDING, {entry_id: changes} | along, subject=entry.label.participant, words=words, reason=reason
+        )
         _settle(study, [entry_id, *along])
     return True
 
@@ -145,9 +147,9 @@ def confirm_side(study: Study, entry_id: int, seen: str | None = None) -> None:
     """Staff vouch for a side that was detected from the footprint."""
     with study.transaction():
         _require_unchanged(entry := require_entry(study, entry_id), seen)
-        corrections.apply(
-            study, RECORDING, {entry_id: {"side": entry.label.side}}, f"{entry.title}: side confirmed", ""
-        )
+        changes = {entry_id: {"side": entry.label.side}}
+        words = f"{entry.title}: side confirmed"
+        corrections.apply(study, RECORDING, changes, subject=entry.label.participant, words=words, reason="")
 
 
 def swap_sides(study: Study, entry_id: int, reason: str = "", seen: str | None = None) -> None:
@@ -167,7 +169,7 @@ def swap_sides(study: Study, entry_id: int, reason: str = "", seen: str | None =
         ]
         changes = {e.id: {"side": "left" if e.label.side == "right" else "right"} for e in pair}
         words = f"{entry.label.participant}, session {entry.label.session}: left and right swapped"
-        corrections.apply(study, RECORDING, changes, words, reason)
+        corrections.apply(study, RECORDING, changes, subject=entry.label.participant, words=words, reason=reason)
         _settle(study, list(changes))
 
 
@@ -189,9 +191,8 @@ def correct_participant(
         for name, (least, most, meaning) in PLAUSIBLE.items():
             if changes.get(name) is not None and not least <= changes[name] <= most:
                 raise Refused(f"{changes[name]:g} is not {meaning}. Correct it or leave it empty.")
-        corrections.apply(
-            study, PARTICIPANT, {key: changes}, f"{person.id}: {_words(field_values(person), changes)}", reason
-        )
+        words = f"{person.id}: {_words(field_values(person), changes)}"
+        corrections.apply(study, PARTICIPANT, {key: changes}, subject=person.id, words=words, reason=reason)
     return True
 
 

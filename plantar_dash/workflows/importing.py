@@ -19,24 +19,24 @@ from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.answers import ConsultedAnswers
 from plantar_dash.readers.batch import Item, list_items
 from plantar_dash.readers.mapped import ANY_MAPPING
-from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
 from plantar_dash.study import audit, erasure, outcomes, participants, recordings, stored_files, trials
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import columns
+from plantar_dash.workflows.admitting import SAME_FOOT, SAME_SAMPLES, Conflict, admit, sources_of
 from plantar_dash.workflows.describing import describe
+from plantar_dash.workflows.file_parts import Part, parts_of
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
 
 SKIP = "skip"
-# Unlike a reader's questions, these are about one file, so their answers are not remembered.
-SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
-SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
+_THE_REST = Question("import-the-rest", {"import": "Import it"})
 _ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
 _REPAIRED = "The study's copy of this file was damaged, and is now repaired."
 _GROUP_S, _GROUP_BYTES = 0.2, 8_000_000
-_PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key)
+# Unlike a reader's questions, these are about one file, so their answers are not remembered.
+_PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key, _THE_REST.key)
 
 
 @dataclass
@@ -71,36 +71,6 @@ def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
     return parsed
 
 
-def _settle(study: Study, question: Question, message: str, rivals: list[Entry], answers: Mapping[str, str]) -> str:
-    if (answer := answers.get(question.key)) not in question.options:
-        raise NeedsInput(message, question)
-    if answer == "replace":
-        for rival in rivals:
-            recordings.remove(study, rival.id)
-    return str(answer)
-
-
-def _admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
-    """The entry to store, or the stored one (it has an id) that this repeats."""
-    twins = recordings.with_digest(study, new.digest)
-    for twin in twins:
-        if new.label.key in (twin.label.key, (twin.imported_as or twin.label).key) or new.label.identity == "guessed":
-            return twin
-    # Staff cannot know whose walk a public database has filed twice. Both are kept, and the overview says so.
-    if any({twin.label.identity, new.label.identity} != {"published"} for twin in twins):
-        message = f"{new.title} has the same samples as {twins[0].title} in {twins[0].file}. Say whose they are."
-        _settle(study, SAME_SAMPLES, message, twins, answers)
-
-    own = recordings.of_participant(study, new.label.participant)
-    if rivals := [entry for entry in own if entry.label.slot == new.label.slot and entry.set == new.set]:
-        message = f"{new.title} is already stored from {rivals[0].file}, with other samples. Say which to keep."
-        if _settle(study, SAME_FOOT, message, rivals, answers) == "keep-both":
-            labels = (replace(new.label, trial=f"{new.label.trial} {n}".strip()) for n in range(2, len(own) + 3))
-            taken = {entry.label.slot for entry in own}
-            return replace(new, label=next(label for label in labels if label.slot not in taken))
-    return new
-
-
 def _doubts(added: list[Entry]) -> list[str]:
     reasons = Counter(entry.quality.unusable for entry in added if entry.quality.unusable)
     doubts = [f"{count(feet, 'foot')} left out of analyses: {reason}" for reason, feet in reasons.items()]
@@ -117,7 +87,7 @@ def _doubts(added: list[Entry]) -> list[str]:
 def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
     path, sha256 = parsed.item.path, str(parsed.sha256)
     contents = columns.screened(study, parsed.contents)
-    said, added, repeated, twins = [], [], [], set[str]()
+    said, added, repeated, twins = [], [], [], list[Entry]()
     new_people, changed_people = participants.merge(study, contents.participants)
     changed_trials = trials.merge(study, contents.trials)
     # What is held back can be admitted only from the original.
@@ -127,7 +97,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
         said += [f"{count(len(contents.trials), 'trial')} listed."] if contents.trials else []
     for described, recording in parsed.feet:
-        entry = _admit(study, trials.labelled(study, described), answers)
+        entry = admit(study, trials.labelled(study, described), answers)
         if entry.id:
             repeated.append(entry)
             continue
@@ -135,7 +105,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
         recordings.add(study, sha256, entry, recording.signal, parsed.read_with)
         added.append(entry)
-        twins |= {twin.label.participant for twin in recordings.with_digest(study, entry.digest)}
+        twins += recordings.with_digest(study, entry.digest)
     if added:
         # Also those whose recordings were repeats: erasing them must find their rows in this file.
         if len(in_file := {entry.label.key for entry, _ in parsed.feet}) > 1:
@@ -149,24 +119,47 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(_REPAIRED)
     if not said:
         reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
-        return Outcome(path, "duplicate", " ".join([reason, *held_back_notes(contents.held_back)]), sha256=sha256)
+        reason = " ".join([reason, *held_back_notes(contents.held_back)])
+        return Outcome(path, "duplicate", reason, sha256=sha256, quoted=sources_of(repeated))
     if added and added[0].kind == "sway":
         said.append(f"{duration(added[0].duration_s)} of quiet standing: {added[0].set.device}.")
-    if others := twins - {entry.label.participant for entry in added}:
+    if others := {twin.label.participant for twin in twins} - {entry.label.participant for entry in added}:
         said.append(f"The samples are the same as those of {listing(sorted(others))}.")
     if repeated:
         said.append(f"Already in the study: {count(len(repeated), 'foot')}.")
-    return Outcome(path, "imported", " ".join([*said, *_doubts(added), *contents.notes]), sha256=sha256)
+    reason = " ".join([*said, *_doubts(added), *contents.notes])
+    is_named = len({entry.label.key for entry in added}) == 1 or others
+    return Outcome(path, "imported", reason, sha256=sha256, quoted=sources_of(twins) if is_named else ())
+
+
+def _erasure_of(study: Study, part: Part) -> int | None:
+    """A sheet's 7 is the erased 007, unless somebody else has that number."""
+    if number := erasure.recognise(study, part.key, part.digest or part.key):
+        return number
+    if part.digest:
+        return None
+    spelling = participants.number_of(part.key)
+    number = erasure.recognise(study, erasure.row_mark(spelling))
+    is_taken = number and spelling in map(participants.number_of, participants.everyone(study))
+    return None if is_taken else number
+
+
+def _parts(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> list[Part]:
+    if parsed.problem:  # A file that is held must not hold them either.
+        return parts_of(study, parsed.item.path, parsed.data, answers)
+    parts = [Part(entry.label.key, entry.digest, foot.rows) for entry, foot in parsed.feet]
+    return parts + [Part(key, rows=rows) for key, rows in parsed.contents.participant_rows]
 
 
 def _without_erased(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> tuple[_Parsed, Outcome | None]:
     """The file without anyone who has been erased, or the outcome that stops it."""
-    path, contents = parsed.item.path, parsed.contents
-    parts = [(erasure.recognise(study, entry.label.key, entry.digest), foot.rows) for entry, foot in parsed.feet]
-    parts += [(erasure.recognise(study, key), rows) for key, rows in contents.participant_rows]
-    parts = parts or [(erasure.recognise(study, label_from_path(path).key), None)]
-    cut = []
-    for number, rows in parts:
+    if not erasure.latest_number(study):
+        return parsed, None
+    path = parsed.item.path
+    parts = _parts(study, parsed, answers)
+    cut, kept = [], []
+    for part in parts:
+        number = _erasure_of(study, part)
         question = Question(f"{_ERASED}{number}", {"leave-out": "Leave this person out", "take-back": "Take them back"})
         if answers.get(question.key) == "take-back" and number:
             erasure.forget(study, number)
@@ -176,13 +169,26 @@ def _without_erased(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -
             )
             return parsed, Outcome(path, "needs-input", message, question)
         elif number:
-            cut.append(rows)
+            cut.append(part.rows)
+            continue
+        kept.append(part.rows)
     if not cut:
         return parsed, None
     if len(cut) == len(parts) or None in cut:
         return parsed, Outcome(path, "skipped", "Left out, as it holds data of a participant who was erased.")
-    rest = without_rows(open_source(path, parsed.data), [*filter(None, cut)])
+    rest = without_rows(open_source(path, parsed.data), [*filter(None, cut)], [*filter(None, kept)])
     return _parse(Item(path, len(rest), lambda: rest), answers), None
+
+
+def _people_in(study: Study, parsed: _Parsed) -> tuple[str, ...]:
+    keys = {trials.labelled(study, entry).label.key for entry, _ in parsed.feet}
+    keys |= {key for key, _ in parsed.contents.participant_rows}
+    return tuple(sorted(keys))
+
+
+def _asking(held: Outcome, doubt: NeedsInput) -> Outcome:
+    quoted = sources_of(doubt.entries) if isinstance(doubt, Conflict) else ()
+    return replace(held, reason=str(doubt), question=doubt.question, quoted=quoted)
 
 
 def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
@@ -201,10 +207,10 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
         with study.transaction():
             litter = Outcome(path, "skipped", "A file that the operating system made, not study data.")
             outcome = _store(study, parsed, answers) if parsed.item.load else litter
-            outcomes.add(study, batch, outcome)
+            outcomes.add(study, batch, replace(outcome, people=_people_in(study, parsed)))
         return outcome
     except NeedsInput as doubt:
-        outcome = Outcome(path, "needs-input", str(doubt), doubt.question, parsed.sha256)
+        outcome = _asking(Outcome(path, "needs-input", "", sha256=parsed.sha256), doubt)
         if answers.get(doubt.question.key) == SKIP:
             outcome = Outcome(path, "skipped", "Left out, as you chose.", sha256=parsed.sha256)
     except Refused as refusal:
@@ -212,7 +218,7 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
     with study.transaction():
         if outcome.question:
             stored_files.keep_original(study, str(parsed.sha256), parsed.data)
-        outcomes.add(study, batch, outcome)
+        outcomes.add(study, batch, replace(outcome, people=_people_in(study, parsed)))
     return outcome
 
 
@@ -225,12 +231,11 @@ def _remember(study: Study, answers: Mapping[str, str]) -> None:
 def _audit(study: Study, line: int, totals: Counter[str], group: Iterable[tuple[_Parsed, Outcome]]) -> int:
     """One line for the batch, which grows with each commit."""
     taken = [one for one, outcome in group if outcome.status == "imported"]
-    keys = {trials.labelled(study, entry).label.key for one in taken for entry, _ in one.feet}
-    keys |= {key for one in taken for key, _ in one.contents.participant_rows}
+    keys = {key for one in taken for key in _people_in(study, one)}
     words = f"{count(totals.total(), 'file')}: {listing(f'{n:,} {status}' for status, n in totals.items())}"
     line = line or audit.record(study, "import", "")
     # A shared file is taken without the people who were erased, and they must not come back through here.
-    audit.amend(study, line, words, [key for key in keys if not erasure.recognise(study, key)])
+    audit.amend(study, line, words, [key for key in keys if not _erasure_of(study, Part(key))])
     return line
 
 
@@ -322,6 +327,22 @@ def _give_up(study: Study, held: Outcome) -> Outcome:
         refusal = Outcome(held.path, "refused", reason)
         outcomes.add(study, held.batch, refusal)
     return refusal
+
+
+def held_again(study: Study, held: Outcome, data: bytes) -> Outcome:
+    """Hold `data` in a file's place, with the question that it raises now that somebody has been erased."""
+    held = replace(held, sha256=hashlib.sha256(data).hexdigest())
+    stored_files.keep_original(study, str(held.sha256), data)
+    item = Item(held.path, len(data), lambda: data)
+    parsed = _parse(item, outcomes.answers(study))
+    if isinstance(parsed.problem, NeedsInput):
+        return _asking(held, parsed.problem)
+    try:
+        for described, _ in parsed.feet:
+            admit(study, trials.labelled(study, described), {})
+    except Conflict as conflict:
+        return _asking(held, conflict)
+    return _asking(held, NeedsInput("The question about this file ended with an erasure.", _THE_REST))
 
 
 def answer_question(study: Study, outcome_id: int, answer: str, progress: Progress = silent) -> list[Outcome]:

@@ -63,6 +63,8 @@ def run_import(study: Study, request: ImportRequest, progress: Progress) -> None
         files = []
         for note in folder.glob("*.name"):
             problem, _, path = note.read_text(encoding="utf-8").partition("\n")
+            if not problem and not note.with_suffix("").exists():  # An erasure came while it was being sent.
+                problem = "erasure"
             if problem:
                 reason = _PROBLEMS.get(problem, _UNSENT)
                 outcomes.add(study, attempt, Outcome(path, "refused", reason))
@@ -93,10 +95,20 @@ def delete_abandoned(study: Study) -> None:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def discard_all(study: Study) -> None:
-    """For an erasure. Whoever is in the middle of an upload learns which files went."""
-    for path in study.temporary.glob("upload-*/*"):
-        if path.suffix == ".name":
-            path.write_text(f"erasure\n(file {path.stem} of the upload)", encoding="utf-8")
-        else:
-            path.unlink(missing_ok=True)
+def unimported(study: Study) -> list[tuple[str, Path]]:
+    """The name and place of every file that has arrived whole."""
+    notes = study.temporary.glob("upload-*/*.name")
+    return [(note.read_text(encoding="utf-8").partition("\n")[2], note.with_suffix("")) for note in notes]
+
+
+def discard_file(place: Path) -> None:
+    """For an erasure. Its name goes too, and the sender learns which of their files it was."""
+    place.with_suffix(".name").write_text(f"erasure\n(file {place.name} of the upload)", encoding="utf-8")
+    place.unlink(missing_ok=True)
+
+
+def discard_unfinished(study: Study) -> None:
+    """Half a file does not show whose it is."""
+    for place in study.temporary.glob("upload-*/*"):
+        if place.suffix != ".name" and not place.with_suffix(".name").exists():
+            place.unlink(missing_ok=True)

@@ -90,6 +90,14 @@ def doubts(entry: Entry, *, offer_correction: bool = True) -> list[Any]:
     return notices
 
 
+def _undo_cell(correction: Correction) -> Any:
+    if correction.undone_at:
+        return f"Undone {ui.moment(correction.undone_at)}"
+    if correction.lapsed:
+        return "Ended when the recording was replaced"
+    return ui.for_staff(ui.small_button("Undo", {"undo": correction.id}))
+
+
 def log_table(log: list[Correction]) -> Any:
     """It cannot be saved, since it holds former names and the people who have withdrawn."""
     if not log:
@@ -98,11 +106,9 @@ def log_table(log: list[Correction]) -> Any:
         [
             ui.moment(one.at),
             one.by,
-            html.Del(one.words) if one.undone_at else one.words,
+            one.words if one.in_force else html.Del(one.words),
             one.reason,
-            f"Undone {ui.moment(one.undone_at)}"
-            if one.undone_at
-            else ui.for_staff(ui.small_button("Undo", {"undo": one.id})),
+            _undo_cell(one),
         ]
         for one in log
     ]

@@ -6,7 +6,6 @@ import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, dcc, html
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import count, listing
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections
 from plantar_dash.study.store import Study
@@ -57,21 +56,11 @@ def _form(member: Member) -> html.Section:
 def _erasing(study: Study, member: Member) -> list[Any]:
     if not roles.has("admin"):
         return [ui.caption("Only an admin can erase.")]
-    plan = erasure.plan(study, member.key)
-    shared = sum(plan.files.values())
-    titles = [
-        stored.title if stored.kind == "profiles" else f"{stored.title} ({stored.kind})" for stored in plan.results
-    ]
-    goes = [
-        f"{count(len(plan.entries), 'recording')}, their details, notes and corrections",
-        f"{count(len(plan.files) - shared, 'original file')}, and their rows in {count(shared, 'shared file')}",
-        *(f"the reference “{s.name}”, which is withdrawn until it is rebuilt" for s in plan.results if s.name),
-        f"{count(len(titles), 'stored result')}" + (f": {listing(dict.fromkeys(titles))}" if titles else ""),
-    ]
+    goes = erasure.plan(study, member.key).lines
     return [
         html.P("Erasing cannot be undone. It deletes:", className="mb-1"),
         html.Ul([html.Li(words) for words in goes]),
-        ui.caption("Downloads, backups and the files you uploaded lie outside the study; delete those yourself."),
+        ui.caption(erasure.OUT_OF_REACH),
         ui.field(f"Type {member.person.id} to confirm", dbc.Input(id="erase-confirmation", autocomplete="off")),
         dbc.Button("Erase for good", id="erase-person", color="danger"),
     ]

@@ -23,7 +23,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
                 ui.go("See the sessions", "/participants/sessions"),
             ),
         )
-    in_force = sum(not one.undone_at for one in log)
+    in_force = sum(one.in_force for one in log)
     older = ui.caption(f"These are the latest {_MOST_SHOWN}. Each recording and participant lists all of its own.")
     return tabs.page(
         PATH,

@@ -1,0 +1,44 @@
+"""The `erase` command."""
+
+from argparse import ArgumentParser, Namespace
+
+from plantar_dash.cli.options import add_study
+from plantar_dash.cli.reply import Reply
+from plantar_dash.workflows.opening import open_study
+
+PURPOSE = "stop using a participant and erase them; without --yes, only list what would go"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("participant", metavar="ID")
+    add_study(parser)
+    parser.add_argument("--yes", action="store_true", help="erase; this cannot be undone")
+
+
+def run(arguments: Namespace) -> Reply:
+    from plantar_dash.workflows import erasure
+    from plantar_dash.workflows.roster import member_called
+
+    study = open_study(arguments.study)
+    member = member_called(study, arguments.participant)
+    plan = erasure.plan(study, member.key)
+    if arguments.yes:
+        erasure.stop_using_and_erase(study, member.key)
+        heading = f"Erased {member.person.id}. This deleted:"
+        closing = erasure.OUT_OF_REACH
+    else:
+        heading = f"Erasing {member.person.id} would delete:"
+        closing = "Nothing was changed. Add --yes to erase, which cannot be undone."
+    data = {
+        "participant": member.person.id,
+        "erased": arguments.yes,
+        "former_names": sorted(plan.who.former_names),
+        "recordings": len(plan.entries),
+        "files": len(plan.files.own),
+        "shared_files": len(plan.files.shared),
+        "waiting_files": len(plan.own_waiting),
+        "shared_waiting_files": len(plan.shared_waiting),
+        "results": len(plan.results),
+        "references": [stored.name for stored in plan.results if stored.name],
+    }
+    return Reply(data, "\n".join([heading, *(f"- {line}" for line in plan.lines), closing]))

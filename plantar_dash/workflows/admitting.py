@@ -1,0 +1,71 @@
+"""Whether a new recording repeats a stored one, takes its place, or stands beside it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from plantar_dash.model.errors import NeedsInput, Question
+from plantar_dash.model.recording import Entry
+from plantar_dash.study import audit, recordings, replacements, results
+from plantar_dash.study.store import Study
+
+SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
+SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
+
+
+def sources_of(entries: Iterable[Entry]) -> tuple[str, ...]:
+    """The people and stored recordings that a message about these entries names."""
+    names = set()
+    for entry in entries:
+        names.add(entry.label.key)
+        if entry.id:
+            names.add(results.recording_source(entry.id))
+    return tuple(sorted(names))
+
+
+class Conflict(NeedsInput):
+    """The message names `entries`."""
+
+    def __init__(self, message: str, question: Question, entries: list[Entry]) -> None:
+        super().__init__(message, question)
+        self.entries = entries
+
+
+def _replace(study: Study, rival: Entry, new: Entry) -> None:
+    names = {rival.label.participant, (rival.imported_as or rival.label).participant}
+    replacements.add(study, rival.id, new.label.key, names)
+    recordings.remove(study, rival.id)
+    words = f"Replaced recording {rival.id} with a new file's, and deleted it"
+    audit.record(study, "import", words, {rival.label.key, new.label.key})
+
+
+def _settle(
+    study: Study, question: Question, message: str, new: Entry, rivals: list[Entry], answers: Mapping[str, str]
+) -> str:
+    answer = answers.get(question.key, "")
+    if answer not in question.options:
+        raise Conflict(message, question, [new, *rivals])
+    if answer == "replace":
+        for rival in rivals:
+            _replace(study, rival, new)
+    return answer
+
+
+def admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
+    """The entry to store, or the stored one (it has an id) that this repeats."""
+    twins = recordings.with_digest(study, new.digest)
+    for twin in twins:
+        if new.label.key in (twin.label.key, (twin.imported_as or twin.label).key) or new.label.identity == "guessed":
+            return twin
+    # Staff cannot know whose walk a public database has filed twice. Both are kept, and the overview says so.
+    if any({twin.label.identity, new.label.identity} != {"published"} for twin in twins):
+        message = f"{new.title} has the same samples as {twins[0].title} in {twins[0].file}. Say whose they are."
+        _settle(study, SAME_SAMPLES, message, new, twins, answers)
+
+    own = recordings.of_participant(study, new.label.participant)
+    if rivals := [entry for entry in own if entry.label.slot == new.label.slot and entry.set == new.set]:
+        message = f"{new.title} is already stored from {rivals[0].file}, with other samples. Say which to keep."
+        if _settle(study, SAME_FOOT, message, new, rivals, answers) == "keep-both":
+            labels = (replace(new.label, trial=f"{new.label.trial} {n}".strip()) for n in range(2, len(own) + 3))
+            taken = {entry.label.slot for entry in own}
+            return replace(new, label=next(label for label in labels if label.slot not in taken))
+    return new
