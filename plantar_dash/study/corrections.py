@@ -31,7 +31,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Correction:
-    """`words` begin with `subject`, the ID under which it was made. It has `lapsed` once its recordings are replaced."""
+    """`words` begin with `subject`, the ID under which it was made. It is `lapsed` once its recordings are gone."""
 
     at: str
     words: str

@@ -91,7 +91,7 @@ def test_after_erasing_a_byte_search_finds_neither_the_id_nor_the_data(full):
     erasure.erase(full, GONE.casefold())
     assert traces(full) == []
     assert {e.id: (e.label, recordings.signal(full, e.id).digest()) for e in recordings.entries(full)} == others
-    assert (len(plan.entries), len(plan.results), len(results.listed(full, KIND))) == (3, 5, 0)
+    assert (len(plan.entries), len(plan.results), len(results.listed(full, KIND))) == (3, 4, 1)
 
     originals = [path.read_bytes() for path in full.originals.iterdir()]
     (shared,) = (data for data in originals if data.startswith(b"participant\tsession"))

@@ -22,7 +22,7 @@ class Identity:
     """`names` are their IDs, since a sheet may have 7 for a recording's 007.
 
     `former_names` are what their recordings were filed under before, where that is nobody else's.
-    `owners` has the key of the owner of every recording in the study, replaced ones too, and `other_ids` everybody else.
+    `owners` has the owner's key for every recording, replaced ones too. `other_ids` has everybody else's ID by key.
     """
 
     key: str
