@@ -72,7 +72,7 @@ def test_values_that_could_identify_are_held_back_under_any_heading(values, peop
         ("Peak (kPa)", "1240|385|612"),
         ("Steps per day", "5400|12000|2010"),
         ("Contact area", "120.5|98.1|143"),
-        ("T-score", "-2.5|−1.0|+0.3"),
+        ("T-score", "-2.5|-1.0|+0.3"),
         ("Number of ulcers", "0|2|1"),
         ("Diabetes duration", "12 years|3 years|6 months"),
         ("Neuropathy", "yes|No|ja"),
