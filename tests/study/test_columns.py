@@ -136,7 +136,7 @@ def test_hiding_an_older_study_s_columns_leaves_its_results_up_to_date(study, ad
         columns.admit(study, heading)
     sheet = "file,participant,Carer,remark\ntake1.csv,P1,Zorbel,Zorbel came\ntake2.csv,P1,Zorbel,alone\n"
     add(FILES | {"trials.csv": sheet})
-    request = sway.SwayRequest(method=sway.SwayMethod(slots_s=(5,), ks=(2,), centroids=("pam",)))
+    request = sway.SwayRequest(method=sway.SwayMethod(slots_s=(1.0,), ks=(2,), centroids=("pam",)))
     stored = results.get(study, sway.KIND, sway.cluster_sway(study, request))
     assert "Zorbel came" in to_json(sway.load_sway(study, stored.id))
     study.write("DROP TABLE sheet_columns")

@@ -61,14 +61,9 @@ def test_marked_values_appear_in_no_page_download_log_or_history(servers, visit,
     person = members[0].handle
 
     seen = {}
-
-    def look_at(address):
-        page.evaluate("to => dash_clientside.set_props('url', {href: to})", address)
-
-    for path in ("/participants", "/participants/person", "/participants/person/details", "/profiles", "/audit"):
-        assert path in PAGES
-        with page.expect_response(lambda response: "_dash-update" in response.url and "page-head" in response.text()):
-            look_at(f"{path}?person={person}")
+    for path in PAGES:
+        with page.expect_response(lambda response: "_dash-update" in response.url and "page.children" in response.request.post_data):
+            page.evaluate("to => dash_clientside.set_props('url', {href: to})", f"{path}?person={person}")
         if path.endswith("details"):
             expect(page.get_by_text("HbA1c: 6,1; UPDRS: 20")).to_be_visible()
     seen["pages"] = "".join(response.text() for response in responses if response.status == 200)
@@ -80,7 +75,7 @@ def test_marked_values_appear_in_no_page_download_log_or_history(servers, visit,
     history = page.context.new_cdp_session(page).send("Page.getNavigationHistory")["entries"]
     seen["history"] = unquote(str([(entry["url"], entry["title"]) for entry in history]))
     seen["log"] = log.read_text()
-    # What is not in the catalogue can reach no other page either.
+    # What is not in the catalogue cannot reach the page of an analysis that was not run here either.
     seen["catalogue"] = "\n".join(demo.db.iterdump())
 
     assert {where: MARKED.findall(text) for where, text in seen.items()} == {where: [] for where in seen}
