@@ -47,7 +47,7 @@ def _words(text: str) -> list[str]:
 def heading_identifies(heading: str) -> bool:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
     words = {word.rstrip("0123456789") for word in (*_words(heading), *_words(spaced))}
-    stem = vocabulary.IDENTIFYING_STEMS.search("".join(_words(heading)))
+    stem = vocabulary.IDENTIFYING_STEMS.search(" ".join(_words(heading)))
     return bool(stem or words & vocabulary.IDENTIFYING_WORDS)
 
 
@@ -85,8 +85,8 @@ def _is_measurement(text: str, *, named: bool) -> bool:
 
 def _is_common_answer(text: str) -> bool:
     words = _words(text)
-    # Several single letters are initials, and several single digits a date.
-    if sum(len(word) == 1 for word in words) > 1 and all(len(word) == 1 for word in words):
+    # Single letters in a row are initials, and single digits a date.
+    if len(words) > 1 and all(len(word) == 1 for word in words):
         return False
     return all(word in vocabulary.COMMON_WORDS or _GRADE.fullmatch(word) for word in words)
 

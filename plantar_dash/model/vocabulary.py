@@ -7,27 +7,27 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch. A stem may stand anywhere in a heading.
+# English, German, French, Spanish, Italian, Portuguese and Dutch. A stem may stand anywhere in a word.
 IDENTIFYING_STEMS = re.compile(
-    r"name|nombre(?!de|d[aeiouh])|apellido|prenom|cognome|sobrenome|naam|initialen|initiales|iniciales|iniziali"
+    r"name|nombre(?! d)|apellido|prenom|cognome|sobrenome|naam|initialen|initiales|iniciales|iniziali"
     r"|birth|geburt|geboren|jahrgang|naissance|nacimiento|nascita|nascimento|geboorte"
     r"|ad+res|anschrift|street|strasse|straat|direccion|domicil|indirizzo|endereco|wohnort|woonplaats|residen"
-    r"|postcode|postal|postleitzahl|zipcode|hausn"
-    r"|phone|telef|celular|cellulare|email|courriel|correo|contact(?!area|time)|kontakt(?!flache|zeit)"
-    r"|insur|versicher|passport|fiscale|securitesociale|socialsecurity|identif|nummer|dossier"
-    r"|(record|hospital|patient|case|chart|file|room|bed|house)(no|num|id)"
+    r"|(post|zip|area) ?code|postal|postleitzahl|hausn"
+    r"|phone|telef|celular|cellulare|email|courriel|correo|contact(?! ?(area|time))|kontakt(?!flache|zeit)"
+    r"|insur|versicher|passport|fiscale|securite sociale|social security|identif|nummer|dossier"
+    r"|(record|hospital|patient|case|chart|file|room|bed|house) ?(no|num|id|number)\b"
 )
 IDENTIFYING_WORDS = _words(
     """nom nome initials dob yob born geb gebdat ddn nacido nato nata
     town city village county ort stadt ville commune ciudad localidad municipio citta comune cidade rue calle rua
-    zip plz cp cap cep lat latitude lon lng longitude gps tel fax mobile mobil movil handy portable mail
+    zip plz cp cap cep latitude lon lng longitude gps tel fax mobile mobil movil handy portable mail
     id nr mrn nhs ssn chi nhi bsn dni nie nif nir nss nhc ipp cpf ahv svnr kvnr akte
     kin spouse carer gp doctor physician arzt hausarzt medecin medico employer occupation beruf profession"""
 )
 
 # A heading with one of these says that large whole numbers are amounts, and not numbers given to people.
 MEASURE_WORDS = _words(
-    """pressure ppp pti force load area peak steps count score total dose distance energy intake volume
+    """pressure ppp pti force load peak steps count score total dose distance energy intake volume
     glucose creatinine platelets triglycerides cholesterol ferritin b12 bnp druck kraft schritte pression presion"""
 )
 UNITS = _words(

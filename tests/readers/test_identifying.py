@@ -72,6 +72,7 @@ def test_values_that_could_identify_are_held_back_under_any_heading(values, peop
         ("Peak (kPa)", "1240|385|612"),
         ("Steps per day", "5400|12000|2010"),
         ("Contact area", "120.5|98.1|143"),
+        ("Load response, lat.", "12|9|14"),
         ("T-score", "-2.5|-1.0|+0.3"),
         ("Number of ulcers", "0|2|1"),
         ("Diabetes duration", "12 years|3 years|6 months"),
@@ -95,7 +96,8 @@ def test_other_labels_arrive_only_when_several_people_share_each():
 
 
 @pytest.mark.parametrize(
-    "heading", ["Town", "Wohnort", "Ville", "Apellido", "Città", "Patient's name", "YOB", "Pat.-Nr.", "HospitalNo"]
+    "heading",
+    ["Town", "Wohnort", "Ville", "Apellido", "Città", "Patient's name", "YOB", "Pat.-Nr.", "HospitalNo", "Area code"],
 )
 def test_a_heading_is_a_further_reason(heading):
     assert not is_taken(heading, ["North", "South"] * 3)

@@ -62,7 +62,9 @@ def test_marked_values_appear_in_no_page_download_log_or_history(servers, visit,
 
     seen = {}
     for path in PAGES:
-        with page.expect_response(lambda response: "_dash-update" in response.url and "page.children" in response.request.post_data):
+        with page.expect_response(
+            lambda response: "_dash-update" in response.url and "page.children" in response.request.post_data
+        ):
             page.evaluate("to => dash_clientside.set_props('url', {href: to})", f"{path}?person={person}")
         if path.endswith("details"):
             expect(page.get_by_text("HbA1c: 6,1; UPDRS: 20")).to_be_visible()

@@ -5,6 +5,7 @@ from typing import Any
 from dash import ALL, Dash, Input, html
 
 from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.study.columns import rulings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 from plantar_dash.web.components import ui
@@ -33,15 +34,22 @@ def _shown_row(status: ColumnStatus) -> list[Any]:
     return [status.heading, f"{how}, for {count(status.people, 'person')}", button]
 
 
+def reminder(study: Study) -> str | None:
+    """For the top of the page, since the card lies below a long list."""
+    held = sum(ruling.state != "admitted" for ruling in rulings(study).values())
+    if held and roles.has("staff"):
+        return f"Held back: {count(held, 'column')} of the sheets, listed at the foot of this page."
+    return None
+
+
 def card(study: Study) -> html.Section | None:
     """For staff only, and with headings only: the values of a column that is held back are never sent."""
     if not roles.has("staff"):
         return None
-    statuses = columns.statuses(study).values()
+    if not (statuses := columns.statuses(study).values()):
+        return None
     held = [status for status in statuses if status.is_held_back]
     shown = [status for status in statuses if status.people or not status.is_held_back]
-    if not statuses:
-        return None
     parts: list[Any] = [
         ui.caption(
             "A column that could identify somebody is held back from every page and download. "

@@ -97,6 +97,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         ui.finding(
             f"What are the columns of {held.files[0].file}{others}?",
             "You say this once. Later tables with the same columns are read the same way.",
+            "Values that could identify somebody are shown only by their shape, with # for a digit and x for a letter.",
         ),
         _about(held),
         html.Div(

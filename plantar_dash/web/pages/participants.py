@@ -70,7 +70,11 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
     recorded = [member for member in members if member.recordings]
     return tabs.page(
         PATH,
-        ui.finding(f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.", source),
+        ui.finding(
+            f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.",
+            source,
+            columns.reminder(study),
+        ),
         ui.card(
             None,
             ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),
