@@ -50,12 +50,12 @@ def headline(result: Thermal, least_people: int = 1) -> str:
     return f"The sole's median temperature averages {listing(parts)}."
 
 
-def asymmetry_words(result: Thermal) -> str:
+def asymmetry_words(result: Thermal, least_people: int = 1) -> str:
     parts = [
         f"{sum(bool(pair.flagged) for pair in own)} of {len(own)}"
         + f" ({_whom(result, group)})" * (len(result.groups) > 1)
         for group in result.groups
-        if (own := [pair for pair in result.pairs if result.group_of(pair.key) == group])
+        if len(own := [pair for pair in result.pairs if result.group_of(pair.key) == group]) >= least_people
     ]
     if not parts:
         return ""
@@ -222,7 +222,7 @@ def _feet_table(result: Thermal) -> Table:
 
 
 def document(result: Thermal, _options: Mapping[str, str]) -> Document:
-    lead = [f"{headline(result, LEAST_PEOPLE)} {asymmetry_words(result)}"]
+    lead = [f"{headline(result, LEAST_PEOPLE)} {asymmetry_words(result, LEAST_PEOPLE)}"]
     sections = cohort_sections(result, LEAST_PEOPLE)
     if isinstance(model := result.model, str):
         sections.append(Section("Classification", [model]))

@@ -20,7 +20,7 @@ from plantar_dash.report.workbook import workbook
 from plantar_dash.study import audit, participants, results
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
-from plantar_dash.workflows import exporting, uploads
+from plantar_dash.workflows import cohort, exporting, uploads
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.workflows.profiles import load_profiles
 from plantar_dash.workflows.progress import words_for
@@ -184,7 +184,9 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         if number not in range(len(sets)) or below not in RELEASE_THRESHOLDS:
             abort(404)
         to_table = comparisons.release_table if name == "means" else comparisons.release_tests_table
-        return exported(f"release-{name}.csv", to_table(pressure_release(study, sets[number][0], below)).to_csv())
+        kind = sets[number][0]
+        content = to_table(pressure_release(study, kind, below)).to_csv()
+        return exported(f"release-{name}.csv", content, cohort.select(study, cohort.Selection(kind)).people)
 
     @server.errorhandler(Exception)
     def explain(error: Exception) -> Response:

@@ -59,7 +59,7 @@ def test_a_groups_temperatures_need_five_people(demo, kind, size):
     report = exports.companion(kind).document(with_a_group_of(loaded(demo, kind), size), {})
     rows = [row for one in report.sections if one.table for row in one.table.rows if "rare" in str(row[0]).lower()]
     has_figures = any(re.search(r"\d\.\d", str(row)) for row in rows)
-    assert has_figures == ("rare" in report.sections[0].lead[0].split(". ")[0].lower()) == (size == 5)
+    assert has_figures == ("rare" in report.sections[0].lead[0].lower()) == (size == 5)
 
 
 @pytest.mark.parametrize("kind", ["thermal", "warming"])

@@ -284,4 +284,6 @@ class Clinic(RuleBasedStateMachine):
 
 
 TestClinic = Clinic.TestCase
-TestClinic.settings = settings(max_examples=25, stateful_step_count=30, phases=[Phase.generate])  # Shrinking takes minutes.
+TestClinic.settings = settings(
+    max_examples=25, stateful_step_count=30, phases=[Phase.generate]
+)  # Shrinking takes minutes.
