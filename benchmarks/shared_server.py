@@ -159,7 +159,7 @@ def work_as(tab: Tab, user: int, until_s: float) -> Counter:
             if set(re.findall(r"U\d+x\d+_1_L.csv", json.dumps(tab.page("/upload")))) != {name}:
                 raise Fault("crossed result", "upload")
             tally["uploads"] += 1
-            ended = tab.follow("profiles", tab.cluster(k=str(k), seed=seed))
+            ended = tab.follow("profiles", tab.cluster(k=str(k), seed=str(seed)))
             for shown in (tab.call({"job": "ended", "kind": "profiles"}, ended), tab.page("/clustering")):
                 if f"k = {k} · seed {seed}" not in json.dumps(shown, ensure_ascii=False):
                     raise Fault("crossed result", "analysis")
@@ -220,7 +220,7 @@ def many_jobs(scratch: Path, port: int, total: int) -> bool:
             if done % 2:
                 tab.follow("import", tab.upload({"N_1_L.csv": recording(300)}), 0.03)
             else:
-                tab.follow("profiles", tab.cluster(k="2", seed=100 + done), 0.03)
+                tab.follow("profiles", tab.cluster(k="2", seed=str(100 + done)), 0.03)
             if done in {total * fifth // 5 for fifth in range(6)}:
                 marks.append(footprint(process, folder))
                 print(f"After {done} jobs: {marks[-1]}")
