@@ -11,6 +11,7 @@ from plantar_dash.model.recording import Rows
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import aliases, find_header
 from plantar_dash.readers.numbers import digits_and_unit
+from plantar_dash.readers.sheet import FURTHER_IDS
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Grid, tidy
 
@@ -22,7 +23,7 @@ _ID_ROLES = aliases({"id": PARTICIPANT_NAMES})
 
 def _id_column(grid: Grid) -> tuple[int, int] | None:
     """The index of the column that is headed as the ID, and the line of that heading."""
-    header = find_header(grid, _ID_ROLES.get)
+    header = find_header(grid, _ID_ROLES.get) or find_header(grid, FURTHER_IDS.get)
     return (header.roles.index("id"), header.row + 1) if header else None
 
 

@@ -37,7 +37,7 @@ _ROLES = aliases(
     }
 )
 # These give the ID only where no other column does: beside one, they are often the hospital's number.
-_FURTHER_IDS = aliases({"id": "probandenid probandennr probandennummer teilnehmerid studienid patientenid identifiant"})
+FURTHER_IDS = aliases({"id": "probandenid probandennr probandennummer teilnehmerid studienid patientenid identifiant"})
 _SEXES = aliases(
     {
         "f": "f w female woman weiblich",
@@ -102,7 +102,7 @@ def _is_somebody_s_row(header: Header) -> bool:
 
 
 def _header_with_ids(grid: Grid) -> Header | None:
-    for roles in (_ROLES, _ROLES | _FURTHER_IDS):
+    for roles in (_ROLES, _ROLES | FURTHER_IDS):
         header = find_header(grid, roles.get)
         if header and "id" in header.roles and not _is_somebody_s_row(header):
             return header

@@ -83,6 +83,13 @@ def test_admitting_brings_no_erased_person_back_and_keeps_the_sheets_order(study
     assert files_with(study, "Zorbelton") == set()
 
 
+def test_erasing_finds_a_row_under_a_german_id_heading_in_a_waiting_sheet(study, add):
+    add({"7_1_L.csv": recording(), "sheet.csv": "Probanden-ID;Geschlecht;Wohnort\n7;1;Zorbelton\n8;2;Wexmoor\n"})
+    correcting.correct_participant(study, "7", {"withdrawn": True})
+    erasure.erase(study, "7")
+    assert (files_with(study, "Zorbelton"), files_with(study, "Wexmoor")) == (set(), {"originals"})
+
+
 def test_a_forgotten_answer_does_not_stop_an_admission_and_a_lost_sheet_is_named(study, add):
     add({"coded.csv": "participant,sex,Clinic\nP1,2,Zorbelton\n"}, {"sex-codes-12": "1-is-female"})
     outcomes.forget_answer(study, "sex-codes-12")
