@@ -58,7 +58,7 @@ def make_study(folder, password=None):
         correcting.correct_participant(study, GONE.casefold(), {"withdrawn": True})
         if password:
             accounts.add(study, "admin", "admin", password)
-        jobs.delete_all(study)
+        study.write("DELETE FROM jobs")
     return folder
 
 
