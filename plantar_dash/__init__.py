@@ -1,3 +1,3 @@
 """Plantar Dash: foot profiles from plantar pressure recordings."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -3,7 +3,7 @@ import pytest
 
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.errors import Refused
-from plantar_dash.study import corrections, participants, recordings, results
+from plantar_dash.study import audit, corrections, participants, recordings, results
 from plantar_dash.workflows import correcting
 from plantar_dash.workflows.cohort import current_fingerprint
 from plantar_dash.workflows.preprocessing import prepare
@@ -126,3 +126,30 @@ def test_a_withdrawal_on_the_sheet_holds_for_recordings_that_spell_the_id_otherw
     correcting.correct_participant(study, "p4", {"withdrawn": True})
     add({"P04_1_L_redo.csv": recording()})
     assert participants.withdrawn_keys(study) == ["p04", "p4"]
+
+
+def test_a_replaced_recording_s_corrections_end_and_its_partner_s_can_be_undone(study, add):
+    add({"P1_1_L.csv": recording(1), "P1_1_R.csv": recording(2)})
+    correcting.swap_sides(study, 1)
+    correcting.correct_recording(study, 1, {"excluded": "slipped"})
+    add({"P1_1_R.txt": recording(3)}, {"same-foot": "replace"})
+    correcting.correct_recording(study, 3, {"session": "2"})
+    _, excluded, swapped = corrections.log(study)
+    assert (excluded.in_force, swapped.in_force) == (False, True)
+    correcting.undo(study, swapped.id)
+    assert recordings.entry(study, 2).label.side == "right"
+
+
+def test_the_audit_trail_tells_stopping_from_resuming_and_replacing_from_importing(study, add):
+    add({"P1_1_L.csv": recording(1)})
+    add({"P1_1_L.txt": recording(2)}, {"same-foot": "replace"})
+    for withdrawn in (True, False):
+        correcting.correct_participant(study, "p1", {"withdrawn": withdrawn})
+    correcting.undo(study, 2)
+    assert [line.words for line in audit.lines(study)][:5] == [
+        "Stopped using a participant",
+        "Resumed using a participant",
+        "Stopped using a participant",
+        "1 file: 1 imported",
+        "Replaced recording 1 with a new file's, and deleted it",
+    ]

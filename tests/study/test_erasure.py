@@ -1,4 +1,6 @@
 import gzip
+import io
+import json
 import re
 
 import numpy as np
@@ -6,9 +8,20 @@ import pytest
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import read_file
-from plantar_dash.study import audit, backups, notes, outcomes, participants, recordings, references, results
+from plantar_dash.study import (
+    audit,
+    backups,
+    corrections,
+    jobs,
+    notes,
+    outcomes,
+    participants,
+    recordings,
+    references,
+    results,
+)
 from plantar_dash.study import erasure as purging
-from plantar_dash.workflows import correcting, erasure
+from plantar_dash.workflows import correcting, erasure, uploads
 from plantar_dash.workflows.cohort import Selection, select
 from plantar_dash.workflows.columns import admit
 from plantar_dash.workflows.comparisons import compare_groups, compare_methods
@@ -18,6 +31,9 @@ from plantar_dash.workflows.profiles import KIND, ProfileRequest
 from tests.builders import HEADER, recording, rows_of, text_of, values
 from tests.readers.standing import cop_table, marker_table
 from tests.readers.test_plain import workbook
+from tests.readers.test_vendors import HOMEMADE
+from tests.study.test_erasure_histories import bytes_in
+from tests.study.test_formats import unpacked
 from tests.study.test_importing import archive
 from tests.study.test_profiles import run
 
@@ -61,7 +77,7 @@ def full(study, add):
 
 def traces(study):
     """Which of the person's marks a byte search of the study's folder finds."""
-    data = b"".join(path.name.encode() + path.read_bytes() for path in study.folder.rglob("*") if path.is_file())
+    data = bytes_in(study.folder)
     needles = [
         GONE.encode(),
         GONE.casefold().encode(),
@@ -255,3 +271,108 @@ def test_parts_stay_with_their_own_thermogram_when_a_misfiled_one_had_the_same_n
     assert [len(whole.attached) for whole in recordings.entries(study, ["thermogram"])] == [4, 4]
     erased(study, "CG001")
     assert [(e.id, e.attached) for e in recordings.entries(study, None)] == [(e.id, e.attached) for e in theirs]
+
+
+def waiting(study):
+    return {held.file: held for group in waiting_files(study) for held in group}
+
+
+@pytest.mark.parametrize(("gone", "row"), [("P20", "P20"), ("12", "12"), ("007", "7")])
+def test_a_waiting_sheet_loses_only_their_row(study, add, gone, row):
+    add({f"{gone}_1_L.csv": recording(1)})
+    add({"coded.csv": f'participant,sex,age,amputation\nP21,1,12,"none,\nso far"\n{row},2,71,rare detail\nP40,2,64,\n'})
+    erased(study, gone)
+    assert traces(study) == []
+    answer_question(study, waiting(study)["coded.csv"].id, "1-is-male")
+    people = participants.everyone(study).values()
+    assert [(person.id, person.sex, person.age_years) for person in people] == [("P21", "m", 12), ("P40", "f", 64)]
+
+
+def test_a_table_that_waits_for_its_mapping_loses_only_their_rows(study, add):
+    rows = [[who, n / 10, *foot[n, :2]] for who, foot in ((GONE, OWN[0]), ("P1", values(5))) for n in range(30)]
+    add({f"{GONE}_1_L.csv": recording(1), "own.csv": text_of([["Nr", "t", "back", "front"], *rows])})
+    erased(study)
+    assert traces(study) == []
+    sensors = [sensor | {"column": sensor["column"] + 1} for sensor in HOMEMADE["sensors"]]
+    mapping = HOMEMADE | {"columns": {"participant": 1, "time": 2}, "sensors": sensors, "time_unit": "s"}
+    answer_question(study, waiting(study)["own.csv"].id, json.dumps(mapping))
+    (entry,) = recordings.of_participant(study, "P1")
+    assert recordings.signal(study, entry.id).values == pytest.approx(values(5)[:, :2])
+
+
+def test_a_file_that_waited_only_because_of_them_can_still_be_imported(study, add):
+    add({f"{GONE}_2_L.csv": recording(1), "shared.csv": SHARED})
+    erased(study)
+    assert traces(study) == []
+    answer_question(study, waiting(study)["shared.csv"].id, "import")
+    assert [entry.title for entry in recordings.entries(study)] == ["P1, session 2, left foot"]
+
+
+def test_a_sheet_that_would_be_held_does_not_bring_them_back(study, add):
+    add({"007_1_L.csv": recording(1)})
+    erased(study, "007")
+    (outcome,) = add({"coded.csv": "participant,sex,amputation\n7,1,rare detail\n8,2,\n"})
+    assert "was erased" in outcome.reason
+    assert traces(study) == []
+
+
+def test_an_id_that_is_also_a_heading_or_a_sample_spoils_no_table(study, add):
+    feet = {"D1": values(1), "1001": values(2), "P1": np.vstack([[1001] * 8, values(3)])}
+    rows = [[who, "L", *row] for who, foot in feet.items() for row in rows_of(foot)[1:]]
+    add({"all.csv": text_of([["participant", "side", *HEADER], *rows])})
+    erased(study, "D1")
+    erased(study, "1001")
+    (original,) = study.originals.iterdir()
+    (foot,) = read_file("", original.read_bytes())[1].recordings
+    assert foot.signal.values == pytest.approx(feet["P1"])
+
+
+def test_a_vendor_s_file_that_was_misfiled_under_them_stays_its_owner_s(study, add, real_data):
+    data = (real_data / "insole" / "pedar" / "pedar_example.asc").read_bytes()
+    add({f"{GONE}_1.asc": data, f"{GONE}_2_L.csv": recording(1)})
+    for entry_id in (1, 2):
+        correcting.correct_recording(study, entry_id, {"participant": "P1"})
+    erased(study)
+    assert [path.read_bytes() for path in study.originals.iterdir()] == [data]
+    assert traces(study) == []
+
+
+def test_other_people_s_unimported_uploads_stay(study, add):
+    add({f"{GONE}_1_L.csv": recording(1)})
+    files = {f"{GONE}_2_L.csv": text_of(rows_of(OWN[0])), "P1_1_L.csv": recording(2)}
+    for number, (name, text) in enumerate(files.items()):
+        uploads.receive(study, "a" * 32, number, name, io.BytesIO(text.encode()))
+    job_id = jobs.add(study, "import", uploads.ImportRequest("a" * 32))
+    jobs.update(study, job_id, state="failed", message=f"{GONE} went wrong")
+    erased(study)
+    assert traces(study) == []
+    assert jobs.get(study, job_id).state == "failed"
+    uploads.run_import(study, uploads.ImportRequest("a" * 32), lambda *_: None)
+    assert sorted(outcome.status for outcome in outcomes.latest_batch(study)) == ["imported", "refused"]
+
+
+def test_a_name_goes_whose_recording_was_replaced_by_one_under_their_id(study, add):
+    add({"Quixote.csv": recording(1)})
+    add({f"{GONE}_1_L.csv": recording(1)}, {"same-samples": "replace"})
+    erased(study)
+    assert b"quixote" not in bytes_in(study.folder).lower()
+
+
+def test_the_command_lists_first_and_erases_with_yes(study, add, command):
+    add({f"{GONE}_1_L.csv": text_of(rows_of(OWN[0])), "sheet.csv": SHEET})
+    status, listed = command("erase", GONE.lower(), "--study", study.folder)
+    assert (status, listed["erased"], listed["recordings"], listed["shared_files"]) == (0, False, 1, 1)
+    assert not participants.everyone(study)[GONE.casefold()].withdrawn
+    assert command("erase", GONE, "--study", study.folder, "--yes")[1]["erased"]
+    assert traces(study) == []
+    assert command("erase", GONE, "--study", study.folder, "--yes")[0] == 1
+
+
+def test_erasing_in_a_study_of_format_2(tmp_path):
+    study = open_study(unpacked(2, tmp_path))
+    for key in ("P02", "P05", "V02"):
+        erased(study, key)
+    assert not re.findall(rb"(?i)\b(p02|p05|v02|unlabelled)[_,\t\"]", bytes_in(study.folder))
+    assert [one.reason for one in corrections.log(study)] == ["weighed again", "checked against erased"]
+    assert list(waiting(study)) == ["P01_1_L.txt", "coded.csv"]
+    assert len(recordings.of_participant(study, "P06")) == 6

@@ -31,7 +31,7 @@ FORMER_NAMES = {
     "1": "Quixote",
     "12": "Dulcinea",
     "P01": "Sancho",
-    "P01A": "Sanchoa",
+    "P01A": "Panza",
     "S01": "Rocinante",
     "S01-02": "Dapple",
 }
@@ -59,6 +59,8 @@ class Clinic(RuleBasedStateMachine):
         self.serial = count(1000)
         self.present = list(IDS)
         self.owners = {}
+        self.used_by = {}
+        self.replaced = set()  # Marks of samples that staff chose to give up.
         self.marks = defaultdict(list)  # Per person, byte strings that only their data has.
         self.sample_marks = {}  # The same per recording's first value, since recordings change hands.
         self.add("people.csv", text_of([["participant", "group"], *([one, "ab"[n % 2]] for n, one in enumerate(IDS))]))
@@ -87,6 +89,9 @@ class Clinic(RuleBasedStateMachine):
         self.marks[person].append(str(first))
         self.sample_marks[np.float32(first)] = str(first)
         return foot
+
+    def mark_of(self, entry):
+        return self.sample_marks[recordings.signal(self.study, entry.id).values[0, 0]]
 
     def entry(self, number):
         entries = sorted(recordings.entries(self.study), key=lambda entry: entry.id)
@@ -149,7 +154,10 @@ class Clinic(RuleBasedStateMachine):
         ]
         if groups:
             held = groups[which % len(groups)][0]
+            before = {entry.id: self.mark_of(entry) for entry in recordings.entries(self.study)}
             answer_question(self.study, held.id, answer if answer in held.question.options else "skip")
+            stored = {entry.id for entry in recordings.entries(self.study)}
+            self.replaced |= {mark for entry_id, mark in before.items() if entry_id not in stored}
 
     @rule(which=index, other=index)
     def exclude(self, which, other):
@@ -165,7 +173,7 @@ class Clinic(RuleBasedStateMachine):
         if entry.imported_as and entry.imported_as.participant in FORMER_NAMES.values():
             return
         correcting.correct_recording(self.study, entry.id, {"participant": person, "session": f"s{next(self.serial)}"})
-        mark = self.sample_marks[recordings.signal(self.study, entry.id).values[0, 0]]
+        mark = self.mark_of(entry)
         self.marks[entry.label.participant].remove(mark)
         self.marks[person].append(mark)
 
@@ -187,16 +195,17 @@ class Clinic(RuleBasedStateMachine):
         with suppress(Refused):  # Too few feet may be left.
             result = find_profiles(self.study, ProfileRequest(Selection(groups=(group,))))
             references.save(self.study, result, f"group {group}")
+            people = participants.everyone(self.study)
+            used = [entry for entry in recordings.entries(self.study) if people[entry.label.key].group == group]
+            self.used_by[result] = used
 
     def results_without(self, gone):
         own_ids = {entry_id for entry_id, owner in self.owners.items() if owner == gone}
-        found = set()
-        for stored in results.listed(self.study, KIND):
-            result = load_profiles(self.study, stored.id)
-            used = [foot.entry for foot in (*result.feet, *result.left_out)]
-            if not any(entry.id in own_ids or entry.label.participant == gone for entry in used):
-                found.add(stored.id)
-        return found
+        return {
+            result
+            for result, used in self.used_by.items()
+            if not any(entry.id in own_ids or entry.label.participant == gone for entry in used)
+        }
 
     @invariant()
     def note_owners(self):
@@ -249,8 +258,9 @@ class Clinic(RuleBasedStateMachine):
         del after["audit"][0]  # The erasure's own line.
         assert after == before
         everything, originals = bytes_in(study.folder), bytes_in(study.originals)
-        assert [mark for mark in self.marks[gone] if mark.encode() in everything] == []
-        others = [mark.encode() for person in self.present for mark in self.marks[person]]
+        found = [everything.find(mark.encode()) for mark in self.marks[gone]]
+        assert not [everything[max(at - 200, 0) : at + 100] for at in found if at >= 0]
+        others = [mark.encode() for person in self.present for mark in set(self.marks[person]) - self.replaced]
         assert [mark for mark in others if mark in originals_before and mark not in originals] == []
         self.assert_unnamed(gone, originals)
         assert check(study, lambda *_: None).problems == []
@@ -284,6 +294,5 @@ class Clinic(RuleBasedStateMachine):
 
 
 TestClinic = Clinic.TestCase
-TestClinic.settings = settings(
-    max_examples=25, stateful_step_count=30, phases=[Phase.generate]
-)  # Shrinking takes minutes.
+# Shrinking a failure would take minutes.
+TestClinic.settings = settings(max_examples=25, stateful_step_count=30, phases=[Phase.generate])
