@@ -24,9 +24,15 @@ _LARGEST_SCORE = 300
 _LARGEST_BARE_WHOLE_NUMBER = 999
 _LARGEST_BARE_DECIMAL = 9999  # Spreadsheets write a date with a time as five digits and a fraction.
 _LARGEST_AMOUNT = 99_999
-_YEARS = range(1900, 2100)
+_FIRST_YEAR = 1900
+_LAST_YEAR = 2099
 
-_QUANTITY = re.compile(r"[<>≤≥~]?=? ?[-+−]?(?P<number>(0|[1-9]\d*)([.,]\d+)?|[.,]\d+)(e-\d+)? ?(?P<unit>.*?)[?*]?")
+_QUANTITY = re.compile(
+    r"([<>≤≥~]=?|about|approx\.?|ca\.?)? ?[-+−]?"
+    r"(?P<number>((0|[1-9]\d*)([.,]\d+)?|[.,]\d+)(e[-+]\d\d?)?)"
+    r" ?(?P<unit>.*?)[?*]?"
+)
+_FAILED_FORMULA = re.compile(r"#(div/0|value|ref|num|name|null|wert|bezug|zahl)[!?]|-?inf(inity)?")
 _IN_TWO_UNITS = re.compile(r"(.+?) ?\((.+)\)")
 _BLOOD_PRESSURE_OR_OUT_OF_TEN = re.compile(r"([6-9]\d|[12]\d\d) ?/ ?\d{2,3}( ?mmhg)?|(\d|10) ?/ ?10")
 _MONTH_AND_YEAR = re.compile(r"(1[0-2]|[1-9])\.(19|20)\d\d")
@@ -84,6 +90,8 @@ def _is_measurement(text: str, *, named: bool) -> bool:
 
 
 def _is_common_answer(text: str) -> bool:
+    if _FAILED_FORMULA.fullmatch(text.casefold()):
+        return True
     words = _words(text)
     # Single letters in a row are initials, and single digits a date.
     if len(words) > 1 and all(len(word) == 1 for word in words):
@@ -102,7 +110,7 @@ def _numbers_identify(heading: str, people_by_text: dict[str, set[str]]) -> bool
     sizes = {text: size for text, (size, unit) in quantities.items() if not unit}
     if not sizes:
         return False
-    if all(int(size) in _YEARS for size in sizes.values()) or all(map(_MONTH_AND_YEAR.fullmatch, sizes)):
+    if all(_FIRST_YEAR <= size <= _LAST_YEAR for size in sizes.values()) or all(map(_MONTH_AND_YEAR.fullmatch, sizes)):
         return True
     if _heading_names_a_measure(heading) or not all(size.is_integer() for size in sizes.values()):
         return False
