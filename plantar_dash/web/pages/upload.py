@@ -120,7 +120,8 @@ def _questions(groups: list[list[Outcome]], title: str, *words: Any) -> html.Sec
 
 
 def _waiting(study: Study) -> list[Any]:
-    own, colleagues = [], []
+    own: list[list[Outcome]] = []
+    colleagues: list[list[Outcome]] = []
     for group in waiting_files(study):
         has_own_file = any(uploaders.are_own([held]) for held in group)
         (own if has_own_file else colleagues).append(group)
