@@ -10,7 +10,7 @@ from typing import Any
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import listing
-from plantar_dash.study import audit, results
+from plantar_dash.study import audit
 from plantar_dash.study.store import Study, private_file
 from plantar_dash.workflows.progress import Progress
 
@@ -64,7 +64,9 @@ def write_export(kind: str, result: Any, out: Path | None, **options: str) -> No
 
 
 def note_export(study: Study, result_id: int) -> None:
-    audit.record(study, "export", f"Wrote analysis {result_id} to a file", results.people_in(study, result_id))
+    from plantar_dash.workflows.exporting import people_of_analysis
+
+    audit.record(study, "export", f"Wrote analysis {result_id} to a file", people_of_analysis(study, result_id))
 
 
 def write_stored(study: Study, result_id: int, kind: str, result: Any, out: Path | None) -> None:

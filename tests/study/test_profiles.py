@@ -115,13 +115,13 @@ def test_too_few_feet_stores_nothing(study, add):
 
 def test_the_summary_counts_each_person_once_and_text_never_becomes_a_formula(study, add):
     twins = {
-        f"P{n // 2}_1_{'LR'[n % 2]}.csv": text_of(rows_of(values(n) * np.where(np.arange(8) == n // 4, 5, 1)))
-        for n in range(8)
+        f"P{n // 2}_1_{'LR'[n % 2]}.csv": text_of(rows_of(values(n) * np.where(np.arange(8) == n // 10, 5, 1)))
+        for n in range(20)
     }
-    sheet = "participant,group,sex,age,height,weight\nP0,=1+1,f,60,160,64\nP1,=1+1,m,70,200,100\n"
-    add(twins | {"sheet.csv": sheet})
-    rows = list(csv.reader(io.StringIO(tables.summary_table(run(study, method=Method(k=2))).to_csv())))
-    assert rows[1][2:] == ["'=1+1", "4", "2", "1 f, 1 m", "65 ± 7", "180 ± 28", "82 ± 25", "25 ± 0"]
+    people = "".join(f"P{n},=1+1,{'fm'[n % 2]},{60 + 5 * n},200,{80 + 10 * n}\n" for n in range(5))
+    add(twins | {"sheet.csv": "participant,group,sex,age,height,weight\n" + people})
+    rows = csv.reader(io.StringIO(tables.summary_table(run(study, method=Method(k=2))).to_csv()))
+    assert ["'=1+1", "10", "5", "3 f, 2 m", "70 ± 8", "200 ± 0", "100 ± 16", "25 ± 4"] in [row[2:] for row in rows]
 
 
 def test_features_of_old_settings_are_forgotten_and_their_results_kept(study, add, monkeypatch):

@@ -100,8 +100,9 @@ def test_the_study_report_has_exclusions_seed_and_fingerprint(demo, tmp_path, co
     assert command("report", "--study", demo.folder, "--profiles", NAME, "--out", tmp_path / "r.html")[0] == 0
     text = (tmp_path / "r.html").read_text()
     assert all(
-        part in text for part in ("insole slipped", "with seed 0", results.get(demo, KIND).fingerprint, "version 2")
+        part in text for part in ("Excluded by staff", "with seed 0", results.get(demo, KIND).fingerprint, "version 2")
     )
+    assert "insole slipped" not in text
 
 
 def test_no_cell_of_the_workbook_is_a_formula(study, add):

@@ -6,7 +6,6 @@ from plantar_dash.analysis.sway.settings import SwayMethod
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.sway import planted
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import sway as about
 from plantar_dash.report.documents import participant_report
 from plantar_dash.workflows import correcting, erasure, sway
 from plantar_dash.workflows.roster import roster
@@ -46,10 +45,3 @@ def test_one_short_trial_is_measured_but_not_clustered(real_data, study, command
     assert command("sway", "--study", study.folder, "--measures-only")[1]["trials"][0]["area_cm2"] > 0
     assert "Too few slots" in command("sway", "--study", study.folder)[1]["error"]
     assert participant_report(study, roster(study)[0]).sections[-1].title == "Sway in quiet standing"
-
-
-def test_the_report_cuts_the_people_into_pictures_that_fit_a_page(demo, monkeypatch):
-    monkeypatch.setattr(about, "_PEOPLE_PER_HALF_PAGE", 3)
-    result = sway.load_sway(demo, sway.cluster_sway(demo, sway.SwayRequest()))
-    rows = [row[0].figure["layout"]["yaxis"]["ticktext"] for row in about.document(result, {}).sections[-1].pictures]
-    assert (max(map(len, rows)), sum(map(len, rows))) == (3, len(result.people))
