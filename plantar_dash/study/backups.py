@@ -123,7 +123,7 @@ def _reads_back(stream: IO[bytes], progress: Progress) -> bool:
         for number, name in enumerate(names):
             progress(0.8 + 0.2 * number / len(names), f"Verifying file {number + 1:,} of {len(names):,}")
             with packed.open(name) as member:
-                sha256 = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+                sha256 = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
             if name.startswith("originals/") and name != f"originals/{sha256}":
                 return False
         return True

@@ -157,9 +157,12 @@ def _import_within(folder, limit_bytes):
 
 
 def fail_a_write(scratch):
-    """The smaller limit stops the catalogue from being written, and the larger only the last file."""
-    template, messages = make_study(scratch / "template"), []
-    for limit_bytes in (150_000, 1_500_000):
+    """The smaller limit stops the catalogue from growing, and the larger only the last file."""
+    template = make_study(scratch / "template")
+    with closing(open_study(template)) as study:
+        study.write("VACUUM")
+    messages = []
+    for limit_bytes in ((template / "study.sqlite").stat().st_size, 1_500_000):
         folder = shutil.copytree(template, scratch / str(limit_bytes))
         _in_child(_import_within, folder, limit_bytes)
         with closing((study := open_study(folder)).db):
