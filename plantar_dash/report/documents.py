@@ -10,7 +10,6 @@ from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.wording import count
 from plantar_dash.report import comparisons, follow_up, person, sentences, sway_trials, tables, thermal_person
 from plantar_dash.report import study as about
-from plantar_dash.report.disclosure import WITHHELD
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
 from plantar_dash.study import notes, results
@@ -77,11 +76,7 @@ def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
             "Who is in each profile",
             table=summary,
             text_columns=3,
-            notes=[
-                "Mean ± standard deviation over people. Someone whose feet differ is counted in both.",
-                WITHHELD,
-                *unusual,
-            ],
+            notes=["Mean ± SD, given for five people or more. Someone whose feet differ is counted in both.", *unusual],
         ),
         _exclusions_section(study, result),
         Section(

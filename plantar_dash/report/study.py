@@ -91,7 +91,8 @@ def cohort_section(result: Profiles) -> Section:
     rows: list[list[tables.Cell]] = [[name, feet[name], *tables.description(own)] for name, own in groups.items()]
     lead = f"{count(len(result.feet), 'foot')} of {count(len(people), 'person')}: {result.set}."
     table = tables.Table(["Group", "Feet", "People", "Sex", *tables.MEASURES], rows)
-    return Section("The cohort", [lead], facts, table=table, notes=[WITHHELD])
+    notes = [WITHHELD] if any("–" in row for row in rows) else []
+    return Section("The cohort", [lead], facts, table=table, notes=notes)
 
 
 def method_section(result: Profiles) -> Section:
