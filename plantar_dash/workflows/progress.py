@@ -67,7 +67,7 @@ def report_fault(error: BaseException) -> str:
     sqlite_error = getattr(error, "sqlite_errorname", "")
     if sqlite_error.startswith(_STORAGE_ERRORS):
         return (
-            f"The study could not be written ({error}). Check that its disk has room and takes writes, and try again."
+            f"The study could not be written ({error}). See that its disk is writable and has room, and try again."
         )
     if sqlite_error.startswith(_DAMAGE_ERRORS):
         return f"The study's catalogue is damaged or out of reach ({error}). Stop working in it, and run `check`."
