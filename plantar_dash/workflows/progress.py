@@ -66,9 +66,7 @@ def report_fault(error: BaseException) -> str:
         return f"The computer reported: {error.strerror}. Put that right and try again."
     sqlite_error = getattr(error, "sqlite_errorname", "")
     if sqlite_error.startswith(_STORAGE_ERRORS):
-        return (
-            f"The study could not be written ({error}). See that its disk is writable and has room, and try again."
-        )
+        return f"The study could not be written ({error}). See that its disk is writable and has room, and try again."
     if sqlite_error.startswith(_DAMAGE_ERRORS):
         return f"The study's catalogue is damaged or out of reach ({error}). Stop working in it, and run `check`."
     return f"Plantar Dash met a fault of its own ({type(error).__name__}). The log shows where; your data is unchanged."

@@ -13,6 +13,7 @@ from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.blanking import ERASED, Blanker
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.erasure.identity import Identity
+from plantar_dash.workflows.erasure.unread_sheets import UnreadRows, unread_rows
 from plantar_dash.workflows.file_parts import Part, parts_of
 
 
@@ -23,6 +24,7 @@ class Examined:
     answers: Mapping[str, str]
     theirs: list[Part]
     others: list[Part]
+    unread: UnreadRows
     is_damaged: bool = False
 
 
@@ -45,7 +47,10 @@ def examine(
             theirs.append(part)
         else:
             others.append(part)
-    return Examined(path, data, answers, theirs, others)
+    unread = UnreadRows()
+    with suppress(Refused):
+        unread = unread_rows(open_source(path, data), theirs + others, who)
+    return Examined(path, data, answers, theirs, others, unread)
 
 
 def _cell_edit(blanker: Blanker) -> CellEdit:
@@ -61,8 +66,8 @@ def _cell_edit(blanker: Blanker) -> CellEdit:
 def _attempts(file: Examined, blanker: Blanker) -> list[Callable[[], bytes]]:
     """Ways to rewrite the file, best first. An ID such as D1 is also a heading, so blanking can spoil a table."""
     source = open_source(file.path, file.data)
-    cut = [part.rows for part in file.theirs if part.rows]
-    kept = [part.rows for part in file.others if part.rows]
+    cut = [part.rows for part in file.theirs if part.rows] + file.unread.theirs
+    kept = [part.rows for part in file.others if part.rows] + file.unread.others
     ways = [lambda: without_rows(source, cut, kept, _cell_edit(blanker))]
     if cut:
         ways.append(lambda: without_rows(source, cut, kept))
@@ -85,7 +90,8 @@ def _is_unread(file: Examined, found: list[Part]) -> bool:
 
 def without_them(study: Study, file: Examined, blanker: Blanker) -> bytes | None:
     """None where no rewritten file gives the others' data exactly as before."""
-    if not file.theirs and not _mentions_them(file, blanker):
+    holds_their_data = file.theirs or file.unread.theirs
+    if not holds_their_data and not _mentions_them(file, blanker):
         return file.data
     if file.is_damaged:  # Rewritten, half a file would pass for a whole one.
         return None
@@ -97,4 +103,4 @@ def without_them(study: Study, file: Examined, blanker: Blanker) -> bytes | None
                 found = parts_of(study, file.path, data, file.answers)
                 if [part.digest or part.key for part in found] == wanted or _is_unread(file, found):
                     return data
-    return None if file.theirs else file.data
+    return None if holds_their_data else file.data
