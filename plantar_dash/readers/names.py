@@ -22,7 +22,9 @@ _NAMED_SESSION = re.compile(r"(?:session|visit|day|ses)[ _-]?(\d+)", re.IGNORECA
 _PERSON = re.compile(r"(?:[^\W\d_]+[ _-]?){1,2}\d+|\d{1,5}")
 _PERSON_FOLDER = re.compile(
     r"(?!week|wk|day|set|site|run|lot|arm|gr|part\b|data|test|tmp|dir|new|old|[qg]\d$|(19|20)\d\d)"
-    r"([a-z]{1,4}([_-][a-z]{0,2})?|(patient|participant|volunteer|subject)[ _-]?|\d\d)\d+",
+    r"(([a-z]{1,4}([_-][a-z]{0,2})?|(patient|participant|volunteer|subject)[ _-]?)\d+"
+    r"((?![lr])[a-z]|-\d{1,3})?"  # As in P01A and S01-02. An L or R is a side.
+    r"|\d{3,})",
     re.IGNORECASE,
 )
 _BARE_PREFIX = re.compile(r"p|v|id|pat|patient|sub|subj|subject|participant|volunteer", re.IGNORECASE)
