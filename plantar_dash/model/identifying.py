@@ -35,6 +35,7 @@ _QUANTITY = re.compile(
 _FAILED_FORMULA = re.compile(r"#(div/0|value|ref|num|name|null|wert|bezug|zahl)[!?]|-?inf(inity)?")
 _IN_TWO_UNITS = re.compile(r"(.+?) ?\((.+)\)")
 _BLOOD_PRESSURE_OR_OUT_OF_TEN = re.compile(r"([6-9]\d|[12]\d\d) ?/ ?\d{2,3}( ?mmhg)?|(\d|10) ?/ ?10")
+_OUT_OF_THIRTY = re.compile(r"([12]?\d|30) ?/ ?30")
 _MONTH_AND_YEAR = re.compile(r"(1[0-2]|[1-9])\.(19|20)\d\d")
 _GRADE = re.compile(r"t?\d[a-d]?|[a-d]\d")
 _LABEL = re.compile(r"[^\d@]+\d?|\d\d? ?[-–] ?\d\d?\D*|\d\d?\+")
@@ -80,6 +81,8 @@ def _is_measurement(text: str, *, named: bool) -> bool:
     if both := _IN_TWO_UNITS.fullmatch(text):
         return all(_is_measurement(part, named=named) for part in both.groups())
     if _BLOOD_PRESSURE_OR_OUT_OF_TEN.fullmatch(_folded(text)):
+        return True
+    if named and _OUT_OF_THIRTY.fullmatch(text):  # Under another heading, 11/30 may be a date.
         return True
     if not (quantity := _quantity(text)):
         return False

@@ -27,7 +27,7 @@ IDENTIFYING_WORDS = _words(
 
 # A heading with one of these says that large whole numbers are amounts, and not numbers given to people.
 MEASURE_WORDS = _words(
-    """pressure ppp pti force load peak steps count score total dose distance energy intake volume
+    """pressure ppp pti force load peak steps count score total dose distance energy intake volume ledd moca mmse
     glucose creatinine platelets triglycerides cholesterol ferritin b12 bnp druck kraft schritte pression presion"""
 )
 UNITS = _words(

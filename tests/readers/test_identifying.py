@@ -66,6 +66,8 @@ def test_values_that_could_identify_are_held_back_under_any_heading(values, peop
         ("HbA1c", "53 mmol/mol|7.2 %|6.8% (51 mmol/mol)"),
         ("HbA1c", "6.8e+00|approx. 7|#DIV/0!"),
         ("UPDRS", "20|0|108"),
+        ("MoCA", "26/30|9/30|30/30"),
+        ("LEDD", "450|1200|300"),
         ("eGFR", ">90|45 ml/min/1.73m2|not done"),
         ("Systolic", "120|135|182"),
         ("Blood pressure", "120/80|135/85|160/95"),
