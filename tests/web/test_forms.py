@@ -118,3 +118,17 @@ def test_a_mistyped_seed_or_footwear_limit_is_refused(page, study):
     limit.fill("180,5")
     limit.press("Enter")
     expect(limit).to_have_value("180.5")
+
+
+def test_a_refusal_is_not_hidden_by_the_last_confirmation(page):
+    expect(page.locator("main h1")).to_be_visible()
+    page.evaluate("dash_clientside.set_props('confirmation', {children: 'Saved.', is_open: true, duration: null})")
+    expect(page.locator("#confirmation")).to_be_visible()
+    page.evaluate("dash_clientside.set_props('problem', {children: 'It failed.', is_open: true})")
+    page.get_by_text("It failed.").click(trial=True, timeout=5_000)
+
+
+def test_a_formula_s_long_decimals_are_shortened_on_the_page(page, study, add):
+    add({"labs.csv": "participant,HbA1c,ABI\nP1,6.399999999999999,1.10\n"})
+    page.goto(f"/participants/person/details?person={member_called(study, 'P1').handle}")
+    expect(page.get_by_text("HbA1c:")).to_have_text("HbA1c: 6.4; ABI: 1.10", timeout=10_000)

@@ -1,5 +1,6 @@
 """A participant's details, and their withdrawal in two separate steps."""
 
+import re
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -26,6 +27,11 @@ def _draft_name(handle: str) -> str:
     return f"details of {handle}"
 
 
+def _shortened(text: str) -> str:
+    """A spreadsheet's formula gives 6.399999999999999 for 6.4."""
+    return f"{float(text):g}" if re.fullmatch(r"-?\d+\.\d{7,}", text) else text
+
+
 def _form(member: Member) -> html.Section:
     person = member.person
     draft = forms.Draft(_draft_name(member.handle))
@@ -47,7 +53,7 @@ def _form(member: Member) -> html.Section:
             className="columns three",
             disabled=not roles.has("staff"),
         ),
-        ui.caption("; ".join(f"{name}: {value}" for name, value in person.other.items())),
+        ui.caption("; ".join(f"{name}: {_shortened(value)}" for name, value in person.other.items())),
         ui.for_staff(dbc.Button("Save details", id="save-person")),
         draft.reminder("person"),
     )
