@@ -105,6 +105,15 @@ def _renamed(path: str, name: str) -> str:
     return path
 
 
+def _in_other_order(name: str) -> set[str]:
+    """Clinics write Ann Smith also as "Smith, Ann" and "Smith Ann"."""
+    match = re.fullmatch(r"([^\W\d_]{2,})[ ,_]+([^\W\d_]{2,})", name)
+    if not match:
+        return set()
+    first, second = match.groups()
+    return {f"{second} {first}", f"{second}, {first}"}
+
+
 def blanker_for(who: Identity, paths: Iterable[str], more_ids: Iterable[str]) -> Blanker:
     """`paths` are of all files that the study knows, and `more_ids` of people who are only in waiting files."""
     keys = who.keys
@@ -112,6 +121,7 @@ def blanker_for(who: Identity, paths: Iterable[str], more_ids: Iterable[str]) ->
     renamed = {path: _renamed(path, label.participant) for path, label in labels.items() if label.key in keys}
     # A file called `walk.csv` made "walk" somebody's name for a while, and that word in a note means nobody.
     sought = who.names | {name for name in who.former_names if not (name.isalpha() and name.islower())}
+    sought |= {turned for name in sought for turned in _in_other_order(name)}
     others = {*who.other_ids.values(), *more_ids}
     others |= {label.participant for label in labels.values() if re.search(r"\d", label.participant) and label.side}
     return Blanker(Mentions(sought, [name for name in others if participant_key(name) not in keys]), keys, renamed)
