@@ -64,7 +64,7 @@ def _provenance(stored: Stored, result: Profiles) -> Table:
 
 def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
     summary = tables.summary_table(result)
-    stale = cohort.current_fingerprint(study, result.request.selection) != stored.fingerprint
+    stale = stored.is_out_of_date(cohort.current_fingerprint(study, result.request.selection))
     unusual = [f"{count(len(result.unusual), 'unusual foot')} belong to no profile."] * bool(result.unusual)
     sections = [
         about.overview_section(result, 300),
@@ -83,7 +83,10 @@ def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
             "Methods", [about.methods_paragraph(stored, result)], table=_provenance(stored, result), text_columns=2
         ),
     ]
-    subtitle = f"{stored.title} · printed {date.today()}" + " · the study has changed since this analysis" * stale
+    subtitle = (
+        f"{stored.title} · printed {date.today()}"
+        + " · the study or the method has changed since this analysis" * stale
+    )
     return Document("Foot profiles", subtitle, result.set.synthetic, list(filter(None, sections)))
 
 
@@ -155,8 +158,8 @@ def all_tables(study: Study, stored: Stored, result: Profiles) -> dict[str, Tabl
                 "Release tests": comparisons.release_tests_table(release),
             }
     # Comparisons belong with it only if they were made of the very same recordings.
-    for other in (s for s in results.listed(study, METHODS)[::-1] if s.fingerprint == stored.fingerprint):
+    for other in (s for s in results.listed(study, METHODS)[::-1] if not s.is_out_of_date(stored.fingerprint)):
         found["Methods compared"] = comparisons.methods_table(results.load(study, METHODS, other.id, MethodComparison))
-    for other in (s for s in results.listed(study, GROUPS)[::-1] if s.fingerprint == stored.fingerprint):
+    for other in (s for s in results.listed(study, GROUPS)[::-1] if not s.is_out_of_date(stored.fingerprint)):
         found["Groups compared"] = comparisons.groups_table(results.load(study, GROUPS, other.id, GroupComparison))
     return found | {"Settings": _provenance(stored, result)}

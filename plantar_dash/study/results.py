@@ -12,6 +12,7 @@ from plantar_dash import __version__
 from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.study import columns, recordings
 from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
@@ -32,6 +33,14 @@ class Stored:
     request: str
     fingerprint: str
     summary: str
+    method_version: int
+
+    @property
+    def is_of_older_method(self) -> bool:
+        return self.method_version != METHOD_VERSIONS[self.kind]
+
+    def is_out_of_date(self, current_fingerprint: str | None) -> bool:
+        return self.is_of_older_method or current_fingerprint != self.fingerprint
 
     @property
     def title(self) -> str:
@@ -42,7 +51,7 @@ class Stored:
 
 def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
     named = "SELECT result, name, version, max(rowid) FROM reference_names GROUP BY result"
-    fields = "id, kind, name, version, run_at, program_version, request, fingerprint, summary"
+    fields = "id, kind, name, version, run_at, program_version, request, fingerprint, summary, method_version"
     query = f"SELECT {fields} FROM results LEFT JOIN ({named}) ON result = id WHERE {condition}"
     own = f"(SELECT at FROM runs WHERE result = id AND who = ?{len(parameters) + 1})"
     rows = study.rows(f"{query} ORDER BY {own} DESC, run_at DESC, id DESC", *parameters, ACTOR.get().owner)
@@ -60,8 +69,9 @@ def get(study: Study, kind: str | None, result_id: int | None = None) -> Stored 
 
 
 def _identical(study: Study, kind: str, request: Any, fingerprint: str) -> Stored | None:
-    same = "kind = ? AND request = ? AND fingerprint = ? AND program_version = ?"
-    return next(iter(_stored(study, same, kind, to_json(request), fingerprint, __version__)), None)
+    same = "kind = ? AND request = ? AND fingerprint = ? AND program_version = ? AND method_version = ?"
+    found = _stored(study, same, kind, to_json(request), fingerprint, __version__, METHOD_VERSIONS[kind])
+    return found[0] if found else None
 
 
 def _note_run(study: Study, result_id: int) -> None:
@@ -85,8 +95,8 @@ def add(
     """`sources` name every person and recording that the result rests on, so that it can be erased with them."""
     with study.transaction():
         result_id = study.write(
-            "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result)),
+            "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result), METHOD_VERSIONS[kind]),
         )
         study.db.executemany("INSERT INTO result_sources VALUES (?, ?)", [(result_id, key) for key in sources])
         used = "SELECT source FROM result_sources WHERE result = ? AND source GLOB 'recording [0-9]*'"

@@ -149,6 +149,7 @@ WHEN old.needs_attention AND json_extract(old.data, '$.sha256') IS NOT NULL
 BEGIN INSERT INTO released VALUES ('originals/' || json_extract(old.data, '$.sha256')); END;
 CREATE TABLE lost (recording INTEGER PRIMARY KEY REFERENCES recordings ON DELETE CASCADE, since TEXT NOT NULL);
 ALTER TABLE recordings ADD COLUMN answers TEXT;
+ALTER TABLE results ADD COLUMN method_version INTEGER NOT NULL DEFAULT 1;
 INSERT INTO facts SELECT 'answers before format 3', json_group_object(key, answer) FROM answers
 """
 

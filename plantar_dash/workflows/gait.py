@@ -16,6 +16,7 @@ from plantar_dash.demo import cop_tables
 from plantar_dash.model.arrays import Floats, Ints, fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Signal
 from plantar_dash.model.wording import count
@@ -27,7 +28,6 @@ from plantar_dash.workflows.progress import Progress, part, silent
 
 KIND = "gait"
 MAX_STEPS = 200_000
-_STEPS_KEY = "gait steps 1"  # Raise the number whenever a change alters the steps of some recording.
 _KINDS = ("pressure", "steps")
 
 
@@ -134,7 +134,7 @@ def measure_steps(study: Study, cohort: Cohort, progress: Progress = silent) -> 
     def stored_steps(entry: Entry, layout: Layout) -> Steps:
         return steps_of(entry, recordings.signal(study, entry.id), layout)
 
-    measured = measure_each(study, cohort, fingerprint(_STEPS_KEY), stored_steps, Steps, progress)
+    measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSIONS[KIND]), stored_steps, Steps, progress)
     return list(map(Walker, measured.cohort.entries, measured.features)), measured.left_out
 
 

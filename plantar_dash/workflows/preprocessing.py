@@ -5,13 +5,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from plantar_dash.analysis.footprints import with_regions
-from plantar_dash.analysis.profiles.features import METHOD_VERSION, FootFeatures, foot_features
+from plantar_dash.analysis.profiles.features import FootFeatures, foot_features
 from plantar_dash.analysis.profiles.preprocess import Prepared, preprocess
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.machine import taking
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
@@ -50,7 +51,7 @@ def prepare(study: Study, entry: Entry, settings: Preprocessing, layout: Layout 
 
 
 def _key(settings: Preprocessing) -> str:
-    return fingerprint(METHOD_VERSION, settings)
+    return fingerprint("profiles", METHOD_VERSIONS["profiles"], settings)
 
 
 def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:

@@ -112,7 +112,11 @@ def pinned(study: Study, request: ProfileRequest) -> tuple[ProfileRequest, Cohor
 def _relatives(study: Study, request: ProfileRequest, cohort: Cohort) -> Iterator[Profiles]:
     """A few earlier analyses of these very feet, with this preprocessing and seed. Their work need not be repeated."""
     mine = (request.selection, request.preprocessing, request.method.seed, cohort.fingerprint, __version__)
-    asked = ((stored, from_json(stored.request, ProfileRequest)) for stored in results.listed(study, KIND))
+    asked = (
+        (stored, from_json(stored.request, ProfileRequest))
+        for stored in results.listed(study, KIND)
+        if not stored.is_of_older_method
+    )
     alike = (
         s for s, r in asked if (r.selection, r.preprocessing, r.method.seed, s.fingerprint, s.program_version) == mine
     )

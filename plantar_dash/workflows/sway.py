@@ -14,6 +14,7 @@ from plantar_dash.analysis.sway.trial import Trial, trial_of
 from plantar_dash.model.arrays import Floats, fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
@@ -27,7 +28,6 @@ KIND, KINDS = "sway", ("sway",)
 MAX_SLOTS = 10_000
 NO_TRIALS = "The study has no quiet-standing trials. Import force-plate or marker recordings first."
 _MATRIX = "sway distances"
-_KEY = "sway 1"  # Raise the number whenever a change alters the measures or the slots of some trial.
 _CENTRE_POINTS = 75
 
 
@@ -127,7 +127,7 @@ def measure_trials(study: Study, cohort: Cohort, progress: Progress = silent) ->
     def measures(entry: Entry, layout: Layout) -> Measures:
         return sway_measures(stored_trial(study, entry, layout))
 
-    return measure_each(study, cohort, fingerprint(_KEY), measures, Measures, progress)
+    return measure_each(study, cohort, fingerprint(KIND, METHOD_VERSIONS[KIND]), measures, Measures, progress)
 
 
 def _slot_counts(cohort: Cohort, method: SwayMethod) -> dict[float, int]:
@@ -144,7 +144,9 @@ def _slot_counts(cohort: Cohort, method: SwayMethod) -> dict[float, int]:
 
 
 def _matrix_key(cohort: Cohort, slot_s: float, rate_hz: int) -> tuple[object, str]:
-    return (cohort.set, slot_s, rate_hz), fingerprint(_KEY, [entry.id for entry in cohort.entries])
+    return (cohort.set, slot_s, rate_hz), fingerprint(
+        KIND, METHOD_VERSIONS[KIND], [entry.id for entry in cohort.entries]
+    )
 
 
 def _times_s(study: Study, cohort: Cohort, method: SwayMethod) -> dict[float, float]:

@@ -17,6 +17,7 @@ from plantar_dash.analysis.thermal.segmentation import upright_feet
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.model.participant import NO_GROUP, PATIENT, Participant
 from plantar_dash.model.recording import SIDES, Entry, RecordingSet, Side, Signal
 from plantar_dash.model.wording import count, listing
@@ -29,7 +30,6 @@ from plantar_dash.workflows.thermal_person import visits
 from plantar_dash.workflows.thermograms import KINDS, feet_of
 
 KIND = "thermal"
-_FEATURES_KEY = "thermal features 1"  # Raise the number whenever a change alters the features of some foot.
 _CONTROL_LIKE = re.compile(r"control|healthy|volunteer|\b(cg|hc|ctrl)\b|\bnon?[- ]?diabet", re.IGNORECASE)
 
 
@@ -175,7 +175,7 @@ def analyse_thermograms(study: Study, request: ThermalRequest, progress: Progres
     request = replace(request, selection=replace(request.selection, set=cohort.set))
     if earlier := results.reuse(study, KIND, request, cohort.fingerprint):
         return earlier
-    key, kind = fingerprint(_FEATURES_KEY), list[tuple[FootFeatures, Curves]]
+    key, kind = fingerprint(KIND, METHOD_VERSIONS[KIND]), list[tuple[FootFeatures, Curves]]
     measured = measure_each(study, cohort, key, measure_stored, kind, part(progress, 0, 0.3))
     if not measured.features:
         raise Refused(f"No thermogram could be analysed.{measured.example_left_out}")

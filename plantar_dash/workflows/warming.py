@@ -6,6 +6,7 @@ from plantar_dash.analysis.thermal.warming import Warming, warming
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
@@ -16,7 +17,6 @@ from plantar_dash.workflows.measuring import measure_each
 from plantar_dash.workflows.progress import Progress, silent
 
 KIND = "warming"
-_KEY = "warming 1"  # Raise the number whenever a change alters the warming of some recording.
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def measure_warming(study: Study, request: WarmingRequest, progress: Progress = 
     def stored_warming(entry: Entry, layout: Layout) -> Warming:
         return warming(recordings.signal(study, entry.id), layout, entry.marks)
 
-    measured = measure_each(study, cohort, fingerprint(_KEY), stored_warming, Warming, progress)
+    measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSIONS[KIND]), stored_warming, Warming, progress)
     if not measured.features:
         raise Refused(f"No recording's temperatures can be used.{measured.example_left_out}")
     feet = list(map(WarmingFoot, measured.cohort.entries, measured.features))

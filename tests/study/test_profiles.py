@@ -10,13 +10,15 @@ from sklearn.metrics import adjusted_rand_score
 from plantar_dash.analysis.profiles.settings import Method, Preprocessing
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.readers.batch import files_under
 from plantar_dash.report import sentences, tables
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import Selection, current_fingerprint, other_sets, set_described_by
+from plantar_dash.workflows.cohort import Selection, current_fingerprint, other_sets, select, set_described_by
 from plantar_dash.workflows.demo import open_demo
 from plantar_dash.workflows.importing import import_files
+from plantar_dash.workflows.preprocessing import is_measured
 from plantar_dash.workflows.profiles import KIND, ProfileRequest, find_profiles, load_profiles
 from tests.builders import recording, rows_of, text_of, values
 
@@ -130,3 +132,13 @@ def test_features_of_old_settings_are_forgotten_and_their_results_kept(study, ad
     first, *_ = (find_profiles(study, ProfileRequest(preprocessing=Preprocessing(span=s))) for s in (0.1, 0.2, 0.3))
     assert study.rows("SELECT count(DISTINCT settings), count(*) FROM features") == [(2, 8)]
     assert len(load_profiles(study, first).feet) == 4
+
+
+def test_a_raised_method_version_outdates_a_result_and_its_features(study, add, monkeypatch):
+    add({f"P{n}_1_L.csv": recording(n) for n in range(6)})
+    first = results.get(study, KIND, find_profiles(study, ProfileRequest()))
+    assert not first.is_out_of_date(first.fingerprint)
+    monkeypatch.setitem(METHOD_VERSIONS, KIND, METHOD_VERSIONS[KIND] + 1)
+    assert first.is_out_of_date(first.fingerprint)
+    assert not is_measured(study, select(study, Selection()), Preprocessing())
+    assert find_profiles(study, ProfileRequest()) != first.id

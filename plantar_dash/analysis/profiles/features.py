@@ -9,8 +9,6 @@ from plantar_dash.analysis.profiles.preprocess import Prepared
 from plantar_dash.analysis.profiles.settings import RELEASE_THRESHOLDS
 from plantar_dash.model.arrays import Floats, medians, quantiles
 
-# Part of every cache key: raise it whenever a change alters the features of some recording.
-METHOD_VERSION = 3
 QUANTILE_SHARES = np.linspace(0, 1, 41)
 _CONSTANT_SD = 1e-9
 _CURVE_POINTS, _WALKING_CURVE_S = 240, 5.0

@@ -102,6 +102,8 @@ def changed_since(
     reason = None
     if rests_on_withdrawn(study, stored.id):
         reason = "Somebody in this analysis has withdrawn, so it cannot be downloaded. Run it again without them."
+    elif stored.is_of_older_method:
+        reason = "The method has been improved since this was computed. Run it again for today's answer."
     elif current_fingerprint != stored.fingerprint:
         reason = "Recordings or participant details have changed since this was computed."
     notice = ui.notice([html.B("Out of date. "), reason], "warning", action) if reason else None

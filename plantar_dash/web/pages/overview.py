@@ -93,7 +93,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
     latest = withdrawn.notices(study, KIND) or latest
     if found := results.requested(study, {}):
         stored, result = found
-        stale = cohort.current_fingerprint(study, result.request.selection) != stored.fingerprint
+        stale = stored.is_out_of_date(cohort.current_fingerprint(study, result.request.selection))
         step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
         latest = ui.card(
             "Latest profiles",

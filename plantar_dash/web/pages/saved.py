@@ -36,7 +36,7 @@ def _list(study: Study, listed: list[Stored]) -> html.Div:
     rows = []
     for stored in listed:
         request = from_json(stored.request, ProfileRequest)
-        stale = ui.badge("Out of date", "warning") if current(request.selection) != stored.fingerprint else None
+        stale = ui.badge("Out of date", "warning") if stored.is_out_of_date(current(request.selection)) else None
         synthetic = ui.synthetic_badge(request.selection.set)
         name = dbc.Input(
             id={"name-of": stored.id},
