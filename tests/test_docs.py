@@ -23,7 +23,7 @@ def test_the_worked_example_runs_as_written(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_options_exist(page, capsys):
     text = page.read_text(encoding="utf-8")
-    assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()] == []
+    assert [link for link in re.findall(r"\]\((?!https:)([^)#]+)", text) if not (page.parent / link).exists()] == []
     for command, rest in re.findall(r"plantar-dash ([a-z]+)((?: [^\n`&]*)?(?:\n {10,}\[.*)?)", text):
         with pytest.raises(SystemExit):
             main([command, "--help"])

@@ -20,7 +20,7 @@ IDENTIFYING_STEMS = re.compile(
 IDENTIFYING_WORDS = _words(
     """nom nome initials dob yob born geb gebdat ddn nacido nato nata
     town city village county ort stadt ville commune ciudad localidad municipio citta comune cidade rue calle rua
-    zip plz cp cap cep latitude lon lng longitude gps tel fax mobile mobil movil handy portable mail
+    zip plz cp cap cep lat latitude lon lng longitude gps tel fax mobile mobil movil handy portable mail
     id nr mrn nhs ssn chi nhi bsn dni nie nif nir nss nhc ipp cpf ahv svnr kvnr akte
     kin spouse carer gp doctor physician arzt hausarzt medecin medico employer occupation beruf profession"""
 )

@@ -93,6 +93,12 @@ def of_participant(study: Study, participant: str) -> list[Entry]:
     return [one for one in found if one.label.key == key]
 
 
+def renamed_from(study: Study, key: str) -> list[Entry]:
+    """Those that were imported under this key and have been corrected to another."""
+    moved = "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
+    return [one for one in _entries(study, f"participant = ? AND id IN ({moved})", key) if one.label.key != key]
+
+
 def layout(study: Study, key: str) -> Layout:
     return from_json(study.rows("SELECT data FROM layouts WHERE key = ?", key)[0][0], Layout)
 

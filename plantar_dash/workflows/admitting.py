@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from plantar_dash.model.errors import NeedsInput, Question
-from plantar_dash.model.recording import Entry
-from plantar_dash.study import audit, recordings, replacements, results
+from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.study import audit, corrections, participants, recordings, replacements, results
 from plantar_dash.study.store import Study
 
 SAME_SAMPLES = Question("same-samples", {"keep-both": "Keep both", "replace": "This name is right: replace the other"})
 SAME_FOOT = Question("same-foot", {"keep-both": "Keep both, as two trials", "replace": "Replace the stored one"})
+FORMER_NAME = Question("former-name", {"same-person": "It is the same person", "keep-both": "It is somebody else"})
 
 
 def sources_of(entries: Iterable[Entry]) -> tuple[str, ...]:
@@ -48,6 +49,33 @@ def _settle(
         for rival in rivals:
             _replace(study, rival, new)
     return answer
+
+
+def under_present_id(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
+    """A name that staff have corrected to an ID must not come back as a participant of its own, unasked."""
+    earlier = recordings.renamed_from(study, new.label.key)
+    if len({entry.label.key for entry in earlier}) != 1:
+        return new
+    if recordings.with_digest(study, new.digest) or new.label.key in participants.everyone(study):
+        return new
+    present_id = earlier[0].label.participant
+    message = f"An earlier file under this name was corrected to {present_id}. Say whether this one is theirs too."
+    if _settle(study, FORMER_NAME, message, new, earlier, answers) == "keep-both":
+        return new
+    return replace(new, label=replace(new.label, participant=present_id), imported_as=new.label)
+
+
+def store(study: Study, sha256: str, new: Entry, signal: Signal, read_with: Mapping[str, str]) -> None:
+    """One that was admitted under another ID is stored as the file has it, with a correction that can be undone."""
+    if new.imported_as is None:
+        recordings.add(study, sha256, new, signal, read_with)
+        return
+    name = new.imported_as.participant
+    as_filed = replace(new, label=replace(new.label, participant=name), imported_as=None)
+    entry_id = recordings.add(study, sha256, as_filed, signal, read_with)
+    words = f"{as_filed.title}: participant from {name} to {new.label.participant}"
+    changes = {entry_id: {"participant": new.label.participant}}
+    corrections.apply(study, corrections.RECORDING, changes, subject=name, words=words, reason="answered on import")
 
 
 def admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:

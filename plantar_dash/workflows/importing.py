@@ -25,7 +25,16 @@ from plantar_dash.study import audit, erasure, outcomes, participants, recording
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.store import Study
 from plantar_dash.workflows import columns
-from plantar_dash.workflows.admitting import SAME_FOOT, SAME_SAMPLES, Conflict, admit, sources_of
+from plantar_dash.workflows.admitting import (
+    FORMER_NAME,
+    SAME_FOOT,
+    SAME_SAMPLES,
+    Conflict,
+    admit,
+    sources_of,
+    store,
+    under_present_id,
+)
 from plantar_dash.workflows.describing import describe
 from plantar_dash.workflows.file_parts import Part, parts_of
 from plantar_dash.workflows.progress import Progress, in_threads, report_fault, silent
@@ -36,7 +45,7 @@ _ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
 _REPAIRED = "The study's copy of this file was damaged, and is now repaired."
 _GROUP_S, _GROUP_BYTES = 0.2, 8_000_000
 # Unlike a reader's questions, these are about one file, so their answers are not remembered.
-_PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key, _THE_REST.key)
+_PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key, FORMER_NAME.key, _THE_REST.key)
 
 
 @dataclass
@@ -84,6 +93,12 @@ def _doubts(added: list[Entry]) -> list[str]:
     return doubts
 
 
+def _admitted(study: Study, described: Entry, answers: Mapping[str, str]) -> Entry:
+    entry = trials.labelled(study, described)
+    entry = under_present_id(study, entry, answers)
+    return admit(study, entry, answers)
+
+
 def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
     path, sha256 = parsed.item.path, str(parsed.sha256)
     contents = columns.screened(study, parsed.contents)
@@ -97,13 +112,13 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
         said += [f"{count(len(contents.trials), 'trial')} listed."] if contents.trials else []
     for described, recording in parsed.feet:
-        entry = admit(study, trials.labelled(study, described), answers)
+        entry = _admitted(study, described, answers)
         if entry.id:
             repeated.append(entry)
             continue
         recordings.add_file(study, sha256, parsed.format, parsed.data)
         entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
-        recordings.add(study, sha256, entry, recording.signal, parsed.read_with)
+        store(study, sha256, entry, recording.signal, parsed.read_with)
         added.append(entry)
         twins += recordings.with_digest(study, entry.digest)
     if added:
@@ -339,7 +354,7 @@ def held_again(study: Study, held: Outcome, data: bytes) -> Outcome:
         return _asking(held, parsed.problem)
     try:
         for described, _ in parsed.feet:
-            admit(study, trials.labelled(study, described), {})
+            _admitted(study, described, {})
     except Conflict as conflict:
         return _asking(held, conflict)
     return _asking(held, NeedsInput("The question about this file ended with an erasure.", _THE_REST))

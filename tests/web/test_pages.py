@@ -8,6 +8,7 @@ from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.report.documents import participant_report
 from plantar_dash.report.study import slides
 from plantar_dash.web.app import PAGES, render_page
+from plantar_dash.workflows import columns
 from plantar_dash.workflows.comparisons import compare_groups
 from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, find_profiles, load_profiles
 from plantar_dash.workflows.roster import roster
@@ -65,6 +66,7 @@ def test_a_wrong_address_gets_an_explanation(demo, address):
 def test_what_users_wrote_stays_text_in_figures(study, add):
     rows = "".join(f"<b>P{n},<a href='x'>g{n % 2},<i>{n % 3}\n" for n in range(8))
     add({f"<b>P{n}_1_L.csv": recording(n) for n in range(8)} | {"s.csv": "participant,group,<u>ward\n" + rows})
+    columns.admit(study, "<u>ward")
     find_and_review(study, ProfileRequest())
     compare_groups(study, ProfileRequest())
     drawn = ""

@@ -56,8 +56,10 @@ class Plan:
         own, shared = len(self.files.own), len(self.files.shared)
         lines = [
             f"{count(len(self.entries), 'recording')}, their details, notes and corrections",
-            f"{count(own, 'original file')}, and their rows in {count(shared, 'shared file')}",
+            count(own, "original file"),
         ]
+        if shared:
+            lines.append(f"their rows in {count(shared, 'shared file')}, or a whole file if it cannot be cut")
         if self.own_waiting:
             lines.append(f"waiting for an answer: {listing(held.file for held in self.own_waiting)}")
         if self.shared_waiting:
