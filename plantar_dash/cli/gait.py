@@ -17,8 +17,15 @@ PURPOSE = "find models of the centre-of-pressure line, or place new steps with a
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
-    parser.add_argument("--clusters", type=whole(2, MOST_MODELS), metavar="C", help="default: 4, or 2 for one side")
-    parser.add_argument("--feet", choices=get_args(Feet), default="both")
+    parser.add_argument(
+        "--clusters", type=whole(2, MOST_MODELS), metavar="C", help="default: 2, or 4 for both feet unmirrored"
+    )
+    parser.add_argument(
+        "--feet",
+        choices=get_args(Feet),
+        default=GaitMethod.feet,
+        help="default: mirrored; both is the paper's way, without mirroring",
+    )
     parser.add_argument("--kernel", choices=get_args(Kernel), default="gaussian")
     parser.add_argument("--set", metavar="WORDS", help="which recordings, such as pedar (default: the most)")
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
@@ -28,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _place(study: Study, name: str, paths: list[Path]) -> Reply:
     from plantar_dash.model.recording import file_name
-    from plantar_dash.report.gait import feet_table, steps_as_data
+    from plantar_dash.report.gait_people import feet_table, source_words, steps_as_data
     from plantar_dash.workflows import gait
     from plantar_dash.workflows.references import saved_as
 
@@ -36,17 +43,22 @@ def _place(study: Study, name: str, paths: list[Path]) -> Reply:
     walkers, refused = gait.walkers_in_files(study, files_in(paths), result, show_progress())
     if not walkers:
         raise Refused(" ".join(["No step could be placed.", *(f"{path}: {why}" for path, why in refused[:3])]))
-    features, memberships, labels = gait.place_steps(walkers, result)
+    placed = gait.place_steps(walkers, result)
     data = {
-        "steps": steps_as_data(walkers, features, memberships, labels),
+        "steps": steps_as_data(walkers, placed),
         "refused": [{"file": file_name(path), "path": path, "reason": why} for path, why in refused],
     }
-    lines = [feet_table(walkers, labels, result)[0].to_text(), *(f"{path}: refused. {why}" for path, why in refused)]
+    lines = [
+        feet_table(walkers, placed)[0].to_text(),
+        source_words(placed),
+        *(f"{path}: refused. {why}" for path, why in refused),
+    ]
     return Reply(data, "\n".join(lines), refused=bool(refused))
 
 
 def run(arguments: Namespace) -> Reply:
     from plantar_dash.report import gait as about
+    from plantar_dash.report.gait_people import source_words, steps_as_data
     from plantar_dash.report.table import left_out_data
     from plantar_dash.workflows import gait
     from plantar_dash.workflows.cohort import Selection, set_described_by
@@ -67,7 +79,7 @@ def run(arguments: Namespace) -> Reply:
         **{"objective": result.models.objective, "agreement": result.agreement, "set": str(result.set)},
         "folds": [{"steps": steps, "agreement": share} for steps, share in result.identification.folds],
         "groups": test and {"people": test.people, "accuracy": test.right / test.people, "majority": test.majority},
-        "steps": about.clustered_steps(result),
+        "steps": steps_as_data(result.sample.walkers, result.placed),
         "left_out": left_out_data(result.left_out),
     }
     lines = [
@@ -76,6 +88,7 @@ def run(arguments: Namespace) -> Reply:
             f"Model {about.model_title(result, i)}: {(result.labels == i).sum():,} steps"
             for i in range(len(result.names))
         ),
+        source_words(result.placed),
         f"{about.agreement_words(result)} {about.NOT_DIAGNOSTIC}",
         *(about.groups_section(result).lead if test and not arguments.json else []),
         *(f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out),

@@ -2,16 +2,23 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any, get_args
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
 
 from plantar_dash.analysis.sway import settings
 from plantar_dash.cli.options import SEED, add_out, add_study, whole
-from plantar_dash.cli.reply import Reply, show_progress, write_stored
+from plantar_dash.cli.reply import Reply, show_progress, write_private, write_stored
 from plantar_dash.model.arrays import field_values
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import duration
+from plantar_dash.study import audit
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.opening import open_study
+
+if TYPE_CHECKING:
+    from plantar_dash.workflows.cohort import Selection
+    from plantar_dash.workflows.sway import MeasuredSet
+    from plantar_dash.workflows.sway_conditions import Conditions
 
 PURPOSE = "measure quiet-standing trials, and cluster their sway by dynamic time warping"
 
@@ -24,7 +31,11 @@ def seconds(text: str) -> float:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
-    parser.add_argument("--measures-only", action="store_true", help="area, velocity and mean frequency alone")
+    parser.add_argument(
+        "--measures-only",
+        action="store_true",
+        help="area, velocity and mean frequency by trial and condition, without clustering",
+    )
     several: dict[str, Any] = {"action": "append", "default": []}
     parser.add_argument("--slot", type=seconds, metavar="S", help="1 to 30 s; may be repeated (default: 5)", **several)
     parser.add_argument(
@@ -34,59 +45,121 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--method", choices=get_args(settings.Centroid), help="may be repeated (default: pam)", **several
     )
     parser.add_argument("--rate", type=whole(10, 100), default=settings.USUAL_RATE_HZ, metavar="HZ")
-    parser.add_argument("--set", metavar="WORDS", help="which trials to cluster, such as plate (default: the most)")
+    parser.add_argument("--set", metavar="WORDS", help="which trials, such as plate (default: the most)")
     parser.add_argument("--group", metavar="NAME", help="only this group; may be repeated", **several)
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
     add_out(parser)
 
 
-def _measures(study: Study) -> tuple[dict[str, Any], list[str]]:
-    """Of every trial, whatever its set."""
-    from plantar_dash.report.table import Table, left_out_data
-    from plantar_dash.workflows import sway
-    from plantar_dash.workflows.cohort import Selection, select
-
-    if not (sets := sway.sway_sets(study)):
-        raise Refused(sway.NO_TRIALS)
-    measured = [
-        sway.measure_trials(study, select(study, Selection(kind), sway.KINDS), show_progress()) for kind, _ in sets
-    ]
-    trials = [
-        {"file": entry.file, "path": entry.shown_path, "participant": entry.label.participant} | field_values(measures)
-        for one in measured
-        for entry, measures in zip(one.cohort.entries, one.features, strict=True)
-    ]
-    left_out = [trial for one in measured for trial in one.left_out]
-    names = ("area_cm2", "velocity_cm_s", "mean_frequency_hz")
-    table = Table(["file", *names], [[trial["file"], *(f"{trial[name]:.4g}" for name in names)] for trial in trials])
-    lines = [table.to_text(), *(f"Left out: {one.entry.file}. {one.reason}" for one in left_out)]
-    return {"trials": trials, "left_out": left_out_data(left_out)}, lines
-
-
-def run(arguments: Namespace) -> Reply:
-    study = open_study(arguments.study)
-    data, lines = _measures(study)
-    if arguments.measures_only:
-        return Reply(data | {"slots": [], "indices": None}, "\n".join(lines))
-
-    from plantar_dash.report import sway as about
+def _selection(study: Study, arguments: Namespace) -> "Selection":
     from plantar_dash.workflows import sway
     from plantar_dash.workflows.cohort import Selection, set_described_by
 
-    sets, usual = sway.sway_sets(study), settings.SwayMethod()
-    chosen = {"slots_s": arguments.slot, "ks": arguments.k, "centroids": arguments.method}
-    lists: list[Any] = [tuple(dict.fromkeys(values)) or getattr(usual, name) for name, values in chosen.items()]
-    selection = Selection(
-        set_described_by(study, arguments.set, sets) if arguments.set else None, tuple(arguments.group)
+    sets = sway.sway_sets(study)
+    if not sets:
+        raise Refused(sway.NO_TRIALS)
+    kind = set_described_by(study, arguments.set, sets) if arguments.set else sets[0][0]
+    return Selection(kind, tuple(arguments.group))
+
+
+def _every_set(study: Study) -> list["MeasuredSet"]:
+    from plantar_dash.workflows import sway
+    from plantar_dash.workflows.cohort import Selection
+
+    return [sway.measure_set(study, Selection(kind), show_progress()) for kind, _ in sway.sway_sets(study)]
+
+
+def _trials_as_data(sets: list["MeasuredSet"]) -> dict[str, Any]:
+    from plantar_dash.report.sway_trials import trial_names
+    from plantar_dash.report.table import left_out_data
+
+    trials = [trial for one in sets for trial in one.trials]
+    names = trial_names([(trial.entry, trial.details) for trial in trials])
+    described = [
+        {
+            "file": trial.entry.file,
+            "path": trial.entry.shown_path,
+            "participant": trial.entry.label.participant,
+            "trial": name,
+            **field_values(trial.measures),
+        }
+        for trial, name in zip(trials, names, strict=True)
+    ]
+    return {"trials": described, "left_out": left_out_data([trial for one in sets for trial in one.left_out])}
+
+
+def _condition_lines(found: "Conditions") -> list[str]:
+    from plantar_dash.report import sway_conditions as about
+
+    table = about.summary_table(found).to_text()
+    return [about.headline(found), *about.verdicts(found), table, about.basis_words(found)]
+
+
+def _left_out_lines(study: Study, data: dict[str, Any], selection: "Selection", done: str) -> list[str]:
+    from plantar_dash.workflows import sway
+
+    others = [kind for kind, _ in sway.sway_sets(study) if kind != selection.set]
+    return [
+        *(f"Left out: {one['file']}. {one['reason']}" for one in data["left_out"]),
+        *(f"Not {done}: trials of another set ({other}); see --set." for other in others),
+    ]
+
+
+def _write_conditions(study: Study, found: "Conditions", out: Path) -> None:
+    from plantar_dash.report.sway_conditions import export
+
+    write_private(out, export(found, as_workbook=out.suffix.casefold() == ".xlsx"))
+    audit.record(study, "export", "Wrote the sway by condition to a file", found.measured.people)
+
+
+def _measure(study: Study, arguments: Namespace) -> Reply:
+    from plantar_dash.report import sway_conditions
+    from plantar_dash.report.table import Table
+    from plantar_dash.workflows import sway
+    from plantar_dash.workflows.sway_conditions import by_condition
+
+    selection = _selection(study, arguments)
+    measured = sway.measure_set(study, selection, show_progress())
+    found = by_condition(measured)
+    if arguments.out:
+        _write_conditions(study, found, arguments.out)
+    data = _trials_as_data([measured] if arguments.set or arguments.group else _every_set(study))
+    data |= sway_conditions.as_data(found) | {"set": str(measured.set), "slots": [], "indices": None}
+    words = ("file", "participant", "trial")
+    numbers = ("area_cm2", "velocity_cm_s", "mean_frequency_hz")
+    rows = [[*map(trial.get, words), *(f"{trial[name]:.4g}" for name in numbers)] for trial in data["trials"]]
+    lines = [Table([*words, *numbers], rows).to_text(), "", *_condition_lines(found)]
+    lines += _left_out_lines(study, data, selection, "summarised")
+    return Reply(data, "\n".join(lines))
+
+
+def _method(arguments: Namespace) -> settings.SwayMethod:
+    usual = settings.SwayMethod()
+    return settings.SwayMethod(
+        slots_s=tuple(dict.fromkeys(arguments.slot)) or usual.slots_s,
+        ks=tuple(dict.fromkeys(arguments.k)) or usual.ks,
+        centroids=tuple(dict.fromkeys(arguments.method)) or usual.centroids,
+        rate_hz=arguments.rate,
+        seed=arguments.seed,
     )
-    request = sway.SwayRequest(
-        selection, settings.SwayMethod(lists[0], lists[1], lists[2], arguments.rate, arguments.seed)
-    )
+
+
+def _cluster(study: Study, arguments: Namespace) -> Reply:
+    from plantar_dash.report import sway as about
+    from plantar_dash.report import sway_conditions
+    from plantar_dash.workflows import sway
+    from plantar_dash.workflows.sway_conditions import by_condition
+
+    selection = _selection(study, arguments)
+    data = _trials_as_data(_every_set(study))
+    request = sway.SwayRequest(selection, _method(arguments))
     if (expected_s := sway.expected_time_s(study, request)) >= 5:
         print(f"This will take about {duration(expected_s)}. Ctrl+C cancels it.", file=sys.stderr, flush=True)
     result = sway.load_sway(study, result_id := sway.cluster_sway(study, request, show_progress()))
     write_stored(study, result_id, sway.KIND, result, arguments.out)
     best = result.runs[result.best]
+    found = by_condition(result.measured)
+    data |= sway_conditions.as_data(found)
 
     def described(run: sway.Run) -> dict[str, Any]:
         return {"slot_s": run.slot_s, "method": run.centroid, "k": run.k, "cost": run.cost}
@@ -100,8 +173,13 @@ def run(arguments: Namespace) -> Reply:
         f"{about.headline(result, best)} {about.steadiness(result, best)} ({about.run_words(best)})",
         *(f"Cluster {n}: {name}, {best.labels.count(n - 1):,} slots" for n, name in enumerate(best.names, 1)),
         about.indices_table(result).to_text(),
-        *lines[1:],
-        *(f"Not clustered: trials of another set ({other}); see --set." for other, _ in sets if other != result.set),
+        *_condition_lines(found),
+        *_left_out_lines(study, data, selection, "clustered"),
         about.settings_words(result),
     ]
     return Reply(data, "\n".join(lines))
+
+
+def run(arguments: Namespace) -> Reply:
+    study = open_study(arguments.study)
+    return _measure(study, arguments) if arguments.measures_only else _cluster(study, arguments)

@@ -83,6 +83,11 @@ def shares_by_value(slots: Mapping[str, Sequence[int]]) -> theme.Figure:
     )
 
 
+def _shortened(name: str) -> str:
+    """The end stays, since it tells repeated trials apart."""
+    return name if len(name) <= 24 else f"{name[:13]}…{name[-10:]}"
+
+
 def over_time(people: Mapping[str, Sequence[tuple[str, Sequence[int]]]], clusters: int) -> theme.Figure:
     """Per person, their trials in order, each with its words and its slots' clusters from 0 (the paper's Table 6)."""
     width = max(len(labels) for own in people.values() for _, labels in own) + 1
@@ -93,7 +98,7 @@ def over_time(people: Mapping[str, Sequence[tuple[str, Sequence[int]]]], cluster
         for visit, (name, labels) in enumerate(own):
             cells[row][visit * width : visit * width + len(labels)] = [label + 1 for label in labels]
             for key, value in zip(
-                words, (visit * width + (len(labels) - 1) / 2, row - 0.46, theme.text(name[:24])), strict=True
+                words, (visit * width + (len(labels) - 1) / 2, row - 0.46, theme.text(_shortened(name))), strict=True
             ):
                 words[key].append(value)
     scale = [[(n + edge) / clusters, theme.profile_colour(n + 1)] for n in range(clusters) for edge in (0, 1)]

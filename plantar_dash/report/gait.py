@@ -1,6 +1,5 @@
 """What is said of gait models, on a page, in a report and on the command line."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,18 +11,30 @@ from plantar_dash.figures import theme
 from plantar_dash.figures.confusion import confusion_matrix
 from plantar_dash.figures.gait import membership_bars, model_line
 from plantar_dash.figures.profiles import groups_by_profile
-from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.recording import STEP_FEATURES, Side
 from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.report.document import Document, Fact, Picture, Section
+from plantar_dash.report.gait_people import feet_table, source_words, steps_as_data
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.gait import Gait, Walker
 
 RESULT = Gait
-FEET = {"both": "Both feet", "mirrored": "Both, left mirrored", "left": "Left feet", "right": "Right feet"}
+FEET = {"mirrored": "Both, left mirrored", "both": "Both as they are", "left": "Left feet", "right": "Right feet"}
 KERNELS = {"gaussian": "Gaussian", "linear": "Linear", "polynomial": "Polynomial"}
 NOT_DIAGNOSTIC = "This is agreement with the clustering's own labels, not diagnostic accuracy."
+
+
+def _feet_words(result: Gait) -> str:
+    feet = result.request.method.feet
+    sides = {walker.entry.label.side for walker in result.sample.walkers}
+    if sides == {None}:
+        return "sides not known, so none mirrored"
+    if feet == "mirrored" and not result.sample.mirror_left:
+        return "left feet as they are"
+    if feet == "mirrored" and sides == {"right"}:
+        return "right feet as they are"
+    return FEET[feet].lower()
 
 
 def settings_words(result: Gait) -> str:
@@ -31,7 +42,7 @@ def settings_words(result: Gait) -> str:
     source = (
         f"Table {TABLE_NUMBERS[request.example]} of the paper"
         if request.example
-        else f"{sentence_case(str(result.set))} · {FEET[method.feet].lower()}"
+        else f"{sentence_case(str(result.set))} · {_feet_words(result)}"
     )
     return f"{source} · {count(len(result.names), 'model')} · {KERNELS[method.kernel]} SVM · seed {method.seed}"
 
@@ -65,6 +76,7 @@ def models_section(result: Gait) -> Section:
     notes = [
         "The bold line is the model, through the centre of pressure at 0, 25, 50, 75 and 100% of contact (1 to 5). "
         "Faint lines are some of its steps.",
+        "Left feet are mirrored, so every model is drawn on a right foot." if sample.mirror_left else "",
         "A box stands for the footprint where the side is mixed or not known." * (None in sides),
         "The table gives shares of each feature's maximum, so places on the foot are approximate." * sample.scaled,
         f"Real steps, as printed in {CREDIT}." * bool(result.request.example),
@@ -104,7 +116,7 @@ def composition_section(result: Gait) -> Section:
         "What the models are made of",
         pictures=[pictures],
         table=Table(["Model", "Steps", *(sentence_case(name) for name, _ in parts)], rows),
-        notes=[f"The objective of fuzzy c-means is {result.models.objective:.4f}."],
+        notes=[source_words(result.placed), f"The objective of fuzzy c-means is {result.models.objective:.4f}."],
     )
 
 
@@ -127,6 +139,7 @@ def identification_section(result: Gait) -> Section:
         notes=[
             "The SVM (support vector machine) is a classifier, tested on steps that it did not learn from.",
             f"The folds are {split}. {NOT_DIAGNOSTIC}",
+            "The SVM gives a model only to steps that were not clustered; this test changes no step's model.",
         ],
     )
 
@@ -152,56 +165,6 @@ def groups_section(result: Gait) -> Section:
     )
 
 
-def _mean(values: list[Any], decimals: int) -> float | None:
-    known = [value for value in values if value is not None and not np.isnan(value)]
-    return round(float(np.mean(known)), decimals) if known else None
-
-
-def feet_table(walkers: list[Walker], labels: Ints | None, result: Gait | None) -> tuple[Table, list[str]]:
-    """One row per person and side, and each row's person."""
-    by_foot = defaultdict(list)
-    ends = np.cumsum([len(walker.steps.features) for walker in walkers])
-    for walker, end in zip(walkers, ends, strict=True):
-        own = [] if labels is None else labels[end - len(walker.steps.features) : end].tolist()
-        by_foot[walker.entry.label.key, walker.entry.label.side].append((walker, own))
-    models, rows = range(len(result.names) if result else 0), list[list[Cell]]()
-    for (_, side), parts in by_foot.items():
-        steps, taken = [walker.steps for walker, _ in parts], [label for _, own in parts for label in own]
-        rows.append(
-            [
-                *(parts[0][0].entry.label.participant, side, sum(len(one.features) for one in steps)),
-                _mean([seconds for one in steps for seconds in one.contact_s.tolist()], 2),
-                _mean([one.progression_deg for one in steps], 1),
-                _mean([one.arch_index for one in steps], 2),
-                *(round(100 * taken.count(label) / len(taken)) for label in models),
-            ]
-        )
-    measures = ["Contact (s)", "Toe-out (°)", "Arch index"]
-    table = Table(["Participant", "Side", "Steps", *measures, *(f"Model {n + 1} (%)" for n in models)], rows)
-    return table.without_empty_columns(), [key for key, _ in by_foot]
-
-
-def steps_as_data(walkers: list[Walker], features: Floats, memberships: Floats, labels: Ints) -> list[dict[str, Any]]:
-    """Scripts depend on these names."""
-    each = [(walker, i) for walker in walkers for i in range(len(walker.steps.features))]
-    return [
-        {
-            **{"file": w.entry.file, "path": w.entry.shown_path, "participant": w.entry.label.participant},
-            **{"side": w.entry.label.side, "features": own, "memberships": shares, "cluster": label + 1},
-            **{name: _mean([getattr(w.steps, name)[i]], 3) for name in ("start_s", "contact_s")},
-            **{"progression_deg": w.steps.progression_deg, "arch_index": w.steps.arch_index},
-        }
-        for (w, i), own, shares, label in zip(
-            each, features.round(6).tolist(), memberships.tolist(), labels.tolist(), strict=True
-        )
-    ]
-
-
-def clustered_steps(result: Gait) -> list[dict[str, Any]]:
-    sample = result.sample
-    return steps_as_data(sample.walkers, sample.features / result.models.scale, result.memberships, result.labels)
-
-
 def document(result: Gait, _options: Mapping[str, str]) -> Document:
     sections = [
         Section("", [f"{headline(result)} {firmness(result)}", agreement_words(result)]),
@@ -211,12 +174,17 @@ def document(result: Gait, _options: Mapping[str, str]) -> Document:
 
 
 def sheets(result: Gait, _options: Mapping[str, str]) -> dict[str, Table]:
-    models, plain = range(1, len(result.names) + 1), ("participant", "side", "file", "start_s", "contact_s", "cluster")
-    steps = [[*map(step.get, plain), *step["features"], *step["memberships"]] for step in clustered_steps(result)]
+    models = range(1, len(result.names) + 1)
+    walkers = result.sample.walkers
+    plain = ("participant", "session", "side", "file", "start_s", "contact_s", "cluster")
+    steps = [
+        [*map(step.get, plain), *step["features"], *step["memberships"]]
+        for step in steps_as_data(walkers, result.placed)
+    ]
     centres: list[list[Cell]] = [[n, result.names[n - 1], *result.models.centres[n - 1].tolist()] for n in models]
     return {
         "Models": Table(["Model", "Name", *STEP_FEATURES], centres),
-        "Feet": feet_table(result.sample.walkers, result.labels, result)[0],
+        "Feet": feet_table(walkers, result.placed)[0],
         "Steps": Table([*plain, *STEP_FEATURES, *(f"membership {n}" for n in models)], steps),
         "Left out": Table(["Recording", "Reason"], [[str(one.entry.label), one.reason] for one in result.left_out]),
     }

@@ -10,11 +10,12 @@ import numpy as np
 
 from plantar_dash.figures import sway as figures
 from plantar_dash.model.wording import count, listing, natural_order, sentence_case
-from plantar_dash.report import sway_trials
+from plantar_dash.report import sway_conditions, sway_trials
 from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Document, Picture, Section
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.sway import Run, Sway
+from plantar_dash.workflows.sway_conditions import by_condition
 
 RESULT = Sway
 CENTROIDS = {"pam": "DTW-PAM", "dba": "DTW-DBA"}
@@ -114,7 +115,7 @@ def _slots_by_value(values: list[Any], people: list[str], run: Run, least_people
 
 def characteristics_section(result: Sway, run: Run, options: Mapping[str, str], least_people: int = 1) -> Section:
     """The paper's Table 4, over slots. A detail is given only where `least_people` have it."""
-    columns = sway_trials.detail_columns(result)
+    columns = sway_trials.detail_columns(result.measured)
     slotting = result.slotting(run)
     people = [result.trials[trial].entry.label.key for trial in slotting.trials]
     chosen = [heading for heading in columns if heading == options.get("detail")]
@@ -142,12 +143,17 @@ def characteristics_section(result: Sway, run: Run, options: Mapping[str, str], 
     )
 
 
+def trial_names(result: Sway) -> list[str]:
+    return sway_trials.trial_names([(trial.entry, trial.details) for trial in result.trials])
+
+
 def _visits(result: Sway, run: Run) -> dict[str, list[tuple[str, list[int]]]]:
-    people, labels = defaultdict(list), slots_of_trials(result, run)
+    people = defaultdict(list)
+    labels = slots_of_trials(result, run)
+    names = trial_names(result)
     for number in sorted(labels, key=lambda n: sway_trials.in_order(result.trials[n].entry, result.trials[n].details)):
         trial = result.trials[number]
-        words = sway_trials.trial_words(trial.entry, trial.details)
-        people[result.people[trial.entry.label.key].id].append((words, labels[number]))
+        people[result.people[trial.entry.label.key].id].append((names[number], labels[number]))
     return {name: people[name] for name in sorted(people, key=natural_order)}
 
 
@@ -251,21 +257,13 @@ def document(result: Sway, options: Mapping[str, str]) -> Document:
         characteristics_section(result, run, options, LEAST_PEOPLE),
         boxes_section(result, run, options),
         *(part(result, run) for part in (indices_section, post_hoc_section)),
+        *sway_conditions.report_sections(by_condition(result.measured)),
     ]
     return Document("Postural sway", f"{run_words(run)} · {settings_words(result)}", result.set.synthetic, sections)
 
 
 def sheets(result: Sway, options: Mapping[str, str]) -> dict[str, Table]:
-    run, details = result.runs[run_number(result, options)], sway_trials.detail_columns(result)
-    trials: list[list[Cell]] = [
-        [
-            one.entry.label.participant,
-            one.entry.file,
-            *astuple(one.measures),
-            *(values[i] for values in details.values()),
-        ]
-        for i, one in enumerate(result.trials)
-    ]
+    run = result.runs[run_number(result, options)]
     plain = ("participant", "file", "start_s", "cluster")
     features = [f"{name} {feature}" for name in result.variables for feature in FEATURES]
     slots = [
@@ -276,7 +274,7 @@ def sheets(result: Sway, options: Mapping[str, str]) -> dict[str, Table]:
         "Patterns": characteristics_section(result, run, options).table,
         "Indices": indices_table(result),
         "Post-hoc": post_hoc_section(result, run).table,
-        "Trials": Table(["Participant", "File", *sway_trials.MEASURES, *details], trials),
+        **sway_conditions.sheets(by_condition(result.measured)),
         "Slots": Table([*plain, *features], slots),
     }
     return {name: table for name, table in tables.items() if table}

@@ -13,7 +13,7 @@ from plantar_dash.analysis.gait.models import GroupTest, Identification, Models
 from plantar_dash.analysis.gait.settings import GaitMethod
 from plantar_dash.analysis.gait.steps import BOX, Steps, walk
 from plantar_dash.demo import cop_tables
-from plantar_dash.model.arrays import Floats, Ints, fingerprint
+from plantar_dash.model.arrays import Floats, Ints, Mask, fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.methods import METHOD_VERSIONS
@@ -22,7 +22,7 @@ from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Sign
 from plantar_dash.model.wording import count
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, select, sets_by_size
+from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, reason_left_out, select, sets_by_size
 from plantar_dash.workflows.measuring import measure_each
 from plantar_dash.workflows.progress import Progress, part, silent
 
@@ -55,21 +55,37 @@ class Sample:
     walkers: list[Walker]
     scaled: bool
     mirror_left: bool
+    mirror_right: bool = False
 
     def per_step(self, values: Iterable[object]) -> np.ndarray:
         return np.repeat(np.array(list(values)), [len(walker.steps.features) for walker in self.walkers])
 
     @cached_property
     def sides(self) -> Ints:
-        """As clustered: -1 for left, 1 for right or mirrored, 0 for not known."""
-        codes = {"left": 1 if self.mirror_left else -1, "right": 1, None: 0}
+        """As clustered, so after any mirroring: -1 for left, 1 for right, 0 for not known."""
+        codes = {"left": 1 if self.mirror_left else -1, "right": -1 if self.mirror_right else 1, None: 0}
         return self.per_step(codes[walker.entry.label.side] for walker in self.walkers)
 
     @cached_property
     def features(self) -> Floats:
-        left = self.per_step(self.mirror_left and walker.entry.label.side == "left" for walker in self.walkers)
+        is_mirrored = {"left": self.mirror_left, "right": self.mirror_right, None: False}
+        which = self.per_step(is_mirrored[walker.entry.label.side] for walker in self.walkers)
         stacked = np.vstack([walker.steps.features for walker in self.walkers])
-        return models.mirrored(stacked, left, 1 if self.scaled else BOX[1])
+        return models.mirrored(stacked, which, 1 if self.scaled else BOX[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """Steps with their scaled features and their model, from 0. The SVM placed those that were not `clustered`."""
+
+    features: Floats
+    memberships: Floats
+    labels: Ints
+    clustered: Mask
+
+    @property
+    def models(self) -> int:
+        return int(self.memberships.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +108,11 @@ class Gait:
     def labels(self) -> Ints:
         """Each step's model, from 0."""
         return self.memberships.argmax(axis=1)
+
+    @property
+    def placed(self) -> Placed:
+        clustered = np.ones(len(self.labels), dtype=bool)
+        return Placed(self.sample.features / self.models.scale, self.memberships, self.labels, clustered)
 
     @property
     def agreement(self) -> float:
@@ -138,6 +159,16 @@ def measure_steps(study: Study, cohort: Cohort, progress: Progress = silent) -> 
     return list(map(Walker, measured.cohort.entries, measured.features)), measured.left_out
 
 
+def steps_of_person(study: Study, person: Participant, entries: list[Entry]) -> list[Walker]:
+    """Of those of these recordings that can be used, whatever their set."""
+    usable = [entry for entry in entries if not reason_left_out(entry)]
+    if not usable:
+        return []
+    first = usable[0]
+    cohort = Cohort(first.set, Layout(first.set.device, ()), usable, {first.label.key: person})
+    return measure_steps(study, cohort)[0]
+
+
 def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progress) -> tuple[Sample, list[LeftOut]]:
     feet = request.method.feet
     if name := request.example:
@@ -155,7 +186,12 @@ def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progre
     if (steps := sum(len(walker.steps.features) for walker in walkers)) > MAX_STEPS:
         raise Refused(f"There are {steps:,} steps, over the limit of {MAX_STEPS:,}. Take one foot or one group.")
     scaled = walkers[0].entry.kind == "steps" and all(walker.steps.features.max() <= 1 for walker in walkers)
-    return Sample(walkers, scaled, feet == "mirrored"), left_out
+    if feet != "mirrored":
+        return Sample(walkers, scaled, mirror_left=False), left_out
+    # Left feet alone stay as they are; a right foot that is placed later is mirrored to match them.
+    has_right = any(walker.entry.label.side == "right" for walker in walkers)
+    has_left = any(walker.entry.label.side == "left" for walker in walkers)
+    return Sample(walkers, scaled, mirror_left=has_right, mirror_right=has_left and not has_right), left_out
 
 
 def find_gait_models(study: Study, request: GaitRequest, progress: Progress = silent) -> int:
@@ -194,11 +230,17 @@ def why_not_placeable(entry: Entry, result: Gait) -> str | None:
     return entry.quality.unusable
 
 
-def place_steps(walkers: list[Walker], result: Gait) -> tuple[Floats, Floats, Ints]:
-    """New steps' scaled features, their memberships, and the model that the SVM gives each, from 0."""
-    known, features = result.sample, replace(result.sample, walkers=walkers).features
-    labels = models.identify(known.features, result.labels, features, result.request.method, scaled=known.scaled)
-    return features / result.models.scale, result.models.memberships(features), labels
+def place_steps(walkers: list[Walker], result: Gait) -> Placed:
+    """A step that was clustered keeps its model, wherever it is read from. The SVM places the others."""
+    known = result.sample
+    features = replace(known, walkers=walkers).features
+    label_of = dict(zip(map(tuple, known.features.tolist()), result.labels.tolist(), strict=True))
+    labels = np.array([label_of.get(tuple(step), -1) for step in features.tolist()])
+    new = labels < 0
+    if new.any():
+        method = result.request.method
+        labels[new] = models.identify(known.features, result.labels, features[new], method, scaled=known.scaled)
+    return Placed(features / result.models.scale, result.models.memberships(features), labels, clustered=~new)
 
 
 def walkers_in_files(

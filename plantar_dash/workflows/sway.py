@@ -45,6 +45,16 @@ class MeasuredTrial:
 
 
 @dataclass(frozen=True, eq=False)
+class MeasuredSet:
+    """The trials of one set that could be measured, and their people."""
+
+    set: RecordingSet
+    people: dict[str, Participant]
+    trials: list[MeasuredTrial]
+    left_out: list[LeftOut]
+
+
+@dataclass(frozen=True, eq=False)
 class Slotting:
     """The slots of one length. `trials` index the result's; `features` are amplitude, SD and frequency per variable."""
 
@@ -83,6 +93,10 @@ class Sway:
     slottings: list[Slotting]
     runs: list[Run]
     left_out: list[LeftOut]
+
+    @property
+    def measured(self) -> MeasuredSet:
+        return MeasuredSet(self.set, self.people, self.trials, self.left_out)
 
     def slotting(self, run: Run) -> Slotting:
         return next(one for one in self.slottings if one.slot_s == run.slot_s)
@@ -128,6 +142,22 @@ def measure_trials(study: Study, cohort: Cohort, progress: Progress = silent) ->
         return sway_measures(stored_trial(study, entry, layout))
 
     return measure_each(study, cohort, fingerprint(KIND, METHOD_VERSIONS[KIND]), measures, Measures, progress)
+
+
+def _with_details(study: Study, measured: Measured[Measures]) -> list[MeasuredTrial]:
+    entries = measured.cohort.entries
+    details = trials.details(study, entries)
+    return [
+        MeasuredTrial(entry, measures, details[entry.id])
+        for entry, measures in zip(entries, measured.features, strict=True)
+    ]
+
+
+def measure_set(study: Study, selection: Selection, progress: Progress = silent) -> MeasuredSet:
+    """Today's trials, without a clustering."""
+    measured = measure_trials(study, select(study, selection, KINDS), progress)
+    cohort = measured.cohort
+    return MeasuredSet(cohort.set, cohort.people, _with_details(study, measured), measured.left_out)
 
 
 def _slot_counts(cohort: Cohort, method: SwayMethod) -> dict[float, int]:
@@ -228,8 +258,8 @@ def cluster_sway(study: Study, request: SwayRequest, progress: Progress = silent
         matrix = _matrix(study, cohort, values, slot_s, method.rate_hz, part(own, 0.05, middle))
         slottings.append(slotting)
         runs += _runs(values, matrix, slotting, method, part(own, middle, 1))
-    details, first = trials.details(study, cohort.entries), stored_trial(study, cohort.entries[0])
-    each = [MeasuredTrial(e, m, details.get(e.id, {})) for e, m in zip(cohort.entries, measured.features, strict=True)]
+    first = stored_trial(study, cohort.entries[0])
+    each = _with_details(study, measured)
     result = Sway(
         request, cohort.set, cohort.people, list(first.variables), first.unit, each, slottings, runs, measured.left_out
     )

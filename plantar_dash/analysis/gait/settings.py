@@ -5,7 +5,7 @@ from typing import Literal
 
 from plantar_dash.model.errors import Refused
 
-Feet = Literal["both", "mirrored", "left", "right"]
+Feet = Literal["mirrored", "both", "left", "right"]
 Kernel = Literal["gaussian", "linear", "polynomial"]
 MOST_MODELS = 10
 
@@ -14,7 +14,7 @@ MOST_MODELS = 10
 class GaitMethod:
     """Without `clusters`, the paper's numbers: four for both feet as they are, and otherwise two."""
 
-    feet: Feet = "both"
+    feet: Feet = "mirrored"
     clusters: int | None = None
     kernel: Kernel = "gaussian"
     seed: int = 0

@@ -23,19 +23,22 @@ _USUAL = "usual"
 
 def _fields(study: Study, request: GaitRequest) -> list[Any]:
     sources = {to_json(kind): sentence_case(str(kind)) for kind, _ in gait.walking_sets(study)}
-    sources |= {name: f"Example: the paper's {about.FEET[name].lower()}" for name in TABLE_NUMBERS}
+    sources |= {name: f"Example: the paper's {name} feet" for name in TABLE_NUMBERS}
     source, method = request.example or to_json(request.selection.set), request.method
+    feet = GaitMethod.feet if request.example else method.feet
     numbers = {_USUAL: "As in the paper"} | {str(n): str(n) for n in range(2, MOST_MODELS + 1)}
     return [
         ui.field("Steps from", ui.choice(_FIELDS[0], sources, source if source in sources else next(iter(sources)))),
         ui.field(
             "Feet",
-            ui.choice(_FIELDS[1], about.FEET, method.feet),
-            "As in the paper, both feet are taken as they are, so the models largely part left from right. "
-            "Mirroring the left foot lets one model hold both.",
+            ui.choice(_FIELDS[1], about.FEET, feet),
+            "Mirroring the left foot lets one model hold both. Taken as they are, as in the paper, the models "
+            "largely part left from right. The paper's examples are never mirrored.",
         ),
         ui.field(
-            "Models", ui.choice(_FIELDS[2], numbers, str(method.clusters or _USUAL)), "Four for both feet, or else two."
+            "Models",
+            ui.choice(_FIELDS[2], numbers, str(method.clusters or _USUAL)),
+            "Two, or four for both feet as they are.",
         ),
         ui.field("SVM kernel", ui.choice(_FIELDS[3], about.KERNELS, method.kernel)),
     ]

@@ -89,7 +89,9 @@ def sway_page(study: Study, query: controls.Query, path: str, content: Callable[
     form = companion.settings(study, KIND, found and about.settings_words(found[1]), fields, "Cluster the sway")
     if not found:
         words = "Each trial is cut into slots of a few seconds, and slots that sway alike are grouped."
-        return tabs.page(path, form, ui.empty("arrows-move", "Ready to cluster", words))
+        words += " Area, velocity and frequency by condition need no clustering."
+        conditions = ui.go("See sway by condition", "/sway/conditions", primary=False)
+        return tabs.page(path, form, ui.empty("arrows-move", "Ready to cluster", words, conditions))
     stored, result = found
     # A run's number means nothing in another analysis, which the address may have moved on to.
     runs = {f"{stored.id}-{i}": about.run_words(run) for i, run in enumerate(result.runs)}

@@ -15,7 +15,7 @@ PATH = "/sway"
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(result: Sway, run: Run) -> list[Any]:
-        details = {heading: heading for heading in detail_columns(result)}
+        details = {heading: heading for heading in detail_columns(result.measured)}
         chosen = query["detail"] if query.get("detail") in details else next(iter(details), "")
         detail = ui.view_choice("detail", "Compare with", details, chosen) if details else None
         return [

@@ -9,7 +9,6 @@ from plantar_dash.figures.sway import warping
 from plantar_dash.model.errors import Refused
 from plantar_dash.report import sway as about
 from plantar_dash.report.document import Picture, Section
-from plantar_dash.report.sway_trials import trial_words
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import controls, sections, sway, ui
 from plantar_dash.workflows.sway import Run, Sway, slot_values
@@ -23,11 +22,8 @@ def _chosen_slot(result: Sway, run: Run, query: controls.Query, name: str, usual
     trial = trial if trial is not None and trial in slotting.trials else slotting.trials[usual]
     slots = {f"{slotting.starts_s[i]:g}": i for i, owner in enumerate(slotting.trials) if owner == trial}
     slot = slots.get(query.get(f"{name}-start", ""), usual if usual in slots.values() else min(slots.values()))
-    trials = {
-        str(i): f"{one.entry.label.participant}, {trial_words(one.entry, one.details)}"
-        for i in dict.fromkeys(slotting.trials)
-        for one in [result.trials[i]]
-    }
+    names = about.trial_names(result)
+    trials = {str(i): f"{result.trials[i].entry.label.participant}, {names[i]}" for i in dict.fromkeys(slotting.trials)}
     starts = {start: f"{start} s (pattern {run.labels[i] + 1})" for start, i in slots.items()}
     return slot, [
         ui.view_choice(name, name.capitalize(), trials, str(trial)),

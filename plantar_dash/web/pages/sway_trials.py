@@ -36,7 +36,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
             f"This trial sways over {area} cm², at {velocity} cm/s.",
             f"Participant {member.person.id}; {words}; from {entry.file}.",
         )
-        others = sections.card(about.paths_section(own, "All trials")) if len(own) > 1 else None
+        others = sections.card(about.all_trials_section(own)) if len(own) > 1 else None
         content = [finding, *content, sections.card(shown, tools), others]
     synthetic = any(entry.set.synthetic for entry in member.of_kind("sway"))
     return tabs.page(
