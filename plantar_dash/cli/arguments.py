@@ -1,6 +1,7 @@
 """The commands' names and options. See docs/commands.md."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -17,7 +18,7 @@ from plantar_dash.analysis.profiles.settings import (
     Preset,
     Samples,
 )
-from plantar_dash.cli import erase, gait, sensors, sway, thermal, upkeep
+from plantar_dash.cli import erase, gait, sensors, sway, thermal, unused, upkeep
 from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -143,7 +144,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
+    argv = sys.argv[1:] if argv is None else argv
     arguments = parser.parse_args(argv)
+    if complaint := unused.complaint(arguments, argv):
+        parser.error(complaint)
     if arguments.command == "user" and arguments.action != "list" and not arguments.name:
         parser.error(f"user {arguments.action} needs a NAME")
     if arguments.command == "user" and arguments.action == "role" and not arguments.role:

@@ -58,6 +58,7 @@ from plantar_dash.web.pages import (
     sensors,
     sessions,
     sway,
+    sway_conditions,
     sway_differences,
     sway_indices,
     sway_trials,
@@ -83,7 +84,7 @@ PAGES: dict[str, ModuleType] = {
         *(participants, sessions, log, person, follow_up, details, present),
         *(sensors, sensor_groups),
         *(audit, accounts, password),
-        *(sway, sway_differences, sway_indices, sway_trials),
+        *(sway, sway_conditions, sway_differences, sway_indices, sway_trials),
         *(thermal, thermal_person, thermal_classification, thermal_outlines, warming),
         *(gait, gait_identification, gait_steps),
     )

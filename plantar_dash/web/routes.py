@@ -14,7 +14,7 @@ from werkzeug import Response
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import comparisons, documents, exports, html, sensors, tables
+from plantar_dash.report import comparisons, documents, exports, html, sensors, sway_conditions, tables
 from plantar_dash.report.audit import audit_table
 from plantar_dash.report.workbook import workbook
 from plantar_dash.study import audit, participants, results
@@ -27,6 +27,8 @@ from plantar_dash.workflows.progress import words_for
 from plantar_dash.workflows.release import pressure_release, standing_sets
 from plantar_dash.workflows.roster import member_at
 from plantar_dash.workflows.sensors import KIND as SENSORS
+from plantar_dash.workflows.sway import measure_set, sway_sets
+from plantar_dash.workflows.sway_conditions import by_condition
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 _MOST_TABLE_BYTES = 20_000_000
@@ -187,6 +189,17 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         kind = sets[number][0]
         content = to_table(pressure_release(study, kind, below)).to_csv()
         return exported(f"release-{name}.csv", content, cohort.select(study, cohort.Selection(kind)).people)
+
+    @server.get("/download/sway/<any('report.html','tables.xlsx'):name>")
+    @roles.viewer
+    def sway_by_condition(name: str) -> Response:
+        sets = sway_sets(study)
+        number = request.args.get("set", 0, int)
+        if number not in range(len(sets)):
+            abort(404)
+        measured = measure_set(study, cohort.Selection(sets[number][0]))
+        content = sway_conditions.export(by_condition(measured), as_workbook=name == "tables.xlsx")
+        return exported(f"sway-{name}", content, measured.people)
 
     @server.errorhandler(Exception)
     def explain(error: Exception) -> Response:

@@ -234,8 +234,7 @@ def place_steps(walkers: list[Walker], result: Gait) -> Placed:
     """A step that was clustered keeps its model, wherever it is read from. The SVM places the others."""
     known = result.sample
     features = replace(known, walkers=walkers).features
-    label_of = dict(zip(map(tuple, known.features.tolist()), result.labels.tolist(), strict=True))
-    labels = np.array([label_of.get(tuple(step), -1) for step in features.tolist()])
+    labels = models.labels_of_same_steps(known.features, result.labels, features, scaled=known.scaled)
     new = labels < 0
     if new.any():
         method = result.request.method

@@ -56,7 +56,7 @@ def test_the_real_cohort_agrees_with_pandas_on_the_published_values(study, real_
         assert found["median"] == pytest.approx(means[found["value"]].median(), rel=1e-5)
         assert [found["low"], found["high"]] == pytest.approx(list(test.confidence_interval()), rel=1e-3)
         uncorrected.append(test.pvalue)
-    holm = (pd.Series(sorted(uncorrected)) * range(6, 0, -1)).cummax().clip(upper=1)
+    holm = (pd.Series(sorted(uncorrected)) * [6, 5, 4, 3, 2, 1]).cummax().clip(upper=1)
     assert sorted(one["p"] for one in out["contrasts"]) == pytest.approx(holm.tolist(), rel=1e-3, abs=0)
     assert len({(trial["participant"], trial["trial"]) for trial in out["trials"]}) == 152
 

@@ -93,6 +93,19 @@ def identify(known: Floats, labels: Ints, new: Floats, method: GaitMethod, *, sc
     return machine.predict(new / scale)
 
 
+def labels_of_same_steps(known: Floats, labels: Ints, steps: Floats, *, scaled: bool) -> Ints:
+    """For each step, the label of the known step that it is, or -1."""
+    from scipy.spatial import KDTree
+
+    # A study keeps samples in single precision, so a step read from its file again may differ in the last decimal.
+    tolerance = 1e-5 if scaled else 1.5e-3
+    distances, nearest = KDTree(known).query(steps, p=np.inf, distance_upper_bound=tolerance)
+    same = np.isfinite(distances)
+    found = np.full(len(steps), -1)
+    found[same] = labels[nearest[same]]
+    return found
+
+
 def _cross_validated(features: Floats, labels: Ints, folds: Ints, method: GaitMethod, scaled: bool) -> Ints:
     return held_out(
         lambda train, test: identify(features[train], labels[train], features[test], method, scaled=scaled), folds

@@ -41,6 +41,7 @@ _VIEWS = {
         "/temperature/insoles": "Insoles",
     },
     "Sway": {
+        "/sway/conditions": "Conditions",
         "/sway": "Patterns",
         "/sway/differences": "Differences",
         "/sway/indices": "Indices",
