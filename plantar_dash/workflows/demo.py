@@ -4,7 +4,6 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from plantar_dash.analysis.gait.settings import GaitMethod
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import references, results
@@ -31,7 +30,7 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
             result_id = profiles.find_and_review(study, profiles.ProfileRequest(), part(progress, 0.5, 0.7))
             references.save(study, result_id, "Demo profiles")
         sensors.reduce_sensors(study, sensors.SensorRequest(), part(progress, 0.7, 0.75))
-        gait.find_gait_models(study, gait.GaitRequest(method=GaitMethod("mirrored")), part(progress, 0.75, 0.8))
+        gait.find_gait_models(study, gait.GaitRequest(), part(progress, 0.75, 0.8))
         thermal.analyse_thermograms(study, thermal.ThermalRequest(), part(progress, 0.8, 0.9))
         with suppress(Refused):  # The recordings of an earlier demo have no temperatures.
             warming.measure_warming(study, warming.WarmingRequest(), part(progress, 0.9, 0.95))
