@@ -18,7 +18,7 @@ from plantar_dash.analysis.profiles.settings import (
     Preset,
     Samples,
 )
-from plantar_dash.cli import erase, gait, sensors, sway, thermal, unused, upkeep
+from plantar_dash.cli import erase, gait, sensors, sway, thermal, unused, upkeep, volunteers
 from plantar_dash.cli.options import SEED, add_study, whole
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -30,6 +30,7 @@ OWN_MODULES: dict[str, ModuleType] = {
     "thermal": thermal,
     "sway": sway,
     "erase": erase,
+    "volunteers": volunteers,
 }
 
 
@@ -49,7 +50,6 @@ def _add_analysis_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--distance", choices=get_args(Distance), default="rpp")
     parser.add_argument("--algorithm", choices=get_args(Algorithm), default="kmedoids")
     parser.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
-    parser.add_argument("--group", action="append", default=[], metavar="NAME", help="only this group; may be repeated")
     parser.add_argument("--balanced", action="store_true", help="equally many people from each group")
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
 
@@ -115,6 +115,9 @@ def _parser() -> argparse.ArgumentParser:
     for analysis in (profiles, compare):
         _add_analysis_options(analysis)
     for analysis in (profiles, compare, release):
+        analysis.add_argument(
+            "--group", action="append", default=[], metavar="NAME", help="only this group; may be repeated"
+        )
         analysis.add_argument("--set", metavar="WORDS", help="which recordings, such as walking (default: most feet)")
         analysis.add_argument(
             "--release-below",

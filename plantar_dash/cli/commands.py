@@ -138,7 +138,9 @@ def profiles(arguments: Namespace) -> Reply:
 
 def compare(arguments: Namespace) -> Reply:
     from plantar_dash.report import comparisons as words
+    from plantar_dash.report import groups
     from plantar_dash.workflows import comparisons
+    from plantar_dash.workflows.side_by_side import side_by_side
 
     study = open_study(arguments.study)
     if arguments.what == comparisons.METHODS:
@@ -147,19 +149,20 @@ def compare(arguments: Namespace) -> Reply:
         summary, table = f"{words.methods_finding(methods)} {words.ROUGHLY}", words.methods_table(methods)
     else:
         result_id = comparisons.compare_groups(study, _request(study, arguments), show_progress())
-        groups = results.load(study, arguments.what, result_id, comparisons.GroupComparison)
-        summary, table = words.groups_finding(groups), words.groups_table(groups)
+        sides = side_by_side(results.load(study, arguments.what, result_id, comparisons.GroupComparison))
+        summary, table = groups.summary(sides), groups.table(sides)
     return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
 
 
 def release(arguments: Namespace) -> Reply:
     from plantar_dash.report import comparisons as words
-    from plantar_dash.workflows.cohort import set_described_by
+    from plantar_dash.workflows.cohort import Selection, select, set_described_by
     from plantar_dash.workflows.release import pressure_release, standing_sets
 
     study = open_study(arguments.study)
     kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
-    found = pressure_release(study, kind, arguments.release_below, show_progress())
+    cohort = select(study, Selection(kind, tuple(arguments.group)))
+    found = pressure_release(study, cohort, arguments.release_below, show_progress())
     summary, means, tests = (
         " ".join(words.release_finding(found)),
         words.release_table(found),

@@ -154,7 +154,9 @@ def silhouette_by_k(series: Sequence[tuple[str, str, Sequence[Score], Score]], x
         [trace for one in series for trace in _score_line(*one)],
         290,
         xaxis=theme.axis(x_title, dtick=1, showgrid=False, showline=True),
-        yaxis=theme.axis("Mean silhouette (−1 to 1)", range=[lowest - 0.04, 1.04], showgrid=False, showline=True),
+        yaxis=theme.axis(
+            "Silhouette of all feet (−1 to 1)", range=[lowest - 0.04, 1.04], showgrid=False, showline=True
+        ),
         shapes=[theme.rule(y=least, colour="#c5ced3") | {"layer": "below"} for least in SILHOUETTE_BANDS],
         annotations=[theme.label(name, 1, least, **place) for least, name in SILHOUETTE_BANDS.items()],
         showlegend=len(series) > 1,

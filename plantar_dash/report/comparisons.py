@@ -1,11 +1,11 @@
-"""The comparisons of methods and of groups, and pressure release, in words and tables."""
+"""The comparison of methods, and pressure release, in words and tables."""
 
 from plantar_dash.analysis.profiles.release import Difference, Release
 from plantar_dash.analysis.profiles.result import Score
-from plantar_dash.model.wording import count, group_words, listing, p_value, sentence_case
+from plantar_dash.model.wording import count, group_words, listing, p_value
 from plantar_dash.report.sentences import ALGORITHMS
 from plantar_dash.report.table import Cell, Table
-from plantar_dash.workflows.comparisons import GroupComparison, MethodComparison, corresponding
+from plantar_dash.workflows.comparisons import MethodComparison
 
 ROUGHLY = (
     "Silhouettes under different distances compare only roughly. The centers distance rounds loads to a few levels, "
@@ -40,29 +40,6 @@ def methods_table(comparison: MethodComparison) -> Table:
     return Table(
         ["Distance", "Algorithm", "Clusters", "Noise points", "minPts", "Silhouette", "Qualifies", "Best"], rows
     )
-
-
-def group_titles(comparison: GroupComparison) -> list[str]:
-    return [group_words(result.request.selection.groups[0]) for result in (comparison.first, comparison.second)]
-
-
-def groups_finding(comparison: GroupComparison) -> str:
-    rows, names = corresponding([comparison.first, comparison.second]), group_titles(comparison)
-    shared = sum(all(row) for row in rows)
-    words = f"{listing(names)} share {count(shared, 'profile') if shared else 'no profile'}."
-    for column, name in enumerate(names):
-        if own := [f"“{found.name}”" for row in rows if (found := row[column]) and not all(row)]:
-            words += f" Only {name} have {listing(own)}."
-    return sentence_case(words)
-
-
-def groups_table(comparison: GroupComparison) -> Table:
-    analyses = [comparison.first, comparison.second, comparison.both, comparison.balanced]
-    rows: list[list[Cell]] = [
-        [found and f"{found.name} ({count(len(found.members), 'foot')})" for found in row]  # type: ignore[misc]
-        for row in corresponding(analyses)
-    ]
-    return Table([*group_titles(comparison), "both", "balanced sample"], rows)
 
 
 def _when(episode: int | None) -> str:

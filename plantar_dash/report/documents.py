@@ -8,7 +8,7 @@ from plantar_dash.analysis.load import FootwearRule
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.wording import count
-from plantar_dash.report import comparisons, follow_up, person, sentences, sway_trials, tables, thermal_person
+from plantar_dash.report import comparisons, follow_up, groups, person, sentences, sway_trials, tables, thermal_person
 from plantar_dash.report import study as about
 from plantar_dash.report.document import Document, Section
 from plantar_dash.report.table import Table
@@ -19,8 +19,9 @@ from plantar_dash.workflows import cohort
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.workflows.person import main_visit, view_visits, visits, volunteer_range
 from plantar_dash.workflows.profiles import Profiles
-from plantar_dash.workflows.release import pressure_release
+from plantar_dash.workflows.release import cohort_of_analysis, pressure_release
 from plantar_dash.workflows.roster import Member, roster
+from plantar_dash.workflows.side_by_side import side_by_side
 
 _MOST_SESSIONS = 8
 _MOST_NOTES = 2
@@ -65,7 +66,6 @@ def _provenance(stored: Stored, result: Profiles) -> Table:
 def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
     summary = tables.summary_table(result)
     stale = stored.is_out_of_date(cohort.current_fingerprint(study, result.request.selection))
-    unusual = [f"{count(len(result.unusual), 'unusual foot')} belong to no profile."] * bool(result.unusual)
     sections = [
         about.overview_section(result, 300),
         about.cohort_section(result),
@@ -73,10 +73,10 @@ def study_report(study: Study, stored: Stored, result: Profiles) -> Document:
         *(about.profile_section(result, cluster, with_foot=False) for cluster in result.shown),
         about.groups_section(result),
         Section(
-            "Who is in each profile",
+            f"Who is in each {result.noun}",
             table=summary,
             text_columns=3,
-            notes=["Mean ± SD, given for five people or more. Someone whose feet differ is counted in both.", *unusual],
+            notes=["Mean ± SD, given for five people or more. Someone whose feet differ is counted in both."],
         ),
         _exclusions_section(study, result),
         Section(
@@ -152,7 +152,7 @@ def all_tables(study: Study, stored: Stored, result: Profiles) -> dict[str, Tabl
     }
     if result.set.activity == "standing":
         with suppress(Refused):
-            release = pressure_release(study, result.set, result.request.release_below)
+            release = pressure_release(study, cohort_of_analysis(study, result), result.request.release_below)
             found |= {
                 "Release": comparisons.release_table(release),
                 "Release tests": comparisons.release_tests_table(release),
@@ -161,5 +161,5 @@ def all_tables(study: Study, stored: Stored, result: Profiles) -> dict[str, Tabl
     for other in (s for s in results.listed(study, METHODS)[::-1] if not s.is_out_of_date(stored.fingerprint)):
         found["Methods compared"] = comparisons.methods_table(results.load(study, METHODS, other.id, MethodComparison))
     for other in (s for s in results.listed(study, GROUPS)[::-1] if not s.is_out_of_date(stored.fingerprint)):
-        found["Groups compared"] = comparisons.groups_table(results.load(study, GROUPS, other.id, GroupComparison))
+        found["Groups compared"] = groups.table(side_by_side(results.load(study, GROUPS, other.id, GroupComparison)))
     return found | {"Settings": _provenance(stored, result)}

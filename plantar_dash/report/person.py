@@ -10,7 +10,7 @@ from plantar_dash.analysis.profiles.settings import RELEASE_BELOW
 from plantar_dash.figures import theme
 from plantar_dash.figures.foot import foot_map
 from plantar_dash.figures.person import against_volunteers
-from plantar_dash.model.participant import Participant
+from plantar_dash.model.participant import VOLUNTEER, Participant
 from plantar_dash.model.wording import count, listing
 from plantar_dash.report.document import Fact, Picture, Section
 from plantar_dash.report.sentences import is_unreliable, region_key
@@ -55,7 +55,9 @@ def profile_words(view: VisitView, foot: FootView) -> str:
     if foot.placement is None:
         return "the profiles are withdrawn" if view.withdrawn and not view.reference else "no profiles to compare with"
     cluster = _cluster(view, foot.placement.cluster)
-    return f"{cluster.title.lower()}, {cluster.name[0].lower()}{cluster.name[1:]}" if cluster else "unlike any profile"
+    if cluster is None:
+        return f"unlike any {view.reference.noun if view.reference else 'profile'}"
+    return f"{cluster.title.lower()}, {cluster.name[0].lower()}{cluster.name[1:]}"
 
 
 def headline(view: VisitView) -> str:
@@ -82,7 +84,7 @@ def _comparison_words(view: VisitView) -> str:
     if view.stored is None or view.reference is None:
         return f"There are no profiles of this kind of recording yet ({view.visit.set})."
     source = f"{view.stored.title}, from {count(len(view.reference.people), 'person')}"
-    if is_unreliable(view.reference):
+    if is_unreliable(view.reference) or not view.reference.profiles:
         return f"{source}, found no reliable profiles: the nearest is only a likeness, not a type of foot."
     return (
         f"Compared with {source}; verdict: {view.reference.trust.verdict if view.reference.trust else 'not checked'}."
@@ -147,6 +149,16 @@ def _outside(foot: FootView, usual: VolunteerRange) -> list[str]:
     ]
 
 
+def _range_words(usual: VolunteerRange | None) -> str:
+    if usual is None:
+        return (
+            f"A range needs {LEAST_VOLUNTEERS} volunteers with such recordings. "
+            "Staff say under Participants which group they are."
+        )
+    source = "" if usual.group == VOLUNTEER else f" (group “{usual.group}”)"
+    return f"The range is the mean ± 2 SD of {usual.people} volunteers' feet{source}."
+
+
 def regions_section(view: VisitView, usual: VolunteerRange | None, height: int = 230) -> Section:
     regions, lead = view.feet[0].layout.region_names, []
     rows: list[list[Cell]] = [
@@ -169,11 +181,6 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
     if released:
         others = f"; volunteers: {usual.release[0]:.1%} ± {usual.release[1]:.1%}" if usual and usual.release else ""
         lead.append(f"Pressure was released for {listing(released)} of standing time{others}.")
-    about = (
-        f"The range is the mean ± 2 SD of {usual.people} volunteers' feet."
-        if usual
-        else f"A range needs {LEAST_VOLUNTEERS} volunteers with such recordings."
-    )
     figure = against_volunteers(regions, {side_of(foot): foot.features.mean_rpp for foot in view.feet}, usual, height)
     table = Table(["Relative pressure", *regions], rows)
     return Section(
@@ -181,7 +188,7 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
         [" ".join(lead)],
         pictures=[[Picture(figure)]],
         table=table,
-        notes=[about, *region_key(regions)],
+        notes=[_range_words(usual), *region_key(regions)],
     )
 
 

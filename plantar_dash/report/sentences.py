@@ -75,8 +75,21 @@ def structure(result: Profiles) -> str:
 
 def is_patients_only(result: Profiles, cluster: Cluster) -> bool:
     """True only in a mixed cohort, and only where every member's group is known."""
-    mixed = any(person.group not in (PATIENT, None) for person in result.people.values())
-    return mixed and cluster.is_profile and {result.person(result.feet[i]).group for i in cluster.members} == {PATIENT}
+    groups = result.groups
+    if groups.patients is None or len(groups.names) < 2 or not cluster.is_profile:
+        return False
+    return all(person.group == groups.patients for person in tables.owners(result, cluster))
+
+
+def patients_words(result: Profiles) -> str:
+    return group_words(result.groups.patients or PATIENT)
+
+
+def unusual_words(result: Profiles) -> str | None:
+    if not result.unusual:
+        return None
+    verb = "belongs" if len(result.unusual) == 1 else "belong"
+    return f"{count(len(result.unusual), 'unusual foot')} {verb} to no {result.noun}."
 
 
 def patients_only(result: Profiles) -> str | None:
@@ -85,7 +98,7 @@ def patients_only(result: Profiles) -> str | None:
         return None
     top = heaviest(result)
     weight = "; its people are also the heaviest" if len(found) == 1 and top and is_patients_only(result, top) else ""
-    return f"{listing(found)} {'was' if len(found) == 1 else 'were'} found only in patients{weight}."
+    return f"{listing(found)} {'was' if len(found) == 1 else 'were'} found only in {patients_words(result)}{weight}."
 
 
 def heaviest(result: Profiles) -> Cluster | None:
@@ -94,12 +107,24 @@ def heaviest(result: Profiles) -> Cluster | None:
     return max(weights, key=lambda cluster: statistics.fmean(weights[cluster])) if len(weights) > 1 else None
 
 
+def _judged_by(result: Profiles) -> str:
+    """A run has one silhouette, that of all its feet. A verdict that rests on another says so, without the figure."""
+    differences = []
+    if result.request.method.distance != "rpp":
+        differences.append("by rpp")
+    if result.unusual:
+        differences.append(f"without the {count(len(result.unusual), 'unusual foot')}")
+    if differences:
+        return f"({', '.join(differences)})"
+    return f"(silhouette {result.chosen.silhouette:.2f})"
+
+
 def verdict(result: Profiles) -> str:
     """The reason for the verdict or, before there is one, the strength of the structure."""
     trust = result.trust
     if trust is None or not trust.qualifies:
         return structure(result)
-    figure = f"(silhouette {trust.silhouette:.2f}{'' if result.request.method.distance == 'rpp' else ' by rpp'})"
+    figure = _judged_by(result)
     if not trust.beats_chance:
         equals = f"{NULL_COHORTS - trust.nulls_beaten} of {NULL_COHORTS}"
         strength = "The structure is weak" if not trust.is_separated else "The split looks clear"

@@ -104,7 +104,7 @@ def method_section(result: Profiles) -> Section:
     ]
     x_title = "minPts" if method.algorithm == "dbscan" else "Number of clusters (k)"
     curve = silhouette_by_k([("", theme.ACCENT, result.scores, result.chosen)], x_title)
-    return Section("How the profiles were found", [sentences.verdict(result)], steps, [[Picture(curve)]])
+    return Section(f"How the {result.noun}s were found", [sentences.verdict(result)], steps, [[Picture(curve)]])
 
 
 def _about(result: Profiles, cluster: Cluster) -> str:
@@ -123,7 +123,11 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
         if c.people >= LEAST_PEOPLE
     ]
     warning = sentences.VERDICTS["no reliable profiles"] * sentences.is_unreliable(result)
-    lead = " ".join(filter(None, [warning, sentences.verdict(result), sentences.patients_only(result)]))
+    lead = " ".join(
+        filter(
+            None, [warning, sentences.verdict(result), sentences.unusual_words(result), sentences.patients_only(result)]
+        )
+    )
     return Section(
         sentences.headline(result),
         [lead],
@@ -144,7 +148,8 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
         words += " Not a reliable profile."
     elif result.trust and cluster.number in result.trust.stability:
         words += f" Stability {result.trust.stability[cluster.number]:.2f}."
-    words += " Found only in patients." * sentences.is_patients_only(result, cluster)
+    if sentences.is_patients_only(result, cluster):
+        words += f" Found only in {sentences.patients_words(result)}."
     title = f"{cluster.title}: {cluster.name}"
     if cluster.people < LEAST_PEOPLE:
         return Section(title, [words], notes=[WITHHELD])
@@ -165,11 +170,12 @@ def groups_section(result: Profiles) -> Section | None:
         return None
     counts = {name: [len(tables.owners(result, cluster, name)) for cluster in result.shown] for name in names}
     figure = groups_by_profile([f"{c.number} {c.name}" for c in result.shown], counts)
-    otherwise = (
-        "No profile was found in patients alone."
-        if all(cluster.is_profile for cluster in result.shown)
-        else "These clusters hold too few people to compare the groups."
-    )
+    if not result.profiles:
+        otherwise = "These clusters hold too few people to compare the groups."
+    elif result.groups.patients:
+        otherwise = f"No profile was found in {sentences.patients_words(result)} alone."
+    else:
+        otherwise = "The bars count each group's feet in each profile."
     return Section("The groups", [sentences.patients_only(result) or otherwise], pictures=[[Picture(figure)]])
 
 

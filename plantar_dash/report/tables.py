@@ -7,10 +7,7 @@ from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.model.participant import NO_GROUP, Participant
 from plantar_dash.report.disclosure import LEAST_PEOPLE, if_enough
 from plantar_dash.report.table import Cell, Table, mean_and_sd, numbers_or_texts
-from plantar_dash.workflows.cohort import group_names
 from plantar_dash.workflows.profiles import Profiles
-
-_FOOT_COLUMNS = ["Participant", "Session", "Side", "Profile", "Name", "Most typical", "Silhouette"]
 
 MEASURES: dict[str, Callable[[Participant], float | None]] = {
     "Age (years)": lambda person: person.age_years,
@@ -20,13 +17,17 @@ MEASURES: dict[str, Callable[[Participant], float | None]] = {
 }
 
 
+def _foot_columns(result: Profiles) -> list[str]:
+    return ["Participant", "Session", "Side", result.noun.capitalize(), "Name", "Most typical", "Silhouette"]
+
+
 def _relative(result: Profiles) -> str:
     return "RPP" if result.layout.quantity == "pressure" else "Relative temperature"
 
 
 def groups_of(result: Profiles) -> list[str]:
     ungrouped = any(person.group is None for person in result.people.values())
-    return group_names(result.people) + [NO_GROUP] * ungrouped
+    return [*result.groups.names, NO_GROUP] if ungrouped else result.groups.names
 
 
 def owners(result: Profiles, cluster: Cluster, group: str | None = None) -> list[Participant]:
@@ -52,7 +53,7 @@ def participant_columns(result: Profiles) -> dict[str, list[Any]]:
     for name in ("risk_category", "ulcer_history", "amputation"):
         columns[name.replace("_", " ").capitalize()] = [getattr(person, name) for person in people]
     for name in dict.fromkeys(name for person in people for name in person.other):
-        own = f"{name} (sheet)" if name in (*columns, *_FOOT_COLUMNS) else name
+        own = f"{name} (sheet)" if name in (*columns, *_foot_columns(result)) else name
         columns[own] = numbers_or_texts([person.other.get(name) for person in people])
     return {name: values for name, values in columns.items() if any(value is not None for value in values)}
 
@@ -77,9 +78,13 @@ def profiles_table(result: Profiles) -> Table:
         [c.number, c.name, len(c.members), c.people, stability.get(c.number), *c.mean_rpp.round(3).tolist()]
         for c in result.shown
     ]
+    if result.unusual:
+        people = {foot.entry.label.key for foot in result.unusual}
+        no_means = [None] * len(result.layout.region_names)
+        rows.append([None, "Unusual feet", len(result.unusual), len(people), None, *no_means])
     return Table(
         [
-            "Profile",
+            result.noun.capitalize(),
             "Name",
             "Feet",
             "People",
@@ -97,7 +102,7 @@ def summary_table(result: Profiles) -> Table:
         for group in groups_of(result):
             feet = owners(result, cluster, group)
             rows.append([cluster.number, cluster.name, group, len(feet), *description(each_once(feet))])
-    return Table(["Profile", "Name", "Group", "Feet", "People", "Sex", *MEASURES], rows)
+    return Table([result.noun.capitalize(), "Name", "Group", "Feet", "People", "Sex", *MEASURES], rows)
 
 
 def members_table(result: Profiles) -> Table:
@@ -105,12 +110,12 @@ def members_table(result: Profiles) -> Table:
     names = {cluster.number: cluster.name for cluster in result.shown}
     medoids = {cluster.medoid for cluster in result.shown}
     details, rows = participant_columns(result), list[list[Cell]]()
-    for index, foot in enumerate(result.feet):
+    for index, (foot, number) in enumerate(zip(result.feet, result.shown_numbers, strict=True)):
         label = foot.entry.label
         rows.append(
             [
                 *(label.participant, label.session, label.side),
-                *(foot.cluster, names.get(foot.cluster or 0, "Unusual foot"), "yes" if index in medoids else ""),
+                *(number, names.get(number or 0, "Unusual foot"), "yes" if index in medoids else ""),
                 None if foot.silhouette is None else round(foot.silhouette, 3),
                 *(values[index] for values in details.values()),
                 *foot.mean_rpp.round(3).tolist(),
@@ -119,4 +124,4 @@ def members_table(result: Profiles) -> Table:
             ]
         )
     regions = [f"{_relative(result)} {name}" for name in result.layout.region_names]
-    return Table([*_FOOT_COLUMNS, *details, *regions, "File", "Synthetic"], rows)
+    return Table([*_foot_columns(result), *details, *regions, "File", "Synthetic"], rows)

@@ -7,6 +7,7 @@ import numpy as np
 
 from plantar_dash.figures.warming import temperature_curves, warming_by_group
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.groups import groups_among
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
 from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
@@ -52,7 +53,8 @@ def _by_group(
     for key, rows in by_person.items():
         by_group[result.people[key].group or NO_GROUP].append(_mean(rows))
     described = {}
-    for group, rows in sorted(by_group.items()):
+    in_order = [*groups_among(result.people.values(), result.chosen_volunteers).names, NO_GROUP]
+    for group, rows in sorted(by_group.items(), key=lambda item: in_order.index(item[0])):
         enough = np.isfinite(rows).sum(axis=0) >= least_people
         if enough.any():
             described[group] = [np.where(enough, row, np.nan) for row in rows]

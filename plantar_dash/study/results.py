@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.methods import METHOD_VERSIONS
-from plantar_dash.study import columns, recordings
+from plantar_dash.study import columns, recordings, volunteers
 from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
 
@@ -117,10 +117,17 @@ def _under_todays_ids(study: Study, result: T) -> T:
     return Renaming(recordings.entries(study, None)).applied_to(result)
 
 
+def _with_todays_volunteers(study: Study, result: Any) -> Any:
+    """Who the volunteers are orders and words a result's groups, and changes none of its numbers."""
+    if not hasattr(result, "chosen_volunteers"):
+        return result
+    return replace(result, chosen_volunteers=volunteers.chosen(study))
+
+
 def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
     for (data,) in study.rows("SELECT data FROM results WHERE kind = ? AND id = ?", kind, result_id):
         result = from_json(columns.without_hidden(study, data), result_type)
-        return _under_todays_ids(study, result)
+        return _under_todays_ids(study, _with_todays_volunteers(study, result))
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
 
 

@@ -14,7 +14,7 @@ from werkzeug import Response
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import comparisons, documents, exports, html, sensors, sway_conditions, tables
+from plantar_dash.report import comparisons, documents, exports, groups, html, sensors, tables
 from plantar_dash.report.audit import audit_table
 from plantar_dash.report.workbook import workbook
 from plantar_dash.study import audit, participants, results
@@ -24,11 +24,10 @@ from plantar_dash.workflows import cohort, exporting, uploads
 from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.workflows.profiles import load_profiles
 from plantar_dash.workflows.progress import words_for
-from plantar_dash.workflows.release import pressure_release, standing_sets
+from plantar_dash.workflows.release import cohort_of_analysis, pressure_release, standing_sets
 from plantar_dash.workflows.roster import member_at
 from plantar_dash.workflows.sensors import KIND as SENSORS
-from plantar_dash.workflows.sway import measure_set, sway_sets
-from plantar_dash.workflows.sway_conditions import by_condition
+from plantar_dash.workflows.side_by_side import side_by_side
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 _MOST_TABLE_BYTES = 20_000_000
@@ -42,7 +41,7 @@ _TABLES: dict[str, Callable[[Study, int], tables.Table]] = {
     "summary": lambda study, result_id: tables.summary_table(load_profiles(study, result_id)),
     "members": lambda study, result_id: tables.members_table(load_profiles(study, result_id)),
     METHODS: lambda study, n: comparisons.methods_table(results.load(study, METHODS, n, MethodComparison)),
-    GROUPS: lambda study, n: comparisons.groups_table(results.load(study, GROUPS, n, GroupComparison)),
+    GROUPS: lambda study, n: groups.table(side_by_side(results.load(study, GROUPS, n, GroupComparison))),
     "positions": _positions,
 }
 
@@ -186,20 +185,14 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         if number not in range(len(sets)) or below not in RELEASE_THRESHOLDS:
             abort(404)
         to_table = comparisons.release_table if name == "means" else comparisons.release_tests_table
-        kind = sets[number][0]
-        content = to_table(pressure_release(study, kind, below)).to_csv()
-        return exported(f"release-{name}.csv", content, cohort.select(study, cohort.Selection(kind)).people)
-
-    @server.get("/download/sway/<any('report.html','tables.xlsx'):name>")
-    @roles.viewer
-    def sway_by_condition(name: str) -> Response:
-        sets = sway_sets(study)
-        number = request.args.get("set", 0, int)
-        if number not in range(len(sets)):
-            abort(404)
-        measured = measure_set(study, cohort.Selection(sets[number][0]))
-        content = sway_conditions.export(by_condition(measured), as_workbook=name == "tables.xlsx")
-        return exported(f"sway-{name}", content, measured.people)
+        analysis = request.args.get("analysis", type=int)
+        if analysis is None:
+            feet = cohort.select(study, cohort.Selection(sets[number][0]))
+        else:
+            members(analysis)  # This refuses once one of them has withdrawn.
+            feet = cohort_of_analysis(study, load_profiles(study, analysis))
+        content = to_table(pressure_release(study, feet, below)).to_csv()
+        return exported(f"release-{name}.csv", content, feet.people)
 
     @server.errorhandler(Exception)
     def explain(error: Exception) -> Response:

@@ -9,11 +9,12 @@ import numpy as np
 
 from plantar_dash.model.arrays import Ints, fingerprint
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.groups import Groups, groups_among
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import listing
-from plantar_dash.study import participants, recordings
+from plantar_dash.study import participants, recordings, volunteers
 from plantar_dash.study.store import Study
 
 MAX_FEET = 10_000
@@ -45,6 +46,11 @@ class Cohort:
     left_out: list[LeftOut] = field(default_factory=list)
     withdrawn_feet: int = 0
     as_stored: dict[str, Participant] = field(default_factory=dict, repr=False)
+    chosen_volunteers: str | None = None
+
+    @property
+    def groups(self) -> Groups:
+        return groups_among(self.people.values(), self.chosen_volunteers)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,19 +79,12 @@ def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
     return sorted(Counter(entry.set for entry in entries).items(), key=lambda item: (-item[1], str(item[0])))
 
 
-def group_names(people: dict[str, Participant]) -> list[str]:
-    """Patients, volunteers, then the rest."""
-    names = {person.group for person in people.values() if person.group}
-    return sorted(names, key=lambda name: (name != PATIENT, name != VOLUNTEER, name))
-
-
-def _group_called(name: str, groups: list[str]) -> str:
-    wanted = name.strip().casefold()
-    for spelling in (wanted, wanted.removesuffix("s"), VOLUNTEER if wanted.startswith("control") else None):
-        for group in groups:
-            if group.casefold() == spelling:
-                return group
-    remedy = f"Choose among {listing(groups)}." if groups else "Add a participant sheet with a group column."
+def _group_called(name: str, groups: Groups) -> str:
+    if group := groups.called(name):
+        return group
+    remedy = (
+        f"Choose among {listing(groups.names)}." if groups.names else "Add a participant sheet with a group column."
+    )
     raise Refused(f"No recording belongs to a group “{name}”. {remedy}")
 
 
@@ -117,7 +116,10 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
     withdrawn_feet = sum(entry.label.key not in people for entry in entries)
     keys = set(people)
-    if groups := [_group_called(name, group_names(people)) for name in selection.groups]:
+    chosen_volunteers = volunteers.chosen(study)
+    if selection.groups:
+        present = groups_among(people.values(), chosen_volunteers)
+        groups = [_group_called(name, present) for name in selection.groups]
         keys = {key for key, person in people.items() if person.group in groups}
     if selection.balanced_seed is not None:
         keys = _balanced({key: person for key, person in people.items() if key in keys}, selection.balanced_seed)
@@ -126,7 +128,7 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     # Results keep the regions alone: a matrix's cells are one person's footprint.
     regions = recordings.layout(study, next(e for e in everything if e.set == chosen).layout_key).regions
     layout = Layout(chosen.device, tuple(replace(region, sensors=()) for region in regions))
-    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet, as_stored)
+    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet, as_stored, chosen_volunteers)
     return cohort.only([entry for entry in entries if not reason_left_out(entry)])
 
 

@@ -9,12 +9,11 @@ from plantar_dash.analysis.clustering import search
 from plantar_dash.analysis.clustering.matching import best_pairs
 from plantar_dash.analysis.clustering.stability import cross_table
 from plantar_dash.analysis.profiles.distances import distance_matrix
-from plantar_dash.analysis.profiles.result import Cluster, Foot, Score
+from plantar_dash.analysis.profiles.result import Foot, Score
 from plantar_dash.analysis.profiles.settings import Algorithm, Distance, Method
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import group_names
 from plantar_dash.workflows.preprocessing import measure, require_enough_to_cluster
 from plantar_dash.workflows.profiles import ProfileRequest, Profiles, compute_profiles, pinned, reviewed
 from plantar_dash.workflows.progress import Progress, part, silent
@@ -75,12 +74,13 @@ class GroupComparison:
     second: Profiles
     both: Profiles
     balanced: Profiles
+    chosen_volunteers: str | None = None
 
 
 def compare_groups(study: Study, request: ProfileRequest, progress: Progress = silent) -> int:
     """Compares the selection's two groups or, where it names none, the study's first two."""
     request, selected = pinned(study, replace(request, selection=replace(request.selection, balanced_seed=None)))
-    names = group_names(selected.people)
+    names = selected.groups.names
     if len(names) < 2:
         raise Refused("Comparing groups needs recordings of two groups. Add a participant sheet with a group column.")
     if len(names) > 2 or any(person.group is None for person in selected.people.values()):
@@ -104,34 +104,6 @@ def compare_groups(study: Study, request: ProfileRequest, progress: Progress = s
         found.append(reviewed(study, profiles, cohort, part(progress, (step + 0.5) / 4, (step + 1) / 4)))
     result = GroupComparison(request, *found)
     return results.add(study, GROUPS, request, selected.fingerprint, " and ".join(names[:2]), result, selected.sources)
-
-
-def _radius(result: Profiles, cluster: Cluster) -> float:
-    """The root mean square distance of a profile's feet from its mean RPP."""
-    offsets = np.array([result.feet[i].mean_rpp for i in cluster.members]) - cluster.mean_rpp
-    return float(np.sqrt((offsets**2).sum(axis=1).mean()))
-
-
-def corresponding(analyses: list[Profiles]) -> list[list[Cluster | None]]:
-    """Rows of profiles that are alike, with a column per analysis.
-
-    Two profiles correspond when their mean RPP are no further apart than their two radii together.
-    """
-    rows: list[list[Cluster | None]] = []
-    anchors: list[tuple[Cluster, float]] = []
-    for column, result in enumerate(analyses):
-        own = [(cluster, _radius(result, cluster)) for cluster in result.shown]
-        shape = (len(own), len(anchors))
-        gaps = np.array([np.linalg.norm(a.mean_rpp - b.mean_rpp) for a, _ in own for b, _ in anchors]).reshape(shape)
-        reach = np.array([a + b for _, a in own for _, b in anchors]).reshape(shape)
-        row_of = best_pairs(gaps, gaps <= reach)
-        for index, item in enumerate(own):
-            if index not in row_of:
-                row_of[index] = len(rows)
-                rows.append([None] * len(analyses))
-                anchors.append(item)
-            rows[row_of[index]][column] = item[0]
-    return rows
 
 
 @dataclass(frozen=True, eq=False)

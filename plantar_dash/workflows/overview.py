@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from plantar_dash.model.groups import groups_among
 from plantar_dash.model.outcome import Outcome
-from plantar_dash.model.recording import Entry, RecordingSet
-from plantar_dash.study import outcomes, participants, recordings
+from plantar_dash.model.recording import Entry, RecordingSet, Side
+from plantar_dash.study import outcomes, participants, recordings, volunteers
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import group_names, reason_left_out, sets_by_size
+from plantar_dash.workflows.cohort import reason_left_out, sets_by_size
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,15 @@ class Overview:
     first_kind: str
 
 
+def _hours_recorded(feet: list[Entry]) -> float:
+    """The two feet of a trial are recorded at the same time, so the longer one counts."""
+    trials: dict[object, dict[Side | None, float]] = defaultdict(lambda: defaultdict(float))
+    for foot in feet:
+        label = foot.label
+        trials[label.key, label.session, label.trial, foot.set][label.side] += foot.duration_s
+    return sum(max(seconds_by_side.values()) for seconds_by_side in trials.values()) / 3600
+
+
 def overview(study: Study) -> Overview:
     entries = [entry for entry in recordings.entries(study, None) if entry.kind != "thermogram part"]
     feet = [entry for entry in entries if entry.kind == "pressure"]
@@ -50,8 +60,8 @@ def overview(study: Study) -> Overview:
         len(feet),
         len(people),
         len(sessions),
-        sum(entry.duration_s for entry in feet) / 3600,
-        {group: sizes[group] for group in group_names(people)},
+        _hours_recorded(feet),
+        {group: sizes[group] for group in groups_among(people.values(), volunteers.chosen(study)).names},
         sets_by_size(entries),
         [outcome for outcome in attention if outcome.question],
         [outcome for outcome in attention if not outcome.question],

@@ -14,7 +14,6 @@ from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, Preprocessing
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.participant import VOLUNTEER
 from plantar_dash.model.recording import Entry, RecordingSet, Side
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
@@ -144,6 +143,7 @@ def view_visits(study: Study, chosen: list[Visit], analysis_id: int | None = Non
 class VolunteerRange:
     """Mean and standard deviation over volunteers' feet: per region of mean RPP, and of the release share."""
 
+    group: str
     people: int
     mean: Floats
     sd: Floats
@@ -152,10 +152,14 @@ class VolunteerRange:
 
 def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRange | None:
     try:
-        cohort = select(study, Selection(view.visit.set, (VOLUNTEER,)))
+        cohort = select(study, Selection(view.visit.set))
     except Refused:
         return None
-    measured = measure(study, cohort.only([e for e in cohort.entries if e.label.key != own_key]), view.preprocessing)
+    group = cohort.groups.volunteers
+    if group is None:
+        return None
+    others = {key for key, person in cohort.people.items() if person.group == group and key != own_key}
+    measured = measure(study, cohort.only([e for e in cohort.entries if e.label.key in others]), view.preprocessing)
     if len(measured.cohort.people) < LEAST_VOLUNTEERS:
         return None
     # Someone with many sessions must not count for more than someone with one.
@@ -164,7 +168,7 @@ def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRan
     values = np.array([[*foot.mean_rpp, foot.release_share(RELEASE_BELOW) or 0] for foot in measured.features])
     mean, sd = np.average(values, axis=0, weights=weights), np.sqrt(np.diag(np.cov(values.T, aweights=weights)))
     release = (float(mean[-1]), float(sd[-1])) if view.visit.set.activity == "standing" else None
-    return VolunteerRange(len(measured.cohort.people), mean[:-1], sd[:-1], release)
+    return VolunteerRange(group, len(measured.cohort.people), mean[:-1], sd[:-1], release)
 
 
 def similar_feet(foot: FootView, reference: Profiles, most: int = 3) -> list[tuple[Foot, float]]:

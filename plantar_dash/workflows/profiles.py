@@ -25,13 +25,14 @@ from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, Method, Prepr
 from plantar_dash.analysis.profiles.trust import Trust, assess
 from plantar_dash.model.arrays import Floats, from_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.groups import Groups, groups_among
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import count
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import MAX_FEET, Cohort, LeftOut, Selection, group_names, select
+from plantar_dash.workflows.cohort import MAX_FEET, Cohort, LeftOut, Selection, select
 from plantar_dash.workflows.preprocessing import is_measured, measure, require_enough_to_cluster
 from plantar_dash.workflows.progress import Progress, part, silent
 
@@ -74,11 +75,25 @@ class Profiles:
     withdrawn_feet: int
     yardstick: Yardstick
     review: Review | None = None
+    chosen_volunteers: str | None = None
+
+    @property
+    def groups(self) -> Groups:
+        return groups_among(self.people.values(), self.chosen_volunteers)
+
+    @property
+    def profiles(self) -> list[Cluster]:
+        return [cluster for cluster in self.clusters if cluster.is_profile]
+
+    @property
+    def noun(self) -> str:
+        """What the shown clusters may be called."""
+        return "profile" if self.profiles else "cluster"
 
     @property
     def shown(self) -> list[Cluster]:
         """The profiles or, in a study too small to have any, its largest clusters."""
-        return [cluster for cluster in self.clusters if cluster.is_profile] or self.clusters[: max(search.K_RANGE)]
+        return self.profiles or self.clusters[: max(search.K_RANGE)]
 
     @property
     def shown_numbers(self) -> list[int | None]:
@@ -105,7 +120,7 @@ def pinned(study: Study, request: ProfileRequest) -> tuple[ProfileRequest, Cohor
         raise Refused(
             f"The cohort has {len(cohort.entries):,} feet, over the limit of {MAX_FEET:,}. Cluster one group."
         )
-    groups = tuple(group_names(cohort.people)) if request.selection.groups else ()
+    groups = tuple(cohort.groups.names) if request.selection.groups else ()
     return replace(request, selection=replace(request.selection, set=cohort.set, groups=groups)), cohort
 
 

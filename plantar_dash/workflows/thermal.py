@@ -1,6 +1,5 @@
 """From a study's thermograms to stored features, group curves and classifiers; and scoring new ones."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -16,21 +15,21 @@ from plantar_dash.analysis.thermal.features import Curves, FootFeatures, measure
 from plantar_dash.analysis.thermal.segmentation import upright_feet
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.groups import Groups, groups_among
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.methods import METHOD_VERSIONS
-from plantar_dash.model.participant import NO_GROUP, PATIENT, Participant
+from plantar_dash.model.participant import NO_GROUP, Participant
 from plantar_dash.model.recording import SIDES, Entry, RecordingSet, Side, Signal
 from plantar_dash.model.wording import count, listing
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, group_names, select, sets_by_size
+from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, select, sets_by_size
 from plantar_dash.workflows.measuring import measure_each
 from plantar_dash.workflows.progress import Progress, part, silent
 from plantar_dash.workflows.thermal_person import visits
 from plantar_dash.workflows.thermograms import KINDS, feet_of
 
 KIND = "thermal"
-_CONTROL_LIKE = re.compile(r"control|healthy|volunteer|\b(cg|hc|ctrl)\b|\bnon?[- ]?diabet", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,13 +85,18 @@ class Thermal:
     pairs: list[Pair]
     model: Model | str
     left_out: list[LeftOut]
+    chosen_volunteers: str | None = None
+
+    @property
+    def named_groups(self) -> Groups:
+        return groups_among(self.people.values(), self.chosen_volunteers)
 
     def group_of(self, key: str) -> str:
         return self.people[key].group or NO_GROUP
 
     @cached_property
     def groups(self) -> list[str]:
-        return [*group_names(self.people), *[NO_GROUP] * any(not person.group for person in self.people.values())]
+        return [*self.named_groups.names, *[NO_GROUP] * any(not person.group for person in self.people.values())]
 
     @cached_property
     def latest(self) -> list[Foot]:
@@ -115,14 +119,14 @@ def current_fingerprint(study: Study, request: ThermalRequest) -> str | None:
         return None
 
 
-def _compared_groups(request: ThermalRequest, groups: list[str]) -> tuple[str, list[str]] | str:
+def _compared_groups(request: ThermalRequest, named: Groups) -> tuple[str, list[str]] | str:
     """The positive group and the others, or why there are none."""
-    spelt = {group.casefold(): group for group in groups} | {group: group for group in groups}
+    groups = named.names
 
     def called(name: str | None) -> str | None:
-        if name and not (name in spelt or name.casefold() in spelt):
+        if name and not named.called(name):
             raise Refused(f"No thermogram belongs to a group “{name}”. The groups are: {', '.join(groups) or 'none'}.")
-        return name and (spelt.get(name) or spelt[name.casefold()])
+        return name and named.called(name)
 
     positive, against = called(request.positive), called(request.against)
     if positive and positive == against:
@@ -132,12 +136,19 @@ def _compared_groups(request: ThermalRequest, groups: list[str]) -> tuple[str, l
     if not positive:
         if len(groups) > 2:
             return f"There are {len(groups)} groups ({listing(groups)}). Choose which to tell apart."
-        positive = min(groups, key=lambda name: (name == against, name != PATIENT, bool(_CONTROL_LIKE.search(name))))
+        positive = next(name for name in groups if name != against)  # The patients come first.
     return positive, [against] if against else [group for group in groups if group != positive]
 
 
+def _tells_todays_groups(result: Thermal) -> bool:
+    """The default positive group changes when staff choose other volunteers."""
+    if isinstance(result.model, str):
+        return True
+    return _compared_groups(result.request, result.named_groups)[0] == result.model.positive
+
+
 def _model(result: Thermal, progress: Progress) -> Model | str:
-    if isinstance(compared := _compared_groups(result.request, group_names(result.people)), str):
+    if isinstance(compared := _compared_groups(result.request, result.named_groups), str):
         return compared
     name, against = compared
     feet = [foot for group in (name, *against) for foot in result.feet_in(group)]
@@ -173,7 +184,8 @@ def analyse_thermograms(study: Study, request: ThermalRequest, progress: Progres
 
     cohort = select(study, request.selection, KINDS)
     request = replace(request, selection=replace(request.selection, set=cohort.set))
-    if earlier := results.reuse(study, KIND, request, cohort.fingerprint):
+    earlier = results.reuse(study, KIND, request, cohort.fingerprint)
+    if earlier and _tells_todays_groups(load_thermal(study, earlier)):
         return earlier
     key, kind = fingerprint(KIND, METHOD_VERSIONS[KIND]), list[tuple[FootFeatures, Curves]]
     measured = measure_each(study, cohort, key, measure_stored, kind, part(progress, 0, 0.3))
@@ -190,7 +202,7 @@ def analyse_thermograms(study: Study, request: ThermalRequest, progress: Progres
         for side in SIDES
         if (own := result.feet_in(group, side))
     ]
-    result = replace(result, curves=means)
+    result = replace(result, curves=means, chosen_volunteers=cohort.chosen_volunteers)
     if not request.features_only:
         model = _model(result, part(progress, 0.3, 0.8))
         result = replace(result, model=model, pairs=_pairs(study, measured.cohort, part(progress, 0.8, 1)))

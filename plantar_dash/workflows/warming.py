@@ -37,6 +37,7 @@ class InsoleTemperatures:
     people: dict[str, Participant]
     feet: list[WarmingFoot]
     left_out: list[LeftOut]
+    chosen_volunteers: str | None = None
 
 
 def sets_with_temperatures(study: Study) -> list[tuple[RecordingSet, int]]:

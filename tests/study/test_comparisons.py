@@ -4,11 +4,12 @@ import pytest
 
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.model.errors import Refused
-from plantar_dash.report.comparisons import groups_finding
+from plantar_dash.report.groups import finding
 from plantar_dash.study import results
 from plantar_dash.workflows import comparisons
 from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.profiles import ProfileRequest
+from plantar_dash.workflows.side_by_side import side_by_side
 from tests.study.test_profiles import feet_files, run
 
 
@@ -47,7 +48,8 @@ def test_groups_share_three_profiles_and_the_balanced_sample_is_balanced(demo):
     result_id = comparisons.compare_groups(demo, ProfileRequest())
     found = results.load(demo, comparisons.GROUPS, result_id, comparisons.GroupComparison)
     assert (
-        groups_finding(found) == "Patients and volunteers share 3 profiles. Only patients have “Whole forefoot load”."
+        finding(side_by_side(found))
+        == "Patients and volunteers share 3 profiles. Only patients have “Whole forefoot load”."
     )
     assert Counter(person.group for person in found.balanced.people.values()) == {"patient": 18, "volunteer": 18}
     assert [len(one.feet) for one in (found.first, found.second, found.both)] == [62, 36, 98]

@@ -18,7 +18,7 @@ from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 from plantar_dash.web.components import controls, forms, ui
-from plantar_dash.workflows.cohort import Selection, group_names, select, sets_by_size
+from plantar_dash.workflows.cohort import Selection, select, sets_by_size
 from plantar_dash.workflows.profiles import ProfileRequest
 
 STATE = [
@@ -33,11 +33,11 @@ def k_name(algorithm: str) -> str:
 
 
 def _cohort_value(selection: Selection) -> str:
-    return to_json(Selection(None, selection.groups, None if selection.balanced_seed is None else 0))
+    return to_json(Selection(None, tuple(sorted(selection.groups)), None if selection.balanced_seed is None else 0))
 
 
 def _cohorts(study: Study, kind: RecordingSet, *, pairs: bool) -> dict[str, str]:
-    groups = group_names(select(study, Selection(kind)).people)
+    groups = select(study, Selection(kind)).groups.names
     if pairs and len(groups) > 1:
         selections = [Selection(groups=pair) for pair in combinations(groups[:12], 2)]
     else:

@@ -11,7 +11,7 @@ from plantar_dash.figures import theme
 from plantar_dash.figures.foot import foot_map
 from plantar_dash.figures.profiles import group_pie
 from plantar_dash.model.participant import NO_GROUP
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.report import sentences, tables
 from plantar_dash.web.components import ui
 from plantar_dash.workflows.profiles import Profiles
@@ -60,7 +60,9 @@ def stability_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
 
 
 def patients_only_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
-    return ui.badge("Patients only", "strong") if sentences.is_patients_only(result, cluster) else None
+    if not sentences.is_patients_only(result, cluster):
+        return None
+    return ui.badge(f"{sentence_case(sentences.patients_words(result))} only", "strong")
 
 
 def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.Div:
@@ -79,16 +81,26 @@ def groups(result: Profiles, cluster: Cluster) -> html.Div:
     )
 
 
+def _unusual_tile(result: Profiles, look: str) -> html.Div:
+    """With it, the tiles add up to the headline's feet."""
+    people = {foot.entry.label.key for foot in result.unusual}
+    size = f"{count(len(result.unusual), 'foot')} of {count(len(people), 'person')}"
+    return html.Div([html.B("Unusual feet"), ui.caption(size), ui.caption(f"In no {result.noun}")], className=look)
+
+
 def small_profiles(result: Profiles) -> html.Div:
     tiles = [
         html.Div([profile_foot(result, c, 200), profile_name(c), ui.caption(size_words(c))], className="tile")
         for c in result.shown
     ]
+    if result.unusual:
+        tiles.append(_unusual_tile(result, "tile unusual-tile"))
     return html.Div(tiles, className="tiles")
 
 
 def profile_cards(result: Profiles) -> html.Div:
-    cards, heaviest = [], sentences.heaviest(result)
+    cards: list[Any] = []
+    heaviest = sentences.heaviest(result)
     for cluster in result.shown:
         marks = [stability_badge(result, cluster), patients_only_badge(result, cluster)]
         marks += [] if cluster.is_profile else [ui.badge("Too few people", "warning")]
@@ -111,6 +123,8 @@ def profile_cards(result: Profiles) -> html.Div:
         ]
         style = {"borderTopColor": theme.profile_colour(cluster.number)}
         cards.append(html.Section(body, className="panel profile-card", style=style))
+    if result.unusual:
+        cards.append(_unusual_tile(result, "unusual-tile beside-cards"))
     return html.Div(cards, className="profile-cards")
 
 

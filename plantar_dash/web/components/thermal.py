@@ -8,13 +8,13 @@ from dash import Dash, State
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.report import thermal as about
-from plantar_dash.study import participants
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 from plantar_dash.web.components import companion, controls, results, tabs, ui, withdrawn
 from plantar_dash.workflows import thermal
-from plantar_dash.workflows.cohort import Selection, group_names
+from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.thermal import KIND, Thermal, ThermalRequest
+from plantar_dash.workflows.volunteers import groups_of_study
 
 _FIELDS = ("thermal-set", "thermal-positive", "thermal-against")
 _UNCHOSEN = " "  # No group has this name, and a select shows nothing for an empty value.
@@ -28,7 +28,7 @@ def no_thermograms(path: str) -> list[Any]:
 
 
 def _fields(study: Study, sets: dict[str, str], request: ThermalRequest) -> list[Any]:
-    groups = {name: sentence_case(name) for name in group_names(participants.everyone(study))}
+    groups = {name: sentence_case(name) for name in groups_of_study(study).names}
 
     def group_choice(component_id: str, default: str, chosen: str | None) -> Any:
         return ui.choice(component_id, {_UNCHOSEN: default} | groups, chosen if chosen in groups else _UNCHOSEN)

@@ -43,7 +43,7 @@ def _result(study: Study, found: tuple[Stored, Profiles] | None) -> list[Any]:
                 [ui.caption(sentences.settings_words(result.request)), ui.load_legend(result.layout.quantity)],
                 className="footer",
             ),
-            beside=ui.go("See the profiles", ui.address("/profiles", analysis=stored.id)),
+            beside=ui.go(f"See the {result.noun}s", ui.address("/profiles", analysis=stored.id)),
         ),
         results.left_out(study, result),
         cards.silhouette_card(ui.graph(curve, f"Silhouette against {x_title}")),

@@ -5,32 +5,39 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import Dash, Input, Output, State, dcc, html
 
-from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.figures.profiles import region_boxes, silhouette_by_k
 from plantar_dash.model.wording import count, sentence_case
-from plantar_dash.report import comparisons, sentences
+from plantar_dash.report import groups, sentences
 from plantar_dash.study import recordings
 from plantar_dash.study.results import Stored, load
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
 from plantar_dash.web.components import analysis_form, cards, controls, opening, results, tabs, ui
-from plantar_dash.workflows.comparisons import GROUPS, GroupComparison, corresponding
+from plantar_dash.workflows.comparisons import GROUPS, GroupComparison
 from plantar_dash.workflows.profiles import ProfileRequest, Profiles
+from plantar_dash.workflows.side_by_side import GROUP_COLUMNS, Column, Row, SideBySide, side_by_side
 
 PATH = "/clustering/groups"
 _TOGETHER = {"all": "Both groups", "balanced": "Balanced sample"}
+_COLOURS = {"first": "#33475b", "second": "#2a9d9f", "both": "#d55e00", "balanced": "#b85c94"}
 
 
 def _heading(title: str, result: Profiles) -> html.Div:
-    unusual = f", {len(result.unusual)} of them unusual" if result.unusual else ""
-    size = ui.caption(f"{count(len(result.people), 'person')}, {count(len(result.feet), 'foot')}{unusual}")
+    words = f"{count(len(result.people), 'person')}, {count(len(result.feet), 'foot')}"
+    if not result.profiles:
+        words += "; no cluster has five people"
+    elif result.unusual:
+        words += f", {len(result.unusual)} of them unusual"
+    size = ui.caption(words)
     name = html.H3([sentence_case(title), " ", cards.verdict_badge(result)])
     return html.Div([html.Div([name, size]), opening.button("Open", result.request)], className="footer")
 
 
-def _cell(result: Profiles, cluster: Cluster | None, *, mixed: bool) -> html.Div:
-    if cluster is None:
-        return html.Div("No profile like this", className="absent")
+def _cell(sides: SideBySide, row: Row, column: Column) -> html.Div:
+    if column not in row:
+        return html.Div(groups.absence(sides, row, column), className="absent")
+    result = sides.analyses[column]
+    cluster = row[column]
     boxes = ui.graph(region_boxes(result.layout, cluster.members_box, slanted=True), f"{cluster.name}: boxplots")
     only = cards.patients_only_badge(result, cluster)
     return html.Div(
@@ -38,17 +45,19 @@ def _cell(result: Profiles, cluster: Cluster | None, *, mixed: bool) -> html.Div
             html.Div([html.B(cluster.name), " ", only]),
             ui.caption(f"{cards.size_words(cluster)} · {cards.weight_words(result, cluster)}"),
             html.Div([cards.profile_foot(result, cluster, 190), boxes], className="foot-and-boxes"),
-            cards.groups(result, cluster) if mixed else None,
+            None if column in GROUP_COLUMNS else cards.groups(result, cluster),
         ]
     )
 
 
 def _grid(comparison: GroupComparison, together: str) -> html.Div:
-    analyses = [comparison.first, comparison.second, comparison.balanced if together == "balanced" else comparison.both]
-    titles = [*comparisons.group_titles(comparison), _TOGETHER[together]]
-    cells = [_heading(title, result) for title, result in zip(titles, analyses, strict=True)]
-    for row in corresponding(analyses):
-        cells += [_cell(analyses[column], cluster, mixed=column == 2) for column, cluster in enumerate(row)]
+    sides = side_by_side(comparison)
+    columns: list[Column] = [*GROUP_COLUMNS, "balanced" if together == "balanced" else "both"]
+    titles = groups.titles(sides)
+    cells = [_heading(titles[column], sides.analyses[column]) for column in columns]
+    for row in sides.rows:
+        if row.keys() & columns:
+            cells += [_cell(sides, row, column) for column in columns]
     return html.Div(html.Div(cells, className="group-grid"), className="overflow-auto", tabIndex=0)
 
 
@@ -57,24 +66,15 @@ def _finding(study: Study, found: tuple[Stored, GroupComparison] | None) -> list
         words = "Finds profiles in each group alone and in both together, and shows which of them correspond."
         return [ui.empty("people", "Do the groups load their feet alike?", words)]
     stored, comparison = found
-    analyses = [comparison.first, comparison.second, comparison.both, comparison.balanced]
-    titles = [*comparisons.group_titles(comparison), "both groups", "balanced sample"]
-    colours = ["#33475b", "#2a9d9f", "#d55e00", "#b85c94"]
-    series = [
-        (title, colour, one.scores, one.chosen) for title, colour, one in zip(titles, colours, analyses, strict=True)
-    ]
+    sides = side_by_side(comparison)
+    titles = groups.titles(sides)
+    series = [(titles[column], _COLOURS[column], one.scores, one.chosen) for column, one in sides.analyses.items()]
     curves = silhouette_by_k(series, analysis_form.k_name(comparison.request.method.algorithm))
-    doubtful = [
-        t for t, one in zip(titles[:2], analyses, strict=False) if one.trust and one.trust.verdict != "reliable"
-    ]
-    caution = (
-        f"The profiles of {' and '.join(doubtful)} are not reliable, so read this with care." if doubtful else None
-    )
     return [
         results.out_of_date(study, stored, comparison.request.selection, None),
         ui.finding(
-            [comparisons.groups_finding(comparison), " ", ui.synthetic_badge(comparison.both.set)],
-            caution,
+            [groups.finding(sides), " ", ui.synthetic_badge(comparison.both.set)],
+            groups.caution(sides),
         ),
         cards.silhouette_card(ui.graph(curves, "Silhouette against k for each group")),
     ]
@@ -87,7 +87,7 @@ def _profiles(study: Study, found: tuple[Stored, GroupComparison] | None, togeth
     return ui.card(
         "Profiles side by side",
         ui.caption(
-            "Profiles in one row correspond: their means lie within their members' own spread of each other. "
+            "Each group's profile stands beside the profile of both groups that holds most of its feet. "
             "Boxplots pool all members. The balanced sample has equally many people from each group."
         ),
         html.Div(_grid(comparison, together), id="group-grid"),

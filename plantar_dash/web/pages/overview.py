@@ -96,7 +96,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
         stale = stored.is_out_of_date(cohort.current_fingerprint(study, result.request.selection))
         step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
         latest = ui.card(
-            "Latest profiles",
+            f"Latest {result.noun}s",
             results.out_of_date(study, stored, result.request.selection, None),
             html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
             cards.small_profiles(result),

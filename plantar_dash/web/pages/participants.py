@@ -9,7 +9,7 @@ from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import columns, controls, results, tabs, ui
+from plantar_dash.web.components import columns, controls, results, tabs, ui, volunteers
 from plantar_dash.web.components.grid import grid, is_paged
 from plantar_dash.workflows.cohort import reason_left_out
 from plantar_dash.workflows.profiles import KIND
@@ -56,7 +56,9 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
         stored, result = found
         names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}
         profile_of = {foot.entry.id: names.get(foot.cluster or 0, "Unusual foot") for foot in result.feet}
-        source = f"Profiles are those of each foot's last session in {stored.title} ({stored.summary})."
+        source = (
+            f"{result.noun.capitalize()}s are those of each foot's last session in {stored.title} ({stored.summary})."
+        )
     members.sort(key=lambda member: not member.recordings)
     table = Table(
         ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"],
@@ -80,6 +82,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
             ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),
             grid(table, "people", [results.person_address(m) for m in members], wide),
         ),
+        volunteers.card(study),
         columns.card(study),
         synthetic=any(entry.set.synthetic for member in recorded for entry in member.recordings),
     )
@@ -87,6 +90,7 @@ def layout(study: Study, _query: controls.Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     columns.register(app, study)
+    volunteers.register(app, study)
     app.clientside_callback(
         ClientsideFunction("plantar", "filterGrid"),
         Output("people", "dashGridOptions"),

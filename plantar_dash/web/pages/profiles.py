@@ -58,11 +58,9 @@ def _summary(study: Study, result: Profiles, result_id: int) -> html.Section:
         for i, row in enumerate(table.rows)
     ]
     return ui.card(
-        "Who is in each profile",
-        ui.table(["Profile", *table.columns[2:]], rows, text_columns=2),
-        ui.caption(
-            "Mean ± standard deviation over people. Someone whose feet differ is counted in both profiles. ", WITHHELD
-        ),
+        f"Who is in each {result.noun}",
+        ui.table([table.columns[0], *table.columns[2:]], rows, text_columns=2),
+        ui.caption("Mean ± standard deviation over people. Someone whose feet differ is counted in both. ", WITHHELD),
         beside=results.download(study, result_id, "Download CSV", "summary.csv"),
     )
 
@@ -70,7 +68,7 @@ def _summary(study: Study, result: Profiles, result_id: int) -> html.Section:
 def _members(study: Study, result: Profiles, result_id: int) -> html.Section:
     links = [results.recording_address(foot.entry, result.request.preprocessing) for foot in result.feet]
     columns: dict[str, dict[str, Any]] = {
-        "Profile": {"sort": "asc", "minWidth": 118},
+        result.noun.capitalize(): {"sort": "asc", "minWidth": 118},
         "Name": {"minWidth": 220},
         "Group": {"minWidth": 110},
         "File": {"minWidth": 220},

@@ -8,15 +8,15 @@ from dash import ALL, Dash, Input, Output, State, dcc, html
 from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS, Preprocessing
 from plantar_dash.figures.release import release_bars
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import count, p_value
-from plantar_dash.report import comparisons
+from plantar_dash.report import comparisons, sentences
 from plantar_dash.study.store import Study
 from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import controls, tabs, ui
-from plantar_dash.workflows.cohort import Selection, select
+from plantar_dash.web.components import controls, results, tabs, ui
+from plantar_dash.workflows.cohort import Cohort, Selection, select
 from plantar_dash.workflows.preprocessing import PreprocessingRequest, is_measured
-from plantar_dash.workflows.release import pressure_release, standing_sets
+from plantar_dash.workflows.profiles import load_profiles
+from plantar_dash.workflows.release import cohort_of_analysis, pressure_release, standing_sets
 
 PATH = "/profiles/release"
 _JOB = "preprocessing"
@@ -24,13 +24,26 @@ _THRESHOLDS = {f"{share:g}": f"{share:.0%} of the usual standing load" for share
 _MOST_EPISODES = 12
 
 
-def _content(study: Study, kind: RecordingSet, below: str, set_number: int) -> list[Any]:
-    if not is_measured(study, select(study, Selection(kind)), Preprocessing()):
+def _cohort(study: Study, analysis: int | None, set_number: int) -> tuple[Cohort, str]:
+    """The feet of the analysis in the address or else of a whole set, and words that say which."""
+    if analysis is None:
+        cohort = select(study, Selection(standing_sets(study)[set_number][0]))
+        source = "everyone in the study with such recordings"
+    else:
+        result = load_profiles(study, analysis)
+        cohort = cohort_of_analysis(study, result)
+        source = f"the cohort of this analysis ({sentences.cohort_words(result.request.selection)})"
+    return cohort, f"In {count(len(cohort.entries), 'foot')} of {count(len(cohort.people), 'person')}: {source}."
+
+
+def _content(study: Study, analysis: int | None, set_number: int, below: str) -> list[Any]:
+    cohort, whose = _cohort(study, analysis, set_number)
+    if not is_measured(study, cohort, Preprocessing()):
         start = dbc.Button("Measure pressure release", id={"measure-release": 0})
         return [
             ui.empty("hourglass", "Not measured yet", "The standing episodes of each foot must be found first.", start)
         ]
-    release = pressure_release(study, kind, float(below))
+    release = pressure_release(study, cohort, float(below))
     headline, tested = comparisons.release_finding(release)
     figures = [
         ui.card(
@@ -63,9 +76,9 @@ def _content(study: Study, kind: RecordingSet, below: str, set_number: int) -> l
         ]
         for name, kind_of_test, people, mean, low, high, t, df, p in comparisons.release_tests_table(release).rows
     ]
-    query = {"set": set_number, "below": below}
+    query = {"analysis": analysis, "set": set_number, "below": below}
     return [
-        ui.finding([headline, " ", ui.synthetic_badge(kind)], tested),
+        ui.finding([headline, " ", ui.synthetic_badge(cohort.set)], f"{whose} {tested}"),
         html.Div(figures, className="columns" if release.compared else ""),
         ui.card(
             "Tests",
@@ -89,20 +102,34 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         nothing = ui.empty("person-standing", "Nothing to measure", str(refusal), ui.go("Upload recordings", "/upload"))
         return tabs.page(PATH, nothing, analysis=analysis)
     number = min(controls.whole_number(query, "set") or 0, len(sets) - 1)
-    below = query["below"] if query.get("below") in _THRESHOLDS else f"{RELEASE_BELOW:g}"
+    usual_below = RELEASE_BELOW
+    out_of_date = None
+    if analysis is not None and (found := results.requested(study, query)):
+        stored, result = found
+        try:
+            cohort_of_analysis(study, result)
+        except Refused as refusal:
+            instead = ui.go("Measure all standing recordings", PATH)
+            nothing = ui.empty("person-standing", "Nothing to measure", str(refusal), instead)
+            return tabs.page(PATH, nothing, analysis=analysis)
+        number = [kind for kind, _ in sets].index(result.set)
+        usual_below = result.request.release_below
+        out_of_date = results.out_of_date(study, stored, result.request.selection, None)
+    below = query["below"] if query.get("below") in _THRESHOLDS else f"{usual_below:g}"
     meaning = (
         "A standing sample counts as released when the foot's total load, uncleaned, is below this share of its median."
     )
     kinds = ui.choice("release-set", {str(i): str(kind) for i, (kind, _) in enumerate(sets)}, str(number))
     fields = [
         ui.field("Released means below", ui.choice("release-below", _THRESHOLDS, below), meaning, "inline"),
-        ui.field("Recordings", kinds, className="inline" if len(sets) > 1 else "d-none"),
+        ui.field("Recordings", kinds, className="inline" if len(sets) > 1 and analysis is None else "d-none"),
     ]
     return tabs.page(
         PATH,
+        out_of_date,
         html.Div(fields, className="toolbar mb-2"),
         jobs.panel(study, _JOB),
-        html.Div(_content(study, sets[number][0], below, number), id="release"),
+        html.Div(_content(study, analysis, number, below), id="release"),
         dcc.Store("release-analysis", data=analysis),
         analysis=analysis,
     )
@@ -132,4 +159,4 @@ def register(app: Dash, study: Study) -> None:
     @roles.viewer
     def show(number: str, below: str, _ended: Any, analysis: int | None) -> list[Any]:
         ui.show_address(PATH, analysis=analysis, set=number, below=below)
-        return _content(study, standing_sets(study)[int(number)][0], below, int(number))
+        return _content(study, analysis, int(number), below)

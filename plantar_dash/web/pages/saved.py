@@ -94,8 +94,10 @@ def _movement(study: Study, first: int, second: int) -> list[Any]:
     links = [results.recording_address(foot.entry, after.request.preprocessing) for _, foot in change.moved]
     return [
         ui.finding(
-            f"{len(change.moved):,} of the {count(change.shared, 'foot')} in both analyses moved to another profile.",
-            "Profiles are paired by the feet they share, whatever their numbers. Green stayed; amber moved.",
+            f"{len(change.moved):,} of the {count(change.shared, 'foot')} in both analyses "
+            f"moved to another {after.noun}.",
+            f"{after.noun.capitalize()}s are paired by the feet they share, whatever their numbers. "
+            "Green stayed; amber moved.",
         ),
         basis.analysis(study, first),
         basis.analysis(study, second),

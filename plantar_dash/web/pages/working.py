@@ -25,7 +25,7 @@ def _algorithm(result: Profiles, review: Review) -> list[Any]:
     if algorithm == "kmedoids":
         said = f"k-medoids chose {k} real feet as the most typical, and gave every other foot to the nearest."
         title, figure = "How clearly each foot belongs", working.medoid_distances(result, review.working)
-        hint = "A foot on the dashed line is as near to another profile as to its own. Click a foot to open it."
+        hint = f"A foot on the dashed line is as near to another {result.noun} as to its own. Click a foot to open it."
     elif algorithm == "dbscan":
         said = (
             f"DBSCAN joined feet that have {k} feet within {elbow(review.working):.3g} of them, themselves included, "
@@ -89,7 +89,7 @@ def _distance(study: Study, result: Profiles, distance: str, query: controls.Que
     if distance == "pairs":
         return _pairs(study, result, query)
     if distance == "rpp":
-        hint = "Feet are close when their lines are. Thin lines are feet, and thick lines the profiles' means."
+        hint = f"Feet are close when their lines are. Thin lines are feet, and thick lines the {result.noun}s' means."
         return [ui.graph(working.load_lines(result), "Mean level per region"), ui.caption(hint)]
     hint = "Each value is replaced by its level's centre. Feet are close when they share levels in most regions."
     return [ui.graph(working.centres(result), "Levels per region"), ui.caption(hint)]
