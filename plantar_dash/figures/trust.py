@@ -92,9 +92,8 @@ def silhouette_per_foot(result: Profiles) -> theme.Figure:
     return theme.figure(
         data,
         270,
-        xaxis=theme.axis("Feet, the best fitting first in each profile", showticklabels=False, showgrid=False),
+        xaxis=theme.axis(f"Feet, the best fitting first in each {result.noun}", showticklabels=False, showgrid=False),
         yaxis=theme.axis("Silhouette (−1 to 1)", range=[lowest - 0.03, 1]),
-        shapes=[theme.rule(y=result.chosen.silhouette or 0)],
         showlegend=True,
         barmode="overlay",
     )

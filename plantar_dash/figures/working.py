@@ -77,7 +77,7 @@ def medoid_distances(result: Profiles, to_medoids: Floats) -> theme.Figure:
     return theme.figure(
         data,
         360,
-        xaxis=theme.axis(_distance_title(result, "To its own profile's most typical foot")),
+        xaxis=theme.axis(_distance_title(result, f"To its own {result.noun}'s most typical foot")),
         yaxis=theme.axis(_distance_title(result, "To the next nearest"), rangemode="tozero"),
         shapes=[
             {

@@ -49,9 +49,11 @@ def timeline_section(views: Sequence[VisitView], height: int = 190, *, one_row: 
     compared = any(foot.placement for view in views for foot in view.feet) and len(views) > 1
     doubtful = bool(lead) and any(view.reference and is_unreliable(view.reference) for view in views)
     caution = ["Between profiles that are not reliable, a change may mean nothing."] * doubtful
+    only_clusters = not any(view.reference and view.reference.profiles for view in views)
+    unchanged = f"No foot has changed its {'cluster' if only_clusters else 'profile'}."
     return Section(
         "Sessions over time",
-        [*lead, *caution][-3:] or ["No foot has changed its profile."] * compared,
+        [*lead, *caution][-3:] or ([unchanged] if compared else []),
         pictures=[[one for row in rows for one in row]] if one_row else [row for row in rows if row],
         scale="pressure",
     )

@@ -2,6 +2,7 @@
 
 from plantar_dash.analysis.clustering.search import MIN_PROFILE_PEOPLE
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
+from plantar_dash.report.sentences import is_unreliable
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.workflows.side_by_side import GROUP_COLUMNS, Column, Row, SideBySide
 
@@ -50,7 +51,11 @@ def finding(sides: SideBySide) -> str:
     if not sides.rows:
         return "The groups cannot be compared: a profile needs five people, and no cluster has as many."
     shared = sum(all(_has(sides, row, column) for column in GROUP_COLUMNS) for row in sides.rows)
-    lead = f"{names['first']} and {names['second']} share {count(shared, 'profile') if shared else 'no profile'}."
+    pair = f"{names['first']} and {names['second']}"
+    if is_unreliable(sides.analyses["both"]):
+        lead = f"{pair} together form no reliable profiles. They share {count(shared, 'cluster')}."
+    else:
+        lead = f"{pair} share {count(shared, 'profile') if shared else 'no profile'}."
     return " ".join([sentence_case(lead), *_own_to(sides, "first", "second"), *_own_to(sides, "second", "first")])
 
 
@@ -61,7 +66,7 @@ def caution(sides: SideBySide) -> str | None:
         result = sides.analyses[column]
         if result.profiles and result.trust and result.trust.verdict != "reliable":
             doubtful.append(titles(sides)[column])
-    return f"The profiles of {listing(doubtful)} are not reliable, so read this with care." if doubtful else None
+    return f"The grouping of {listing(doubtful)} is not reliable, so read this with care." if doubtful else None
 
 
 def summary(sides: SideBySide) -> str:

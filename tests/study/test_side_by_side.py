@@ -55,7 +55,9 @@ def test_real_profiles_stand_beside_the_one_that_holds_most_of_their_feet(gaitpd
                 assert f"Of {len(feet)} feet from" in groups.absence(sides, row, column)
     assert all(sum(column in row for row in sides.rows) == len(one.profiles) for column, one in sides.analyses.items())
     assert "Only" not in groups.finding(sides)
-    assert "not reliable" in groups.summary(sides)
+    assert "no reliable profiles" in groups.finding(sides)
+    for row, written in zip(sides.rows, groups.table(sides).rows, strict=True):
+        assert [cell is not None for cell in written] == [column in row for column in sides.analyses]
 
 
 def test_a_profile_is_absent_only_from_a_group_with_no_foot_in_it(study, add):

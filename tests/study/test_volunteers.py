@@ -12,6 +12,8 @@ from plantar_dash.workflows.profiles import KIND, ProfileRequest, find_profiles,
 from plantar_dash.workflows.roster import member_called
 from plantar_dash.workflows.volunteers import choose_volunteers
 from tests.study.test_side_by_side import FOREFOOT, HEEL, compared, planted_files
+from tests.study.test_thermal import analysed
+from tests.study.test_thermal import cohort as thermograms
 
 
 def among(*names, chosen=None):
@@ -79,3 +81,10 @@ def test_staff_choose_the_group_with_an_audit_line_and_no_result_goes_out_of_dat
     assert command("volunteers", "--study", study.folder)[1]["volunteers"] == "A"
     choose_volunteers(study, None)
     assert load_profiles(study, result_id).groups.names == ["A", "B"]
+
+
+def test_the_positive_group_of_temperature_follows_the_volunteers(study, add):
+    add(thermograms("Kontrolle", "Typ 2"))
+    assert analysed(study).model.positive == "Typ 2"
+    choose_volunteers(study, "Typ 2")
+    assert analysed(study).model.positive == "Kontrolle"

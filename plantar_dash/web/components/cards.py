@@ -99,7 +99,7 @@ def small_profiles(result: Profiles) -> html.Div:
 
 
 def profile_cards(result: Profiles) -> html.Div:
-    cards: list[Any] = []
+    cards = []
     heaviest = sentences.heaviest(result)
     for cluster in result.shown:
         marks = [stability_badge(result, cluster), patients_only_badge(result, cluster)]
@@ -123,9 +123,8 @@ def profile_cards(result: Profiles) -> html.Div:
         ]
         style = {"borderTopColor": theme.profile_colour(cluster.number)}
         cards.append(html.Section(body, className="panel profile-card", style=style))
-    if result.unusual:
-        cards.append(_unusual_tile(result, "unusual-tile beside-cards"))
-    return html.Div(cards, className="profile-cards")
+    unusual = _unusual_tile(result, "unusual-tile below-cards") if result.unusual else None
+    return html.Div([html.Div(cards, className="profile-cards"), unusual])
 
 
 def silhouette_card(*graphs: Any) -> html.Section:

@@ -30,7 +30,7 @@ def _heading(title: str, result: Profiles) -> html.Div:
         words += f", {len(result.unusual)} of them unusual"
     size = ui.caption(words)
     name = html.H3([sentence_case(title), " ", cards.verdict_badge(result)])
-    return html.Div([html.Div([name, size]), opening.button("Open", result.request)], className="footer")
+    return html.Div([html.Div([name, size]), opening.button("Open", result.request)], className="footer flex-nowrap")
 
 
 def _cell(sides: SideBySide, row: Row, column: Column) -> html.Div:

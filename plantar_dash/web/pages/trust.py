@@ -68,7 +68,7 @@ def _agreement(result: Profiles) -> html.Section:
     def words(found: rules.Agreement | None, pair: str, lacking: str) -> html.Div:
         if found is None:
             return html.Div([html.B("–"), f"Nobody here has {lacking}."], className="stat")
-        detail = f"{pair} share a profile, in {count(found.people, 'person')}. By chance: {found.by_chance:.0%}."
+        detail = f"{pair} share a cluster, in {count(found.people, 'person')}. By chance: {found.by_chance:.0%}."
         return html.Div([html.B(f"{found.share:.0%}"), detail], className="stat")
 
     both = [
@@ -100,7 +100,7 @@ def _content(result: Profiles, review: Review, query: controls.Query) -> list[An
     lower = []
     if result.chosen.silhouette is not None:
         bars = ui.graph(silhouette_per_foot(result), "Each foot's silhouette", opening.clickable_feet("silhouettes"))
-        hint = "Near 1, a foot clearly belongs; near 0 it lies between profiles. The dashed line is the mean."
+        hint = f"Near 1, a foot clearly belongs; near 0 it lies between {result.noun}s."
         lower.append(ui.card("How well does each foot fit? (silhouette)", bars, ui.caption(hint)))
     if trust.stability:
         chance = ui.graph(against_chance(trust), "This study's silhouette against those of simulated cohorts")
