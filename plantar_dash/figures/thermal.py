@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.analysis.thermal import regions
-from plantar_dash.analysis.thermal.asymmetry import SITE_RADIUS, Asymmetry
+from plantar_dash.analysis.thermal.asymmetry import Asymmetry
 from plantar_dash.figures import theme
 from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.recording import Side
 from plantar_dash.model.thermal import ThermalFoot
 
 _MOST_ROWS, _GAP, _LEAST_SPAN_C, _DIFFERENCE_C = 200, 0.05, 4, 4
+_RING_CELLS = 7  # The radius, with room for a label.
 _DIVERGING = [[0, "#2166ac"], [0.25, "#92c5de"], [0.5, "#f7f7f7"], [0.75, "#f4a582"], [1, "#b2182b"]]
 
 
@@ -63,13 +64,17 @@ def thermograms(feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bo
     low, high = np.nanquantile(np.concatenate([foot.temperature_c.ravel() for foot in feet.values()]), [0.002, 0.998])
     spare = max(0, _LEAST_SPAN_C - (high - low)) / 2
     data, labels, shapes, left = [], [], [], 0.0
-    for side, foot in sorted(feet.items(), reverse=True):
-        image, width = foot.temperature_c, foot.temperature_c.shape[1] / len(foot.temperature_c)
+    for side in sorted(feet, reverse=True):
+        foot = regions.at_full_length(feet[side])
+        image = foot.temperature_c
+        width = image.shape[1] / len(image)
         data += [_outline(np.isfinite(image), left, theme.MUTED), _field(image, left, "%{z} °C")]
         labels.append(_tag(f"<b>{side.title()}</b>", left + width / 2, 1.045))
         if angiosomes:
             means_c = regions.angiosome_means_c(foot)
-            for name, mask in (regions.supplied_angiosomes(foot) or regions.own_angiosomes(foot)).items():
+            masks = regions.supplied_angiosomes(foot) or regions.own_angiosomes(foot)
+            for name in means_c:
+                mask = masks[name]
                 data.append(_outline(mask, left, theme.PAPER, 1.5))
                 middle = _place(mask, left, *np.median(np.argwhere(mask), axis=0))
                 labels.append(_tag(f"{name}<br>{means_c[name]:.1f}", **middle))
@@ -89,12 +94,12 @@ def difference_map(found: Asymmetry, height: int) -> theme.Figure:
     """Sites over the limit are ringed, but for a ring that would mostly cover another."""
     image, rings, labels, marked = found.difference_c, [], [], list[tuple[int, int]]()
     for site in found.flagged:
-        if all(np.hypot(site.row - row, site.column - column) > 1.5 * SITE_RADIUS for row, column in marked):
+        if all(np.hypot(site.row - row, site.column - column) > 1.5 * _RING_CELLS for row, column in marked):
             marked.append((site.row, site.column))
-            (x, y), radius = _place(image, 0, site.row, site.column).values(), SITE_RADIUS / len(image)
+            (x, y), radius = _place(image, 0, site.row, site.column).values(), _RING_CELLS / len(image)
             box = {"x0": x - radius, "x1": x + radius, "y0": y - radius, "y1": y + radius}
             rings.append(box | {"type": "circle", "line": {"color": theme.INK, "width": 2}})
             labels.append(_tag(f"<b>{site.difference_c:+.1f}</b>", x, y))
-    data = [_outline(np.isfinite(image), 0, theme.MUTED), _field(image, 0, "Left minus right: %{z} °C")]
+    data = [_outline(found.outline, 0, theme.MUTED), _field(image, 0, "Left minus right: %{z} °C")]
     colours = {"colorscale": _DIVERGING, "cmin": -_DIFFERENCE_C, "cmax": _DIFFERENCE_C}
     return _framed(data, [-0.05, image.shape[1] / len(image) + 0.05], height, colours, annotations=labels, shapes=rings)

@@ -17,7 +17,7 @@ from plantar_dash.report import thermal_classification as classified
 from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Document, Picture, Section
 from plantar_dash.report.table import Cell, Table, mean_and_sd
-from plantar_dash.workflows.thermal import Foot, Thermal
+from plantar_dash.workflows.thermal import Foot, Pair, Thermal
 
 RESULT = Thermal
 _STATISTICS = [f"{what}, {side} (°C)" for what in ("Median", "IQR") for side in SIDES]
@@ -36,6 +36,11 @@ def _median_c(feet: list[Foot]) -> float:
     """The mean over people, whether they have one foot or two."""
     people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)[1]
     return float(np.mean(np.bincount(people, [foot.features.median_c[0] for foot in feet]) / np.bincount(people)))
+
+
+def _known(value: float) -> float | None:
+    """An amputated region has no statistics."""
+    return float(value) if np.isfinite(value) else None
 
 
 def _people_in(feet: list[Foot]) -> int:
@@ -60,6 +65,10 @@ def asymmetry_words(result: Thermal, least_people: int = 1) -> str:
     if not parts:
         return ""
     differs = f"A site differs by more than {LIMIT_C} °C between the feet in {listing(parts)}."
+    partial = sum(bool(pair.not_compared) for pair in result.pairs)
+    if partial:
+        whom = count(partial, "person") if partial >= least_people else "some people"
+        differs += f" Only part of the sole could be compared in {whom}."
     days = {(foot.entry.label.key, foot.entry.label.date) for foot in result.feet if foot.entry.label.date}
     confirmed = sum(bool(pair.confirmed) for pair in result.pairs)
     if not confirmed and len(days) == len({key for key, _ in days}):
@@ -75,6 +84,8 @@ def _described(result: Thermal, group: str, side: Side, least_people: int) -> li
 
 def _statistics(result: Thermal, group: str, region: int, least_people: int) -> list[Cell]:
     sides = [[foot.features for foot in _described(result, group, side, least_people)] for side in SIDES]
+    sides = [[foot for foot in feet if np.isfinite(foot.median_c[region])] for feet in sides]
+    sides = [feet if len(feet) >= least_people else [] for feet in sides]
     return [
         *(mean_and_sd([foot.median_c[region] for foot in feet], 2) for feet in sides),
         *(mean_and_sd([foot.iqr_c[region] for foot in feet], 2) for feet in sides),
@@ -161,13 +172,18 @@ def cohort_sections(result: Thermal, least_people: int = 1) -> list[Section]:
     ]
 
 
+def _finding(pair: Pair) -> str:
+    if pair.confirmed:
+        return "Confirmed"
+    if pair.flagged:
+        return "Over the limit"
+    return "Partly compared" if pair.not_compared else "Within the limit"
+
+
 def people_table(result: Thermal) -> tuple[Table, list[str]]:
     """And each row's person."""
     feet = {(foot.entry.label.key, foot.features.side): foot.features for foot in result.latest}
-    findings = {
-        pair.key: "Confirmed" if pair.confirmed else "Over the limit" if pair.flagged else "Within the limit"
-        for pair in result.pairs
-    }
+    findings = {pair.key: _finding(pair) for pair in result.pairs}
     rows: list[list[Cell]] = []
     for key, person in result.people.items():
         own = [feet.get((key, side)) for side in SIDES]
@@ -184,12 +200,13 @@ def feet_as_data(feet: Sequence[Foot]) -> list[dict[str, Any]]:
     def one(foot: Foot) -> dict[str, Any]:
         label, found = foot.entry.label, foot.features
         statistics = zip(REGIONS, found.median_c.tolist(), found.iqr_c.tolist(), strict=True)
-        by_region = {name: {"median_c": median, "iqr_c": iqr} for name, median, iqr in statistics}
+        by_region = {name: {"median_c": _known(median), "iqr_c": _known(iqr)} for name, median, iqr in statistics}
         return {
             **{"participant": label.participant, "side": found.side, "session": label.session, "date": label.date},
             **{"file": foot.entry.file, "path": foot.entry.shown_path, **by_region.pop(REGIONS[0]), "tci": found.tci},
             **{"regions": by_region, "angiosomes_c": found.angiosomes_c},
             "angiosomes_supplied": found.angiosomes_supplied,
+            "missing_share": found.missing_share,
         }
 
     return [one(foot) for foot in feet]
@@ -203,6 +220,7 @@ def pairs_as_data(result: Thermal) -> list[dict[str, Any]]:
                 {"site": site.name, "difference_c": site.difference_c, "confirmed": site in pair.confirmed}
                 for site in pair.flagged
             ],
+            "not_compared": pair.not_compared,
         }
         for pair in result.pairs
     ]

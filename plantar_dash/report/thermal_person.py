@@ -1,5 +1,7 @@
 """What is said of one person's thermograms. No classifier's score and nobody else's data belong here."""
 
+import numpy as np
+
 from plantar_dash.analysis.thermal.asymmetry import LIMIT_C, Site
 from plantar_dash.analysis.thermal.features import Curves, FootFeatures, measure
 from plantar_dash.analysis.thermal.regions import REGIONS
@@ -13,7 +15,7 @@ from plantar_dash.report.document import Picture, Section
 from plantar_dash.report.table import Cell, Table
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.roster import Member
-from plantar_dash.workflows.thermal_person import Visit, visits
+from plantar_dash.workflows.thermal_person import Absent, Visit, visits
 
 Measured = dict[Side, tuple[FootFeatures, Curves]]
 _ANGIOSOMES = {"MPA": "Medial plantar", "LPA": "Lateral plantar", "MCA": "Medial calcaneal", "LCA": "Lateral calcaneal"}
@@ -22,6 +24,38 @@ _EARLIER_SHOWN = 3
 
 def measured(visit: Visit) -> Measured:
     return {side: measure(foot) for side, foot in visit.feet.items()}
+
+
+def _degrees(value_c: float) -> str:
+    return f"{value_c:.2f}" if np.isfinite(value_c) else "–"
+
+
+def _why_absent(absent: Absent) -> tuple[str, str]:
+    side = absent.side
+    other = "right" if side == "left" else "left"
+    consequence = "Left cannot be compared with right."
+    if absent.cause == "not found":
+        advice = "If the image shows it, mark it under Temperature, Outlines."
+        return f"The {side} foot was not found in the image.", f"{consequence} {advice}"
+    if absent.cause == "excluded":
+        return f"The {side} foot's image was excluded ({absent.reason}).", consequence
+    if absent.cause == "not usable":
+        return f"The {side} foot's image could not be used.", f"{absent.reason} {consequence}"
+    return f"Only the {other} foot was recorded.", consequence
+
+
+def _not_compared(visit: Visit) -> str:
+    """Which sites were not compared, and why. Empty if all were."""
+    if not (visit.asymmetry and visit.asymmetry.not_compared):
+        return ""
+    causes = []
+    for side, foot in visit.feet.items():
+        if foot.amputated:
+            causes.append(f"the {side} foot has a recorded amputation ({listing(foot.amputated)})")
+        elif foot.missing_share:
+            causes.append(f"the {side} foot's outline is about {foot.missing_share:.0%} short of a whole foot")
+    cause = listing(causes) if causes else "the outlines do not both cover that skin"
+    return f"The {listing(visit.asymmetry.not_compared)} could not be compared: {cause}. Examine both feet there."
 
 
 def _warmer_at(sites: list[Site]) -> str:
@@ -35,20 +69,26 @@ def _warmer_at(sites: list[Site]) -> str:
 
 def verdict(visit: Visit) -> tuple[str, str]:
     """The finding, and what it rests on."""
-    if visit.asymmetry is None:
-        return f"Only the {next(iter(visit.feet))} foot was imaged.", "Left cannot be compared with right."
-    if not visit.asymmetry.comparable:
+    if visit.absent:
+        return _why_absent(visit.absent)
+    if not (visit.asymmetry and visit.asymmetry.comparable):
         return "The feet differ too much in shape to be compared.", "Check their outlines and sides."
+    gaps = _not_compared(visit)
     if visit.confirmed:
         others = [site for site in visit.flagged if site not in visit.confirmed]
         also = f" Not confirmed: {_warmer_at(others)}." if others else ""
         basis = f"The same site was over {LIMIT_C} °C on two consecutive days, with the same foot warmer."
-        return f"Confirmed: {_warmer_at(visit.confirmed)}.", basis + also
+        return f"Confirmed: {_warmer_at(visit.confirmed)}.", f"{basis}{also} {gaps}".strip()
     if visit.flagged:
         basis = f"Not confirmed: that takes the same site over {LIMIT_C} °C on two consecutive days."
-        return f"{sentence_case(_warmer_at(visit.flagged))}.", basis + " This session has no date." * (not visit.day)
+        if not visit.day:
+            basis += " This session has no date."
+        return f"{sentence_case(_warmer_at(visit.flagged))}.", f"{basis} {gaps}".strip()
     most = max(visit.asymmetry.sites, key=lambda site: abs(site.difference_c))
     largest = f"The largest difference is {abs(most.difference_c):.1f} °C, at the {most.name}."
+    if gaps:
+        rest = f"Where both feet have skin, they are within {LIMIT_C} °C of each other."
+        return "Only part of the sole could be compared.", f"{gaps} {rest} {largest}"
     return f"No site differs by more than {LIMIT_C} °C between the feet.", largest
 
 
@@ -77,7 +117,7 @@ def regions_section(feet: Measured) -> Section:
     rows: list[list[Cell]] = [
         [
             name.capitalize(),
-            *(f"{values[i]:.2f}" for foot, _ in feet.values() for values in (foot.median_c, foot.iqr_c)),
+            *(_degrees(values[i]) for foot, _ in feet.values() for values in (foot.median_c, foot.iqr_c)),
         ]
         for i, name in enumerate(REGIONS)
     ]
@@ -93,7 +133,7 @@ def regions_section(feet: Measured) -> Section:
 
 def angiosomes_section(visit: Visit, feet: Measured) -> Section:
     rows: list[list[Cell]] = [
-        [f"{words} ({name})", *(f"{foot.angiosomes_c[name]:.2f}" for foot, _ in feet.values())]
+        [f"{words} ({name})", *(_degrees(foot.angiosomes_c.get(name, np.nan)) for foot, _ in feet.values())]
         for name, words in _ANGIOSOMES.items()
     ]
     sources = [
@@ -119,14 +159,19 @@ def sites_section(visit: Visit) -> Section | None:
         ]
         for site in visit.asymmetry.sites
     ]
-    note = "Each is the largest mean difference there over a disc about 4 cm across, away from the outline."
+    rows += [[name.capitalize(), "Not compared", "–"] for name in visit.asymmetry.not_compared]
+    note = (
+        "Each is the most by which a disc about 15 mm across is warmer than every disc within 7.5 mm of its place "
+        "on the other foot."
+    )
     table = Table(["Site", "Finding", "Left minus right (°C)"], rows)
     return Section("Left against right", table=table, text_columns=2, notes=[note])
 
 
 def section(study: Study, member: Member, height: int = 250) -> Section | None:
     """The latest session, for the participant's page and report."""
-    if not (found := visits(study, member.of_kind("thermogram"))[0]):
+    found, left_out = visits(study, member.of_kind("thermogram"))
+    if not found:
         return None
     try:
         feet = measured(found[0])
@@ -134,5 +179,8 @@ def section(study: Study, member: Member, height: int = 250) -> Section | None:
         return Section("Temperature", [str(refusal)])
     earlier = [f"Earlier ({one.entry.label.occasion}). {verdict(one)[0]}" for one in found[1:] if one.flagged]
     compact = feet_section(found[0], feet, "Temperature", [" ".join(verdict(found[0]))], height)
+    later = [one.entry.label for one in left_out if one.entry.label.time_order > found[0].entry.label.time_order]
+    if later:
+        compact.lead.append(f"A later image ({later[0].occasion}) was left out.")
     compact.notes.extend(earlier[:_EARLIER_SHOWN])
     return compact

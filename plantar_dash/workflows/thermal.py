@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from plantar_dash.analysis.thermal.asymmetry import Site
-from plantar_dash.analysis.thermal.classification import LEAST_PEOPLE, Classification, classify, enough
+from plantar_dash.analysis.thermal.classification import LEAST_PEOPLE, WHOLE_FEET_ONLY, Classification, classify, enough
 from plantar_dash.analysis.thermal.density import mean_densities
 from plantar_dash.analysis.thermal.features import Curves, FootFeatures, measure
 from plantar_dash.analysis.thermal.segmentation import upright_feet
@@ -23,6 +23,7 @@ from plantar_dash.model.recording import SIDES, Entry, RecordingSet, Side, Signa
 from plantar_dash.model.wording import count, listing
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
+from plantar_dash.workflows import amputations
 from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, select, sets_by_size
 from plantar_dash.workflows.measuring import measure_each
 from plantar_dash.workflows.progress import Progress, part, silent
@@ -30,6 +31,7 @@ from plantar_dash.workflows.thermal_person import visits
 from plantar_dash.workflows.thermograms import KINDS, feet_of
 
 KIND = "thermal"
+_UNLIKE_ELONGATION = 0.92  # Below this ratio, one foot may lack enough to shift its regions.
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Pair:
     session: str
     flagged: list[Site]
     confirmed: list[Site]
+    not_compared: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +154,9 @@ def _model(result: Thermal, progress: Progress) -> Model | str:
     if isinstance(compared := _compared_groups(result.request, result.named_groups), str):
         return compared
     name, against = compared
-    feet = [foot for group in (name, *against) for foot in result.feet_in(group)]
+    feet = [foot for group in (name, *against) for foot in result.feet_in(group) if not foot.features.missing_share]
+    if not feet:
+        return "Classification needs whole feet, and there are none."
     keys, people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)
     positive = np.array([result.people[key].group == name for key in keys])
     if not enough(positive):
@@ -168,19 +173,44 @@ def _pairs(study: Study, cohort: Cohort, progress: Progress) -> list[Pair]:
         own[entry.label.key].append(replace(entry, attached=()))  # Pictures and angiosomes need not be read.
     for number, (key, entries) in enumerate(own.items()):
         progress(number / len(own), "Comparing left with right")
-        comparable = [visit for visit in visits(study, entries)[0] if visit.asymmetry and visit.asymmetry.comparable]
-        pairs += [Pair(key, visit.entry.label.session, visit.flagged, visit.confirmed) for visit in comparable[:1]]
+        for visit in visits(study, entries)[0]:
+            if visit.asymmetry and visit.asymmetry.comparable:
+                session = visit.entry.label.session
+                pairs.append(Pair(key, session, visit.flagged, visit.confirmed, visit.asymmetry.not_compared))
+                break
     return pairs
 
 
+def _with_true_lengths(study: Study, curves: dict[Foot, Curves]) -> dict[Foot, Curves]:
+    """Images are measured one by one. A stump is measured again, at the length that its partner's image shows."""
+    sessions = defaultdict(list)
+    for foot in curves:
+        sessions[foot.entry.label.key, foot.entry.label.session].append(foot)
+    found = dict(curves)
+    for feet in sessions.values():
+        elongations = [foot.features.elongation or 1.0 for foot in feet]
+        unlike = min(elongations) < _UNLIKE_ELONGATION * max(elongations)
+        if not unlike and not any(foot.features.missing_share or foot.entry.marks.amputated for foot in feet):
+            continue
+        by_source = {(foot.entry.id, foot.features.side): foot for foot in feet}
+        entries = {foot.entry.id: foot.entry for foot in feet}
+        for visit in visits(study, list(entries.values()))[0]:
+            for side, entry_id in visit.sources.items():
+                if visit.feet[side].missing_share:
+                    features, own_curves = measure(visit.feet[side])
+                    del found[by_source[entry_id, side]]
+                    found[Foot(entries[entry_id], features)] = own_curves
+    return found
+
+
 def _mean_curves(curves: list[Curves]) -> Curves:
-    profile_c = np.mean([one.profile_c for one in curves], axis=0).round(3)
+    profile_c = np.ma.masked_invalid([one.profile_c for one in curves]).mean(axis=0).filled(np.nan).round(3)
     return Curves(mean_densities([one.densities for one in curves]), profile_c)
 
 
 def analyse_thermograms(study: Study, request: ThermalRequest, progress: Progress = silent) -> int:
     def measure_stored(entry: Entry, _layout: Layout) -> list[tuple[FootFeatures, Curves]]:
-        return [measure(foot) for foot in feet_of(study, entry)]
+        return [measure(foot) for foot in amputations.marked(entry, feet_of(study, entry))]
 
     cohort = select(study, request.selection, KINDS)
     request = replace(request, selection=replace(request.selection, set=cohort.set))
@@ -193,6 +223,7 @@ def analyse_thermograms(study: Study, request: ThermalRequest, progress: Progres
         raise Refused(f"No thermogram could be analysed.{measured.example_left_out}")
     images = zip(measured.cohort.entries, measured.features, strict=True)
     curves = {Foot(entry, features): own for entry, feet in images for features, own in feet}
+    curves = _with_true_lengths(study, curves)
     feet = sorted(curves, key=lambda foot: (foot.entry.label.key, foot.entry.label.time_order))
     reason = "Only the features were asked for."
     result = Thermal(request, cohort.set, measured.cohort.people, feet, [], [], reason, measured.left_out)
@@ -234,7 +265,10 @@ def feet_in_files(
             return []
         model_for(entry, result)
         upright = upright_feet(signal.values.astype(float), entry.label.side, entry.seeds)
-        return [Foot(entry, measure(foot)[0]) for foot in upright]
+        whole = [foot for foot in amputations.marked(entry, upright) if not foot.missing_share]
+        if not whole:
+            raise Refused(WHOLE_FEET_ONLY)
+        return [Foot(entry, measure(foot)[0]) for foot in whole]
 
     found, sessions = measure_files(study, files, feet, progress), defaultdict(list)
     for foot in (foot for one in found if not isinstance(one.outcome, str) for foot in one.outcome):

@@ -89,7 +89,7 @@ def test_hot_pixels_and_a_cold_rim_flag_nothing():
     image[~ndimage.binary_erosion(np.isfinite(image))] -= 6
     found = compared(image, oval(120))
     assert found.comparable
-    assert max(abs(site.difference_c) for site in found.sites) < 0.4
+    assert max(abs(site.difference_c) for site in found.sites) <= 15 / 29  # One of a disc's 29 cells.
 
 
 def test_unlike_outlines_are_not_compared():

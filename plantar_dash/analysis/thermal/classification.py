@@ -9,9 +9,11 @@ from plantar_dash.analysis.thermal.classifiers import Method, Sample, Svm, final
 from plantar_dash.analysis.thermal.features import FootFeatures
 from plantar_dash.analysis.thermal.scores import Estimate, Performance, auc_gain, performance
 from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.progress import Progress
 
 LEAST_PEOPLE = 3  # Per group, so that every inner fold still trains on both.
+WHOLE_FEET_ONLY = "The model knows whole feet only, and part of this foot is missing."
 # The rows of `FootFeatures.colour` that each takes, and whether it adds the median and IQR.
 PAPER_SETS = {"RBT": ([0, 1], True), "RB": ([0, 1], False), "RT": ([0], True), "BT": ([1], True)}
 _PAPER_METHODS: tuple[Method, ...] = ("svm", "knn")
@@ -39,7 +41,10 @@ class Classification:
 
     def resemblance(self, feet: Sequence[FootFeatures]) -> float:
         """Of one person's feet to the positive group, from 0 to 1, were the groups equally large."""
-        score = self.svm.scores(np.array([best_features(foot) for foot in feet])).mean()
+        whole = [foot for foot in feet if not foot.missing_share]
+        if not whole:
+            raise Refused(WHOLE_FEET_ONLY)
+        score = self.svm.scores(np.array([best_features(foot) for foot in whole])).mean()
         return float(1 / (1 + np.exp(-self.log_odds_per_score * score)))
 
 

@@ -30,17 +30,20 @@ def _smoothed(values: Floats | Ints, width: float, reach: int) -> Floats:
 
 
 def densities(samples_c: Sequence[Floats]) -> Densities:
-    """With Scott's bandwidth, but at least a step. Each value is shared between its two lattice points."""
+    """With Scott's bandwidth, but at least a step. Each value is shared between its two lattice points.
+
+    An empty sample has a density of 0 throughout.
+    """
     samples = [sample / STEP_C for sample in samples_c]
-    widths = [max(1.0, float(sample.std()) * len(sample) ** -0.2) for sample in samples]
+    widths = [max(1.0, float(sample.std()) * len(sample) ** -0.2) if len(sample) else 1.0 for sample in samples]
     reach = int(_REACH * max(widths)) + 1
-    start = int(np.floor(min(sample.min() for sample in samples))) - reach
-    size = int(np.ceil(max(sample.max() for sample in samples))) + reach + 2 - start
+    start = int(np.floor(min(sample.min(initial=np.inf) for sample in samples))) - reach
+    size = int(np.ceil(max(sample.max(initial=-np.inf) for sample in samples))) + reach + 2 - start
     rows = []
     for sample, width in zip(samples, widths, strict=True):
         below = (places := sample - start).astype(int)
         counts = np.bincount(below, below + 1 - places, size) + np.bincount(below + 1, places - below, size)
-        rows.append(_smoothed(counts, width, reach) / (len(sample) * STEP_C))
+        rows.append(_smoothed(counts, width, reach) / (max(len(sample), 1) * STEP_C))
     return Densities(start, np.round(rows, 4))
 
 
@@ -51,4 +54,6 @@ def mean_densities(feet: Sequence[Densities]) -> Densities:
     total = np.zeros((len(feet[0].values), end + reach - start))
     for foot in feet:
         total[:, foot.start - start :][:, : foot.values.shape[1]] += foot.values
-    return Densities(start, np.round([_smoothed(row / len(feet), _GROUP_WIDTH, reach) for row in total], 4))
+    feet_with_region = np.sum([foot.values.any(axis=1) for foot in feet], axis=0)
+    means = total / np.maximum(feet_with_region, 1)[:, None]
+    return Densities(start, np.round([_smoothed(row, _GROUP_WIDTH, reach) for row in means], 4))

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from plantar_dash.analysis.thermal import regions
+from plantar_dash.analysis.thermal import regions, stumps
 from plantar_dash.analysis.thermal.density import Densities, densities
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
@@ -21,7 +21,10 @@ _BLURS = (0.008, 0.016, 0.04)  # Shares of the foot's length, so that the camera
 
 @dataclass(frozen=True, eq=False)
 class FootFeatures:
-    """Statistics have a value for each of `REGIONS`. `colour` has a row for the red plane and one for the blue."""
+    """Statistics have a value for each of `REGIONS`, which is NaN for one that was amputated.
+
+    `colour` has a row for the red plane and one for the blue. `elongation` is the length over the greatest width.
+    """
 
     side: Side
     median_c: Floats
@@ -36,6 +39,8 @@ class FootFeatures:
     angiosomes_c: dict[str, float]
     angiosomes_supplied: bool
     colour: Floats | None
+    missing_share: float = 0.0
+    elongation: float | None = None
 
     @property
     def tci(self) -> float:
@@ -59,7 +64,10 @@ class Curves:
 
 def _moments(values: Floats) -> tuple[float, float, float, float]:
     """Mean, SD, skewness and kurtosis; the last two are 0 without spread."""
-    deviations = values - (mean := values.mean())
+    if not len(values):
+        return np.nan, np.nan, np.nan, np.nan
+    mean = values.mean()
+    deviations = values - mean
     squares = deviations * deviations
     if (variance := squares.mean()) < 1e-12:
         return mean, 0, 0, 0
@@ -69,6 +77,8 @@ def _moments(values: Floats) -> tuple[float, float, float, float]:
 
 def _quartiles(values: Floats) -> Floats:
     """As `np.quantile`, whose overhead would be a third of a foot's time."""
+    if not len(values):
+        return np.full(3, np.nan)
     return np.interp(np.array([0.25, 0.5, 0.75]) * (len(values) - 1), np.arange(len(values)), np.sort(values))
 
 
@@ -118,7 +128,7 @@ def _texture(image: Floats) -> Floats:
     for blur in _BLURS:
         down, sideways = (_blurring(n, points, blur * _GRID[0]) for n, points in zip(image.shape, _GRID, strict=True))
         total, weight = down @ layers @ sideways.T
-        blurred.append(total / weight)
+        blurred.append(total / np.maximum(weight, np.finfo(float).tiny))
         cover.append(weight)
     inside = cover[1] > 0.9
     sizes = np.abs([*np.diff(blurred, axis=0), *np.gradient(blurred[0])]) * inside
@@ -127,11 +137,12 @@ def _texture(image: Floats) -> Floats:
 
 
 def measure(foot: ThermalFoot) -> tuple[FootFeatures, Curves]:
-    foot = regions.cropped(foot)
+    foot = regions.at_full_length(stumps.alone(foot))
     image = regions.medial_first(foot)
     on_foot, parts = np.isfinite(image), regions.region_rows(len(image))
     pixels = [image[rows][on_foot[rows]] for rows in parts]
-    if not all(map(len, pixels)):
+    front = on_foot.any(axis=1).argmax()
+    if any(rows.stop > front and not len(values) for rows, values in zip(parts, pixels, strict=True)):
         raise Refused("A region of this foot is empty. Check its outline under Temperature, Outlines.")
     widths = on_foot.sum(axis=1)
     filled, row_means = widths > 0, np.where(on_foot, image, 0).sum(axis=1) / np.maximum(widths, 1)
@@ -156,6 +167,9 @@ def measure(foot: ThermalFoot) -> tuple[FootFeatures, Curves]:
         angiosomes_c=regions.angiosome_means_c(foot),
         angiosomes_supplied=bool(regions.supplied_angiosomes(foot)),
         colour=colour,
+        missing_share=foot.missing_share,
+        elongation=round(stumps.elongation(foot), 3),
     )
     profile = np.interp(PROFILE_PLACES * len(image), np.flatnonzero(filled) + 0.5, row_means[filled])
+    profile[foot.missing_share > PROFILE_PLACES] = np.nan
     return features, Curves(densities(pixels), profile.round(3))

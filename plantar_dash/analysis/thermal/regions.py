@@ -30,13 +30,30 @@ def cropped(foot: ThermalFoot) -> ThermalFoot:
     )
 
 
+def missing_rows(foot: ThermalFoot) -> int:
+    """Of a cropped foot."""
+    return round(len(foot.temperature_c) * foot.missing_share / (1 - foot.missing_share))
+
+
+def at_full_length(foot: ThermalFoot) -> ThermalFoot:
+    """Cropped, but with empty rows for what was amputated, so that a share of the rows is one of a whole foot."""
+    foot = cropped(foot)
+    in_front = ((missing_rows(foot), 0), (0, 0))
+    return replace(
+        foot,
+        temperature_c=np.pad(foot.temperature_c, in_front, constant_values=np.nan),
+        picture=None if foot.picture is None else np.pad(foot.picture, (*in_front, (0, 0))),
+        angiosomes={name: np.pad(mask, in_front) for name, mask in foot.angiosomes.items()},
+    )
+
+
 def medial_first(foot: ThermalFoot) -> Floats:
     """The temperatures, mirrored for a right foot."""
     return foot.temperature_c[:, ::-1] if foot.side == "right" else foot.temperature_c
 
 
 def region_rows(rows: int) -> list[slice]:
-    """Of a cropped foot, in the order of `REGIONS`."""
+    """Of a foot at full length, in the order of `REGIONS`."""
     ends = [round(share * rows) for share in LIMITS]
     return [slice(0, rows), *map(slice, ends, ends[1:])]
 
@@ -48,7 +65,7 @@ def across(on_foot: Mask) -> Floats:
 
 
 def own_angiosomes(foot: ThermalFoot) -> dict[str, Mask]:
-    """Of a cropped foot: four parts that do not overlap."""
+    """Of a foot at full length: four parts that do not overlap."""
     on_foot = np.isfinite(foot.temperature_c)
     rows, columns = on_foot.shape
     heel = np.arange(rows)[:, None] >= round(CALCANEAL_FROM * rows)
@@ -65,11 +82,12 @@ def supplied_angiosomes(foot: ThermalFoot) -> dict[str, Mask]:
 
 
 def angiosome_means_c(foot: ThermalFoot) -> dict[str, float]:
+    """A stump has only those that remain."""
     masks = supplied_angiosomes(foot) or own_angiosomes(foot)
-    if not all(mask.any() for mask in masks.values()):
+    if not foot.missing_share and not all(mask.any() for mask in masks.values()):
         raise Refused("This outline is not that of an upright foot. Check it under Temperature, Outlines.")
-    return {name: float(foot.temperature_c[masks[name]].mean()) for name in ANGIOSOMES}
+    return {name: float(foot.temperature_c[masks[name]].mean()) for name in ANGIOSOMES if masks[name].any()}
 
 
 def thermal_change_index(means_c: dict[str, float]) -> float:
-    return sum(abs(means_c[name] - reference) for name, reference in _REFERENCES_C.items()) / len(_REFERENCES_C)
+    return sum(abs(mean_c - _REFERENCES_C[name]) for name, mean_c in means_c.items()) / len(means_c)

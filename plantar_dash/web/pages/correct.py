@@ -11,13 +11,14 @@ from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.figures.traces import time_unit
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import sentence_case
 from plantar_dash.readers.names import session_name
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 from plantar_dash.web.components import controls, forms, recording, ui
-from plantar_dash.workflows import correcting
+from plantar_dash.workflows import amputations, correcting
 from plantar_dash.workflows.preprocessing import prepare
 
 PATH, ROLE = "/preprocessing/correct", "staff"
@@ -72,6 +73,13 @@ def _identity(entry: Entry, draft: forms.Draft) -> html.Section:
     )
 
 
+def _amputations(entry: Entry, draft: forms.Draft) -> html.Section:
+    options: list[Any] = [{"value": name, "label": sentence_case(name)} for name in amputations.choices(entry)]
+    amputated = dcc.Dropdown(options, list(entry.marks.amputated), multi=True, id=_id("amputated"), placeholder="None")
+    help_words = "What remains is compared with the other foot at its true length. The rest is named as not compared."
+    return ui.card("What does it show?", ui.field("Amputated", draft.keep(amputated), help_words))
+
+
 def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
     (unit, seconds), marks, found = time_unit(entry.duration_s), entry.marks, ""
     if (entry.kind, entry.set.activity) == ("pressure", "standing") and not marks.episodes_s:
@@ -85,9 +93,19 @@ def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
     )
     activity = ui.switch(_id("activity"), {"standing": "Standing", "walking": "Walking"}, entry.set.activity)
     faulty = dcc.Dropdown(sensors, list(marks.faulty), multi=True, id=_id("faulty"), placeholder="None")
-    amputated = dcc.Dropdown(
-        layout.region_names, list(marks.amputated), multi=True, id=_id("amputated"), placeholder="None"
-    )
+    fields = [
+        ui.field(
+            "Faulty sensors",
+            draft.keep(faulty),
+            "A faulty sensor is ignored. If its region has no other, the recording cannot be analysed.",
+        )
+    ]
+    if entry.kind != "thermogram":  # That has a card of its own.
+        amputated = dcc.Dropdown(
+            layout.region_names, list(marks.amputated), multi=True, id=_id("amputated"), placeholder="None"
+        )
+        help_words = "An amputated region counts as bearing no load, and the recording is kept."
+        fields.append(ui.field("Amputated regions", draft.keep(amputated), help_words))
     return ui.card(
         "What does it show?",
         ui.field("Activity", draft.keep(activity)),
@@ -97,21 +115,7 @@ def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
             "The periods of standing, or of walking, such as 0-5; 10-20. Leave it empty to have them found.",
         ),
         ui.caption(f"Found now: {found}" if found else ""),
-        html.Div(
-            [
-                ui.field(
-                    "Faulty sensors",
-                    draft.keep(faulty),
-                    "A faulty sensor is ignored. If its region has no other, the recording cannot be analysed.",
-                ),
-                ui.field(
-                    "Amputated regions",
-                    draft.keep(amputated),
-                    "An amputated region counts as bearing no load, and the recording is kept.",
-                ),
-            ],
-            className="columns",
-        ),
+        html.Div(fields, className="columns"),
         className="" if entry.kind == "pressure" else "d-none",
     )
 
@@ -120,6 +124,8 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
     def content(entry: Entry) -> list[Any]:
         draft = forms.Draft(_draft_name(entry.id))
         cards = [_identity(entry, draft), _signal(study, entry, draft)]
+        if entry.kind == "thermogram":
+            cards.append(_amputations(entry, draft))
         use = ui.switch(_id("use"), {"yes": "Use it", "no": "Exclude it"}, "no" if entry.marks.excluded else "yes")
         why = dbc.Input(id=_id("excluded"), value=entry.marks.excluded or "", maxlength=200)
         last = [
@@ -136,7 +142,7 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         return [
             ui.finding(None, "Corrections never change the file. Each is logged and can be undone."),
             *recording.doubts(entry, offer_correction=False),
-            html.Div(cards, className="columns" if entry.kind == "pressure" else ""),
+            html.Div(cards, className="columns" if entry.is_of_feet else ""),
             ui.card(None, html.Div(last, className="toolbar"), draft.reminder("correct")),
             ui.card("Corrections to this recording", recording.log_table(own)),
         ]

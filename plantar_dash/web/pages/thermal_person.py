@@ -25,9 +25,10 @@ def _resemblance(study: Study, query: controls.Query, visit: Visit, feet: about.
     result, title = thermal.load_thermal(study, stored.id), "Resemblance, for research"
     try:
         model = thermal.model_for(visit.entry, result)
+        share = model.found.resemblance([foot for foot, _ in feet.values()])
     except Refused as refusal:
         return ui.card(title, ui.caption(f"Not scored. {refusal}"), beside=chooser)
-    share, person = model.found.resemblance([foot for foot, _ in feet.values()]), visit.entry.label.key
+    person = visit.entry.label.key
     trained = person in result.people and result.group_of(person) in (model.positive, *model.against)
     return ui.card(
         title,

@@ -1,0 +1,27 @@
+"""Amputations that staff record on a thermogram, and the feet of an image with what they are missing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plantar_dash.analysis.thermal import stumps
+from plantar_dash.model.recording import SIDES, Entry
+from plantar_dash.model.thermal import AMPUTATIONS, ThermalFoot
+
+
+def choices(entry: Entry) -> list[str]:
+    """An image of one foot needs no side, so its record still holds when left and right are swapped."""
+    with_sides = [f"{side}: {name}" for side in SIDES for name in AMPUTATIONS]
+    offered = list(AMPUTATIONS) if entry.label.side else with_sides
+    return list(dict.fromkeys([*offered, *entry.marks.amputated]))
+
+
+def marked(entry: Entry, feet: Sequence[ThermalFoot]) -> list[ThermalFoot]:
+    """The image's feet, cropped, each with its recorded amputations and the share of its length that is missing."""
+    recorded = set(entry.marks.amputated)
+    found = []
+    for foot in feet:
+        own = tuple(name for name in AMPUTATIONS if recorded & {name, f"{foot.side}: {name}"})
+        found.append(stumps.alone(replace(foot, amputated=own)))
+    if len(found) == 2:
+        return list(stumps.paired(*found, one_scale=True))
+    return found
