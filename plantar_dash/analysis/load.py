@@ -46,7 +46,7 @@ def measure_load(entry: Entry, signal: Signal, layout: Layout) -> Load:
     if not (spans := [known[start:end] for start, end in (whole_steps(time_s, runs) if walking else runs)]):
         raise Refused("The recording has no whole step." if walking else "The recording has no standing episode.")
     parts = spans if walking else [np.concatenate(spans)]
-    frame_s = float(np.median(np.diff(signal.time_s)))
+    frame_s = float(np.median(np.diff(time_s)))  # Of this foot's own samples: rows between may be the other foot's.
 
     groups = {region.name: set(region.sensors) for region in layout.regions if region.name not in entry.marks.amputated}
     groups[ELSEWHERE] = set(range(layout.channels)).difference(*(region.sensors for region in layout.regions))

@@ -44,7 +44,8 @@ def _is_saturated(trace: Floats, limit: float | None) -> bool:
 
 def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     time_s, traces = signal.time_s, np.ascontiguousarray(signal.values.T)
-    peaks, total = np.nan_to_num(np.fmax.reduce(traces, axis=1)), np.nansum(traces, axis=0)
+    peaks = np.nan_to_num(np.fmax.reduce(traces, axis=1))
+    total = np.nansum(traces, axis=0, dtype=float)
     region_of = {sensor: region.name for region in layout.regions for sensor in region.sensors}
     known = {*marks.faulty, *(sensor for sensor, name in region_of.items() if name in marks.amputated)}
     few, names, flags = layout.channels <= _FEW_CHANNELS, layout.sensor_names(), []

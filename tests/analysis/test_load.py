@@ -135,3 +135,21 @@ def test_the_reduction_needs_one_device_and_known_dates(before, reason):
 def test_newtons_and_raw_values_are_never_shown_as_kpa():
     with pytest.raises(Refused, match="not calibrated"):
         load_of(Recording(Label("P1"), STANDARD, "N", Signal(np.arange(9.0), np.random.default_rng(0).random((9, 8)))))
+
+
+@pytest.mark.parametrize(("hours", "seed"), [(5, 0), (7, 1)])
+def test_hours_of_standing_and_sitting_in_single_precision(hours, seed):
+    time_s = np.arange(hours * 3600 * 50) / 50
+    level_kpa = np.where(time_s % 3600 < 1200, 80, 8)
+    values = (level_kpa[:, None] + np.random.default_rng(seed).normal(0, 1, (len(time_s), 8))).astype(np.float32)
+    excerpt = Recording(Label("P1", "1", "left"), STANDARD, "kPa", Signal(time_s[::500], values[::500]))
+    load = measure_load(describe(excerpt, "")[0][0], Signal(time_s, values), STANDARD)
+    assert load.mean_kpa == pytest.approx([80] * 8, abs=0.1)
+
+
+def test_empty_rows_between_a_foot_s_samples_do_not_halve_its_integral():
+    time_s = np.arange(2000) / 100
+    values = np.outer(np.arange(2000) % 100 >= 40, np.full(8, 100.0))
+    values[1::2] = np.nan
+    load = load_of(Recording(Label("P1", "1", "left"), STANDARD, "kPa", Signal(time_s, values)))
+    assert load.integral_kpa_s == pytest.approx([60] * 8, rel=0.01)

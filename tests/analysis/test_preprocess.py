@@ -152,3 +152,40 @@ def test_standing_is_not_walking_at_any_rate(rate_hz, seated_share):
 def test_quantiles_are_numpy_s(seed, samples):
     values, shares = np.random.default_rng(seed).normal(size=(3, samples)), [0, 0.25, 0.5, 0.9, 1]
     assert quantiles(values, shares) == pytest.approx(np.quantile(values, shares, axis=1).T)
+
+
+STUB_LOAD_KPA = np.linspace(40, 90, 8)
+
+
+def stub(random, standing_s, released_s):
+    level = np.repeat([1.0, 0.0], [standing_s, released_s])
+    return np.outer(level, STUB_LOAD_KPA) * random.normal(1, 0.08, (len(level), 8))
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("lengths_s", [(3, 5), (2, 1), (12, 20)])
+@pytest.mark.parametrize("where", ["start", "end", "middle"])
+def test_a_stub_does_not_set_the_scale(where, lengths_s, seed):
+    random = np.random.default_rng(seed)
+    pressures, standing = standing_foot(random, STUB_LOAD_KPA)
+    extra = stub(random, *lengths_s)
+    at = {"start": 0, "end": len(pressures), "middle": 2000}[where]
+    with_stub = np.insert(pressures, at, extra[::-1] if where == "end" else extra, axis=0)
+    # In the middle, only a phase column makes a stretch of it.
+    phase = np.insert(np.where(standing, Phase.STANDING, Phase.SITTING), at, [Phase.SITTING] * len(extra))
+    found = features(with_stub, phase=phase if where == "middle" else None)
+    assert found.mean_rpp == pytest.approx(features(pressures).mean_rpp, abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_fit_leaves_the_range_of_its_stretch(seed):
+    random = np.random.default_rng(seed)
+    opening = stub(random, 40, 60)
+    foot = prepared(np.vstack([opening, standing_foot(random, STUB_LOAD_KPA)[0]]))
+    assert 0 <= foot.smoothed.min() < foot.smoothed[:, :100].max() <= opening.max()
+
+
+def test_brief_stretches_set_the_scale_where_they_are_the_protocol():
+    phase = np.tile(np.repeat([Phase.SITTING, Phase.STANDING], [40, 10]), 10)
+    pressures = np.where(phase[:, None] == Phase.STANDING, STUB_LOAD_KPA, 10.0)
+    assert features(pressures, phase=phase).mean_rpp == pytest.approx((STUB_LOAD_KPA - 10) / 80)

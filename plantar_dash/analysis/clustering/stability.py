@@ -70,10 +70,10 @@ def plane_map(distances: Floats) -> tuple[Floats, float]:
     from scipy.sparse.linalg import eigsh
 
     inner = distances**2
-    inner -= inner.mean(axis=0)
-    inner -= inner.mean(axis=1, keepdims=True)
+    inner -= inner.mean(axis=0, dtype=float)
+    inner -= inner.mean(axis=1, dtype=float, keepdims=True)
     inner *= -0.5
     variances, axes = eigsh(inner, 2, which="LA", v0=np.random.default_rng(0).random(len(inner), dtype=inner.dtype))
     points = (axes * np.sqrt(np.maximum(variances, 0)))[:, ::-1].astype(float)
     points *= np.where(points[0] > 0, -1, 1)  # An axis has no direction of its own.
-    return points, min(1.0, float(variances.sum() / np.trace(inner)))
+    return points, min(1.0, float(variances.sum() / np.trace(inner, dtype=float)))

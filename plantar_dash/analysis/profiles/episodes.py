@@ -10,6 +10,8 @@ _STRIDE_S = (0.5, 3.0)
 _STEP_S = (0.2, 2.0)  # A longer contact is standing still, and a shorter one a scuff.
 _LONGEST_DIP_S = 0.2
 _LONGEST_RELEASE_S = 90.0
+_STUB_OF_LONGEST = 0.25
+_LEAST_SEATED_SHARE = 0.05
 
 
 def runs(values: Ints | Mask) -> Ints:
@@ -56,7 +58,7 @@ def detect_activity(signal: Signal) -> Activity:
     if signal.phase is not None:
         walking, standing = ((signal.phase == phase).sum() for phase in (Phase.WALKING, Phase.STANDING))
         return "walking" if walking > standing else "standing"
-    total = signal.values.sum(axis=1)
+    total = signal.values.sum(axis=1, dtype=float)
     known = ~np.isnan(total)
     time_s, total = signal.time_s[known], median_of_three(total[known])
     if len(total) < 10 or np.median(np.diff(time_s)) > _STRIDE_S[0] / 2:
@@ -79,7 +81,7 @@ def detect_activity(signal: Signal) -> Activity:
     return "walking" if regular.sum() >= 2 and share >= 0.3 else "standing"
 
 
-def _two_level_threshold(ordered: Floats) -> float:
+def two_level_threshold(ordered: Floats) -> float:
     """Otsu's split of sorted values: the one that leaves the least variance on its two sides."""
     below = np.arange(1, len(ordered))
     sums = np.cumsum(ordered - ordered.mean())[:-1]
@@ -97,21 +99,42 @@ def _has_seated_level(low: Floats, high: Floats, sensor_floor: float) -> bool:
     return bool(seated < 0.7 * standing or above_floor)
 
 
+def _brief_s(time_s: Floats) -> float:
+    """A drop in load that is shorter than this does not end an episode."""
+    duration_s = time_s[-1] - time_s[0]
+    return min(float(np.clip(0.04 * duration_s, 20, _LONGEST_RELEASE_S)), duration_s / 5)
+
+
+def in_stubs(time_s: Floats, standing: Mask) -> Mask:
+    """The samples of brief stretches that are scraps beside the rest of the recording.
+
+    Where all stretches of a posture are brief, as in repeated rising from a chair, they are the protocol and no stubs.
+    """
+    starts, ends = runs(standing).T
+    lengths = ends - starts
+    stands = standing[starts]
+    longest_alike = np.where(stands, lengths[stands].max(initial=0), lengths[~stands].max(initial=0))
+    is_scrap = lengths < _STUB_OF_LONGEST * longest_alike
+    if (~standing).mean() < _LEAST_SEATED_SHARE:
+        is_scrap |= ~stands
+    is_brief = time_s[ends - 1] - time_s[starts] < _brief_s(time_s)
+    return np.repeat(is_brief & is_scrap, lengths)
+
+
 def detect_standing(time_s: Floats, traces: Floats) -> Mask:
     """`traces` is regions by samples. A recording with no seated part is one episode."""
     everything = np.ones(len(time_s), dtype=bool)
     if len(time_s) < 10:
         return everything
-    total = median_of_three(traces.sum(axis=0))
+    total = median_of_three(traces.sum(axis=0, dtype=float))
     ordered = np.sort(total)
     # Bursts of spikes must not pass for the standing level.
-    standing = total > _two_level_threshold(np.minimum(ordered, ordered[int(0.97 * len(ordered))]))
+    standing = total > two_level_threshold(np.minimum(ordered, ordered[int(0.97 * len(ordered))]))
     unloaded = float(quantiles(traces[:, :: max(1, len(time_s) // 500)].ravel(), 0.01)) * len(traces)
     if not _has_seated_level(total[~standing], total[standing], unloaded):
         return everything
 
-    duration_s = time_s[-1] - time_s[0]
-    brief_s = min(float(np.clip(0.04 * duration_s, 20, _LONGEST_RELEASE_S)), duration_s / 5)
+    brief_s = _brief_s(time_s)
     for state, shortest_s in ((True, min(3.0, brief_s)), (False, brief_s), (True, brief_s / 2)):
         starts, ends = runs(standing).T
         inside = (starts > 0) & (ends < len(time_s))

@@ -102,6 +102,20 @@ def _without_spikes(values: Floats) -> Floats:
     return np.where(np.abs(values - steady) > leap, steady, values)
 
 
+def _hold_within_samples(smoothed: Floats, cleaned: Floats, parts: Ints) -> None:
+    """A line fitted across a sudden change of load overshoots at the edge of its stretch."""
+    for start, end in parts:
+        samples = cleaned[:, start:end]
+        fit = smoothed[:, start:end]
+        fit.clip(samples.min(axis=1, keepdims=True), samples.max(axis=1, keepdims=True), out=fit)
+
+
+def _without_stubs(smoothed: Floats, time_s: Floats, standing: Mask) -> Floats:
+    """A stub has too few samples for fence and fit to tame its noise, so it must not set the scale."""
+    stubs = episodes.in_stubs(time_s, standing)
+    return smoothed[:, ~stubs] if stubs.any() else smoothed
+
+
 def loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
     """Standing, or foot contact. `raw` is regions, or sensors, by samples."""
     if activity == "standing":
@@ -112,7 +126,7 @@ def loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Ac
     walking = np.ones(len(time_s), dtype=bool) if phase is None else phase == Phase.WALKING
     if not walking.any():
         walking = ~walking  # The user has overruled the file.
-    walking[walking] = episodes.contacts(raw.sum(axis=0)[walking])
+    walking[walking] = episodes.contacts(raw.sum(axis=0, dtype=float)[walking])
     return walking
 
 
@@ -147,15 +161,20 @@ def preprocess(
         for start, end in parts:
             fence(cleaned[:, start:end], settings.fence_iqr)
 
-    smoothed = cleaned
+    smoothed = for_scale = cleaned
     if settings.span and not stepping:
         from plantar_dash.analysis.profiles.lowess import lowess  # numba takes half a second to load
 
-        smoothed = lowess(time_s, cleaned, int(settings.span * len(time_s) + 1e-10), parts=parts)
+        window = int(settings.span * len(time_s) + 1e-10)
+        smoothed = for_scale = lowess(time_s, cleaned, window, parts=parts)
+        if not in_one_part:
+            _hold_within_samples(smoothed, cleaned, parts)
+            for_scale = _without_stubs(smoothed, time_s, loaded)
 
-    least, most = smoothed.min(), smoothed.max()
+    least, most = for_scale.min(), for_scale.max()
     if most - least <= 1e-9 * abs(most):
         raise Refused("Nothing but one constant value is left after cleaning.")
     rpp = smoothed - least
     rpp /= most - least
+    rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
     return Prepared(activity, time_s, raw, cleaned, smoothed, rpp, loaded, used, settings.quantity)
