@@ -19,6 +19,7 @@ from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Grid
+from plantar_dash.readers.turns import own_rows
 
 ANY_MAPPING = MAPPING_QUESTION + "any"
 
@@ -131,11 +132,18 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
     recordings = []
     for foot, rows in feet_in(columns, len(table), label, source):
-        own_s = stamps_s[rows] if time else np.arange(len(lines[rows])) / (mapping.rate_hz or 1)
-        time_s = times.elapsed_s(times.past_midnight(own_s) if clock else own_s, lines[rows])
-        for side, sensors in mapping.feet.items():
-            values = np.column_stack([numbers[mapping.sensors.index(sensor)][rows] for sensor in sensors]) * factor
-            place = Rows(found.grid.name, lines[rows])
+        values_of = {
+            side: np.column_stack([numbers[mapping.sensors.index(sensor)][rows] for sensor in sensors]) * factor
+            for side, sensors in mapping.feet.items()
+        }
+        if "side" in columns and foot.side in values_of:  # These rows name their foot, so the other's cells are empty.
+            values_of = {side: v for side, v in values_of.items() if side == foot.side or not np.isnan(v).all()}
+        for side, turns in own_rows(values_of).items():
+            own_lines = lines[rows][turns]
+            own_s = stamps_s[rows][turns] if time else np.arange(len(own_lines)) / (mapping.rate_hz or 1)
+            time_s = times.elapsed_s(times.past_midnight(own_s) if clock else own_s, own_lines)
+            signal = Signal(time_s, values_of[side][turns])
             own = replace(foot, side=side or foot.side)
-            recordings.append(Recording(own, mapping.layout(sensors), unit, Signal(time_s, values), rows=place))
+            place = Rows(found.grid.name, own_lines)
+            recordings.append(Recording(own, mapping.layout(mapping.feet[side]), unit, signal, rows=place))
     return recordings
