@@ -1,3 +1,6 @@
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -34,6 +37,7 @@ def rates(reference, fresh, absent, distance):
     return np.mean(right), np.mean([place(foot, stick).cluster is None for foot in absent])
 
 
+@cache
 def demo_feet(seed):
     feet = [foot for _, own in cohort(seed=seed) for foot in own]
     return [features(foot.pressure_kpa) for foot in feet], [foot.pattern for foot in feet]
@@ -46,10 +50,14 @@ def split(feet, patterns):
     ]
 
 
+def reference_fresh_and_absent(*seeds):
+    (first, _), (second, absent), (third, more) = (split(*demo_feet(seed)) for seed in seeds)
+    return first, (second[0] + third[0], second[1] + third[1]), absent + more
+
+
 @pytest.fixture(scope="module")
 def demo_like():
-    (first, _), (second, absent), (third, more) = (split(*demo_feet(seed)) for seed in (11, 12, 13))
-    return first, (second[0] + third[0], second[1] + third[1]), absent + more
+    return reference_fresh_and_absent(11, 12, 13)
 
 
 @EVERY_DISTANCE
@@ -88,3 +96,15 @@ def test_distance_and_margin_are_those_of_the_reference_s_own_matrix(demo_like, 
     assert (placed.distance, placed.margin) == pytest.approx(
         (to_medoids[first], to_medoids[second] - to_medoids[first])
     )
+
+
+@pytest.mark.parametrize("seed", [8, 12, 21])
+def test_pairs_finds_an_absent_pattern_though_its_profiles_are_mixed_and_loses_no_placement(seed):
+    reference, (fresh, patterns), absent = reference_fresh_and_absent(seed, seed + 1, seed + 2)
+    stick, meaning = frozen(*reference, "pairs")
+    assert np.mean([place(foot, stick).cluster is None for foot in absent]) >= 0.9
+
+    fences_only = replace(stick, anchors=[replace(anchor, members=None) for anchor in stick.anchors])
+    for foot, pattern in zip(fresh, patterns, strict=True):
+        if meaning.get(place(foot, fences_only).cluster) == pattern:
+            assert meaning.get(place(foot, stick).cluster) == pattern
