@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Literal
 
@@ -10,14 +10,14 @@ import numpy as np
 
 from plantar_dash.analysis.clustering import density, stability
 from plantar_dash.analysis.clustering.search import Run, clusterer
-from plantar_dash.analysis.profiles.distances import euclidean, euclidean_blocks
+from plantar_dash.analysis.profiles.distances import euclidean
+from plantar_dash.analysis.profiles.neighbours import SILHOUETTE_ABOVE, Neighbours, mean_silhouette, nearest_neighbours
 from plantar_dash.analysis.profiles.result import Foot
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.progress import Progress
 
 Verdict = Literal["reliable", "tentative", "no reliable profiles"]
-SILHOUETTE_ABOVE = 0.5
 STABLE_FROM = 0.75
 # Hennig's reading of the mean Jaccard overlap: the lower limit of each band.
 STABILITY_BANDS = {0.85: "highly stable", STABLE_FROM: "stable", 0.6: "doubtful", 0.0: "unstable"}
@@ -27,13 +27,15 @@ STABILITY_BANDS = {0.85: "highly stable", STABLE_FROM: "stable", 0.6: "doubtful"
 class Trust:
     """Judged on the feet in profiles. `silhouette` is under `rpp`; `stability` is by cluster number.
 
-    With fewer than two profiles there is nothing to judge, and the figures are empty.
+    With fewer than two profiles there is nothing to judge, and the figures are empty. Results stored before
+    version 0.3.0 have no `neighbours`.
     """
 
     qualifies: bool
     silhouette: float | None
     null_silhouettes: list[float]
     stability: dict[int, float]
+    neighbours: list[Neighbours] = field(default_factory=list)
 
     @property
     def nulls_beaten(self) -> int:
@@ -48,6 +50,10 @@ class Trust:
         return (self.silhouette or 0) > SILHOUETTE_ABOVE
 
     @property
+    def not_apart(self) -> list[Neighbours]:
+        return [pair for pair in self.neighbours if not pair.are_apart]
+
+    @property
     def unstable(self) -> list[int]:
         return [number for number, jaccard in self.stability.items() if jaccard < STABLE_FROM]
 
@@ -55,7 +61,8 @@ class Trust:
     def verdict(self) -> Verdict:
         if not (self.qualifies and self.beats_chance):
             return "no reliable profiles"
-        return "reliable" if self.is_separated and not self.unstable else "tentative"
+        is_firm = self.is_separated and not self.not_apart and not self.unstable
+        return "reliable" if is_firm else "tentative"
 
 
 def _recluster(distances: Floats, run: Run, method: Method) -> Callable[[Floats], Ints]:
@@ -66,18 +73,6 @@ def _recluster(distances: Floats, run: Run, method: Method) -> Callable[[Floats]
     return lambda part: clusterer(part, method.algorithm, method.seed, stability.repeat_starts(len(part)))(
         min(len(run.profiles), len(part))
     )
-
-
-def mean_silhouette(points: Floats, labels: Ints) -> float:
-    """Under `rpp`, a block of rows at a time, so that no second distance matrix is held."""
-    own = np.unique(labels, return_inverse=True)[1]
-    members = np.eye(own.max() + 1)[own]
-    sizes, sums = members.sum(axis=0), np.vstack([block @ members for block in euclidean_blocks(points)])
-    within, nearest = (
-        (sums * members).sum(axis=1) / (sizes[own] - 1),
-        np.where(members, np.inf, sums / sizes).min(axis=1),
-    )
-    return float(np.mean((nearest - within) / np.maximum(np.maximum(nearest, within), 1e-300)))
 
 
 def assess(
@@ -119,7 +114,9 @@ def assess(
             f"Comparing with chance: {len(nulls)} of {stability.NULL_COHORTS}",
         )
     means = np.nanmean(jaccards, axis=0).tolist()
-    return Trust(run.qualifies, silhouette, nulls, {label + 1: m for label, m in zip(run.profiles, means, strict=True)})
+    by_number = {label + 1: mean for label, mean in zip(run.profiles, means, strict=True)}
+    neighbours = nearest_neighbours(mean_rpp[inside], labels[inside], people[inside], method.seed)
+    return Trust(run.qualifies, silhouette, nulls, by_number, neighbours)
 
 
 @dataclass(frozen=True)

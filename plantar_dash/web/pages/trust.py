@@ -6,9 +6,10 @@ from dash import Dash, Input, Output, State, html
 
 from plantar_dash.analysis.clustering.stability import NULL_COHORTS, RESAMPLES
 from plantar_dash.analysis.profiles import trust as rules
+from plantar_dash.analysis.profiles.neighbours import CHANCE_CUTS_BEATEN, SILHOUETTE_ABOVE
 from plantar_dash.figures import theme
 from plantar_dash.figures.trust import against_chance, feet_map, silhouette_per_foot
-from plantar_dash.model.wording import count
+from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.report import sentences, tables
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
@@ -24,6 +25,36 @@ def _check(passed: bool, title: str, words: str) -> html.Div:
     return html.Div([html.H3([title, " ", mark]), ui.caption(words)], className="stat")
 
 
+def _neighbours_words(trust: rules.Trust) -> str:
+    if not trust.neighbours:
+        return "This older analysis did not check each profile against its nearest neighbour; run it again."
+    if trust.not_apart:
+        return f"{sentence_case(sentences.not_apart(trust))}."
+    return "Each profile is apart from its nearest neighbour."
+
+
+def _neighbours(trust: rules.Trust) -> html.Section:
+    rows = [
+        [
+            f"Profiles {pair.first} and {pair.second}",
+            f"{pair.silhouette:.2f}",
+            f"{pair.gap:.1f}",
+            f"{pair.gap_by_chance:.1f}",
+            ui.badge("Apart", "success") if pair.are_apart else ui.badge("Not apart", "danger"),
+        ]
+        for pair in trust.neighbours
+    ]
+    return ui.card(
+        "Is each profile apart from its nearest neighbour?",
+        ui.table(["Neighbours", "Silhouette", "Gap", "Gap needed", ""], rows),
+        ui.caption(
+            f"Judged on those two alone. Their silhouette must be above {SILHOUETTE_ABOVE}. The gap is the distance "
+            "between their middles, in multiples of their own scatter. It must be wider than in "
+            f"{CHANCE_CUTS_BEATEN:.0%} of even spreads that are cut in two."
+        ),
+    )
+
+
 def _checks(trust: rules.Trust) -> html.Div:
     least = min(trust.stability.values())
     checks = [
@@ -34,9 +65,10 @@ def _checks(trust: rules.Trust) -> html.Div:
             "They must beat all.",
         ),
         _check(
-            trust.is_separated,
+            trust.is_separated and not trust.not_apart,
             "Clearly apart",
-            f"Their silhouette by rpp is {trust.silhouette:.2f}. It must be above {rules.SILHOUETTE_ABOVE}.",
+            f"Their silhouette by rpp is {trust.silhouette:.2f}. It must be above {SILHOUETTE_ABOVE}. "
+            + _neighbours_words(trust),
         ),
         _check(
             not trust.unstable,
@@ -110,6 +142,7 @@ def _content(result: Profiles, review: Review, query: controls.Query) -> list[An
         ui.finding([sentences.VERDICTS[trust.verdict], " ", cards.verdict_badge(result)], sentences.verdict(result)),
         _checks(trust) if trust.stability else None,
         html.Div([mapped, beside_map], className="columns wide-left"),
+        _neighbours(trust) if trust.neighbours else None,
         html.Div(lower, className="columns wide-left"),
     ]
 
