@@ -140,7 +140,7 @@ def _towards_toes(points_mm: Floats, values: Floats) -> Floats:
     """In a step the load rolls from heel to toe. In standing, the forefoot is the wider end."""
     axis = _long_axis(points_mm)
     along, across = points_mm @ axis, points_mm @ [axis[1], -axis[0]]
-    early, late = (part.sum(axis=0) for part in np.array_split(values, 2))
+    early, late = (part.sum(axis=0, dtype=float) for part in np.array_split(values, 2))
     roll_mm = np.average(along, weights=late) - np.average(along, weights=early) if early.any() and late.any() else 0
     if abs(roll_mm) > 0.15 * np.ptp(along):
         return axis * np.sign(roll_mm)
@@ -159,7 +159,7 @@ def footprint(signal: Signal, layout: Layout, turn_deg: float = 0.0) -> Footprin
         raise Refused("Too few sensors bear any load to show a footprint.")
     if layout.in_shoe:
         # A creased insole shows streaks one sensor wide, even beyond the toes, and specks at its rim.
-        mean = np.nan_to_num(signal.values).mean(axis=0)
+        mean = np.nan_to_num(signal.values).mean(axis=0, dtype=float)
         solid = ndimage.binary_opening(_image(matrix, mean > 0.02 * np.percentile(mean[inside], 95)), np.ones((2, 3)))
         near = ndimage.binary_dilation(solid)[matrix.row_and_column()]
         inside = inside & near if (inside & near).sum() >= 5 else inside

@@ -20,7 +20,11 @@ OtherSets = list[tuple[RecordingSet, int]]
 def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
     medoids = {cluster.medoid for cluster in result.clusters}
     trust = result.trust
-    evidence = trust and {"silhouette": trust.silhouette, "nulls_beaten": trust.nulls_beaten}
+    evidence = trust and {
+        "silhouette": trust.silhouette,
+        "nulls_beaten": trust.nulls_beaten,
+        "not_apart": [[pair.first, pair.second] for pair in trust.not_apart],
+    }
     return {
         **({"verdict": trust.verdict, "trust": evidence} if trust else {}),
         "regions": result.layout.region_names,

@@ -7,6 +7,7 @@ from plantar_dash.analysis.clustering.search import MIN_PROFILE_COVER, MIN_PROFI
 from plantar_dash.analysis.clustering.stability import NULL_COHORTS
 from plantar_dash.analysis.profiles.result import Cluster
 from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analysis.profiles.trust import Trust
 from plantar_dash.model.participant import PATIENT
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
 from plantar_dash.report import tables
@@ -119,6 +120,14 @@ def _judged_by(result: Profiles) -> str:
     return f"(silhouette {result.chosen.silhouette:.2f})"
 
 
+def not_apart(trust: Trust) -> str:
+    """A clause that names the neighbours which may be one pattern cut in two."""
+    first, *others = (f"profiles {pair.first} and {pair.second}" for pair in trust.not_apart)
+    if not others:
+        return f"{first} are not apart and may be one pattern cut in two"
+    return f"{first} are not apart, nor are {' or '.join(others)}"
+
+
 def verdict(result: Profiles) -> str:
     """The reason for the verdict or, before there is one, the strength of the structure."""
     trust = result.trust
@@ -132,10 +141,14 @@ def verdict(result: Profiles) -> str:
     if trust.verdict == "reliable":
         strength = "strong" if (trust.silhouette or 0) > max(SILHOUETTE_BANDS) else "reasonable"
         return f"The structure is {strength} {figure} and beats chance, and every profile is found again in resamples."
-    doubts = [f"the structure is weak {figure}"] * (not trust.is_separated)
+    doubts = []
+    if not trust.is_separated:
+        doubts.append(f"the structure is weak {figure}")
+    if trust.not_apart:
+        doubts.append(not_apart(trust))
     if trust.unstable:
         doubts.append(f"resamples often lose {listing(f'profile {number}' for number in trust.unstable)}")
-    return f"The grouping beats chance, but {' and '.join(doubts)}."
+    return f"The grouping beats chance, but {', and '.join(doubts)}."
 
 
 def cohort_words(selection: Selection) -> str:

@@ -71,6 +71,8 @@ def methods_paragraph(stored: Stored, result: Profiles) -> str:
         if result.trust and result.trust.stability
         else ""
     )
+    if result.trust and result.trust.neighbours:
+        trust += " Each profile was also required to be apart from its nearest neighbour, judged on those two alone."
     return (
         f"We analysed {count(len(result.feet), 'recording')} of single feet from {count(len(result.people), 'person')} "
         f"({sentences.cohort_words(result.request.selection)}; {result.set}). "

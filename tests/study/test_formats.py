@@ -2,10 +2,15 @@
 
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from plantar_dash.analysis.profiles.features import foot_features
+from plantar_dash.analysis.profiles.placing import place
+from plantar_dash.analysis.profiles.preprocess import preprocess
+from plantar_dash.model.layouts import STANDARD
 from plantar_dash.study import accounts, corrections, notes, participants, recordings, results
 from plantar_dash.workflows import gait, thermal
 from plantar_dash.workflows.cohort import current_fingerprint
@@ -37,6 +42,24 @@ def test_format_2_keeps_its_recordings_and_what_staff_added(format_2, command):
     assert [group[0].file for group in waiting_files(format_2)] == ["P01_1_L.txt", "coded.csv"]
     assert accounts.matches(format_2, "staff", "a long password")
     assert command("check", "--study", format_2.folder)[1]["problems"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "profiles", "summed_distance"),
+    [
+        ("Clinic profiles", "11221122112221112221122112" + "-" * 26, 7.186026),
+        ("By pairs", "1121111222111122122221111211211112221111221222211112", 0.917259),
+    ],
+)
+def test_format_2_references_place_feet_as_that_release_did(format_2, name, profiles, summed_distance):
+    result = open_reference(format_2, name)[1]
+    signals = [recordings.signal(format_2, foot.entry.id) for foot in result.feet]
+    settings = result.request.preprocessing
+    members = [foot_features(preprocess(signal, STANDARD, result.set.activity, settings)) for signal in signals]
+    raised = [replace(foot, mean_rpp=foot.mean_rpp + 0.08) for foot in members]
+    placed = [place(foot, result.yardstick) for foot in members + raised]
+    assert "".join(str(one.cluster or "-") for one in placed) == profiles
+    assert sum(one.distance for one in placed) == pytest.approx(summed_distance, abs=1e-6)
 
 
 def test_format_2_keeps_its_reference_and_saved_models(format_2):

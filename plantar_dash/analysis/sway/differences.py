@@ -66,7 +66,8 @@ def post_hoc(values: Floats, labels: Ints) -> list[PostHoc]:
 
 def cluster_names(slots: Floats, features: Floats, labels: Ints) -> list[str]:
     """The two traits that set each cluster apart most, in the first two variables: side to side, and front to back."""
-    position, (amplitude, _, frequency) = slots[:, :, :2].mean(axis=1), features[:, :2].transpose(2, 0, 1)
+    position = slots[:, :, :2].mean(axis=1, dtype=float)
+    amplitude, _, frequency = features[:, :2].transpose(2, 0, 1)
     size = np.log(amplitude + 1e-12)
     traits = [
         (size.mean(axis=1), "small sway", "large sway"),

@@ -56,4 +56,4 @@ def slot_features(values: Floats, rate_hz: float) -> Floats:
     amplitude = np.ptp(values, axis=1)
     strongest = np.abs(np.fft.rfft(values, axis=1))[:, 1:].argmax(axis=1) + 1
     dominant_hz = np.where(amplitude > 0, strongest * rate_hz / values.shape[1], 0.0)
-    return np.stack([amplitude, values.std(axis=1, ddof=1), dominant_hz], axis=-1)
+    return np.stack([amplitude, values.std(axis=1, ddof=1, dtype=float), dominant_hz], axis=-1)
