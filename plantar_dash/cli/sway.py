@@ -105,10 +105,10 @@ def _left_out_lines(study: Study, data: dict[str, Any], selection: "Selection", 
     ]
 
 
-def _write_conditions(study: Study, found: "Conditions", out: Path) -> None:
+def _write_conditions(study: Study, found: "Conditions", groups: list[str], out: Path) -> None:
     from plantar_dash.report.sway_conditions import export
 
-    write_private(out, export(found, as_workbook=out.suffix.casefold() == ".xlsx"))
+    write_private(out, export(found, groups, as_workbook=out.suffix.casefold() == ".xlsx"))
     audit.record(study, "export", "Wrote the sway by condition to a file", found.measured.people)
 
 
@@ -122,7 +122,7 @@ def _measure(study: Study, arguments: Namespace) -> Reply:
     measured = sway.measure_set(study, selection, show_progress())
     found = by_condition(measured)
     if arguments.out:
-        _write_conditions(study, found, arguments.out)
+        _write_conditions(study, found, arguments.group, arguments.out)
     data = _trials_as_data([measured] if arguments.set or arguments.group else _every_set(study))
     data |= sway_conditions.as_data(found) | {"set": str(measured.set), "slots": [], "indices": None}
     words = ("file", "participant", "trial")

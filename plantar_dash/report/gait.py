@@ -1,5 +1,6 @@
 """What is said of gait models, on a page, in a report and on the command line."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from plantar_dash.figures.profiles import groups_by_profile
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.recording import STEP_FEATURES, Side
 from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.report.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.report.document import Document, Fact, Picture, Section
 from plantar_dash.report.gait_people import feet_table, source_words, steps_as_data
 from plantar_dash.report.table import Cell, Table
@@ -90,7 +92,8 @@ def _group_of(result: Gait, walker: Walker) -> str:
     return (person and person.group) or NO_GROUP
 
 
-def composition_section(result: Gait) -> Section:
+def composition_section(result: Gait, least_people: int = 0) -> Section:
+    """A group is shown only if it has `least_people`."""
     sample, titles = result.sample, [model_title(result, label) for label in range(len(result.names))]
 
     def steps_by(values: Any) -> dict[str, list[int]]:
@@ -101,14 +104,17 @@ def composition_section(result: Gait) -> Section:
         }
 
     groups = steps_by(_group_of(result, walker) for walker in sample.walkers)
+    sizes = Counter(person.group or NO_GROUP for person in result.people.values())
+    several_groups = len(groups) > 1
+    groups = {name: steps for name, steps in groups.items() if several_groups and sizes[name] >= least_people}
     sides = steps_by(walker.entry.label.side or "side not known" for walker in sample.walkers)
     numbered = [f"Model {number}" for number in range(1, len(titles) + 1)]  # Names would crowd out the bars.
     by_group = groups_by_profile(numbered, groups, "Steps")
     shares = membership_bars(result.memberships, by_group["layout"]["height"])
     pictures = [Picture(shares, "How firmly each step belongs (fuzzy c-means)")]
-    if len(groups) > 1:
+    if groups:
         pictures.append(Picture(by_group, "Composition by group"))
-    parts = [*(groups.items() if len(groups) > 1 else []), *sides.items()]
+    parts = [*groups.items(), *sides.items()]
     rows: list[list[Cell]] = [
         [title, int((result.labels == i).sum()), *(steps[i] for _, steps in parts)] for i, title in enumerate(titles)
     ]
@@ -144,12 +150,14 @@ def identification_section(result: Gait) -> Section:
     )
 
 
-def groups_section(result: Gait) -> Section:
+def groups_section(result: Gait, least_people: int = 0) -> Section:
     from scipy.stats import binomtest
 
     title = "Do steps tell the groups apart?"
     if (test := result.group_test) is None:
         return Section(title, ["This needs two groups of at least two people each, from a participant sheet."])
+    if min(map(sum, test.confusion)) < least_people:
+        return Section(title, ["This is withheld, since one of the groups has too few people."])
     low, high = binomtest(test.right, test.people).proportion_ci(method="wilson")
     verdict = "better than" if low > test.majority else "not shown to be better than"
     return Section(
@@ -167,8 +175,11 @@ def groups_section(result: Gait) -> Section:
 
 def document(result: Gait, _options: Mapping[str, str]) -> Document:
     sections = [
-        Section("", [f"{headline(result)} {firmness(result)}", agreement_words(result)]),
-        *(part(result) for part in (models_section, composition_section, identification_section, groups_section)),
+        Section("", [f"{headline(result)} {firmness(result)}", agreement_words(result)], notes=[WITHHELD]),
+        models_section(result),
+        composition_section(result, LEAST_PEOPLE),
+        identification_section(result),
+        groups_section(result, LEAST_PEOPLE),
     ]
     return Document("Gait models", settings_words(result), result.set.synthetic, sections)
 

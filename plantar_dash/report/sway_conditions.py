@@ -1,5 +1,6 @@
 """What is said of the cohort's sway by condition, on a page, in a report and on the command line."""
 
+from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
@@ -47,9 +48,11 @@ def headline(found: Conditions, least_people: int = 1) -> str:
     clear = [one for one in _contrasts(found, least_people) if one.measure == _AREA and _is_clear(one)]
     if clear:
         largest = max(clear, key=lambda one: abs(one.mean_difference))
+        others = [name for number, name in enumerate(found.factors) if number != largest.factor]
+        averaged = f", averaged over {listing(others)}" if others else ""
         return (
             f"The median sway area is {three_figures(largest.median)} cm² with “{largest.value}”, against "
-            f"{three_figures(largest.baseline_median)} cm² with “{largest.baseline}”. "
+            f"{three_figures(largest.baseline_median)} cm² with “{largest.baseline}”{averaged}. "
             f"It is larger in {largest.higher} of {count(largest.people, 'person')}."
         )
     cells = sorted(_cells(found, least_people), key=lambda cell: cell.quartiles[1, _AREA])
@@ -142,7 +145,7 @@ def sections(found: Conditions, least_people: int = 1) -> list[Section]:
     if contrasts.rows:
         method = (
             "Each person is set against themselves, under conditions that are otherwise the same. "
-            "The tests are paired t-tests with Holm's correction, and need five people."
+            "The tests are paired t-tests and need five people. Holm's correction applies to p, not the intervals."
         )
         shown.append(Section("What changes within a person", table=contrasts, text_columns=2, notes=[method]))
     return shown
@@ -208,9 +211,13 @@ def sheets(found: Conditions) -> dict[str, Table]:
     }
 
 
-def export(found: Conditions, *, as_workbook: bool) -> bytes:
+def export(found: Conditions, groups: Sequence[str] = (), *, as_workbook: bool) -> bytes:
+    """`groups` are those that the trials were narrowed to."""
     if as_workbook:
         return workbook(sheets(found))
     kind = found.measured.set
+    subtitle = sentence_case(str(kind))
+    if groups:
+        subtitle += f" · only {listing(groups)}"
     content = [*report_sections(found), Section("", notes=[WITHHELD])]
-    return html.render(Document("Postural sway", sentence_case(str(kind)), kind.synthetic, content)).encode()
+    return html.render(Document("Postural sway", subtitle, kind.synthetic, content)).encode()

@@ -82,3 +82,11 @@ def test_a_returning_person_s_visits_are_kept_apart(study, add):
     assert {first["Model 1 (%)"], second["Model 1 (%)"]} == {0, 100}
     later = next(entry for entry in member.recordings if entry.label.session == "2")
     assert shown_rows(study, f"person={member.handle}&walk=visit-{later.id}") == [second]
+
+
+def test_the_report_leaves_out_a_group_of_fewer_than_five(study, add, command, tmp_path):
+    sheet = text_of([["participant", "group"], *([f"P{n}", "zebra" if n < 3 else "commonfolk"] for n in range(8))])
+    add({"steps.csv": cohort(0), "people.csv": sheet})
+    command("gait", "--study", study.folder, "--out", tmp_path / "r.html")
+    report = (tmp_path / "r.html").read_text().casefold()
+    assert ("commonfolk" in report, "zebra" in report) == (True, False)
