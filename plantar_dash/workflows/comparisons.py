@@ -102,7 +102,8 @@ def compare_groups(study: Study, request: ProfileRequest, progress: Progress = s
         except Refused as refusal:
             raise Refused(f"{title}: {refusal}") from None
         found.append(reviewed(study, profiles, cohort, part(progress, (step + 0.5) / 4, (step + 1) / 4)))
-    result = GroupComparison(request, *found)
+    first, second, both, balanced = found
+    result = GroupComparison(request, first, second, both, balanced)
     return results.add(study, GROUPS, request, selected.fingerprint, " and ".join(names[:2]), result, selected.sources)
 
 

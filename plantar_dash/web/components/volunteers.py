@@ -17,7 +17,9 @@ def card(study: Study) -> html.Section | None:
     groups = groups_of_study(study)
     if not groups.names:
         return None
-    choices = {None: "Go by the groups' names", **{name: name for name in groups.names}, NOBODY: "No group"}
+    choices: dict[str | None, str] = {None: "Go by the groups' names"}
+    choices.update((name, name) for name in groups.names)
+    choices[NOBODY] = "No group"
     chosen = volunteers.chosen(study)
     # As JSON, no group's name can be mistaken for one of the other two choices.
     options = {json.dumps(choice): words for choice, words in choices.items()}
