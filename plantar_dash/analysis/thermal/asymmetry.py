@@ -149,12 +149,12 @@ def _shared_sites(outline: Mask, both: Mask) -> list[str]:
     """The sites that both feet have. The middle of each must lie well behind the front of both."""
     nearest = _nearest_site(_places(outline), list(SITES))
     front = both.any(axis=1).argmax() / _ROWS
-    return [
-        name
-        for name, (along, _) in SITES.items()
-        if along > front + _SITE_REACH
-        and both[nearest == name].sum() > _LEAST_SITE_COVER * outline[nearest == name].sum()
-    ]
+    shared = []
+    for name, (along, _) in SITES.items():
+        zone = outline & (nearest == name)
+        if along > front + _SITE_REACH and both[zone].sum() > _LEAST_SITE_COVER * zone.sum():
+            shared.append(name)
+    return shared
 
 
 def _sites(difference_c: Floats, outline: Mask, names: list[str]) -> list[Site]:

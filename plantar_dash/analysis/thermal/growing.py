@@ -11,6 +11,7 @@ from plantar_dash.analysis.thermal.pose import FOOT_MISFIT, pose_of
 from plantar_dash.model.arrays import Floats, Ints, Mask
 
 Point = tuple[int, int]
+_LONGEST_SEAM = 0.92  # Of a foot's length.
 LEAST_PIXELS = 300
 _LEAST_CONTRAST_C = 0.25
 _STEEP_C = 1.0
@@ -97,6 +98,13 @@ def large_pieces(pieces: Ints) -> list[Mask]:
     return [pieces == index + 1 for index in np.argsort(-sizes)[:4] if sizes[index] >= LEAST_PIXELS]
 
 
+def _joined_throughout(one: Mask, other: Mask) -> bool:
+    """The halves of a stump are, whereas two feet part at the toes and at the heels."""
+    along = np.argwhere(one) @ pose_of(one).axis
+    seam = along[ndimage.binary_dilation(other)[one]]
+    return bool(len(seam) and np.ptp(seam) > _LONGEST_SEAM * np.ptp(along))
+
+
 def feet_in(region: Mask) -> list[Mask]:
     """The region itself, its halves if they are two touching feet, or nothing."""
     if pose_of(region).misfit < FOOT_MISFIT:
@@ -104,7 +112,7 @@ def feet_in(region: Mask) -> list[Mask]:
     misfit, halves = min(
         ((max(pose_of(one).misfit for one in two), two) for two in _halves(region)), key=lambda x: x[0]
     )
-    return halves if misfit < FOOT_MISFIT else []
+    return halves if misfit < FOOT_MISFIT and not _joined_throughout(*halves) else []
 
 
 @dataclass(frozen=True, eq=False)
