@@ -14,7 +14,7 @@ from plantar_dash.analysis.clustering.search import K_RANGE
 from plantar_dash.analysis.profiles import lowess
 from plantar_dash.analysis.profiles.distances import euclidean
 from plantar_dash.demo.cohort import cohort
-from tests.analysis import test_preprocess, test_trust
+from tests.analysis import test_placing, test_preprocess, test_trust
 from tests.builders import features, standing_foot
 
 
@@ -53,6 +53,13 @@ def verdicts() -> None:
         print(f"{name}: {dict(Counter(trust.verdict for trust in found))}, least stability {least:.2f}")
 
 
+def placing() -> None:
+    for distance in ("rpp", "centers", "pairs"):
+        cohorts = (test_placing.reference_fresh_and_absent(seed, seed + 1, seed + 2) for seed in range(11, 32, 2))
+        correct, unlike = np.transpose([test_placing.rates(*feet, distance) for feet in cohorts])
+        print(f"{distance}: {correct.min():.1%} to {correct.max():.1%} correct; at least {unlike.min():.1%} unlike any")
+
+
 def fewer_starts() -> None:
     random, losses = np.random.default_rng(0), []
     for _ in range(30):
@@ -67,5 +74,5 @@ def fewer_starts() -> None:
 
 
 if __name__ == "__main__":
-    for measure in (hot_spots, smoothing, verdicts, fewer_starts):
+    for measure in (hot_spots, smoothing, verdicts, placing, fewer_starts):
         measure()

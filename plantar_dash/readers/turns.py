@@ -13,7 +13,7 @@ def own_rows(values_of: Mapping[Side | None, Floats]) -> Mapping[Side | None, Ma
     all_rows = dict.fromkeys(values_of, slice(None))
     if len(values_of) != 2:
         return all_rows
-    first, second = (~np.isnan(values).all(axis=1) for values in values_of.values())
+    first, second = (np.asarray(~np.isnan(values).all(axis=1)) for values in values_of.values())
     fewest = min(first.sum(), second.sum())
     if fewest < 2 or (first & second).sum() >= fewest / 2:
         return all_rows

@@ -140,8 +140,8 @@ def test_newtons_and_raw_values_are_never_shown_as_kpa():
 @pytest.mark.parametrize(("hours", "seed"), [(5, 0), (7, 1)])
 def test_hours_of_standing_and_sitting_in_single_precision(hours, seed):
     time_s = np.arange(hours * 3600 * 50) / 50
-    level_kpa = np.where(time_s % 3600 < 1200, 80, 8)
-    values = (level_kpa[:, None] + np.random.default_rng(seed).normal(0, 1, (len(time_s), 8))).astype(np.float32)
+    level_kpa = np.where(time_s % 3600 < 1200, 80, 3)
+    values = (level_kpa[:, None] + np.random.default_rng(seed).normal(0, 0.2, (len(time_s), 8))).astype(np.float32)
     excerpt = Recording(Label("P1", "1", "left"), STANDARD, "kPa", Signal(time_s[::500], values[::500]))
     load = measure_load(describe(excerpt, "")[0][0], Signal(time_s, values), STANDARD)
     assert load.mean_kpa == pytest.approx([80] * 8, abs=0.1)

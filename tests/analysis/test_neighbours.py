@@ -7,6 +7,7 @@ from plantar_dash.analysis.profiles.distances import distance_matrix, euclidean
 from plantar_dash.analysis.profiles.neighbours import nearest_neighbours
 from plantar_dash.analysis.profiles.settings import Method
 from plantar_dash.analysis.profiles.trust import assess
+from plantar_dash.report import sentences
 from plantar_dash.workflows.progress import silent
 from tests.analysis.test_placing import demo_feet
 from tests.analysis.test_trust import planted
@@ -45,6 +46,8 @@ def test_a_pattern_cut_in_two_is_tentative_though_it_passes_every_other_check():
     trust = trust_at(demo(0)[1], 5, EASY_NULLS)
     assert (trust.is_separated, trust.unstable) == (True, [])
     assert (len(trust.not_apart), trust.verdict) == (1, "tentative")
+    (pair,) = trust.not_apart
+    assert f"profiles {pair.first} and {pair.second} are not apart" in sentences.not_apart(trust)
 
 
 @pytest.mark.parametrize("seed", range(10))

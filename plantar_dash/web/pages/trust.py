@@ -67,7 +67,7 @@ def _checks(trust: rules.Trust) -> html.Div:
         _check(
             trust.is_separated and not trust.not_apart,
             "Clearly apart",
-            f"Their silhouette by rpp is {trust.silhouette:.2f}. It must be above {SILHOUETTE_ABOVE}. "
+            f"Their overall silhouette by rpp is {trust.silhouette:.2f}. It must be above {SILHOUETTE_ABOVE}. "
             + _neighbours_words(trust),
         ),
         _check(
