@@ -21,9 +21,12 @@ def _edge(outline: Outline) -> dict[str, Any]:
 
 
 def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds) -> theme.Figure:
-    """A click reports the column as x and the row as y, also where a large image is drawn coarser."""
+    """A click reports the column as x and the row as y, also where a large image is drawn coarser.
+
+    Dragging draws a loop, which is reported in the same way. The axes are there for typing one.
+    """
     step = -(-max(image.shape) // _MOST_CELLS_ACROSS)
-    coolest_c, warmest_c = theme.rounded(np.percentile(image, [0.5, 99.5]), 1)
+    coolest_c, warmest_c = theme.rounded(np.nanpercentile(image, [0.5, 99.5]), 1)
     heat = {
         "type": "heatmap",
         "z": theme.rounded(image[::step, ::step], 1),
@@ -47,11 +50,14 @@ def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds) -> theme.F
         )
         for side, (row, column) in points.items()
     ]
-    frame: dict[str, Any] = {"visible": False, "constrain": "domain"}
+    # Plotly reports a loop only while there is some marker that it could select.
+    selectable = {"x": [0], "y": [0], "mode": "markers", "marker": {"opacity": 0}, "hoverinfo": "skip"}
+    frame: dict[str, Any] = {"showgrid": False, "ticks": "outside", "constrain": "domain"}
     return theme.figure(
-        [heat, *map(_edge, outlines), marks],
+        [heat, *map(_edge, outlines), marks, selectable],
         460,
-        xaxis=theme.axis(range=[-0.5, image.shape[1] - 0.5], **frame),
-        yaxis=theme.axis(range=[len(image) - 0.5, -0.5], scaleanchor="x", **frame),
+        xaxis=theme.axis("x", range=[-0.5, image.shape[1] - 0.5], **frame),
+        yaxis=theme.axis("y", range=[len(image) - 0.5, -0.5], scaleanchor="x", **frame),
         annotations=names,
+        dragmode="lasso",
     )

@@ -156,6 +156,15 @@ class Marks:
 
 
 @dataclass(frozen=True)
+class Loop:
+    """Drawn by staff round a sole, as rows and columns. It is the outline, or `trims` what stands out inside it."""
+
+    side: Side
+    corners: tuple[tuple[int, int], ...]
+    trims: bool
+
+
+@dataclass(frozen=True)
 class Flag:
     """A doubt about a recording's quality, with the regions and times that it concerns."""
 
@@ -176,7 +185,7 @@ class Entry:
     """The catalogue's line for a stored recording: everything but its samples, with any corrections applied.
 
     `cut_off` says why a step on a plate is incomplete, and `imported_as` is the label before it was corrected.
-    A thermogram has any `seeds` (side, row, column) that staff have set, and its parts `attached` by name and id.
+    A thermogram has any `seeds` (side, row, column) and `loops` of staff, and its parts `attached` by name and id.
     A recording is `lost` while both its stored samples and its original are damaged.
     """
 
@@ -198,6 +207,7 @@ class Entry:
     attached: tuple[tuple[str, int], ...] = ()
     has_temperature: bool = False
     lost: bool = False
+    loops: tuple[Loop, ...] = ()
 
     @property
     def is_of_feet(self) -> bool:

@@ -20,6 +20,7 @@ from plantar_dash.workflows.thermal_person import Absent, Visit, visits
 Measured = dict[Side, tuple[FootFeatures, Curves]]
 _ANGIOSOMES = {"MPA": "Medial plantar", "LPA": "Lateral plantar", "MCA": "Medial calcaneal", "LCA": "Lateral calcaneal"}
 _EARLIER_SHOWN = 3
+_CORRECT_OUTLINE = "Check it under Temperature, Outlines, where it can be trimmed."
 
 
 def measured(visit: Visit) -> Measured:
@@ -71,9 +72,11 @@ def verdict(visit: Visit) -> tuple[str, str]:
     """The finding, and what it rests on."""
     if visit.absent:
         return _why_absent(visit.absent)
+    if visit.doubt and not visit.flagged:
+        return visit.doubt, f"A warm site could be missed, so there is no finding. {_CORRECT_OUTLINE}"
     if not (visit.asymmetry and visit.asymmetry.comparable):
         return "The feet differ too much in shape to be compared.", "Check their outlines and sides."
-    gaps = _not_compared(visit)
+    gaps = f"{visit.doubt} {_CORRECT_OUTLINE}" if visit.doubt else _not_compared(visit)
     if visit.confirmed:
         others = [site for site in visit.flagged if site not in visit.confirmed]
         also = f" Not confirmed: {_warmer_at(others)}." if others else ""
@@ -149,7 +152,7 @@ def angiosomes_section(visit: Visit, feet: Measured) -> Section:
 
 
 def sites_section(visit: Visit) -> Section | None:
-    if not (visit.asymmetry and visit.asymmetry.comparable):
+    if visit.doubt or not (visit.asymmetry and visit.asymmetry.comparable):
         return None
     rows: list[list[Cell]] = [
         [

@@ -12,7 +12,7 @@ from plantar_dash.model.arrays import Floats, field_values, fingerprint, from_js
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
-from plantar_dash.model.recording import Entry, Marks, Quality, Signal
+from plantar_dash.model.recording import Entry, Loop, Marks, Quality, Signal
 from plantar_dash.study import corrections, samples, stored_files
 from plantar_dash.study.renaming import without_former_name
 from plantar_dash.study.store import Study, now
@@ -31,7 +31,8 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
     in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
     kind = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)
     marks, seeds = msgspec.convert(edits, Marks), tuple(map(tuple, edits.get("seeds", ())))
-    return replace(stored, label=label, set=kind, marks=marks, seeds=seeds, imported_as=stored.label)
+    loops = msgspec.convert(edits.get("loops", ()), tuple[Loop, ...])
+    return replace(stored, label=label, set=kind, marks=marks, seeds=seeds, loops=loops, imported_as=stored.label)
 
 
 def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
@@ -243,7 +244,7 @@ def _basis(entry: Entry) -> str:
     """Everything about a recording that a correction can change and that its features depend on."""
     if not entry.imported_as and not entry.attached:
         return ""
-    return fingerprint(entry.label.side, entry.set.activity, entry.marks, entry.seeds, entry.attached)
+    return fingerprint(entry.label.side, entry.set.activity, entry.marks, entry.seeds, entry.attached, *entry.loops)
 
 
 def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:

@@ -80,12 +80,19 @@ def _matching(entry: Entry, candidates: Iterable[Signal]) -> Signal | None:
     return None
 
 
-def _from_original(study: Study, entry: Entry) -> Signal | None:
+def as_imported(study: Study, entry: Entry) -> tuple[bytes, dict[str, str]] | None:
+    """The recording's original and the answers that it was read with, unless the original is damaged."""
     query = f"SELECT file, {ANSWERS_COLUMN} FROM recordings WHERE id = ?"
     for sha256, answers in study.rows(query, entry.id):
         with suppress(Refused):
-            candidates = study.read_signals(entry.path, original(study, sha256), from_json(answers, dict[str, str]))
-            return _matching(entry, candidates)
+            return original(study, sha256), from_json(answers, dict[str, str])
+    return None
+
+
+def _from_original(study: Study, entry: Entry) -> Signal | None:
+    if imported := as_imported(study, entry):
+        with suppress(Refused):
+            return _matching(entry, study.read_signals(entry.path, *imported))
     return None
 
 

@@ -20,7 +20,11 @@ def marked(entry: Entry, feet: Sequence[ThermalFoot]) -> list[ThermalFoot]:
     recorded = set(entry.marks.amputated)
     found = []
     for foot in feet:
-        own = tuple(name for name in AMPUTATIONS if recorded & {name, f"{foot.side}: {name}"})
+        # An image that is filed under one side may show the other foot too.
+        is_filed_foot = len(feet) == 1 or entry.label.side in (None, foot.side)
+        own = tuple(
+            name for name in AMPUTATIONS if f"{foot.side}: {name}" in recorded or (is_filed_foot and name in recorded)
+        )
         found.append(stumps.alone(replace(foot, amputated=own)))
     if len(found) == 2:
         return list(stumps.paired(*found, one_scale=True))

@@ -56,7 +56,7 @@ class Cohort:
     def fingerprint(self) -> str:
         """Changes with any recording or participant, and when one joins or leaves."""
         entries = (*self.entries, *(foot.entry for foot in self.left_out))
-        feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached) for e in entries]
+        feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached, *e.loops) for e in entries]
         people = {key: self.as_stored.get(key, person) for key, person in self.people.items()}
         lost = [entry.id for entry in entries if entry.lost]
         return fingerprint(feet, people, *lost)

@@ -19,6 +19,7 @@ _FIELD_WORDS = {
     "faulty": "faulty sensors",
     "amputated": "amputated regions",
     "mask": "region mask",
+    "loops": "drawn outlines",
     "assigned": "regions' sensors",
     "other": "other details",
     "age_years": "age",
@@ -37,7 +38,7 @@ def current_fields(entry: Entry) -> dict[str, Any]:
     return (
         {name: getattr(entry.label, name) for name in recordings.LABEL_FIELDS}
         | field_values(entry.marks)
-        | {"activity": entry.set.activity, "seeds": entry.seeds}
+        | {"activity": entry.set.activity, "seeds": entry.seeds, "loops": entry.loops}
     )
 
 

@@ -12,32 +12,39 @@ from plantar_dash.analysis.profiles.episodes import detect_activity
 from plantar_dash.analysis.profiles.preprocess import preprocess
 from plantar_dash.analysis.profiles.settings import Preprocessing
 from plantar_dash.analysis.sway.trial import trial_quality
-from plantar_dash.analysis.thermal.segmentation import upright_feet
+from plantar_dash.analysis.thermal.shape import doubt_about
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Activity, Entry, Kind, Quality, Recording, RecordingSet, Signal
+from plantar_dash.model.recording import Activity, Entry, Flag, Kind, Quality, Recording, RecordingSet, Signal
 from plantar_dash.readers import read_file
 from plantar_dash.readers.batch import list_items
 from plantar_dash.study import outcomes
 from plantar_dash.study.store import Study
 from plantar_dash.workflows.progress import Progress, silent
+from plantar_dash.workflows.thermograms import feet_in
 
 T = TypeVar("T")
 _ACTIVITIES: dict[Kind, Activity] = {"steps": "walking"}
 _EPISODES_ONLY = Preprocessing(fence_iqr=0.0, span=0.0)
 
 
-def _why_no_feet(entry: Entry, signal: Signal) -> str | None:
+def _thermogram_quality(entry: Entry, signal: Signal) -> Quality:
     try:
-        upright_feet(signal.values.astype(float), entry.label.side, entry.seeds)
+        feet = feet_in(signal.values.astype(float), entry)
     except Refused as refusal:
-        return str(refusal)
-    return None
+        return Quality(unusable=str(refusal))
+    flags = []
+    if doubt := doubt_about(feet):
+        flags.append(Flag("doubtful outline (see Temperature, Outlines)", doubt))
+    if len(feet) == 1 and not (entry.label.side or entry.seeds or entry.loops):
+        words = f"Only one foot was found. By its shape it is the {feet[0].side}."
+        flags.append(Flag(f"only a {feet[0].side} foot found (see Temperature, Outlines)", words))
+    return Quality(tuple(flags))
 
 
 def assess_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
     if entry.kind == "thermogram":
-        return Quality(unusable=_why_no_feet(entry, signal))
+        return _thermogram_quality(entry, signal)
     if entry.kind == "sway":
         return trial_quality(signal)
     if entry.kind != "pressure":

@@ -86,7 +86,7 @@ def _doubts(added: list[Entry]) -> list[str]:
     usable = [entry for entry in added if not entry.quality.unusable]
     if any(entry.label.side_detected for entry in usable):
         doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
-    if any(entry.label.side is None and entry.kind != "sway" for entry in usable):
+    if any(entry.label.side is None and entry.kind not in ("sway", "thermogram") for entry in usable):
         doubts.append("The file does not say left or right; please set it.")
     if kinds := dict.fromkeys(flag.kind for entry in usable for flag in entry.quality.flags):
         doubts.append(f"Flagged and kept: {', '.join(kinds)}.")

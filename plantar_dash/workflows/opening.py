@@ -5,18 +5,26 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 from plantar_dash.study import erasure, stored_files
 from plantar_dash.study.store import Study
 
 
 def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Signal]:
+    """All that a study may have stored from this file."""
     # These load slowly, and only a damaged study needs them here.
     from plantar_dash.analysis.footprints import separate_feet
-    from plantar_dash.readers import read_file
+    from plantar_dash.readers import open_source, read_file
+    from plantar_dash.readers.thermal import uncorrected
 
-    _, contents = read_file(path, data, answers)
-    return [foot.signal for whole in contents.recordings for foot, _ in separate_feet(whole)]
+    signals = []
+    with suppress(Refused):
+        _, contents = read_file(path, data, answers)
+        signals += [foot.signal for whole in contents.recordings for foot, _ in separate_feet(whole)]
+    with suppress(Refused):
+        signals += uncorrected.signals(open_source(path, data))
+    return signals
 
 
 def open_as_found(folder: Path) -> Study:

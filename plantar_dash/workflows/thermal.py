@@ -1,7 +1,7 @@
 """From a study's thermograms to stored features, group curves and classifiers; and scoring new ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from plantar_dash.analysis.thermal.asymmetry import Site
 from plantar_dash.analysis.thermal.classification import LEAST_PEOPLE, WHOLE_FEET_ONLY, Classification, classify, enough
 from plantar_dash.analysis.thermal.density import mean_densities
 from plantar_dash.analysis.thermal.features import Curves, FootFeatures, measure
-from plantar_dash.analysis.thermal.segmentation import upright_feet
+from plantar_dash.analysis.thermal.shape import doubt_about
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.groups import Groups, groups_among
@@ -20,6 +20,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.model.participant import NO_GROUP, Participant
 from plantar_dash.model.recording import SIDES, Entry, RecordingSet, Side, Signal
+from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.model.wording import count, listing
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
@@ -28,7 +29,7 @@ from plantar_dash.workflows.cohort import Cohort, LeftOut, Selection, select, se
 from plantar_dash.workflows.measuring import measure_each
 from plantar_dash.workflows.progress import Progress, part, silent
 from plantar_dash.workflows.thermal_person import visits
-from plantar_dash.workflows.thermograms import KINDS, feet_of
+from plantar_dash.workflows.thermograms import KINDS, feet_in, feet_of
 
 KIND = "thermal"
 _UNLIKE_ELONGATION = 0.92  # Below this ratio, one foot may lack enough to shift its regions.
@@ -174,6 +175,8 @@ def _pairs(study: Study, cohort: Cohort, progress: Progress) -> list[Pair]:
     for number, (key, entries) in enumerate(own.items()):
         progress(number / len(own), "Comparing left with right")
         for visit in visits(study, entries)[0]:
+            if visit.doubt and not visit.flagged:
+                break  # Nor may an earlier all-clear stand in for this session.
             if visit.asymmetry and visit.asymmetry.comparable:
                 session = visit.entry.label.session
                 pairs.append(Pair(key, session, visit.flagged, visit.confirmed, visit.asymmetry.not_compared))
@@ -254,6 +257,18 @@ def model_for(entry: Entry, result: Thermal) -> Model:
     return result.model
 
 
+def scorable(model: Model, feet: Collection[ThermalFoot]) -> list[FootFeatures]:
+    """One person's whole feet, measured. Refused unless they are soles like those that the model has seen."""
+    if doubt := doubt_about(feet):
+        raise Refused(doubt)
+    features = [measure(foot)[0] for foot in feet if not foot.missing_share]
+    if not features:
+        raise Refused(WHOLE_FEET_ONLY)
+    for one in features:
+        model.found.require_familiar(one)
+    return features
+
+
 def feet_in_files(
     study: Study, files: Iterable[tuple[str, Path]], result: Thermal, progress: Progress = silent
 ) -> tuple[list[list[Foot]], list[tuple[str, str]]]:
@@ -263,12 +278,9 @@ def feet_in_files(
     def feet(entry: Entry, signal: Signal, _layout: Layout) -> list[Foot]:
         if entry.kind == "thermogram part":  # The model takes temperatures alone.
             return []
-        model_for(entry, result)
-        upright = upright_feet(signal.values.astype(float), entry.label.side, entry.seeds)
-        whole = [foot for foot in amputations.marked(entry, upright) if not foot.missing_share]
-        if not whole:
-            raise Refused(WHOLE_FEET_ONLY)
-        return [Foot(entry, measure(foot)[0]) for foot in whole]
+        model = model_for(entry, result)
+        upright = amputations.marked(entry, feet_in(signal.values.astype(float), entry))
+        return [Foot(entry, features) for features in scorable(model, upright)]
 
     found, sessions = measure_files(study, files, feet, progress), defaultdict(list)
     for foot in (foot for one in found if not isinstance(one.outcome, str) for foot in one.outcome):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from plantar_dash.analysis.thermal import asymmetry, stumps
 from plantar_dash.analysis.thermal.asymmetry import Asymmetry, Site
+from plantar_dash.analysis.thermal.shape import doubt_about
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.model.thermal import ThermalFoot
@@ -32,6 +33,7 @@ class Visit:
     """One session's latest image of each foot, cropped. `confirmed` are among the asymmetry's flagged sites.
 
     `absent` says why the session has only one foot. Where it has two, `sources` are their recordings' ids.
+    `doubt` says why their outlines bear no all-clear.
     """
 
     entry: Entry
@@ -40,6 +42,7 @@ class Visit:
     confirmed: list[Site]
     absent: Absent | None = None
     sources: dict[Side, int] = field(default_factory=dict)
+    doubt: str | None = None
 
     @property
     def flagged(self) -> list[Site]:
@@ -78,7 +81,8 @@ def _visit(images: list[tuple[Entry, list[ThermalFoot]]], left_out: list[LeftOut
     one_scale = sources["left"] == sources["right"]
     left, right = stumps.paired(latest["left"], latest["right"], one_scale=one_scale)
     found = asymmetry.compare(latest["left"], latest["right"], one_scale=one_scale)
-    return Visit(entry, {"left": left, "right": right}, found, [], sources=sources)
+    doubt = doubt_about(latest.values())
+    return Visit(entry, {"left": left, "right": right}, found, [], sources=sources, doubt=doubt)
 
 
 def visits(study: Study, entries: list[Entry]) -> tuple[list[Visit], list[LeftOut]]:

@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from plantar_dash.analysis.thermal.segmentation import outlines, upright_feet
+from plantar_dash.analysis.thermal.shape import doubt_about, is_sole
 from plantar_dash.demo import thermograms
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
+from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.readers import read_file
 
 
@@ -90,6 +92,49 @@ def test_the_databases_feet_are_returned_as_they_are(pairs):
         for side, foot in zip(SIDES, feet, strict=True):
             assert [(one.side, one.temperature_c is foot) for one in upright_feet(foot, side, ())] == [(side, True)]
     assert np.mean([upright_feet(left, None, ())[0].side == "left" for left, _ in pairs]) > 0.95
+
+
+def without_front(foot, share):
+    return foot[int(share * len(foot)) :]
+
+
+def with_leg(foot, length, width):
+    """In shares of the foot's length and of the heel's width."""
+    start = int(0.9 * len(foot))
+    heel = np.flatnonzero(~np.isnan(foot[start]))
+    longer = np.pad(foot, ((0, int(length * len(foot))), (0, 0)), constant_values=np.nan)
+    longer[start:, np.abs(np.arange(foot.shape[1]) - heel.mean()) < width * len(heel) / 2] = np.nanmedian(foot)
+    return longer
+
+
+def doubt(left, right):
+    return doubt_about([ThermalFoot("left", left), ThermalFoot("right", right)])
+
+
+def test_the_databases_feet_and_their_stumps_are_soles(pairs):
+    for share in (0, 0.1, 0.3, 0.5):
+        assert {doubt(left, without_front(right, share)) for left, right in pairs} == {None}
+        assert {doubt(without_front(left, share), right) for left, right in pairs} == {None}
+
+
+def test_stumps_are_soles_also_when_stood_up_by_their_own_axis(pairs):
+    for left, right in pairs[::4]:
+        (stump,) = upright_feet(ndimage.rotate(without_front(left, 0.4), 50, order=0, cval=np.nan), "left", ())
+        assert doubt(stump.temperature_c, right) is None
+
+
+@pytest.mark.parametrize("length", [0.2, 0.3, 0.5, 1])
+@pytest.mark.parametrize("width", [0.7, 1.1])
+def test_a_leg_is_doubted(pairs, length, width):
+    assert all(doubt(with_leg(left, length, width), right) for left, right in pairs)
+
+
+def test_other_shapes_are_not_soles():
+    y, x = np.mgrid[-50:51, -50:51]
+    ring = np.abs(np.hypot(y, 2.5 * x) - 40) < 10
+    triangle = np.abs(x) < (y + 50) / 4
+    for mask in (np.hypot(y, x) < 40, np.abs(x) < 17, np.hypot(y, 8 * x) < 50, ring, triangle):
+        assert not is_sole(mask)
 
 
 def test_images_of_other_things_have_no_foot(real_data):

@@ -16,6 +16,8 @@ LEAST_PEOPLE = 3  # Per group, so that every inner fold still trains on both.
 WHOLE_FEET_ONLY = "The model knows whole feet only, and part of this foot is missing."
 # The rows of `FootFeatures.colour` that each takes, and whether it adds the median and IQR.
 PAPER_SETS = {"RBT": ([0, 1], True), "RB": ([0, 1], False), "RT": ([0], True), "BT": ([1], True)}
+_FAR_LEVEL_SD = 4
+_LEAST_FAR_LEVEL_C = 6
 _PAPER_METHODS: tuple[Method, ...] = ("svm", "knn")
 
 
@@ -39,11 +41,25 @@ class Classification:
     svm: Svm
     log_odds_per_score: float
 
+    def require_familiar(self, foot: FootFeatures) -> None:
+        """A model says nothing about a foot far outside those that it was trained on."""
+        features = best_features(foot)
+        median_c, usual_c, sd_c = features[0], self.svm.mean[0], self.svm.scale[0]
+        if abs(median_c - usual_c) > max(_FAR_LEVEL_SD * sd_c, _LEAST_FAR_LEVEL_C):
+            raise Refused(
+                f"At {median_c:.1f} °C, the {foot.side} foot is far outside what the model has seen "
+                f"({usual_c:.1f} ± {sd_c:.1f} °C)."
+            )
+        if self.svm.is_far_from(features):
+            raise Refused(f"The {foot.side} foot's pattern of temperatures is far outside what the model has seen.")
+
     def resemblance(self, feet: Sequence[FootFeatures]) -> float:
         """Of one person's feet to the positive group, from 0 to 1, were the groups equally large."""
         whole = [foot for foot in feet if not foot.missing_share]
         if not whole:
             raise Refused(WHOLE_FEET_ONLY)
+        for foot in whole:
+            self.require_familiar(foot)
         score = self.svm.scores(np.array([best_features(foot) for foot in whole])).mean()
         return float(1 / (1 + np.exp(-self.log_odds_per_score * score)))
 

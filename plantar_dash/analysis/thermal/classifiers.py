@@ -13,6 +13,9 @@ Method = Literal["svm", "knn", "untuned svm"]
 # Penalty, and the kernel's gamma times the number of features. Of equally good settings the first wins.
 _SVM_GRID = {"svm": [(c, gamma) for gamma in (1.0, 0.3) for c in (1.0, 3.0, 10.0)], "untuned svm": [(1.0, 1.0)]}
 _NEIGHBOURS: tuple[int, ...] = (5, 9, 15, 3)
+# In mean squared standard deviations per feature. See docs/segmentation.md.
+_FAR = 3
+_FAR_FOR_ONE_FOOT = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,12 @@ class Svm:
     def scores(self, features: Floats) -> Floats:
         kernel = np.exp(-self.gamma * _distances((features - self.mean) / self.scale, self.support))
         return kernel @ self.weights + self.intercept
+
+    def is_far_from(self, features: Floats) -> bool:
+        """Whether one foot is unlike every foot that the model rests on. Its score would be the intercept alone."""
+        nearest = _distances(((features - self.mean) / self.scale)[None], self.support).min()
+        # Few feet give unsure scales, and leave wide gaps between them.
+        return not nearest < _FAR + _FAR_FOR_ONE_FOOT / len(self.support)
 
 
 def _scaling(features: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """Region growing in a whole thermogram: from a seed, outwards until the temperature is the background's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -166,13 +166,24 @@ class Scene:
                         found = [*others, (foot, misfit)]
         return [foot for foot, _ in found]
 
+    def within(self, area: Mask) -> Mask:
+        """The largest thing that stands out inside this area, whatever its shape. Empty if there is none."""
+        candidates = [large_pieces(ndimage.label((pieces > 0) & area)[0])[:1] for pieces in self._regions]
+        return self._likeliest(region for largest in candidates for region in largest)
+
+    def _likeliest(self, regions: Iterable[Mask]) -> Mask:
+        best, least = np.zeros(self.image.shape, bool), np.inf
+        for region in regions:
+            if region.sum() >= LEAST_PIXELS and (misfit := pose_of(region).misfit) < least - _CLEARLY_BETTER:
+                best, least = region, misfit
+        return best
+
     def grown_from(self, seed: Point, other_seeds: list[Point]) -> Mask:
         """Whatever its shape, since staff have said that it is a foot. Empty if the seed is on the background."""
-        best, least = np.zeros(self.image.shape, bool), np.inf
+        regions = []
         for pieces in self._regions:
             region = _holding(pieces, seed)
             if sharing := [point for point in other_seeds if region[point]]:
                 region = _parted(region, [seed, *sharing]) == 1
-            if region.sum() >= LEAST_PIXELS and (misfit := pose_of(region).misfit) < least - _CLEARLY_BETTER:
-                best, least = region, misfit
-        return best
+            regions.append(region)
+        return self._likeliest(regions)

@@ -67,7 +67,12 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
+def signal_of(image: Floats) -> Signal:
+    return Signal(np.arange(float(len(image))), image)
+
+
 def contents(label: Label, image: Floats, *notes: str) -> Contents:
-    signal, is_part = Signal(np.arange(float(len(image))), image), label.trial in ("picture", *ANGIOSOMES)
+    signal = signal_of(image)
+    is_part = label.trial in ("picture", *ANGIOSOMES)
     recording = Recording(label, THERMOGRAM, CELSIUS, signal, kind="thermogram part" if is_part else "thermogram")
     return Contents((recording,), notes=notes)

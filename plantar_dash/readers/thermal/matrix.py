@@ -11,13 +11,14 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.readers.numbers import MISSING, read_numbers
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Grid, TextGrid
-from plantar_dash.readers.thermal import common
+from plantar_dash.readers.thermal import common, settings
 
 _LEAST_SIDE = 20
 _MOST_ELONGATED = 6
 _NUMBER = re.compile(r"[-+−]?\d*[.,]?\d+(e[-+]?\d+)?( ?°C)?", re.IGNORECASE)
 _COLUMN_NUMBER = re.compile(r"(?:v|x|col|column)? ?(\d+)", re.IGNORECASE)
 _SKIN_C = (5, 50)
+_COLDEST_SOLE_C = 12
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,22 @@ def _is_plain(cell: str) -> bool:
 
 
 def read(source: Source) -> Contents:
+    """A matrix lacks the calibration with which wrong settings could be undone."""
+    contents = read_as_exported(source)
+    block = _find_block(source)
+    may_show_a_sole = np.nanmax(contents.recordings[0].signal.values) > _COLDEST_SOLE_C
+    if block and block.is_thermal_export and may_show_a_sole:
+        stated = settings.stated_in(block.heading)
+        if wrong := settings.wrong(stated, source):
+            fitting = settings.described(settings.for_skin(stated, wrong), wrong)
+            raise Refused(
+                f"These temperatures were calculated with {settings.described(stated, wrong)}, which cannot fit skin "
+                f"in a room. Upload the camera's own JPEG, or export them again with {fitting}."
+            )
+    return contents
+
+
+def read_as_exported(source: Source) -> Contents:
     if not (block := _find_block(source)):
         raise Refused("No matrix of temperatures was found in the first 60 lines. Export the image again.")
     image, label = _image(block, source), common.label_of(source.path)

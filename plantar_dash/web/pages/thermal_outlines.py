@@ -1,12 +1,14 @@
-"""The feet that were found in a whole thermogram, and the click that corrects a seed."""
+"""The feet that were found in a thermogram, and the clicks and loops that correct them."""
 
+import re
 from typing import Any
 
+import dash_bootstrap_components as dbc
 import numpy as np
 from dash import Dash, Input, State, dcc, html
 
-from plantar_dash.analysis.thermal.pose import FOOT_MISFIT, pose_of
 from plantar_dash.analysis.thermal.segmentation import Outline, outlines
+from plantar_dash.analysis.thermal.shape import doubt_about
 from plantar_dash.figures.thermal_outline import outline_map
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
@@ -15,26 +17,32 @@ from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.web import roles
 from plantar_dash.web.components import controls, tabs, ui
-from plantar_dash.workflows import correcting, thermograms
+from plantar_dash.workflows import correcting, outlining, thermograms
 
 PATH = "/temperature/outlines"
 _WHOLE: dict[str, bool] = {}
-
-
-def _image(study: Study, entry: Entry) -> Floats:
-    return recordings.signal(study, entry.id).values.astype(float)
+_LOOP_USES = {"trim": "Trims the foot", "draw": "Is the outline"}
+_CORNER = re.compile(r"\s*(\d{1,5})[\s,]+(\d{1,5})\s*")
 
 
 def _is_whole(study: Study, entry: Entry) -> bool:
     """The database's feet are known to be cut out. Any other image is read once to tell."""
     if entry.label.identity != "published" and entry.digest not in _WHOLE:
-        _WHOLE[entry.digest] = not np.isnan(_image(study, entry)).any()
+        _WHOLE[entry.digest] = not np.isnan(recordings.values(study, entry.id)).any()
     return _WHOLE.get(entry.digest, False)
+
+
+def _is_listed(study: Study, entry: Entry, asked_for: int | None) -> bool:
+    """A foot that came cut out needs checking only if it is in doubt."""
+    return bool(entry.id == asked_for or entry.loops or entry.quality.flags or _is_whole(study, entry))
 
 
 def _name(entry: Entry) -> str:
     when = f"{entry.label.date or f'session {entry.label.session}'} {entry.label.trial}".strip()
-    return f"{entry.label.participant}, {when}" + " (no foot found)" * bool(entry.quality.unusable)
+    name = ", ".join(filter(None, (entry.label.participant, when, entry.label.side)))
+    if entry.quality.unusable:
+        return f"{name} (no foot found)"
+    return f"{name} (to check)" if entry.quality.flags else name
 
 
 def _nothing_to_outline(*, has_thermograms: bool) -> html.Div:
@@ -45,43 +53,76 @@ def _nothing_to_outline(*, has_thermograms: bool) -> html.Div:
     return ui.empty("thermometer-half", "No thermograms yet", words, ui.go("Upload thermograms", "/upload"))
 
 
-def _finding(found: list[Outline]) -> html.Div:
+def _finding(entry: Entry, image: Floats, found: list[Outline]) -> html.Div:
     if not found:
         remedy = "click on each of them" if roles.has("staff") else "staff can mark them"
         return ui.finding("No foot was found, so this image is left out.", f"If it shows feet, {remedy}.")
+    if doubt := doubt_about(thermograms.feet_in(image, entry)):
+        remedy = "Draw a loop" if roles.has("staff") else "Staff can draw a loop"
+        return ui.finding(doubt, f"It gives no all-clear and no score. {remedy} round the sole alone.")
     headline = "Both feet were found." if len(found) == 2 else f"Only the {found[0].side} foot was found."
     return ui.finding(headline, "Check that each outline follows the sole, and that left and right are correct.")
 
 
-def _content(entry: Entry, image: Floats, side: str) -> list[Any]:
-    found, by_hand = outlines(image, entry.label.side, entry.seeds), {seed[0] for seed in entry.seeds}
+def _origin(entry: Entry, side: Side) -> str:
+    for loop in entry.loops:
+        if loop.side == side:
+            return "Trimmed" if loop.trims else "Drawn"
+    return "Set by hand" if any(seed[0] == side for seed in entry.seeds) else "Automatic"
+
+
+def _tools(query: controls.Query) -> list[Any]:
+    side = "right" if query.get("side") == "right" else "left"
+    use = "draw" if query.get("loop") == "draw" else "trim"
+    sides = ui.switch("seed-side", {one: f"{one.title()} foot" for one in SIDES}, side)
+    corners = dbc.Input(id="loop-corners", placeholder="170,10; 250,165", autocomplete="off")
+    typed = ui.field(
+        "Or type the loop's corners as x,y",
+        corners,
+        "Read them off the image's axes. Two corners make a box, and more make a polygon.",
+    )
+    return [
+        ui.field(
+            "A click or a loop marks the", sides, "Seen from below, toes up, a left foot's big toe is on the left."
+        ),
+        ui.field(
+            "A loop",
+            ui.switch("loop-use", _LOOP_USES, use),
+            "Trimming keeps what stands out from the background inside the loop. Otherwise all of it is the sole.",
+        ),
+        ui.caption(
+            "Click in the middle of a sole to grow its outline. Drag a loop round it to leave out a leg or a hand. "
+            "Changes are logged, and can be undone under ",
+            dcc.Link("Corrections", href="/participants/log"),
+            ".",
+        ),
+        typed,
+        html.Div(ui.small_button("Save the loop", "save-loop"), className="mb-3"),
+    ]
+
+
+def _content(study: Study, entry: Entry, query: controls.Query) -> list[Any]:
+    try:
+        image = thermograms.image_of(study, entry)
+    except Refused as refusal:
+        return [ui.finding("This image cannot be used.", str(refusal))]
+    found = outlines(image, entry.label.side, entry.seeds, entry.loops)
     rows = [
-        [
-            one.side.title(),
-            "Set by hand" if one.side in by_hand else "Automatic",
-            f"{one.mask.sum():,}",
-            f"{np.median(image[one.mask]):.1f}",
-        ]
+        [one.side.title(), _origin(entry, one.side), f"{one.mask.sum():,}", f"{np.median(image[one.mask]):.1f}"]
         for one in found
     ]
     graph_id = "outline-map" if roles.has("staff") else None  # Without it, a click sets nothing off.
     picture = ui.graph(outline_map(image, found, entry.seeds), "The thermogram with each foot's outline", graph_id)
-    chooser = ui.switch("seed-side", {s: f"{s.title()} foot" for s in SIDES}, side)
-    how = ui.caption(
-        "Click in the middle of the sole; the outline grows from there. Seen from below with the toes up, a "
-        "left foot has its big toe on the left. Changes are logged, and can be undone under ",
-        dcc.Link("Corrections", href="/participants/log"),
-        ".",
-    )
+    is_corrected = bool(entry.seeds or entry.loops)
     correction = ui.card(
-        "Correct a seed" if roles.has("staff") else "Seeds",
-        ui.for_staff([ui.field("A click on the image marks the", chooser), how]),
-        ui.table(["Foot", "Seed", "Pixels", "Median (°C)"], rows, text_columns=2) if rows else None,
-        beside=ui.for_staff(ui.small_button("Reset the seeds", "reset-seeds", hidden=not entry.seeds)),
+        "Correct an outline" if roles.has("staff") else "The feet",
+        ui.for_staff(_tools(query)),
+        ui.table(["Foot", "Outline", "Pixels", "Median (°C)"], rows, text_columns=2) if rows else None,
+        beside=ui.for_staff(ui.small_button("Reset the seeds and loops", "reset-seeds", hidden=not is_corrected)),
     )
     cards = html.Div([ui.card("Outlines and seeds", picture), correction], className="columns wide-left")
     return [
-        _finding(found),
+        _finding(entry, image, found),
         cards,
         dcc.Store("outlined", data=entry.id),
         dcc.Store("seen", data=correcting.version_of(entry)),
@@ -90,38 +131,60 @@ def _content(entry: Entry, image: Floats, side: str) -> list[Any]:
 
 def layout(study: Study, query: controls.Query) -> list[Any]:
     entries = recordings.entries(study, thermograms.KINDS)
-    whole = {one.id: one for one in entries if _is_whole(study, one)}
-    if not whole:
+    asked_for = controls.whole_number(query, "image")
+    listed = {one.id: one for one in entries if _is_listed(study, one, asked_for)}
+    if not listed:
         return tabs.page(PATH, _nothing_to_outline(has_thermograms=bool(entries)))
-    first = max(whole.values(), key=lambda one: bool(one.quality.unusable))
-    entry = whole.get(controls.whole_number(query, "image") or 0, first)
-    chooser = ui.view_choice("image", "Image", {str(one.id): _name(one) for one in whole.values()}, str(entry.id))
-    content = _content(entry, _image(study, entry), "right" if query.get("side") == "right" else "left")
+    first = max(listed.values(), key=lambda one: (bool(one.quality.unusable), bool(one.quality.flags)))
+    entry = listed.get(asked_for or 0, first)
+    chooser = ui.view_choice("image", "Image", {str(one.id): _name(one) for one in listed.values()}, str(entry.id))
+    content = _content(study, entry, query)
     return tabs.page(PATH, html.Div(chooser, className="mb-3"), *content, synthetic=entry.set.synthetic)
+
+
+def parse_corners(text: str) -> list[tuple[float, float]]:
+    """`x,y; x,y` as rows and columns."""
+    corners = [_CORNER.fullmatch(part) for part in text.strip("; ").split(";")]
+    if not all(corners):
+        raise Refused("Write each corner as x,y in whole numbers, with semicolons between them: 170,10; 250,165.")
+    return [(int(corner[2]), int(corner[1])) for corner in corners if corner]
 
 
 def register(app: Dash, study: Study) -> None:
     chosen = State("outlined", "data"), State("seen", "data")
+    tools = State("seed-side", "value"), State("loop-use", "value")
 
-    @app.callback(Input("outline-map", "clickData"), State("seed-side", "value"), *chosen, prevent_initial_call=True)
+    def save_loop(points: list[tuple[float, float]], side: Side, use: str, entry_id: int, seen: str) -> None:
+        if side in SIDES:
+            outlining.set_loop(study, entry_id, side, points, trims=use != "draw", seen=seen)
+            ui.refresh(f"The {side} foot's outline is saved.", image=entry_id, side=side, loop=use)
+
+    @app.callback(Input("outline-map", "clickData"), *tools, *chosen, prevent_initial_call=True)
     @roles.staff
-    def set_seed(click: dict[str, Any] | None, side: Side, entry_id: int, seen: str) -> None:
-        if not click or side not in SIDES:
-            return
-        entry, point = correcting.require_entry(study, entry_id), click["points"][0]
-        image, seed = _image(study, entry), (side, round(point["y"]), round(point["x"]))
-        clicked = [one for one in outlines(image, side, [seed]) if one.seed == seed[1:]]
-        if not clicked:
-            raise Refused("Nothing stands out from the background there. Click in the middle of a sole.")
-        others = [old for old in entry.seeds if old[0] != side]
-        # Naming a foot anew takes its earlier seed away. Two feet that have grown together keep one each.
-        if pose_of(clicked[0].mask).misfit < FOOT_MISFIT:
-            others = [old for old in others if not clicked[0].mask[old[1:]]]
-        correcting.correct_recording(study, entry_id, {"seeds": tuple(sorted([*others, seed]))}, seen=seen)
-        ui.refresh(f"The {side} foot's seed is saved.", image=entry_id, side=side)
+    def set_seed(click: dict[str, Any] | None, side: Side, use: str, entry_id: int, seen: str) -> None:
+        if click and side in SIDES:
+            point = click["points"][0]
+            outlining.set_seed(study, entry_id, side, (round(point["y"]), round(point["x"])), seen)
+            ui.refresh(f"The {side} foot's seed is saved.", image=entry_id, side=side, loop=use)
+
+    @app.callback(Input("outline-map", "selectedData"), *tools, *chosen, prevent_initial_call=True)
+    @roles.staff
+    def drag_loop(selection: dict[str, Any] | None, side: Side, use: str, entry_id: int, seen: str) -> None:
+        if lasso := (selection or {}).get("lassoPoints"):
+            save_loop(list(zip(lasso["y"], lasso["x"], strict=True)), side, use, entry_id, seen)
+
+    typing = Input("save-loop", "n_clicks"), Input("loop-corners", "n_submit"), State("loop-corners", "value")
+
+    @app.callback(*typing, *tools, *chosen, prevent_initial_call=True)
+    @roles.staff
+    def type_loop(
+        _clicks: int, _submits: int, text: str | None, side: Side, use: str, entry_id: int, seen: str
+    ) -> None:
+        if ui.clicked():
+            save_loop(parse_corners(text or ""), side, use, entry_id, seen)
 
     @app.callback(Input("reset-seeds", "n_clicks"), *chosen, prevent_initial_call=True)
     @roles.staff
     def reset(_clicks: int, entry_id: int, seen: str) -> None:
-        correcting.correct_recording(study, entry_id, {"seeds": ()}, seen=seen)
-        ui.refresh("The seeds are automatic again.", image=entry_id)
+        outlining.reset(study, entry_id, seen)
+        ui.refresh("The outlines are automatic again.", image=entry_id)

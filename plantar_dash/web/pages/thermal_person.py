@@ -18,14 +18,14 @@ from plantar_dash.workflows.thermal_person import Visit, visits
 PATH = "/temperature/person"
 
 
-def _resemblance(study: Study, query: controls.Query, visit: Visit, feet: about.Measured) -> html.Section | None:
+def _resemblance(study: Study, query: controls.Query, visit: Visit) -> html.Section | None:
     stored, chooser = companion.chosen_model(study, query, thermal.KIND)
     if stored is None:
         return None
     result, title = thermal.load_thermal(study, stored.id), "Resemblance, for research"
     try:
         model = thermal.model_for(visit.entry, result)
-        share = model.found.resemblance([foot for foot, _ in feet.values()])
+        share = model.found.resemblance(thermal.scorable(model, visit.feet.values()))
     except Refused as refusal:
         return ui.card(title, ui.caption(f"Not scored. {refusal}"), beside=chooser)
     person = visit.entry.label.key
@@ -53,7 +53,7 @@ def _content(study: Study, query: controls.Query, found: list[Visit]) -> list[An
     sites = about.sites_section(visit)
     side_by_side = [
         sections.card(about.angiosomes_section(visit, feet)),
-        html.Div([sections.card(sites) if sites else None, _resemblance(study, query, visit, feet)]),
+        html.Div([sections.card(sites) if sites else None, _resemblance(study, query, visit)]),
     ]
     return [
         ui.finding(*about.verdict(visit)),
