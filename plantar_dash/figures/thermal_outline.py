@@ -20,10 +20,15 @@ def _edge(outline: Outline) -> dict[str, Any]:
     return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}
 
 
-def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds) -> theme.Figure:
+def drag_mode(*, takes_loops: bool) -> str:
+    """The axes are fixed, so zooming leaves the mouse to clicks."""
+    return "lasso" if takes_loops else "zoom"
+
+
+def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds, *, takes_loops: bool = False) -> theme.Figure:
     """A click reports the column as x and the row as y, also where a large image is drawn coarser.
 
-    Dragging draws a loop, which is reported in the same way. The axes are there for typing one.
+    A loop is reported in the same way. The axes are there for typing one.
     """
     step = -(-max(image.shape) // _MOST_CELLS_ACROSS)
     coolest_c, warmest_c = theme.rounded(np.nanpercentile(image, [0.5, 99.5]), 1)
@@ -59,5 +64,5 @@ def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds) -> theme.F
         xaxis=theme.axis("x", range=[-0.5, image.shape[1] - 0.5], **frame),
         yaxis=theme.axis("y", range=[len(image) - 0.5, -0.5], scaleanchor="x", **frame),
         annotations=names,
-        dragmode="lasso",
+        dragmode=drag_mode(takes_loops=takes_loops),
     )

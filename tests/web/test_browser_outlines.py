@@ -39,7 +39,8 @@ def test_a_leg_is_trimmed_with_the_mouse_or_the_keyboard(dashboard, study, add):
     page.goto("/temperature/outlines")
     expect(page.locator(".headline")).to_contain_text("The left outline")
     expect(page.locator("#outline-map .annotation")).to_have_count(2)
-    page.screenshot(path="/tmp/server/1.png")
+    page.get_by_text("Trim", exact=True).click()
+    page.wait_for_function("() => document.querySelector('#outline-map .js-plotly-plot').layout.dragmode == 'lasso'")
 
     size = page.locator("#outline-map .nsewdrag").bounding_box()
     for number, (x, y) in enumerate([(165, 8), (265, 8), (265, 179), (165, 179), (165, 15)]):
@@ -51,7 +52,6 @@ def test_a_leg_is_trimmed_with_the_mouse_or_the_keyboard(dashboard, study, add):
     expect(left).to_contain_text("LeftTrimmed")
     expect(page.locator(".headline")).to_contain_text("Both feet were found")
     expect(page.locator("#outline-map .annotation")).to_have_count(2)
-    page.screenshot(path="/tmp/server/2.png")
 
     page.get_by_role("button", name="Reset the seeds and loops").click()
     expect(left).to_contain_text("LeftAutomatic")

@@ -5,11 +5,11 @@ from typing import Any
 
 import dash_bootstrap_components as dbc
 import numpy as np
-from dash import Dash, Input, State, dcc, html
+from dash import Dash, Input, Output, Patch, State, dcc, html
 
 from plantar_dash.analysis.thermal.segmentation import Outline, outlines
 from plantar_dash.analysis.thermal.shape import doubt_about
-from plantar_dash.figures.thermal_outline import outline_map
+from plantar_dash.figures.thermal_outline import drag_mode, outline_map
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES, Entry, Side
@@ -21,7 +21,7 @@ from plantar_dash.workflows import correcting, outlining, thermograms
 
 PATH = "/temperature/outlines"
 _WHOLE: dict[str, bool] = {}
-_LOOP_USES = {"trim": "Trims the foot", "draw": "Is the outline"}
+_TOOLS = {"click": "Click", "trim": "Trim", "draw": "Draw"}
 _CORNER = re.compile(r"\s*(\d{1,5})[\s,]+(\d{1,5})\s*")
 
 
@@ -58,7 +58,7 @@ def _finding(entry: Entry, image: Floats, found: list[Outline]) -> html.Div:
         remedy = "click on each of them" if roles.has("staff") else "staff can mark them"
         return ui.finding("No foot was found, so this image is left out.", f"If it shows feet, {remedy}.")
     if doubt := doubt_about(thermograms.feet_in(image, entry)):
-        remedy = "Draw a loop" if roles.has("staff") else "Staff can draw a loop"
+        remedy = "Choose Trim, and drag a loop" if roles.has("staff") else "Staff can draw a loop"
         return ui.finding(doubt, f"It gives no all-clear and no score. {remedy} round the sole alone.")
     headline = "Both feet were found." if len(found) == 2 else f"Only the {found[0].side} foot was found."
     return ui.finding(headline, "Check that each outline follows the sole, and that left and right are correct.")
@@ -71,9 +71,8 @@ def _origin(entry: Entry, side: Side) -> str:
     return "Set by hand" if any(seed[0] == side for seed in entry.seeds) else "Automatic"
 
 
-def _tools(query: controls.Query) -> list[Any]:
+def _tools(query: controls.Query, tool: str) -> list[Any]:
     side = "right" if query.get("side") == "right" else "left"
-    use = "draw" if query.get("loop") == "draw" else "trim"
     sides = ui.switch("seed-side", {one: f"{one.title()} foot" for one in SIDES}, side)
     corners = dbc.Input(id="loop-corners", placeholder="170,10; 250,165", autocomplete="off")
     typed = ui.field(
@@ -82,16 +81,14 @@ def _tools(query: controls.Query) -> list[Any]:
         "Read them off the image's axes. Two corners make a box, and more make a polygon.",
     )
     return [
+        ui.field("Correct the", sides, "Seen from below, toes up, a left foot's big toe is on the left."),
         ui.field(
-            "A click or a loop marks the", sides, "Seen from below, toes up, a left foot's big toe is on the left."
-        ),
-        ui.field(
-            "A loop",
-            ui.switch("loop-use", _LOOP_USES, use),
-            "Trimming keeps what stands out from the background inside the loop. Otherwise all of it is the sole.",
+            "Tool",
+            ui.switch("loop-use", _TOOLS, tool),
+            "Trim keeps what stands out from the background inside the loop. Draw takes all of it as the sole.",
         ),
         ui.caption(
-            "Click in the middle of a sole to grow its outline. Drag a loop round it to leave out a leg or a hand. "
+            "Click in the middle of a sole to grow its outline. To trim or draw one, drag a loop round the sole. "
             "Changes are logged, and can be undone under ",
             dcc.Link("Corrections", href="/participants/log"),
             ".",
@@ -112,11 +109,14 @@ def _content(study: Study, entry: Entry, query: controls.Query) -> list[Any]:
         for one in found
     ]
     graph_id = "outline-map" if roles.has("staff") else None  # Without it, a click sets nothing off.
-    picture = ui.graph(outline_map(image, found, entry.seeds), "The thermogram with each foot's outline", graph_id)
+    tool = query.get("loop") or "click"
+    tool = tool if tool in _TOOLS else "click"
+    figure = outline_map(image, found, entry.seeds, takes_loops=tool != "click")
+    picture = ui.graph(figure, "The thermogram with each foot's outline", graph_id)
     is_corrected = bool(entry.seeds or entry.loops)
     correction = ui.card(
         "Correct an outline" if roles.has("staff") else "The feet",
-        ui.for_staff(_tools(query)),
+        ui.for_staff(_tools(query, tool)),
         ui.table(["Foot", "Outline", "Pixels", "Median (°C)"], rows, text_columns=2) if rows else None,
         beside=ui.for_staff(ui.small_button("Reset the seeds and loops", "reset-seeds", hidden=not is_corrected)),
     )
@@ -159,10 +159,17 @@ def register(app: Dash, study: Study) -> None:
             outlining.set_loop(study, entry_id, side, points, trims=use != "draw", seen=seen)
             ui.refresh(f"The {side} foot's outline is saved.", image=entry_id, side=side, loop=use)
 
+    @app.callback(Output("outline-map", "figure"), Input("loop-use", "value"), prevent_initial_call=True)
+    @roles.staff
+    def choose_tool(tool: str) -> Patch:
+        figure = Patch()
+        figure["layout"]["dragmode"] = drag_mode(takes_loops=tool != "click")
+        return figure
+
     @app.callback(Input("outline-map", "clickData"), *tools, *chosen, prevent_initial_call=True)
     @roles.staff
     def set_seed(click: dict[str, Any] | None, side: Side, use: str, entry_id: int, seen: str) -> None:
-        if click and side in SIDES:
+        if click and side in SIDES and use == "click":
             point = click["points"][0]
             outlining.set_seed(study, entry_id, side, (round(point["y"]), round(point["x"])), seen)
             ui.refresh(f"The {side} foot's seed is saved.", image=entry_id, side=side, loop=use)
