@@ -22,7 +22,8 @@ def test_a_click_corrects_a_seed_and_reset_takes_it_back(dashboard, study, add):
     image = page.locator("#outline-map .nsewdrag")
     expect(page.locator("#outline-map .annotation")).to_have_count(2)
     size = image.bounding_box()
-    page.mouse.move(size["x"] + 0.27 * size["width"], size["y"] + 0.5 * size["height"], steps=5)
+    # In one step, since a click reports the last hover, and hovers are throttled.
+    page.mouse.move(size["x"] + 0.27 * size["width"], size["y"] + 0.5 * size["height"])
     expect(page.locator("#outline-map .hovertext")).to_contain_text("°C")
     page.mouse.down()
     page.mouse.up()
