@@ -44,6 +44,8 @@ def complaint(arguments: Namespace, argv: Sequence[str]) -> str | None:
         return f"options before “{command}” are for serving the dashboard; put the command first"
     if command == "user" and arguments.action == "list" and arguments.name:
         return "user list takes no NAME"
+    if command == "report" and arguments.participant is not None and arguments.out.suffix.casefold() == ".xlsx":
+        return "a participant's report has no workbook; give --out a name that ends in .html"
     chosen, options = _without_effect(arguments)
     if ignored := _given(options, argv):
         return f"{listing(ignored)} cannot be used with {chosen}"

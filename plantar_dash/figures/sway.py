@@ -24,10 +24,11 @@ def _over_time(data: list[dict[str, Any]], title: str, **y_options: Any) -> them
     return theme.figure(data, 290, xaxis=x_axis, yaxis=y_axis, showlegend=True, hovermode="x unified")
 
 
-def centre_curves(centres: Floats, slot_s: float, title: str, span: float) -> theme.Figure:
-    """Clusters by samples. Curves that are compared share the `span` of their axis."""
-    lines = [_line(slot_s, own, f"Pattern {n}", theme.profile_colour(n)) for n, own in enumerate(centres, 1)]
-    middle = float(centres.max() + centres.min()) / 2
+def centre_curves(centres: Mapping[int, Floats], slot_s: float, title: str, span: float) -> theme.Figure:
+    """A curve per pattern's number. Curves that are compared share the `span` of their axis."""
+    lines = [_line(slot_s, own, f"Pattern {n}", theme.profile_colour(n)) for n, own in centres.items()]
+    values = np.concatenate(list(centres.values()))
+    middle = float(values.max() + values.min()) / 2
     return _over_time(lines, title, range=[middle - 0.55 * span, middle + 0.55 * span])
 
 
@@ -44,11 +45,11 @@ def warping(pair: Sequence[Floats], path: Ints, slot_s: float, title: str, colou
     return _over_time([ties, *lines], title)
 
 
-def cluster_boxes(values: Floats, labels: Ints, names: Sequence[str], title: str) -> theme.Figure:
-    """`values` is slots by the variables in `names`."""
+def cluster_boxes(patterns: Mapping[int, Floats], names: Sequence[str], title: str) -> theme.Figure:
+    """Per pattern's number, its slots by the variables in `names`."""
     boxes = []
-    for number in range(1, labels.max() + 2):
-        shares = theme.rounded(np.percentile(values[labels == number - 1], [5, 25, 50, 75, 95], axis=0), 5)
+    for number, values in patterns.items():
+        shares = theme.rounded(np.percentile(values, [5, 25, 50, 75, 95], axis=0), 5)
         boxes.append(
             dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), shares, strict=True))
             | {"type": "box", "x": list(names), "name": f"Pattern {number}", "line": {"width": 1.2}}

@@ -54,6 +54,14 @@ def headline(result: Profiles) -> str:
     return f"{found} in {feet} of {count(len(result.people), 'person')}"
 
 
+def _shortfall(result: Profiles) -> str:
+    """Which of the two conditions for a run it misses."""
+    if len(result.profiles) < 2:
+        return f"it lacks two profiles of at least {MIN_PROFILE_PEOPLE} people each"
+    held = len(result.feet) - len(result.unusual)
+    return f"its profiles hold only {held} of the {len(result.feet)} feet, where {MIN_PROFILE_COVER:.0%} are needed"
+
+
 def structure(result: Profiles) -> str:
     """How strong the structure is, in one sentence."""
     silhouette = result.chosen.silhouette
@@ -61,10 +69,7 @@ def structure(result: Profiles) -> str:
         return "All feet fell into one cluster, so this method finds no structure."
     figure = f"(silhouette {silhouette:.2f})"
     if not result.chosen.qualifies:
-        return (
-            f"Do not rely on this grouping {figure}: it lacks two profiles of at least {MIN_PROFILE_PEOPLE} "
-            f"people each that together hold {MIN_PROFILE_COVER:.0%} of the feet."
-        )
+        return f"Do not rely on this grouping {figure}: {_shortfall(result)}."
     band = next((name for least, name in SILHOUETTE_BANDS.items() if silhouette > least), None)
     return {
         "strong": f"The structure is strong {figure}: feet are much closer to their own profile than to any other.",

@@ -22,6 +22,7 @@ CENTROIDS = {"pam": "DTW-PAM", "dba": "DTW-DBA"}
 INDICES = ("Calinski-Harabasz (high is good)", "Davies-Bouldin (low is good)", "Dunn (high is good)")
 FEATURES = ("Amplitude", "SD", "Frequency")
 DESCRIPTIVE = "This only describes: slots of one person are related, and the patterns came from the same data."
+_TOO_FEW = "No pattern has enough people to be drawn."
 _MOST_PEOPLE, _MOST_VISITS, _MOST_VALUES = 60, 6, 8
 
 
@@ -67,19 +68,33 @@ def parts_of(result: Sway) -> dict[str, list[int]]:
     return parts
 
 
-def centres_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
+def _owners(result: Sway, run: Run) -> list[str]:
+    """Whose each slot is."""
+    return [result.trials[trial].entry.label.key for trial in result.slotting(run).trials]
+
+
+def _drawn_labels(result: Sway, run: Run, least_people: int) -> list[int]:
+    return sorted(_common(run.labels, _owners(result, run), least_people))
+
+
+def centres_section(result: Sway, run: Run, options: Mapping[str, str], least_people: int = 1) -> Section:
+    title = "Each pattern's centre"
+    drawn = _drawn_labels(result, run, least_people)
+    if not drawn:
+        return Section(title, [_TOO_FEW])
     parts = parts_of(result)
     shown = parts.get(options.get("part", ""), next(iter(parts.values())))[:2]
-    span = float(np.ptp(run.centres[:, :, shown], axis=(0, 1)).max()) or 1
-    pictures = [
-        Picture(figures.centre_curves(run.centres[:, :, i], run.slot_s, result.unit, span), result.variables[i])
-        for i in shown
-    ]
+    span = float(np.ptp(run.centres[drawn][:, :, shown], axis=(0, 1)).max()) or 1
+    pictures = []
+    for variable in shown:
+        centres = {label + 1: run.centres[label, :, variable] for label in drawn}
+        figure = figures.centre_curves(centres, run.slot_s, result.unit, span)
+        pictures.append(Picture(figure, result.variables[variable]))
     what = "its most typical slot (medoid)" if run.centroid == "pam" else "the average of its slots, aligned in time"
     note = f"Each pattern is drawn by {what}. ML is side to side, and AP front to back."
     slot = f"A slot is {run.slot_s:g} s of a trial."
     names = "; ".join(f"{number} {name}" for number, name in enumerate(run.names, 1))
-    return Section("Each pattern's centre", [f"{names}."], pictures=[pictures], notes=[slot, note])
+    return Section(title, [f"{names}."], pictures=[pictures], notes=[slot, note])
 
 
 def _is_few(values: list[Any]) -> bool:
@@ -117,7 +132,7 @@ def characteristics_section(result: Sway, run: Run, options: Mapping[str, str], 
     """The paper's Table 4, over slots. A detail is given only where `least_people` have it."""
     columns = sway_trials.detail_columns(result.measured)
     slotting = result.slotting(run)
-    people = [result.trials[trial].entry.label.key for trial in slotting.trials]
+    people = _owners(result, run)
     chosen = [heading for heading in columns if heading == options.get("detail")]
     drawn = [heading for heading in dict.fromkeys([*chosen, *columns]) if _is_few(columns[heading])][:2]
     listed = dict.fromkeys([*chosen, *drawn, *(h for h in columns if h.startswith("Age (") or sway_trials.is_days(h))])
@@ -166,16 +181,24 @@ def over_time_section(result: Sway, run: Run) -> Section:
     return Section("Each person's patterns over time", pictures=pictures, notes=[more] if shown != people else [])
 
 
-def boxes_section(result: Sway, run: Run, options: Mapping[str, str]) -> Section:
-    parts, features, labels = parts_of(result), result.slotting(run).features, np.array(run.labels)
+def boxes_section(result: Sway, run: Run, options: Mapping[str, str], least_people: int = 1) -> Section:
+    title = "How far and how fast each pattern sways"
+    drawn = _drawn_labels(result, run, least_people)
+    if not drawn:
+        return Section(title, [_TOO_FEW])
+    parts = parts_of(result)
     shown = parts.get(options.get("part", ""), next(iter(parts.values())))
     names = [result.variables[i] for i in shown]
+    features = result.slotting(run).features[:, shown]
+    labels = np.array(run.labels)
+    amplitudes = {label + 1: features[labels == label, :, 0] for label in drawn}
+    frequencies = {label + 1: features[labels == label, :, 2] for label in drawn}
     pictures = [
-        Picture(figures.cluster_boxes(features[:, shown, 0], labels, names, result.unit), "Amplitude"),
-        Picture(figures.cluster_boxes(features[:, shown, 2], labels, names, "Hz"), "Dominant frequency"),
+        Picture(figures.cluster_boxes(amplitudes, names, result.unit), "Amplitude"),
+        Picture(figures.cluster_boxes(frequencies, names, "Hz"), "Dominant frequency"),
     ]
     note = "Boxes hold the middle half of the slots, and whiskers reach the 5th and 95th percentile."
-    return Section("How far and how fast each pattern sways", pictures=[pictures], notes=[note])
+    return Section(title, pictures=[pictures], notes=[note])
 
 
 def differences_words(result: Sway, run: Run) -> str:
@@ -253,9 +276,9 @@ def document(result: Sway, options: Mapping[str, str]) -> Document:
     run = result.runs[run_number(result, options)]
     sections = [
         Section("", [f"{headline(result, run)} {steadiness(result, run)}"], notes=[WITHHELD]),
-        centres_section(result, run, options),
+        centres_section(result, run, options, LEAST_PEOPLE),
         characteristics_section(result, run, options, LEAST_PEOPLE),
-        boxes_section(result, run, options),
+        boxes_section(result, run, options, LEAST_PEOPLE),
         *(part(result, run) for part in (indices_section, post_hoc_section)),
         *sway_conditions.report_sections(by_condition(result.measured)),
     ]

@@ -65,10 +65,14 @@ def asymmetry_words(result: Thermal, least_people: int = 1) -> str:
     if not parts:
         return ""
     differs = f"A site differs by more than {LIMIT_C} °C between the feet in {listing(parts)}."
-    partial = sum(bool(pair.not_compared) for pair in result.pairs)
-    if partial:
-        whom = count(partial, "person") if partial >= least_people else "some people"
-        differs += f" Only part of the sole could be compared in {whom}."
+    gaps = {
+        "Only part of the sole could be compared": sum(bool(pair.not_compared) for pair in result.pairs),
+        "The feet could not be compared": len(result.people) - len(result.pairs),
+    }
+    for gap, people in gaps.items():
+        if people:
+            whom = count(people, "person") if people >= least_people else "some people"
+            differs += f" {gap} in {whom}."
     days = {(foot.entry.label.key, foot.entry.label.date) for foot in result.feet if foot.entry.label.date}
     confirmed = sum(bool(pair.confirmed) for pair in result.pairs)
     if not confirmed and len(days) == len({key for key, _ in days}):

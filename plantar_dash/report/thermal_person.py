@@ -68,15 +68,32 @@ def _warmer_at(sites: list[Site]) -> str:
     return "; ".join(parts)
 
 
+def _in_doubt(visit: Visit) -> tuple[str, str]:
+    """Sites are placed by the outline, so none is named: a leg turns a warm heel into a warm midfoot."""
+    if not visit.flagged:
+        return str(visit.doubt), f"A warm site could be missed, so there is no finding. {_CORRECT_OUTLINE}"
+    most = visit.flagged[0]
+    finding = f"The {most.warmer} foot may be {abs(most.difference_c):.1f} °C warmer in a place that cannot be named."
+    again = " It was over the limit on two consecutive days." if visit.confirmed else ""
+    return finding, f"Examine both soles.{again} {visit.doubt} {_CORRECT_OUTLINE}"
+
+
+def _largest(sites: list[Site]) -> str:
+    most = max(sites, key=lambda site: abs(site.difference_c))
+    if most.difference_c == 0:
+        return "The largest difference is under 0.1 °C."
+    return f"The largest difference is {abs(most.difference_c):.1f} °C, at the {most.name}."
+
+
 def verdict(visit: Visit) -> tuple[str, str]:
     """The finding, and what it rests on."""
     if visit.absent:
         return _why_absent(visit.absent)
-    if visit.doubt and not visit.flagged:
-        return visit.doubt, f"A warm site could be missed, so there is no finding. {_CORRECT_OUTLINE}"
+    if visit.doubt:
+        return _in_doubt(visit)
     if not (visit.asymmetry and visit.asymmetry.comparable):
         return "The feet differ too much in shape to be compared.", "Check their outlines and sides."
-    gaps = f"{visit.doubt} {_CORRECT_OUTLINE}" if visit.doubt else _not_compared(visit)
+    gaps = _not_compared(visit)
     if visit.confirmed:
         others = [site for site in visit.flagged if site not in visit.confirmed]
         also = f" Not confirmed: {_warmer_at(others)}." if others else ""
@@ -87,8 +104,7 @@ def verdict(visit: Visit) -> tuple[str, str]:
         if not visit.day:
             basis += " This session has no date."
         return f"{sentence_case(_warmer_at(visit.flagged))}.", f"{basis} {gaps}".strip()
-    most = max(visit.asymmetry.sites, key=lambda site: abs(site.difference_c))
-    largest = f"The largest difference is {abs(most.difference_c):.1f} °C, at the {most.name}."
+    largest = _largest(visit.asymmetry.sites)
     if gaps:
         rest = f"Where both feet have skin, they are within {LIMIT_C} °C of each other."
         return "Only part of the sole could be compared.", f"{gaps} {rest} {largest}"

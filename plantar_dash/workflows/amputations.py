@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from plantar_dash.analysis.thermal import stumps
+from plantar_dash.analysis.thermal.shape import doubt_about
 from plantar_dash.model.recording import SIDES, Entry
 from plantar_dash.model.thermal import AMPUTATIONS, ThermalFoot
 
@@ -27,5 +28,13 @@ def marked(entry: Entry, feet: Sequence[ThermalFoot]) -> list[ThermalFoot]:
         )
         found.append(stumps.alone(replace(foot, amputated=own)))
     if len(found) == 2:
-        return list(stumps.paired(*found, one_scale=True))
+        return side_by_side(*found, one_scale=True)
     return found
+
+
+def side_by_side(left: ThermalFoot, right: ThermalFoot, *, one_scale: bool) -> list[ThermalFoot]:
+    """The pair with its missing shares. A foot is no stump for being shorter than an outline that may take in a leg."""
+    paired = stumps.paired(left, right, one_scale=one_scale)
+    if not doubt_about([left, right]):
+        return list(paired)
+    return [beside if doubt_about([own]) else own for own, beside in zip((left, right), paired, strict=True)]

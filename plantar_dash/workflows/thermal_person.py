@@ -6,7 +6,7 @@ from datetime import date
 from itertools import chain
 from typing import Literal
 
-from plantar_dash.analysis.thermal import asymmetry, stumps
+from plantar_dash.analysis.thermal import asymmetry
 from plantar_dash.analysis.thermal.asymmetry import Asymmetry, Site
 from plantar_dash.analysis.thermal.shape import doubt_about
 from plantar_dash.model.errors import Refused
@@ -79,7 +79,7 @@ def _visit(images: list[tuple[Entry, list[ThermalFoot]]], left_out: list[LeftOut
         if side not in latest:
             return Visit(entry, latest, None, [], _absent(side, [source for source, _ in images], left_out))
     one_scale = sources["left"] == sources["right"]
-    left, right = stumps.paired(latest["left"], latest["right"], one_scale=one_scale)
+    left, right = amputations.side_by_side(latest["left"], latest["right"], one_scale=one_scale)
     found = asymmetry.compare(latest["left"], latest["right"], one_scale=one_scale)
     doubt = doubt_about(latest.values())
     return Visit(entry, {"left": left, "right": right}, found, [], sources=sources, doubt=doubt)

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from plantar_dash.model.participant import Participant
@@ -81,3 +83,24 @@ def test_sway_counts_people_and_not_their_slots(demo):
     age = section.table.columns.index("Age (years)")
     assert {row[age] for row in section.table.rows} == {None}
     assert any(row[age] for row in sway.sheets(result, {})["Patterns"].rows)
+
+
+def test_the_sway_report_draws_no_pattern_of_fewer_than_five_people(study, add, command):
+    for person in range(7):
+        path_mm = np.random.default_rng(person).normal(0, 0.3, (550, 2)).cumsum(axis=0)
+        trial = pd.DataFrame(path_mm, index=np.arange(550) / 50, columns=["COP ML [mm]", "COP AP [mm]"])
+        add({f"Zq{person}_1.csv": trial.to_csv(index_label="time [s]")})
+    command("sway", "--study", study.folder, "--k", "3")
+    result = loaded(study, "sway")
+    sway = exports.companion("sway")
+    run = result.runs[0]
+    owners = [result.trials[trial].entry.label.participant for trial in result.slotting(run).trials]
+
+    def drawn(labels):
+        relabelled = replace(result, runs=[replace(run, labels=[labels[int(owner[-1])] for owner in owners])])
+        titles = ("Each pattern's centre", "How far and how fast each pattern sways")
+        sections = [one for one in sway.document(relabelled, {}).sections if one.title in titles]
+        return [set(re.findall(r"Pattern (\d)", str(one.pictures))) for one in sections]
+
+    assert drawn([1, 1, 1, 1, 1, 0, 2]) == [{"2"}, {"2"}]
+    assert drawn([1, 1, 1, 1, 0, 0, 2]) == [set(), set()]

@@ -154,3 +154,11 @@ def test_a_model_of_0_2_0_scores_ordinary_feet_as_before(tmp_path):
     features = [one for entry in entries for one in thermal.scorable(result.model, feet_of(study, entry))]
     shares = [result.model.found.resemblance([one]) for one in features]
     assert shares[:3] == pytest.approx([0.69404, 0.64660, 0.63720], abs=1e-4)
+
+
+def test_a_leg_neither_misnames_a_warm_heel_nor_makes_a_stump_of_the_other_foot(study, add):
+    add({"P1_2026-04-01.jpg": flir_jpeg(scene(leg_rows=60, heel_c=5))})
+    outlining.set_seed(study, only_entry(study).id, "left", LEFT_SOLE)
+    assert "The left foot may be" in verdict(study)
+    assert "midfoot" not in verdict(study)
+    assert [foot.features.missing_share for foot in analysed(study).feet if foot.features.side == "right"] == [0]

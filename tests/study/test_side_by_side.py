@@ -8,6 +8,7 @@ from plantar_dash.report import documents, groups, sentences, tables
 from plantar_dash.report.profiles_output import as_data
 from plantar_dash.study import results
 from plantar_dash.web.components import cards
+from plantar_dash.web.components.results import unusual_feet
 from plantar_dash.workflows.cohort import Selection
 from plantar_dash.workflows.comparisons import GROUPS, GroupComparison, compare_groups
 from plantar_dash.workflows.overview import overview
@@ -108,3 +109,10 @@ def test_the_two_feet_of_a_recording_count_once_in_the_hours(study, add):
     lengths = {"P1_1_L.csv": 360, "P1_1_R.csv": 300, "P1_2_L.csv": 180, "P2_1_R.csv": 180}
     add({name: recording(seed, samples) for seed, (name, samples) in enumerate(lengths.items())})
     assert overview(study).hours == pytest.approx((360 + 180 + 180) / 3600, abs=0.002)
+
+
+def test_too_many_unusual_feet_are_named_as_the_reason_not_to_rely(study, add):
+    add(planted_files({"patient": [HEEL] * 5 + [FOREFOOT] * 5 + [TOE] * 4}))
+    result = load_profiles(study, find_profiles(study, ProfileRequest(method=Method(k=3))))
+    assert "its profiles hold only 20 of the 28 feet, where 80% are needed" in sentences.structure(result)
+    assert "they are in a cluster of fewer than five people" in str(unusual_feet(result))

@@ -9,6 +9,7 @@ from scipy import ndimage
 
 from plantar_dash.analysis.thermal import asymmetry
 from plantar_dash.analysis.thermal.segmentation import upright_feet
+from plantar_dash.demo.thermograms import sole
 from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.report import thermal as about
 from plantar_dash.report import thermal_person
@@ -144,3 +145,20 @@ def test_an_absent_foot_is_reported_by_its_cause(study, add):
     correcting.correct_recording(study, entry_of(study, "right").id, {"excluded": None, "session": "2"})
     correcting.correct_recording(study, entry_of(study, "right").id, {"side": None})
     assert "foot was not found in the image" in thermal_person.verdict(visit_of(study))[0]
+
+
+def test_a_spot_behind_lost_metatarsal_heads_is_not_put_at_the_fifth(database):
+    for left, _ in database[:10]:
+        row = round(0.4 * len(left))
+        spotted = with_spot(left, row, np.flatnonzero(np.isfinite(left[row])).mean())
+        stump = spotted[round(0.3 * len(left)) :, ::-1]
+        found = asymmetry.compare(ThermalFoot("left", left), *upright_feet(stump, "right", ()))
+        assert "middle metatarsal heads" in found.not_compared
+        assert "midfoot" in found.flagged[0].name
+
+
+def test_equal_feet_name_no_site_and_a_lone_foot_is_counted_as_not_compared(study, add):
+    foot = sole(np.random.default_rng(0), "left", 29, 0.3)
+    add({"P1_L.csv": as_csv(foot), "P1_R.csv": as_csv(foot[:, ::-1]), "P2_L.csv": as_csv(foot + 1)})
+    assert thermal_person.verdict(visit_of(study))[1] == "The largest difference is under 0.1 °C."
+    assert "The feet could not be compared in 1 person." in about.asymmetry_words(analysed(study))

@@ -30,6 +30,7 @@ _DISC_RADIUS, _TOLERANCE, _MARGIN = 3, 3, 2  # Cells.
 _LEAST_DISC_COVER, _LEAST_SITE_COVER = 0.6, 0.5
 _LENGTH_OVER_WIDTH = 3
 _SITE_REACH = 0.04  # Of the length: the skin that a site needs in front of its middle.
+_NEXT_ROW = 0.1  # Of the length: the least step from the toes to the metatarsal heads, or from those to the midfoot.
 _SAME_SPOT = 0.06  # Of the length: 15 mm.
 
 
@@ -157,12 +158,21 @@ def _shared_sites(outline: Mask, both: Mask) -> list[str]:
     return shared
 
 
+def _site_of_cells(places: Floats, names: list[str]) -> np.ndarray:
+    """Skin that remains of a lost site counts for a site behind it. One beside it would name the wrong bone."""
+    own = _nearest_site(places, list(SITES))
+    for lost in SITES.keys() - names:
+        behind = [name for name in names if SITES[name][0] > SITES[lost][0] + _NEXT_ROW]
+        own = np.where(own == lost, _nearest_site(places, behind or names), own)
+    return own
+
+
 def _sites(difference_c: Floats, outline: Mask, names: list[str]) -> list[Site]:
-    """Every cell counts for the nearest of these sites, so that no skin goes unexamined."""
+    """Every cell counts for one of these sites, so that no skin goes unexamined."""
     if not names:
         return []
     places = _places(outline)
-    nearest = _nearest_site(places, names)
+    nearest = _site_of_cells(places, names)
     sites = []
     for name in names:
         sizes_c = np.where(nearest == name, np.abs(difference_c), np.nan)

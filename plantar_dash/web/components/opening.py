@@ -16,7 +16,8 @@ from plantar_dash.workflows.profiles import ProfileRequest, answer_at_once
 def button(words: str, request: ProfileRequest, *, primary: bool = False) -> dbc.Button:
     """Needs `panel` on the same page."""
     look: dict[str, Any] = {} if primary else {"size": "sm", "outline": True, "color": "secondary"}
-    return dbc.Button([words, " ", ui.icon("arrow-right")], id={"open": to_json(request).encode().hex()}, **look)
+    label = [words, " ", ui.icon("arrow-right")]
+    return dbc.Button(label, id={"open": to_json(request).encode().hex()}, className="text-nowrap", **look)
 
 
 def panel(study: Study, then_show: str = "/profiles") -> html.Div:

@@ -144,8 +144,9 @@ def unusual_feet(result: Profiles) -> html.Section | None:
     if not (feet := result.unusual):
         return None
     more = [html.Li(f"and {len(feet) - _MOST_UNUSUAL} more, under Members")] if len(feet) > _MOST_UNUSUAL else []
+    noise = "DBSCAN's noise, or " if result.request.method.algorithm == "dbscan" else ""
     return ui.card(
         f"{count(len(feet), 'unusual foot')} to review",
-        ui.caption("These belong to no profile: they are DBSCAN's noise, or in a cluster of fewer than five people."),
+        ui.caption(f"These belong to no profile: they are {noise}in a cluster of fewer than five people."),
         html.Ul([*(html.Li(foot_link(result, foot)) for foot in feet[:_MOST_UNUSUAL]), *more], className="links"),
     )
