@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from plantar_dash.analysis.thermal.shape import is_sole
 from plantar_dash.demo.thermograms import sole
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers.thermal import settings
@@ -162,3 +163,10 @@ def test_a_leg_neither_misnames_a_warm_heel_nor_makes_a_stump_of_the_other_foot(
     assert "The left foot may be" in verdict(study)
     assert "midfoot" not in verdict(study)
     assert [foot.features.missing_share for foot in analysed(study).feet if foot.features.side == "right"] == [0]
+
+
+@pytest.mark.parametrize("shape", [(172, 101), (160, 70), (120, 80)])
+def test_a_box_is_no_sole(shape):
+    box = np.ones(shape, dtype=bool)
+    box[-1, : shape[1] // 2] = False  # A dragged edge is never quite level.
+    assert not is_sole(box)

@@ -121,4 +121,4 @@ def test_one_foot_or_none(study, add):
     add({"P1_R.csv": matrix("R", 0), "people.csv": "participant,group\nP1,patient\nP2,patient\n"})
     assert thermal_person.section(study, member_called(study, "P1")).lead[0].startswith("Only the right foot")
     assert thermal_person.section(study, member_called(study, "P2")) is None
-    assert b"in patients" in export("thermal", analysed(study), {}, as_workbook=False)
+    assert b"No group has enough people" in export("thermal", analysed(study), {}, as_workbook=False)

@@ -17,6 +17,7 @@ _LEAST_SLENDER = np.maximum(2.1 * (1 - _LOST_SHARES), 1.3)
 _MOST_SLENDER = 4.2 - 3.2 * _LOST_SHARES
 _MOST_MISFIT = 0.09  # The database's feet have up to 0.08.
 _LEAST_FILLED = 0.85
+_MOST_OF_ITS_BOX = 0.95  # The database's feet, whole or cut, fill up to 0.90.
 _BLUNTEST_HEEL = 0.85  # The last row's width, as a share of the heel's.
 _MOST_MISFIT_UPSIDE_DOWN = 0.05  # Turned round, a foot with its leg is not unlike a stump.
 _SURE_AXIS_SLENDERNESS = 2.5
@@ -69,6 +70,9 @@ def _misfit(mask: Mask) -> float:
 
 def is_sole(mask: Mask) -> bool:
     """Of a mask that has been stood upright. A short stump's axis is unsure, so it is tried at every angle."""
+    box_pixels = mask.any(axis=0).sum() * mask.any(axis=1).sum()
+    if mask.sum() > _MOST_OF_ITS_BOX * box_pixels:
+        return False  # A box, whose corner would pass for a heel once it is tilted.
     if _misfit(mask) < _MOST_MISFIT or _misfit(mask[::-1]) < _MOST_MISFIT_UPSIDE_DOWN:
         return True
     if _slenderness(_widths(mask)) > _SURE_AXIS_SLENDERNESS or mask.sum() < 5 * _SLICES:
