@@ -22,7 +22,7 @@
     save(await reply.blob(), name);
   }
 
-  // See web/components/basis.py. A mark in a panel holds for that panel, and any other for the whole page.
+  // See ui/basis.py. A mark in a panel holds for that panel, and any other for the whole page.
   function askToSave(what, control, content = {}) {
     const marks = [...document.querySelectorAll("[data-basis]")]
       .filter((mark) => (mark.closest(".panel") ?? document).contains(control))
@@ -43,10 +43,15 @@
     save(new Blob([content], { type }), `plantar-dash-figure.${format}`);
   }
 
+  // An analysis's files follow whatever the address says of the view at the moment of the click.
+  function followingView(link) {
+    return /^\/download\/\d+\//.test(link.pathname) ? link.pathname + location.search : link.href;
+  }
+
   const savers = {
     ".save [data-format]": saveFigure,
     ".save [data-table]": (button) => askToSave("table", button, JSON.parse(button.dataset.table)).then(saveReply),
-    "a[href^='/download/']": (link) => ask(link.href).then(saveReply),
+    "a[href^='/download/']": (link) => ask(followingView(link)).then(saveReply),
   };
 
   const explain = ({ message }) => window.dash_clientside.set_props("problem", { children: message, is_open: true });

@@ -9,13 +9,14 @@ from unittest import mock
 
 import numpy as np
 
-from plantar_dash.analysis.clustering.medoids import k_medoids, silhouettes
-from plantar_dash.analysis.clustering.search import K_RANGE
-from plantar_dash.analysis.profiles import lowess
-from plantar_dash.analysis.profiles.distances import euclidean
+from plantar_dash.analyses.profiles.method.distances import euclidean
 from plantar_dash.demo.cohort import cohort
-from tests.analysis import test_placing, test_preprocess, test_trust
+from plantar_dash.numerics import lowess
+from plantar_dash.numerics.clustering.medoids import k_medoids, silhouettes
+from plantar_dash.numerics.clustering.search import K_RANGE
+from tests.analyses.profiles import test_placing, test_trust
 from tests.builders import features, standing_foot
+from tests.numerics import test_preprocess
 
 
 def hot_spots() -> None:

@@ -13,10 +13,10 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.running import OURS, cohorts, ours
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.study.store import Study
 from plantar_dash.web.app import PAGES
-from plantar_dash.workflows.roster import roster
-from tests.web.conftest import serving
+from tests.browser import serving
 
 # Resolves once `old` has left the page or has come to hold `words`, and every graph on it has been drawn and painted.
 _PAINTED = """async ([act, target, old, words]) => {
@@ -35,9 +35,9 @@ _PAINTED = """async ([act, target, old, words]) => {
 _FIGURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(
   (plot) => [{ data: plot.data, layout: plot.layout }, plot.clientWidth])"""
 _RUNS = {
-    "/clustering": ("#find-profiles", "#clustering-result", "See the profiles"),
-    "/clustering/methods": ("#compare-methods", "main", "Silhouette"),
-    "/clustering/groups": ("#compare-groups", "main", "Profiles in one row"),
+    "/clustering": ("#run-profiles", "#outcome", "See the profiles"),
+    "/clustering/methods": ("#run-methods", "main", "Silhouette"),
+    "/clustering/groups": ("#run-groups", "main", "Profiles in one row"),
     **{f"/{path}": (f"#run-{kind}", "h1") for path, kind in (("sensors",) * 2, ("gait",) * 2, ("sway",) * 2)},
     "/temperature": ("#run-thermal", "h1"),
     "/temperature/insoles": ("#run-warming", "h1"),
@@ -88,7 +88,7 @@ def _changing_k(page: Page, ks: tuple[int, ...]) -> float:
     for k in ks:
         page.select_option("#k", str(k))
         page.wait_for_timeout(150)
-        times_s.append(page.evaluate(_PAINTED, ["click", "#find-profiles", "#clustering-result", f"k = {k}"]))
+        times_s.append(page.evaluate(_PAINTED, ["click", "#run-profiles", "#outcome", f"k = {k}"]))
     return statistics.median(times_s)
 
 

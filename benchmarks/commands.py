@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.running import at_50_hz, cohorts, ours
-from plantar_dash.analysis.clustering import medoids
-from plantar_dash.analysis.profiles.distances import distance_matrix
-from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analyses.profiles.features import measure
+from plantar_dash.analyses.profiles.method.distances import distance_matrix
+from plantar_dash.numerics.clustering import medoids
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline.cohort import Selection, select
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.cohort import Selection, select
-from plantar_dash.workflows.preprocessing import measure
 
 
 def every_command(scratch: Path, seed: int) -> None:

@@ -12,18 +12,20 @@ import numpy as np
 import skfuzzy
 from sklearn.metrics import adjusted_rand_score
 
-from plantar_dash.analysis.clustering.fuzzy import MOST_ROUNDS, STARTS, TOLERANCE, fuzzy_c_means
-from plantar_dash.analysis.gait import models
-from plantar_dash.analysis.gait.settings import GaitMethod
-from plantar_dash.analysis.gait.steps import walk
-from plantar_dash.analysis.validation import held_out, person_folds
+from plantar_dash.analyses.gait import document as about
+from plantar_dash.analyses.gait.analysis import GAIT
+from plantar_dash.analyses.gait.finding import GaitRequest, load_gait
+from plantar_dash.analyses.gait.method import models
+from plantar_dash.analyses.gait.method.settings import GaitMethod
+from plantar_dash.analyses.gait.method.steps import walk
 from plantar_dash.model.recording import Marks
+from plantar_dash.numerics.clustering.fuzzy import MOST_ROUNDS, STARTS, TOLERANCE, fuzzy_c_means
+from plantar_dash.numerics.validation import held_out, person_folds
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.importing import import_files
 from plantar_dash.readers.batch import files_under
-from plantar_dash.report import gait as about
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.gait import GaitRequest, find_gait_models, load_gait
-from plantar_dash.workflows.importing import import_files
-from tests.analysis.test_gait import SPEEDPP, speedpp_steps
+from tests.analyses.gait.test_method import SPEEDPP, speedpp_steps
 
 
 def against_scikit_fuzzy(steps: int = 20_000, clusters: int = 4) -> None:
@@ -71,7 +73,7 @@ def parkinson(data: Path) -> None:
         study = Study(Path(folder), create=True)
         import_files(study, files_under([data / "insole/gaitpdb/recordings"]))
         for feet in ("both", "mirrored"):
-            result = load_gait(study, find_gait_models(study, GaitRequest(method=GaitMethod(feet))))
+            result = load_gait(study, running.run(study, GAIT, GaitRequest(method=GaitMethod(feet))))
             groups = about.groups_section(result)
             print(f"gaitpdb, {feet}:", about.headline(result), about.firmness(result), result.names)
             print(

@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.files import recording_text
-from tests.web.conftest import QUIET_CHROMIUM, serving
+from tests.browser import QUIET_CHROMIUM, serving
 
 FILES, RATE_HZ = 300, 18.5
 # The longest time for which the page could not run a 50 ms timer, and so could not have answered a click.

@@ -11,18 +11,20 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.running import Timed, cohorts, ours, peer
-from plantar_dash.analysis.clustering.medoids import default_starts
-from plantar_dash.analysis.profiles.lowess import lowess
-from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analyses.profiles import comparisons
+from plantar_dash.analyses.profiles.analysis import METHODS
+from plantar_dash.analyses.profiles.features import measure
+from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.files import write_cohort
 from plantar_dash.model.machine import THREADS
+from plantar_dash.numerics.clustering.medoids import default_starts
+from plantar_dash.numerics.lowess import lowess
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.cohort import Selection, select
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import comparisons
-from plantar_dash.workflows.cohort import Selection, select
-from plantar_dash.workflows.preprocessing import measure
-from plantar_dash.workflows.profiles import ProfileRequest
 
 
 def _agreement(our_output: dict[str, Any], theirs: dict[str, Any]) -> str:
@@ -103,7 +105,7 @@ def method_grid(scratch: Path, seed: int) -> None:
     names = ("mean_rpp", "slopes", "correlations")
     np.savez(features := scratch / "features.npz", **{name: [getattr(foot, name) for foot in feet] for name in names})
     started = time.perf_counter()
-    result_id = comparisons.compare_methods(study, ProfileRequest())
+    result_id = running.run(study, METHODS, ProfileRequest())
     seconds = time.perf_counter() - started
     rows = results.load(study, comparisons.METHODS, result_id, comparisons.MethodComparison).rows
     for starts in (default_starts(len(feet)), 0):

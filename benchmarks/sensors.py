@@ -16,14 +16,16 @@ import numpy as np
 from plotly.io.json import to_json_plotly
 from scipy.linalg import qr
 
+from plantar_dash.analyses.sensors.analysis import SENSORS
+from plantar_dash.analyses.sensors.document import View
+from plantar_dash.analyses.sensors.finding import KIND, SensorRequest, Sensors, pools
 from plantar_dash.model.arrays import Floats
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.importing import import_files
 from plantar_dash.readers.batch import files_under
-from plantar_dash.report.sensors import View
 from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
 from plantar_dash.web.app import render_page
-from plantar_dash.workflows.importing import import_files
-from plantar_dash.workflows.sensors import KIND, SensorRequest, Sensors, pools, reduce_sensors
 
 FILES = (
     "pedar/pedar_example.asc",
@@ -47,7 +49,7 @@ def least_ms(work: Callable[[], object]) -> float:
 
 
 def analyse_afresh(study: Study, request: SensorRequest) -> None:
-    results.delete(study, reduce_sensors(study, request))
+    results.delete(study, running.run(study, SENSORS, request))
 
 
 def page(study: Study, path: str, search: str) -> str:
@@ -61,7 +63,7 @@ def main(data: Path, folder: Path) -> None:
     for entry in (entry for pool in pools(study).values() for entry in pool.entries):
         request = SensorRequest(recordings=(entry.id,))
         analysis_ms = least_ms(partial(analyse_afresh, study, request))
-        view = View(results.load(study, KIND, reduce_sensors(study, request), Sensors).insoles[0], {})
+        view = View(results.load(study, KIND, running.run(study, SENSORS, request), Sensors).insoles[0], {})
         values = recordings.signal(study, entry.id).values
         best, tree, standard = (one.r2 for one in view.sets.values())
         # The whole page is an upper bound for the parts that a slider draws again.

@@ -30,13 +30,13 @@ import numpy as np
 import psutil
 
 from plantar_dash.demo.files import write_cohort
+from plantar_dash.pipeline.importing import import_files
+from plantar_dash.pipeline.progress import silent
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.readers.batch import files_under
 from plantar_dash.study import accounts, jobs
 from plantar_dash.study.checking import check
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.importing import import_files
-from plantar_dash.workflows.progress import silent
-from plantar_dash.workflows.roster import roster
 from tests.builders import recording
 from tests.study import crashing
 
@@ -129,7 +129,7 @@ class Tab:
 
     def cluster(self, **settings: Any) -> Any:
         form = {one["id"]: one.get("value") for one in properties(self.page("/clustering"))}
-        return self.call("find-profiles", 1, form | settings)
+        return self.call("run-profiles", 1, form | settings)
 
 
 @contextmanager

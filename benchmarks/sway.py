@@ -18,9 +18,9 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import butter, resample_poly, sosfiltfilt
 
-from plantar_dash.analysis.sway import dba, dtw
-from plantar_dash.analysis.sway.clustering import cluster
-from plantar_dash.analysis.sway.estimate import estimate_s
+from plantar_dash.analyses.sway.method import dba, dtw
+from plantar_dash.analyses.sway.method.clustering import cluster
+from plantar_dash.analyses.sway.method.estimate import estimate_s
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.machine import THREADS
 

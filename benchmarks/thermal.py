@@ -11,20 +11,22 @@ from pathlib import Path
 import numpy as np
 from files_to_profiles import OURS, REPEATS, timed
 
-from plantar_dash.analysis.thermal import regions
-from plantar_dash.analysis.thermal.classification import best_features, plain_features
-from plantar_dash.analysis.thermal.classifiers import Method, Sample, nested_scores
-from plantar_dash.analysis.thermal.scores import auc
+from plantar_dash.analyses.thermal import finding
+from plantar_dash.analyses.thermal.analysis import THERMAL
+from plantar_dash.analyses.thermal.method import regions
+from plantar_dash.analyses.thermal.method.classification import best_features, plain_features
+from plantar_dash.analyses.thermal.method.classifiers import Method, Sample, nested_scores
+from plantar_dash.analyses.thermal.method.scores import auc
+from plantar_dash.analyses.thermal.thermograms import feet_of
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.participant import PATIENT
 from plantar_dash.model.thermal import ThermalFoot
+from plantar_dash.pipeline import running
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import thermal
-from plantar_dash.workflows.thermograms import feet_of
 
 
 def accuracy(study: Study) -> None:
-    result = thermal.load_thermal(study, thermal.analyse_thermograms(study, thermal.ThermalRequest()))
+    result = finding.load_thermal(study, running.run(study, THERMAL, finding.ThermalRequest()))
     keys, people = np.unique([foot.entry.label.key for foot in result.latest], return_inverse=True)
     positive = np.array([result.group_of(key) == PATIENT for key in keys])
 

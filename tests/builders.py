@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from plantar_dash.analysis.profiles.features import foot_features
-from plantar_dash.analysis.profiles.preprocess import preprocess
-from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analyses.profiles.method.features import foot_features
 from plantar_dash.model.layouts import STANDARD
 from plantar_dash.model.recording import Signal
+from plantar_dash.numerics.preprocess import preprocess
+from plantar_dash.numerics.presets import Preprocessing
 
 REGIONS = ["D1", "MTB-1", "MTB-2", "MTB-3", "MTB-4", "MTB-5", "Lateral", "Calcaneus"]
 HEADER = ["time [s]", *(f"{name} [kPa]" for name in REGIONS)]

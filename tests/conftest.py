@@ -7,11 +7,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from plantar_dash.cli import main
+from plantar_dash.pipeline.importing import import_files
+from plantar_dash.pipeline.opening import open_study
 from plantar_dash.readers.batch import files_under
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.demo import open_demo
-from plantar_dash.workflows.importing import import_files
-from plantar_dash.workflows.opening import open_study
+from plantar_dash.web.demo_study import open_demo
+
+pytest_plugins = ["tests.browser"]
 
 DATA = Path(os.environ.get("PLANTAR_DASH_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 

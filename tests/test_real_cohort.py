@@ -6,13 +6,13 @@ import json
 import numpy as np
 import pytest
 
-from plantar_dash.analysis.profiles.distances import distance_matrix, region_centres
-from plantar_dash.analysis.profiles.settings import Preprocessing
+from plantar_dash.analyses.profiles.features import measure
+from plantar_dash.analyses.profiles.method.distances import distance_matrix, region_centres
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline.cohort import Selection, select
+from plantar_dash.pipeline.overview import overview
 from plantar_dash.readers import read_file
 from plantar_dash.study import participants, recordings
-from plantar_dash.workflows.cohort import Selection, select
-from plantar_dash.workflows.overview import overview
-from plantar_dash.workflows.preprocessing import measure
 
 
 @pytest.fixture

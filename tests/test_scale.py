@@ -10,18 +10,20 @@ from hypothesis import strategies as st
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from plantar_dash.analysis.clustering import medoids, stability
-from plantar_dash.analysis.clustering.density import dbscan
-from plantar_dash.analysis.profiles.distances import euclidean
-from plantar_dash.analysis.profiles.settings import Method
-from plantar_dash.analysis.profiles.trust import mean_silhouette
+from plantar_dash.analyses.profiles import finding
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.finding import ProfileRequest, load_profiles
+from plantar_dash.analyses.profiles.method.distances import euclidean
+from plantar_dash.analyses.profiles.method.settings import Method
+from plantar_dash.analyses.profiles.method.trust import mean_silhouette
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.report.table import Table
+from plantar_dash.numerics.clustering import medoids, stability
+from plantar_dash.numerics.clustering.density import dbscan
+from plantar_dash.pipeline import running
+from plantar_dash.present.table import Table
 from plantar_dash.study import recordings
-from plantar_dash.web.components import grid
-from plantar_dash.workflows import profiles
-from plantar_dash.workflows.profiles import ProfileRequest, answer_at_once, find_and_review, load_profiles
+from plantar_dash.ui import grid
 
 
 @given(st.integers(0, 10**6))
@@ -41,23 +43,23 @@ def test_starts_on_samples_still_find_a_rare_profile():
 @pytest.mark.parametrize("method", [Method(k=3), Method("pairs"), Method(algorithm="average", k=4)])
 def test_another_method_reads_no_signal_and_repeated_work_changes_nothing(demo, monkeypatch, method):
     monkeypatch.setattr(recordings, "signal", None)
-    quick = load_profiles(demo, find_and_review(demo, ProfileRequest(method=method)))
+    quick = load_profiles(demo, running.run(demo, PROFILES, ProfileRequest(method=method)))
     demo.write("DELETE FROM results")
-    assert to_json(load_profiles(demo, find_and_review(demo, ProfileRequest(method=method)))) == to_json(quick)
+    assert to_json(load_profiles(demo, running.run(demo, PROFILES, ProfileRequest(method=method)))) == to_json(quick)
 
 
 def test_changing_k_needs_no_job_and_no_new_null_cohorts(demo, monkeypatch):
     monkeypatch.setattr(stability, "null_silhouettes", None)
     request = ProfileRequest(method=Method(k=3))
-    assert load_profiles(demo, answer_at_once(demo, request)).trust.verdict
-    assert answer_at_once(demo, replace(request, method=Method(k=3, seed=1))) is None
+    assert load_profiles(demo, running.run_if_quick(demo, PROFILES, request)).trust.verdict
+    assert running.run_if_quick(demo, PROFILES, replace(request, method=Method(k=3, seed=1))) is None
 
 
 def test_too_many_feet_are_refused_before_any_is_read(demo, monkeypatch):
-    monkeypatch.setattr(profiles, "MAX_FEET", 90)
-    monkeypatch.setattr(profiles, "measure", None)
+    monkeypatch.setattr(finding, "MAX_FEET", 90)
+    monkeypatch.setattr(finding, "measure", None)
     with pytest.raises(Refused, match="98 feet, over the limit of 90"):
-        find_and_review(demo, ProfileRequest(method=Method(k=2)))
+        running.run(demo, PROFILES, ProfileRequest(method=Method(k=2)))
 
 
 def test_a_long_table_is_paged_and_searched_by_the_server():

@@ -1,27 +1,32 @@
-"""One function per command. Each imports what it needs, so that none pays for another's libraries."""
+"""Serving the dashboard, and the commands `demo`, `inspect`, `import` and `report`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from plantar_dash.cli.reply import Reply, files_in, note_export, show_progress, write_private
+from plantar_dash.analyses.person.report import participant_report
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.console.command import Command
+from plantar_dash.console.options import SEED, add_study, whole
+from plantar_dash.console.reply import Reply, files_in, is_workbook, show_progress, write_private, write_result
+from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.sway import MARKERS_QUESTION
-from plantar_dash.model.wording import count, duration, listing
-from plantar_dash.study import audit, references, results
+from plantar_dash.model.wording import count, duration
+from plantar_dash.pipeline import columns
+from plantar_dash.pipeline.importing import import_files
+from plantar_dash.pipeline.inspecting import inspect_file
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.references import saved_as
+from plantar_dash.pipeline.roster import member_called
+from plantar_dash.present.html import render
+from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
+from plantar_dash.study import audit
 from plantar_dash.study import outcomes as study_outcomes
-from plantar_dash.study.store import Study
-from plantar_dash.workflows.opening import open_study
-
-if TYPE_CHECKING:
-    from plantar_dash.workflows.profiles import ProfileRequest
 
 
 def _answers(arguments: Namespace) -> dict[str, str]:
-    from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
 
     answers = dict(arguments.answer)
     if arguments.mapping:
@@ -46,7 +51,6 @@ def serve(arguments: Namespace) -> Reply:
 
 
 def demo(arguments: Namespace) -> Reply:
-    from plantar_dash.demo.files import write_cohort, write_companions
 
     paths = write_cohort(
         arguments.folder,
@@ -64,7 +68,6 @@ def demo(arguments: Namespace) -> Reply:
 
 
 def inspect(arguments: Namespace) -> Reply:
-    from plantar_dash.workflows.inspecting import inspect_file
 
     known = study_outcomes.answers(open_study(arguments.study)) if arguments.study else {}
     try:
@@ -85,8 +88,6 @@ def inspect(arguments: Namespace) -> Reply:
 
 
 def import_(arguments: Namespace) -> Reply:
-    from plantar_dash.workflows import columns
-    from plantar_dash.workflows.importing import import_files
 
     files = files_in(arguments.paths)
     answers = _answers(arguments)
@@ -110,109 +111,78 @@ def import_(arguments: Namespace) -> Reply:
     )
 
 
-def _request(study: Study, arguments: Namespace) -> "ProfileRequest":
-    from plantar_dash.workflows.cohort import Selection, set_described_by
-    from plantar_dash.workflows.profiles import ProfileRequest
-
-    kind = set_described_by(study, arguments.set) if arguments.set else None
-    selection = Selection(kind, tuple(arguments.group), arguments.seed if arguments.balanced else None)
-    return ProfileRequest(selection, arguments.preprocessing, arguments.method, arguments.release_below)
-
-
-def profiles(arguments: Namespace) -> Reply:
-    from plantar_dash.report import profiles_output
-    from plantar_dash.workflows.cohort import other_sets
-    from plantar_dash.workflows.profiles import find_and_review, find_profiles, load_profiles
-
-    study = open_study(arguments.study)
-    find = find_and_review if arguments.stability else find_profiles
-    result_id = find(study, _request(study, arguments), show_progress())
-    if arguments.save:
-        references.save(study, result_id, arguments.save)
-    result = load_profiles(study, result_id)
-    if not arguments.stability:  # What is printed must not depend on what was run before.
-        result = replace(result, review=None)
-    others = other_sets(study, result.set)
-    return Reply(profiles_output.as_data(result, others), profiles_output.as_text(result, others))
-
-
-def compare(arguments: Namespace) -> Reply:
-    from plantar_dash.report import comparisons as words
-    from plantar_dash.report import groups
-    from plantar_dash.workflows import comparisons
-    from plantar_dash.workflows.side_by_side import side_by_side
-
-    study = open_study(arguments.study)
-    if arguments.what == comparisons.METHODS:
-        result_id = comparisons.compare_methods(study, _request(study, arguments), show_progress())
-        methods = results.load(study, arguments.what, result_id, comparisons.MethodComparison)
-        summary, table = f"{words.methods_finding(methods)} {words.ROUGHLY}", words.methods_table(methods)
-    else:
-        result_id = comparisons.compare_groups(study, _request(study, arguments), show_progress())
-        sides = side_by_side(results.load(study, arguments.what, result_id, comparisons.GroupComparison))
-        summary, table = groups.summary(sides), groups.table(sides)
-    return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
-
-
-def release(arguments: Namespace) -> Reply:
-    from plantar_dash.report import comparisons as words
-    from plantar_dash.workflows.cohort import Selection, select, set_described_by
-    from plantar_dash.workflows.release import pressure_release, standing_sets
-
-    study = open_study(arguments.study)
-    kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
-    cohort = select(study, Selection(kind, tuple(arguments.group)))
-    found = pressure_release(study, cohort, arguments.release_below, show_progress())
-    summary, means, tests = (
-        " ".join(words.release_finding(found)),
-        words.release_table(found),
-        words.release_tests_table(found),
-    )
-    data = {"summary": summary, "set": str(kind), "means": means.to_records(), "tests": tests.to_records()}
-    return Reply(data, "\n\n".join([f"{summary} ({kind})", means.to_text(), tests.to_text()]))
-
-
-def assign(arguments: Namespace) -> Reply:
-    from plantar_dash.report.profiles_output import assignments_as_data, assignments_as_text
-    from plantar_dash.workflows.references import assign_files, open_reference
-
-    study = open_study(arguments.study)
-    stored, reference = open_reference(study, arguments.profiles)
-    if not (assigned := assign_files(study, files_in(arguments.paths), reference, show_progress())):
-        raise Refused(f"There is no recording in {listing(arguments.paths)}. Check the path.")
-    data = assignments_as_data(assigned) | {"profiles": arguments.profiles, "version": stored.version}
-    return Reply(data, assignments_as_text(assigned, reference), refused=bool(data["refused"]))
-
-
 def report(arguments: Namespace) -> Reply:
-    from plantar_dash.report import documents, html
-    from plantar_dash.report.workbook import workbook
-    from plantar_dash.workflows.references import open_reference
-    from plantar_dash.workflows.roster import member_called
-
     study = open_study(arguments.study)
     if arguments.participant is not None:
         member = member_called(study, arguments.participant)
-        write_private(arguments.out, html.render(documents.participant_report(study, member)).encode())
+        write_private(arguments.out, render(participant_report(study, member)).encode())
         audit.record(study, "export", "Wrote a participant's report", [member.key])
     else:
-        stored, result = open_reference(study, arguments.profiles)
-        if arguments.out.suffix.casefold() == ".xlsx":
-            write_private(arguments.out, workbook(documents.all_tables(study, stored, result)))
-        else:
-            write_private(arguments.out, html.render(documents.study_report(study, stored, result)).encode())
-        note_export(study, stored.id)
+        stored = saved_as(study, arguments.profiles, PROFILES.name)
+        write_result(PROFILES, PROFILES.open(study, stored.id), arguments.out)
     return Reply({"out": str(arguments.out)}, f"Wrote {arguments.out}.")
 
 
-COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
-    None: serve,
-    "demo": demo,
-    "inspect": inspect,
-    "import": import_,
-    "profiles": profiles,
-    "compare": compare,
-    "release": release,
-    "assign": assign,
-    "report": report,
-}
+def _add_demo_options(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR")
+    parser.add_argument("--patients", type=whole(0, 5000), default=25, metavar="N")
+    parser.add_argument("--volunteers", type=whole(0, 5000), default=18, metavar="N")
+    parser.add_argument("--seed", type=SEED, default=0, metavar="S")
+    parser.add_argument("--followed-up", type=whole(0, 5000), default=0, metavar="N", help="people who come again")
+    parser.add_argument("--companions", action="store_true", help="add recordings for the companion analyses")
+
+
+def _answer(text: str) -> tuple[str, str]:
+    key, equals, answer = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError("write it as QUESTION=ANSWER")
+    return key, answer
+
+
+def _add_reading_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--mapping", type=Path, metavar="FILE.json", help="how to read tables of no known format")
+    parser.add_argument(
+        "--answer", type=_answer, action="append", default=[], metavar="QUESTION=ANSWER", help="settle a doubt"
+    )
+
+
+def _add_inspect_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--study", type=Path, metavar="DIR", help="use this study's saved mappings and answers")
+    _add_reading_options(parser)
+
+
+def _add_import_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    for option, words in (
+        ("--admit", "take a sheet's column although it could identify somebody, also from stored and later sheets"),
+        ("--hold-back", "hide a sheet's column everywhere, and leave it out of later sheets"),
+    ):
+        parser.add_argument(option, action="append", default=[], metavar="HEADING", help=words)
+    _add_reading_options(parser)
+
+
+def _add_report_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    subject = parser.add_mutually_exclusive_group(required=True)
+    subject.add_argument("--profiles", metavar="NAME")
+    subject.add_argument("--participant", metavar="ID")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="FILE.html", help="for profiles, FILE.xlsx gives all tables"
+    )
+
+
+def _check_report(arguments: Namespace) -> None:
+    if arguments.participant is not None and is_workbook(arguments.out):
+        raise Refused("a participant's report is HTML, so --out cannot end in .xlsx")
+
+
+COMMANDS = [
+    Command("demo", "write a synthetic cohort as ordinary files", _add_demo_options, demo),
+    Command("inspect", "say what a file holds, without storing it", _add_inspect_options, inspect),
+    Command(
+        "import", "add files, folders, zip archives and participant sheets to a study", _add_import_options, import_
+    ),
+    Command("report", "write a report that opens offline and prints on A4", _add_report_options, report, _check_report),
+]

@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from plantar_dash.cli.options import add_study
-from plantar_dash.cli.reply import Reply
-from plantar_dash.workflows.opening import open_study
-
-PURPOSE = "stop using a participant and erase them; without --yes, only list what would go"
+from plantar_dash.console.command import Command
+from plantar_dash.console.options import add_study
+from plantar_dash.console.reply import Reply
+from plantar_dash.pipeline import erasure
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.roster import member_called
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,8 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Reply:
-    from plantar_dash.workflows import erasure
-    from plantar_dash.workflows.roster import member_called
 
     study = open_study(arguments.study)
     member = member_called(study, arguments.participant)
@@ -42,3 +41,10 @@ def run(arguments: Namespace) -> Reply:
         "references": [stored.name for stored in plan.results if stored.name],
     }
     return Reply(data, "\n".join([heading, *(f"- {line}" for line in plan.lines), closing]))
+
+
+COMMANDS = [
+    Command(
+        "erase", "stop using a participant and erase them; without --yes, only list what would go", add_arguments, run
+    )
+]

@@ -3,38 +3,51 @@
 import getpass
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from pathlib import Path
 
-from plantar_dash.cli.options import add_study
-from plantar_dash.cli.reply import Reply, show_progress
+from plantar_dash.console.command import Command
+from plantar_dash.console.options import add_study, refuse_unused
+from plantar_dash.console.reply import Reply, show_progress
 from plantar_dash.model.actor import ROLES
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
-from plantar_dash.study import accounts
+from plantar_dash.pipeline.opening import open_as_found, open_study, read_signals
+from plantar_dash.present.audit import audit_table
+from plantar_dash.study import accounts, backups, checking, stored_files
+from plantar_dash.study.backups import back_up
 from plantar_dash.study.store import Study
-from plantar_dash.workflows.opening import open_as_found, open_study, read_signals
 
 
-def add_commands(command: Callable[[str, str], ArgumentParser]) -> None:
-    added = {
-        "check": command("check", "verify the catalogue and every stored file"),
-        "backup": command("backup", "write a study, even a running one, to one file"),
-        "restore": command("restore", "make a study from a backup, in a new folder"),
-        "audit": command("audit", "list who imported, corrected, exported or erased what"),
-        "user": command("user", "manage accounts; a password is asked for, or read from standard input"),
-    }
-    for parser in added.values():
-        add_study(parser)
-    added["backup"].add_argument("--out", type=Path, required=True, metavar="FILE")
-    added["restore"].add_argument("file", type=Path, metavar="FILE")
-    added["user"].add_argument("action", choices=("add", "remove", "list", "password", "role"))
-    added["user"].add_argument("name", nargs="?", metavar="NAME")
-    added["user"].add_argument("--role", choices=list(ROLES), help="default: viewer; the first account is an admin")
+def _add_backup_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE")
+
+
+def _add_restore_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("file", type=Path, metavar="FILE")
+
+
+def _add_user_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("action", choices=("add", "remove", "list", "password", "role"))
+    parser.add_argument("name", nargs="?", metavar="NAME")
+    parser.add_argument("--role", choices=list(ROLES), help="default: viewer; the first account is an admin")
+
+
+def _check_user(arguments: Namespace) -> None:
+    action = arguments.action
+    if action == "list" and arguments.name:
+        raise Refused("user list takes no NAME")
+    if action != "list" and not arguments.name:
+        raise Refused(f"user {action} needs a NAME")
+    if action == "role" and not arguments.role:
+        raise Refused("user role needs --role")
+    if action not in ("add", "role"):
+        refuse_unused(arguments, ("--role",), f"user {action}")
 
 
 def check(arguments: Namespace) -> Reply:
-    from plantar_dash.study import checking
 
     found = checking.check(open_study(arguments.study), show_progress())
     verdict = f"The catalogue and {count(found.files, 'stored file')} are whole."
@@ -51,7 +64,6 @@ def check(arguments: Namespace) -> Reply:
 
 
 def backup(arguments: Namespace) -> Reply:
-    from plantar_dash.study.backups import back_up
 
     done = back_up(open_as_found(arguments.study), arguments.out, show_progress())
     lines = [
@@ -64,7 +76,6 @@ def backup(arguments: Namespace) -> Reply:
 
 
 def restore(arguments: Namespace) -> Reply:
-    from plantar_dash.study import backups, stored_files
 
     study = backups.restore(arguments.file, arguments.study.expanduser(), show_progress(), read_signals)
     lacking = [stored_files.fault_of(study, path) for path in stored_files.listed_files(study) if not path.exists()]
@@ -75,7 +86,6 @@ def restore(arguments: Namespace) -> Reply:
 
 
 def audit(arguments: Namespace) -> Reply:
-    from plantar_dash.report.audit import audit_table
 
     table = audit_table(open_study(arguments.study))
     return Reply({"lines": table.to_records()}, table.to_text())
@@ -115,10 +125,16 @@ def user(arguments: Namespace) -> Reply:
     return Reply({"users": [vars(one) for one in everyone]}, text)
 
 
-COMMANDS: dict[str | None, Callable[[Namespace], Reply]] = {
-    "check": check,
-    "backup": backup,
-    "restore": restore,
-    "audit": audit,
-    "user": user,
-}
+COMMANDS = [
+    Command("check", "verify the catalogue and every stored file", add_study, check),
+    Command("backup", "write a study, even a running one, to one file", _add_backup_options, backup),
+    Command("restore", "make a study from a backup, in a new folder", _add_restore_options, restore),
+    Command("audit", "list who imported, corrected, exported or erased what", add_study, audit),
+    Command(
+        "user",
+        "manage accounts; a password is asked for, or read from standard input",
+        _add_user_options,
+        user,
+        _check_user,
+    ),
+]

@@ -2,15 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from plantar_dash.cli.options import add_study
-from plantar_dash.cli.reply import Reply
+from plantar_dash.console.command import Command
+from plantar_dash.console.options import add_study
+from plantar_dash.console.reply import Reply
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.groups import NOBODY
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.volunteers import choose_volunteers, groups_of_study, volunteers_words
 from plantar_dash.study import volunteers
-from plantar_dash.workflows.opening import open_study
-from plantar_dash.workflows.volunteers import choose_volunteers, groups_of_study, volunteers_words
-
-PURPOSE = "show or set which group serves as the volunteers"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,3 +33,6 @@ def run(arguments: Namespace) -> Reply:
     groups = groups_of_study(study)
     data = {"volunteers": groups.volunteers, "by_name": volunteers.chosen(study) is None, "groups": groups.names}
     return Reply(data, volunteers_words(study))
+
+
+COMMANDS = [Command("volunteers", "show or set which group serves as the volunteers", add_arguments, run)]

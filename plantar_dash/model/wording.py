@@ -1,7 +1,7 @@
 """Small pieces of English that messages share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
 
@@ -46,3 +46,10 @@ def sentence_case(text: str) -> str:
 def natural_order(text: str) -> list[tuple[int, str]]:
     """A sort key under which P2 comes before P10."""
     return [(len(part), part) if part.isdigit() else (0, part) for part in re.findall(r"[1-9]\d*|\D+", text.casefold())]
+
+
+def region_key(regions: Sequence[str]) -> list[str]:
+    """A note for the standard regions, whose names are abbreviations."""
+    if "MTB-1" not in regions:
+        return []
+    return ["D1 is the big toe, and MTB-1 to MTB-5 are the metatarsals."]

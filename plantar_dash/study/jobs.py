@@ -58,8 +58,12 @@ def _is_alive(job: Job) -> bool:
 
 
 def add(study: Study, kind: str, request: Any) -> int:
+    """A request that the actor is already waiting for, as after a double click, gets the job that it has."""
     job = Job(kind, to_json(request), time.time(), actor=ACTOR.get(), added_by=this_process())
     with study.transaction():
+        for other in active(study):
+            if (other.kind, other.request, other.actor.owner) == (kind, job.request, job.actor.owner):
+                return other.id
         job_id = study.write("INSERT INTO jobs VALUES (NULL, ?, ?)", kind, to_json(job))
         study.write(f"DELETE FROM jobs WHERE id <= ? AND NOT {_ACTIVE}", job_id - _KEPT)
     return job_id

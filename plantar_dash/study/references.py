@@ -25,6 +25,10 @@ def latest_versions(study: Study, kind: str) -> list[Reference]:
     return [Reference(*row) for row in study.rows(query, kind)]
 
 
+def in_use(study: Study, kind: str) -> list[Reference]:
+    return latest_versions(study, kind)
+
+
 def _require_addition(study: Study, result_id: int, name: str | None) -> None:
     """A viewer may add a name, but not change what the clinic's names stand for."""
     if study.rows("SELECT 1 FROM reference_names WHERE result = ?", result_id):

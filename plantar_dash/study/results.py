@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +13,6 @@ from plantar_dash import __version__
 from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.methods import METHOD_VERSIONS
 from plantar_dash.study import columns, recordings, volunteers
 from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
@@ -36,17 +36,20 @@ class Stored:
     method_version: int
 
     @property
-    def is_of_older_method(self) -> bool:
-        return self.method_version != METHOD_VERSIONS[self.kind]
-
-    def is_out_of_date(self, current_fingerprint: str | None) -> bool:
-        return self.is_of_older_method or current_fingerprint != self.fingerprint
-
-    @property
     def title(self) -> str:
         if self.name is None:
             return f"Analysis {self.id}"
         return self.name if self.version == 1 else f"{self.name} (version {self.version})"
+
+
+@dataclass(frozen=True)
+class Key:
+    """What makes two results the same. `request` is JSON, and `fingerprint` is of the data."""
+
+    kind: str
+    method_version: int
+    request: str
+    fingerprint: str
 
 
 def _stored(study: Study, condition: str, *parameters: object) -> list[Stored]:
@@ -63,14 +66,28 @@ def listed(study: Study, kind: str) -> list[Stored]:
     return _stored(study, "kind = ?", kind)
 
 
-def get(study: Study, kind: str | None, result_id: int | None = None) -> Stored | None:
-    """The result with this id, or else the actor's latest of its kind, or else anybody's."""
-    return next(iter(_stored(study, "(?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR id = ?2)", kind, result_id)), None)
+def get(study: Study, kind: str | None, result_id: int) -> Stored | None:
+    """With no `kind`, of any."""
+    found = _stored(study, "(?1 IS NULL OR kind = ?1) AND id = ?2", kind, result_id)
+    return found[0] if found else None
 
 
-def _identical(study: Study, kind: str, request: Any, fingerprint: str) -> Stored | None:
-    same = "kind = ? AND request = ? AND fingerprint = ? AND program_version = ? AND method_version = ?"
-    found = _stored(study, same, kind, to_json(request), fingerprint, __version__, METHOD_VERSIONS[kind])
+def own_latest(study: Study, kind: str) -> Stored | None:
+    """The one that the actor ran last."""
+    found = listed(study, kind)
+    return found[0] if found and is_own(study, found[0].id) else None
+
+
+def own_last_run_s(study: Study, kind: str) -> float:
+    """When the actor last ran such an analysis, in seconds since the epoch; 0 for never."""
+    query = "SELECT max(at) FROM runs JOIN results ON result = id WHERE kind = ? AND who = ?"
+    ((at,),) = study.rows(query, kind, ACTOR.get().owner)
+    return datetime.fromisoformat(at).timestamp() if at else 0.0
+
+
+def identical(study: Study, key: Key) -> Stored | None:
+    same = "kind = ? AND method_version = ? AND request = ? AND fingerprint = ? AND program_version = ?"
+    found = _stored(study, same, key.kind, key.method_version, key.request, key.fingerprint, __version__)
     return found[0] if found else None
 
 
@@ -80,25 +97,30 @@ def _note_run(study: Study, result_id: int) -> None:
     )
 
 
-def reuse(study: Study, kind: str, request: Any, fingerprint: str) -> int | None:
+def reuse(study: Study, key: Key) -> int | None:
     """The id of an identical earlier run, which becomes the latest."""
-    if stored := _identical(study, kind, request, fingerprint):
+    if stored := identical(study, key):
         with study.transaction():
             study.write("UPDATE results SET run_at = ? WHERE id = ?", now(), stored.id)
             _note_run(study, stored.id)
     return stored.id if stored else None
 
 
-def add(
-    study: Study, kind: str, request: Any, fingerprint: str, summary: str, result: Any, sources: Iterable[str]
-) -> int:
+def add(study: Study, key: Key, summary: str, result: Any, sources: Iterable[str]) -> int:
     """`sources` name every person and recording that the result rests on, so that it can be erased with them."""
     with study.transaction():
         result_id = study.write(
             "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            *(kind, now(), __version__, to_json(request), fingerprint, summary, to_json(result), METHOD_VERSIONS[kind]),
+            key.kind,
+            now(),
+            __version__,
+            key.request,
+            key.fingerprint,
+            summary,
+            to_json(result),
+            key.method_version,
         )
-        study.db.executemany("INSERT INTO result_sources VALUES (?, ?)", [(result_id, key) for key in sources])
+        study.db.executemany("INSERT INTO result_sources VALUES (?, ?)", [(result_id, name) for name in sources])
         used = "SELECT source FROM result_sources WHERE result = ? AND source GLOB 'recording [0-9]*'"
         if study.rows(f"{used} AND CAST(substr(source, 11) AS INTEGER) NOT IN (SELECT id FROM recordings)", result_id):
             raise Refused("A recording was replaced or erased while this ran. Run it again.")
@@ -170,23 +192,22 @@ def _array_path(study: Study, result_id: int) -> Path:
     return study.arrays / f"{result_id}.npy"
 
 
-def has_array(study: Study, kind: str, request: Any, fingerprint: str) -> bool:
+def has_array(study: Study, key: Key) -> bool:
     """Backups leave arrays out, so the catalogue's line alone does not tell."""
-    stored = _identical(study, kind, request, fingerprint)
+    stored = identical(study, key)
     return stored is not None and _array_path(study, stored.id).exists()
 
 
-def array(
-    study: Study, kind: str, request: Any, fingerprint: str, sources: Iterable[str], compute: Callable[[], Floats]
-) -> Floats:
+def array(study: Study, key: Key, sources: Iterable[str], compute: Callable[[], Floats]) -> Floats:
     """A large intermediate result, computed once. It is erased like any other, and replaced when its inputs change."""
-    if stored := _identical(study, kind, request, fingerprint):
+    if stored := identical(study, key):
         with suppress(OSError, ValueError, EOFError):
             return np.load(_array_path(study, stored.id))
     values = compute()
     with study.transaction():
-        study.write("DELETE FROM results WHERE kind = ? AND request = ?", kind, to_json(request))
-        with study.atomic_file(_array_path(study, add(study, kind, request, fingerprint, "", None, sources))) as stream:
+        study.write("DELETE FROM results WHERE kind = ? AND request = ?", key.kind, key.request)
+        result_id = add(study, key, summary="", result=None, sources=sources)
+        with study.atomic_file(_array_path(study, result_id)) as stream:
             np.save(stream, values)
     delete_unlisted_arrays(study)
     return values

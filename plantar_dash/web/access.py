@@ -17,7 +17,7 @@ from plantar_dash.model.actor import ACTOR, LAUNCH_LINK, Actor
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import accounts, sessions
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
+from plantar_dash.ui import roles
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1")
 _CALLBACKS = "/_dash-update-component"

@@ -1,108 +1,43 @@
-"""The app factory: the shell with its sidebar, and the table of pages."""
+"""The app factory: the shell with its sidebar, and drawing the page that the address names."""
 
 import secrets
-import time
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 from urllib.parse import parse_qsl
 
 import dash_bootstrap_components as dbc
-from dash import ALL, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, set_props
+from dash import ALL, MATCH, ClientsideFunction, Dash, Input, Output, ctx, dcc, html, set_props
 from dash.exceptions import PreventUpdate
 from flask import has_request_context
 
+from plantar_dash import analyses
 from plantar_dash.model.actor import ACTOR, LAUNCH_LINK
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline import uploads
+from plantar_dash.pipeline.progress import words_for
 from plantar_dash.study.store import Study
-from plantar_dash.web import access, jobs, roles, routes
-from plantar_dash.web.components import (
-    analysis_form,
+from plantar_dash.ui import (
+    addresses,
     basis,
     companion,
     controls,
     forms,
     grid,
-    opening,
+    jobs,
+    navigation,
     recording,
+    roles,
     ui,
     withdrawn,
 )
-from plantar_dash.web.pages import (
-    accounts,
-    audit,
-    clustering,
-    correct,
-    details,
-    follow_up,
-    gait,
-    gait_identification,
-    gait_steps,
-    groups,
-    log,
-    mapping,
-    markers,
-    mask,
-    methods,
-    overview,
-    participants,
-    password,
-    person,
-    preprocessing,
-    present,
-    profiles,
-    release,
-    saved,
-    sensor_groups,
-    sensors,
-    sessions,
-    sway,
-    sway_conditions,
-    sway_differences,
-    sway_indices,
-    sway_trials,
-    thermal,
-    thermal_classification,
-    thermal_outlines,
-    thermal_person,
-    trust,
-    upload,
-    warming,
-    working,
-)
-from plantar_dash.workflows import uploads
-from plantar_dash.workflows.progress import words_for
+from plantar_dash.web import access, routes, workers
+from plantar_dash.web.site import PARTS
 
-PAGES: dict[str, ModuleType] = {
-    page.PATH: page
-    for page in (
-        *(overview, upload, mapping, markers),
-        *(preprocessing, mask, correct),
-        *(clustering, methods, groups, saved),
-        *(profiles, trust, working, release),
-        *(participants, sessions, log, person, follow_up, details, present),
-        *(sensors, sensor_groups),
-        *(audit, accounts, password),
-        *(sway, sway_conditions, sway_differences, sway_indices, sway_trials),
-        *(thermal, thermal_person, thermal_classification, thermal_outlines, warming),
-        *(gait, gait_identification, gait_steps),
-    )
-}
-roles.OF_PAGES.update({path: getattr(page, "ROLE", "viewer") for path, page in PAGES.items()})
-_SIDEBAR = (
-    ("Overview", "/", "house"),
-    ("Upload", "/upload", "upload"),
-    ("Preprocessing", "/preprocessing", "activity"),
-    ("Clustering", "/clustering", "diagram-3"),
-    ("Profiles", "/profiles", "person-standing"),
-    ("Participants", "/participants", "people"),
-    ("Sensors", "/sensors", "grid-3x3-gap"),
-    ("Gait", "/gait", "person-walking"),
-    ("Temperature", "/temperature", "thermometer-half"),
-    ("Sway", "/sway", "arrows-move"),
-    ("Admin", "/admin", "shield-lock"),
-)
+navigation.PARTS[:] = PARTS
+PAGES = navigation.pages()
+_SIDEBAR = [part for part in PARTS if part.icon]
+_STORES = ("view", "address-change", "address-shown", "job-to-launch", "job-launched", "uploaded-batch")
 
 
 def _assets_folder() -> Path:
@@ -118,9 +53,13 @@ def _who() -> html.Form:
 
 def _shell() -> html.Div:
     links = [
-        dbc.NavLink([ui.icon(symbol), html.Span(name)], href=path, active="exact" if path == "/" else "partial")
-        for name, path, symbol in _SIDEBAR
-        if not has_request_context() or roles.may_open(path)
+        dbc.NavLink(
+            [ui.icon(str(part.icon)), html.Span(part.title)],
+            href=part.path,
+            active="exact" if part.path == "/" else "partial",
+        )
+        for part in _SIDEBAR
+        if not has_request_context() or navigation.may_open(part.path)
     ]
     sidebar = [
         dcc.Link([html.Img(src="/assets/logo.svg", alt=""), "Plantar Dash"], href="/", className="brand"),
@@ -144,10 +83,7 @@ def _shell() -> html.Div:
                 id="confirmation", is_open=False, duration=4000, class_name="problem done", header_class_name="d-none"
             ),
             dcc.Location("url", refresh="callback-nav"),
-            *(
-                dcc.Store(name)
-                for name in ("address", "job-to-launch", "job-launched", "uploaded-batch", "refresh", "view")
-            ),
+            *map(dcc.Store, _STORES),
         ],
         className="shell",
     )
@@ -160,10 +96,10 @@ def _show_problem(error: Exception) -> None:
 
 def _failed(path: str, error: Exception) -> list[Any]:
     """Leads to the start of the part that was asked for or, where that is what failed, to the overview."""
-    title, start, _ = next(
-        (one for one in _SIDEBAR[1:] if f"{path}/".startswith(f"{one[1]}/")), ("Plantar Dash", "/", "")
-    )
-    lost = start in ("/", path.rstrip("/")) or not roles.may_open(start)
+    part = next((one for one in _SIDEBAR[1:] if f"{path}/".startswith(f"{one.path}/")), None)
+    title = part.title if part else "Plantar Dash"
+    start = part.path if part else "/"
+    lost = start in ("/", path.rstrip("/")) or not navigation.may_open(start)
     onwards = ui.go("Go to the overview", "/") if lost else ui.go(f"Go to {title}", start)
     return ui.page(title, ui.empty("question-circle", "This cannot be shown", words_for(error), onwards))
 
@@ -173,14 +109,14 @@ def render_page(study: Study, path: str, search: str) -> Any:
     try:
         if page is None:
             raise Refused("There is no page at this address.")
-        roles.require(roles.OF_PAGES[page.PATH])
+        roles.require(navigation.least_role(page))
         return page.layout(study, dict(parse_qsl(search.lstrip("?"))))
     except Exception as error:
         return _failed(path, error)
 
 
 def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
-    jobs.start_workers()
+    workers.start_workers()
     uploads.delete_abandoned(study)
     app = Dash(
         __name__,
@@ -189,7 +125,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
         assets_folder=str(_assets_folder()),
         external_stylesheets=routes.STYLE_SHEETS,
         suppress_callback_exceptions=True,
-        background_callback_manager=jobs.JobManager(study),
+        background_callback_manager=workers.JobManager(study),
         on_error=_show_problem,
         enable_mcp=False,
     )
@@ -199,15 +135,18 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     )
     app.layout = _shell
 
-    # The address bar, not dcc.Location, knows the view: controls write their settings there.
+    # The address bar, not dcc.Location, knows the view. See assets/address.js.
+    app.clientside_callback(ClientsideFunction("address", "follow"), Input("url", "href"))
+    for function, store in (("change", "address-change"), ("show", "address-shown")):
+        app.clientside_callback(
+            ClientsideFunction("address", function), Input(store, "data"), prevent_initial_call=True
+        )
+    # Dash calls back for a component that has just appeared only if that is an output too.
     app.clientside_callback(
-        ClientsideFunction("plantar", "currentView"),
-        Output("view", "data"),
-        Input("url", "href"),
-        Input("refresh", "data"),
+        ClientsideFunction("address", "pin"), Output({"pinned": MATCH}, "clear_data"), Input({"pinned": MATCH}, "data")
     )
 
-    @app.callback(Output("page", "children"), Input("view", "data"))
+    @app.callback(Output("page", "children"), Input("view", "data"), prevent_initial_call=True)
     @roles.viewer
     def route(view: dict[str, Any]) -> Any:
         forms.SETTLED.set(view.get("settled") or {})
@@ -215,8 +154,6 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
         stamp = basis.drawn_now(study)
         # A new key makes React build the page afresh, rather than reuse the last page's controls.
         return html.Div([*render_page(study, view["path"], view["search"]), stamp], key=secrets.token_hex(4))
-
-    app.clientside_callback(ClientsideFunction("plantar", "showAddress"), Input("address", "data"))
 
     @app.callback(Input({"view": ALL}, "value"), prevent_initial_call=True)
     @roles.viewer
@@ -230,16 +167,18 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     def search(_values: list[Any]) -> None:
         if len(ctx.triggered) == 1 and ctx.triggered_id:
             searches = {control["id"]["search"]: control.get("value") for control in ctx.inputs_list[0]}
-            set_props("refresh", {"data": {"query": {}, "searches": searches, "at": time.time()}})
+            addresses.search(searches)
 
+    workers.register(app)
     jobs.register(app, study)
     controls.register(app)
     forms.register(app)
-    analysis_form.register(app, study)
     companion.register_saving(app, study)
-    withdrawn.register(app, study)
-    opening.register(app, study)
+    withdrawn.register(app, study, analyses.by_name())
     recording.register(app, study)
+    for part in PARTS:
+        for register in part.callbacks:
+            register(app, study)
     for page in PAGES.values():
         if hasattr(page, "register"):
             page.register(app, study)

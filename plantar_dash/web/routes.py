@@ -1,7 +1,8 @@
 """Plain HTTP routes: uploads, downloads and the vendored style sheets."""
 
 import mimetypes
-from collections.abc import Callable, Container, Iterable
+import re
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,39 +12,26 @@ import msgspec
 from flask import Flask, abort, request, send_from_directory
 from werkzeug import Response
 
-from plantar_dash.analysis.profiles.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
+from plantar_dash import analyses
+from plantar_dash.analyses.person.report import participant_report
+from plantar_dash.analyses.profiles.documents import comparisons
+from plantar_dash.analyses.profiles.finding import load_profiles
+from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
+from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release, standing_sets
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import comparisons, documents, exports, groups, html, sensors, tables
-from plantar_dash.report.audit import audit_table
-from plantar_dash.report.workbook import workbook
+from plantar_dash.pipeline import cohort, exporting, uploads
+from plantar_dash.pipeline.progress import words_for
+from plantar_dash.pipeline.roster import member_at
+from plantar_dash.present import html
+from plantar_dash.present.audit import audit_table
+from plantar_dash.present.table import Cell, Table
 from plantar_dash.study import audit, participants, results
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.workflows import cohort, exporting, uploads
-from plantar_dash.workflows.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
-from plantar_dash.workflows.profiles import load_profiles
-from plantar_dash.workflows.progress import words_for
-from plantar_dash.workflows.release import cohort_of_analysis, pressure_release, standing_sets
-from plantar_dash.workflows.roster import member_at
-from plantar_dash.workflows.sensors import KIND as SENSORS
-from plantar_dash.workflows.side_by_side import side_by_side
+from plantar_dash.ui import roles
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 _MOST_TABLE_BYTES = 20_000_000
-
-
-def _positions(study: Study, result_id: int) -> tables.Table:
-    return sensors.best_positions(results.load(study, SENSORS, result_id, sensors.RESULT), request.args)
-
-
-_TABLES: dict[str, Callable[[Study, int], tables.Table]] = {
-    "summary": lambda study, result_id: tables.summary_table(load_profiles(study, result_id)),
-    "members": lambda study, result_id: tables.members_table(load_profiles(study, result_id)),
-    METHODS: lambda study, n: comparisons.methods_table(results.load(study, METHODS, n, MethodComparison)),
-    GROUPS: lambda study, n: groups.table(side_by_side(results.load(study, GROUPS, n, GroupComparison))),
-    "positions": _positions,
-}
 
 
 @dataclass(frozen=True)
@@ -52,7 +40,7 @@ class _Saving:
 
     marks: list[exporting.Basis]
     columns: list[str] = field(default_factory=list)
-    rows: list[list[tables.Cell]] = field(default_factory=list)
+    rows: list[list[Cell]] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -114,7 +102,7 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         owners = exporting.owners_of(study, sent.links)
         rows = [row for row, owner in zip(sent.rows, owners, strict=True) if owner not in withdrawn]
         record_saving("table", people | {owner for owner in owners if owner and owner not in withdrawn})
-        return _attachment("plantar-dash-table.csv", tables.Table(sent.columns, rows).to_csv())
+        return _attachment("plantar-dash-table.csv", Table(sent.columns, rows).to_csv())
 
     @server.get("/download/audit.csv")
     @roles.admin
@@ -145,28 +133,19 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     def template(name: str) -> Response:
         return _attachment(name, TEMPLATES[name]) if name in TEMPLATES else abort(404)
 
-    @server.get("/download/<int:result_id>/<name>.csv")
+    @server.get("/download/<int:result_id>/<name>")
     @roles.viewer
-    def table(result_id: int, name: str) -> Response:
-        if name not in _TABLES:
-            abort(404)
+    def of_analysis(result_id: int, name: str) -> Response:
         people = members(result_id)
-        return exported(f"analysis-{result_id}-{name}.csv", _TABLES[name](study, result_id).to_csv(), people)
-
-    @server.get("/download/<int:result_id>/<any('report.html','tables.xlsx'):name>")
-    @roles.viewer
-    def whole_analysis(result_id: int, name: str) -> Response:
-        people = members(result_id)
-        stored = results.get(study, None, result_id) or abort(404)
-        is_report = name == "report.html"
+        analysis = analyses.called((results.get(study, None, result_id) or abort(404)).kind)
+        opened = analysis.open(study, result_id, request.args)
         content: str | bytes
-        if stored.kind in exports.COMPANIONS:
-            result = results.load(study, stored.kind, result_id, exports.companion(stored.kind).RESULT)
-            content = exports.export(stored.kind, result, request.args, as_workbook=not is_report)
-        elif is_report:
-            content = html.render(documents.study_report(study, stored, load_profiles(study, result_id)))
+        if name in ("report.html", "tables.xlsx"):
+            content = analysis.export(opened, as_workbook=name == "tables.xlsx")
+        elif re.fullmatch(r"[a-z]+\.csv", name):
+            content = analysis.table(opened, name.removesuffix(".csv")).to_csv()
         else:
-            content = workbook(documents.all_tables(study, stored, load_profiles(study, result_id)))
+            abort(404)
         return exported(f"analysis-{result_id}-{name}", content, people)
 
     @server.get("/download/participant.html")
@@ -174,7 +153,7 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     def participant() -> Response:
         member = member_at(study, request.args.get("person", ""))
         chosen = (request.args.get(name, type=int) for name in ("visit", "analysis"))
-        report = html.render(documents.participant_report(study, member, *chosen))
+        report = html.render(participant_report(study, member, *chosen))
         return exported("participant-report.html", report, [member.key])
 
     @server.get("/download/release/<any(means,tests):name>.csv")

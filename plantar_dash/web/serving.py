@@ -18,13 +18,13 @@ import waitress
 from flask import Flask
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.study import accounts
 from plantar_dash.study.store import Study
 from plantar_dash.web.app import create_app
-from plantar_dash.workflows.demo import open_demo
-from plantar_dash.workflows.opening import open_study
-from plantar_dash.workflows.progress import Progress, silent
+from plantar_dash.web.demo_study import open_demo
 
 _USUAL_PORT, _WARM_UP_AFTER_S = 8050, 2
 # A browser holds six connections open, so waitress's usual 100 would serve only sixteen people.

@@ -5,7 +5,7 @@ import scipy.cluster.hierarchy
 import scipy.signal
 import scipy.sparse.linalg  # noqa: F401
 
-import plantar_dash.web.jobs  # noqa: F401
-from plantar_dash.analysis.profiles.lowess import lowess
+import plantar_dash.web.workers  # noqa: F401
+from plantar_dash.numerics.lowess import lowess
 
 lowess(np.arange(8.0), np.ones((1, 8)), 4)

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.pipeline.describing import describe
 from plantar_dash.readers import read_file
-from plantar_dash.workflows.describing import describe
 from tests.readers.standing import NAMES, TIME_S, body_mm, cop_table, marker_table, trc, vicon
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline.describing import describe
 from plantar_dash.readers import READERS, open_source, read_file
-from plantar_dash.workflows.describing import describe
 from tests.builders import recording
 from tests.readers import samples
 

@@ -20,13 +20,16 @@ from pathlib import Path
 
 import msgspec
 
-from plantar_dash.analysis.profiles.settings import Method, Preprocessing
+from plantar_dash.analyses.profiles import finding
+from plantar_dash.analyses.profiles.method.settings import Method
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline import correcting, erasure, importing, uploads
+from plantar_dash.pipeline.jobs import run_job
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.progress import silent
 from plantar_dash.study import accounts, jobs, outcomes, participants, recordings
 from plantar_dash.study.checking import check
-from plantar_dash.workflows import correcting, erasure, importing, profiles, uploads
-from plantar_dash.workflows.jobs import run_job
-from plantar_dash.workflows.opening import open_study
-from plantar_dash.workflows.progress import silent
+from plantar_dash.web.workers import TASKS
 from tests.builders import HEADER, recording, rows_of, text_of, values
 
 KINDS = ("import", "analysis", "erasure")
@@ -39,12 +42,12 @@ FIRST = {f"P{n}_1_L.csv": recording(n) for n in range(8)} | {
     "sheet.csv": f"participant,age\n{GONE},77\nP1,60\n",
 }
 LATER = {f"N{n:02}_1_L.csv": recording(100 + n, 200) for n in range(12)}
-_ANALYSIS = profiles.ProfileRequest(preprocessing=Preprocessing.of("raw"), method=Method(k=2))
+_ANALYSIS = finding.ProfileRequest(preprocessing=Preprocessing.of("raw"), method=Method(k=2))
 
 
 def add_job(study, kind, files=LATER):
     if kind == "analysis":
-        return jobs.add(study, profiles.KIND, _ANALYSIS)
+        return jobs.add(study, finding.KIND, _ANALYSIS)
     for number, (name, text) in enumerate(files.items()):
         uploads.receive(study, BATCH, number, name, io.BytesIO(text.encode()))
     return jobs.add(study, "import", uploads.ImportRequest(BATCH))
@@ -54,7 +57,7 @@ def make_study(folder, password=None):
     """The person to erase has a file of their own, rows in two shared ones, and a part in a result."""
     with closing((study := open_study(folder, create=True)).db):
         for kind in ("import", "analysis"):
-            run_job(str(folder), add_job(study, kind, FIRST))
+            run_job(str(folder), add_job(study, kind, FIRST), TASKS)
         correcting.correct_participant(study, GONE.casefold(), {"withdrawn": True})
         if password:
             accounts.add(study, "admin", "admin", password)
@@ -93,11 +96,11 @@ def _after_job(study, kind):
     ended = job
     if job.state != "done":
         assert job.state == "failed" and "again" in job.message, job
-        run_job(str(study.folder), again := jobs.add(study, job.kind, msgspec.Raw(job.request)))
+        run_job(str(study.folder), again := jobs.add(study, job.kind, msgspec.Raw(job.request)), TASKS)
         ended = jobs.get(study, again)
     assert ended.state == "done", ended
     assert kind != "import" or len(said := outcomes.latest_batch(study)) == len({one.path for one in said})
-    assert _holds(study, LATER.values()) if kind == "import" else profiles.load_profiles(study, ended.result).review
+    assert _holds(study, LATER.values()) if kind == "import" else finding.load_profiles(study, ended.result).review
     return job.state
 
 
@@ -116,7 +119,7 @@ def _work(folder, kind):
     if kind == "erasure":
         erasure.erase(study, GONE.casefold())
     else:
-        run_job(str(folder), add_job(study, kind))
+        run_job(str(folder), add_job(study, kind), TASKS)
 
 
 def _in_child(work, *arguments, kill_after_s=None):
@@ -153,7 +156,7 @@ def kill_at_random(scratch):
 def _import_within(folder, limit_bytes):
     job_id = add_job(open_study(folder), "import", LATER | {"Z_1_L.csv": recording(200, 40_000)})
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit_bytes, limit_bytes))
-    run_job(str(folder), job_id)
+    run_job(str(folder), job_id, TASKS)
 
 
 def fail_a_write(scratch):

@@ -6,12 +6,14 @@ import zipfile
 
 import pytest
 
+from plantar_dash.analyses.profiles import finding
+from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.model.actor import ACTOR, Actor
+from plantar_dash.pipeline import correcting, erasure, importing, running
+from plantar_dash.pipeline import jobs as runner
+from plantar_dash.pipeline.progress import silent
 from plantar_dash.study import audit, backups, jobs, recordings, store
 from plantar_dash.study.checking import check
-from plantar_dash.workflows import correcting, erasure, importing, profiles
-from plantar_dash.workflows import jobs as runner
-from plantar_dash.workflows.progress import silent
 from tests.builders import recording
 
 FEET = {f"Zq{n:02}_1_L.csv": recording(n, 200) for n in range(30)}
@@ -123,13 +125,13 @@ def test_jobs_queue_in_order_and_belong_to_their_owner(study, monkeypatch):
         threading.Event().wait(0.15)
         running.discard(number)
 
-    monkeypatch.setitem(runner.WORKFLOWS, "test", (int, work))
+    tasks = {"test": runner.Task(int, work)}
     monkeypatch.setattr(runner, "MOST_RUNNING", 2)
     threads = []
     for number in range(6):
         token = ACTOR.set(Actor(f"user {number}", "viewer"))
         threads.append(
-            threading.Thread(target=runner.run_job, args=[str(study.folder), jobs.add(study, "test", number)])
+            threading.Thread(target=runner.run_job, args=[str(study.folder), jobs.add(study, "test", number), tasks])
         )
         assert (jobs.latest(study, "test").id, jobs.own(study, number)) == (number + 1, None)
         ACTOR.reset(token)
@@ -142,6 +144,6 @@ def test_jobs_queue_in_order_and_belong_to_their_owner(study, monkeypatch):
 
 def test_an_upload_during_an_analysis_does_not_fail_it(study, add):
     add(dict(list(FEET.items())[:8]))
-    result_id = profiles.find_and_review(study, profiles.ProfileRequest(), lambda *_: add({"N_1_L.csv": recording(99)}))
-    result = profiles.load_profiles(study, result_id)
+    result_id = running.run(study, PROFILES, finding.ProfileRequest(), lambda *_: add({"N_1_L.csv": recording(99)}))
+    result = finding.load_profiles(study, result_id)
     assert (len(result.feet), len(result.review.map), len(recordings.entries(study))) == (8, 8, 9)

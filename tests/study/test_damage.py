@@ -10,21 +10,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from plantar_dash.analysis.profiles.settings import Method, Preprocessing
+from plantar_dash.analyses.person import visits
+from plantar_dash.analyses.profiles import finding
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.model.errors import Refused
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline import correcting, erasure, importing, running
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.progress import silent
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.study import outcomes, recordings, results, schema, store, stored_files
 from plantar_dash.study.checking import check
-from plantar_dash.web.jobs import JobManager
-from plantar_dash.workflows import correcting, erasure, importing, person, profiles
-from plantar_dash.workflows.opening import open_study
-from plantar_dash.workflows.progress import silent
-from plantar_dash.workflows.roster import roster
+from plantar_dash.web.workers import JobManager
 from tests.builders import recording, text_of, values
 
 FEET = {f"P{n}_1_L.csv": recording(n, 200) for n in range(8)}
 HELD = recording(50, 200)
-REQUEST = profiles.ProfileRequest(preprocessing=Preprocessing.of("raw"), method=Method(k=2))
+REQUEST = finding.ProfileRequest(preprocessing=Preprocessing.of("raw"), method=Method(k=2))
 
 
 def sha256(text):
@@ -56,7 +60,7 @@ def lose(study, name):
 
 
 def analysed(study):
-    return profiles.load_profiles(study, profiles.find_and_review(study, REQUEST, silent))
+    return finding.load_profiles(study, running.run(study, PROFILES, REQUEST, silent))
 
 
 TARGETS = {
@@ -209,7 +213,7 @@ def test_a_lost_foot_alone_is_left_out_until_its_file_is_imported_again(study, a
     assert f"copy of {name} is damaged" in result.left_out[0].reason
     assert recordings.entry(study, lost.id).quality.unusable == result.left_out[0].reason
     (member,) = (one for one in roster(study) if one.key == lost.label.key)
-    (view,) = person.view_visits(study, person.visits(member))
+    (view,) = visits.view_visits(study, visits.visits(member))
     assert view.problems == [f"The left foot cannot be analysed. {result.left_out[0].reason}"]
     (outcome,) = add({name: FEET[name]})
     assert (outcome.status, "repaired" in outcome.reason) == ("imported", True)

@@ -7,16 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from plantar_dash.analysis.profiles.features import foot_features
-from plantar_dash.analysis.profiles.placing import place
-from plantar_dash.analysis.profiles.preprocess import preprocess
+from plantar_dash.analyses.gait import finding
+from plantar_dash.analyses.profiles.method.features import foot_features
+from plantar_dash.analyses.profiles.method.placing import place
+from plantar_dash.analyses.profiles.references import open_reference
+from plantar_dash.analyses.thermal import finding as thermal
 from plantar_dash.model.layouts import STANDARD
+from plantar_dash.numerics.preprocess import preprocess
+from plantar_dash.pipeline.cohort import select
+from plantar_dash.pipeline.importing import waiting_files
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.references import saved_as
 from plantar_dash.study import accounts, corrections, notes, participants, recordings, results
-from plantar_dash.workflows import gait, thermal
-from plantar_dash.workflows.cohort import current_fingerprint
-from plantar_dash.workflows.importing import waiting_files
-from plantar_dash.workflows.opening import open_study
-from plantar_dash.workflows.references import open_reference, saved_as
 
 
 def unpacked(version, folder):
@@ -64,8 +66,8 @@ def test_format_2_references_place_feet_as_that_release_did(format_2, name, prof
 
 def test_format_2_keeps_its_reference_and_saved_models(format_2):
     stored, result = open_reference(format_2, "Clinic profiles")
-    assert current_fingerprint(format_2, result.request.selection) == stored.fingerprint
+    assert select(format_2, result.request.selection).fingerprint == stored.fingerprint
     assert (len(result.feet), result.trust.verdict) == (26, "reliable")
-    assert len(gait.load_gait(format_2, saved_as(format_2, "Clinic gait", gait.KIND).id).labels) == 72
+    assert len(finding.load_gait(format_2, saved_as(format_2, "Clinic gait", finding.KIND).id).labels) == 72
     assert thermal.load_thermal(format_2, saved_as(format_2, "Clinic temperature", thermal.KIND).id).model.positive
     assert all(results.get(format_2, None, number) for number in range(1, 11))

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline.opening import open_as_found, open_study, read_signals
+from plantar_dash.pipeline.progress import silent
 from plantar_dash.study import backups, catalogue, drafts
 from plantar_dash.study.checking import check
-from plantar_dash.workflows.opening import open_as_found, open_study, read_signals
-from plantar_dash.workflows.progress import silent
 from tests.builders import recording
 
 
@@ -89,7 +89,7 @@ KILLED_BACKUP = """
 import os, signal, sys
 from pathlib import Path
 from plantar_dash.study import backups
-from plantar_dash.workflows.opening import open_as_found
+from plantar_dash.pipeline.opening import open_as_found
 
 def die(share, words):
     if share >= float(sys.argv[3]):

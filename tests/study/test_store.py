@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pytest
 
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.analyses.profiles.references import open_reference
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline import jobs as runner
+from plantar_dash.pipeline.cohort import select
 from plantar_dash.study import jobs, notes, recordings, schema
 from plantar_dash.study.store import Study
-from plantar_dash.workflows import jobs as runner
-from plantar_dash.workflows.cohort import current_fingerprint
-from plantar_dash.workflows.profiles import ProfileRequest
-from plantar_dash.workflows.references import open_reference
+from plantar_dash.web.workers import TASKS
 from tests.builders import recording
 
 
@@ -62,7 +63,7 @@ def test_a_job_whose_process_died_shows_as_failed(study):
 
 
 def test_a_refusal_becomes_the_job_s_message(study):
-    runner.run_job(str(study.folder), job_id := jobs.add(study, "profiles", ProfileRequest()))
+    runner.run_job(str(study.folder), job_id := jobs.add(study, "profiles", ProfileRequest()), TASKS)
     assert "no recordings yet" in jobs.get(study, job_id).message
 
 
@@ -74,8 +75,8 @@ def test_a_cancelled_job_stops_at_its_next_report(study, monkeypatch):
         progress(0.5, "Halfway")
         reached.append("the end")
 
-    monkeypatch.setitem(runner.WORKFLOWS, "profiles", (ProfileRequest, work))
-    runner.run_job(str(study.folder), job_id := jobs.add(study, "profiles", ProfileRequest()))
+    job_id = jobs.add(study, "profiles", ProfileRequest())
+    runner.run_job(str(study.folder), job_id, {"profiles": runner.Task(ProfileRequest, work)})
     assert (jobs.get(study, job_id).state, reached) == ("cancelled", [])
 
 
@@ -84,7 +85,7 @@ def test_a_study_stored_in_format_1_opens_whole(tmp_path, command):
     shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
     study = Study(tmp_path)
     stored, result = open_reference(study, "First")
-    assert current_fingerprint(study, result.request.selection) == stored.fingerprint
+    assert select(study, result.request.selection).fingerprint == stored.fingerprint
     assert [entry.label.side for entry in recordings.entries(study)] == ["right", *["left"] * 5]
     assert (notes.of_participant(study, "p1")[0].text, result.people["p5"].age_years) == ("A note.", 55)
     again = command("profiles", "--study", tmp_path, "--seed", 1)[1]

@@ -3,11 +3,12 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.study import accounts, recordings
 from plantar_dash.web.app import PAGES
-from plantar_dash.workflows.comparisons import compare_groups, compare_methods
-from plantar_dash.workflows.profiles import ProfileRequest
-from plantar_dash.workflows.roster import roster
 from tests.readers.standing import NAMES, body_mm, marker_table
 
 SCREENS = ((820, 1180), (1920, 1080), (1366, 768))
@@ -54,8 +55,8 @@ def faults_at(page, addresses):
 
 
 def test_every_page_of_the_demo(demo, dashboard):
-    compare_methods(demo, ProfileRequest())
-    compare_groups(demo, ProfileRequest())
+    running.run(demo, METHODS, ProfileRequest())
+    running.run(demo, GROUPS, ProfileRequest())
     page, person = dashboard(demo), roster(demo)[0].handle
     assert faults_at(page, [f"{path}?person={person}" for path in PAGES]) == []
 

@@ -7,11 +7,12 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.pipeline import correcting, running
 from plantar_dash.study import accounts, audit, recordings, sessions
-from plantar_dash.web import roles
+from plantar_dash.ui import roles
 from plantar_dash.web.app import create_app
-from plantar_dash.workflows import correcting
-from plantar_dash.workflows.profiles import ProfileRequest, find_profiles
 from tests.builders import recording
 from tests.web.test_browser import go_to, upload
 
@@ -278,7 +279,7 @@ def test_no_password_is_taken_over_an_unencrypted_network(staffed, address, stat
 
 
 def test_an_analysis_is_not_downloaded_while_a_member_has_withdrawn(app, staffed):
-    client, analysis = log_in(app, "viewer")[0], find_profiles(staffed, ProfileRequest())
+    client, analysis = log_in(app, "viewer")[0], running.run(staffed, PROFILES, ProfileRequest(), review=False)
     for withdrawn in (True, False):
         correcting.correct_participant(staffed, "p1", {"withdrawn": withdrawn})
         for name in ("members.csv", "report.html", "tables.xlsx"):

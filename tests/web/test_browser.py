@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from plantar_dash.study import jobs
 from tests.builders import recording
-from tests.study.test_importing import archive
+from tests.pipeline.test_importing import archive
 
 
 def go_to(page, name):
@@ -115,7 +115,7 @@ def test_preprocessing_previews_at_once_survives_a_reload_and_runs_over_the_coho
     expect(page.locator("#cohort-summary")).to_contain_text("Done for 98 feet")
     page.get_by_role("link", name="Cluster with these settings").click()
     page.get_by_role("button", name="Find profiles").click()
-    expect(page.locator("#clustering-result")).to_contain_text("raw preset")
+    expect(page.locator("#outcome")).to_contain_text("raw preset")
 
 
 def test_clustering_options_and_the_boxplot_switch(dashboard, demo):
@@ -125,7 +125,7 @@ def test_clustering_options_and_the_boxplot_switch(dashboard, demo):
     for control, value in {"distance": "centers", "algorithm": "average", "k": "3"}.items():
         page.select_option(f"#{control}", value)
     page.get_by_role("button", name="Find profiles").click()
-    expect(page.locator("#clustering-result")).to_contain_text("centers distance · Average linkage · k = 3")
+    expect(page.locator("#outcome")).to_contain_text("centers distance · Average linkage · k = 3")
     page.get_by_role("link", name="See the profiles").click()
     expect(page.locator(".finding")).to_contain_text("62 synthetic feet of 25 people")
     box = page.locator(".boxlayer path.box").first

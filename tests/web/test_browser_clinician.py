@@ -6,11 +6,12 @@ from pathlib import Path
 import openpyxl
 from playwright.sync_api import expect
 
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.pipeline import correcting, erasure, running
+from plantar_dash.pipeline.importing import import_files
 from plantar_dash.readers.batch import files_under
 from plantar_dash.study import notes
-from plantar_dash.workflows import correcting, erasure
-from plantar_dash.workflows.importing import import_files
-from plantar_dash.workflows.profiles import ProfileRequest, find_and_review
 from tests.builders import HEADER, recording, rows_of, text_of, values
 from tests.web.test_browser import downloaded, go_to
 
@@ -125,7 +126,7 @@ def test_an_odd_name_stays_text_everywhere(dashboard, study, add, tmp_path, prin
         {f"P{n}_1_L.csv": recording(n) for n in range(4)}
         | {"odd.csv": odd, "s.csv": f"participant,group\n{ODD_NAME},{ODD_NAME}\nP1,=1+1\n"}
     )
-    find_and_review(study, ProfileRequest())
+    running.run(study, PROFILES, ProfileRequest())
     page = dashboard(study)
     open_person(page, ODD_NAME)
     assert ODD_NAME in printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "p.html"))[0]

@@ -8,10 +8,12 @@ from urllib.parse import unquote
 
 from playwright.sync_api import expect
 
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.study import participants
 from plantar_dash.web.app import PAGES
-from plantar_dash.workflows.profiles import ProfileRequest, find_profiles
-from plantar_dash.workflows.roster import roster
 from tests.web.test_browser import go_to, upload
 
 # A name, a birth date, a phone, a postcode, a record number and a town, and last a heading that tells nothing.
@@ -57,7 +59,7 @@ def test_marked_values_appear_in_no_page_download_log_or_history(servers, visit,
     upload(page, sheets)
     expect(page.get_by_text("5 files: 5 imported")).to_be_visible()
     expect(page.get_by_text("“Geb.-Datum”, “Rufnummer”")).to_be_visible()
-    analysis = find_profiles(demo, ProfileRequest())
+    analysis = running.run(demo, PROFILES, ProfileRequest(), review=False)
     person = members[0].handle
 
     seen = {}

@@ -4,8 +4,8 @@ import time
 import psutil
 from playwright.sync_api import expect
 
+from plantar_dash.pipeline.jobs import MOST_RUNNING
 from plantar_dash.study import jobs, recordings
-from plantar_dash.workflows.jobs import MOST_RUNNING
 from tests.builders import recording
 from tests.web.test_browser import go_to, upload
 

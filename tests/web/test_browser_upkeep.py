@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from plantar_dash.pipeline.importing import import_files
 from plantar_dash.readers.batch import files_under
 from plantar_dash.study import recordings
-from plantar_dash.workflows.importing import import_files
 from tests.readers import samples
 from tests.web.test_browser import click_point, go_to
 
@@ -21,8 +21,8 @@ def test_every_real_export_of_human_feet_imports_and_can_be_seen(dashboard, stud
         expect(page.locator("#traces .heatmaplayer image")).to_be_visible()
     go_to(page, "Clustering")
     page.get_by_role("button", name="Find profiles").click()
-    expect(page.locator("#clustering-result")).to_contain_text("in 8 feet of 4 people")
-    expect(page.locator("#clustering-result")).to_contain_text("cut by the edge of the plate")
+    expect(page.locator("#outcome")).to_contain_text("in 8 feet of 4 people")
+    expect(page.locator("#outcome")).to_contain_text("cut by the edge of the plate")
 
 
 def test_an_unknown_table_is_mapped_once_for_the_whole_batch(dashboard, study, real_data):

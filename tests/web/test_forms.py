@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import corrections, notes, participants, recordings
-from plantar_dash.web.components import forms
-from plantar_dash.workflows.roster import member_called
+from plantar_dash.ui import forms
 from tests.builders import recording
 
 UNSAVED = "Your changes to this form are not saved yet."

@@ -38,7 +38,7 @@ def check_demo(command, servers, visit, tmp_path):
     page.goto("/clustering")
     page.select_option("#k", "3")
     page.get_by_role("button", name="Find profiles").click()
-    expect(page.locator("#clustering-result")).to_contain_text("k = 3")
+    expect(page.locator("#outcome")).to_contain_text("k = 3")
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])

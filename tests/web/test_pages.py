@@ -4,14 +4,14 @@ import plotly.graph_objects as go
 import pytest
 from dash import dcc, html
 
-from plantar_dash.analysis.profiles.settings import Method
-from plantar_dash.report.documents import participant_report
-from plantar_dash.report.study import slides
+from plantar_dash.analyses.person.report import participant_report
+from plantar_dash.analyses.profiles.analysis import GROUPS, PROFILES
+from plantar_dash.analyses.profiles.documents.sections import slides
+from plantar_dash.analyses.profiles.finding import ProfileRequest, load_profiles
+from plantar_dash.analyses.profiles.method.settings import Method
+from plantar_dash.pipeline import columns, running
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.web.app import PAGES, render_page
-from plantar_dash.workflows import columns
-from plantar_dash.workflows.comparisons import compare_groups
-from plantar_dash.workflows.profiles import ProfileRequest, find_and_review, find_profiles, load_profiles
-from plantar_dash.workflows.roster import roster
 from tests.builders import recording
 
 NEED_A_SUBJECT = ("/upload/map", "/upload/markers", "/participants/person")
@@ -33,7 +33,7 @@ def test_a_page_renders_when_empty_tiny_and_full(study, add, demo, path):
     check(study, path)
     add({f"P{n}.csv": recording(n) for n in range(3)})
     check(study, path)
-    find_profiles(study, ProfileRequest())
+    running.run(study, PROFILES, ProfileRequest(), review=False)
     check(demo, path)
 
 
@@ -41,8 +41,8 @@ def test_a_page_renders_when_empty_tiny_and_full(study, add, demo, path):
 @pytest.mark.parametrize("distance", ["pairs", "centers"])
 def test_every_page_renders_for_other_methods(demo, distance, algorithm):
     request = ProfileRequest(method=Method(distance, algorithm))
-    find_and_review(demo, request)
-    compare_groups(demo, request)
+    running.run(demo, PROFILES, request)
+    running.run(demo, GROUPS, request)
     for path in PAGES.keys() - {"/upload/map", "/upload/markers"}:
         check(demo, path)
 
@@ -67,8 +67,8 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
     rows = "".join(f"<b>P{n},<a href='x'>g{n % 2},<i>{n % 3}\n" for n in range(8))
     add({f"<b>P{n}_1_L.csv": recording(n) for n in range(8)} | {"s.csv": "participant,group,<u>ward\n" + rows})
     columns.admit(study, "<u>ward")
-    find_and_review(study, ProfileRequest())
-    compare_groups(study, ProfileRequest())
+    running.run(study, PROFILES, ProfileRequest())
+    running.run(study, GROUPS, ProfileRequest())
     drawn = ""
     for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map", "/upload/markers"}):
         parts = html.Div(
@@ -82,7 +82,7 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
 def test_unreliable_profiles_are_not_given_as_findings(study, add):
     groups = "participant,group\nP0,patient\nP1,patient\nP2,volunteer\nP3,volunteer\n"
     add({f"P{n}_1_L.csv": recording(n) for n in range(4)} | {"s.csv": groups})
-    _, _, overview, *profiles, by_group = slides(load_profiles(study, find_and_review(study, ProfileRequest())))
+    _, _, overview, *profiles, by_group = slides(load_profiles(study, running.run(study, PROFILES, ProfileRequest())))
     assert overview.lead[0].startswith("These groups should not be read as real profiles.")
     assert all("Not a reliable profile." in slide.lead[0] for slide in profiles)
     assert "too few people" in by_group.lead[0]

@@ -12,13 +12,14 @@ import pytest
 from dash import html
 from playwright.sync_api import expect
 
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.pipeline import correcting, erasure, exporting, running
+from plantar_dash.pipeline.roster import member_called, roster
 from plantar_dash.study import audit, references, results
 from plantar_dash.web.app import PAGES, create_app, render_page
-from plantar_dash.workflows import correcting, erasure, exporting
-from plantar_dash.workflows.profiles import ProfileRequest, find_profiles
-from plantar_dash.workflows.roster import member_called, roster
+from tests.browser import QUIET_CHROMIUM, chromium_path
 from tests.builders import recording
-from tests.web.conftest import QUIET_CHROMIUM, chromium_path
 
 ANALYSIS_PAGES = {
     "profiles": "/profiles",
@@ -40,7 +41,7 @@ def erase(study, key):
 
 
 def a_member(study, kind):
-    return exporting.people_of_analysis(study, results.get(study, kind).id)[0]
+    return exporting.people_of_analysis(study, results.own_latest(study, kind).id)[0]
 
 
 def parts(study, path, search=""):
@@ -84,7 +85,10 @@ def test_a_table_loses_the_rows_of_the_withdrawn_and_runs_no_formula(small, save
 
 
 def test_nothing_is_saved_of_an_analysis_or_a_person_that_is_withdrawn(small, save_table):
-    marks = [{"analysis": find_profiles(small, ProfileRequest())}], [{"person": roster(small)[0].handle}]
+    marks = (
+        [{"analysis": running.run(small, PROFILES, ProfileRequest(), review=False)}],
+        [{"person": roster(small)[0].handle}],
+    )
     assert [save_table(one).status_code for one in marks] == [200, 200]
     assert sorted(audit.lines(small)[1].participants) == ["zq71", "zq72", "zq73", "zq74"]
     withdraw(small, "zq71")
@@ -124,8 +128,8 @@ def test_a_withdrawn_analysis_offers_no_download(demo, kind, path):
 @pytest.mark.parametrize(("leave", "why"), [(withdraw, "has withdrawn"), (erase, "was erased")])
 def test_saved_models_and_profiles_say_that_they_are_withdrawn(demo, leave, why):
     for kind in ("gait", "thermal"):
-        references.save(demo, results.get(demo, kind).id, f"Our {kind}")
-    *_, stays = exporting.people_of_analysis(demo, results.get(demo, "profiles").id)
+        references.save(demo, results.own_latest(demo, kind).id, f"Our {kind}")
+    *_, stays = exporting.people_of_analysis(demo, results.own_latest(demo, "profiles").id)
     for key in {a_member(demo, kind) for kind in ("gait", "thermal", "profiles")}:
         leave(demo, key)
     for path in ("/gait", "/gait/identification", "/gait/steps", "/temperature", "/temperature/person"):
@@ -139,14 +143,14 @@ def test_saved_models_and_profiles_say_that_they_are_withdrawn(demo, leave, why)
 
 @pytest.mark.parametrize(("kind", "path"), [("gait", "/gait/steps"), ("thermal", "/temperature")])
 def test_a_model_is_rebuilt_after_an_erasure(dashboard, demo, kind, path):
-    references.save(demo, results.get(demo, kind).id, "Ours")
+    references.save(demo, results.own_latest(demo, kind).id, "Ours")
     erase(demo, a_member(demo, kind))
     page = dashboard(demo)
     page.goto(path)
     page.get_by_role("button", name="Rebuild as version 2").click()
     expect(page.get_by_text("The reference has a new version.")).to_be_visible(timeout=90_000)
     expect(page.get_by_text("is withdrawn")).to_have_count(0)
-    assert results.get(demo, kind).title == "Ours (version 2)"
+    assert results.own_latest(demo, kind).title == "Ours (version 2)"
 
 
 def test_leaving_the_slides_shows_no_id(dashboard, demo):
@@ -163,7 +167,7 @@ def test_leaving_the_slides_shows_no_id(dashboard, demo):
 def test_downloads_leave_nothing_in_the_history_and_obey_a_withdrawal_made_elsewhere(
     small, servers, chromium, tmp_path
 ):
-    find_profiles(small, ProfileRequest())
+    running.run(small, PROFILES, ProfileRequest(), review=False)
     link = servers([sys.executable, "-m", "plantar_dash", "--study", small.folder])
     origin = "/".join(link.split("/")[:3])
     options = {"executable_path": chromium_path(chromium.browser_type), "args": QUIET_CHROMIUM, "base_url": origin}

@@ -3,13 +3,15 @@
 import pytest
 from dash import html
 
-from plantar_dash.analysis.profiles.settings import Method
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.finding import KIND, ProfileRequest
+from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.model.actor import ACTOR, Actor
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.roster import roster
 from plantar_dash.study import references
 from plantar_dash.web.app import PAGES, render_page
-from plantar_dash.workflows.profiles import KIND, ProfileRequest, find_profiles
-from plantar_dash.workflows.roster import roster
 from tests.builders import recording
 
 
@@ -52,7 +54,7 @@ def test_no_page_leads_a_viewer_to_a_closed_one(state, study, add, request, beco
 
 def test_a_viewer_adds_a_reference_but_changes_none(study, add, become_viewer):
     add({f"P{n}_1_L.csv": recording(n) for n in range(5)})
-    clinic, other = (find_profiles(study, ProfileRequest(method=Method(k=k))) for k in (2, 3))
+    clinic, other = (running.run(study, PROFILES, ProfileRequest(method=Method(k=k)), review=False) for k in (2, 3))
     references.save(study, clinic, "Clinic")
     become_viewer()
     for result, name in ((clinic, None), (clinic, "Renamed"), (other, "Clinic")):

@@ -10,15 +10,15 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.study import accounts
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, forms, tabs, ui
+from plantar_dash.ui import forms, roles, tabs, ui
+from plantar_dash.ui.navigation import Query
 
 PATH, ROLE = "/admin/accounts", "admin"
 _DRAFT = "account"
 _ACTIONS = {"add": "Add the account", "role": "Set its role", "password": "Set its password"}
 
 
-def layout(study: Study, _query: controls.Query) -> list[Any]:
+def layout(study: Study, _query: Query) -> list[Any]:
     everyone = accounts.listed(study)
     rows = [
         [

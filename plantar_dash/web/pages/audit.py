@@ -4,13 +4,13 @@ from typing import Any
 
 from dash import Dash, Input, dcc, html
 
-from plantar_dash.report.audit import audit_table
-from plantar_dash.report.table import Table
+from plantar_dash.pipeline.roster import Member, member_at, roster
+from plantar_dash.present.audit import audit_table
+from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, tabs, ui
-from plantar_dash.web.components.grid import grid
-from plantar_dash.workflows.roster import Member, member_at, roster
+from plantar_dash.ui import controls, roles, tabs, ui
+from plantar_dash.ui.grid import grid
+from plantar_dash.ui.navigation import Query
 
 PATH, ROLE = "/admin", "admin"
 _PER_PAGE = 500
@@ -37,7 +37,7 @@ def _chooser(members: list[Member], handle: str) -> html.Div:
     return html.Div([name, html.Div(dropdown, className="chooser")], className="tools")
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     members = roster(study)
     handle = query.get("person") or _EVERYBODY
     member = None if handle == _EVERYBODY else member_at(study, handle)

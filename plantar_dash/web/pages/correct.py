@@ -7,19 +7,20 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, dcc, html
 
-from plantar_dash.analysis.profiles.settings import Preprocessing
-from plantar_dash.figures.traces import time_unit
+from plantar_dash.analyses.thermal import amputations
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import sentence_case
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline import correcting
+from plantar_dash.pipeline.preprocessing import prepare
+from plantar_dash.present.traces import time_unit
 from plantar_dash.readers.names import session_name
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, forms, recording, ui
-from plantar_dash.workflows import amputations, correcting
-from plantar_dash.workflows.preprocessing import prepare
+from plantar_dash.ui import forms, recording, roles, ui
+from plantar_dash.ui.navigation import Query
 
 PATH, ROLE = "/preprocessing/correct", "staff"
 _FIELDS = (*recordings.LABEL_FIELDS, "activity", "episodes_s", "faulty", "amputated", "use", "excluded")
@@ -120,7 +121,7 @@ def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
     )
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     def content(entry: Entry) -> list[Any]:
         draft = forms.Draft(_draft_name(entry.id))
         cards = [_identity(entry, draft), _signal(study, entry, draft)]

@@ -7,13 +7,13 @@ import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, dcc, html
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline import correcting, erasure
+from plantar_dash.pipeline.roster import Member, member_at
 from plantar_dash.readers.table import tidy
 from plantar_dash.study import corrections
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, forms, recording, tabs, ui
-from plantar_dash.workflows import correcting, erasure
-from plantar_dash.workflows.roster import Member, member_at
+from plantar_dash.ui import addresses, forms, recording, roles, tabs, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/person/details"
 _UNKNOWN = "not recorded"
@@ -91,7 +91,7 @@ def _withdrawal(study: Study, member: Member) -> html.Section:
     )
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     own = {
         (corrections.PARTICIPANT, member.key),
@@ -159,4 +159,4 @@ def register(app: Dash, study: Study) -> None:
             raise Refused("Nothing was erased. Type the participant's ID to confirm.")
         erasure.erase(study, member.key)
         ui.tell("The participant has been erased.")
-        ui.navigate("/participants")
+        addresses.navigate("/participants")

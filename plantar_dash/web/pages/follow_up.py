@@ -5,22 +5,22 @@ from typing import Any
 
 from dash import ALL, Dash, Input, ctx, html
 
-from plantar_dash.analysis.load import FootwearRule
+from plantar_dash.analyses.person import follow_up as about
+from plantar_dash.analyses.person.load import FootwearRule
+from plantar_dash.analyses.person.visits import view_visits, visits
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
-from plantar_dash.report import follow_up as about
+from plantar_dash.pipeline.roster import member_at
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, forms, sections, tabs, ui
-from plantar_dash.workflows.person import view_visits, visits
-from plantar_dash.workflows.roster import member_at
+from plantar_dash.ui import forms, roles, sections, tabs, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/person/follow-up"
 _MOST_VISITS = 24
 _LIMITS = {"below": ("Below (kPa)", 5000), "lower": ("Lower by (%)", 99)}
 
 
-def _limit(query: controls.Query, name: str, usual: float) -> float:
+def _limit(query: Query, name: str, usual: float) -> float:
     title, most = _LIMITS[name]
     limit = forms.typed_number(query.get(name), title)
     if limit is None:
@@ -30,14 +30,14 @@ def _limit(query: controls.Query, name: str, usual: float) -> float:
     return limit
 
 
-def _rule(query: controls.Query) -> FootwearRule:
+def _rule(query: Query) -> FootwearRule:
     usual = FootwearRule()
     below_kpa = _limit(query, "below", usual.below_kpa)
     lower_percent = _limit(query, "lower", 100 * usual.lower_by)
     return FootwearRule(below_kpa, lower_percent / 100)
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     if not (every := visits(member)[-_MOST_VISITS:]):
         return tabs.person_page(

@@ -5,13 +5,14 @@ from typing import Any
 from plantar_dash.model.wording import count
 from plantar_dash.study import corrections
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import controls, recording, tabs, ui
+from plantar_dash.ui import recording, tabs, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/log"
 _MOST_SHOWN = 200
 
 
-def layout(study: Study, _query: controls.Query) -> list[Any]:
+def layout(study: Study, _query: Query) -> list[Any]:
     if not (log := corrections.log(study)):
         words = "Changes to a recording's label, a mask or a person's details are listed here, and can be undone."
         return tabs.page(

@@ -5,17 +5,17 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 
-from plantar_dash.figures.foot import from_plane, placing_map
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Region
 from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping
 from plantar_dash.model.wording import count
+from plantar_dash.pipeline.mapping import HeldTable, held_table, try_mapping
+from plantar_dash.pipeline.uploads import ImportRequest
+from plantar_dash.present.foot import from_plane, placing_map
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import controls, forms, ui
-from plantar_dash.workflows.mapping import HeldTable, held_table, try_mapping
-from plantar_dash.workflows.uploads import ImportRequest
+from plantar_dash.ui import addresses, controls, forms, jobs, roles, ui
+from plantar_dash.ui.navigation import Query
 
 PATH, ROLE = "/upload/map", "staff"
 _MOST_COLUMNS = 250
@@ -77,7 +77,7 @@ def _about(held: HeldTable) -> html.Section:
     return ui.card(None, html.Div(fields, className="toolbar"))
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     held = held_table(study, controls.whole_number(query, "file") or 0)
     if len(held.names) > _MOST_COLUMNS:
         raise Refused(
@@ -201,4 +201,4 @@ def register(app: Dash, study: Study) -> None:
         )
         try_mapping(study, outcome_id, mapping)
         jobs.launch(study, "import", ImportRequest(None, outcome_id, mapping))
-        ui.navigate("/upload")
+        addresses.navigate("/upload")

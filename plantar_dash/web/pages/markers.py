@@ -8,12 +8,12 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.sway import COM, JOINTS, SITES
 from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.pipeline.mapping import HeldMarkers, held_markers, try_mapping
+from plantar_dash.pipeline.uploads import ImportRequest
 from plantar_dash.readers.sway.sites import to_answer
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import controls, ui
-from plantar_dash.workflows.mapping import HeldMarkers, held_markers, try_mapping
-from plantar_dash.workflows.uploads import ImportRequest
+from plantar_dash.ui import addresses, controls, jobs, roles, ui
+from plantar_dash.ui.navigation import Query
 
 PATH, ROLE = "/upload/markers", "staff"
 _TITLE = "Say where the markers are"
@@ -36,7 +36,7 @@ def _choice(held: HeldMarkers, site: str) -> html.Label:
     return html.Label([words, ui.choice({"site": site}, names, guess)], className="w-100")
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     held = held_markers(study, controls.whole_number(query, "file") or 0)
     titles = {part: [html.B(sentence_case(part)), ui.caption(place)] for part, place in _PLACES.items()}
     rows = [[titles[joint], *(_choice(held, f"{side} {joint}") for side in SIDES)] for joint in JOINTS]
@@ -72,4 +72,4 @@ def register(app: Dash, study: Study) -> None:
             raise Refused("Choose at least one marker above the ankles.")
         try_mapping(study, outcome_id, answer)
         jobs.launch(study, "import", ImportRequest(None, outcome_id, answer))
-        ui.navigate("/upload")
+        addresses.navigate("/upload")

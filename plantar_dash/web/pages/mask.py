@@ -7,17 +7,17 @@ import dash_bootstrap_components as dbc
 import numpy as np
 from dash import Dash, Input, Output, State, dcc, html
 
-from plantar_dash.figures.dense import SensorView
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, MaskLimits
 from plantar_dash.model.wording import count
+from plantar_dash.pipeline import correcting
+from plantar_dash.pipeline.preprocessing import signal_and_regions
+from plantar_dash.present.dense import SensorView
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, recording, ui
-from plantar_dash.workflows import correcting
-from plantar_dash.workflows.preprocessing import signal_and_regions
+from plantar_dash.ui import recording, roles, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/preprocessing/sensors"
 _LIMITS = ("mask-lengthwise", "mask-across", "mask-turn")
@@ -112,7 +112,7 @@ def _content(study: Study, entry: Entry) -> list[Any]:
     ]
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     return recording.recording_page(study, query, PATH, lambda entry: _content(study, entry))
 
 

@@ -5,15 +5,17 @@ from typing import Any
 
 from dash import html
 
+from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.documents import sentences
+from plantar_dash.analyses.profiles.finding import KIND
+from plantar_dash.analyses.profiles.pages import cards
+from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
 from plantar_dash.model.wording import count, group_words, listing
-from plantar_dash.report import sentences
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.overview import Overview, overview
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import cards, results, ui, uploaders, withdrawn
-from plantar_dash.web.components.controls import Query
-from plantar_dash.workflows import cohort
-from plantar_dash.workflows.overview import Overview, overview
-from plantar_dash.workflows.profiles import KIND
+from plantar_dash.ui import navigation, results, ui, uploaders, withdrawn
+from plantar_dash.ui.navigation import Query
 
 PATH = "/"
 _FIRST_PAGES = {"thermogram": "Temperature", "sway": "Sway"}
@@ -79,7 +81,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
             "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
             "computer."
         )
-        if not roles.may_open("/upload"):
+        if not navigation.may_open("/upload"):
             words = "This page fills by itself once there are some."
         start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
         return ui.page(
@@ -91,13 +93,13 @@ def layout(study: Study, _query: Query) -> list[Any]:
     step = ui.go("Find profiles", "/clustering")
     latest: Any = ui.card("No profiles yet", ui.caption("With the default settings, finding them takes one click."))
     latest = withdrawn.notices(study, KIND) or latest
-    if found := results.requested(study, {}):
-        stored, result = found
-        stale = stored.is_out_of_date(cohort.current_fingerprint(study, result.request.selection))
+    if opened := RESULT_VIEWS.opened_at(study, {}):
+        result = opened.result
+        stale = running.why_out_of_date(study, PROFILES, opened.stored)
         step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
         latest = ui.card(
             f"Latest {result.noun}s",
-            results.out_of_date(study, stored, result.request.selection, None),
+            results.out_of_date(PROFILES, opened),
             html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
             cards.small_profiles(result),
             beside=ui.load_legend(result.layout.quantity),
@@ -105,7 +107,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
     if not held.feet:
         name = _FIRST_PAGES.get(held.first_kind, "Gait")
         step, latest = ui.go(f"Open {name}", f"/{name.lower()}"), None
-    if held.waiting and roles.may_open("/upload"):
+    if held.waiting and navigation.may_open("/upload"):
         step = ui.go("Answer the open questions", "/upload")
     synthetic = sum(feet for kind, feet in held.sets if kind.synthetic)
     mixed = f"{synthetic:,} of them are synthetic." if 0 < synthetic < held.recordings else None

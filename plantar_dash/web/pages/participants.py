@@ -5,16 +5,18 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ClientsideFunction, Dash, Input, Output, State
 
+from plantar_dash.analyses.profiles.finding import KIND
+from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count
-from plantar_dash.report.table import Cell, Table
+from plantar_dash.pipeline.cohort import reason_left_out
+from plantar_dash.pipeline.references import withdrawn_references
+from plantar_dash.pipeline.roster import Member, roster
+from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import columns, controls, results, tabs, ui, volunteers
-from plantar_dash.web.components.grid import grid, is_paged
-from plantar_dash.workflows.cohort import reason_left_out
-from plantar_dash.workflows.profiles import KIND
-from plantar_dash.workflows.references import withdrawn_references
-from plantar_dash.workflows.roster import Member, roster
+from plantar_dash.ui import columns, results, tabs, ui, volunteers
+from plantar_dash.ui.grid import grid, is_paged
+from plantar_dash.ui.navigation import Query
 
 PATH = "/participants"
 
@@ -46,14 +48,15 @@ def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
     ]
 
 
-def layout(study: Study, _query: controls.Query) -> list[Any]:
+def layout(study: Study, _query: Query) -> list[Any]:
     if not (members := roster(study)):
         return tabs.page(PATH, ui.no_recordings())
     profile_of, source = {}, "Each foot's profile shows here once profiles have been found."
     if out_of_use := withdrawn_references(study, KIND):
         source = " ".join(out_of_use)
-    if found := results.requested(study, {}):
-        stored, result = found
+    if opened := RESULT_VIEWS.opened_at(study, {}):
+        stored = opened.stored
+        result = opened.result
         names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}
         profile_of = {foot.entry.id: names.get(foot.cluster or 0, "Unusual foot") for foot in result.feet}
         source = (

@@ -10,14 +10,14 @@ from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import accounts, sessions
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, ui
+from plantar_dash.ui import roles, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/account"
 _FIELDS = {"old": "Present password", "new": ui.PASSWORD_WORDS, "again": "The new one once more"}
 
 
-def layout(study: Study, _query: controls.Query) -> list[Any]:
+def layout(study: Study, _query: Query) -> list[Any]:
     if not accounts.exist(study):
         words = "This study opens through its launch link."
         return ui.page(

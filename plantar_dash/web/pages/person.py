@@ -5,16 +5,24 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, State, dcc, html
 
+from plantar_dash import analyses
+from plantar_dash.analyses.person import sections as about
+from plantar_dash.analyses.person.visits import (
+    VisitView,
+    main_visit,
+    similar_feet,
+    view_visits,
+    visits,
+    volunteer_range,
+)
+from plantar_dash.analyses.profiles.pages import cards
+from plantar_dash.analyses.profiles.references import usable_analyses
 from plantar_dash.model.errors import Refused
-from plantar_dash.report import person as about
-from plantar_dash.report.companions_of_person import companion_sections
+from plantar_dash.pipeline.roster import Member, member_at
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
-from plantar_dash.web import roles
-from plantar_dash.web.components import controls, forms, results, sections, tabs, ui
-from plantar_dash.workflows.person import VisitView, main_visit, similar_feet, view_visits, visits, volunteer_range
-from plantar_dash.workflows.references import usable_analyses
-from plantar_dash.workflows.roster import Member, member_at
+from plantar_dash.ui import controls, forms, roles, sections, tabs, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/person"
 _LONGEST_NOTE = 600
@@ -26,7 +34,7 @@ def _similar(view: VisitView) -> html.Section | None:
     rows = [
         [
             about.side_of(foot).capitalize(),
-            results.foot_link(reference, other),
+            cards.foot_link(reference, other),
             reference.person(other).group,
             f"{gap:.2f}",
         ]
@@ -68,12 +76,13 @@ def _notes(study: Study, member: Member) -> html.Section:
     return ui.card("Notes", ui.for_staff([box, ui.small_button("Add the note", "add-note")]), *written)
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     risk, own = sections.facts(about.risk_facts(member.person)), dcc.Store("person", data=member.handle)
     companions = [
-        sections.card(section, ui.go("More", ui.address(path, person=member.handle), primary=False))
-        for path, section in companion_sections(study, member).items()
+        sections.card(added.section, ui.go("More", ui.address(added.path, person=member.handle), primary=False))
+        for analysis in analyses.by_name().values()
+        if (added := analysis.person_section(study, member))
     ]
     if not (every := visits(member)):
         report = ui.download("Report", ui.address("/download/participant.html", person=member.handle))
@@ -89,13 +98,13 @@ def layout(study: Study, query: controls.Query) -> list[Any]:
         )
     visit = main_visit(study, every, controls.whole_number(query, "visit"))
     (view,) = view_visits(study, [visit], controls.whole_number(query, "analysis"))
-    analyses = {str(stored.id): stored.title for stored in usable_analyses(study, visit.set)}
+    usable = {str(stored.id): stored.title for stored in usable_analyses(study, visit.set)}
     chosen = {"visit": visit.id, "analysis": view.stored and view.stored.id}
     tools = [
         ui.view_choice("visit", "Session", {str(v.id): str(v) for v in every[::-1]}, str(visit.id))
         if len(every) > 1
         else None,
-        ui.view_choice("analysis", "Profiles", analyses, str(chosen["analysis"])) if len(analyses) > 1 else None,
+        ui.view_choice("analysis", "Profiles", usable, str(chosen["analysis"])) if len(usable) > 1 else None,
         ui.download("Report", ui.address("/download/participant.html", person=member.handle, **chosen)),
     ]
     compared = [

@@ -8,22 +8,23 @@ import dash_bootstrap_components as dbc
 import numpy as np
 from dash import Dash, Input, Output, State, html, no_update
 
-from plantar_dash.analysis.profiles.features import FootFeatures, foot_features
-from plantar_dash.analysis.profiles.preprocess import Prepared
-from plantar_dash.analysis.profiles.settings import Preprocessing
-from plantar_dash.figures import theme
-from plantar_dash.figures.traces import traces_around_foot
+from plantar_dash.analyses.profiles.features import PreprocessingRequest, is_measured, measure
+from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration
+from plantar_dash.numerics.preprocess import Prepared
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline.cohort import Selection, select
+from plantar_dash.pipeline.correcting import require_entry
+from plantar_dash.pipeline.preprocessing import prepare
+from plantar_dash.present import theme
+from plantar_dash.present.traces import traces_around_foot
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import controls, recording, ui
-from plantar_dash.workflows.cohort import Selection, select
-from plantar_dash.workflows.correcting import require_entry
-from plantar_dash.workflows.preprocessing import PreprocessingRequest, is_measured, measure, prepare
+from plantar_dash.ui import addresses, controls, jobs, recording, roles, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/preprocessing"
 _KIND = "preprocessing"
@@ -138,7 +139,7 @@ def _content(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
     ]
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     return recording.recording_page(
         study, query, PATH, lambda entry: _content(study, entry, controls.preprocessing_in(query))
     )
@@ -167,7 +168,7 @@ def register(app: Dash, study: Study) -> None:
     @roles.viewer
     def preview(*values: Any) -> tuple[Any, ...]:
         entry, settings = require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1])
-        ui.show_address(PATH, recording=entry.id, **controls.as_query(settings))
+        addresses.show(PATH, recording=entry.id, **controls.as_query(settings))
         finding, figure, table = _preview(study, entry, settings)
         return (
             finding,

@@ -7,10 +7,11 @@ from dash import dcc, html
 
 from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.model.wording import count, natural_order
+from plantar_dash.pipeline.cohort import reason_left_out
+from plantar_dash.pipeline.roster import Member, roster
 from plantar_dash.study.store import Study
-from plantar_dash.web.components import companion, controls, results, tabs, ui
-from plantar_dash.workflows.cohort import reason_left_out
-from plantar_dash.workflows.roster import Member, roster
+from plantar_dash.ui import companion, controls, results, tabs, ui
+from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/sessions"
 _MOST_SESSIONS, _PER_PAGE = 12, 120
@@ -57,7 +58,7 @@ def _cell(member: Member, session: str, usual: set[str]) -> html.Div:
     return html.Div([*marks, *gaps], className="marks")
 
 
-def layout(study: Study, query: controls.Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     members = [member for member in roster(study) if not member.person.withdrawn]
     attended = Counter(
         session for member in members for session in {entry.label.session for entry in member.recordings}

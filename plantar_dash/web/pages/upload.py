@@ -9,17 +9,16 @@ from dash import ALL, Dash, Input, Output, dcc, html, no_update
 from plantar_dash.model.outcome import Outcome, Status
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, listing, sentence_case
+from plantar_dash.pipeline.importing import SKIP, waiting_files
+from plantar_dash.pipeline.mapping import saved_answers
+from plantar_dash.pipeline.uploads import ImportRequest
+from plantar_dash.present.table import Table
 from plantar_dash.readers.limits import MAX_FILE_BYTES
-from plantar_dash.report.table import Table
 from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.store import Study
-from plantar_dash.web import jobs, roles
-from plantar_dash.web.components import ui, uploaders
-from plantar_dash.web.components.controls import Query
-from plantar_dash.web.components.grid import grid
-from plantar_dash.workflows.importing import SKIP, waiting_files
-from plantar_dash.workflows.mapping import saved_answers
-from plantar_dash.workflows.uploads import ImportRequest
+from plantar_dash.ui import jobs, roles, ui, uploaders
+from plantar_dash.ui.grid import grid
+from plantar_dash.ui.navigation import Query
 
 PATH, ROLE = "/upload", "staff"
 _KIND = "import"

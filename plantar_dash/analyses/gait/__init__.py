@@ -1,0 +1,1 @@
+"""Gait models from the centre-of-pressure line."""

@@ -1,0 +1,104 @@
+"""The `gait` command."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import get_args
+
+from plantar_dash.analyses.gait import document as about
+from plantar_dash.analyses.gait import finding
+from plantar_dash.analyses.gait.analysis import GAIT
+from plantar_dash.analyses.gait.method.settings import MOST_MODELS, Feet, GaitMethod, Kernel
+from plantar_dash.analyses.gait.people import feet_table, source_words, steps_as_data
+from plantar_dash.console.command import Command
+from plantar_dash.console.options import SEED, add_out, add_saving, add_study, check_saving, whole
+from plantar_dash.console.reply import Reply, files_in, show_progress, write_result
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import file_name
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.cohort import Selection, set_described_by
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.references import saved_as
+from plantar_dash.present.table import left_out_data
+from plantar_dash.study.store import Study
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument(
+        "--clusters", type=whole(2, MOST_MODELS), metavar="C", help="default: 2, or 4 for both feet unmirrored"
+    )
+    parser.add_argument(
+        "--feet",
+        choices=get_args(Feet),
+        default=GaitMethod.feet,
+        help="default: mirrored; both is the paper's way, without mirroring",
+    )
+    parser.add_argument("--kernel", choices=get_args(Kernel), default="gaussian")
+    parser.add_argument("--set", metavar="WORDS", help="which recordings, such as pedar (default: the most)")
+    parser.add_argument("--seed", type=SEED, default=0, metavar="S")
+    add_saving(parser, "place the steps in PATH")
+    add_out(parser)
+
+
+def _place(study: Study, name: str, paths: list[Path]) -> Reply:
+
+    result = finding.load_gait(study, saved_as(study, name, finding.KIND).id)
+    walkers, refused = finding.walkers_in_files(study, files_in(paths), result, show_progress())
+    if not walkers:
+        raise Refused(" ".join(["No step could be placed.", *(f"{path}: {why}" for path, why in refused[:3])]))
+    placed = finding.place_steps(walkers, result)
+    data = {
+        "steps": steps_as_data(walkers, placed),
+        "refused": [{"file": file_name(path), "path": path, "reason": why} for path, why in refused],
+    }
+    lines = [
+        feet_table(walkers, placed)[0].to_text(),
+        source_words(placed),
+        *(f"{path}: refused. {why}" for path, why in refused),
+    ]
+    return Reply(data, "\n".join(lines), refused=bool(refused))
+
+
+def run(arguments: Namespace) -> Reply:
+
+    study = open_study(arguments.study)
+    if arguments.model:
+        return _place(study, arguments.model, arguments.paths)
+    sets = finding.walking_sets(study)
+    selection = Selection(set_described_by(study, arguments.set, sets) if arguments.set else None)
+    method = GaitMethod(arguments.feet, arguments.clusters, arguments.kernel, arguments.seed)
+    result_id = running.run(study, GAIT, finding.GaitRequest(selection, method), show_progress())
+    if arguments.save:
+        running.save(study, GAIT, result_id, arguments.save)
+    opened = GAIT.open(study, result_id)
+    result = opened.result
+    write_result(GAIT, opened, arguments.out)
+    test = result.group_test
+    data = {
+        **{"objective": result.models.objective, "agreement": result.agreement, "set": str(result.set)},
+        "folds": [{"steps": steps, "agreement": share} for steps, share in result.identification.folds],
+        "groups": test and {"people": test.people, "accuracy": test.right / test.people, "majority": test.majority},
+        "steps": steps_as_data(result.sample.walkers, result.placed),
+        "left_out": left_out_data(result.left_out),
+    }
+    lines = [
+        f"{about.headline(result)} {about.firmness(result)}",
+        *(
+            f"Model {about.model_title(result, i)}: {(result.labels == i).sum():,} steps"
+            for i in range(len(result.names))
+        ),
+        source_words(result.placed),
+        f"{about.agreement_words(result)} {about.NOT_DIAGNOSTIC}",
+        *(about.groups_section(result).lead if test and not arguments.json else []),
+        *(f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out),
+        *(f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set),
+        about.settings_words(result),
+    ]
+    return Reply(data, "\n".join(lines))
+
+
+def check(arguments: Namespace) -> None:
+    check_saving(arguments, ("--clusters", "--feet", "--kernel"))
+
+
+COMMANDS = [Command(GAIT.name, GAIT.purpose, add_arguments, run, check)]

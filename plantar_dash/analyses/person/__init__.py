@@ -1,0 +1,1 @@
+"""One participant: their visits, load and footwear, and their report."""

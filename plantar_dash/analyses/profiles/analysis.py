@@ -1,0 +1,134 @@
+"""Foot profiles, and the paper's two comparisons: of methods and of groups."""
+
+from plantar_dash.analyses.profiles import comparisons, features, finding
+from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
+from plantar_dash.analyses.profiles.documents import groups, report, sentences, tables
+from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_table
+from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
+from plantar_dash.analyses.profiles.side_by_side import side_by_side
+from plantar_dash.contract import Analysis, Opened
+from plantar_dash.model.progress import Progress
+from plantar_dash.model.wording import count
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.running import ReviewedComputation, Selected
+from plantar_dash.present.document import Document, Section
+from plantar_dash.present.table import Table
+from plantar_dash.study.store import Study
+
+
+class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[ProfileRequest, Profiles]):
+    """Its review asks whether the profiles can be trusted."""
+
+    name = finding.KIND
+    title = "Profiles"
+    icon = "person-standing"
+    purpose = "cluster a study's feet into profiles"
+    method_version = features.METHOD_VERSION
+    request_type = ProfileRequest
+    result_type = Profiles
+
+    def select(self, study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
+        return finding.select_feet(study, request)
+
+    def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> Profiles:
+        return finding.find_profiles(study, selected, progress)
+
+    def summary(self, result: Profiles) -> str:
+        profiles = sum(cluster.is_profile for cluster in result.clusters)
+        verdict = f"; {result.trust.verdict}" if result.trust else ""
+        return f"{count(profiles, 'profile')} in {count(len(result.feet), 'foot')}{verdict}"
+
+    def is_synthetic(self, opened: Opened[ProfileRequest, Profiles]) -> bool:
+        return opened.result.set.synthetic
+
+    def is_quick(self, study: Study, selected: Selected[ProfileRequest]) -> bool:
+        return finding.is_quick(study, selected)
+
+    def is_reviewed(self, result: Profiles) -> bool:
+        return result.review is not None
+
+    def review(
+        self, study: Study, selected: Selected[ProfileRequest], result: Profiles, progress: Progress
+    ) -> Profiles:
+        return finding.reviewed(study, result, selected.cohort, progress)
+
+    def is_quick_to_review(self, study: Study, selected: Selected[ProfileRequest], result: Profiles) -> bool:
+        return finding.is_quick(study, selected) and bool(finding.known_nulls(study, result, selected.cohort))
+
+    def document(self, opened: Opened[ProfileRequest, Profiles]) -> Document:
+        out_of_date = running.why_out_of_date(opened.study, self, opened.stored) is not None
+        return report.study_report(opened.study, opened.stored, opened.result, out_of_date=out_of_date)
+
+    def tables(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Table]:
+        return report.all_tables(opened.study, opened.stored, opened.result)
+
+    def table(self, opened: Opened[ProfileRequest, Profiles], name: str) -> Table:
+        """These two need none of the measuring that the whole workbook does."""
+        if name == "summary":
+            return tables.summary_table(opened.result)
+        if name == "members":
+            return tables.members_table(opened.result)
+        return super().table(opened, name)
+
+
+class MethodsAnalysis(Analysis[ProfileRequest, MethodComparison]):
+    name = comparisons.METHODS
+    title = "Compare methods"
+    icon = "table"
+    purpose = "compare every distance with every algorithm"
+    method_version = features.METHOD_VERSION
+    request_type = ProfileRequest
+    result_type = MethodComparison
+
+    def select(self, study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
+        return comparisons.select_for_methods(study, request)
+
+    def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> MethodComparison:
+        return comparisons.compare_methods(study, selected, progress)
+
+    def summary(self, result: MethodComparison) -> str:
+        return count(len(result.rows), "method")
+
+    def is_synthetic(self, opened: Opened[ProfileRequest, MethodComparison]) -> bool:
+        return bool(opened.request.selection.set and opened.request.selection.set.synthetic)
+
+    def document(self, opened: Opened[ProfileRequest, MethodComparison]) -> Document:
+        lead = [methods_finding(opened.result), ROUGHLY]
+        section = Section("Methods", lead, table=methods_table(opened.result), text_columns=2)
+        settings = sentences.settings_words(opened.request, method=False)
+        return Document("Methods compared", settings, self.is_synthetic(opened), [section])
+
+
+class GroupsAnalysis(Analysis[ProfileRequest, GroupComparison]):
+    name = comparisons.GROUPS
+    title = "Compare groups"
+    icon = "people"
+    purpose = "compare the profiles of two groups"
+    method_version = features.METHOD_VERSION
+    request_type = ProfileRequest
+    result_type = GroupComparison
+
+    def select(self, study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
+        return comparisons.select_two_groups(study, request)
+
+    def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> GroupComparison:
+        return comparisons.compare_groups(study, selected, progress)
+
+    def summary(self, result: GroupComparison) -> str:
+        return " and ".join(result.both.request.selection.groups)
+
+    def is_synthetic(self, opened: Opened[ProfileRequest, GroupComparison]) -> bool:
+        return opened.result.both.set.synthetic
+
+    def document(self, opened: Opened[ProfileRequest, GroupComparison]) -> Document:
+        sides = side_by_side(opened.result)
+        section = Section("Groups", [groups.summary(sides)], table=groups.table(sides), text_columns=4)
+        return Document(
+            "Groups compared", sentences.settings_words(opened.request), self.is_synthetic(opened), [section]
+        )
+
+
+PROFILES = ProfileAnalysis()
+METHODS = MethodsAnalysis()
+GROUPS = GroupsAnalysis()
+ANALYSES = [PROFILES, METHODS, GROUPS]

@@ -1,0 +1,160 @@
+"""The commands `profiles`, `compare`, `release` and `assign`."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
+from plantar_dash.analyses.profiles.documents import comparisons, groups, output
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.analyses.profiles.method.settings import (
+    RELEASE_BELOW,
+    RELEASE_THRESHOLDS,
+    Algorithm,
+    Distance,
+    Method,
+)
+from plantar_dash.analyses.profiles.references import assign_files, open_reference
+from plantar_dash.analyses.profiles.release import pressure_release, standing_sets
+from plantar_dash.analyses.profiles.side_by_side import side_by_side
+from plantar_dash.console.command import Command
+from plantar_dash.console.options import SEED, add_study, refuse_unused
+from plantar_dash.console.reply import Reply, files_in, show_progress
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Quantity
+from plantar_dash.model.wording import listing
+from plantar_dash.numerics.presets import Preprocessing, Preset, Samples
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.cohort import Selection, other_sets, select, set_described_by
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.study.store import Study
+
+
+def _add_cohort_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("--group", action="append", default=[], metavar="NAME", help="only this group; may be repeated")
+    parser.add_argument("--set", metavar="WORDS", help="which recordings, such as walking (default: most feet)")
+    parser.add_argument(
+        "--release-below", type=float, choices=RELEASE_THRESHOLDS, default=RELEASE_BELOW, help="share of standing load"
+    )
+
+
+def _add_analysis_options(parser: ArgumentParser) -> None:
+    _add_cohort_options(parser)
+    parser.add_argument("--preset", choices=get_args(Preset), default="standard")
+    parser.add_argument("--signal", choices=get_args(Quantity), default="pressure", help="what to cluster the feet by")
+    parser.add_argument("--fence", type=float, metavar="IQR", help="width of the fence; 0 is off")
+    parser.add_argument("--span", type=float, metavar="SHARE", help="smoothing window, such as 0.05; 0 is off")
+    parser.add_argument("--samples", choices=get_args(Samples), help="loaded means standing, or foot contact")
+    parser.add_argument("--distance", choices=get_args(Distance), default="rpp")
+    parser.add_argument("--algorithm", choices=get_args(Algorithm), default="kmedoids")
+    parser.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
+    parser.add_argument("--balanced", action="store_true", help="equally many people from each group")
+    parser.add_argument("--seed", type=SEED, default=0, metavar="S")
+
+
+def _add_profiles_options(parser: ArgumentParser) -> None:
+    _add_analysis_options(parser)
+    parser.add_argument("--stability", action="store_true", help="add each profile's stability, and the verdict")
+    parser.add_argument("--save", metavar="NAME", help="freeze the analysis as reference profiles of this name")
+
+
+def _add_compare_options(parser: ArgumentParser) -> None:
+    parser.add_argument("what", choices=("methods", "groups"))
+    _add_analysis_options(parser)
+
+
+def _add_assign_options(parser: ArgumentParser) -> None:
+    add_study(parser)
+    parser.add_argument("paths", type=Path, nargs="+", metavar="PATH")
+    parser.add_argument("--profiles", required=True, metavar="NAME")
+
+
+def _method(arguments: Namespace) -> Method:
+    return Method(arguments.distance, arguments.algorithm, arguments.k, arguments.seed)
+
+
+def _preprocessing(arguments: Namespace) -> Preprocessing:
+    return Preprocessing.of(
+        arguments.preset,
+        fence_iqr=arguments.fence,
+        span=arguments.span,
+        samples=arguments.samples,
+        quantity=arguments.signal,
+    )
+
+
+def _check_settings(arguments: Namespace) -> None:
+    _method(arguments)
+    _preprocessing(arguments)
+
+
+def _check_compare(arguments: Namespace) -> None:
+    if arguments.what == "methods":
+        refuse_unused(arguments, ("--distance", "--algorithm", "--k"), "compare methods, which tries every method")
+    else:
+        refuse_unused(arguments, ("--balanced",), "compare groups, which always adds a balanced sample")
+    _check_settings(arguments)
+
+
+def _request(study: Study, arguments: Namespace) -> ProfileRequest:
+    kind = set_described_by(study, arguments.set) if arguments.set else None
+    selection = Selection(kind, tuple(arguments.group), arguments.seed if arguments.balanced else None)
+    return ProfileRequest(selection, _preprocessing(arguments), _method(arguments), arguments.release_below)
+
+
+def profiles(arguments: Namespace) -> Reply:
+    study = open_study(arguments.study)
+    result_id = running.run(study, PROFILES, _request(study, arguments), show_progress(), review=arguments.stability)
+    if arguments.save:
+        running.save(study, PROFILES, result_id, arguments.save)
+    result = running.load(study, PROFILES, result_id)
+    if not arguments.stability:  # What is printed must not depend on what was run before.
+        result = replace(result, review=None)
+    others = other_sets(study, result.set)
+    return Reply(output.as_data(result, others), output.as_text(result, others))
+
+
+def compare(arguments: Namespace) -> Reply:
+    study = open_study(arguments.study)
+    request = _request(study, arguments)
+    if arguments.what == "methods":
+        methods = running.load(study, METHODS, running.run(study, METHODS, request, show_progress()))
+        summary = f"{comparisons.methods_finding(methods)} {comparisons.ROUGHLY}"
+        table = comparisons.methods_table(methods)
+    else:
+        sides = side_by_side(running.load(study, GROUPS, running.run(study, GROUPS, request, show_progress())))
+        summary = groups.summary(sides)
+        table = groups.table(sides)
+    return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
+
+
+def release(arguments: Namespace) -> Reply:
+    study = open_study(arguments.study)
+    kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
+    cohort = select(study, Selection(kind, tuple(arguments.group)))
+    found = pressure_release(study, cohort, arguments.release_below, show_progress())
+    summary = " ".join(comparisons.release_finding(found))
+    means = comparisons.release_table(found)
+    tests = comparisons.release_tests_table(found)
+    data = {"summary": summary, "set": str(kind), "means": means.to_records(), "tests": tests.to_records()}
+    return Reply(data, "\n\n".join([f"{summary} ({kind})", means.to_text(), tests.to_text()]))
+
+
+def assign(arguments: Namespace) -> Reply:
+    study = open_study(arguments.study)
+    stored, reference = open_reference(study, arguments.profiles)
+    assigned = assign_files(study, files_in(arguments.paths), reference, show_progress())
+    if not assigned:
+        raise Refused(f"There is no recording in {listing(arguments.paths)}. Check the path.")
+    data = output.assignments_as_data(assigned) | {"profiles": arguments.profiles, "version": stored.version}
+    return Reply(data, output.assignments_as_text(assigned, reference), refused=bool(data["refused"]))
+
+
+COMMANDS = [
+    Command("profiles", PROFILES.purpose, _add_profiles_options, profiles, _check_settings),
+    Command("compare", "compare all methods, or two groups", _add_compare_options, compare, _check_compare),
+    Command("release", "pressure release per episode and group, with tests", _add_cohort_options, release),
+    Command("assign", "place recordings against saved profiles, without storing them", _add_assign_options, assign),
+]

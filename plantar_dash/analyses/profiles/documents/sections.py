@@ -1,0 +1,193 @@
+"""What is said of an analysis, in a report and on slides. It names nobody, and describes no fewer than five."""
+
+from collections import Counter
+from dataclasses import replace
+
+from plantar_dash.analyses.profiles.documents import sentences, tables
+from plantar_dash.analyses.profiles.figures.profiles import region_boxes, silhouette_by_k
+from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.model.participant import NO_GROUP
+from plantar_dash.model.wording import count, group_words, region_key
+from plantar_dash.numerics.clustering.medoids import default_starts
+from plantar_dash.numerics.clustering.stability import NULL_COHORTS, RESAMPLES
+from plantar_dash.present import theme
+from plantar_dash.present.composition import groups_by_profile
+from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
+from plantar_dash.present.document import Fact, Picture, Section
+from plantar_dash.present.foot import foot_map
+from plantar_dash.study.results import Stored
+
+_DISTANCE_WORDS = {
+    "rpp": "the Euclidean distance between their mean relative values per region",
+    "pairs": "the angles between their regression lines for all pairs of regions, weighted by correlation",
+    "centers": "the weighted differences between the centres of their levels per region",
+}
+
+
+def _preprocessing(result: Profiles) -> str:
+    settings, walking = result.request.preprocessing, result.set.activity == "walking"
+    walking = walking and settings.quantity == "pressure"
+    published, steps = settings.preset == "published", []
+    if settings.fence_iqr and walking and not published:
+        steps.append("Isolated single-sample spikes were replaced.")
+    elif settings.fence_iqr:
+        scope = "over all sensors and samples" if published else "per sensor within each episode"
+        steps.append(
+            f"Values outside a Tukey fence of {settings.fence_iqr:g} IQR, set {scope}, "
+            "were replaced by the sensor's median."
+        )
+    if settings.span and (published or not walking):
+        scope = "over the whole recording" if published else "within each episode"
+        steps.append(
+            f"Traces were smoothed by LOWESS with a window of {100 * settings.span:g}% of the recording, {scope}."
+        )
+    used = "all samples" if settings.samples == "all" else "foot contacts" if walking else "standing episodes"
+    steps = steps or ["Values were neither cleaned nor smoothed."]
+    return " ".join(
+        [
+            *steps,
+            f"They were scaled to relative plantar {settings.quantity} between each foot's minimum and maximum, "
+            f"and {used} were analysed.",
+        ]
+    )
+
+
+def methods_paragraph(stored: Stored, result: Profiles) -> str:
+    method, tried = result.request.method, [score.k for score in result.scores]
+    parameter = "minPts" if method.algorithm == "dbscan" else "k"
+    algorithm = {
+        "kmedoids": f"k-medoids (the lowest cost of PAM and {default_starts(len(result.feet))} starts of FasterPAM)",
+        "dbscan": "DBSCAN, with eps at the elbow of the neighbour distances",
+    }.get(method.algorithm, f"agglomerative clustering with {method.algorithm} linkage")
+    choice = (
+        "was set beforehand"
+        if method.k
+        else f"was chosen among {min(tried)} to {max(tried)} by mean silhouette, preferring runs in which "
+        "two or more clusters of at least five people held 80% of the feet"
+    )
+    trust = (
+        f" Stability was the mean Jaccard overlap in {RESAMPLES} bootstrap resamples of people, "
+        f"and the silhouette was compared with those of {NULL_COHORTS} null cohorts."
+        if result.trust and result.trust.stability
+        else ""
+    )
+    if result.trust and result.trust.neighbours:
+        trust += " Each profile was also required to be apart from its nearest neighbour, judged on those two alone."
+    return (
+        f"We analysed {count(len(result.feet), 'recording')} of single feet from {count(len(result.people), 'person')} "
+        f"({sentences.cohort_words(result.request.selection)}; {result.set}). "
+        f"{_preprocessing(result)} Feet were compared by "
+        f"{_DISTANCE_WORDS[method.distance]} and clustered by {algorithm}; "
+        f"{parameter} = {result.chosen.k} {choice}.{trust} "
+        f"The analysis ran in Plantar Dash {stored.program_version} with seed {method.seed}."
+    )
+
+
+def cohort_section(result: Profiles) -> Section:
+    people, feet = list(result.people.values()), Counter(result.person(foot).group or NO_GROUP for foot in result.feet)
+    groups = {name: [p for p in people if (p.group or NO_GROUP) == name] for name in tables.groups_of(result)}
+    facts = [
+        Fact(f"{len(own):,}", "with no group" if name == NO_GROUP else group_words(name))
+        for name, own in list(groups.items())[:4]
+    ]
+    rows: list[list[tables.Cell]] = [[name, feet[name], *tables.description(own)] for name, own in groups.items()]
+    lead = f"{count(len(result.feet), 'foot')} of {count(len(people), 'person')}: {result.set}."
+    table = tables.Table(["Group", "Feet", "People", "Sex", *tables.MEASURES], rows)
+    notes = [WITHHELD] if any("–" in row for row in rows) else []
+    return Section("The cohort", [lead], facts, table=table, notes=notes)
+
+
+def method_section(result: Profiles) -> Section:
+    method = result.request.method
+    steps = [
+        Fact("1. Scale", f"Each foot's {result.layout.quantity}s, from its own lowest (0%) to its own highest (100%)"),
+        Fact("2. Compare", sentences.DISTANCES[method.distance]),
+        Fact("3. Group", f"{sentences.ALGORITHMS[method.algorithm]}, into {count(result.chosen.clusters, 'cluster')}"),
+    ]
+    x_title = "minPts" if method.algorithm == "dbscan" else "Number of clusters (k)"
+    curve = silhouette_by_k([("", theme.ACCENT, result.scores, result.chosen)], x_title)
+    return Section(f"How the {result.noun}s were found", [sentences.verdict(result)], steps, [[Picture(curve)]])
+
+
+def _about(result: Profiles, cluster: Cluster) -> str:
+    return f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
+
+
+def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> Section:
+    feet = [
+        Picture(
+            foot_map(result.layout, c.mean_rpp, height=height),
+            f"{c.number} {c.name}",
+            _about(result, c),
+            theme.profile_colour(c.number),
+        )
+        for c in result.shown
+        if c.people >= LEAST_PEOPLE
+    ]
+    warning = sentences.VERDICTS["no reliable profiles"] * sentences.is_unreliable(result)
+    lead = " ".join(
+        filter(
+            None, [warning, sentences.verdict(result), sentences.unusual_words(result), sentences.patients_only(result)]
+        )
+    )
+    return Section(
+        sentences.headline(result),
+        [lead],
+        pictures=[feet[i : i + per_row] for i in range(0, len(feet), per_row)],
+        scale=result.layout.quantity if feet else None,
+        notes=[WITHHELD] if len(feet) < len(result.shown) else [],
+    )
+
+
+def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> Section:
+    owners, weights = tables.owners(result, cluster), tables.weights_kg(result, cluster)
+    by_group = Counter(person.group for person in owners if person.group)
+    words = _about(result, cluster) + (
+        f". Feet by group: {', '.join(f'{g} {n}' for g, n in by_group.most_common())}." if by_group else "."
+    )
+    words += f" Body weight {tables.mean_and_sd(weights)} kg." if weights else ""
+    if sentences.is_unreliable(result):
+        words += " Not a reliable profile."
+    elif result.trust and cluster.number in result.trust.stability:
+        words += f" Stability {result.trust.stability[cluster.number]:.2f}."
+    if sentences.is_patients_only(result, cluster):
+        words += f" Found only in {sentences.patients_words(result)}."
+    title = f"{cluster.title}: {cluster.name}"
+    if cluster.people < LEAST_PEOPLE:
+        return Section(title, [words], notes=[WITHHELD])
+    boxes = Picture(region_boxes(result.layout, cluster.members_box, height=380 if with_foot else 190))
+    row = [Picture(foot_map(result.layout, cluster.mean_rpp, height=380)), boxes] if with_foot else [boxes]
+    notes = ["Boxes hold the middle half of the samples.", *region_key(result.layout.region_names)]
+    return Section(
+        title,
+        [words],
+        pictures=[row],
+        scale=result.layout.quantity if with_foot else None,
+        notes=notes * (with_foot or cluster is result.shown[0]),
+    )
+
+
+def groups_section(result: Profiles) -> Section | None:
+    if len(names := tables.groups_of(result)) < 2:
+        return None
+    counts = {name: [len(tables.owners(result, cluster, name)) for cluster in result.shown] for name in names}
+    figure = groups_by_profile([f"{c.number} {c.name}" for c in result.shown], counts)
+    if not result.profiles:
+        otherwise = "These clusters hold too few people to compare the groups."
+    elif result.groups.patients:
+        otherwise = f"No profile was found in {sentences.patients_words(result)} alone."
+    else:
+        otherwise = "The bars count each group's feet in each profile."
+    return Section("The groups", [sentences.patients_only(result) or otherwise], pictures=[[Picture(figure)]])
+
+
+def slides(result: Profiles) -> list[Section]:
+    """The story for a meeting. It holds no participant's identifier."""
+    profiles = [profile_section(result, cluster, with_foot=True) for cluster in result.shown]
+    overview = overview_section(result, 340 if len(result.shown) <= 6 else 220, per_row=10)
+    story = filter(None, [cohort_section(result), method_section(result), overview, *profiles, groups_section(result)])
+    return [
+        replace(one, pictures=[[replace(p, figure=theme.enlarged(p.figure)) for p in row] for row in one.pictures])
+        for one in story
+    ]

@@ -1,0 +1,189 @@
+"""Findings and settings in plain words, the same on a page and on the command line."""
+
+import statistics
+
+from plantar_dash.analyses.profiles.documents import tables
+from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
+from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.analyses.profiles.method.trust import Trust
+from plantar_dash.model.participant import PATIENT
+from plantar_dash.model.wording import count, group_words, listing, sentence_case
+from plantar_dash.numerics.clustering.search import MIN_PROFILE_COVER, MIN_PROFILE_PEOPLE, SILHOUETTE_BANDS
+from plantar_dash.numerics.clustering.stability import NULL_COHORTS
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline.cohort import Selection
+
+DISTANCES = {
+    "rpp": "Level per region (rpp)",
+    "pairs": "How regions move together (pairs)",
+    "centers": "Rounded level per region (centers)",
+}
+ALGORITHMS = {
+    "kmedoids": "k-medoids",
+    "dbscan": "DBSCAN",
+    "single": "Single linkage",
+    "complete": "Complete linkage",
+    "average": "Average linkage",
+}
+VERDICTS = {
+    "reliable": "These profiles pass all three checks.",
+    "tentative": "These profiles are more than chance, but not firm.",
+    "no reliable profiles": "These groups should not be read as real profiles.",
+}
+
+
+def is_unreliable(result: Profiles) -> bool:
+    return result.trust is not None and result.trust.verdict == "no reliable profiles"
+
+
+def headline(result: Profiles) -> str:
+    profiles = sum(cluster.is_profile for cluster in result.clusters)
+    feet = count(len(result.feet), "synthetic foot" if result.set.synthetic else "foot")
+    noun = "foot profile" if result.layout.quantity == "pressure" else "temperature profile"
+    found = count(profiles, noun) if profiles else f"No {noun}"
+    if is_unreliable(result):
+        found = "No reliable profiles"
+    elif result.trust:
+        found = count(profiles, f"{result.trust.verdict} {noun}")
+    return f"{found} in {feet} of {count(len(result.people), 'person')}"
+
+
+def _shortfall(result: Profiles) -> str:
+    """Which of the two conditions for a run it misses."""
+    if len(result.profiles) < 2:
+        return f"it lacks two profiles of at least {MIN_PROFILE_PEOPLE} people each"
+    held = len(result.feet) - len(result.unusual)
+    return f"its profiles hold only {held} of the {len(result.feet)} feet, where {MIN_PROFILE_COVER:.0%} are needed"
+
+
+def structure(result: Profiles) -> str:
+    """How strong the structure is, in one sentence."""
+    silhouette = result.chosen.silhouette
+    if silhouette is None:
+        return "All feet fell into one cluster, so this method finds no structure."
+    figure = f"(silhouette {silhouette:.2f})"
+    if not result.chosen.qualifies:
+        return f"Do not rely on this grouping {figure}: {_shortfall(result)}."
+    band = next((name for least, name in SILHOUETTE_BANDS.items() if silhouette > least), None)
+    return {
+        "strong": f"The structure is strong {figure}: feet are much closer to their own profile than to any other.",
+        "reasonable": f"The structure is reasonable {figure}: most feet clearly belong to one profile.",
+        "weak": f"The structure is weak {figure}: the profiles overlap and may be artificial.",
+        None: f"The structure is very weak {figure}: these feet vary gradually and form no distinct groups.",
+    }[band]
+
+
+def is_patients_only(result: Profiles, cluster: Cluster) -> bool:
+    """True only in a mixed cohort, and only where every member's group is known."""
+    groups = result.groups
+    if groups.patients is None or len(groups.names) < 2 or not cluster.is_profile:
+        return False
+    return all(person.group == groups.patients for person in tables.owners(result, cluster))
+
+
+def patients_words(result: Profiles) -> str:
+    return group_words(result.groups.patients or PATIENT)
+
+
+def unusual_words(result: Profiles) -> str | None:
+    if not result.unusual:
+        return None
+    verb = "belongs" if len(result.unusual) == 1 else "belong"
+    return f"{count(len(result.unusual), 'unusual foot')} {verb} to no {result.noun}."
+
+
+def patients_only(result: Profiles) -> str | None:
+    found = [f"{c.title} ({c.name.lower()})" for c in result.clusters if is_patients_only(result, c)]
+    if not found:
+        return None
+    top = heaviest(result)
+    weight = "; its people are also the heaviest" if len(found) == 1 and top and is_patients_only(result, top) else ""
+    return f"{listing(found)} {'was' if len(found) == 1 else 'were'} found only in {patients_words(result)}{weight}."
+
+
+def heaviest(result: Profiles) -> Cluster | None:
+    """The profile with the highest mean body weight, where at least two have one."""
+    weights = {cluster: known for cluster in result.shown if (known := tables.weights_kg(result, cluster))}
+    return max(weights, key=lambda cluster: statistics.fmean(weights[cluster])) if len(weights) > 1 else None
+
+
+def _judged_by(result: Profiles) -> str:
+    """A run has one silhouette, that of all its feet. A verdict that rests on another says so, without the figure."""
+    differences = []
+    if result.request.method.distance != "rpp":
+        differences.append("by rpp")
+    if result.unusual:
+        differences.append(f"without the {count(len(result.unusual), 'unusual foot')}")
+    if differences:
+        return f"({', '.join(differences)})"
+    return f"(silhouette {result.chosen.silhouette:.2f})"
+
+
+def not_apart(trust: Trust) -> str:
+    """A clause that names the neighbours which may be one pattern cut in two."""
+    first, *others = (f"profiles {pair.first} and {pair.second}" for pair in trust.not_apart)
+    if not others:
+        return f"{first} are not apart and may be one pattern cut in two"
+    return f"{first} are not apart, nor are {' or '.join(others)}"
+
+
+def verdict(result: Profiles) -> str:
+    """The reason for the verdict or, before there is one, the strength of the structure."""
+    trust = result.trust
+    if trust is None or not trust.qualifies:
+        return structure(result)
+    figure = _judged_by(result)
+    if not trust.beats_chance:
+        equals = f"{NULL_COHORTS - trust.nulls_beaten} of {NULL_COHORTS}"
+        strength = "The structure is weak" if not trust.is_separated else "The split looks clear"
+        return f"{strength} {figure}, and {equals} simulated cohorts with no groups at all split as well or better."
+    if trust.verdict == "reliable":
+        strength = "strong" if (trust.silhouette or 0) > max(SILHOUETTE_BANDS) else "reasonable"
+        return f"The structure is {strength} {figure} and beats chance, and every profile is found again in resamples."
+    doubts = []
+    if not trust.is_separated:
+        doubts.append(f"the structure is weak {figure}")
+    if trust.not_apart:
+        doubts.append(not_apart(trust))
+    if trust.unstable:
+        doubts.append(f"resamples often lose {listing(f'profile {number}' for number in trust.unstable)}")
+    return f"The grouping beats chance, but {', and '.join(doubts)}."
+
+
+def cohort_words(selection: Selection) -> str:
+    who = listing(map(group_words, selection.groups)) if selection.groups else "everyone"
+    return (
+        who if selection.balanced_seed is None else f"a balanced sample of {who if selection.groups else 'the groups'}"
+    )
+
+
+def preprocessing_words(settings: Preprocessing) -> str:
+    preset = Preprocessing.of(settings.preset)
+    changes = {
+        "fence_iqr": f"fence {settings.fence_iqr:g} IQR",
+        "span": f"span {100 * settings.span:g}%",
+        "samples": f"{settings.samples} samples",
+    }
+    changed = [words for name, words in changes.items() if getattr(settings, name) != getattr(preset, name)]
+    return (
+        "temperature · " * (settings.quantity != "pressure")
+        + f"{settings.preset} preset"
+        + (f" with {listing(changed)}" if changed else "")
+    )
+
+
+def settings_words(request: ProfileRequest, *, method: bool = True) -> str:
+    used = request.method
+    parameter = "minPts" if used.algorithm == "dbscan" else "k"
+    how = [
+        f"{used.distance} distance",
+        ALGORITHMS[used.algorithm],
+        f"{parameter} = {used.k}" if used.k else f"automatic {parameter}",
+    ]
+    parts = [
+        cohort_words(request.selection),
+        preprocessing_words(request.preprocessing),
+        *how * method,
+        f"seed {used.seed}",
+    ]
+    return sentence_case(" · ".join(parts))

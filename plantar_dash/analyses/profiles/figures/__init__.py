@@ -1,0 +1,1 @@
+"""This analysis's figures."""

@@ -1,0 +1,93 @@
+"""All that clustering and its figures need from a foot, so that signals are read once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.analyses.profiles.method.settings import RELEASE_THRESHOLDS
+from plantar_dash.model.arrays import Floats, medians, quantiles
+from plantar_dash.numerics.preprocess import Prepared
+
+QUANTILE_SHARES = np.linspace(0, 1, 41)
+_CONSTANT_SD = 1e-9
+_CURVE_POINTS, _WALKING_CURVE_S = 240, 5.0
+
+
+@dataclass(frozen=True, eq=False)
+class FootFeatures:
+    """Per region, except `slopes` and `correlations` (per pair s < t).
+
+    `released` counts samples, as standing episodes by release thresholds, out of each one's `episode_samples`.
+    `curve` is RPP for drawing, in 255ths: regions by even times across `curve_s`.
+    """
+
+    mean_rpp: Floats
+    rpp_quantiles: Floats
+    slopes: Floats
+    correlations: Floats
+    replaced_share: Floats
+    load_lost_share: Floats
+    released: Floats
+    episode_samples: Floats
+    curve: bytes = b""
+    curve_s: tuple[float, float] = (0.0, 0.0)
+
+    def episode_release(self, below: float) -> Floats:
+        return self.released[:, RELEASE_THRESHOLDS.index(below)] / self.episode_samples
+
+    def release_share(self, below: float) -> float | None:
+        """None for walking."""
+        if not len(self.episode_samples):
+            return None
+        return float(np.average(self.episode_release(below), weights=self.episode_samples))
+
+
+def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
+    """For each pair of regions s < t, the slope of t on s and their correlation; 0 where either is constant."""
+    centred = rpp - rpp.mean(axis=1, keepdims=True)
+    covariance = centred @ centred.T / rpp.shape[1]
+    sd = np.sqrt(np.diag(covariance))
+    s, t = np.triu_indices(len(rpp), 1)
+    varies = (sd[s] > _CONSTANT_SD) & (sd[t] > _CONSTANT_SD)
+    sd = np.maximum(sd, _CONSTANT_SD)
+    joint = np.where(varies, covariance[s, t], 0.0)
+    return joint / sd[s] ** 2, joint / (sd[s] * sd[t])
+
+
+def _release(foot: Prepared) -> tuple[Any, Any]:
+    if foot.activity != "standing" or foot.quantity != "pressure" or not foot.loaded.any():
+        return np.empty(0), np.empty(0)
+    total, episodes = foot.raw.sum(axis=0), foot.episodes
+    below = total < medians(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
+    return np.array([below[:, start:end].sum(axis=1) for start, end in episodes]), episodes[:, 1] - episodes[:, 0]
+
+
+def _curve(foot: Prepared) -> tuple[bytes, tuple[float, float]]:
+    """All of a standing recording; of a walk, a few seconds from the middle, since more would be a blur."""
+    start_s, end_s = float(foot.time_s[0]), float(foot.time_s[-1])
+    if foot.activity == "walking" and (spare_s := end_s - start_s - _WALKING_CURVE_S) > 0:
+        start_s, end_s = start_s + spare_s / 2, end_s - spare_s / 2
+    shown = np.searchsorted(foot.time_s, np.linspace(start_s, end_s, _CURVE_POINTS)).clip(max=len(foot.time_s) - 1)
+    return (255 * foot.rpp[:, shown]).round().astype(np.uint8).tobytes(), (start_s, end_s)
+
+
+def foot_features(foot: Prepared) -> FootFeatures:
+    rpp = np.compress(foot.used, foot.rpp, axis=1)
+    load = np.abs(foot.raw).sum(axis=1)
+    lost = np.maximum(lowered := foot.raw - foot.cleaned, 0, out=lowered).sum(axis=1)
+    return FootFeatures(
+        rpp.mean(axis=1),
+        quantiles(rpp, QUANTILE_SHARES).round(4),
+        *pair_lines(rpp),
+        np.array([np.count_nonzero(row) for row in foot.replaced]) / len(foot.time_s),
+        np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
+        *_release(foot),
+        *_curve(foot),
+    )
+
+
+def box(members: list[FootFeatures]) -> Floats:
+    """Regions by the 5th, 25th, 50th, 75th and 95th percentile of RPP. Each foot counts the same."""
+    shares = [0.05, 0.25, 0.5, 0.75, 0.95]
+    return quantiles(np.hstack([member.rpp_quantiles for member in members]), shares)

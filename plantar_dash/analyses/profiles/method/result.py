@@ -1,0 +1,111 @@
+"""Feet and their clustering, put together as profiles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.analyses.profiles.method.features import FootFeatures, box
+from plantar_dash.analyses.profiles.method.naming import profile_names
+from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry
+from plantar_dash.numerics.clustering.medoids import medoid, silhouettes
+from plantar_dash.numerics.clustering.search import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Foot:
+    """`cluster` counts from 1, and is None for DBSCAN's noise."""
+
+    entry: Entry
+    cluster: int | None
+    mean_rpp: Floats
+    release_share: float | None
+    silhouette: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """`members` and `medoid` index the feet. Boxes are regions by the 5th, 25th, 50th, 75th and 95th percentile."""
+
+    number: int
+    name: str
+    is_profile: bool
+    members: list[int]
+    people: int
+    medoid: int
+    cost: float
+    mean_rpp: Floats
+    medoid_box: Floats
+    members_box: Floats
+
+    @property
+    def title(self) -> str:
+        return f"Profile {self.number}" if self.is_profile else f"Cluster {self.number}"
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """A foot's RPP over time, regions by points."""
+
+    time_s: Floats
+    rpp: Floats
+
+
+@dataclass(frozen=True)
+class Score:
+    """A run without its labels."""
+
+    k: int
+    clusters: int
+    noise: int
+    silhouette: float | None
+    qualifies: bool
+
+    @staticmethod
+    def of(run: Run) -> "Score":
+        return Score(run.k, run.clusters, run.noise, run.silhouette, run.qualifies)
+
+
+def describe_feet(
+    entries: Sequence[Entry], features: Sequence[FootFeatures], distances: Floats, run: Run, release_below: float
+) -> list[Foot]:
+    widths = [None] * len(entries) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
+    return [
+        Foot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share(release_below), width)
+        for entry, foot, label, width in zip(entries, features, run.labels, widths, strict=True)
+    ]
+
+
+def describe_clusters(
+    features: Sequence[FootFeatures], people: Ints, distances: Floats, run: Run, layout: Layout
+) -> list[Cluster]:
+    groups = [np.flatnonzero(np.array(run.labels) == label).tolist() for label in range(run.clusters)]
+    patterns = [np.mean([features[i].mean_rpp for i in members], axis=0) for members in groups]
+    # Names need only tell apart what is shown: the profiles, or every cluster where there is none.
+    shown = run.profiles or list(range(run.clusters))
+    names = dict(zip(shown, profile_names([patterns[label] for label in shown], layout), strict=True))
+    clusters = []
+    for label, (members, pattern) in enumerate(zip(groups, patterns, strict=True)):
+        typical, cost = medoid(distances, np.array(members))
+        clusters.append(
+            Cluster(
+                label + 1,
+                names.get(label) or profile_names([pattern], layout)[0],
+                label in run.profiles,
+                members,
+                len(set(people[members])),
+                typical,
+                cost,
+                pattern,
+                box([features[typical]]),
+                box([features[i] for i in members]),
+            )
+        )
+    return clusters
+
+
+def time_curves(foot: FootFeatures) -> Curves:
+    rpp = np.frombuffer(foot.curve, np.uint8).reshape(len(foot.mean_rpp), -1) / 255
+    return Curves(np.linspace(*foot.curve_s, rpp.shape[1]).round(3), rpp.round(3))

@@ -1,0 +1,45 @@
+"""Clustering: choose a cohort and a method, run it, and see how k was chosen."""
+
+from typing import Any
+
+from dash import html
+
+from plantar_dash.analyses.profiles.documents import sentences
+from plantar_dash.analyses.profiles.figures.profiles import silhouette_by_k
+from plantar_dash.analyses.profiles.pages import cards
+from plantar_dash.analyses.profiles.pages import form as analysis_form
+from plantar_dash.analyses.profiles.pages.frames import CLUSTERING, OpenedProfiles
+from plantar_dash.present import theme
+from plantar_dash.study.store import Study
+from plantar_dash.ui import ui
+from plantar_dash.ui.navigation import Query
+
+PATH = "/clustering"
+
+
+def _content(opened: OpenedProfiles) -> list[Any]:
+    result = opened.result
+    x_title = analysis_form.k_name(result.request.method.algorithm)
+    curve = silhouette_by_k([("", theme.ACCENT, result.scores, result.chosen)], x_title)
+    return [
+        ui.card(
+            [
+                sentences.headline(result),
+                " ",
+                cards.verdict_badge(result),
+            ],
+            html.P(sentences.verdict(result)),
+            cards.small_profiles(result),
+            html.Div(
+                [ui.caption(sentences.settings_words(result.request)), ui.load_legend(result.layout.quantity)],
+                className="footer",
+            ),
+            beside=ui.go(f"See the {result.noun}s", ui.address("/profiles", analysis=opened.stored.id)),
+        ),
+        cards.left_out(opened.study, result),
+        cards.silhouette_card(ui.graph(curve, f"Silhouette against {x_title}")),
+    ]
+
+
+def layout(study: Study, query: Query) -> list[Any]:
+    return CLUSTERING.page(study, query, PATH, _content)

@@ -1,0 +1,137 @@
+"""Profiles: each profile's foot, boxplots, time curves and people."""
+
+from typing import Any
+
+from dash import ALL, Dash, Input, Output, State, dcc, html
+
+from plantar_dash.analyses.profiles.documents import sentences, tables
+from plantar_dash.analyses.profiles.figures.profiles import medoid_curves, region_boxes
+from plantar_dash.analyses.profiles.finding import Profiles, load_profiles
+from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.analyses.profiles.pages import cards
+from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS, OpenedProfiles
+from plantar_dash.model.wording import region_key
+from plantar_dash.pipeline.references import rests_on_withdrawn
+from plantar_dash.present import theme
+from plantar_dash.present.disclosure import WITHHELD
+from plantar_dash.study.results import Stored
+from plantar_dash.study.store import Study
+from plantar_dash.ui import addresses, results, roles, ui
+from plantar_dash.ui.grid import grid
+from plantar_dash.ui.navigation import Query
+
+PATH = "/profiles"
+_BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
+
+
+def _boxes(result: Profiles, cluster: Cluster, whose: str) -> theme.Figure:
+    return region_boxes(result.layout, cluster.members_box if whose == "members" else cluster.medoid_box)
+
+
+def _details(result: Profiles, whose: str) -> html.Section:
+    rows = []
+    for cluster in result.shown:
+        typical = ui.caption("Most typical foot: ", cards.foot_link(result, result.feet[cluster.medoid]))
+        figures = [
+            ui.graph(_boxes(result, cluster, whose), f"{cluster.title}: boxplots", {"boxes": cluster.number}),
+            ui.graph(medoid_curves(result.layout, result.curves[cluster.number]), f"{cluster.title}: time curves"),
+        ]
+        head = html.Div([html.H3(cards.profile_name(cluster)), typical], className="footer")
+        rows.append(html.Div([head, html.Div(figures, className="columns")], className="profile-row"))
+    period = "a few steps" if result.set.activity == "walking" else "the whole recording"
+    return ui.card(
+        f"{result.layout.quantity.capitalize()} per region and over time",
+        ui.caption(
+            "Boxes hold the middle half of the samples and whiskers reach the 5th and 95th percentile; each panel is "
+            f"shaded by its median. The curves follow the most typical foot through {period}. ",
+            *region_key(result.layout.region_names),
+        ),
+        *rows,
+        beside=[html.Span("Boxplots of", className="caption"), ui.switch("whose-boxes", _BOXES, whose)],
+    )
+
+
+def _summary(opened: OpenedProfiles) -> html.Section:
+    result = opened.result
+    table, clusters = tables.summary_table(result), {cluster.number: cluster for cluster in result.shown}
+    rows = [
+        [
+            cards.profile_name(clusters[int(str(row[0]))]) if i == 0 or row[0] != table.rows[i - 1][0] else "",
+            *row[2:],
+        ]
+        for i, row in enumerate(table.rows)
+    ]
+    return ui.card(
+        f"Who is in each {result.noun}",
+        ui.table([table.columns[0], *table.columns[2:]], rows, text_columns=2),
+        ui.caption("Mean ± standard deviation over people. Someone whose feet differ is counted in both. ", WITHHELD),
+        beside=results.download(opened, "Download CSV", "summary.csv"),
+    )
+
+
+def _members(opened: OpenedProfiles) -> html.Section:
+    result = opened.result
+    links = [results.recording_address(foot.entry, result.request.preprocessing) for foot in result.feet]
+    columns: dict[str, dict[str, Any]] = {
+        result.noun.capitalize(): {"sort": "asc", "minWidth": 118},
+        "Name": {"minWidth": 220},
+        "Group": {"minWidth": 110},
+        "File": {"minWidth": 220},
+    }
+    return ui.card(
+        "Members",
+        grid(tables.members_table(result), "members", links, columns, saveable=False),
+        ui.caption("Each participant links to that foot's recording."),
+        beside=results.download(opened, "Download CSV", "members.csv"),
+    )
+
+
+def _present(study: Study, stored: Stored) -> dcc.Link | html.Button:
+    words: list[Any] = [ui.icon("easel"), " Present"]
+    look = "btn btn-primary btn-sm"
+    if rests_on_withdrawn(study, stored.id):
+        return html.Button(words, disabled=True, className=look)
+    return dcc.Link(words, href=ui.address("/present", analysis=stored.id), id="start-slides", className=look)
+
+
+def layout(study: Study, query: Query) -> list[Any]:
+    def content(opened: OpenedProfiles) -> list[Any]:
+        stored = opened.stored
+        result = opened.result
+        change = dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id))
+        provenance = ui.caption(
+            f"{stored.title} · {sentences.settings_words(result.request)} · {ui.moment(stored.run_at)} · ", change
+        )
+        why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
+        only_patients = sentences.patients_only(result)
+        return [
+            ui.takeaway([_present(study, stored), *results.downloads(opened)]),
+            ui.finding(
+                [f"{sentences.headline(result)}. ", cards.verdict_badge(result)],
+                [sentences.verdict(result), " ", why],
+                only_patients and html.B(only_patients),
+            ),
+            cards.profile_cards(result),
+            html.Div([provenance, ui.load_legend(result.layout.quantity)], className="footer mb-3"),
+            cards.left_out(study, result),
+            cards.unusual_feet(result),
+            _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,
+            _summary(opened),
+            _members(opened),
+        ]
+
+    return RESULT_VIEWS.page(study, query, PATH, content)
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output({"boxes": ALL}, "figure"),
+        Input("whose-boxes", "value"),
+        State("analysis", "data"),
+        prevent_initial_call=True,
+    )
+    @roles.viewer
+    def switch_boxes(whose: str, result_id: int) -> list[theme.Figure]:
+        result = load_profiles(study, result_id)
+        addresses.show(PATH, analysis=result_id, boxes=whose)
+        return [_boxes(result, cluster, whose) for cluster in result.shown]

@@ -1,0 +1,167 @@
+"""Sensor reduction of a study's dense recordings, or of one file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from plantar_dash.analyses.sensors.method.moments import LEAST_SAMPLES
+from plantar_dash.analyses.sensors.method.placement import place
+from plantar_dash.analyses.sensors.method.reduction import USUAL_SIZE, Reduction, reduce, require_dense
+from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry, Label, Recording, Signal
+from plantar_dash.numerics.episodes import detect_activity
+from plantar_dash.numerics.footprints import separate_feet
+from plantar_dash.pipeline.cohort import Cohort, reason_left_out
+from plantar_dash.pipeline.progress import Progress, silent
+from plantar_dash.pipeline.running import Selected
+from plantar_dash.readers import read_file
+from plantar_dash.readers.batch import list_items
+from plantar_dash.study import participants, recordings
+from plantar_dash.study.store import Study
+
+KIND = "sensors"
+METHOD_VERSION = 1
+NEEDED = (
+    f"Choosing sensors needs a recording with more than {USUAL_SIZE} sensors and at least {LEAST_SAMPLES} samples, "
+    "such as a walk with a pedar, F-Scan, XSENSOR or Moticon insole."
+)
+
+
+@dataclass(frozen=True)
+class SensorRequest:
+    """`pool` is a key of `pools`, by default the first. Without `recordings`, all of that pool are taken."""
+
+    pool: str | None = None
+    recordings: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Insole:
+    """The reduction of one recording or of several. `label` is of the first, which the pictures in time show."""
+
+    device: str
+    unit: str | None
+    label: Label
+    recordings: int
+    people: int
+    in_shoe: bool
+    reduction: Reduction
+
+
+@dataclass(frozen=True, eq=False)
+class Sensors:
+    """A study's result has one insole, and a file's has one for each foot."""
+
+    request: SensorRequest
+    synthetic: bool
+    insoles: list[Insole]
+    left_out: tuple[str, ...] = ()
+
+
+def _pool_key(entry: Entry, layout: Layout) -> str:
+    """Placed sensors are numbered alike on both feet. A matrix is mirrored, and a plate is met anew by each step."""
+    own: object = None
+    if layout.matrix:
+        own = entry.label.side if layout.in_shoe and entry.label.side else entry.id
+    return fingerprint(entry.layout_key, entry.set, entry.unit, own)[:12]
+
+
+def pools(study: Study) -> dict[str, Cohort]:
+    """The usable dense recordings, grouped where their channels correspond. Walks in shoes come first."""
+    everything, layout = recordings.entries(study), cache(partial(recordings.layout, study))
+    as_stored = participants.recorded_as_stored(study, everything)
+    people = participants.shown(study, as_stored)
+    grouped = defaultdict(list)
+    for entry in everything:
+        enough = layout(entry.layout_key).channels > USUAL_SIZE and entry.samples >= LEAST_SAMPLES
+        if enough and not reason_left_out(entry) and not people[entry.label.key].withdrawn:
+            grouped[_pool_key(entry, layout(entry.layout_key))].append(entry)
+    found = {
+        key: Cohort(own[0].set, layout(own[0].layout_key), own, people, as_stored=as_stored).only(own)
+        for key, own in grouped.items()
+    }
+
+    def rank(key: str) -> tuple[bool, bool, int, int]:
+        pool = found[key]
+        return pool.layout.in_shoe, pool.set.activity == "walking", len(pool.entries), pool.layout.channels
+
+    return {key: found[key] for key in sorted(found, key=rank, reverse=True)}
+
+
+def _select(offered: dict[str, Cohort], request: SensorRequest) -> tuple[str, Cohort]:
+    if not offered:
+        raise Refused(f"{NEEDED} The study has none; upload one first.")
+    wanted = set(request.recordings)
+    for key, pool in offered.items():
+        entries = [entry for entry in pool.entries if not wanted or entry.id in wanted]
+        if request.pool in (None, key) and len(entries) >= max(len(wanted), 1):
+            return key, pool.only(entries)
+    raise Refused("These recordings do not share one layout, or are no longer in use. Choose them again.")
+
+
+def select_pool(study: Study, request: SensorRequest) -> Selected[SensorRequest]:
+    key, cohort = _select(pools(study), request)
+    return Selected(SensorRequest(key, tuple(sorted(request.recordings))), cohort)
+
+
+def _readable(study: Study, selected: Selected[SensorRequest]) -> Cohort:
+    lost = recordings.find_lost(study, selected.cohort.entries)
+    readable = [entry for entry in selected.cohort.entries if entry.id not in lost]
+    if lost and (selected.request.recordings or not readable):
+        raise Refused(next(iter(lost.values())))
+    return selected.cohort.only(readable)
+
+
+def reduce_sensors(study: Study, selected: Selected[SensorRequest], progress: Progress) -> Sensors:
+    cohort = _readable(study, selected)
+    entries = cohort.entries
+
+    def signals() -> Iterator[Signal]:
+        for done, entry in enumerate(entries):
+            progress(0.7 * done / len(entries), f"Reading recording {done + 1} of {len(entries)}")
+            yield recordings.signal(study, entry.id)
+        progress(0.7, "Searching for the best sensors")
+
+    first = entries[0]
+    placement = place(recordings.signal(study, first.id), cohort.layout, first.label.side, first.marks.mask.turn_deg)
+    faulty = {sensor for entry in entries for sensor in entry.marks.faulty}
+    reduction = reduce(signals(), placement, faulty, walking=cohort.set.activity == "walking")
+    insole = Insole(
+        cohort.set.device, first.unit, first.label, len(entries), len(cohort.people), cohort.layout.in_shoe, reduction
+    )
+    progress(1, "Saving")
+    return Sensors(selected.request, cohort.set.synthetic, [insole])
+
+
+def _reduce_foot(foot: Recording) -> Insole:
+    require_dense(foot.layout.channels)
+    placement = place(foot.signal, foot.layout, foot.label.side)
+    reduction = reduce([foot.signal], placement, walking=detect_activity(foot.signal) == "walking")
+    return Insole(foot.layout.device, foot.unit, foot.label, 1, 1, foot.layout.in_shoe, reduction)
+
+
+def reduce_file(path: Path, answers: Mapping[str, str], progress: Progress = silent) -> Sensors:
+    """Each foot in a file or an archive, without a study. A foot that cannot be used does not stop the others."""
+    insoles, reasons, synthetic = [], {}, False
+    with ExitStack() as open_archives:
+        items = list(list_items([(path.as_posix(), path)], open_archives))
+        for done, item in enumerate(items):
+            found = read_file(item.path, item.load(), answers)[1].recordings if item.load else ()
+            for recording in (one for one in found if one.kind == "pressure"):
+                synthetic |= recording.synthetic
+                for foot, cut_off in separate_feet(recording):
+                    progress(done / len(items), "Searching for the best sensors")
+                    try:
+                        if cut_off:
+                            raise Refused(cut_off)
+                        insoles.append(_reduce_foot(foot))
+                    except Refused as refusal:
+                        reasons[str(foot.label)] = str(refusal)
+    if not insoles:
+        raise Refused(next(iter(reasons.values()), f"No pressure recording was found here. {NEEDED}"))
+    return Sensors(SensorRequest(), synthetic, insoles, tuple(f"{foot}: {why}" for foot, why in reasons.items()))

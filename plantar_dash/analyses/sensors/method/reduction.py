@@ -1,0 +1,142 @@
+"""The whole analysis of one layout, kept so that any threshold or number of sensors is read off it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.analyses.sensors.method.moments import Moments, Packed, PackedMoments, halves
+from plantar_dash.analyses.sensors.method.placement import Placement
+from plantar_dash.analyses.sensors.method.selection import HeldOut, best_sets
+from plantar_dash.analyses.sensors.method.tree import Tree, spanning_tree
+from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import STANDARD
+from plantar_dash.model.recording import Signal
+
+USUAL_SIZE = STANDARD.channels
+MOST_CHOSEN = 32
+_MOST_CHANNELS = 4000
+_EXCERPT_SAMPLES, _EXCERPT_WALK_S = 240, 6.0
+_PICTURE_CELLS = 160
+
+
+@dataclass(frozen=True)
+class SensorSet:
+    sensors: list[int]
+    r2: float
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """Sensors are counted among `channels`, those that are sound and vary.
+
+    `best` and `from_tree` have a set of each size from 1, chosen on the first halves alone. `tree` is of all the time.
+    The excerpt is from the first recording's second half. The correlations are in hundredths, averaged over blocks of
+    neighbours where there are many sensors.
+    """
+
+    placement: Placement
+    channels: list[int]
+    unsound: int
+    tree: Tree
+    correlation_picture: list[list[int]]
+    best: list[SensorSet]
+    from_tree: list[SensorSet]
+    standard: SensorSet
+    first: PackedMoments
+    second: PackedMoments
+    excerpt_s: Floats
+    excerpt: Packed
+
+    def held_out(self) -> HeldOut:
+        return HeldOut(self.first.unpacked(), self.second.unpacked())
+
+    def excerpt_values(self) -> Floats:
+        return self.excerpt.values().reshape(len(self.excerpt_s), -1)
+
+    def numbers(self, sensors: Iterable[int]) -> list[int]:
+        """As users count them: from 1, in the file's order."""
+        return [self.channels[sensor] + 1 for sensor in sensors]
+
+
+def require_dense(channels: int) -> None:
+    if channels <= USUAL_SIZE:
+        raise Refused(
+            f"Choosing sensors needs more than {USUAL_SIZE} to choose from, and this recording has {channels}. "
+            "Use a dense insole, such as pedar, F-Scan, XSENSOR or Moticon."
+        )
+    if channels > _MOST_CHANNELS:
+        raise Refused(
+            f"This has {channels:,} sensors, and at most {_MOST_CHANNELS:,} can be compared. Export one foot."
+        )
+
+
+def _excerpt(signal: Signal, *, walking: bool) -> Signal:
+    """Of a walk, a few steps around its highest load; of a stand, everything."""
+    time_s, rows = signal.time_s, np.arange(len(signal.time_s))
+    if walking:
+        start_s = min(time_s[signal.values.sum(axis=1).argmax()] - _EXCERPT_WALK_S / 2, time_s[-1] - _EXCERPT_WALK_S)
+        rows = rows[time_s >= start_s]
+        rows = rows[time_s[rows] <= time_s[rows[0]] + _EXCERPT_WALK_S]
+    rows = rows[:: -(-len(rows) // _EXCERPT_SAMPLES)]
+    return Signal(time_s[rows], signal.values[rows])
+
+
+def _picture(correlation: Floats) -> list[list[int]]:
+    starts = np.arange(0, len(correlation), -(-len(correlation) // _PICTURE_CELLS))
+    sizes = np.diff(starts, append=len(correlation))
+    sums = np.add.reduceat(np.add.reduceat(correlation, starts, axis=0), starts, axis=1)
+    return (100 * sums / np.outer(sizes, sizes)).round().astype(int).tolist()
+
+
+def _varying(moments: Moments) -> Ints:
+    return np.flatnonzero(moments.scatter.diagonal() > 0)
+
+
+def reduce(signals: Iterable[Signal], placement: Placement, faulty: Iterable[int] = (), *, walking: bool) -> Reduction:
+    """`signals` share one layout. Each gives its own two halves, and only one is held in memory at a time."""
+    require_dense(len(placement.positions))
+    pooled, unsound = None, set(faulty)
+    for signal in signals:
+        early, late, lost = halves(signal)
+        unsound.update(np.flatnonzero(lost).tolist())
+        own = Moments.of(early.values), Moments.of(late.values)
+        if pooled is None:
+            pooled, excerpt = own, _excerpt(late, walking=walking)
+        else:
+            pooled = pooled[0] + own[0], pooled[1] + own[1]
+    if pooled is None:
+        raise ValueError("There is no signal")
+    channels = np.setdiff1d(_varying(pooled[0] + pooled[1]), list(unsound))
+    first, second = (half.only(channels) for half in pooled)
+    early_sensors = _varying(first)
+    if len(early_sensors) < USUAL_SIZE or not len(_varying(second)):
+        raise Refused(
+            f"Choosing sensors needs at least {USUAL_SIZE} sound sensors that vary in the first half, and load that "
+            f"varies in the second. Here {len(early_sensors)} vary in the first half and {len(_varying(second))} in "
+            "the second. Use a recording with movement throughout."
+        )
+    held_out, whole = HeldOut(first, second), first + second
+    most = min(MOST_CHOSEN, len(early_sensors), first.samples // 2)
+    correlation, early_correlation = whole.scaled()[0], first.scaled()[0]
+    among_early = early_correlation[np.ix_(early_sensors, early_sensors)]
+    early_tree = spanning_tree(among_early, first.scatter.diagonal()[early_sensors], among_early)
+
+    def judged(sensors: list[int]) -> SensorSet:
+        return SensorSet(sensors, held_out.r2(sensors))
+
+    return Reduction(
+        placement,
+        channels.tolist(),
+        len(unsound),
+        spanning_tree(correlation, whole.scatter.diagonal(), early_correlation),
+        _picture(correlation),
+        [judged(sensors) for sensors in best_sets(first.scatter, most)],
+        [judged(early_sensors[sensors].tolist()) for sensors in early_tree.representative_sets(most)],
+        judged(early_sensors[placement.standard_eight(channels[early_sensors])].tolist()),
+        PackedMoments.of(first),
+        PackedMoments.of(second),
+        excerpt.time_s,
+        Packed.of(excerpt.values[:, channels]),
+    )

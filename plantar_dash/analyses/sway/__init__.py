@@ -1,0 +1,1 @@
+"""Postural sway."""

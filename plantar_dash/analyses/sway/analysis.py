@@ -1,0 +1,49 @@
+"""Postural sway: measures of quiet standing, and its patterns by dynamic time warping."""
+
+from plantar_dash.analyses.sway import finding
+from plantar_dash.analyses.sway.documents import patterns, trials
+from plantar_dash.analyses.sway.finding import Sway, SwayRequest
+from plantar_dash.contract import Analysis, Opened, PersonSection
+from plantar_dash.model.progress import Progress
+from plantar_dash.model.wording import count
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.pipeline.running import Selected
+from plantar_dash.present.document import Document
+from plantar_dash.present.table import Table
+from plantar_dash.study.store import Study
+
+
+class SwayAnalysis(Analysis[SwayRequest, Sway]):
+    name = finding.KIND
+    title = "Sway"
+    icon = "arrows-move"
+    purpose = "measure quiet-standing trials, and cluster their sway by dynamic time warping"
+    method_version = finding.METHOD_VERSION
+    request_type = SwayRequest
+    result_type = Sway
+
+    def select(self, study: Study, request: SwayRequest) -> Selected[SwayRequest]:
+        return finding.select_trials(study, request)
+
+    def compute(self, study: Study, selected: Selected[SwayRequest], progress: Progress) -> Sway:
+        return finding.cluster_sway(study, selected, progress)
+
+    def summary(self, result: Sway) -> str:
+        return f"{count(len(result.runs), 'clustering')} of {count(len(result.trials), 'trial')}"
+
+    def is_synthetic(self, opened: Opened[SwayRequest, Sway]) -> bool:
+        return opened.result.set.synthetic
+
+    def document(self, opened: Opened[SwayRequest, Sway]) -> Document:
+        return patterns.document(opened.result, opened.view)
+
+    def tables(self, opened: Opened[SwayRequest, Sway]) -> dict[str, Table]:
+        return patterns.sheets(opened.result, opened.view)
+
+    def person_section(self, study: Study, member: Member) -> PersonSection | None:
+        section = trials.section(study, member)
+        return PersonSection(section, "/sway/trials") if section else None
+
+
+SWAY = SwayAnalysis()
+ANALYSES = [SWAY]

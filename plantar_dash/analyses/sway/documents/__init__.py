@@ -1,0 +1,1 @@
+"""What is said of this analysis: sentences, tables and sections."""

@@ -1,0 +1,1 @@
+"""This analysis in the dashboard. `parts` lists the pages."""

@@ -1,0 +1,1 @@
+"""Plantar temperature."""

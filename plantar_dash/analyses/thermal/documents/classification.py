@@ -1,0 +1,129 @@
+"""What is said of the thermogram classifiers, always beside the baselines."""
+
+from typing import Any
+
+from plantar_dash.analyses.thermal.figures.curves import roc_curves
+from plantar_dash.analyses.thermal.finding import Model
+from plantar_dash.analyses.thermal.method.classification import Classification
+from plantar_dash.analyses.thermal.method.scores import Estimate, Performance
+from plantar_dash.model.wording import group_words, listing, sentence_case
+from plantar_dash.present.confusion import confusion_matrix
+from plantar_dash.present.document import Fact, Picture, Section
+from plantar_dash.present.table import Cell, Table
+
+FOR_RESEARCH = "Resemblance to this study's groups is for research. It is neither a diagnosis nor a risk of an ulcer."
+_METHODS = {"svm": "SVM", "knn": "k-NN"}
+_MEASURES = ("AUC", "Accuracy", "Sensitivity", "Specificity", "Precision", "F1")
+
+
+def _against(model: Model) -> str:
+    return listing(map(group_words, model.against))
+
+
+def _interval(estimate: Estimate) -> str:
+    return f"{estimate.low:.2f} to {estimate.high:.2f}"
+
+
+def headline(model: Model) -> str:
+    auc = model.found.best.auc
+    tells = "tells" if auc.low > 0.5 else "is not shown to tell"
+    return (
+        f"Temperature {tells} {group_words(model.positive)} from {_against(model)}: "
+        f"AUC {auc.value:.2f} (95% interval {_interval(auc)})."
+    )
+
+
+def age_words(found: Classification) -> str:
+    if found.age is None or found.over_age is None:
+        return "Too few ages are known to rule out that age alone does as well. Add them in a participant sheet."
+    known = f", in the {found.age.people} people whose age is known" * (found.age.people < found.best.people)
+    auc = f"(AUC {found.age.auc.value:.2f}{known})"
+    if found.over_age.low > 0:
+        return f"Temperature does better than age alone {auc}."
+    if found.age.auc.low <= 0.5:
+        return f"Temperature is not shown to do better than age alone {auc}, which may itself be chance."
+    return f"Age alone does as well {auc}, so the model may be recognising age rather than disease."
+
+
+def _main(found: Classification) -> list[tuple[str, Performance]]:
+    return [("Best temperature model", found.best), ("Plain statistics", found.plain)]
+
+
+def _paper(found: Classification) -> list[tuple[str, Performance]]:
+    return [(f"{trial.features}, {_METHODS[trial.method]}", trial.performance) for trial in found.paper]
+
+
+def _all(found: Classification) -> list[tuple[str, Performance]]:
+    age = [("Age alone", found.age)] if found.age else []
+    return [*_main(found), *age, ("Majority", found.majority), *_paper(found)]
+
+
+def _estimates(found: Performance) -> dict[str, Estimate | None]:
+    return {name.lower(): getattr(found, name.lower()) for name in _MEASURES}
+
+
+def _cell(one: Estimate | None) -> Cell:
+    return f"{one.value:.2f} ({one.low:.2f}–{one.high:.2f})" if one else None
+
+
+def scores_table(found: Classification) -> Table:
+    rows: list[list[Cell]] = [[name, one.people, *map(_cell, _estimates(one).values())] for name, one in _all(found)]
+    return Table(["Model", "People", *_MEASURES], rows)
+
+
+def best_section(model: Model) -> Section:
+    found = model.found
+    best, names = found.best, [sentence_case(model.positive), sentence_case(", ".join(model.against))]
+    return Section(
+        "People the model had not seen",
+        facts=[
+            Fact(f"{best.sensitivity.value:.0%}", f"of {group_words(model.positive)} recognised (sensitivity)"),
+            Fact(f"{best.specificity.value:.0%}", f"of {_against(model)} recognised (specificity)"),
+            Fact(f"{best.accuracy.value:.0%}", "of everyone (accuracy)"),
+            Fact(f"{found.majority.accuracy.value:.0%}", "by always naming the larger group (majority)"),
+            *([Fact(f"{found.age.accuracy.value:.0%}", "by age alone")] if found.age else []),
+        ],
+        pictures=[
+            [
+                Picture(
+                    roc_curves(_main(found), found.age), "ROC curves", "With each AUC, and the best model's 95% band"
+                ),
+                Picture(confusion_matrix(best.confusion, names, "People's group", "By the model"), "The best model"),
+            ]
+        ],
+        notes=["The AUC is how often the model puts two people, one of each group, in the right order; 0.5 is chance."],
+    )
+
+
+def all_section(model: Model) -> Section:
+    found, notes = model.found, ["Five folds of whole people, tuned within each; one score per person; 95% intervals."]
+    by_method = [
+        Picture(roc_curves(own, found.age), f"The paper's sets with {method}", "With the 95% band of RBT")
+        for method in _METHODS.values()
+        if (own := [one for one in _paper(found) if one[0].endswith(method)])
+    ]
+    notes.append(
+        "R and B are the red and blue planes of the false-colour picture, and T is the median and IQR."
+        if found.paper
+        else "The paper's sets RBT, RB, RT and BT need false-colour pictures, which too few of these feet have."
+    )
+    pictures = [by_method] if by_method else []
+    return Section("Every model beside the baselines", pictures=pictures, table=scores_table(found), notes=notes)
+
+
+def _as_data(found: Performance) -> dict[str, Any]:
+    estimates = _estimates(found)
+    values = {name: one and one.value for name, one in estimates.items()}
+    intervals = {name: one and [one.low, one.high] for name, one in estimates.items()}
+    return {"people": found.people, **values, "intervals": intervals}
+
+
+def model_as_data(model: Model) -> dict[str, Any]:
+    """Scripts depend on these names."""
+    found = model.found
+    return _as_data(found.best) | {
+        **{"positive": model.positive, "against": model.against, "majority_accuracy": found.majority.accuracy.value},
+        "age_only_auc": found.age and found.age.auc.value,
+        "better_than_age": found.over_age and found.over_age.low > 0,
+        "compared": [{"name": name, **_as_data(one)} for name, one in _all(found)[1:]],
+    }

@@ -1,0 +1,124 @@
+"""The paper's feature sets, a plain baseline and the best model, beside what needs no thermogram at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.analyses.thermal.method.classifiers import Method, Sample, Svm, final_svm, nested_scores
+from plantar_dash.analyses.thermal.method.features import FootFeatures
+from plantar_dash.analyses.thermal.method.scores import Estimate, Performance, auc_gain, performance
+from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.progress import Progress
+
+LEAST_PEOPLE = 3  # Per group, so that every inner fold still trains on both.
+WHOLE_FEET_ONLY = "The model knows whole feet only, and part of this foot is missing."
+# The rows of `FootFeatures.colour` that each takes, and whether it adds the median and IQR.
+PAPER_SETS = {"RBT": ([0, 1], True), "RB": ([0, 1], False), "RT": ([0], True), "BT": ([1], True)}
+_FAR_LEVEL_SD = 4
+_LEAST_FAR_LEVEL_C = 6
+_PAPER_METHODS: tuple[Method, ...] = ("svm", "knn")
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    features: str
+    method: Method
+    performance: Performance
+
+
+@dataclass(frozen=True, eq=False)
+class Classification:
+    """`over_age` is the best model's AUC less that of age, among the people whose age is known."""
+
+    best: Performance
+    plain: Performance
+    paper: list[Trial]
+    majority: Performance
+    age: Performance | None
+    over_age: Estimate | None
+    svm: Svm
+    log_odds_per_score: float
+
+    def require_familiar(self, foot: FootFeatures) -> None:
+        """A model says nothing about a foot far outside those that it was trained on."""
+        features = best_features(foot)
+        median_c, usual_c, sd_c = features[0], self.svm.mean[0], self.svm.scale[0]
+        if abs(median_c - usual_c) > max(_FAR_LEVEL_SD * sd_c, _LEAST_FAR_LEVEL_C):
+            raise Refused(
+                f"At {median_c:.1f} °C, the {foot.side} foot is far outside what the model has seen "
+                f"({usual_c:.1f} ± {sd_c:.1f} °C)."
+            )
+        if self.svm.is_far_from(features):
+            raise Refused(f"The {foot.side} foot's pattern of temperatures is far outside what the model has seen.")
+
+    def resemblance(self, feet: Sequence[FootFeatures]) -> float:
+        """Of one person's feet to the positive group, from 0 to 1, were the groups equally large."""
+        whole = [foot for foot in feet if not foot.missing_share]
+        if not whole:
+            raise Refused(WHOLE_FEET_ONLY)
+        for foot in whole:
+            self.require_familiar(foot)
+        score = self.svm.scores(np.array([best_features(foot) for foot in whole])).mean()
+        return float(1 / (1 + np.exp(-self.log_odds_per_score * score)))
+
+
+def plain_features(foot: FootFeatures) -> Floats:
+    return np.concatenate([foot.median_c, foot.iqr_c, foot.mean_c, foot.sd_c, foot.median_c[1:] - foot.median_c[0]])
+
+
+def best_features(foot: FootFeatures) -> Floats:
+    return np.concatenate([plain_features(foot), foot.skewness, foot.texture, foot.map_c - foot.mean_c[0]])
+
+
+def paper_features(foot: FootFeatures, name: str) -> Floats:
+    planes, with_temperature = PAPER_SETS[name]
+    colour = np.full((2, 6), np.nan) if foot.colour is None else foot.colour
+    return np.concatenate([colour[planes].ravel(), [foot.median_c[0], foot.iqr_c[0]] * with_temperature])
+
+
+def enough(positive: Mask) -> bool:
+    return bool(min(positive.sum(), (~positive).sum()) >= LEAST_PEOPLE)
+
+
+def classify(
+    feet: Sequence[FootFeatures],
+    people: Ints,
+    positive: Mask,
+    ages: Floats,
+    seed: int,
+    progress: Progress,
+) -> Classification:
+    """`people` gives each foot's place in `positive` and `ages`. An age that is not known is NaN."""
+    from sklearn.linear_model import LogisticRegression
+
+    def sample_of(rows: list[Floats]) -> Sample:
+        return Sample(np.array(rows), people, positive[people].astype(int))
+
+    def tried(sample: Sample, method: Method) -> Performance:
+        return performance(sample.per_person(sample.labels) > 0.5, nested_scores(sample, method, seed), seed)
+
+    progress(0, "Cross-validating the temperature models")
+    best = sample_of([best_features(foot) for foot in feet])
+    scores, paper = nested_scores(best, "svm", seed), []
+    pictured = np.flatnonzero([foot.colour is not None for foot in feet])
+    for number, name in enumerate(PAPER_SETS if enough(positive[np.unique(people[pictured])]) else (), 1):
+        progress(number / (len(PAPER_SETS) + 1), f"Cross-validating the feature set {name}")
+        sample = sample_of([paper_features(foot, name) for foot in feet]).of(pictured)
+        paper += [Trial(name, method, tried(sample, method)) for method in _PAPER_METHODS]
+    age, over_age, aged = None, None, np.isfinite(ages)
+    if enough(group := positive[aged]):
+        by_age = nested_scores(Sample(ages[aged, None], np.arange(len(group)), group.astype(int)), "untuned svm", seed)
+        age, over_age = performance(group, by_age, seed), auc_gain(group, scores[aged], by_age, seed)
+    calibration = LogisticRegression(class_weight="balanced", fit_intercept=False).fit(scores[:, None], positive)
+    return Classification(
+        performance(positive, scores, seed),
+        tried(sample_of([plain_features(foot) for foot in feet]), "untuned svm"),
+        paper,
+        performance(positive, np.full(len(positive), positive.mean() - 0.5), seed),
+        age,
+        over_age,
+        final_svm(best, seed),
+        max(0.0, float(calibration.coef_[0, 0])),
+    )

@@ -1,0 +1,30 @@
+"""How well thermograms tell the study's groups apart, beside the majority and age."""
+
+from typing import Any
+
+from plantar_dash.analyses.thermal.documents import classification as about
+from plantar_dash.analyses.thermal.finding import Thermal, ThermalRequest
+from plantar_dash.analyses.thermal.pages.frame import FRAME
+from plantar_dash.contract import Opened
+from plantar_dash.study.store import Study
+from plantar_dash.ui import companion, sections, ui
+from plantar_dash.ui.navigation import Query
+
+PATH = "/temperature/classification"
+
+
+def layout(study: Study, query: Query) -> list[Any]:
+    def content(opened: Opened[ThermalRequest, Thermal]) -> list[Any]:
+        result = opened.result
+        if isinstance(model := result.model, str):
+            return [ui.finding("This analysis has no classifier.", model)]
+        return [
+            ui.finding(about.headline(model), about.age_words(model.found)),
+            sections.card(about.best_section(model)),
+            sections.card(about.all_section(model)),
+            companion.saving(
+                opened.stored, "A saved model stays as it is, and scores later thermograms under A person."
+            ),
+        ]
+
+    return FRAME.page(study, query, PATH, content)

@@ -1,0 +1,80 @@
+"""The temperature channels of insoles: warming per region, left against right, and the way to cluster by them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import html
+
+from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.analyses.profiles.pages.frames import CLUSTERING
+from plantar_dash.analyses.thermal.analysis import WARMING
+from plantar_dash.analyses.thermal.documents import insoles as about
+from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingRequest, sets_with_temperatures
+from plantar_dash.contract import Opened
+from plantar_dash.model.arrays import to_json
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.roster import roster
+from plantar_dash.study.store import Study
+from plantar_dash.ui import companion, controls, results, sections, ui
+from plantar_dash.ui.frame import Frame
+from plantar_dash.ui.navigation import Query
+
+PATH = "/temperature/insoles"
+
+
+def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> Any:
+    if not (members := [member for member in roster(study) if member.key in result.people]):
+        return None
+    member, chooser = companion.chosen_person(members, query)
+    visits = {str(v[0].entry.id): v for v in about.visits(f for f in result.feet if f.entry.label.key == member.key)}
+    chosen = query["visit"] if query.get("visit") in visits else list(visits)[-1]
+    names = {key: visit[0].entry.label.occasion for key, visit in visits.items()}
+    session = ui.view_choice("visit", "Session", names, chosen) if len(visits) > 1 else None
+    return sections.card(about.visit_section(result.set.regions, visits[chosen]), [chooser, session])
+
+
+class WarmingFrame(Frame[WarmingRequest, InsoleTemperatures]):
+    analysis = WARMING
+    action = "Measure the warming"
+    control_ids = ("warming-set",)
+
+    def fields(self, study: Study, request: WarmingRequest) -> list[Any]:
+        sets = {to_json(kind): str(kind) for kind, _ in sets_with_temperatures(study)}
+        chosen = to_json(request.selection.set)
+        return [ui.field("Recordings", ui.choice("warming-set", sets, chosen if chosen in sets else next(iter(sets))))]
+
+    def request_from(self, values: Sequence[Any]) -> WarmingRequest:
+        return WarmingRequest(Selection(controls.set_from(values[0])))
+
+    def invitation(self) -> html.Div:
+        words = "This shows how each region warms while people stand, and how left and right differ."
+        return ui.empty("thermometer", "Ready to measure", words)
+
+    def nothing_to_analyse(self, study: Study) -> html.Div | None:
+        if sets_with_temperatures(study):
+            return None
+        words = "Standing recordings with columns such as “D1 temperature [°C]” are analysed here."
+        return ui.empty("thermometer", "No temperature channels yet", words, ui.go("Upload recordings", "/upload"))
+
+    def settings_words(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> str:
+        return about.settings_words(opened.result)
+
+
+FRAME = WarmingFrame()
+
+
+def _content(opened: Opened[WarmingRequest, InsoleTemperatures]) -> list[Any]:
+    result = opened.result
+    by_temperature = ProfileRequest(Selection(result.set), Preprocessing(quantity="temperature"))
+    find_profiles = CLUSTERING.button("Find temperature profiles", by_temperature, "/profiles")
+    return [
+        ui.finding(about.headline(result)),
+        sections.card(about.cohort_section(result), find_profiles),
+        _one_session(opened.study, opened.view, result),
+        results.left_out_notice(result.left_out),
+    ]
+
+
+def layout(study: Study, query: Query) -> list[Any]:
+    return FRAME.page(study, query, PATH, _content)

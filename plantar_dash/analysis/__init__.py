@@ -1,1 +1,0 @@
-"""Arrays and frozen settings in, typed results out. No files, no Dash."""

@@ -1,0 +1,71 @@
+"""What commands share: their reply, their progress, the files they read and the file they write."""
+
+import json
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from plantar_dash.contract import AnyAnalysis, Opened
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import listing
+from plantar_dash.pipeline.exporting import people_of_analysis
+from plantar_dash.pipeline.progress import Progress
+from plantar_dash.study import audit
+from plantar_dash.study.store import private_file
+
+
+@dataclass(frozen=True)
+class Reply:
+    data: dict[str, Any]
+    text: str
+    refused: bool = False
+
+    def show(self, *, as_json: bool) -> None:
+        if as_json:
+            print(json.dumps(self.data, allow_nan=False))
+        elif self.text:
+            # A file's name must not be able to send the terminal a control sequence.
+            print("".join(c if c.isprintable() or c == "\n" else "?" for c in self.text))
+
+
+def show_progress() -> Progress:
+    """A line on standard error, once a second at most."""
+    shown_s = 0.0
+
+    def show(share: float, message: str) -> None:
+        nonlocal shown_s
+        if time.monotonic() - shown_s >= 1:
+            shown_s = time.monotonic()
+            print(f"{share:4.0%} {message}", file=sys.stderr, flush=True)
+
+    return show
+
+
+def files_in(paths: Sequence[Path]) -> list[tuple[str, Path]]:
+    from plantar_dash.readers.batch import files_under
+
+    if not (files := files_under(paths)):
+        raise Refused(f"There are no files in {listing(paths)}. Check the path.")
+    return files
+
+
+def write_private(path: Path, data: bytes) -> None:
+    with private_file(path) as stream:
+        stream.write(data)
+
+
+def is_workbook(out: Path) -> bool:
+    return out.suffix.casefold() == ".xlsx"
+
+
+def write_result(analysis: AnyAnalysis, opened: Opened[Any, Any], out: Path | None) -> None:
+    """For --out: a workbook if the name ends in .xlsx, or else a report."""
+    if out is None:
+        return
+    result_id = opened.stored.id
+    people = people_of_analysis(opened.study, result_id)
+    write_private(out, analysis.export(opened, as_workbook=is_workbook(out)))
+    audit.record(opened.study, "export", f"Wrote analysis {result_id} to a file", people)

@@ -1,0 +1,85 @@
+"""What an analysis is. Each folder in `analyses` has one or more, and docs/architecture.md says how to add one."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeAlias
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.pipeline.running import Computation, Request, Result
+from plantar_dash.present import html
+from plantar_dash.present.document import Document, Section
+from plantar_dash.present.table import Table
+from plantar_dash.present.workbook import workbook
+from plantar_dash.study import results
+from plantar_dash.study.results import Stored
+from plantar_dash.study.store import Study
+
+# Choices that change only how a result is shown, as they stand in a page's address.
+View: TypeAlias = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Opened(Generic[Request, Result]):
+    """A stored result. Pages, reports, workbooks and commands are all rendered from one of these."""
+
+    study: Study
+    stored: Stored
+    request: Request
+    result: Result
+    view: View = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PersonSection:
+    """What an analysis adds to a participant's page. `path` leads to the view that has more."""
+
+    section: Section
+    path: str
+
+
+class Analysis(Computation[Request, Result]):
+    """`title` and `icon` (a Bootstrap icon's name) are for the sidebar, and `purpose` for the command's help."""
+
+    title: str
+    icon: str
+    purpose: str
+
+    @abstractmethod
+    def document(self, opened: Opened[Request, Result]) -> Document:
+        """The report. It may be shown in a room, so it names nobody."""
+
+    def tables(self, opened: Opened[Request, Result]) -> dict[str, Table]:
+        """The workbook's sheets."""
+        return {section.title: section.table for section in self.document(opened).sections if section.table}
+
+    def table(self, opened: Opened[Request, Result], name: str) -> Table:
+        """One table as a download of its own, by its sheet's name in lower case."""
+        for title, table in self.tables(opened).items():
+            if title.casefold() == name:
+                return table
+        raise Refused("This analysis has no such table.")
+
+    def is_synthetic(self, opened: Opened[Request, Result]) -> bool:
+        return self.document(opened).synthetic
+
+    def person_section(self, study: Study, member: Member) -> PersonSection | None:
+        return None
+
+    def open(self, study: Study, result_id: int, view: View | None = None) -> Opened[Request, Result]:
+        stored = results.get(study, self.name, result_id)
+        if stored is None:
+            raise Refused("This analysis has been deleted. Open another, or run it again.")
+        request = running.request_of(self, stored)
+        result = running.load(study, self, result_id)
+        return Opened(study, stored, request, result, view or {})
+
+    def export(self, opened: Opened[Request, Result], *, as_workbook: bool) -> bytes:
+        if as_workbook:
+            return workbook(self.tables(opened))
+        return html.render(self.document(opened)).encode()
+
+
+AnyAnalysis: TypeAlias = Analysis[Any, Any]

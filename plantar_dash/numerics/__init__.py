@@ -1,0 +1,1 @@
+"""What several analyses, and the intake, compute from arrays."""

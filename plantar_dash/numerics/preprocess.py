@@ -1,0 +1,180 @@
+"""One foot's samples, cleaned, smoothed and scaled to relative plantar pressure (RPP)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints, Mask, medians, quantiles
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Layout, Quantity
+from plantar_dash.model.recording import Activity, Marks, Phase, Signal
+from plantar_dash.model.wording import listing
+from plantar_dash.numerics import episodes
+from plantar_dash.numerics.presets import Preprocessing
+
+MIN_SAMPLES = 3
+_NO_MARKS = Marks()
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Every stage, as regions by samples. `loaded` marks standing or foot contact; `used`, what is analysed."""
+
+    activity: Activity
+    time_s: Floats
+    raw: Floats
+    cleaned: Floats
+    smoothed: Floats
+    rpp: Floats
+    loaded: Mask
+    used: Mask
+    quantity: Quantity = "pressure"
+
+    @property
+    def replaced(self) -> Mask:
+        return self.cleaned != self.raw
+
+    @property
+    def episodes(self) -> Ints:
+        return episodes.true_runs(self.loaded)
+
+    @property
+    def episodes_s(self) -> Floats:
+        """The times of each episode's first and last sample."""
+        return self.time_s[self.episodes - np.array([0, 1])]
+
+
+def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
+    """Regions by samples: the mean of each region's sound sensors. An amputated region bears no load."""
+    if len(layout.regions) < 2:
+        raise Refused("Profiles need at least two regions, and this insole has one.")
+    traces = np.zeros((len(layout.regions), len(signal.time_s)))
+    present = np.array([region.name not in marks.amputated for region in layout.regions])
+    for index in np.flatnonzero(present):
+        region = layout.regions[index]
+        if sound := [sensor for sensor in region.sensors if sensor not in marks.faulty]:
+            own = signal.values[:, sound]
+            traces[index] = own.mean(axis=1, dtype=float) if len(sound) > 1 else own[:, 0]
+        elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
+            raise Refused(f"{region.name} has no sound sensor, so its load is not known.")
+    if present.any() and not present.all():
+        traces[~present] = np.fmin.reduce(traces[present], axis=None)  # Uncalibrated sensors rest above zero.
+    return traces
+
+
+def _temperature_traces(signal: Signal, layout: Layout) -> Floats:
+    if signal.temperature_c is None:
+        raise Refused("It has no temperature channels.")
+    if lacking := np.array(layout.region_names)[np.isnan(signal.temperature_c).all(axis=0)].tolist():
+        raise Refused(f"It has no temperature for {listing(lacking)}.")
+    return signal.temperature_c.T.astype(float)
+
+
+def phase_of(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
+    """Limits that staff have set outrank the file's."""
+    if marks.episodes_s is None:
+        return signal.phase
+    inside = np.searchsorted(np.ravel(marks.episodes_s) + [0, 1e-9] * len(marks.episodes_s), signal.time_s, "right") % 2
+    return inside * (Phase.STANDING if activity == "standing" else Phase.WALKING)
+
+
+def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: float) -> Mask:
+    # The margin keeps a value that lies on the fence inside it, whatever unit it was rounded in.
+    reach = fence_iqr * (upper - lower) + 1e-6 * (np.abs(lower) + np.abs(upper))
+    return (values < lower - reach) | (values > upper + reach)
+
+
+def _fence_each_sensor(values: Floats, fence_iqr: float) -> None:
+    lower, median, upper = quantiles(values, [0.25, 0.5, 0.75]).T[:, :, None]
+    np.copyto(values, median, where=_outside_fence(values, lower, upper, fence_iqr))
+
+
+def _fence_pooled(values: Floats, fence_iqr: float) -> None:
+    lower, upper = quantiles(values.ravel(), [0.25, 0.75])
+    np.copyto(values, medians(values)[:, None], where=_outside_fence(values, lower, upper, fence_iqr))
+
+
+def _without_spikes(values: Floats) -> Floats:
+    """Replace single samples that leap further than the sensor ever moves in a step."""
+    steady = episodes.median_of_three(values)
+    fastest_change = quantiles(np.abs(np.diff(steady)), [0.995])
+    leap = np.maximum(3 * fastest_change, 0.1 * np.ptp(steady))
+    return np.where(np.abs(values - steady) > leap, steady, values)
+
+
+def _hold_within_samples(smoothed: Floats, cleaned: Floats, parts: Ints) -> None:
+    """A line fitted across a sudden change of load overshoots at the edge of its stretch."""
+    for start, end in parts:
+        samples = cleaned[:, start:end]
+        fit = smoothed[:, start:end]
+        fit.clip(samples.min(axis=1, keepdims=True), samples.max(axis=1, keepdims=True), out=fit)
+
+
+def _without_stubs(smoothed: Floats, time_s: Floats, standing: Mask) -> Floats:
+    """A stub has too few samples for fence and fit to tame its noise, so it must not set the scale."""
+    stubs = episodes.in_stubs(time_s, standing)
+    return smoothed[:, ~stubs] if stubs.any() else smoothed
+
+
+def loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
+    """Standing, or foot contact. `raw` is regions, or sensors, by samples."""
+    if activity == "standing":
+        if phase is None:
+            return episodes.detect_standing(time_s, raw)
+        # Walking rows count only where the user has overruled the file.
+        return phase == (Phase.STANDING if Phase.STANDING in phase else Phase.WALKING)
+    walking = np.ones(len(time_s), dtype=bool) if phase is None else phase == Phase.WALKING
+    if not walking.any():
+        walking = ~walking  # The user has overruled the file.
+    walking[walking] = episodes.contacts(raw.sum(axis=0, dtype=float)[walking])
+    return walking
+
+
+def preprocess(
+    signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing, marks: Marks = _NO_MARKS
+) -> Prepared:
+    """Apply a preset as docs/methods.md defines it. A sample that any region has lost is left out."""
+    raw = region_traces(signal, layout, marks)
+    heat = _temperature_traces(signal, layout) if settings.quantity == "temperature" else None
+    whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
+    if whole.sum() < MIN_SAMPLES:
+        raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
+    time_s, raw = signal.time_s[whole], raw if whole.all() else raw.compress(whole, axis=1)
+    published = settings.preset == "published"
+    stepping = activity == "walking" and not published
+    # A spike in mid-air must not count as a foot contact.
+    cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
+    phase = phase_of(signal, activity, marks)
+    loaded = loaded_samples(time_s, cleaned, None if phase is None else phase[whole], activity)
+    used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
+    if used.sum() < MIN_SAMPLES:
+        raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
+
+    if heat is not None:  # Pressure has told the episodes, and from here on temperature takes its place.
+        raw = cleaned = heat.compress(whole, axis=1)
+        stepping = False
+    in_one_part = published or (heat is not None and activity == "walking")
+    parts = np.array([[0, len(time_s)]]) if in_one_part else episodes.runs(loaded)
+    if settings.fence_iqr and not stepping:
+        fence = _fence_pooled if published else _fence_each_sensor
+        cleaned = raw.copy()
+        for start, end in parts:
+            fence(cleaned[:, start:end], settings.fence_iqr)
+
+    smoothed = for_scale = cleaned
+    if settings.span and not stepping:
+        from plantar_dash.numerics.lowess import lowess  # numba takes half a second to load
+
+        window = int(settings.span * len(time_s) + 1e-10)
+        smoothed = for_scale = lowess(time_s, cleaned, window, parts=parts)
+        if not in_one_part:
+            _hold_within_samples(smoothed, cleaned, parts)
+            for_scale = _without_stubs(smoothed, time_s, loaded)
+
+    least, most = for_scale.min(), for_scale.max()
+    if most - least <= 1e-9 * abs(most):
+        raise Refused("Nothing but one constant value is left after cleaning.")
+    rpp = smoothed - least
+    rpp /= most - least
+    rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
+    return Prepared(activity, time_s, raw, cleaned, smoothed, rpp, loaded, used, settings.quantity)

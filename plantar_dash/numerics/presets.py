@@ -1,0 +1,35 @@
+"""How a foot's samples are cleaned, smoothed and chosen."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Quantity
+
+Preset = Literal["standard", "published", "raw"]
+Samples = Literal["loaded", "all"]
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    """`fence_iqr` and `span` of 0 switch cleaning and smoothing off. "loaded" is standing, or foot contact."""
+
+    preset: Preset = "standard"
+    fence_iqr: float = 1.5
+    span: float = 0.05
+    samples: Samples = "loaded"
+    quantity: Quantity = "pressure"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.fence_iqr <= 10:
+            raise Refused("The fence must be between 0 (off) and 10 interquartile ranges.")
+        if not 0 <= self.span <= 0.5:
+            raise Refused("The span must be between 0 (off) and 0.5, which is half of the recording.")
+
+    @staticmethod
+    def of(preset: Preset = "standard", **changes: float | str | None) -> "Preprocessing":
+        """A preset with any changes that are not None."""
+        base = Preprocessing("raw", 0.0, 0.0, "all") if preset == "raw" else Preprocessing(preset)
+        stated = {name: value for name, value in changes.items() if value is not None}
+        # 2 and 2.0 must give one cache key.
+        return replace(base, **{n: v if isinstance(v, str) else float(v) for n, v in stated.items()})  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Finding soles in a thermogram, and standing them upright."""

@@ -1,0 +1,1 @@
+"""A trial of quiet standing, on an even clock and on the body's axes."""

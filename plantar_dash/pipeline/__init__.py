@@ -1,0 +1,1 @@
+"""Work on a study: intake, corrections, erasure, choosing a cohort and running an analysis."""

@@ -1,0 +1,148 @@
+"""Which feet an analysis takes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from plantar_dash.model.arrays import Ints, fingerprint
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.groups import Groups, groups_among
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.participant import Participant
+from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.model.wording import listing
+from plantar_dash.study import participants, recordings, volunteers
+from plantar_dash.study.store import Study
+
+MAX_FEET = 10_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """By default the largest set, and everyone in it. `balanced_seed` draws equally many people per group."""
+
+    set: RecordingSet | None = None
+    groups: tuple[str, ...] = ()
+    balanced_seed: int | None = None
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    entry: Entry
+    reason: str
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """`as_stored` has the people with their hidden columns, for the fingerprint alone."""
+
+    set: RecordingSet
+    layout: Layout
+    entries: list[Entry]
+    people: dict[str, Participant]
+    left_out: list[LeftOut] = field(default_factory=list)
+    withdrawn_feet: int = 0
+    as_stored: dict[str, Participant] = field(default_factory=dict, repr=False)
+    chosen_volunteers: str | None = None
+
+    @property
+    def groups(self) -> Groups:
+        return groups_among(self.people.values(), self.chosen_volunteers)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with any recording or participant, and when one joins or leaves."""
+        entries = (*self.entries, *(foot.entry for foot in self.left_out))
+        feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached, *e.loops) for e in entries]
+        people = {key: self.as_stored.get(key, person) for key, person in self.people.items()}
+        lost = [entry.id for entry in entries if entry.lost]
+        return fingerprint(feet, people, *lost)
+
+    @property
+    def sources(self) -> list[str]:
+        entries = [*self.entries, *(foot.entry for foot in self.left_out)]
+        return sorted({name for entry in entries for name in (entry.label.key, f"recording {entry.id}")})
+
+    @property
+    def person_of_foot(self) -> Ints:
+        return np.unique([entry.label.key for entry in self.entries], return_inverse=True)[1]
+
+    def only(self, entries: list[Entry]) -> "Cohort":
+        return replace(self, entries=entries, people={e.label.key: self.people[e.label.key] for e in entries})
+
+
+def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
+    """Each set with its number of feet, largest first."""
+    return sorted(Counter(entry.set for entry in entries).items(), key=lambda item: (-item[1], str(item[0])))
+
+
+def _group_called(name: str, groups: Groups) -> str:
+    if group := groups.called(name):
+        return group
+    remedy = (
+        f"Choose among {listing(groups.names)}." if groups.names else "Add a participant sheet with a group column."
+    )
+    raise Refused(f"No recording belongs to a group “{name}”. {remedy}")
+
+
+def _balanced(people: dict[str, Participant], seed: int) -> set[str]:
+    by_group = defaultdict(list)
+    for key, person in people.items():
+        if person.group:
+            by_group[person.group].append(key)
+    if len(by_group) < 2:
+        raise Refused("A balanced sample needs two groups. Add a participant sheet with a group column.")
+    random, size = np.random.default_rng(seed), min(map(len, by_group.values()))
+    return {keys[i] for _, keys in sorted(by_group.items()) for i in random.permutation(len(keys))[:size]}
+
+
+def reason_left_out(entry: Entry) -> str | None:
+    return f"Excluded: {entry.marks.excluded}" if entry.marks.excluded else entry.quality.unusable
+
+
+def select(study: Study, selection: Selection, kinds: Container[str] = ("pressure",)) -> Cohort:
+    all_kinds = recordings.entries(study, None)
+    if not (everything := [entry for entry in all_kinds if entry.kind in kinds]):
+        raise Refused(f"The study has no {'such ' * bool(all_kinds)}recordings yet. Upload or import some first.")
+    chosen = selection.set or sets_by_size(everything)[0][0]
+    entries = [entry for entry in everything if entry.set == chosen]
+    if not entries:
+        raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
+    as_stored = participants.recorded_as_stored(study, all_kinds)
+    known = participants.shown(study, as_stored)
+    people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
+    withdrawn_feet = sum(entry.label.key not in people for entry in entries)
+    keys = set(people)
+    chosen_volunteers = volunteers.chosen(study)
+    if selection.groups:
+        present = groups_among(people.values(), chosen_volunteers)
+        groups = [_group_called(name, present) for name in selection.groups]
+        keys = {key for key, person in people.items() if person.group in groups}
+    if selection.balanced_seed is not None:
+        keys = _balanced({key: person for key, person in people.items() if key in keys}, selection.balanced_seed)
+    entries = [entry for entry in entries if entry.label.key in keys]
+    left_out = [LeftOut(entry, reason) for entry in entries if (reason := reason_left_out(entry))]
+    # Results keep the regions alone: a matrix's cells are one person's footprint.
+    regions = recordings.layout(study, next(e for e in everything if e.set == chosen).layout_key).regions
+    layout = Layout(chosen.device, tuple(replace(region, sensors=()) for region in regions))
+    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet, as_stored, chosen_volunteers)
+    return cohort.only([entry for entry in entries if not reason_left_out(entry)])
+
+
+def other_sets(study: Study, chosen: RecordingSet) -> list[tuple[RecordingSet, int]]:
+    """What an analysis of one set leaves out."""
+    return [(other, feet) for other, feet in sets_by_size(recordings.entries(study)) if other != chosen]
+
+
+def set_described_by(study: Study, words: str, among: list[tuple[RecordingSet, int]] | None = None) -> RecordingSet:
+    """The set whose description has all these words; "real" is the opposite of "synthetic"."""
+    sets = [found for found, _ in among or sets_by_size(recordings.entries(study))]
+    wanted = words.casefold().replace(",", " ").split()
+    matches = [s for s in sets if all(word in f"{s} {'' if s.synthetic else 'real'}".casefold() for word in wanted)]
+    matches = [found for found in matches if str(found).casefold() == words.casefold()] or matches
+    if len(matches) != 1:
+        raise Refused(f"“{words}” does not pick out one set. The study has: {'; '.join(map(str, sets)) or 'none'}.")
+    return matches[0]

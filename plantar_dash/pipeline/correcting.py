@@ -1,0 +1,203 @@
+"""Corrections to recordings and participants. Each is checked, logged and can be undone."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from plantar_dash.model.arrays import field_values, fingerprint, to_json
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import PLAUSIBLE, Participant
+from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import count, listing
+from plantar_dash.pipeline.describing import assess_quality
+from plantar_dash.study import corrections, erasure, participants, recordings
+from plantar_dash.study.corrections import PARTICIPANT, RECORDING
+from plantar_dash.study.store import Study
+
+_FIELD_WORDS = {
+    "episodes_s": "episode limits",
+    "faulty": "faulty sensors",
+    "amputated": "amputated regions",
+    "mask": "region mask",
+    "loops": "drawn outlines",
+    "assigned": "regions' sensors",
+    "other": "other details",
+    "age_years": "age",
+    "height_cm": "height",
+    "weight_kg": "weight",
+}
+
+
+def require_entry(study: Study, entry_id: int) -> Entry:
+    if entry := recordings.entry(study, entry_id):
+        return entry
+    raise Refused("This recording is no longer in the study. Choose another.")
+
+
+def current_fields(entry: Entry) -> dict[str, Any]:
+    return (
+        {name: getattr(entry.label, name) for name in recordings.LABEL_FIELDS}
+        | field_values(entry.marks)
+        | {"activity": entry.set.activity, "seeds": entry.seeds, "loops": entry.loops}
+    )
+
+
+def version_of(record: Entry | Participant) -> str:
+    """What a form was drawn from."""
+    return fingerprint(current_fields(record) if isinstance(record, Entry) else record)
+
+
+def _require_unchanged(record: Entry | Participant, seen: str | None) -> None:
+    if seen is not None and seen != version_of(record):
+        raise Refused(
+            "Somebody has changed this since you opened it, so nothing was saved. Reload the page to see how."
+        )
+
+
+def _words(before: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
+    def one(name: str, value: Any) -> str:
+        if name == "excluded":
+            return f"excluded ({value})" if value else "included again"
+        if name == "withdrawn":
+            return "stopped using" if value else "used again"
+        title = _FIELD_WORDS.get(name, name.replace("_", " "))
+        if isinstance(value or before[name], str | int | float):
+            shown = (
+                "not recorded" if v in (None, "") else f"{v:g}" if isinstance(v, float) else v
+                for v in (before[name], value)
+            )
+            return "{} from {} to {}".format(title, *shown)
+        return f"{title} changed"
+
+    return listing(one(name, value) for name, value in changes.items())
+
+
+def _differing(before: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in wanted.items()
+        if value != before[name] and to_json(value) != to_json(before[name])
+    }
+
+
+def _settle(study: Study, entry_ids: list[int]) -> None:
+    """Check the corrected recordings against the others and judge their quality anew. Raising rolls all back."""
+    for entry in filter(None, (recordings.entry(study, entry_id) for entry_id in entry_ids)):
+        for other in recordings.of_participant(study, entry.label.participant):
+            if other.id != entry.id and (other.label.slot, other.set) == (entry.label.slot, entry.set):
+                raise Refused(
+                    f"{entry.title} is already taken by {other.file}. Swap left and right together, or give this "
+                    "recording another session or trial."
+                )
+        signal, layout = recordings.signal(study, entry.id), recordings.layout(study, entry.layout_key)
+        recordings.set_quality(study, entry.id, assess_quality(entry, signal, layout))
+
+
+def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:
+    for name in ("participant", "session"):
+        if name in changes and not changes[name]:
+            raise Refused(f"The {name} cannot be empty.")
+    if "participant" in changes and erasure.recognise(study, changes["participant"].casefold()):
+        raise Refused("That participant has been erased, so nothing can be filed under their ID.")
+    limits = [limit for episode in changes.get("episodes_s") or () for limit in episode]
+    if any(a >= b for a, b in pairwise(limits)) or (limits and (limits[0] < 0 or limits[-2] >= entry.duration_s)):
+        raise Refused(
+            "Episodes must lie within the recording, in order, each ending after it starts and before the next."
+        )
+
+
+def _named_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
+    """A file that named nobody is one person's. A foot left under the file's name would escape their withdrawal."""
+    label = entry.label
+    if "participant" not in changes or label.identity != "guessed" or (entry.imported_as or label).key != label.key:
+        return {}
+    file_of = recordings.files_of_recordings(study)
+    # A plate's trials are the steps of one walk, but a workbook's are its sheets, which may be several people's.
+    is_plate = entry.kind == "pressure" and not recordings.layout(study, entry.layout_key).in_shoe
+    return {
+        other.id: {name: changes[name] for name in ("participant", "session", "date", "footwear") if name in changes}
+        for other in recordings.of_participant(study, label.participant)
+        if other.id != entry.id
+        and (file_of[other.id], other.label.session) == (file_of[entry.id], label.session)
+        and (is_plate or other.label.trial == label.trial)
+    }
+
+
+def correct_recording(
+    study: Study, entry_id: int, wanted: Mapping[str, Any], reason: str = "", seen: str | None = None
+) -> bool:
+    """`wanted` has any of `current_fields`, and `seen` is the user's `version_of` it. True if anything changed."""
+    with study.transaction():
+        entry = require_entry(study, entry_id)
+        _require_unchanged(entry, seen)
+        before = current_fields(entry)
+        if not (changes := _differing(before, wanted)):
+            return False
+        _check(study, entry, changes)
+        along = _named_along(study, entry, changes)
+        words = f"{entry.title}: {_words(before, changes)}"
+        words += f", with {count(len(along), 'more recording')} of its file" * bool(along)
+        corrections.apply(
+            study, RECORDING, {entry_id: changes} | along, subject=entry.label.participant, words=words, reason=reason
+        )
+        _settle(study, [entry_id, *along])
+    return True
+
+
+def confirm_side(study: Study, entry_id: int, seen: str | None = None) -> None:
+    """Staff vouch for a side that was detected from the footprint."""
+    with study.transaction():
+        _require_unchanged(entry := require_entry(study, entry_id), seen)
+        changes = {entry_id: {"side": entry.label.side}}
+        words = f"{entry.title}: side confirmed"
+        corrections.apply(study, RECORDING, changes, subject=entry.label.participant, words=words, reason="")
+
+
+def swap_sides(study: Study, entry_id: int, reason: str = "", seen: str | None = None) -> None:
+    """This foot and its partner, in one correction."""
+    with study.transaction():
+        entry = require_entry(study, entry_id)
+        _require_unchanged(entry, seen)
+        if entry.label.side is None:
+            raise Refused("This recording has no side yet. Choose one instead.")
+        own = recordings.of_participant(study, entry.label.participant)
+        pair = [
+            e
+            for e in own
+            if e.label.side
+            and e.kind == entry.kind
+            and (e.label.slot[:-1], e.set.device) == (entry.label.slot[:-1], entry.set.device)
+        ]
+        changes = {e.id: {"side": "left" if e.label.side == "right" else "right"} for e in pair}
+        words = f"{entry.label.participant}, session {entry.label.session}: left and right swapped"
+        corrections.apply(study, RECORDING, changes, subject=entry.label.participant, words=words, reason=reason)
+        _settle(study, list(changes))
+
+
+def require_person(study: Study, key: str) -> Participant:
+    if person := participants.everyone(study).get(key):
+        return person
+    raise Refused("This participant is no longer in the study. Choose another under Participants.")
+
+
+def correct_participant(
+    study: Study, key: str, wanted: Mapping[str, Any], reason: str = "", seen: str | None = None
+) -> bool:
+    """A correction outranks the sheet, also one that is imported later."""
+    with study.transaction():
+        person = require_person(study, key)
+        _require_unchanged(person, seen)
+        if not (changes := _differing(field_values(person), wanted)):
+            return False
+        for name, (least, most, meaning) in PLAUSIBLE.items():
+            if changes.get(name) is not None and not least <= changes[name] <= most:
+                raise Refused(f"{changes[name]:g} is not {meaning}. Correct it or leave it empty.")
+        words = f"{person.id}: {_words(field_values(person), changes)}"
+        corrections.apply(study, PARTICIPANT, {key: changes}, subject=person.id, words=words, reason=reason)
+    return True
+
+
+def undo(study: Study, correction_id: int) -> None:
+    with study.transaction():
+        undone = corrections.undo(study, correction_id)
+        _settle(study, list({int(change.key) for change in undone.changes if change.kind == RECORDING}))

@@ -1,0 +1,83 @@
+"""What the user needs to map a held table or a held file's markers: their names, and a first guess."""
+
+from dataclasses import dataclass
+
+from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.model.layouts import STANDARD, Region
+from plantar_dash.model.mapping import MAPPING_QUESTION
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.sway import MARKERS_QUESTION
+from plantar_dash.model.wording import count
+from plantar_dash.pipeline.importing import waiting_files
+from plantar_dash.readers import open_source, read_file
+from plantar_dash.readers.headers import split_unit
+from plantar_dash.readers.mapped import number_tables, parse_mapping
+from plantar_dash.readers.plain import column_role
+from plantar_dash.readers.sway import sites
+from plantar_dash.study import outcomes, stored_files
+from plantar_dash.study.store import Study
+
+
+@dataclass(frozen=True)
+class HeldTable:
+    """Per column: its name, the unit in its heading, and what its name suggests that it is."""
+
+    files: list[Outcome]
+    names: list[str]
+    units: list[str]
+    guesses: list[str | Region | None]
+    preview: list[list[str]]
+
+
+@dataclass(frozen=True)
+class HeldMarkers:
+    files: list[Outcome]
+    names: tuple[str, ...]
+    guesses: sites.Sites
+
+
+def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], str, bytes]:
+    for group in waiting_files(study):
+        if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(kinds):
+            return group, question.key, stored_files.original(study, str(group[0].sha256))
+    raise Refused("This file is no longer waiting for a mapping. See Upload for what became of it.")
+
+
+def held_table(study: Study, outcome_id: int) -> HeldTable:
+    group, _, data = _held(study, outcome_id, MAPPING_QUESTION)
+    table = number_tables(open_source(group[0].path, data))[0]
+    spellings, units = zip(*map(split_unit, table.names), strict=True)
+    regions = {region.name: region for region in STANDARD.regions}
+    guesses = [regions.get(role or "", role) for role in map(column_role, spellings)]
+    return HeldTable(group, table.names, list(units), guesses, table.preview)
+
+
+def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
+    group, _, data = _held(study, outcome_id, MARKERS_QUESTION)
+    names = read_file(group[0].path, data, outcomes.answers(study), as_filed=True)[1].recordings[0].layout.points
+    return HeldMarkers(group, names, sites.guess(names))
+
+
+def try_mapping(study: Study, outcome_id: int, answer: str) -> None:
+    """Refuse a mapping that fails on the very file it was made for, while the user can still mend it."""
+    group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION)
+    try:
+        read_file(group[0].path, data, outcomes.answers(study) | {key: answer})
+    except NeedsInput:
+        return  # The mapping works, and the import will ask its next question.
+    except Refused as refusal:
+        raise Refused(f"{group[0].file}: {refusal}") from None
+
+
+def saved_answers(study: Study) -> dict[str, str]:
+    """Each standing answer in words, by its question's key."""
+
+    def words(key: str, answer: str) -> str:
+        if key.startswith(MARKERS_QUESTION):
+            return f"markers for {count(answer.count(':'), 'site')} of the body"
+        if not key.startswith(MAPPING_QUESTION):
+            return f"{' '.join(key.split('-')[:2])}: {answer.replace('-', ' ')}"
+        mapping = parse_mapping(answer)
+        return f"mapping “{mapping.device}”, {len(mapping.sensors)} sensors"
+
+    return {key: words(key, answer) for key, answer in outcomes.answers(study).items()}

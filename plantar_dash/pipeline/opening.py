@@ -1,0 +1,46 @@
+"""Opening a study for work."""
+
+import sqlite3
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Signal
+from plantar_dash.study import erasure, stored_files
+from plantar_dash.study.store import Study
+
+
+def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Signal]:
+    """All that a study may have stored from this file."""
+    # These load slowly, and only a damaged study needs them here.
+    from plantar_dash.numerics.footprints import separate_feet
+    from plantar_dash.readers import open_source, read_file
+    from plantar_dash.readers.thermal import uncorrected
+
+    signals = []
+    with suppress(Refused):
+        _, contents = read_file(path, data, answers)
+        signals += [foot.signal for whole in contents.recordings for foot, _ in separate_feet(whole)]
+    with suppress(Refused):
+        signals += uncorrected.signals(open_source(path, data))
+    return signals
+
+
+def open_as_found(folder: Path) -> Study:
+    """For a backup, which must not depend on writing to the study: in whatever format it has."""
+    return Study(folder, as_found=True, read_signals=read_signals)
+
+
+def join_study(folder: Path) -> Study:
+    """For a job's process. Its server has cleared up already."""
+    return Study(folder, read_signals=read_signals)
+
+
+def open_study(folder: Path, *, create: bool = False) -> Study:
+    """Migrated to the current format, and with any erasure or import that a crash interrupted cleared up."""
+    study = Study(folder, create=create, read_signals=read_signals)
+    erasure.purge(study)
+    with suppress(OSError, sqlite3.OperationalError):  # A full or read-only study can still be read.
+        stored_files.delete_released_files(study)
+    return study

@@ -1,0 +1,21 @@
+"""Preprocessing one stored recording."""
+
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.numerics.footprints import with_regions
+from plantar_dash.numerics.preprocess import Prepared, preprocess
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.study import recordings
+from plantar_dash.study.store import Study
+
+
+def signal_and_regions(study: Study, entry: Entry, layout: Layout | None = None) -> tuple[Signal, Layout]:
+    signal = recordings.signal(study, entry.id)
+    return signal, with_regions(
+        signal, layout or recordings.layout(study, entry.layout_key), entry.label.side, entry.marks
+    )
+
+
+def prepare(study: Study, entry: Entry, settings: Preprocessing, layout: Layout | None = None) -> Prepared:
+    signal, layout = signal_and_regions(study, entry, layout)
+    return preprocess(signal, layout, entry.set.activity, settings, entry.marks)

@@ -1,0 +1,124 @@
+"""Every sensor of a dense recording: its peak, its region, and its load from moment to moment."""
+
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints, evenly
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.numerics.footprints import footprint
+from plantar_dash.present import foot, theme
+
+_HEIGHT_PX = 470
+_MOST_FRAMES, _MOST_VALUES = 150, 120_000
+_PLAYED_S = 10.0
+
+
+class SensorView:
+    """A recording's sensors seen from above with the toes up, ready to be coloured in several ways."""
+
+    def __init__(self, entry: Entry, signal: Signal, layout: Layout) -> None:
+        self._signal, self._layout, self._unit = signal, layout, entry.unit or "raw units"
+        self._peaks = np.nan_to_num(np.fmax.reduce(signal.values))
+        self._is_walk = entry.set.activity == "walking"
+        if layout.matrix:
+            found = footprint(signal, layout, entry.marks.mask.turn_deg)
+            self._points, self._outline = np.column_stack([found.x, found.y]), []
+            spacing = np.sqrt(layout.matrix.row_mm * layout.matrix.column_mm) / found.length_mm
+        else:
+            self._points, self._outline = (
+                foot.to_plane(layout.positions, entry.label.side),
+                foot.edge(entry.label.side)[1:],
+            )
+            spacing = min(0.062, 0.44 / np.sqrt(layout.channels))
+        self._y_range = [min(0, self._points[:, 1].min()) - 0.04, max(1, self._points[:, 1].max()) + 0.04]
+        self._size_px = round(float(spacing * (_HEIGHT_PX - 70) / np.ptp(self._y_range)), 1)
+
+    def _markers(self, channels: Ints, **marker: Any) -> dict[str, Any]:
+        x, y = theme.rounded(self._points[channels].T)
+        return {
+            "x": x,
+            "y": y,
+            "mode": "markers",
+            "customdata": channels.tolist(),
+            "marker": {"size": self._size_px, **marker},
+        }
+
+    def _loads(self, values: Floats) -> dict[str, Any]:
+        bar = {"title": {"text": self._unit, "side": "top"}, "thickness": 10, "len": 0.7, "outlinewidth": 0}
+        scale = {"colorscale": theme.LOAD_SCALE, "cmin": 0, "cmax": float(self._peaks.max()), "colorbar": bar}
+        edge = {"width": 0.4, "color": "#d8cfa6"}
+        return self._markers(np.arange(len(values)), color=self._levels(values), line=edge, **scale)
+
+    def _levels(self, values: Floats) -> list[Any]:
+        values = np.nan_to_num(values)
+        return values.round().astype(int).tolist() if self._peaks.max() > 50 else theme.rounded(values, 2)
+
+    def _figure(self, data: list[dict[str, Any]], **layout: Any) -> theme.Figure:
+        hidden = {"visible": False, "fixedrange": True}
+        axes = {"xaxis": hidden | {"scaleanchor": "y"}, "yaxis": hidden | {"range": self._y_range}}
+        margin = {"l": 4, "r": 4, "t": 4, "b": 66, "autoexpand": True}
+        return theme.figure([*data, *self._outline], _HEIGHT_PX, **axes | {"margin": margin} | layout)
+
+    def peak_map(self) -> theme.Figure:
+        hover = {"hovertemplate": f"Peak %{{marker.color}} {self._unit}<extra></extra>"}
+        return self._figure([self._loads(self._peaks) | hover])
+
+    def region_map(self) -> theme.Figure:
+        """Sensors can be selected with a lasso; each carries its channel."""
+        regions = self._layout.regions
+        outside = sorted(
+            set(range(self._layout.channels)) - {sensor for region in regions for sensor in region.sensors}
+        )
+        groups = [(r.name, theme.series_colour(i), r.sensors) for i, r in enumerate(regions)]
+        data = [
+            self._markers(np.array(own), color=colour)
+            | {"name": theme.text(name), "hovertemplate": "%{fullData.name}: sensor %{text}<extra></extra>"}
+            | {"text": [sensor + 1 for sensor in own]}
+            for name, colour, own in [*groups, ("None", "#d5dbde", tuple(outside))]
+            if own
+        ]
+        legend = {"x": 1, "y": 1, "itemsizing": "constant", "font": {"size": 11}, "itemclick": False}
+        return self._figure(data, showlegend=True, legend=legend, dragmode="lasso", clickmode="event+select")
+
+    def playback(self, start_s: float = 0.0) -> theme.Figure:
+        """Ten seconds of a walk from `start_s`, or all of a stand, in evenly spaced frames."""
+        time_s = self._signal.time_s
+        first, end = np.searchsorted(time_s, [start_s, start_s + _PLAYED_S]) if self._is_walk else (0, len(time_s))
+        most = min(_MOST_FRAMES, _MOST_VALUES // self._layout.channels)
+        shown = min(first, len(time_s) - 1) + evenly(max(end - first, 1), most)
+        frames = [{"name": str(i), "data": [{"marker.color": self._levels(self._signal.values[i])}]} for i in shown]
+
+        def play(names: Any, frame_ms: int = 0) -> dict[str, Any]:
+            timing = {"mode": "immediate", "fromcurrent": True, "frame": {"duration": frame_ms, "redraw": False}}
+            return {"method": "animate", "args": [names, timing | {"transition": {"duration": 0}}]}
+
+        steps = [play([str(i)]) | {"label": f"{time_s[i]:.{2 if self._is_walk else 0}f} s"} for i in shown]
+        slider = {
+            "steps": steps,
+            "x": 0.46,
+            "len": 0.66,
+            "y": 0,
+            "ticklen": 0,
+            "minorticklen": 0,
+            "font": {"color": theme.PAPER, "size": 1},
+        }
+        slider |= {
+            "currentvalue": {"font": {"color": theme.INK, "size": 12}, "xanchor": "right", "offset": 2},
+            "pad": {"t": 2},
+        }
+        buttons = [play(None, 66) | {"label": "Play"}, play([None]) | {"label": "Pause"}]
+        menu = {
+            "type": "buttons",
+            "direction": "left",
+            "buttons": buttons,
+            "x": 0,
+            "xanchor": "left",
+            "y": 0,
+            "yanchor": "top",
+        }
+        start = self._loads(self._signal.values[shown[0]]) | {"hoverinfo": "skip"}
+        return self._figure([start], sliders=[slider], updatemenus=[menu | {"pad": {"t": 18}, "showactive": False}]) | {
+            "frames": frames
+        }

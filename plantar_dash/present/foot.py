@@ -1,0 +1,164 @@
+"""The one drawing of a foot: an insole seen from above, with a smooth field and the true sensors on top."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats
+from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, Region, outline_edges
+from plantar_dash.model.recording import Side
+from plantar_dash.present import theme
+
+X_RANGE, Y_RANGE = (-0.215, 0.215), (-0.015, 1.015)
+
+_GRID_X, _GRID_Y = np.linspace(*X_RANGE, 36), np.linspace(*Y_RANGE, 84)
+_FADE_RADIUS = 0.16
+
+
+def to_plane(positions: Any, side: Side | None) -> Floats:
+    """(across, along) as drawn. The big toe of a right foot is on the left."""
+    points = (np.array(positions, dtype=float) - [0.5, 0]) * [WIDTH, 1]
+    return points * [-1, 1] if side == "left" else points
+
+
+def from_plane(x: float, y: float) -> tuple[float, float]:
+    """(across, along) of a point on a drawn right foot."""
+    return round(x / WIDTH + 0.5, 3), round(y, 3)
+
+
+def region_points(layout: Layout, side: Side | None) -> Floats:
+    return to_plane([(region.across, region.along) for region in layout.regions], side)
+
+
+@cache
+def outline(side: Side | None) -> Floats:
+    """A closed Catmull-Rom curve through the outline's points."""
+    points = to_plane(OUTLINE, side)
+    before, after, beyond = (np.roll(points, shift, axis=0) for shift in (1, -1, -2))
+    cubic = [
+        2 * points,
+        after - before,
+        2 * before - 5 * points + 4 * after - beyond,
+        3 * (points - after) + beyond - before,
+    ]
+    powers = np.linspace(0, 1, 8, endpoint=False)[:, None] ** np.arange(4)
+    curve = np.einsum("tp,psc->stc", powers, cubic).reshape(-1, 2) / 2
+    return np.vstack([curve, curve[:1]])
+
+
+def _line(points: Floats, **style: Any) -> dict[str, Any]:
+    x, y = theme.rounded(points.T, 4)
+    plain = {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
+    return plain | {"x": x, "y": y, "line": {"simplify": False, **style.pop("line")}, **style}
+
+
+def edge(side: Side | None) -> list[dict[str, Any]]:
+    """The outline, and around it a paper-coloured frame that clips the field with a clean edge."""
+    inner = outline(side)
+    frame = np.array([(0, -0.1), (0.3, -0.1), (0.3, 1.1), (-0.3, 1.1), (-0.3, -0.1), (0, -0.1)])
+    around = np.vstack([inner, frame[:: -1 if side == "left" else 1]])  # Opposite turns leave the inside open.
+    return [
+        _line(around, fill="toself", fillcolor=theme.PAPER, line={"width": 0}),
+        _line(inner, line={"color": "#6b7a82", "width": 1.3}),
+    ]
+
+
+def blank(side: Side | None) -> dict[str, Any]:
+    """An empty insole to draw on."""
+    return edge(side)[1] | {"fill": "toself", "fillcolor": "#f4f6f7"}
+
+
+@lru_cache(maxsize=32)
+def _field_weights(regions: tuple[Region, ...], side: Side | None) -> Floats:
+    """Inverse-distance weighting, which never overshoots, fading out where no sensor is near."""
+    points = region_points(Layout("", regions), side)
+    squared = (_GRID_X[None, :, None] - points[:, 0]) ** 2 + (_GRID_Y[:, None, None] - points[:, 1]) ** 2
+    weights = 1 / (squared + 0.0006) ** 2
+    nearness = 1 - np.prod(1 - np.exp(-((squared / _FADE_RADIUS**2) ** 1.25)), axis=2)
+    return weights * (nearness / weights.sum(axis=2))[:, :, None]
+
+
+def foot_axes() -> dict[str, Any]:
+    hidden = {"visible": False, "fixedrange": True}
+    return {"xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"}, "yaxis": hidden | {"range": Y_RANGE}}
+
+
+def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 21) -> tuple[list[Any], dict[str, Any]]:
+    """Traces and layout entries on the first pair of axes. Markers under 16 px carry no number."""
+    points, numbered = region_points(layout, side), marker_px >= 16
+    field = {
+        "type": "heatmap",
+        **{"x0": _GRID_X[0], "dx": _GRID_X[1] - _GRID_X[0], "y0": _GRID_Y[0], "dy": _GRID_Y[1] - _GRID_Y[0]},
+        "z": (100 * _field_weights(layout.regions, side) @ rpp).round().astype(int).tolist(),
+        **{"zmin": 0, "zmax": 100, "zsmooth": "best", "colorscale": theme.LOAD_SCALE},
+        **{"showscale": False, "hoverinfo": "skip"},
+    }
+    sensors = {
+        "type": "scatter",
+        "mode": "markers+text" if numbered else "markers",
+        "x": theme.rounded(points[:, 0]),
+        "y": theme.rounded(points[:, 1]),
+        "text": [f"{100 * value:.0f}" for value in rpp],
+        "customdata": [theme.text(name) for name in layout.region_names],
+        "textfont": {"size": 10 if marker_px >= 20 else 9, "color": theme.INK, "weight": 600},
+        "marker": {
+            "size": marker_px,
+            "color": theme.PAPER,
+            "opacity": 1,
+            "line": {"color": theme.INK, "width": 0.7},
+        },
+        "hovertemplate": f"%{{customdata}}: %{{text}}% relative {layout.quantity}<extra></extra>",
+        "showlegend": False,
+        "cliponaxis": False,
+    }
+    return [field, *edge(side), sensors], foot_axes()
+
+
+def foot_map(layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340) -> theme.Figure:
+    """Every foot map shares the scale 0 to 100 %."""
+    traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 260 else 5)
+    return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, meta=theme.NARROW, **parts)
+
+
+def scaled_map(
+    layout: Layout, values: Floats, side: Side | None, top: float, unit: str, *, signed: bool = False
+) -> theme.Figure:
+    """Values in any unit, from 0 to `top` or, for a difference, from minus `top` to `top`."""
+    drawn = foot_map(layout, values / top, side)
+    field, *_, sensors = drawn["data"]
+    if signed:
+        field |= {"zmin": -100, "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]]}
+    sensors["text"] = [f"{round(value):{'+' * signed}}" for value in values]
+    sensors["hovertemplate"] = f"%{{customdata}}: %{{text}} {unit}<extra></extra>"
+    sensors["textfont"]["size"] = 8.5
+    return drawn
+
+
+def placing_map(sensors: dict[str, tuple[float, float]]) -> theme.Figure:
+    """An empty right insole that reports where it is clicked, with the sensors placed so far."""
+    along = np.arange(0.02, 0.99, 0.015)
+    spots = to_plane([(a, y) for y in along for a in np.arange(*outline_edges(y), 0.04)], "right")
+    x, y = theme.rounded(spots.T)
+    data = [
+        blank("right"),
+        {"x": x, "y": y, "mode": "markers", "marker": {"size": 8, "opacity": 0}, "hoverinfo": "none"},
+    ]
+    if sensors:
+        x, y = theme.rounded(to_plane(list(sensors.values()), "right").T)
+        names = {
+            "text": [theme.text(name[:14]) for name in sensors],
+            "textposition": "top center",
+            "textfont": {"size": 10},
+        }
+        data.append(
+            {
+                "x": x,
+                "y": y,
+                "mode": "markers+text",
+                "marker": {"size": 13, "color": theme.ACCENT},
+                "hoverinfo": "skip",
+                **names,
+            }
+        )
+    return theme.figure(data, 400, **foot_axes())

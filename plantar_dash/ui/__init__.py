@@ -1,0 +1,1 @@
+"""Building blocks for pages: forms, tables, the job panel and the frame round an analysis."""

@@ -1,0 +1,60 @@
+"""What every view of a result has: whether it is current, its downloads, what it leaves out, and links."""
+
+from typing import Any
+
+from dash import dcc, html
+
+from plantar_dash.contract import AnyAnalysis, Opened
+from plantar_dash.model.recording import Entry
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline import cohort, running
+from plantar_dash.pipeline.exporting import ANALYSIS_WITHDRAWN
+from plantar_dash.pipeline.references import rests_on_withdrawn
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.ui import basis, controls, ui
+
+
+def person_address(member: Member) -> str:
+    return ui.address("/participants/person", person=member.handle)
+
+
+def person_link(member: Member) -> dcc.Link:
+    return dcc.Link(member.person.id, href=person_address(member))
+
+
+def recording_address(entry: Entry, settings: Preprocessing | None = None) -> str:
+    return ui.address("/preprocessing", recording=entry.id, **(controls.as_query(settings) if settings else {}))
+
+
+def out_of_date(analysis: AnyAnalysis, opened: Opened[Any, Any], action: Any = None) -> html.Div:
+    """Goes on every page of an analysis: the mark that the page rests on it, and a notice if it is out of date."""
+    study = opened.study
+    if rests_on_withdrawn(study, opened.stored.id):
+        reason: str | None = (
+            "Somebody in this analysis has withdrawn, so it cannot be downloaded. Run it again without them."
+        )
+    else:
+        reason = running.why_out_of_date(study, analysis, opened.stored)
+    notice = ui.notice([html.B("Out of date. "), reason], "warning", action) if reason else None
+    return html.Div([basis.analysis(study, opened.stored.id), notice])
+
+
+def download(opened: Opened[Any, Any], words: str, name: str) -> html.A | html.Button:
+    """One of an analysis's files. It follows the page's settings, which assets/saving.js takes from the address."""
+    if rests_on_withdrawn(opened.study, opened.stored.id):
+        look = "btn btn-outline-secondary btn-sm"
+        return html.Button([ui.icon("download"), " ", words], disabled=True, title=ANALYSIS_WITHDRAWN, className=look)
+    return ui.download(words, f"/download/{opened.stored.id}/{name}")
+
+
+def downloads(opened: Opened[Any, Any]) -> list[html.A | html.Button]:
+    return [download(opened, "Report", "report.html"), download(opened, "Excel", "tables.xlsx")]
+
+
+def left_out_notice(left_out: list[cohort.LeftOut], *first: str) -> Any:
+    lines = list(first)
+    for reason in list(dict.fromkeys(foot.reason for foot in left_out))[:12]:
+        labels = [foot.entry.title for foot in left_out if foot.reason == reason]
+        more = f" and {len(labels) - 3} more" if len(labels) > 3 else ""
+        lines.append(f"{'; '.join(map(str, labels[:3]))}{more}: {reason}")
+    return ui.notice([html.B("Left out: "), " ".join(lines)]) if lines else None

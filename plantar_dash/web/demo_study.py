@@ -1,0 +1,46 @@
+"""The demo: an ordinary study, filled with the synthetic cohort through the ordinary import."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from plantar_dash import analyses
+from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
+from plantar_dash.demo.files import write_cohort, write_companions
+from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline import running
+from plantar_dash.pipeline.importing import import_files
+from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.progress import Progress, part, silent
+from plantar_dash.study import results
+from plantar_dash.study.store import Study
+
+# A demo made before the cohort gained something lacks this file, and is filled up.
+_READY = "demo-ready-2"
+
+
+def _run_every_analysis(study: Study, progress: Progress) -> None:
+    """Each with its defaults. The comparisons of methods and of groups are left for the user to run."""
+    shown = [analysis for analysis in analyses.by_name().values() if analysis not in (METHODS, GROUPS)]
+    for number, analysis in enumerate(shown):
+        if analysis is PROFILES and results.listed(study, PROFILES.name):
+            continue
+        with suppress(Refused):  # The recordings of an earlier demo may lack what it needs.
+            own_share = part(progress, number / len(shown), (number + 1) / len(shown))
+            result_id = running.run(study, analysis, analysis.request_type(), own_share)
+            if analysis is PROFILES:
+                running.save(study, PROFILES, result_id, "Demo profiles")
+
+
+def open_demo(folder: Path, progress: Progress = silent) -> Study:
+    """Filled on first use only, so whatever is uploaded to it or deleted from it stays that way."""
+    study = open_study(folder, create=True)
+    if not (study.folder / _READY).exists():
+        progress(0, "Writing the synthetic cohort")
+        with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
+            paths = [*write_cohort(Path(staging), followed_up=3, temperatures=True), *write_companions(Path(staging))]
+            files = [(f"demo/{path.relative_to(staging).as_posix()}", path) for path in paths]
+            import_files(study, files, progress=part(progress, 0.2, 0.5))
+        _run_every_analysis(study, part(progress, 0.5, 1))
+        (study.folder / _READY).touch()
+    return study

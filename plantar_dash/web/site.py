@@ -1,0 +1,44 @@
+"""The parts of the dashboard, in the order of the sidebar."""
+
+from plantar_dash import analyses
+from plantar_dash.ui.navigation import Part
+from plantar_dash.ui.plain_page import plain_part
+from plantar_dash.web.pages import (
+    accounts,
+    audit,
+    correct,
+    details,
+    follow_up,
+    log,
+    mapping,
+    markers,
+    mask,
+    overview,
+    participants,
+    password,
+    person,
+    preprocessing,
+    sessions,
+    upload,
+)
+
+
+def _parts_of(folder: str) -> list[Part]:
+    if pages := analyses.module_in(folder, "pages.parts"):
+        return list(pages.PARTS)
+    return [plain_part(analysis) for analysis in analyses.in_folder(folder)]
+
+
+PARTS = [
+    Part("Overview", "house", tabs={"Overview": overview}, more_pages=[password]),
+    Part("Participants", "people", tabs={"People": participants, "Sessions": sessions, "Corrections": log}),
+    Part(
+        "Participant",
+        None,
+        tabs={"Feet": person, "Follow-up and footwear": follow_up, "Details and withdrawal": details},
+    ),
+    Part("Upload", "upload", tabs={"Upload": upload}, more_pages=[mapping, markers]),
+    Part("Preprocessing", "activity", tabs={"Traces": preprocessing, "Sensors and mask": mask, "Correct": correct}),
+    *(part for folder in analyses.FOLDERS for part in _parts_of(folder)),
+    Part("Admin", "shield-lock", tabs={"Audit trail": audit, "Accounts": accounts}),
+]

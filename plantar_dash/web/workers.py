@@ -1,0 +1,122 @@
+"""The processes that run jobs, and the one Dash background callback that starts them."""
+
+import os
+import shutil
+import sqlite3
+import sys
+import threading
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import diskcache
+import multiprocess
+import psutil
+from dash import (
+    Dash,
+    DiskcacheManager,
+    Input,
+    Output,
+)
+
+from plantar_dash import analyses
+from plantar_dash.analyses.profiles import features
+from plantar_dash.contract import AnyAnalysis
+from plantar_dash.pipeline import running, uploads
+from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
+from plantar_dash.study.store import Study
+from plantar_dash.ui import roles
+
+_NICENESS = 5  # Pages come before jobs.
+
+
+def _tasks_of(analysis: AnyAnalysis) -> dict[str, Task]:
+    return {
+        analysis.name: Task(
+            analysis.request_type, lambda study, asked, progress: running.run(study, analysis, asked, progress)
+        ),
+        rebuilding(analysis.name): Task(
+            str, lambda study, name, progress: running.rebuild(study, analysis, name, progress)
+        ),
+    }
+
+
+TASKS = {
+    "import": Task(uploads.ImportRequest, uploads.run_import, uploads.clear_up),
+    "preprocessing": Task(features.PreprocessingRequest, features.run_preprocessing),
+    **{kind: task for analysis in analyses.by_name().values() for kind, task in _tasks_of(analysis).items()},
+}
+
+
+@roles.viewer
+def _run(job_id: int, *, folder: str) -> int:
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    run_job(folder, job_id, TASKS)
+    return job_id
+
+
+def _in_new_process(cache: diskcache.Cache, callback: Any, *arguments: Any, **options: Any) -> None:
+    DiskcacheManager(cache).make_job_fn(callback, progress=False)(*arguments, **options)
+
+
+def _open_cache(folder: Path) -> diskcache.Cache:
+    return diskcache.Cache(
+        folder,
+        disk=diskcache.JSONDisk,
+        sqlite_journal_mode="delete",  # As for the catalogue: a write-ahead log is unsafe on a network drive.
+        # It holds a few numbers, and every thread would otherwise map and cache the whole file.
+        sqlite_mmap_size=0,
+        sqlite_cache_size=16,
+    )
+
+
+def _job_cache(study: Study) -> diskcache.Cache:
+    """Jobs keep their state in the catalogue, so a damaged cache is simply made anew."""
+    try:
+        return _open_cache(study.job_cache)
+    except sqlite3.DatabaseError:
+        shutil.rmtree(study.job_cache)
+        study.job_cache.mkdir(0o700)
+        return _open_cache(study.job_cache)
+
+
+class JobManager(DiskcacheManager):
+    def __init__(self, study: Study) -> None:
+        self._folder, self._starting = str(study.folder), threading.Lock()
+        super().__init__(_job_cache(study))
+
+    def make_job_fn(self, fn: Any, progress: Any, key: Any = None) -> Any:
+        """Functions travel by name. Dash would send a closure's bytecode, which dill fails at on a new Python."""
+        return partial(_in_new_process, self.handle, partial(fn, folder=self._folder))
+
+    def call_job_fn(self, key: Any, job_fn: Any, args: Any, context: Any) -> Any:
+        with self._starting:  # A start also reaps ended jobs, which two threads must not do at once.
+            return super().call_job_fn(key, job_fn, args, context)
+
+    def terminate_job(self, job: Any) -> None:
+        """Dash would kill a job when the same tab starts another. Ours end by themselves, or by `cancel`."""
+
+    def job_running(self, job: Any) -> bool:
+        try:
+            return bool(super().job_running(job))
+        except psutil.NoSuchProcess:  # It ended between Dash's two looks.
+            return False
+
+
+def start_workers() -> None:
+    """Never plain fork, which hangs after threads. A fork server has none, and loads the libraries only once."""
+    if sys.platform == "linux":
+        from multiprocess import forkserver
+
+        multiprocess.set_start_method("forkserver", force=True)
+        multiprocess.set_forkserver_preload(["plantar_dash.web.warm"])
+        forkserver.ensure_running()
+    else:
+        multiprocess.set_start_method("spawn", force=True)
+
+
+def register(app: Dash) -> None:
+    app.callback(
+        Output("job-launched", "data"), Input("job-to-launch", "data"), background=True, prevent_initial_call=True
+    )(_run)

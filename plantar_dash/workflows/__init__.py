@@ -1,1 +1,0 @@
-"""A study, settings and a progress callback in; a stored result out."""
