@@ -25,3 +25,10 @@ class NeedsInput(Refused):
 
 class NotNeeded(Refused):
     """The file is understood, and adds nothing to a study."""
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """Stands in the place of a value that could not be had, where the rest of the work goes on."""
+
+    reason: str
