@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.floating]
 Ints: TypeAlias = NDArray[np.integer]
@@ -18,21 +18,6 @@ T = TypeVar("T")
 def evenly(length: int, most: int) -> Ints:
     """At most `most` indices, evenly spread, with the first and the last."""
     return np.linspace(0, length - 1, min(length, most)).round().astype(int)
-
-
-def quantiles(values: Floats, shares: ArrayLike) -> Floats:
-    """As np.quantile along the last axis; sorting is several times quicker than its partition."""
-    ordered = np.sort(values)
-    position = np.asarray(shares) * (ordered.shape[-1] - 1)
-    below, above = ordered[..., np.floor(position).astype(int)], ordered[..., np.ceil(position).astype(int)]
-    return below + (above - below) * (position % 1)
-
-
-def medians(values: Floats) -> Floats:
-    """Along the last axis. Four times quicker than np.median, whose two-point partition is not vectorised."""
-    upper = values.shape[-1] // 2
-    split = np.partition(values, upper)
-    return split[..., upper] if values.shape[-1] % 2 else (split[..., upper] + split[..., :upper].max(axis=-1)) / 2
 
 
 def _to_builtin(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask, medians, quantiles
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.recording import Activity, Phase, Signal
 
 CONTACT_ABOVE = 0.1
@@ -93,8 +93,8 @@ def _has_seated_level(low: Floats, high: Floats, sensor_floor: float) -> bool:
     """Seated feet keep some load, and uncalibrated sensors read well above zero with none."""
     if not len(low) or not len(high):
         return False
-    seated, standing = medians(low), medians(high)
-    scatter = medians(np.abs(low - seated)) + medians(np.abs(high - standing))
+    seated, standing = np.median(low), np.median(high)
+    scatter = np.median(np.abs(low - seated)) + np.median(np.abs(high - standing))
     above_floor = seated - sensor_floor < 0.4 * (standing - sensor_floor) and standing - seated > 8 * scatter
     return bool(seated < 0.7 * standing or above_floor)
 
@@ -130,7 +130,7 @@ def detect_standing(time_s: Floats, traces: Floats) -> Mask:
     ordered = np.sort(total)
     # Bursts of spikes must not pass for the standing level.
     standing = total > two_level_threshold(np.minimum(ordered, ordered[int(0.97 * len(ordered))]))
-    unloaded = float(quantiles(traces[:, :: max(1, len(time_s) // 500)].ravel(), 0.01)) * len(traces)
+    unloaded = float(np.quantile(traces[:, :: max(1, len(time_s) // 500)].ravel(), 0.01)) * len(traces)
     if not _has_seated_level(total[~standing], total[standing], unloaded):
         return everything
 

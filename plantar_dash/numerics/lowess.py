@@ -8,7 +8,6 @@ import numba
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
-from plantar_dash.model.machine import giving_way
 
 ROBUSTNESS_PASSES = 3
 ANCHORS_PER_WINDOW, _RESTING_ANCHORS = 24, 240
@@ -132,6 +131,5 @@ def lowess(x: Floats, ys: Floats, window: int, stride: int = 0, parts: Ints | No
     `parts` are the starts and ends of stretches to smooth apart. `stride` overrides the samples between anchors.
     """
     x, smoothed = np.array(x, dtype=float), np.array(ys, dtype=float, order="C")
-    with giving_way():
-        _smooth(x, smoothed, np.array([[0, len(x)]] if parts is None else parts, dtype=np.int64), window, stride)
+    _smooth(x, smoothed, np.array([[0, len(x)]] if parts is None else parts, dtype=np.int64), window, stride)
     return smoothed

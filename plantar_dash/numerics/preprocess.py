@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask, medians, quantiles
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
@@ -85,19 +85,19 @@ def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: floa
 
 
 def _fence_each_sensor(values: Floats, fence_iqr: float) -> None:
-    lower, median, upper = quantiles(values, [0.25, 0.5, 0.75]).T[:, :, None]
+    lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=1, keepdims=True)
     np.copyto(values, median, where=_outside_fence(values, lower, upper, fence_iqr))
 
 
 def _fence_pooled(values: Floats, fence_iqr: float) -> None:
-    lower, upper = quantiles(values.ravel(), [0.25, 0.75])
-    np.copyto(values, medians(values)[:, None], where=_outside_fence(values, lower, upper, fence_iqr))
+    lower, upper = np.quantile(values, [0.25, 0.75])
+    np.copyto(values, np.median(values, axis=1, keepdims=True), where=_outside_fence(values, lower, upper, fence_iqr))
 
 
 def _without_spikes(values: Floats) -> Floats:
     """Replace single samples that leap further than the sensor ever moves in a step."""
     steady = episodes.median_of_three(values)
-    fastest_change = quantiles(np.abs(np.diff(steady)), [0.995])
+    fastest_change = np.quantile(np.abs(np.diff(steady)), 0.995, axis=1, keepdims=True)
     leap = np.maximum(3 * fastest_change, 0.1 * np.ptp(steady))
     return np.where(np.abs(values - steady) > leap, steady, values)
 

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-import numpy as np
-
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.machine import THREADS
 from plantar_dash.model.progress import Progress
@@ -18,7 +16,7 @@ R = TypeVar("R")
 
 _STORAGE_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY")
 _DAMAGE_ERRORS = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CANTOPEN")
-_BYTES_IN_FLIGHT, _KEPT_BYTES = 100_000_000, 8_000_000
+_BYTES_IN_FLIGHT = 100_000_000
 _WORTH_A_THREAD_BYTES = 150_000  # Below this the work is mostly Python, and threads only queue for its lock.
 
 
@@ -37,8 +35,6 @@ def part(progress: Progress, start: float, end: float) -> Progress:
 
 def in_threads(work: Callable[[T], R], items: Iterable[T], size_bytes: Callable[[T], int]) -> Iterator[R]:
     """Results in order. Only a few items are started ahead, so memory does not grow with the batch."""
-    # Once it has freed a large block, glibc keeps freed memory instead of fetching it from the system for each item.
-    np.empty(_KEPT_BYTES, np.uint8)
     ahead: deque[tuple[Future[R], int]] = deque()
     with ThreadPoolExecutor(THREADS) as pool:
         for item in items:

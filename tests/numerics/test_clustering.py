@@ -111,3 +111,11 @@ def test_planted_hot_spots_are_recovered_through_spikes_and_any_time_seated():
         load_kpa = np.where(np.arange(8) == hot, 4, 1) * random.uniform(30, 70) * random.normal(1, 0.1, 8)
         feet.append(features(standing_foot(random, load_kpa, random.uniform(0.25, 0.7))[0]))
     assert adjusted_rand_score(planted, best_of(distance_matrix(feet, "rpp"), "kmedoids").labels) >= 0.95
+
+
+def test_the_kmedoids_estimator_still_works_for_whoever_imports_us():
+    code = (
+        "import plantar_dash.numerics.clustering.medoids, kmedoids, sklearn.base;"
+        "assert isinstance(kmedoids.KMedoids(2), sklearn.base.BaseEstimator)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

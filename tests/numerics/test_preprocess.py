@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.nonparametric.smoothers_lowess import lowess as reference_lowess
 
-from plantar_dash.model.arrays import quantiles
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Phase, Signal
 from plantar_dash.numerics.episodes import detect_activity
@@ -146,12 +145,6 @@ def test_regular_steps_are_walking(offset):
 def test_standing_is_not_walking_at_any_rate(rate_hz, seated_share):
     pressures, _ = standing_foot(np.random.default_rng(0), HOT_SPOT_KPA, seated_share, samples=1200 * rate_hz)
     assert detect_activity(Signal(np.arange(len(pressures)) / rate_hz, pressures)) == "standing"
-
-
-@given(st.integers(0, 999), st.integers(1, 50))
-def test_quantiles_are_numpy_s(seed, samples):
-    values, shares = np.random.default_rng(seed).normal(size=(3, samples)), [0, 0.25, 0.5, 0.9, 1]
-    assert quantiles(values, shares) == pytest.approx(np.quantile(values, shares, axis=1).T)
 
 
 STUB_LOAD_KPA = np.linspace(40, 90, 8)

@@ -1,14 +1,11 @@
 """A cohort's features for clustering. Each foot is processed once per setting."""
 
-import threading
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.machine import taking
 from plantar_dash.model.recording import Entry
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Cohort, Selection, select
@@ -20,7 +17,6 @@ from plantar_dash.study.store import Study
 
 METHOD_VERSION = 2
 MIN_FEET = 3
-_SHORT_CALLS_VALUES = 150_000
 
 
 @dataclass(frozen=True)
@@ -48,11 +44,8 @@ def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
 def measure(
     study: Study, cohort: Cohort, settings: Preprocessing, progress: Progress = silent
 ) -> Measured[FootFeatures]:
-    turn = threading.Lock()
-
     def features(entry: Entry, layout: Layout) -> FootFeatures:
-        with taking(turn) if entry.samples * layout.channels < _SHORT_CALLS_VALUES else nullcontext():
-            return foot_features(prepare(study, entry, settings, layout))
+        return foot_features(prepare(study, entry, settings, layout))
 
     cohort = replace(cohort, layout=replace(cohort.layout, quantity=settings.quantity))
     return measure_each(study, cohort, _key(settings), features, FootFeatures, progress)

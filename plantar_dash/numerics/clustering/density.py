@@ -1,6 +1,7 @@
 """DBSCAN, with eps at the elbow of the sorted neighbour distances."""
 
 import numpy as np
+from sklearn.cluster import DBSCAN
 
 from plantar_dash.model.arrays import Floats, Ints
 
@@ -22,13 +23,6 @@ def eps_for(distances: Floats, min_points: int) -> float:
 
 
 def dbscan(distances: Floats, min_points: int, eps: float | None = None) -> Ints:
-    """The labels of scikit-learn's DBSCAN, which takes seconds to load and lists every point's neighbours."""
-    near = distances <= (eps or eps_for(distances, min_points))
-    core, labels = near.sum(axis=1) >= min_points, np.full(len(distances), NOISE)
-    while len(frontier := np.flatnonzero(core & (labels == NOISE))[:1]):
-        cluster = labels.max() + 1
-        while len(frontier):
-            reached = near[frontier].any(axis=0) & (labels == NOISE)
-            labels[reached] = cluster
-            frontier = np.flatnonzero(reached & core)
-    return labels
+    """Each point's cluster, or `NOISE`. Without `eps`, the elbow is taken."""
+    model = DBSCAN(eps=eps or eps_for(distances, min_points), min_samples=min_points, metric="precomputed")
+    return np.asarray(model.fit_predict(distances))

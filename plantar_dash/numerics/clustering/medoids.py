@@ -1,28 +1,12 @@
 """k-medoids and silhouettes on a distance matrix, from the `kmedoids` package."""
 
-import importlib
-import sys
 from collections.abc import Iterator, Sequence
-from types import ModuleType
-from typing import Any
 
+import kmedoids
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 
-
-def _import_kmedoids() -> ModuleType:
-    """The package spends two seconds loading scikit-learn for a wrapper we never use, unless that fails."""
-    if "sklearn" in sys.modules:
-        return importlib.import_module("kmedoids")
-    sys.modules["sklearn.base"] = None  # type: ignore[assignment]
-    try:
-        return importlib.import_module("kmedoids")
-    finally:
-        del sys.modules["sklearn.base"]
-
-
-_kmedoids = _import_kmedoids()
 MANY_POINTS, _SAMPLED_POINTS, _SAMPLES = 2000, 1000, 4
 
 
@@ -31,17 +15,17 @@ def default_starts(points: int) -> int:
     return 100 if points <= 300 else 20
 
 
-def classic_run(distances: Floats, k: int) -> Any:
+def classic_run(distances: Floats, k: int) -> kmedoids.KMedoidsResult:
     """Build-and-swap PAM. A run has `labels`, `medoids` and `loss`."""
-    return _kmedoids.fastpam1(distances, k, init="build")
+    return kmedoids.fastpam1(distances, k, init="build")
 
 
-def seeded_runs(distances: Floats, k: int, seed: int, starts: int) -> Iterator[Any]:
+def seeded_runs(distances: Floats, k: int, seed: int, starts: int) -> Iterator[kmedoids.KMedoidsResult]:
     """FasterPAM from random medoids."""
     generator = np.random.default_rng([seed, k])
     for _ in range(starts):
         start = generator.choice(len(distances), k, replace=False).astype(np.uintp)
-        yield _kmedoids.fasterpam(distances.T, start, n_cpu=1)  # It reads by columns, and the matrix is symmetric.
+        yield kmedoids.fasterpam(distances.T, start, n_cpu=1)  # It reads by columns, and the matrix is symmetric.
 
 
 def cheapest(losses: Sequence[float]) -> int:
@@ -53,7 +37,7 @@ def cheapest(losses: Sequence[float]) -> int:
     return best
 
 
-def _best_run(distances: Floats, k: int, seed: int, starts: int) -> Any:
+def _best_run(distances: Floats, k: int, seed: int, starts: int) -> kmedoids.KMedoidsResult:
     if len(distances) <= MANY_POINTS:
         runs = [classic_run(distances, k), *seeded_runs(distances, k, seed, starts)]
         return runs[cheapest([run.loss for run in runs])]
@@ -63,7 +47,7 @@ def _best_run(distances: Floats, k: int, seed: int, starts: int) -> Any:
         sample = np.sort(random.choice(len(distances), _SAMPLED_POINTS, replace=False))
         found.append(sample[_best_run(distances[np.ix_(sample, sample)], k, seed + number, starts // _SAMPLES).medoids])
     start = found[cheapest([distances[own].min(axis=0).sum(dtype=float) for own in found])]
-    return _kmedoids.fasterpam(distances, start.astype(np.uintp), n_cpu=1)
+    return kmedoids.fasterpam(distances, start.astype(np.uintp), n_cpu=1)
 
 
 def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -> Ints:
@@ -74,7 +58,7 @@ def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:
     """One value per point; 0 for a point alone in its cluster. Needs two labels or more."""
-    return np.nan_to_num(_kmedoids.silhouette(distances, labels, samples=True)[1])
+    return np.nan_to_num(kmedoids.silhouette(distances, labels, samples=True)[1])
 
 
 def medoid(distances: Floats, members: Ints) -> tuple[int, float]:

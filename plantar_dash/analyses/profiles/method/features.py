@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.analyses.profiles.method.settings import RELEASE_THRESHOLDS
-from plantar_dash.model.arrays import Floats, medians, quantiles
+from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.preprocess import Prepared
 
 QUANTILE_SHARES = np.linspace(0, 1, 41)
@@ -59,7 +59,7 @@ def _release(foot: Prepared) -> tuple[Any, Any]:
     if foot.activity != "standing" or foot.quantity != "pressure" or not foot.loaded.any():
         return np.empty(0), np.empty(0)
     total, episodes = foot.raw.sum(axis=0), foot.episodes
-    below = total < medians(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
+    below = total < np.median(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
     return np.array([below[:, start:end].sum(axis=1) for start, end in episodes]), episodes[:, 1] - episodes[:, 0]
 
 
@@ -78,7 +78,7 @@ def foot_features(foot: Prepared) -> FootFeatures:
     lost = np.maximum(lowered := foot.raw - foot.cleaned, 0, out=lowered).sum(axis=1)
     return FootFeatures(
         rpp.mean(axis=1),
-        quantiles(rpp, QUANTILE_SHARES).round(4),
+        np.quantile(rpp, QUANTILE_SHARES, axis=1).T.round(4),
         *pair_lines(rpp),
         np.array([np.count_nonzero(row) for row in foot.replaced]) / len(foot.time_s),
         np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
@@ -90,4 +90,5 @@ def foot_features(foot: Prepared) -> FootFeatures:
 def box(members: list[FootFeatures]) -> Floats:
     """Regions by the 5th, 25th, 50th, 75th and 95th percentile of RPP. Each foot counts the same."""
     shares = [0.05, 0.25, 0.5, 0.75, 0.95]
-    return quantiles(np.hstack([member.rpp_quantiles for member in members]), shares)
+    pooled = np.hstack([member.rpp_quantiles for member in members])
+    return np.quantile(pooled, shares, axis=1).T

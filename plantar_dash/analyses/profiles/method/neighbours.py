@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from plantar_dash.analyses.profiles.method.distances import euclidean, euclidean_blocks
-from plantar_dash.model.arrays import Floats, Ints, medians
+from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.numerics.clustering.stability import MOST_NULL_POINTS
 from plantar_dash.numerics.episodes import two_level_threshold
 
@@ -44,8 +44,8 @@ def mean_silhouette(points: Floats, labels: Ints) -> float:
 
 def _gap(first: Floats, second: Floats) -> float:
     """The distance between two groups' medians on a line, in mean deviations of a point from its own median."""
-    first_median = medians(first)
-    second_median = medians(second)
+    first_median = np.median(first, axis=-1)
+    second_median = np.median(second, axis=-1)
     deviation = np.abs(np.concatenate([first - first_median, second - second_median])).mean()
     return float(abs(first_median - second_median) / max(deviation, 1e-9))
 
