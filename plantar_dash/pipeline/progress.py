@@ -1,6 +1,7 @@
 """How workflows report progress, share out work, and log faults."""
 
 import logging
+import os
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -54,10 +55,13 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], size_bytes: Callable[
 def report_fault(error: BaseException) -> str:
     """Log where an unforeseen error arose and return words for the user.
 
-    The error's own text is left out of the log, because it can quote a file name or a cell.
+    The error's own text is left out of the log, because it can quote a file name or a cell. A developer can ask for it.
     """
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("plantar_dash").error("%s\n%s", type(error).__name__, frames)
+    logger = logging.getLogger("plantar_dash")
+    if os.environ.get("PLANTAR_DASH_FULL_ERRORS") == "1":
+        logger.error("%s", type(error).__name__, exc_info=error)
+    else:
+        logger.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
     if isinstance(error, OSError) and error.strerror:
         return f"The computer reported: {error.strerror}. Put that right and try again."
     sqlite_error = getattr(error, "sqlite_errorname", "")

@@ -11,7 +11,7 @@ from plantar_dash.analyses.profiles.pages import form as analysis_form
 from plantar_dash.analyses.profiles.pages.frames import CLUSTERING, OpenedProfiles
 from plantar_dash.present import theme
 from plantar_dash.study.store import Study
-from plantar_dash.ui import ui
+from plantar_dash.ui import results, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/clustering"
@@ -34,7 +34,10 @@ def _content(opened: OpenedProfiles) -> list[Any]:
                 [ui.caption(sentences.settings_words(result.request)), ui.load_legend(result.layout.quantity)],
                 className="footer",
             ),
-            beside=ui.go(f"See the {result.noun}s", ui.address("/profiles", analysis=opened.stored.id)),
+            beside=[
+                results.download(opened, "Report", "report.html"),
+                ui.go(f"See the {result.noun}s", ui.address("/profiles", analysis=opened.stored.id)),
+            ],
         ),
         cards.left_out(opened.study, result),
         cards.silhouette_card(ui.graph(curve, f"Silhouette against {x_title}")),
