@@ -42,7 +42,7 @@ def test_starts_on_samples_still_find_a_rare_profile():
 
 @pytest.mark.parametrize("method", [Method(k=3), Method("pairs"), Method(algorithm="average", k=4)])
 def test_another_method_reads_no_signal_and_repeated_work_changes_nothing(demo, monkeypatch, method):
-    monkeypatch.setattr(recordings, "signal", None)
+    monkeypatch.setattr(recordings, "samples_of", None)
     quick = load_profiles(demo, running.run(demo, PROFILES, ProfileRequest(method=method)))
     demo.write("DELETE FROM results")
     assert to_json(load_profiles(demo, running.run(demo, PROFILES, ProfileRequest(method=method)))) == to_json(quick)

@@ -7,6 +7,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Side
 
 ANGIOSOMES = ("LCA", "LPA", "MCA", "MPA")
+PICTURE = "picture"
 THERMOGRAM = Layout("thermogram", (), in_shoe=False)
 CELSIUS = "°C"
 # What staff can record, and the share of the length that each usually takes.

@@ -80,14 +80,15 @@ def _one_contact(plate: Recording, matrix: Matrix, channels: Ints) -> tuple[Reco
     own = replace(matrix, cells=tuple((row * matrix.columns + column).tolist()), whole_plate=False)
     frames = slice(first, max(last, first + 1) + 1)
     signal = Signal(plate.signal.time_s[frames] - plate.signal.time_s[first], plate.signal.values[frames, channels])
-    return replace(plate, layout=replace(plate.layout, matrix=own), signal=signal), cut_off
+    return replace(plate, layout=replace(plate.layout, matrix=own), samples=signal), cut_off
 
 
 def separate_feet(recording: Recording) -> list[tuple[Recording, str | None]]:
     """One recording per human footprint on a plate, each with the reason if it is cut off. An insole stays whole."""
-    matrix, values = recording.layout.matrix, recording.signal.values
+    matrix = recording.layout.matrix
     if matrix is None:
         return [(recording, None)]
+    values = recording.signal.values
     feet: list[tuple[Recording, str | None]] = [(recording, None)]
     if not recording.layout.in_shoe:
         contacts = [own for own in _contacts(matrix, np.fmax.reduce(values) > 0) if _is_human(matrix, own)]

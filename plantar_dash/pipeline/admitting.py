@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from plantar_dash.model.errors import NeedsInput, Question
-from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.model.recording import Entry, Samples
 from plantar_dash.study import audit, corrections, participants, recordings, replacements, results
 from plantar_dash.study.store import Study
 
@@ -65,14 +65,14 @@ def under_present_id(study: Study, new: Entry, answers: Mapping[str, str]) -> En
     return replace(new, label=replace(new.label, participant=present_id), imported_as=new.label)
 
 
-def store(study: Study, sha256: str, new: Entry, signal: Signal, read_with: Mapping[str, str]) -> None:
+def store(study: Study, sha256: str, new: Entry, samples: Samples, read_with: Mapping[str, str]) -> None:
     """One that was admitted under another ID is stored as the file has it, with a correction that can be undone."""
     if new.imported_as is None:
-        recordings.add(study, sha256, new, signal, read_with)
+        recordings.add(study, sha256, new, samples, read_with)
         return
     name = new.imported_as.participant
     as_filed = replace(new, label=replace(new.label, participant=name), imported_as=None)
-    entry_id = recordings.add(study, sha256, as_filed, signal, read_with)
+    entry_id = recordings.add(study, sha256, as_filed, samples, read_with)
     words = f"{as_filed.title}: participant from {name} to {new.label.participant}"
     changes = {entry_id: {"participant": new.label.participant}}
     corrections.apply(study, corrections.RECORDING, changes, subject=name, words=words, reason="answered on import")

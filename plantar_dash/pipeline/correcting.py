@@ -89,8 +89,9 @@ def _settle(study: Study, entry_ids: list[int]) -> None:
                     f"{entry.title} is already taken by {other.file}. Swap left and right together, or give this "
                     "recording another session or trial."
                 )
-        signal, layout = recordings.signal(study, entry.id), recordings.layout(study, entry.layout_key)
-        recordings.set_quality(study, entry.id, assess_quality(entry, signal, layout))
+        samples = recordings.samples_of(study, entry.id)
+        layout = recordings.layout(study, entry.layout_key)
+        recordings.set_quality(study, entry.id, assess_quality(entry, samples, layout))
 
 
 def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:

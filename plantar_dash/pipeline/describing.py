@@ -1,14 +1,26 @@
 """A recording's catalogue line: its set, and what its quality allows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Activity, Entry, Flag, Kind, Quality, Recording, RecordingSet, Signal
+from plantar_dash.model.recording import (
+    Activity,
+    Entry,
+    Flag,
+    Quality,
+    Recording,
+    RecordingSet,
+    Samples,
+    Signal,
+    StepTable,
+    SwayTrial,
+    Thermogram,
+)
 from plantar_dash.numerics import quality
 from plantar_dash.numerics.episodes import detect_activity
 from plantar_dash.numerics.footprints import separate_feet, with_regions
@@ -24,13 +36,12 @@ from plantar_dash.study import outcomes
 from plantar_dash.study.store import Study
 
 T = TypeVar("T")
-_ACTIVITIES: dict[Kind, Activity] = {"steps": "walking"}
 _EPISODES_ONLY = Preprocessing(fence_iqr=0.0, span=0.0)
 
 
-def _thermogram_quality(entry: Entry, signal: Signal) -> Quality:
+def _thermogram_quality(entry: Entry, image: Thermogram) -> Quality:
     try:
-        feet = corrected_feet(signal.values.astype(float), entry)
+        feet = corrected_feet(image.temperature_c.astype(float), entry)
     except Refused as refusal:
         return Quality(unusable=str(refusal))
     flags = []
@@ -42,14 +53,9 @@ def _thermogram_quality(entry: Entry, signal: Signal) -> Quality:
     return Quality(tuple(flags))
 
 
-def assess_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
-    if entry.kind == "thermogram":
-        return _thermogram_quality(entry, signal)
-    if entry.kind == "sway":
-        return trial_quality(signal)
-    if entry.kind != "pressure":
-        return entry.quality
-    foot, unusable = None, entry.cut_off
+def _pressure_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
+    foot = None
+    unusable = entry.cut_off
     try:
         layout = with_regions(signal, layout, entry.label.side, entry.marks)
         foot = preprocess(signal, layout, entry.set.activity, _EPISODES_ONLY, entry.marks)
@@ -58,62 +64,95 @@ def assess_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
     return Quality(quality.flags(signal, layout, entry.marks, foot), unusable)
 
 
+def assess_quality(entry: Entry, samples: Samples, layout: Layout) -> Quality:
+    match samples:
+        case Signal():
+            return _pressure_quality(entry, samples, layout)
+        case Thermogram():
+            return _thermogram_quality(entry, samples)
+        case SwayTrial():
+            return trial_quality(samples)
+        case _:
+            return entry.quality
+
+
+def _activity(samples: Samples) -> Activity:
+    if isinstance(samples, Signal):
+        return detect_activity(samples)
+    return "walking" if isinstance(samples, StepTable) else "standing"
+
+
+def _entry_of(foot: Recording, path: str, cut_off: str | None) -> Entry:
+    samples = foot.samples
+    recording_set = RecordingSet(
+        device=foot.layout.device,
+        activity=_activity(samples),
+        in_shoe=foot.layout.in_shoe and not foot.label.is_barefoot,
+        synthetic=foot.synthetic,
+        regions=tuple(foot.layout.region_names),
+    )
+    row_axis = samples.row_axis()
+    entry = Entry(
+        label=foot.label,
+        set=recording_set,
+        unit=foot.unit,
+        path=path,
+        digest=samples.digest(),
+        layout_key="",
+        samples=len(row_axis),
+        duration_s=float(row_axis[-1]),
+        cut_off=cut_off,
+        kind=samples.kind,
+        has_temperature=isinstance(samples, Signal) and samples.temperature_c is not None,
+    )
+    return replace(entry, quality=assess_quality(entry, samples, foot.layout))
+
+
 def describe(recording: Recording, path: str) -> list[tuple[Entry, Recording]]:
     """One line per foot; a plate holds a foot for each step on it."""
-    described = []
-    for foot, cut_off in separate_feet(recording):
-        signal, layout = foot.signal, foot.layout
-        in_shoe = layout.in_shoe and not foot.label.is_barefoot
-        activity = detect_activity(signal) if foot.kind == "pressure" else _ACTIVITIES.get(foot.kind, "standing")
-        kind = RecordingSet(layout.device, activity, in_shoe, foot.synthetic, tuple(layout.region_names))
-        size = len(signal.time_s), float(signal.time_s[-1])
-        entry = Entry(
-            foot.label,
-            kind,
-            foot.unit,
-            path,
-            signal.digest(),
-            "",
-            *size,
-            cut_off,
-            kind=foot.kind,
-            has_temperature=signal.temperature_c is not None,
-        )
-        described.append((replace(entry, quality=assess_quality(entry, signal, layout)), foot))
-    return described
+    return [(_entry_of(foot, path, cut_off), foot) for foot, cut_off in separate_feet(recording)]
 
 
 @dataclass(frozen=True)
 class Unstored(Generic[T]):
-    """What was measured of one recording in a file or, as text, why a recording or the whole file gave nothing."""
+    """What was measured of one recording in a file. There is no `entry` if the whole file could not be read."""
 
     path: str
     entry: Entry | None
-    outcome: T | str
+    outcome: T | Unavailable
+
+
+def _measure_file(
+    path: str, load: Callable[[], bytes], answers: Mapping[str, str], measure: Callable[[Entry, Samples, Layout], T]
+) -> list[Unstored[T]]:
+    try:
+        _, contents = read_file(path, load(), answers)
+        feet = [foot for whole in contents.recordings for foot in describe(whole, path)]
+    except Refused as refusal:
+        return [Unstored(path, entry=None, outcome=Unavailable(str(refusal)))]
+    found: list[Unstored[T]] = []
+    for entry, foot in feet:
+        outcome: T | Unavailable
+        try:
+            outcome = measure(entry, foot.samples, foot.layout)
+        except Refused as refusal:
+            outcome = Unavailable(str(refusal))
+        found.append(Unstored(path, entry, outcome))
+    return found
 
 
 def measure_files(
     study: Study,
     files: Iterable[tuple[str, Path]],
-    measure: Callable[[Entry, Signal, Layout], T],
+    measure: Callable[[Entry, Samples, Layout], T],
     progress: Progress = silent,
 ) -> list[Unstored[T]]:
     """Read with the study's answers, and store nothing. Participant sheets among the files are passed over."""
-    answers, found = outcomes.answers(study), list[Unstored[T]]()
+    answers = outcomes.answers(study)
+    found: list[Unstored[T]] = []
     with ExitStack() as open_archives:
         loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
         for number, (path, load) in enumerate(loads):
             progress(number / len(loads), f"Reading file {number + 1:,} of {len(loads):,}")
-            try:
-                feet = [
-                    one for whole in read_file(path, load(), answers)[1].recordings for one in describe(whole, path)
-                ]
-            except Refused as refusal:
-                found.append(Unstored(path, None, str(refusal)))
-                continue
-            for entry, foot in feet:
-                try:
-                    found.append(Unstored(path, entry, measure(entry, foot.signal, foot.layout)))
-                except Refused as refusal:
-                    found.append(Unstored(path, entry, str(refusal)))
+            found += _measure_file(path, load, answers, measure)
     return found

@@ -47,7 +47,7 @@ def parts_of(
         for recording in contents.recordings:
             for foot, _ in separate_feet(recording):
                 key = owner_of_path(study, path) if foot.kind == "sway" else foot.label.key
-                parts.append(Part(key, foot.signal.digest(), foot.rows))
+                parts.append(Part(key, foot.samples.digest(), foot.rows))
         return parts
     with suppress(Refused):
         listed = [Part(key, rows=rows) for key, rows in rows_by_person(open_source(path, data), sought_keys)]

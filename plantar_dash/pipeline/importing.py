@@ -118,7 +118,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
             continue
         recordings.add_file(study, sha256, parsed.format, parsed.data)
         entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
-        store(study, sha256, entry, recording.signal, parsed.read_with)
+        store(study, sha256, entry, recording.samples, parsed.read_with)
         added.append(entry)
         twins += recordings.with_digest(study, entry.digest)
     if added:
@@ -214,7 +214,7 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
         outcomes.add(study, batch, replace(stopped, path=_ERASED_PATH))
         return stopped
     if parsed.sha256:
-        signals = [(entry.digest, foot.signal) for entry, foot in parsed.feet]
+        signals = [(entry.digest, foot.samples) for entry, foot in parsed.feet]
         parsed.repaired = recordings.repair_with(study, parsed.sha256, parsed.data, signals)
     try:
         if parsed.problem:

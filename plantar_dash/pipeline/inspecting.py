@@ -10,7 +10,7 @@ import numpy as np
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix
-from plantar_dash.model.recording import Recording
+from plantar_dash.model.recording import Recording, Signal, SwayTrial
 from plantar_dash.numerics.episodes import detect_activity
 from plantar_dash.readers import read_file
 from plantar_dash.readers.batch import list_items
@@ -41,7 +41,9 @@ def _matrix_facts(matrix: Matrix, values: Floats) -> dict[str, Any]:
 def _point_facts(recording: Recording) -> list[dict[str, Any]]:
     """Means are along the file's own axes."""
     names, facts = recording.layout.points, []
-    for name, track in zip(names, np.split(recording.signal.values, len(names), axis=1), strict=True):
+    for name, track in zip(
+        names, np.split(recording.samples.require(SwayTrial).positions_cm, len(names), axis=1), strict=True
+    ):
         seen = track[~np.isnan(track[:, 0])]
         mean = [*map(_plain, seen.mean(axis=0))] if len(seen) else None
         facts.append({"name": name, "missing": len(track) - len(seen), "mean": mean})
@@ -49,15 +51,17 @@ def _point_facts(recording: Recording) -> list[dict[str, Any]]:
 
 
 def _facts(recording: Recording) -> dict[str, Any]:
-    signal, label, values = recording.signal, recording.label, recording.signal.values
+    samples = recording.samples
+    label = recording.label
+    values = samples.as_array()
     return {
         "kind": recording.kind,
         **{name: getattr(label, name) for name in ("participant", "session", "side", "date")},
-        "activity": detect_activity(signal) if recording.kind == "pressure" else None,
+        "activity": detect_activity(samples) if isinstance(samples, Signal) else None,
         "unit": recording.unit,
         "samples": len(values),
         "channels": values.shape[1],
-        "duration_s": round(float(signal.time_s[-1]), 6),
+        "duration_s": round(float(samples.row_axis()[-1]), 6),
         "missing": int(np.isnan(values).sum()),
         "min": _plain(np.nanmin(values)),
         "max": _plain(np.nanmax(values)),

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import Signal
+from plantar_dash.model.recording import Samples
 from plantar_dash.study import erasure, stored_files
 from plantar_dash.study.store import Study
 
 
-def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Signal]:
+def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Samples]:
     """All that a study may have stored from this file."""
     # These load slowly, and only a damaged study needs them here.
     from plantar_dash.numerics.footprints import separate_feet
@@ -21,9 +21,9 @@ def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Sig
     signals = []
     with suppress(Refused):
         _, contents = read_file(path, data, answers)
-        signals += [foot.signal for whole in contents.recordings for foot, _ in separate_feet(whole)]
+        signals += [foot.samples for whole in contents.recordings for foot, _ in separate_feet(whole)]
     with suppress(Refused):
-        signals += uncorrected.signals(open_source(path, data))
+        signals += uncorrected.samples_in(open_source(path, data))
     return signals
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from plantar_dash.model.errors import NeedsInput, Refused
-from plantar_dash.model.recording import SYNTHETIC_MARK, Recording
+from plantar_dash.model.recording import SYNTHETIC_MARK, Recording, Signal
 from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
 from plantar_dash.readers.source import Contents, Source
@@ -109,10 +109,11 @@ def _marked_if_synthetic(contents: Contents, source: Source) -> Contents:
 
 
 def _varies(recording: Recording) -> bool:
-    values = recording.signal.values
-    return recording.kind != "pressure" or any(
-        (np.fmax.reduce(part) > np.fmin.reduce(part)).any() for part in (values[:: len(values) // 20 + 1], values)
-    )
+    if not isinstance(recording.samples, Signal):
+        return True
+    values = recording.samples.values
+    some_rows = values[:: len(values) // 20 + 1]  # These nearly always settle it.
+    return any((np.fmax.reduce(rows) > np.fmin.reduce(rows)).any() for rows in (some_rows, values))
 
 
 def _without_blank_feet(contents: Contents) -> Contents:

@@ -4,7 +4,7 @@ import numpy as np
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import STEP_FEATURES, Recording, Rows, Signal
+from plantar_dash.model.recording import STEP_FEATURES, Recording, Rows, StepTable
 from plantar_dash.model.wording import listing
 from plantar_dash.readers.feet import LABEL_ROLES, feet_in
 from plantar_dash.readers.headers import Header, find_header
@@ -41,9 +41,8 @@ def _read_table(header: Header, source: Source, *, several: bool) -> list[Record
             foot,
             Layout(device, (), in_shoe=False),
             None,
-            Signal(np.arange(float(len(values[rows]))), values[rows]),
+            StepTable(cop_points=values[rows]),
             rows=Rows(header.grid.name, columns[0].lines[rows]),
-            kind="steps",
         )
         for foot, rows in feet_in(data.columns, len(values), label, source)
     ]

@@ -69,7 +69,7 @@ def catalogue_problems(study: Study) -> list[str]:
 
 def is_whole(study: Study, path: Path, digest: str) -> bool:
     if path.parent == study.signals:
-        return samples.read(study, int(path.stem), digest) is not None
+        return samples.is_whole(study, int(path.stem), digest)
     return stored_files.is_whole_original(study, digest)
 
 
@@ -77,7 +77,7 @@ def _rebuild(study: Study, path: Path, digest: str) -> bool:
     if path.parent != study.signals:
         return False
     with suppress(Refused):
-        recordings.signal(study, int(path.stem))
+        recordings.samples_of(study, int(path.stem))
     return is_whole(study, path, digest)
 
 

@@ -8,11 +8,23 @@ from typing import Any
 
 import msgspec
 
-from plantar_dash.model.arrays import Floats, field_values, fingerprint, from_json, to_json
+from plantar_dash.model.arrays import field_values, fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
-from plantar_dash.model.recording import Entry, Loop, Marks, Quality, Signal
+from plantar_dash.model.recording import (
+    Angiosome,
+    Entry,
+    Loop,
+    Marks,
+    Quality,
+    Samples,
+    Signal,
+    SwayTrial,
+    ThermalPicture,
+    Thermogram,
+)
+from plantar_dash.model.thermal import ANGIOSOMES, PICTURE
 from plantar_dash.study import corrections, samples, stored_files
 from plantar_dash.study.renaming import without_former_name
 from plantar_dash.study.store import Study, now
@@ -111,16 +123,36 @@ def add_layout(study: Study, new: Layout) -> str:
     return key
 
 
-def signal(study: Study, entry_id: int) -> Signal:
-    """Rebuilt from the original if need be. Raises `samples.Lost` if that is damaged too."""
+def samples_of(study: Study, entry_id: int) -> Samples:
+    """Of whatever type, and rebuilt from the original if need be. Raises `samples.Lost` if that is damaged too."""
     for stored in _stored(study, "id = ?", entry_id):
-        return samples.read(study, entry_id, stored.digest) or samples.repair(study, stored)
+        return samples.read(study, stored) or samples.repair(study, stored)
     raise Refused("A recording was replaced or erased while this ran. Run it again.")
 
 
-def values(study: Study, entry_id: int) -> Floats:
-    """For an image, which has no times."""
-    return signal(study, entry_id).values
+def signal(study: Study, entry_id: int) -> Signal:
+    return samples_of(study, entry_id).require(Signal)
+
+
+def sway_trial(study: Study, entry_id: int) -> SwayTrial:
+    return samples_of(study, entry_id).require(SwayTrial)
+
+
+def thermogram(study: Study, entry_id: int) -> Thermogram:
+    return samples_of(study, entry_id).require(Thermogram)
+
+
+def picture(study: Study, whole: Entry) -> ThermalPicture | None:
+    """The false-colour picture that came with a thermogram."""
+    part_id = dict(whole.attached).get(PICTURE)
+    part = None if part_id is None else samples_of(study, part_id)
+    return part if isinstance(part, ThermalPicture) else None
+
+
+def angiosomes(study: Study, whole: Entry) -> dict[str, Angiosome]:
+    """Those that came with a thermogram, by name."""
+    part_ids = {name: part_id for name, part_id in whole.attached if name in ANGIOSOMES}
+    return {name: samples_of(study, part_id).require(Angiosome) for name, part_id in part_ids.items()}
 
 
 def find_lost(study: Study, wanted: Iterable[Entry]) -> dict[int, str]:
@@ -130,13 +162,13 @@ def find_lost(study: Study, wanted: Iterable[Entry]) -> dict[int, str]:
         for entry_id in (one.id, *(part_id for _, part_id in one.attached)):
             try:
                 if not samples.looks_whole(study, entry_id):
-                    signal(study, entry_id)
+                    samples_of(study, entry_id)
             except samples.Lost as lost:
                 reasons[one.id] = str(lost)
     return reasons
 
 
-def repair_with(study: Study, sha256: str, data: bytes, imported: Iterable[tuple[str, Signal]]) -> bool:
+def repair_with(study: Study, sha256: str, data: bytes, imported: Iterable[tuple[str, Samples]]) -> bool:
     """Whether a file that is imported again has repaired anything. `imported` gives its samples with their digests."""
     repairs = [stored_files.repair_original(study, sha256, data)]
     for digest, whole in imported:
@@ -196,7 +228,7 @@ def _free_id(study: Study) -> int:
     return entry_id
 
 
-def add(study: Study, file_sha256: str, new: Entry, new_signal: Signal, answers: Mapping[str, str]) -> int:
+def add(study: Study, file_sha256: str, new: Entry, new_samples: Samples, answers: Mapping[str, str]) -> int:
     """Call inside a transaction, so that the line is committed only once the samples are on the disk.
 
     `answers` are those that the file was read with. Staff may forget them, and a rebuild needs them.
@@ -211,7 +243,7 @@ def add(study: Study, file_sha256: str, new: Entry, new_signal: Signal, answers:
         to_json(new),
         to_json(answers),
     )
-    samples.write(study, replace(new, id=entry_id), new_signal)
+    samples.write(study, replace(new, id=entry_id), new_samples)
     return entry_id
 
 

@@ -8,15 +8,26 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from tokenize import TokenError
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.model.recording import (
+    Angiosome,
+    Entry,
+    Kind,
+    Samples,
+    Signal,
+    StepTable,
+    SwayTrial,
+    ThermalPicture,
+    Thermogram,
+    digest_of,
+)
 from plantar_dash.study.store import Study, now
 from plantar_dash.study.stored_files import original, signal_path
 
@@ -24,6 +35,7 @@ from plantar_dash.study.stored_files import original, signal_path
 _LOADING = threading.Lock()
 _BAD_ARCHIVE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _BAD_ARRAY = (ValueError, KeyError, TypeError, SyntaxError, TokenError)
+_Arrays = dict[str, NDArray[Any]]
 ANSWERS_COLUMN = "coalesce(answers, (SELECT value FROM facts WHERE name = 'answers before format 3'))"
 
 
@@ -38,32 +50,66 @@ def why_lost(entry: Entry) -> str:
     )
 
 
-def _as_stored(entry: Entry, samples: Signal) -> Signal:
-    return replace(samples, values=samples.values.astype(np.float64 if entry.kind == "sway" else np.float32))
+def _arrays_of(samples: Samples) -> _Arrays:
+    """Every format of a study keeps all kinds of samples under these names."""
+    precision = np.float64 if isinstance(samples, SwayTrial) else np.float32
+    arrays: _Arrays = {
+        "time_s": samples.row_axis(),
+        "values": samples.as_array().astype(precision),
+    }
+    if isinstance(samples, Signal):
+        if samples.phase is not None:
+            arrays["phase"] = samples.phase
+        if samples.temperature_c is not None:
+            arrays["temperature_c"] = samples.temperature_c
+    return arrays
 
 
-def _packed(entry: Entry, samples: Signal) -> io.BytesIO:
+def _samples_in(arrays: _Arrays, kind: Kind) -> Samples:
+    values = arrays["values"]
+    match kind:
+        case "pressure":
+            return Signal(arrays["time_s"], values, arrays.get("phase"), arrays.get("temperature_c"))
+        case "sway":
+            return SwayTrial(arrays["time_s"], positions_cm=values)
+        case "steps":
+            return StepTable(cop_points=values)
+        case "thermogram":
+            return Thermogram(temperature_c=values)
+        case "thermogram part":
+            return ThermalPicture(rgb=values) if values.ndim == 3 else Angiosome(temperature_c=values)
+
+
+def _packed(samples: Samples) -> io.BytesIO:
     """In memory, since NumPy seeks and flushes for every array that it writes to a file."""
-    fields = vars(_as_stored(entry, samples))
-    arrays: dict[str, Any] = {name: array for name, array in fields.items() if array is not None}
     buffer = io.BytesIO()
-    np.savez(buffer, **arrays)
+    np.savez(buffer, **_arrays_of(samples))  # type: ignore[arg-type]
     return buffer
 
 
-def write(study: Study, entry: Entry, samples: Signal) -> None:
+def write(study: Study, entry: Entry, samples: Samples) -> None:
     with study.atomic_file(signal_path(study, entry.id)) as stream:
-        stream.write(_packed(entry, samples).getbuffer())
+        stream.write(_packed(samples).getbuffer())
 
 
-def read(study: Study, entry_id: int, digest: str) -> Signal | None:
+def _verified_arrays(study: Study, entry_id: int, digest: str) -> _Arrays | None:
     """None if the file is missing or damaged, or holds another recording's samples."""
     try:
-        with _LOADING, signal_path(study, entry_id).open("rb") as stream, np.load(stream) as arrays:
-            samples = Signal(**arrays)
+        with _LOADING, signal_path(study, entry_id).open("rb") as stream, np.load(stream) as archive:
+            arrays = dict(archive)
     except (*_BAD_ARCHIVE, *_BAD_ARRAY):
         return None
-    return samples if samples.digest() == digest else None
+    is_complete = {"time_s", "values"} <= arrays.keys() <= {"time_s", "values", "phase", "temperature_c"}
+    return arrays if is_complete and digest_of(arrays["values"]) == digest else None
+
+
+def read(study: Study, entry: Entry) -> Samples | None:
+    arrays = _verified_arrays(study, entry.id, entry.digest)
+    return _samples_in(arrays, entry.kind) if arrays else None
+
+
+def is_whole(study: Study, entry_id: int, digest: str) -> bool:
+    return _verified_arrays(study, entry_id, digest) is not None
 
 
 def looks_whole(study: Study, entry_id: int) -> bool:
@@ -71,10 +117,10 @@ def looks_whole(study: Study, entry_id: int) -> bool:
     return zipfile.is_zipfile(signal_path(study, entry_id))
 
 
-def _matching(entry: Entry, candidates: Iterable[Signal]) -> Signal | None:
+def _matching(entry: Entry, candidates: Iterable[Samples]) -> Samples | None:
     """The digest leaves out the times, which another answer or mapping can change."""
     for samples in candidates:
-        same_length = math.isclose(samples.time_s[-1], entry.duration_s, rel_tol=1e-6)
+        same_length = math.isclose(samples.row_axis()[-1], entry.duration_s, rel_tol=1e-6)
         if same_length and samples.digest() == entry.digest:
             return samples
     return None
@@ -89,7 +135,7 @@ def as_imported(study: Study, entry: Entry) -> tuple[bytes, dict[str, str]] | No
     return None
 
 
-def _from_original(study: Study, entry: Entry) -> Signal | None:
+def _from_original(study: Study, entry: Entry) -> Samples | None:
     if imported := as_imported(study, entry):
         with suppress(Refused):
             return _matching(entry, study.read_signals(entry.path, *imported))
@@ -99,7 +145,7 @@ def _from_original(study: Study, entry: Entry) -> Signal | None:
 def rebuilt(study: Study, entry: Entry) -> io.BytesIO | None:
     """What the recording's file should hold, read from the original as it was at its import. Writes nothing."""
     samples = _from_original(study, entry)
-    return _packed(entry, samples) if samples else None
+    return _packed(samples) if samples else None
 
 
 def lost_ids(study: Study) -> set[int]:
@@ -116,14 +162,14 @@ def mark_found(study: Study, entry_id: int) -> None:
             study.write("DELETE FROM lost WHERE recording = ?", entry_id)
 
 
-def _replace(study: Study, entry: Entry, samples: Signal) -> None:
+def _replace(study: Study, entry: Entry, samples: Samples) -> None:
     with study.transaction():
         if study.rows("SELECT 1 FROM recordings WHERE id = ?", entry.id):  # It may have been erased meanwhile.
             write(study, entry, samples)
             mark_found(study, entry.id)
 
 
-def repair(study: Study, entry: Entry) -> Signal:
+def repair(study: Study, entry: Entry) -> Samples:
     """Rebuild the samples, or else note that they are lost. A full or read-only disk does not stop the caller."""
     samples = _from_original(study, entry)
     if samples is None:
@@ -132,14 +178,14 @@ def repair(study: Study, entry: Entry) -> Signal:
         raise Lost(why_lost(entry))
     with suppress(OSError, sqlite3.OperationalError):
         _replace(study, entry, samples)
-    return _as_stored(entry, samples)
+    return _samples_in(_arrays_of(samples), entry.kind)
 
 
-def repair_from(study: Study, entry: Entry, imported: Signal) -> bool:
+def repair_from(study: Study, entry: Entry, imported: Samples) -> bool:
     """Whether the stored samples were damaged, and those of a file that is imported again have replaced them."""
     if study.is_writing(signal_path(study, entry.id)):
         return False
-    if read(study, entry.id, entry.digest):
+    if read(study, entry):
         mark_found(study, entry.id)
         return False
     samples = _matching(entry, [imported]) or _from_original(study, entry)

@@ -57,7 +57,7 @@ def test_the_mask_can_be_adjusted():
 def test_a_foot_that_stands_on_a_plate_throughout_is_not_cut_off():
     step = plate_with("left", 180)
     standing = replace(
-        step, signal=Signal(np.arange(20.0), np.outer(np.linspace(1, 1.1, 20), step.signal.values.max(axis=0)))
+        step, samples=Signal(np.arange(20.0), np.outer(np.linspace(1, 1.1, 20), step.signal.values.max(axis=0)))
     )
     assert [(foot.label.side, cut_off) for foot, cut_off in separate_feet(standing)] == [("left", None)]
 

@@ -15,7 +15,7 @@ from plantar_dash.readers import read_file
 
 
 def image_in(path):
-    return read_file(str(path), path.read_bytes())[1].recordings[0].signal.values
+    return read_file(str(path), path.read_bytes())[1].recordings[0].samples.temperature_c
 
 
 def database_pairs(real_data):
@@ -189,7 +189,7 @@ def test_every_demo_person_has_two_feet_on_each_day():
     for path, text in thermograms.files(np.random.default_rng(0), people):
         (one,) = read_file(path, text.encode())[1].recordings
         assert one.synthetic
-        feet = upright_feet(one.signal.values, one.label.side, ())
+        feet = upright_feet(one.samples.temperature_c, one.label.side, ())
         days.setdefault((one.label.participant, one.label.date), []).extend(foot.side for foot in feet)
     assert {person for person, _ in days} == {person.id for person in people}
     assert list(days.values()) == [list(SIDES)] * (len(people) + 2)

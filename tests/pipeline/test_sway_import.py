@@ -34,7 +34,7 @@ def test_the_real_cohorts_match_their_published_measures(study, real_data):
     entries = list(by_file(study).values())
     details, people = trials.details(study, entries), participants.recorded(study, entries)
     for entry in entries:
-        trial = trial_of(recordings.signal(study, entry.id), recordings.layout(study, entry.layout_key))
+        trial = trial_of(recordings.sway_trial(study, entry.id), recordings.layout(study, entry.layout_key))
         published = [float(details[entry.id][name]) for name in ("COParea", "COPvelo", "COPmfreq")]
         assert astuple(sway_measures(trial)) == pytest.approx(published, rel=1e-6)
     assert (len(entries), len({entry.label.slot for entry in entries}), len(people)) == (154, 154, 37)

@@ -48,7 +48,7 @@ def flir_jpeg(scene_c, *, header=">", records="<", png=None, true_window=1.0, **
 
 def read(data, answers=None):
     contents = read_file("P1.jpg", data, answers)[1]
-    return contents.recordings[0].signal.values, " ".join(contents.notes)
+    return contents.recordings[0].samples.temperature_c, " ".join(contents.notes)
 
 
 @pytest.mark.parametrize("header", "<>")

@@ -60,7 +60,7 @@ def test_inspect_gives_the_known_means(command, real_data, name, point, mean_mm,
 def test_six_encodings_read_alike_and_the_walk_is_refused(real):
     first, *others = (only(real(f"c3d-org/Eb015{p}{s}.c3d"), as_filed=True) for p in "pvs" for s in "ir")
     for other in others:
-        np.testing.assert_allclose(other.signal.values, first.signal.values, atol=0.01)
+        np.testing.assert_allclose(other.samples.positions_cm, first.samples.positions_cm, atol=0.01)
     with pytest.raises(Refused, match="not quiet standing"):
         only(real("c3d-org/Eb015pi.c3d"))
 
@@ -71,7 +71,7 @@ def test_six_encodings_read_alike_and_the_walk_is_refused(real):
 )
 def test_real_bodies_show_their_own_axes(real, name):
     trial = only(real(name))
-    place = dict(zip(trial.layout.points, np.nanmean(trial.signal.values, axis=0).reshape(-1, 3), strict=True))
+    place = dict(zip(trial.layout.points, np.nanmean(trial.samples.positions_cm, axis=0).reshape(-1, 3), strict=True))
     across, foot = place["right ankle"] - place["left ankle"], place["right toe"] - place["right ankle"]
     assert across[0] > 0.97 * np.linalg.norm(across)
     assert foot[1] > 5
@@ -82,7 +82,9 @@ def test_real_bodies_show_their_own_axes(real, name):
 def test_turning_mirroring_or_rescaling_the_laboratory_changes_nothing(angle, order, sign, scale):
     turn = np.array([[np.cos(angle), -np.sin(angle), 0], [np.sin(angle), np.cos(angle), 0], [0, 0, 1]])
     moved = (body_mm() @ turn)[..., order] * sign * scale
-    np.testing.assert_allclose(only(marker_table(moved)).signal.values, only(marker_table()).signal.values, atol=1e-4)
+    np.testing.assert_allclose(
+        only(marker_table(moved)).samples.positions_cm, only(marker_table()).samples.positions_cm, atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("heading", ["{}_{}", "{} {} [mm]", "Smith:{}.{}", "Smith_J_{}_{}", "{1}_{0}", "{}{} (mm)"])
@@ -97,22 +99,22 @@ def test_spellings_of_headings(heading):
 def test_trc_and_vicon_equal_the_plain_table_even_below_a_long_section():
     devices = "Devices\n1000\n,,Plate\nFrame,Sub Frame,Fx\n" + "1,0,5.5\n" * 99 + "\n"
     for text in (trc(), vicon(), devices + vicon() + "\n" + devices):
-        np.testing.assert_allclose(only(text).signal.values, only(marker_table()).signal.values)
-        np.testing.assert_allclose(only(text).signal.time_s, TIME_S)
+        np.testing.assert_allclose(only(text).samples.positions_cm, only(marker_table()).samples.positions_cm)
+        np.testing.assert_allclose(only(text).samples.time_s, TIME_S)
 
 
 def test_the_hip_lies_a_third_of_the_way_from_trochanter_to_spine():
     body = body_mm()
     body = np.concatenate([body, body[:, 2:4] + (0, 90, 60)], axis=1)
     names = [*(name.replace("HIP", "GTR") for name in NAMES), "LASIS", "RASIS"]
-    shift = only(marker_table(body, names)).signal.values - only(marker_table()).signal.values
+    shift = only(marker_table(body, names)).samples.positions_cm - only(marker_table()).samples.positions_cm
     assert shift[0, 6:12] == pytest.approx([0, 3, 2] * 2, abs=1e-5)
 
 
 def test_placeholders_are_missing_and_a_treadmill_is_refused():
     body = body_mm()
     body[5:8, 0] = 0
-    assert np.isnan(only(marker_table(body)).signal.values).sum() == 9
+    assert np.isnan(only(marker_table(body)).samples.positions_cm).sum() == 9
     body[:, 6:, 1] += 200 * np.sin(6 * TIME_S)[:, None]
     with pytest.raises(Refused, match="not quiet standing"):
         only(marker_table(body))
@@ -129,26 +131,26 @@ def test_unknown_markers_are_asked_for_once():
 
 
 def test_a_plate_is_asked_only_what_it_does_not_state():
-    stated = only(cop_table("time [s],COP ML [mm],COP AP [mm]")).signal.values
-    np.testing.assert_allclose(only(cop_table("t,CoPx_ML (cm),CoPy_AP (cm)")).signal.values, stated * 10)
+    stated = only(cop_table("time [s],COP ML [mm],COP AP [mm]")).samples.positions_cm
+    np.testing.assert_allclose(only(cop_table("t,CoPx_ML (cm),CoPy_AP (cm)")).samples.positions_cm, stated * 10)
     text, answers = cop_table("frame,cop_x,cop_y", np.arange(len(TIME_S))), {}
     for answer in ("50", "mm", "y-forward"):
         answers[question_of(text, answers).key] = answer
-    np.testing.assert_allclose(only(text, answers).signal.values, stated)
-    np.testing.assert_allclose(only(text, answers).signal.time_s, TIME_S)
+    np.testing.assert_allclose(only(text, answers).samples.positions_cm, stated)
+    np.testing.assert_allclose(only(text, answers).samples.time_s, TIME_S)
 
 
 def test_moments_and_force_give_the_centre_of_pressure(real):
     whole = real("bds/BDS00001.txt").decode()
     loads = "".join("\t".join(line.split("\t")[:7]) + "\n" for line in whole.splitlines())
-    values = only(loads, {question_of(loads).key: "x-forward"}).signal.values
-    np.testing.assert_allclose(values, only(whole).signal.values, atol=1e-5)
+    values = only(loads, {question_of(loads).key: "x-forward"}).samples.positions_cm
+    np.testing.assert_allclose(values, only(whole).samples.positions_cm, atol=1e-5)
     assert values.mean(axis=0) == pytest.approx([0.9702, -8.0350], abs=1e-4)
 
 
 def test_motive_drops_its_dropouts_and_asks_for_the_axis(real):
     data = real("motive-forceplate/test.csv")
-    values = only(data, {question_of(data).key: "x-forward"}).signal.values
+    values = only(data, {question_of(data).key: "x-forward"}).samples.positions_cm
     assert np.flatnonzero(np.isnan(values[:, 0])).tolist() == [1, 2, *range(15600, 15605)]
     assert values[0] == pytest.approx([-6.4344, 2.0956])
 
@@ -185,4 +187,4 @@ def test_damage_is_refused_or_read_but_never_a_fault(real, kind, rounds=60):
         with suppress(Refused):
             for trial in read_file("a.csv", bytes(data))[1].recordings:
                 assert describe(trial, "a.csv")
-                assert not np.isinf(trial.signal.values).any()
+                assert not np.isinf(trial.samples.positions_cm).any()

@@ -45,14 +45,14 @@ def test_the_databases_feet_and_angiosomes_match_the_expected_values(real_data):
                 part,
             )
             assert one.kind == ("thermogram part" if part else "thermogram")
-            assert one.signal.values.shape == (int(row["rows"]), int(row["cols"]))
-            assert np.nanmean(one.signal.values) == pytest.approx(float(row[part or "mean"]), abs=0.001)
+            assert one.samples.temperature_c.shape == (int(row["rows"]), int(row["cols"]))
+            assert np.nanmean(one.samples.temperature_c) == pytest.approx(float(row[part or "mean"]), abs=0.001)
 
 
 def test_the_databases_pictures(real_data):
     folder = real_data / "thermal/inaoe/Control Group/CG001_M"
     picture = only("CG001_M_L.png", (folder / "CG001_M_L.png").read_bytes())
-    assert (picture.label.trial, picture.label.group, picture.signal.values.shape) == (
+    assert (picture.label.trial, picture.label.group, picture.samples.rgb.shape) == (
         "picture",
         "volunteer",
         (168, 65, 3),
@@ -79,7 +79,7 @@ def test_a_sheet_of_trials_keeps_what_is_constant_per_person():
 
 def test_jpegs_match_their_flir_tools_matrices(real_data):
     for path in (real_data / "thermal/irimage").glob("*.jpg"):
-        image, matrix = (only(one, one.read_bytes()).signal.values for one in (path, path.with_suffix(".csv")))
+        image, matrix = (only(one, one.read_bytes()).samples.temperature_c for one in (path, path.with_suffix(".csv")))
         if path.name.startswith("AFCI"):  # FLIR Tools enlarges this camera's images.
             assert image.mean() == pytest.approx(matrix.mean(), abs=0.2)
         else:
@@ -98,13 +98,13 @@ def test_jpegs_match_their_flir_tools_matrices(real_data):
 )
 def test_a_matrix_is_read_however_it_is_written(marks, header, label, encoding):
     text = header.replace(",", marks[0]) + text_of(SCENE, *marks, label)
-    np.testing.assert_allclose(only("a.csv", text.encode(encoding)).signal.values, SCENE)
+    np.testing.assert_allclose(only("a.csv", text.encode(encoding)).samples.temperature_c, SCENE)
 
 
 def test_fahrenheit_is_converted_and_a_lost_pixel_filled():
     image = SCENE * 1.8 + 32
     image[5, 5] = np.nan
-    values = only("a.csv", FLIR_HEADER.replace("°C", "°F") + text_of(image)).signal.values
+    values = only("a.csv", FLIR_HEADER.replace("°C", "°F") + text_of(image)).samples.temperature_c
     np.testing.assert_allclose(values, SCENE, atol=0.1)
 
 

@@ -39,17 +39,18 @@ def read(data, path="upload.dat"):
 
 def digests(data):
     return [
-        (foot.signal.digest(), foot.signal.time_s.round(6).tolist(), foot.unit) for foot in read(data)[1].recordings
+        (foot.samples.digest(), foot.samples.row_axis().round(6).tolist(), foot.unit)
+        for foot in read(data)[1].recordings
     ]
 
 
 def check_contract(foot):
     """What every reader promises of every recording."""
-    signal, layout = foot.signal, foot.layout
-    assert signal.values.shape == (len(signal.time_s), layout.channels if foot.kind == "pressure" else 10)
-    assert signal.time_s[0] == 0
-    assert (np.diff(signal.time_s) > 0).all()
-    assert not np.isinf(signal.values.astype(np.float32)).any()
+    signal, layout = foot.samples, foot.layout
+    assert signal.as_array().shape == (len(signal.row_axis()), layout.channels if foot.kind == "pressure" else 10)
+    assert signal.row_axis()[0] == 0
+    assert (np.diff(signal.row_axis()) > 0).all()
+    assert not np.isinf(signal.as_array().astype(np.float32)).any()
     assert foot.unit in ("kPa", "N", None)
     assert foot.label.side in ("left", "right", None)
     assert foot.label.participant

@@ -50,7 +50,7 @@ def test_backups_between_an_import_s_commits_are_all_whole(study, add, tmp_path,
     for path in made[:: len(made) // 5 + 1]:
         restored = backups.restore(path, path.with_suffix(""), silent)
         for entry in recordings.entries(restored):
-            assert recordings.signal(restored, entry.id).digest() == recordings.signal(study, entry.id).digest()
+            assert recordings.samples_of(restored, entry.id).digest() == recordings.samples_of(study, entry.id).digest()
 
 
 def test_a_restore_overwrites_nothing_and_takes_only_backups(study, add, command, tmp_path):

@@ -198,9 +198,9 @@ def test_every_kind_of_recording_is_rebuilt_as_it_was(tmp_path, request, version
     study = open_study(folder)
     study.write("DELETE FROM answers")
     examples = {(one.kind, one.set): one.id for one in recordings.entries(study, None)}.values()
-    before = [vars(recordings.signal(study, entry_id)) for entry_id in examples]
+    before = [vars(recordings.samples_of(study, entry_id)) for entry_id in examples]
     harm(study.signals, "delete")
-    np.testing.assert_equal([vars(recordings.signal(study, entry_id)) for entry_id in examples], before)
+    np.testing.assert_equal([vars(recordings.samples_of(study, entry_id)) for entry_id in examples], before)
     assert len(list(study.signals.iterdir())) == len(examples)
 
 

@@ -14,10 +14,10 @@ from plantar_dash.analyses.gait.method.settings import GaitMethod
 from plantar_dash.analyses.gait.method.steps import BOX, Steps, walk
 from plantar_dash.demo import cop_tables
 from plantar_dash.model.arrays import Floats, Ints, Mask, fingerprint
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
-from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Signal
+from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Samples, Signal, StepTable
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, reason_left_out, select, sets_by_size
 from plantar_dash.pipeline.measuring import measure_each
@@ -130,10 +130,10 @@ def _from_table(features: Floats) -> Steps:
     return Steps(features.astype(float).round(6), *np.full((2, len(features)), np.nan))
 
 
-def steps_of(entry: Entry, signal: Signal, layout: Layout) -> Steps:
-    if entry.kind == "steps":
-        return _from_table(signal.values)
-    return walk(signal, layout, entry.label.side, entry.marks).steps
+def steps_of(entry: Entry, samples: Samples, layout: Layout) -> Steps:
+    if isinstance(samples, StepTable):
+        return _from_table(samples.cop_points)
+    return walk(samples.require(Signal), layout, entry.label.side, entry.marks).steps
 
 
 def select_walks(study: Study, request: GaitRequest) -> Selected[GaitRequest]:
@@ -149,7 +149,7 @@ def select_walks(study: Study, request: GaitRequest) -> Selected[GaitRequest]:
 
 def measure_steps(study: Study, cohort: Cohort, progress: Progress = silent) -> tuple[list[Walker], list[LeftOut]]:
     def stored_steps(entry: Entry, layout: Layout) -> Steps:
-        return steps_of(entry, recordings.signal(study, entry.id), layout)
+        return steps_of(entry, recordings.samples_of(study, entry.id), layout)
 
     measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSION), stored_steps, Steps, progress)
     return list(map(Walker, measured.cohort.entries, measured.features)), measured.left_out
@@ -242,11 +242,11 @@ def walkers_in_files(
     """What can be placed with this model, and the path and reason for all else. Nothing is stored."""
     from plantar_dash.pipeline.describing import measure_files
 
-    def steps(entry: Entry, signal: Signal, layout: Layout) -> Steps:
+    def steps(entry: Entry, samples: Samples, layout: Layout) -> Steps:
         if reason := why_not_placeable(entry, result):
             raise Refused(reason)
-        return steps_of(entry, signal, layout)
+        return steps_of(entry, samples, layout)
 
     found = measure_files(study, files, steps, progress)
     walkers = [Walker(one.entry, one.outcome) for one in found if one.entry and isinstance(one.outcome, Steps)]
-    return walkers, [(one.path, one.outcome) for one in found if isinstance(one.outcome, str)]
+    return walkers, [(one.path, one.outcome.reason) for one in found if isinstance(one.outcome, Unavailable)]

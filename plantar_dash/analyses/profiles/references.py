@@ -10,7 +10,7 @@ from plantar_dash.analyses.profiles.method.placing import Placement, place
 from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Entry, RecordingSet, Signal
+from plantar_dash.model.recording import Entry, RecordingSet, Samples, Signal
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics.footprints import with_regions
 from plantar_dash.numerics.preprocess import preprocess
@@ -50,7 +50,7 @@ def usable_analyses(study: Study, kind: RecordingSet) -> list[results.Stored]:
     return [usable[result_id] for result_id in dict.fromkeys([*ids, *list(usable)[:1]]) if result_id]
 
 
-def _assign(entry: Entry, signal: Signal, layout: Layout, reference: Profiles) -> Placement:
+def _assign(entry: Entry, samples: Samples, layout: Layout, reference: Profiles) -> Placement:
     if entry.set != reference.set:
         other = (
             f"{entry.set} with regions {listing(entry.set.regions)}"
@@ -62,6 +62,7 @@ def _assign(entry: Entry, signal: Signal, layout: Layout, reference: Profiles) -
         )
     if entry.quality.unusable:
         raise Refused(entry.quality.unusable)
+    signal = samples.require(Signal)
     layout = with_regions(signal, layout, entry.label.side, entry.marks)
     prepared = preprocess(signal, layout, entry.set.activity, reference.request.preprocessing)
     return place(foot_features(prepared), reference.yardstick)

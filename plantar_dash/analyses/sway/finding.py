@@ -129,7 +129,7 @@ def select_trials(study: Study, request: SwayRequest) -> Selected[SwayRequest]:
 
 
 def stored_trial(study: Study, entry: Entry, layout: Layout | None = None) -> Trial:
-    return trial_of(recordings.signal(study, entry.id), layout or recordings.layout(study, entry.layout_key))
+    return trial_of(recordings.sway_trial(study, entry.id), layout or recordings.layout(study, entry.layout_key))
 
 
 def measure_trials(study: Study, cohort: Cohort, progress: Progress = silent) -> Measured[Measures]:

@@ -22,11 +22,20 @@ from plantar_dash.analyses.thermal.method.features import Curves, FootFeatures, 
 from plantar_dash.analyses.thermal.thermograms import KINDS, feet_of
 from plantar_dash.analyses.thermal.visits import visits
 from plantar_dash.model.arrays import fingerprint
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.groups import Groups, groups_among
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import NO_GROUP, Participant
-from plantar_dash.model.recording import SIDES, Entry, RecordingSet, Side, Signal
+from plantar_dash.model.recording import (
+    SIDES,
+    Angiosome,
+    Entry,
+    RecordingSet,
+    Samples,
+    Side,
+    ThermalPicture,
+    Thermogram,
+)
 from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics.soles.segmentation import corrected_feet
@@ -275,14 +284,17 @@ def feet_in_files(
     """The feet that this model can score, by person and session, and the path and reason for all else."""
     from plantar_dash.pipeline.describing import measure_files
 
-    def feet(entry: Entry, signal: Signal, _layout: Layout) -> list[Foot]:
-        if entry.kind == "thermogram part":  # The model takes temperatures alone.
+    def feet(entry: Entry, samples: Samples, _layout: Layout) -> list[Foot]:
+        if isinstance(samples, Angiosome | ThermalPicture):  # The model takes the whole image alone.
             return []
         model = model_for(entry, result)
-        upright = amputations.marked(entry, corrected_feet(signal.values.astype(float), entry))
+        temperature_c = samples.require(Thermogram).temperature_c.astype(float)
+        upright = amputations.marked(entry, corrected_feet(temperature_c, entry))
         return [Foot(entry, features) for features in scorable(model, upright)]
 
     found, sessions = measure_files(study, files, feet, progress), defaultdict(list)
-    for foot in (foot for one in found if not isinstance(one.outcome, str) for foot in one.outcome):
+    for foot in (foot for one in found if not isinstance(one.outcome, Unavailable) for foot in one.outcome):
         sessions[foot.entry.label.key, foot.entry.label.session].append(foot)
-    return list(sessions.values()), [(one.path, one.outcome) for one in found if isinstance(one.outcome, str)]
+    return list(sessions.values()), [
+        (one.path, one.outcome.reason) for one in found if isinstance(one.outcome, Unavailable)
+    ]

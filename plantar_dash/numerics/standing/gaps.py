@@ -3,7 +3,7 @@
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
-from plantar_dash.model.recording import Flag, Signal
+from plantar_dash.model.recording import Flag, SwayTrial
 from plantar_dash.model.wording import count
 
 # Sway is mostly slower than 1 Hz, so a straight line across this much loses little.
@@ -15,9 +15,10 @@ def runs(mask: Mask) -> Ints:
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
 
 
-def evenly_timed(signal: Signal) -> tuple[float, Floats]:
+def evenly_timed(trial: SwayTrial) -> tuple[float, Floats]:
     """The rate, and the samples at that rate with NaN for skipped rows. Times that were only rounded move nothing."""
-    time_s, values = signal.time_s, np.asarray(signal.values, dtype=float)
+    time_s = trial.time_s
+    values = np.asarray(trial.positions_cm, dtype=float)
     steps_s = np.diff(time_s)
     usual_s = steps_s[steps_s < 1.75 * np.median(steps_s)].mean()
     index = np.r_[0, np.cumsum(np.maximum(1, np.rint(steps_s / usual_s)))].astype(int)

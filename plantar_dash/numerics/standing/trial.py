@@ -7,7 +7,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import SIDES, Quality, Signal
+from plantar_dash.model.recording import SIDES, Quality, SwayTrial
 from plantar_dash.model.sway import AXES, COM, COP, JOINTS
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.numerics.standing.gaps import bridged, evenly_timed
@@ -58,8 +58,8 @@ def _body_length_cm(points: dict[str, Floats]) -> float | None:
     return total_cm
 
 
-def trial_of(signal: Signal, layout: Layout) -> Trial:
-    rate_hz, even = evenly_timed(signal)
+def trial_of(recorded: SwayTrial, layout: Layout) -> Trial:
+    rate_hz, even = evenly_timed(recorded)
     values, flags = bridged(even, rate_hz)
     points = dict(zip(layout.points, np.split(values, len(layout.points), axis=1), strict=True))
     path_of, leading = _leading(points)
@@ -83,6 +83,6 @@ def trial_of(signal: Signal, layout: Layout) -> Trial:
     )
 
 
-def trial_quality(signal: Signal) -> Quality:
-    rate_hz, even = evenly_timed(signal)
+def trial_quality(recorded: SwayTrial) -> Quality:
+    rate_hz, even = evenly_timed(recorded)
     return Quality(bridged(even, rate_hz)[1])

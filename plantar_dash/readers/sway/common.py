@@ -8,7 +8,7 @@ import numpy as np
 from plantar_dash.model.arrays import Floats, fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Label, Recording, Signal
+from plantar_dash.model.recording import Label, Recording, SwayTrial
 from plantar_dash.model.units import CM_PER
 from plantar_dash.readers.names import label_from_path, stem
 from plantar_dash.readers.source import Contents, Source
@@ -64,8 +64,8 @@ def as_filed(source: Source, time_s: Floats, positions: Floats, names: list[str]
     """Every point, along the file's own axes."""
     values = positions.reshape(len(time_s), -1) * CM_PER.get(unit, 1.0)
     layout = Layout("as filed", (), in_shoe=False, points=tuple(names))
-    signal = Signal(time_s, values)
-    return Contents((Recording(_label(source.path), layout, "cm" if unit else None, signal, kind="sway"),))
+    trial = SwayTrial(time_s, values)
+    return Contents((Recording(_label(source.path), layout, "cm" if unit else None, trial),))
 
 
 def contents(source: Source, time_s: Floats, body_cm: Floats, layout: Layout, *notes: str) -> Contents:
@@ -77,4 +77,4 @@ def contents(source: Source, time_s: Floats, body_cm: Floats, layout: Layout, *n
         raise Refused("Time leaps by far more than the trial lasts. Check the time or frame column.")
     if not np.ptp(whole, axis=0).any():
         raise Refused("No position ever changes, so no sway was measured. Check the recording, and export it again.")
-    return Contents((Recording(_label(source.path), layout, "cm", Signal(time_s, values), kind="sway"),), notes=notes)
+    return Contents((Recording(_label(source.path), layout, "cm", SwayTrial(time_s, values)),), notes=notes)

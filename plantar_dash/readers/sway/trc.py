@@ -1,5 +1,6 @@
 """Track Row Column files, as Motion Analysis and OpenSim write them."""
 
+from plantar_dash.model.recording import SwayTrial
 from plantar_dash.readers.headers import spelling, unit_spelling
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway.marker_table import read_triples, under_names
@@ -20,7 +21,7 @@ def read(source: Source) -> Contents:
     stated = dict(zip(map(spelling, rows[keys]), rows[keys + 1], strict=False))
     rate_hz = positive(stated["datarate"], NUMBER, "the rate")
     contents = read_triples(source, found, rate_hz, unit_spelling(stated.get("units", "")))
-    frames, promised = len(contents.recordings[0].signal.time_s), stated.get("numframes", "")
+    frames, promised = len(contents.recordings[0].samples.require(SwayTrial).time_s), stated.get("numframes", "")
     if promised.isdecimal() and frames < int(promised[:12]) - 1:
         raise damaged(f"The file holds {frames:,} of the {int(promised[:12]):,} frames that its header states.")
     return contents

@@ -5,12 +5,10 @@ import datetime
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import Label, Recording, Signal
-from plantar_dash.model.thermal import ANGIOSOMES, CELSIUS, THERMOGRAM
+from plantar_dash.model.recording import Angiosome, Label, Recording, ThermalPicture, Thermogram
+from plantar_dash.model.thermal import ANGIOSOMES, CELSIUS, PICTURE, THERMOGRAM
 from plantar_dash.readers.names import DATABASE_GROUPS, SIDE_NAMES, label_from_path, stem
 from plantar_dash.readers.source import Contents
 
@@ -67,12 +65,11 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-def signal_of(image: Floats) -> Signal:
-    return Signal(np.arange(float(len(image))), image)
+def contents(label: Label, temperature_c: Floats, *notes: str) -> Contents:
+    samples = Angiosome(temperature_c) if label.trial in ANGIOSOMES else Thermogram(temperature_c)
+    return Contents((Recording(label, THERMOGRAM, CELSIUS, samples),), notes=notes)
 
 
-def contents(label: Label, image: Floats, *notes: str) -> Contents:
-    signal = signal_of(image)
-    is_part = label.trial in ("picture", *ANGIOSOMES)
-    recording = Recording(label, THERMOGRAM, CELSIUS, signal, kind="thermogram part" if is_part else "thermogram")
-    return Contents((recording,), notes=notes)
+def picture_contents(label: Label, rgb: Floats) -> Contents:
+    label = replace(label, trial=PICTURE)
+    return Contents((Recording(label, THERMOGRAM, CELSIUS, ThermalPicture(rgb)),))

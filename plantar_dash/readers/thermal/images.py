@@ -2,7 +2,6 @@
 
 import io
 import struct
-from dataclasses import replace
 
 import numpy as np
 
@@ -57,7 +56,7 @@ def _picture(source: Source) -> Contents:
         raise Refused(_DAMAGED) from None
     if picture[[0, 0, -1, -1], [0, -1, 0, -1]].any(axis=1).all():  # The database's feet are on black.
         raise Refused(_NO_TEMPERATURES)
-    return common.contents(replace(label, trial="picture"), picture)
+    return common.picture_contents(label, picture)
 
 
 def read(source: Source) -> Contents:

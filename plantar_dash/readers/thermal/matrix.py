@@ -129,7 +129,7 @@ def read(source: Source) -> Contents:
     """A matrix lacks the calibration with which wrong settings could be undone."""
     contents = read_as_exported(source)
     block = _find_block(source)
-    may_show_a_sole = np.nanmax(contents.recordings[0].signal.values) > _COLDEST_SOLE_C
+    may_show_a_sole = np.nanmax(contents.recordings[0].samples.as_array()) > _COLDEST_SOLE_C
     if block and block.is_thermal_export and may_show_a_sole:
         stated = settings.stated_in(block.heading)
         if wrong := settings.wrong(stated, source):

@@ -2,9 +2,9 @@
 
 import re
 
-from plantar_dash.model.recording import Signal
+from plantar_dash.model.recording import Samples, Thermogram
 from plantar_dash.readers.source import Source
-from plantar_dash.readers.thermal import common, flir, images, matrix
+from plantar_dash.readers.thermal import flir, images, matrix
 
 
 def states_settings(source: Source) -> bool:
@@ -13,11 +13,11 @@ def states_settings(source: Source) -> bool:
     return images.is_radiometric(source) or source.is_workbook or bool(re.search(rb"(?i)emissi|refl", top))
 
 
-def signals(source: Source) -> list[Signal]:
+def samples_in(source: Source) -> list[Samples]:
     """For rebuilding such a study's samples. Empty for any other file."""
     if images.is_radiometric(source):
         exposure = flir.unpack(source.data)
-        return [common.signal_of(flir.celsius(exposure.counts, exposure.calibration, exposure.settings))]
+        return [Thermogram(flir.celsius(exposure.counts, exposure.calibration, exposure.settings))]
     if states_settings(source) and matrix.recognises(source):
-        return [one.signal for one in matrix.read_as_exported(source).recordings]
+        return [one.samples for one in matrix.read_as_exported(source).recordings]
     return []

@@ -122,7 +122,7 @@ def test_what_was_stored_with_wrong_settings_is_rebuilt_but_not_analysed(study, 
         add(files)
     for entry in recordings.entries(study, KINDS):
         signal_path(study, entry.id).unlink()
-        assert abs(recordings.values(study, entry.id)[LEFT_SOLE] - image[LEFT_SOLE]) > 4
+        assert abs(recordings.thermogram(study, entry.id).temperature_c[LEFT_SOLE] - image[LEFT_SOLE]) > 4
     result = analysed(study)
     assert [foot.features.median_c[0] for foot in result.feet] == pytest.approx([29.2, 29.2], abs=0.5)
     assert "cannot fit skin" in result.left_out[0].reason

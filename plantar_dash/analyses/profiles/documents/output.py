@@ -6,6 +6,7 @@ import msgspec
 
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.recording import RecordingSet, file_name
 from plantar_dash.model.wording import count
 from plantar_dash.present.table import left_out_data
@@ -94,8 +95,8 @@ def assignments_as_data(assigned: "list[Unstored[Placement]]") -> dict[str, Any]
     for one in assigned:
         label = one.entry.label if one.entry else None
         place = {"file": file_name(one.path), "path": one.path, "side": label and label.side}
-        if isinstance(one.outcome, str):
-            refused.append(place | {"reason": one.outcome})
+        if isinstance(one.outcome, Unavailable):
+            refused.append(place | {"reason": one.outcome.reason})
         else:
             feet.append(place | {"participant": label and label.participant} | vars(one.outcome))
     return {"feet": feet, "refused": refused}
@@ -105,8 +106,8 @@ def assignments_as_text(assigned: "list[Unstored[Placement]]", reference: Profil
     names, lines = {c.number: f"{c.title}, {c.name}" for c in reference.clusters}, []
     for one in assigned:
         placed, what = one.outcome, f"{one.path} ({one.entry.label})" if one.entry else one.path
-        if isinstance(placed, str):
-            lines.append(f"{what}: refused. {placed}")
+        if isinstance(placed, Unavailable):
+            lines.append(f"{what}: refused. {placed.reason}")
         else:
             found = names[placed.nearest] if placed.cluster else f"unlike any; the nearest is {names[placed.nearest]}"
             second = f"; runner-up {placed.runner_up} by a margin of {placed.margin:.3f}" if placed.runner_up else ""

@@ -29,7 +29,7 @@ _CORNER = re.compile(r"\s*(\d{1,5})[\s,]+(\d{1,5})\s*")
 def _is_whole(study: Study, entry: Entry) -> bool:
     """The database's feet are known to be cut out. Any other image is read once to tell."""
     if entry.label.identity != "published" and entry.digest not in _WHOLE:
-        _WHOLE[entry.digest] = not np.isnan(recordings.values(study, entry.id)).any()
+        _WHOLE[entry.digest] = not np.isnan(recordings.thermogram(study, entry.id).temperature_c).any()
     return _WHOLE.get(entry.digest, False)
 
 
