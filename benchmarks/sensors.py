@@ -17,7 +17,7 @@ from plotly.io.json import to_json_plotly
 from scipy.linalg import qr
 
 from plantar_dash.analyses.sensors.analysis import SENSORS
-from plantar_dash.analyses.sensors.document import View
+from plantar_dash.analyses.sensors.document import ReductionView
 from plantar_dash.analyses.sensors.finding import KIND, SensorRequest, Sensors, pools
 from plantar_dash.model.arrays import Floats
 from plantar_dash.pipeline import running
@@ -63,7 +63,7 @@ def main(data: Path, folder: Path) -> None:
     for entry in (entry for pool in pools(study).values() for entry in pool.entries):
         request = SensorRequest(recordings=(entry.id,))
         analysis_ms = least_ms(partial(analyse_afresh, study, request))
-        view = View(results.load(study, KIND, running.run(study, SENSORS, request), Sensors).insoles[0], {})
+        view = ReductionView(results.load(study, KIND, running.run(study, SENSORS, request), Sensors).insoles[0], {})
         values = recordings.signal(study, entry.id).values
         best, tree, standard = (one.r2 for one in view.sets.values())
         # The whole page is an upper bound for the parts that a slider draws again.

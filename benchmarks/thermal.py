@@ -15,7 +15,7 @@ from plantar_dash.analyses.thermal import finding
 from plantar_dash.analyses.thermal.analysis import THERMAL
 from plantar_dash.analyses.thermal.method import regions
 from plantar_dash.analyses.thermal.method.classification import best_features, plain_features
-from plantar_dash.analyses.thermal.method.classifiers import Method, Sample, nested_scores
+from plantar_dash.analyses.thermal.method.classifiers import LabelledFeet, Method, nested_scores
 from plantar_dash.analyses.thermal.method.scores import auc
 from plantar_dash.analyses.thermal.thermograms import feet_of
 from plantar_dash.model.arrays import Floats
@@ -34,7 +34,7 @@ def accuracy(study: Study) -> None:
         found = []
         for seed in range(10):
             labels = np.random.default_rng(seed).permutation(positive) if shuffled else positive
-            sample = Sample(np.array(rows), people, labels[people].astype(int))
+            sample = LabelledFeet(np.array(rows), people, labels[people].astype(int))
             found.append(auc(labels, nested_scores(sample, method, seed)))
         print(f"{name}: AUC {np.mean(found):.3f} ({min(found):.3f} to {max(found):.3f} over ten seeds)")
 

@@ -153,6 +153,16 @@ ALTER TABLE results ADD COLUMN method_version INTEGER NOT NULL DEFAULT 1;
 INSERT INTO facts SELECT 'answers before format 3', json_group_object(key, answer) FROM answers
 """
 
+# A temperature result's `model` was either the classifier or, as text, why there was none.
+_CHANGES_V3 += """;
+UPDATE results SET data = json_remove(
+    CASE json_type(data, '$.model')
+    WHEN 'text' THEN json_set(data, '$.untrained', json_object('reason', json_extract(data, '$.model')))
+    ELSE json_set(data, '$.trained', json_extract(data, '$.model')) END,
+    '$.model'
+) WHERE kind = 'thermal'
+"""
+
 
 def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     """Unlike `executescript`, this stays inside the migration's transaction."""

@@ -50,7 +50,7 @@ class Walker:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class StepSample:
     """The steps that were clustered. `scaled` features are shares of their maxima already."""
 
     walkers: list[Walker]
@@ -94,7 +94,7 @@ class Gait:
     request: GaitRequest
     set: RecordingSet
     people: dict[str, Participant]
-    sample: Sample
+    sample: StepSample
     models: Models
     names: list[str]
     identification: Identification
@@ -140,6 +140,8 @@ def select_walks(study: Study, request: GaitRequest) -> Selected[GaitRequest]:
     if request.example:
         kind = RecordingSet("the paper's table", "walking", in_shoe=False, synthetic=False, regions=())
         cohort = Cohort(kind, Layout(kind.device, ()), entries=[], people={})
+        # The paper's steps are taken as printed, so settings that choose among feet mean nothing here.
+        request = GaitRequest(method=replace(request.method, feet="both"), example=request.example)
     elif sets := walking_sets(study):
         cohort = select(study, replace(request.selection, set=request.selection.set or sets[0][0]), _KINDS)
     else:
@@ -165,7 +167,7 @@ def steps_of_person(study: Study, person: Participant, entries: list[Entry]) -> 
     return measure_steps(study, cohort)[0]
 
 
-def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progress) -> tuple[Sample, list[LeftOut]]:
+def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progress) -> tuple[StepSample, list[LeftOut]]:
     feet = request.method.feet
     if name := request.example:
         title, sides = f"Table {cop_tables.TABLE_NUMBERS[name]}", SIDES if name == "both" else (name,)
@@ -173,7 +175,7 @@ def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progre
             Entry(Label(title, side=side), cohort.set, None, title, "", "", 0, 0, kind="steps") for side in sides
         ]
         halves = np.split(cop_tables.features(name), len(sides))  # Table 1 has the left feet, and then the right.
-        return Sample(list(map(Walker, entries, map(_from_table, halves))), True, False), []
+        return StepSample(list(map(Walker, entries, map(_from_table, halves))), True, False), []
     wanted = [entry for entry in cohort.entries if feet not in SIDES or entry.label.side == feet]
     walkers, left_out = measure_steps(study, cohort.only(wanted), progress)
     if not walkers:
@@ -183,11 +185,11 @@ def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progre
         raise Refused(f"There are {steps:,} steps, over the limit of {MAX_STEPS:,}. Take one foot or one group.")
     scaled = walkers[0].entry.kind == "steps" and all(walker.steps.features.max() <= 1 for walker in walkers)
     if feet != "mirrored":
-        return Sample(walkers, scaled, mirror_left=False), left_out
+        return StepSample(walkers, scaled, mirror_left=False), left_out
     # Left feet alone stay as they are; a right foot that is placed later is mirrored to match them.
     has_right = any(walker.entry.label.side == "right" for walker in walkers)
     has_left = any(walker.entry.label.side == "left" for walker in walkers)
-    return Sample(walkers, scaled, mirror_left=has_right, mirror_right=has_left and not has_right), left_out
+    return StepSample(walkers, scaled, mirror_left=has_right, mirror_right=has_left and not has_right), left_out
 
 
 def find_models(study: Study, selected: Selected[GaitRequest], progress: Progress) -> Gait:

@@ -7,7 +7,7 @@ from typing import Any
 
 from plantar_dash.analyses.sensors import document
 from plantar_dash.analyses.sensors.analysis import SENSORS
-from plantar_dash.analyses.sensors.document import BEST, View, source_words
+from plantar_dash.analyses.sensors.document import BEST, ReductionView, source_words
 from plantar_dash.analyses.sensors.finding import reduce_file
 from plantar_dash.analyses.sensors.method.reduction import SensorSet
 from plantar_dash.console import options
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_out(parser)
 
 
-def _facts(view: View) -> dict[str, Any]:
+def _facts(view: ReductionView) -> dict[str, Any]:
     reduction = view.reduction
 
     def described(one: SensorSet) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> Reply:
         write_private(arguments.out, workbook(document.sheets(result, settings)))
     elif arguments.out:
         write_private(arguments.out, render(document.document(result, settings)).encode())
-    views = [View(insole, settings) for insole in result.insoles]
+    views = [ReductionView(insole, settings) for insole in result.insoles]
     parts = [
         "\n".join(
             [

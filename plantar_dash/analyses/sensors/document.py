@@ -44,7 +44,7 @@ def source_words(insole: Insole) -> str:
     return _counted_source(insole) if insole.recordings > 1 else f"{insole.device}: {insole.label}"
 
 
-class View:
+class ReductionView:
     """One insole under the settings `sensors`, `moment` (s), `threshold` and `variance` (%), each with a default."""
 
     def __init__(self, insole: Insole, options: Mapping[str, str], *, anonymous: bool = False) -> None:
@@ -243,12 +243,12 @@ class View:
 
 
 def best_positions(result: Sensors, options: Mapping[str, str]) -> Table:
-    return View(result.insoles[0], options).positions(BEST)
+    return ReductionView(result.insoles[0], options).positions(BEST)
 
 
 def document(result: Sensors, options: Mapping[str, str]) -> Document:
     sections = []
-    for view in (View(insole, options, anonymous=True) for insole in result.insoles):
+    for view in (ReductionView(insole, options, anonymous=True) for insole in result.insoles):
         sections += [
             replace(view.choice(), title=_counted_source(view.insole), lead=[*view.answer(), *view.cautions()]),
             *(view.curve(), view.rebuilt(), view.chosen_positions()),
@@ -264,7 +264,7 @@ def sheets(result: Sensors, options: Mapping[str, str]) -> dict[str, Table]:
     whole: dict[str, Table] = {}
     for insole in result.insoles:
         source = source_words(insole) + " (synthetic)" * result.synthetic
-        for name, table in View(insole, options).tables().items():
+        for name, table in ReductionView(insole, options).tables().items():
             joined = whole.setdefault(name, Table(["Recordings", *table.columns], []))
             joined.rows.extend([source, *row] for row in table.rows)
     return whole

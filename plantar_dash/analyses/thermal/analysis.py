@@ -6,6 +6,7 @@ from plantar_dash.analyses.thermal.documents import insoles as insole_documents
 from plantar_dash.analyses.thermal.finding import Thermal, ThermalRequest
 from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingRequest
 from plantar_dash.contract import Analysis, Opened, PersonSection
+from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.roster import Member
@@ -43,7 +44,7 @@ class ThermalAnalysis(Analysis[ThermalRequest, Thermal]):
         return groups.sheets(opened.result)
 
     def why_not_savable(self, result: Thermal) -> str | None:
-        return result.model if isinstance(result.model, str) else None
+        return result.model.reason if isinstance(result.model, Unavailable) else None
 
     def person_section(self, study: Study, member: Member) -> PersonSection | None:
         section = person.section(study, member)

@@ -12,7 +12,7 @@ from plantar_dash.analyses.thermal.documents.classification import FOR_RESEARCH
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_out, add_saving, add_study, check_saving, refuse_unused
 from plantar_dash.console.reply import Reply, files_in, show_progress, write_result
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.recording import file_name
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
@@ -73,9 +73,9 @@ def run(arguments: Namespace) -> Reply:
         **{"asymmetry": about.pairs_as_data(result), "left_out": left_out_data(result.left_out)},
     }
     lines.append(about.whole_foot_table(result).to_text())
-    if isinstance(model, str):
-        data["no_model_reason"] = model
-        lines.append(model)
+    if isinstance(model, Unavailable):
+        data["no_model_reason"] = model.reason
+        lines.append(model.reason)
     else:
         data["model"] = classified.model_as_data(model)
         lines += [classified.headline(model), classified.age_words(model.found)]

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import ndimage
 
 from plantar_dash.analyses.thermal.thermograms import image_of
-from plantar_dash.model.arrays import Mask
+from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry, Loop, Side
+from plantar_dash.numerics.soles.growing import Scene
 from plantar_dash.numerics.soles.pose import FOOT_MISFIT, pose_of
 from plantar_dash.numerics.soles.segmentation import Outline, outlines
 from plantar_dash.pipeline import correcting
@@ -15,6 +17,8 @@ from plantar_dash.study.store import Study
 
 _MOST_CORNERS = 2000
 _SAME_FOOT_SHARE = 0.5
+_MOST_BACKGROUND_SHARE = 0.1  # Of a drawn outline. A line one pixel too wide adds about half of this.
+_LEAST_SOLE_SHARE = 0.25  # Anything smaller that stands out in a loop is a spot on the sole.
 
 
 def _is_same_foot(one: Mask, other: Mask) -> bool:
@@ -57,6 +61,38 @@ def _corners(points: Sequence[tuple[float, float]], shape: tuple[int, ...]) -> t
     return tuple((int(row), int(column)) for row, column in inside)
 
 
+def _background_share(image: Floats, drawn: Mask) -> float:
+    """How much of a drawn outline is plainly background: it lies beside the sole, beyond an abrupt edge.
+
+    Skin as warm as the background is not counted. It fades into the rest, or lies in front of it, as cold toes do.
+    """
+    if np.isnan(image).any():
+        return 0.0
+    sole = ndimage.binary_fill_holes(Scene(image).within(drawn))
+    if sole.sum() < _LEAST_SOLE_SHARE * drawn.sum():
+        return 0.0
+    along = np.tensordot(pose_of(drawn).axis, np.indices(image.shape), axes=1)
+    beside = drawn & ~sole & (along >= along[sole].min()) & (along <= along[sole].max())
+    edge = sole & ndimage.binary_dilation(beside)
+    if not edge.any():
+        return 0.0
+    window_px = max(5, round(np.sqrt(sole.sum()) / 20))
+    step_c = np.median(ndimage.morphological_gradient(image, window_px)[edge])
+    contrast_c = abs(np.median(image[sole]) - np.median(image[beside]))
+    if step_c < contrast_c / 2:
+        return 0.0
+    return float(beside.sum() / drawn.sum())
+
+
+def _require_tight(image: Floats, drawn: Mask) -> None:
+    share = _background_share(image, drawn)
+    if share > _MOST_BACKGROUND_SHARE:
+        raise Refused(
+            f"About {share:.0%} of that loop is background, which Draw would take for skin. "
+            "Choose Trim, or draw along the sole's edge."
+        )
+
+
 def set_loop(
     study: Study,
     entry_id: int,
@@ -74,6 +110,8 @@ def set_loop(
     if not drawn:
         lacking = "Too little stands out from the background in that loop" if trims else "That loop is too small"
         raise Refused(f"{lacking}. Draw it round the whole sole.")
+    if not trims:
+        _require_tight(image, drawn.mask)
     loops = [*_others_loops(entry, outlines(image, None, (), entry.loops), drawn), loop]
     seeds = [old for old in entry.seeds if old[0] != side and not drawn.mask[old[1:]]]
     changes = {"seeds": tuple(seeds), "loops": tuple(sorted(loops, key=lambda one: one.side))}

@@ -29,11 +29,11 @@ class Absent:
 
 
 @dataclass(frozen=True, eq=False)
-class Visit:
+class ThermalVisit:
     """One session's latest image of each foot, cropped. `confirmed` are among the asymmetry's flagged sites.
 
     `absent` says why the session has only one foot. Where it has two, `sources` are their recordings' ids.
-    `doubt` says why their outlines bear no all-clear.
+    `doubts` say why an outline of the two may not be the sole alone, so that they bear no all-clear.
     """
 
     entry: Entry
@@ -42,7 +42,15 @@ class Visit:
     confirmed: list[Site]
     absent: Absent | None = None
     sources: dict[Side, int] = field(default_factory=dict)
-    doubt: str | None = None
+    doubts: dict[Side, str] = field(default_factory=dict)
+
+    @property
+    def doubt(self) -> str | None:
+        return next(iter(self.doubts.values()), None)
+
+    @property
+    def over_limit(self) -> list[Site]:
+        return self.asymmetry.over_limit if self.asymmetry else []
 
     @property
     def flagged(self) -> list[Site]:
@@ -54,6 +62,18 @@ class Visit:
             return date.fromisoformat((self.entry.label.date or "")[:10])
         except ValueError:
             return None
+
+
+def doubts_by_side(feet: list[ThermalFoot]) -> dict[Side, str]:
+    """A doubt that arises only beside the other foot is of a leg, and so of the longer outline."""
+    doubts = {}
+    for foot in feet:
+        if doubt := doubt_about([foot]):
+            doubts[foot.side] = doubt
+    if len(feet) == 2 and not doubts and (doubt := doubt_about(feet)):
+        longer = max(feet, key=lambda foot: len(foot.temperature_c))
+        doubts[longer.side] = doubt
+    return doubts
 
 
 def _absent(side: Side, used: list[Entry], left_out: list[LeftOut]) -> Absent:
@@ -70,22 +90,22 @@ def _absent(side: Side, used: list[Entry], left_out: list[LeftOut]) -> Absent:
     return Absent(side, "not usable", latest.reason)
 
 
-def _visit(images: list[tuple[Entry, list[ThermalFoot]]], left_out: list[LeftOut]) -> Visit:
+def _visit(images: list[tuple[Entry, list[ThermalFoot]]], left_out: list[LeftOut]) -> ThermalVisit:
     """Of a session's images, the latest last."""
     entry = images[-1][0]
     latest = {foot.side: foot for _, feet in images for foot in feet}
     sources = {foot.side: source.id for source, feet in images for foot in feet}
     for side in SIDES:
         if side not in latest:
-            return Visit(entry, latest, None, [], _absent(side, [source for source, _ in images], left_out))
+            return ThermalVisit(entry, latest, None, [], _absent(side, [source for source, _ in images], left_out))
     one_scale = sources["left"] == sources["right"]
     left, right = amputations.side_by_side(latest["left"], latest["right"], one_scale=one_scale)
     found = asymmetry.compare(latest["left"], latest["right"], one_scale=one_scale)
-    doubt = doubt_about(latest.values())
-    return Visit(entry, {"left": left, "right": right}, found, [], sources=sources, doubt=doubt)
+    doubts = doubts_by_side(list(latest.values()))
+    return ThermalVisit(entry, {"left": left, "right": right}, found, [], sources=sources, doubts=doubts)
 
 
-def visits(study: Study, entries: list[Entry]) -> tuple[list[Visit], list[LeftOut]]:
+def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list[LeftOut]]:
     """Of one person's thermograms, latest first."""
     sessions = defaultdict(list)
     left_out = defaultdict(list)
@@ -105,8 +125,8 @@ def visits(study: Study, entries: list[Entry]) -> tuple[list[Visit], list[LeftOu
         sessions[session].append((entry, feet))
     found = [_visit(images[::-1], left_out[session]) for session, images in sessions.items()]
 
-    def confirmed(visit: Visit) -> list[Site]:
-        others = [(other.day, other.flagged) for other in found if other.entry.set == visit.entry.set]
+    def confirmed(visit: ThermalVisit) -> list[Site]:
+        others = [(other.day, other.over_limit) for other in found if other.entry.set == visit.entry.set]
         return asymmetry.confirmed(visit.day, visit.flagged, others)
 
     return [replace(visit, confirmed=confirmed(visit)) for visit in found], list(chain(*left_out.values()))

@@ -19,7 +19,7 @@ from plantar_dash.analyses.sensors.analysis import SENSORS
 from plantar_dash.analyses.sensors.document import document
 from plantar_dash.analyses.sensors.finding import KIND, SensorRequest, Sensors, pools
 from plantar_dash.analyses.sensors.method.moments import Moments
-from plantar_dash.analyses.sensors.method.placement import Placement
+from plantar_dash.analyses.sensors.method.placement import SensorPlacement
 from plantar_dash.analyses.sensors.method.reduction import reduce
 from plantar_dash.analyses.sensors.method.selection import best_sets, pivoted_order
 from plantar_dash.analyses.sensors.method.tree import passing, spanning_tree
@@ -42,7 +42,7 @@ def planted(seed=0, samples=200, noise=0.1):
 
 
 def reduced(*tables, faulty=()):
-    placement = Placement(np.random.default_rng(0).random((tables[0].shape[1], 2)), "left", None)
+    placement = SensorPlacement(np.random.default_rng(0).random((tables[0].shape[1], 2)), "left", None)
     return reduce((Signal(np.arange(len(t)) / 50, t) for t in tables), placement, faulty, walking=True)
 
 
@@ -128,7 +128,7 @@ def test_a_sensor_that_wakes_in_the_second_half_is_never_chosen():
 
 def test_the_standard_positions_get_their_nearest_sensors():
     positions = np.vstack([[[0.5, 0.4]], np.array(STANDARD.positions)[::-1] + 0.01])
-    assert Placement(positions, "left", None).standard_eight(np.arange(9)) == list(range(8, 0, -1))
+    assert SensorPlacement(positions, "left", None).standard_eight(np.arange(9)) == list(range(8, 0, -1))
 
 
 @pytest.mark.parametrize(

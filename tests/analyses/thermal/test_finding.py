@@ -6,9 +6,8 @@ import pytest
 from plantar_dash.analyses.thermal import finding
 from plantar_dash.analyses.thermal.analysis import THERMAL
 from plantar_dash.analyses.thermal.documents import groups, person
-from plantar_dash.analyses.thermal.documents import groups as about
 from plantar_dash.analyses.thermal.method.classification import best_features
-from plantar_dash.analyses.thermal.method.classifiers import Sample, nested_scores
+from plantar_dash.analyses.thermal.method.classifiers import LabelledFeet, nested_scores
 from plantar_dash.analyses.thermal.method.scores import auc
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.roster import member_called
@@ -55,12 +54,12 @@ def test_the_database(real_data, command, tmp_path):
     assert model["age_only_auc"] > 0.95
 
     result = analysed(Study(tmp_path / "study"))
-    assert about.regions_table(result).rows[4][2].startswith("24.97")
+    assert groups.regions_table(result).rows[4][2].startswith("24.97")
     rows, people = np.array([best_features(foot.features) for foot in result.latest]), np.arange(222) // 2
     positive = np.array([foot.entry.label.key.startswith("dm") for foot in result.latest[::2]])
 
     def nested_auc(labels, seed):
-        return auc(labels, nested_scores(Sample(rows, people, labels[people].astype(int)), "svm", seed))
+        return auc(labels, nested_scores(LabelledFeet(rows, people, labels[people].astype(int)), "svm", seed))
 
     assert np.mean([nested_auc(positive, seed) for seed in range(10)]) >= 0.95
     shuffled = [nested_auc(np.random.default_rng(seed).permutation(positive), seed) for seed in range(10)]
@@ -81,7 +80,7 @@ def test_a_saved_model_scores_new_feet(study, add, command, tmp_path):
     result = analysed(study)
     assert b"need false-colour pictures" in render(groups.document(result)).encode()
     assert workbook(groups.sheets(result)).startswith(b"PK")
-    for section in about.document(result, {}).sections:
+    for section in groups.document(result).sections:
         assert all(go.Figure(picture.figure) for row in section.pictures for picture in row)
 
 
@@ -110,19 +109,19 @@ def test_repeated_sessions_confirm_and_count_once(study, add, second_day, openin
     assert all(go.Figure(picture.figure) for picture in section.pictures[0])
     result = analysed(study)
     assert (len(result.feet), bool(result.pairs[0].confirmed)) == (4, second_day == "2025-03-01")
-    assert about.whole_foot_table(result).rows[0][1:3] == [1, section.table.rows[0][1]]
-    assert "two groups" in result.model
-    assert about.asymmetry_words(result).endswith("1 person." if result.pairs[0].confirmed else "nobody.")
+    assert groups.whole_foot_table(result).rows[0][1:3] == [1, section.table.rows[0][1]]
+    assert "two groups" in result.model.reason
+    assert groups.asymmetry_words(result).endswith("1 person." if result.pairs[0].confirmed else "nobody.")
 
 
 def test_single_sessions_are_not_reported_as_unconfirmed(study, add):
     add({f"P1_{side}.csv": matrix(side, 0, hot_c=4 * (side == "R")) for side in "LR"})
-    assert about.asymmetry_words(analysed(study)).endswith("nobody has images of two dates.")
+    assert groups.asymmetry_words(analysed(study)).endswith("nobody has images of two dates.")
 
 
 def test_one_foot_or_none(study, add):
     add({"P1_R.csv": matrix("R", 0), "people.csv": "participant,group\nP1,patient\nP2,patient\n"})
     assert person.section(study, member_called(study, "P1")).lead[0].startswith("Only the right foot")
     assert person.section(study, member_called(study, "P2")) is None
-    assert "in patients" in about.headline(analysed(study))
-    assert "No group has enough people" in render(about.document(analysed(study)))
+    assert "in patients" in groups.headline(analysed(study))
+    assert "No group has enough people" in render(groups.document(analysed(study)))

@@ -111,7 +111,7 @@ def twins(seed, shift=0.0, people=40):
     random, person = np.random.default_rng(seed), np.repeat(np.arange(people), 2)
     labels = (person % 3 > 0).astype(int)
     rows = random.normal(size=(people, 6))[person] + random.normal(0, 0.01, (2 * people, 6)) + shift * labels[:, None]
-    return classifiers.Sample(rows, person, labels)
+    return classifiers.LabelledFeet(rows, person, labels)
 
 
 def test_classifiers_agree_with_scikit_learn(monkeypatch):

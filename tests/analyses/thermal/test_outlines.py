@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from scipy import ndimage
+from skimage.measure import find_contours
 
 from plantar_dash.analyses.thermal import finding, outlining
-from plantar_dash.analyses.thermal.documents import person
+from plantar_dash.analyses.thermal.documents import groups, person
 from plantar_dash.analyses.thermal.thermograms import KINDS, feet_of
 from plantar_dash.demo.thermograms import sole
 from plantar_dash.model.errors import Refused
@@ -171,3 +172,62 @@ def test_a_box_is_no_sole(shape):
     box = np.ones(shape, dtype=bool)
     box[-1, : shape[1] // 2] = False  # A dragged edge is never quite level.
     assert not is_sole(box)
+
+
+def test_a_doubted_outline_names_no_site_and_enters_no_statistic(study, add, command):
+    add({"P1_2026-04-01.jpg": flir_jpeg(scene(leg_rows=60, heel_c=5))})
+    outlining.set_seed(study, only_entry(study).id, "left", LEFT_SOLE)
+    found = command("thermal", "--study", study.folder)[1]
+    (pair,) = found["asymmetry"]
+    assert (pair["flagged"], [site["site"] for site in pair["sites"]], pair["not_compared"]) == (True, [None], [])
+    assert {foot["side"]: bool(foot["doubt"]) for foot in found["feet"]} == {"left": True, "right": False}
+    assert "left outline" in found["left_out"][0]["reason"]
+    result = analysed(study)
+    assert [curves.side for curves in result.curves] == ["right"]
+    assert "Over the limit, outline in doubt" in groups.people_table(result)[0].rows[0]
+
+
+@pytest.mark.parametrize("leg_rows", [25, 60])
+def test_a_leg_in_a_file_of_its_own_is_doubted_too(study, add, leg_rows):
+    image = scene(leg_rows=leg_rows)
+    cut_out = np.where(image > 24, image, 0)
+    add({"P1_L.csv": text_of(cut_out[:, 160:]), "P1_R.csv": text_of(cut_out[:, :160])})
+    assert [foot.features.side for foot in analysed(study, features_only=True).latest] == ["right"]
+
+
+def test_a_doubted_outline_changes_neither_the_groups_nor_the_model(study, add):
+    add(cohort("A", "B"))
+    before = analysed(study)
+    box = np.pad(np.random.default_rng(0).normal(35, 0.1, (60, 24)), 2)
+    add({"P9_L.csv": text_of(box), "more.csv": "participant,group\nP9,A\n"})
+    after = analysed(study)
+    assert len(after.feet) == len(before.feet) + 1
+    assert groups.whole_foot_table(after) == groups.whole_foot_table(before)
+    assert after.model.found.svm.mean.tolist() == before.model.found.svm.mean.tolist()
+
+
+def loop_round_left_sole(margin_px):
+    on_sole = scene() > 24
+    on_sole[:, :160] = False
+    area = ndimage.distance_transform_edt(~on_sole) <= margin_px
+    return max(find_contours(area), key=len)[::3].tolist()
+
+
+@pytest.mark.parametrize("margin_px", [5, 12])
+def test_a_loosely_drawn_loop_is_refused_but_can_trim(study, add, margin_px):
+    add({"P1.jpg": flir_jpeg(scene())})
+    loop = loop_round_left_sole(margin_px)
+    with pytest.raises(Refused, match="is background"):
+        outlining.set_loop(study, only_entry(study).id, "left", loop, trims=False)
+    assert not only_entry(study).loops
+    outlining.set_loop(study, only_entry(study).id, "left", loop, trims=True)
+    assert np.nanpercentile(feet_of(study, only_entry(study))[0].temperature_c, 2) > 24
+
+
+@pytest.mark.parametrize("cold_rows", [0, 35, 80, 160])
+def test_skin_as_cold_as_the_background_can_be_drawn(study, add, cold_rows):
+    image = scene()
+    image[20 : 20 + cold_rows, 160:] = np.random.default_rng(1).normal(21, 0.05, (cold_rows, 160))
+    add({"P1.jpg": flir_jpeg(image)})
+    outlining.set_loop(study, only_entry(study).id, "left", loop_round_left_sole(0), trims=False)
+    assert [loop.trims for loop in only_entry(study).loops] == [False]

@@ -8,7 +8,6 @@ import pytest
 from scipy import ndimage
 
 from plantar_dash.analyses.thermal.documents import groups, person
-from plantar_dash.analyses.thermal.documents import groups as about
 from plantar_dash.analyses.thermal.method import asymmetry
 from plantar_dash.analyses.thermal.visits import visits
 from plantar_dash.demo.thermograms import sole
@@ -24,7 +23,7 @@ from tests.analyses.thermal.test_method import compared, oval
 TOES = ["big toe", "lesser toes"]
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def database(real_data):
     """Left and right of each person, the 30 controls first."""
     folders = sorted((real_data / "thermal" / "inaoe").glob("*Group/*"))
@@ -103,15 +102,15 @@ def test_a_stump_keeps_its_regions_and_gets_no_all_clear(study, add):
     assert section.lead[0].startswith("Only part of the sole could be compared. The big toe, lesser toes")
     assert all(go.Figure(picture.figure) for picture in section.pictures[0])
     result = analysed(study)
-    feet = {foot["side"]: foot for foot in about.feet_as_data(result.feet) if foot["participant"] == "P1"}
+    feet = {foot["side"]: foot for foot in groups.feet_as_data(result.feet) if foot["participant"] == "P1"}
     assert feet["right"]["missing_share"] == pytest.approx(0.3, abs=0.03)
     assert feet["right"]["regions"]["toes"]["median_c"] is None
     for name in ("arch", "heel"):
         assert feet["right"]["regions"][name] == pytest.approx(feet["left"]["regions"][name], abs=0.06)
-    assert about.people_table(result)[0].rows[0][2] == "Partly compared"
+    assert groups.people_table(result)[0].rows[0][2] == "Partly compared"
     assert result.model.found.best.people == 8
     assert workbook(groups.sheets(result)).startswith(b"PK")
-    assert "nan" not in about.regions_table(result).to_text()
+    assert "nan" not in groups.regions_table(result).to_text()
 
 
 def test_two_recorded_stumps(study, add):
@@ -161,4 +160,18 @@ def test_equal_feet_name_no_site_and_a_lone_foot_is_counted_as_not_compared(stud
     foot = sole(np.random.default_rng(0), "left", 29, 0.3)
     add({"P1_L.csv": as_csv(foot), "P1_R.csv": as_csv(foot[:, ::-1]), "P2_L.csv": as_csv(foot + 1)})
     assert person.verdict(visit_of(study))[1] == "The largest difference is under 0.1 °C."
-    assert "The feet could not be compared in 1 person." in about.asymmetry_words(analysed(study))
+    assert "The feet could not be compared in 1 person." in groups.asymmetry_words(analysed(study))
+
+
+@pytest.mark.parametrize(("row", "column"), [(56, 20), (28, 13.5), (42, 15), (71, 20), (19, 14)])
+def test_one_spot_on_a_border_is_listed_once(row, column):
+    found = compared(with_spot(oval(), row, column), oval())
+    (site,) = found.flagged
+    edges = [other.spot_at for other in found.over_limit if other != site]
+    assert set(edges) == {site.name}
+
+
+def test_two_spots_and_a_warm_foot_keep_all_their_sites():
+    two = with_spot(with_spot(oval(), 56, 20), 56, 7)
+    assert len(compared(two, oval()).flagged) == 2
+    assert {site.name for site in compared(oval(level_c=32), oval()).flagged} == set(asymmetry.SITES)

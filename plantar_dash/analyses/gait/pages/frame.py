@@ -13,51 +13,55 @@ from plantar_dash.analyses.gait.method.settings import MOST_MODELS, GaitMethod
 from plantar_dash.contract import Opened
 from plantar_dash.demo.cop_tables import TABLE_NUMBERS
 from plantar_dash.model.arrays import to_json
-from plantar_dash.model.wording import sentence_case
-from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, ui
 from plantar_dash.ui.frame import Frame
+from plantar_dash.ui.selection import RareFields, seed_field, set_choices, typed_seed
 
-_FIELDS = ("gait-source", "gait-feet", "gait-clusters", "gait-kernel")
+_RARE = RareFields("gait")
+_FEET_HELP = (
+    "Mirroring the left foot lets one model hold both. Taken as they are, as in the paper, the models "
+    "largely part left from right. The paper's examples are never mirrored."
+)
 _USUAL = "usual"
+
+
+def _source_field(study: Study, request: GaitRequest) -> html.Div:
+    chosen_set = None if request.example else request.selection.set
+    sources = set_choices(finding.walking_sets(study), chosen_set)
+    sources |= {name: f"Example: the paper's {name} feet" for name in TABLE_NUMBERS}
+    source = to_json(chosen_set) if chosen_set else request.example
+    return ui.field("Steps from", ui.choice("gait-source", sources, source or next(iter(sources))))
 
 
 class GaitFrame(Frame[GaitRequest, Gait]):
     analysis = GAIT
     action = "Find the models"
-    control_ids = _FIELDS
+    control_ids = ("gait-source", "gait-feet", "gait-clusters", "gait-kernel", "gait-seed", *_RARE.control_ids)
 
     def fields(self, study: Study, request: GaitRequest) -> list[Any]:
-        sources = {to_json(kind): sentence_case(str(kind)) for kind, _ in finding.walking_sets(study)}
-        sources |= {name: f"Example: the paper's {name} feet" for name in TABLE_NUMBERS}
-        source, method = request.example or to_json(request.selection.set), request.method
+        method = request.method
         feet = GaitMethod.feet if request.example else method.feet
-        numbers = {_USUAL: "As in the paper"} | {str(n): str(n) for n in range(2, MOST_MODELS + 1)}
+        numbers = {_USUAL: "As in the paper"}
+        numbers |= {str(number): str(number) for number in range(2, MOST_MODELS + 1)}
+        clusters = ui.choice("gait-clusters", numbers, str(method.clusters or _USUAL))
+        seed = seed_field("gait-seed", method.seed)
         return [
-            ui.field(
-                "Steps from", ui.choice(_FIELDS[0], sources, source if source in sources else next(iter(sources)))
-            ),
-            ui.field(
-                "Feet",
-                ui.choice(_FIELDS[1], about.FEET, feet),
-                "Mirroring the left foot lets one model hold both. Taken as they are, as in the paper, the models "
-                "largely part left from right. The paper's examples are never mirrored.",
-            ),
-            ui.field(
-                "Models",
-                ui.choice(_FIELDS[2], numbers, str(method.clusters or _USUAL)),
-                "Two, or four for both feet as they are.",
-            ),
-            ui.field("SVM kernel", ui.choice(_FIELDS[3], about.KERNELS, method.kernel)),
+            _source_field(study, request),
+            ui.field("Feet", ui.choice("gait-feet", about.FEET, feet), _FEET_HELP),
+            ui.field("Models", clusters, "Two, or four for both feet as they are."),
+            ui.field("SVM kernel", ui.choice("gait-kernel", about.KERNELS, method.kernel)),
+            _RARE.folded(study, request.selection, seed, others_changed=method.seed != 0),
         ]
 
     def request_from(self, values: Sequence[Any]) -> GaitRequest:
-        source, feet, clusters, kernel = values
-        number = None if clusters == _USUAL else int(clusters)
+        source, feet, clusters, kernel, seed, groups, balanced_seed = values
+        method = GaitMethod(
+            feet=feet, clusters=None if clusters == _USUAL else int(clusters), kernel=kernel, seed=typed_seed(seed) or 0
+        )
         if source in TABLE_NUMBERS:
-            return GaitRequest(method=GaitMethod("both", number, kernel), example=source)
-        return GaitRequest(Selection(controls.set_from(source)), GaitMethod(feet, number, kernel))
+            return GaitRequest(method=method, example=source)
+        return GaitRequest(_RARE.selection(controls.set_from(source), groups, balanced_seed), method)
 
     def invitation(self) -> html.Div:
         words = (

@@ -11,7 +11,7 @@ from plantar_dash.numerics.footprints import footprint
 
 
 @dataclass(frozen=True, eq=False)
-class Placement:
+class SensorPlacement:
     """`positions` has each channel's (across, along). Those of a matrix are relative to the footprint on it."""
 
     positions: Floats
@@ -26,10 +26,10 @@ class Placement:
         return linear_sum_assignment(np.sum(offsets**2, axis=2))[1].tolist()
 
 
-def place(signal: Signal, layout: Layout, side: Side | None, turn_deg: float = 0.0) -> Placement:
+def place(signal: Signal, layout: Layout, side: Side | None, turn_deg: float = 0.0) -> SensorPlacement:
     if layout.matrix is None:
-        return Placement(np.array(layout.positions), side, None)
+        return SensorPlacement(np.array(layout.positions), side, None)
     foot = footprint(signal, layout, turn_deg)
     side = side or foot.side
     lateral = foot.x if side == "right" else -foot.x
-    return Placement(np.column_stack([0.5 + lateral / WIDTH, foot.y]).round(4), side, layout.matrix)
+    return SensorPlacement(np.column_stack([0.5 + lateral / WIDTH, foot.y]).round(4), side, layout.matrix)

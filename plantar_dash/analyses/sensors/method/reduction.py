@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plantar_dash.analyses.sensors.method.moments import Moments, Packed, PackedMoments, halves
-from plantar_dash.analyses.sensors.method.placement import Placement
+from plantar_dash.analyses.sensors.method.placement import SensorPlacement
 from plantar_dash.analyses.sensors.method.selection import HeldOut, best_sets
 from plantar_dash.analyses.sensors.method.tree import Tree, spanning_tree
 from plantar_dash.model.arrays import Floats, Ints
@@ -36,7 +36,7 @@ class Reduction:
     neighbours where there are many sensors.
     """
 
-    placement: Placement
+    placement: SensorPlacement
     channels: list[int]
     unsound: int
     tree: Tree
@@ -94,7 +94,9 @@ def _varying(moments: Moments) -> Ints:
     return np.flatnonzero(moments.scatter.diagonal() > 0)
 
 
-def reduce(signals: Iterable[Signal], placement: Placement, faulty: Iterable[int] = (), *, walking: bool) -> Reduction:
+def reduce(
+    signals: Iterable[Signal], placement: SensorPlacement, faulty: Iterable[int] = (), *, walking: bool
+) -> Reduction:
     """`signals` share one layout. Each gives its own two halves, and only one is held in memory at a time."""
     require_dense(len(placement.positions))
     pooled, unsound = None, set(faulty)

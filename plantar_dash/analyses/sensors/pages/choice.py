@@ -4,9 +4,9 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, html
 
-from plantar_dash.analyses.sensors.document import View
+from plantar_dash.analyses.sensors.document import ReductionView
 from plantar_dash.analyses.sensors.finding import SensorRequest, Sensors
-from plantar_dash.analyses.sensors.pages.frame import moved, sensors_page, slider
+from plantar_dash.analyses.sensors.pages.frame import moved, sensors_page, slider_field
 from plantar_dash.contract import Opened
 from plantar_dash.study.store import Study
 from plantar_dash.ui import results, roles, sections, ui
@@ -16,7 +16,7 @@ PATH = "/sensors"
 _PARTS = ("answer", "sets", "curve", "maps", "positions")
 
 
-def _parts(view: View) -> tuple[Any, ...]:
+def _parts(view: ReductionView) -> tuple[Any, ...]:
     """Everything that the sliders change, in the order of `_PARTS`."""
     return (
         ui.finding(*view.answer()),
@@ -28,13 +28,13 @@ def _parts(view: View) -> tuple[Any, ...]:
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    def content(opened: Opened[SensorRequest, Sensors], view: View) -> list[Any]:
+    def content(opened: Opened[SensorRequest, Sensors], view: ReductionView) -> list[Any]:
         answer, sets, curve, maps, positions = (
             html.Div(part, id=f"sensor-{name}") for name, part in zip(_PARTS, _parts(view), strict=True)
         )
         time_s = view.reduction.excerpt_s.round(2).tolist()
-        size = ui.field("Number of sensors", slider("sensors", 1, len(view.reduction.best), 1, view.size))
-        moment = ui.field("Moment (s)", slider("moment", time_s[0], time_s[-1], 0.01, time_s[view.frame]))
+        size = slider_field("sensors", "Number of sensors", view.size, least=1, most=len(view.reduction.best), step=1)
+        moment = slider_field("moment", "Moment (s)", time_s[view.frame], least=time_s[0], most=time_s[-1], step=0.01)
         return [
             answer,
             html.Div(

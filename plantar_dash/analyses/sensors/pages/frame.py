@@ -6,7 +6,7 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html
 
 from plantar_dash.analyses.sensors.analysis import SENSORS
-from plantar_dash.analyses.sensors.document import View, source_words
+from plantar_dash.analyses.sensors.document import ReductionView, source_words
 from plantar_dash.analyses.sensors.finding import NEEDED, SensorRequest, Sensors, pools
 from plantar_dash.contract import Opened
 from plantar_dash.model.wording import count
@@ -16,6 +16,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import roles, tabs, ui
 from plantar_dash.ui.frame import Frame
 from plantar_dash.ui.navigation import Query
+from plantar_dash.ui.selection import GONE
 
 _MOST_OPTIONS = 1000
 _SLIDERS = ("sensors", "moment", "threshold", "variance")
@@ -28,8 +29,11 @@ def _pool_words(pool: Cohort) -> str:
     return f"{pool.set}, {pool.layout.channels:,} sensors: {which}"
 
 
-def _recording_options(pool: Cohort) -> list[Any]:
-    return [{"label": str(entry.label), "value": entry.id} for entry in pool.entries[:_MOST_OPTIONS]]
+def _recording_choices(pool: Cohort | None, chosen: Sequence[int] = ()) -> dict[int, str]:
+    """The first of the pool's recordings, and any that were chosen."""
+    labels = {entry.id: str(entry.label) for entry in pool.entries} if pool else {}
+    offered = [*list(labels)[:_MOST_OPTIONS], *chosen]
+    return {entry_id: labels.get(entry_id, f"Recording {entry_id} (no longer in use)") for entry_id in offered}
 
 
 class SensorFrame(Frame[SensorRequest, Sensors]):
@@ -39,15 +43,14 @@ class SensorFrame(Frame[SensorRequest, Sensors]):
 
     def fields(self, study: Study, request: SensorRequest) -> list[Any]:
         offered = pools(study)
-        key = request.pool if request.pool and request.pool in offered else next(iter(offered))
-        kinds = {name: _pool_words(offered[name]) for name in [*list(offered)[:_MOST_OPTIONS], key]}
-        chosen = [entry.id for entry in offered[key].entries if entry.id in request.recordings]
-        which = dcc.Dropdown(
-            _recording_options(offered[key]), chosen, multi=True, placeholder="All", id="sensor-recordings"
-        )
+        key = request.pool or next(iter(offered))
+        insoles = {name: _pool_words(offered[name]) for name in list(offered)[:_MOST_OPTIONS]}
+        insoles[key] = _pool_words(offered[key]) if key in offered else f"An insole that is {GONE}"
+        options = ui.options(_recording_choices(offered.get(key), request.recordings))
+        which = dcc.Dropdown(options, list(request.recordings), multi=True, placeholder="All", id="sensor-recordings")
         pooling = "Recordings are pooled only where their sensors correspond. Left and right of a matrix do not."
         return [
-            ui.field("Insole", ui.choice("sensor-pool", kinds, key), pooling, "wide"),
+            ui.field("Insole", ui.choice("sensor-pool", insoles, key), pooling, className="wide"),
             ui.field("Recordings", which, className="wide"),
         ]
 
@@ -73,12 +76,12 @@ FRAME = SensorFrame()
 
 
 def sensors_page(
-    study: Study, query: Query, path: str, content: Callable[[Opened[SensorRequest, Sensors], View], list[Any]]
+    study: Study, query: Query, path: str, content: Callable[[Opened[SensorRequest, Sensors], ReductionView], list[Any]]
 ) -> list[Any]:
     """`content` starts with its finding."""
 
     def with_cautions(opened: Opened[SensorRequest, Sensors]) -> list[Any]:
-        view = View(opened.result.insoles[0], opened.view)
+        view = ReductionView(opened.result.insoles[0], opened.view)
         finding, *rest = content(opened, view)
         cautions = [ui.notice(words, "warning") for words in view.cautions()]
         sliders = {name: opened.view[name] for name in _SLIDERS if name in opened.view}
@@ -88,15 +91,20 @@ def sensors_page(
     return FRAME.page(study, query, path, with_cautions, kept=_SLIDERS)
 
 
-def moved(study: Study, path: str, query: dict[str, str], **sliders: float | None) -> View:
+def moved(study: Study, path: str, query: dict[str, str], **sliders: float | None) -> ReductionView:
     """The stored result under the sliders' values, which go into the address."""
     query = query | {name: str(value) for name, value in sliders.items() if value is not None}
     tabs.keep(path, **query)
-    return View(SENSORS.open(study, int(query["analysis"])).result.insoles[0], query)
+    return ReductionView(SENSORS.open(study, int(query["analysis"])).result.insoles[0], query)
 
 
-def slider(name: str, least: float, most: float, step: float, value: float) -> dcc.Slider:
-    return dcc.Slider(least, max(most, value), step, marks=None, value=value, id=f"sensor-{name}")
+def slider_field(
+    name: str, title: str, value: float, *, least: float, most: float, step: float, help_words: str | None = None
+) -> html.Div:
+    """`name` is the setting's in the address. See assets/sliders.js."""
+    slider = dcc.Slider(least, max(most, value), step, marks=None, value=value, id=f"sensor-{name}")
+    holder = html.Div(slider, id=f"sensor-{name}-setting", **ui.attributes(data_setting=name))
+    return ui.field(title, holder, help_words)
 
 
 def register(app: Dash, study: Study) -> None:
@@ -111,4 +119,4 @@ def register(app: Dash, study: Study) -> None:
     @roles.viewer
     def offer(key: str) -> tuple[list[Any], list[int]]:
         pool = pools(study).get(key)
-        return _recording_options(pool) if pool else [], []
+        return ui.options(_recording_choices(pool)), []

@@ -4,9 +4,9 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, html
 
-from plantar_dash.analyses.sensors.document import View
+from plantar_dash.analyses.sensors.document import ReductionView
 from plantar_dash.analyses.sensors.finding import SensorRequest, Sensors
-from plantar_dash.analyses.sensors.pages.frame import moved, sensors_page, slider
+from plantar_dash.analyses.sensors.pages.frame import moved, sensors_page, slider_field
 from plantar_dash.contract import Opened
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles, sections, ui
@@ -22,7 +22,7 @@ _VARIANCE_HELP = (
 )
 
 
-def _parts(view: View) -> tuple[Any, ...]:
+def _parts(view: ReductionView) -> tuple[Any, ...]:
     """Everything that the sliders change, in the order of `_PARTS`."""
     return (
         ui.finding(*view.grouping()),
@@ -33,15 +33,29 @@ def _parts(view: View) -> tuple[Any, ...]:
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    def content(opened: Opened[SensorRequest, Sensors], view: View) -> list[Any]:
+    def content(opened: Opened[SensorRequest, Sensors], view: ReductionView) -> list[Any]:
         parts = zip(_PARTS, _parts(view), strict=True)
         grouping, stages, knee, series = (html.Div(part, id=f"sensor-{name}") for name, part in parts)
         longest = round(float(view.reduction.tree.weights[-1]) + 0.005, 2)
         sliders = [
-            ui.field(
-                "Threshold (1 − r)", slider("threshold", 0, max(longest, 0.01), 0.001, view.threshold), _THRESHOLD_HELP
+            slider_field(
+                "threshold",
+                "Threshold (1 − r)",
+                view.threshold,
+                least=0,
+                most=max(longest, 0.01),
+                step=0.001,
+                help_words=_THRESHOLD_HELP,
             ),
-            ui.field("Variance filter (%)", slider("variance", 0, 5, 0.05, view.variance_percent), _VARIANCE_HELP),
+            slider_field(
+                "variance",
+                "Variance filter (%)",
+                view.variance_percent,
+                least=0,
+                most=5,
+                step=0.05,
+                help_words=_VARIANCE_HELP,
+            ),
         ]
         # As a section's picture, a heat map would be set as narrow as a foot.
         section = view.correlations()

@@ -3,9 +3,9 @@
 from typing import Any
 
 from plantar_dash.analyses.thermal.figures.curves import roc_curves
-from plantar_dash.analyses.thermal.finding import Model
+from plantar_dash.analyses.thermal.finding import GroupClassifier
 from plantar_dash.analyses.thermal.method.classification import Classification
-from plantar_dash.analyses.thermal.method.scores import Estimate, Performance
+from plantar_dash.analyses.thermal.method.scores import Performance, ScoreEstimate
 from plantar_dash.model.wording import group_words, listing, sentence_case
 from plantar_dash.present.confusion import confusion_matrix
 from plantar_dash.present.document import Fact, Picture, Section
@@ -16,15 +16,15 @@ _METHODS = {"svm": "SVM", "knn": "k-NN"}
 _MEASURES = ("AUC", "Accuracy", "Sensitivity", "Specificity", "Precision", "F1")
 
 
-def _against(model: Model) -> str:
+def _against(model: GroupClassifier) -> str:
     return listing(map(group_words, model.against))
 
 
-def _interval(estimate: Estimate) -> str:
+def _interval(estimate: ScoreEstimate) -> str:
     return f"{estimate.low:.2f} to {estimate.high:.2f}"
 
 
-def headline(model: Model) -> str:
+def headline(model: GroupClassifier) -> str:
     auc = model.found.best.auc
     tells = "tells" if auc.low > 0.5 else "is not shown to tell"
     return (
@@ -58,11 +58,11 @@ def _all(found: Classification) -> list[tuple[str, Performance]]:
     return [*_main(found), *age, ("Majority", found.majority), *_paper(found)]
 
 
-def _estimates(found: Performance) -> dict[str, Estimate | None]:
+def _estimates(found: Performance) -> dict[str, ScoreEstimate | None]:
     return {name.lower(): getattr(found, name.lower()) for name in _MEASURES}
 
 
-def _cell(one: Estimate | None) -> Cell:
+def _cell(one: ScoreEstimate | None) -> Cell:
     return f"{one.value:.2f} ({one.low:.2f}–{one.high:.2f})" if one else None
 
 
@@ -71,7 +71,7 @@ def scores_table(found: Classification) -> Table:
     return Table(["Model", "People", *_MEASURES], rows)
 
 
-def best_section(model: Model) -> Section:
+def best_section(model: GroupClassifier) -> Section:
     found = model.found
     best, names = found.best, [sentence_case(model.positive), sentence_case(", ".join(model.against))]
     return Section(
@@ -95,7 +95,7 @@ def best_section(model: Model) -> Section:
     )
 
 
-def all_section(model: Model) -> Section:
+def all_section(model: GroupClassifier) -> Section:
     found, notes = model.found, ["Five folds of whole people, tuned within each; one score per person; 95% intervals."]
     by_method = [
         Picture(roc_curves(own, found.age), f"The paper's sets with {method}", "With the 95% band of RBT")
@@ -118,7 +118,7 @@ def _as_data(found: Performance) -> dict[str, Any]:
     return {"people": found.people, **values, "intervals": intervals}
 
 
-def model_as_data(model: Model) -> dict[str, Any]:
+def model_as_data(model: GroupClassifier) -> dict[str, Any]:
     """Scripts depend on these names."""
     found = model.found
     return _as_data(found.best) | {

@@ -7,9 +7,10 @@ import numpy as np
 
 from plantar_dash.analyses.thermal.documents import classification as classified
 from plantar_dash.analyses.thermal.figures.curves import lengthwise, region_densities
-from plantar_dash.analyses.thermal.finding import Foot, Pair, Thermal
+from plantar_dash.analyses.thermal.finding import MeasuredSole, SoleComparison, Thermal
 from plantar_dash.analyses.thermal.method.asymmetry import LIMIT_C
 from plantar_dash.analyses.thermal.method.regions import REGIONS
+from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.recording import SIDES, Side
 from plantar_dash.model.thermal import ANGIOSOMES
@@ -31,7 +32,7 @@ def _whom(result: Thermal, group: str) -> str:
     return "people without a group" if group == NO_GROUP and len(result.groups) > 1 else group_words(group)
 
 
-def _median_c(feet: list[Foot]) -> float:
+def _median_c(feet: list[MeasuredSole]) -> float:
     """The mean over people, whether they have one foot or two."""
     people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)[1]
     return float(np.mean(np.bincount(people, [foot.features.median_c[0] for foot in feet]) / np.bincount(people)))
@@ -42,7 +43,7 @@ def _known(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def _people_in(feet: list[Foot]) -> int:
+def _people_in(feet: list[MeasuredSole]) -> int:
     return len({foot.entry.label.key for foot in feet})
 
 
@@ -79,7 +80,7 @@ def asymmetry_words(result: Thermal, least_people: int = 1) -> str:
     return f"{differs} Confirmed on consecutive days: {count(confirmed, 'person') if confirmed else 'nobody'}."
 
 
-def _described(result: Thermal, group: str, side: Side, least_people: int) -> list[Foot]:
+def _described(result: Thermal, group: str, side: Side, least_people: int) -> list[MeasuredSole]:
     """One foot per person, or none where they are too few."""
     feet = result.feet_in(group, side)
     return feet if len(feet) >= least_people else []
@@ -99,7 +100,7 @@ def whole_foot_table(result: Thermal, least_people: int = 1) -> Table:
     rows: list[list[Cell]] = [
         [
             sentence_case(group),
-            sum(result.group_of(key) == group for key in result.people),
+            _people_in(result.feet_in(group)),
             *_statistics(result, group, 0, least_people),
             *(
                 mean_and_sd([foot.features.tci for foot in _described(result, group, side, least_people)], 2)
@@ -121,7 +122,7 @@ def regions_table(result: Thermal, least_people: int = 1) -> Table:
 
 
 def fit_table(result: Thermal, least_people: int = 1) -> Table:
-    def tested(feet: list[Foot], region: int) -> list[Cell]:
+    def tested(feet: list[MeasuredSole], region: int) -> list[Cell]:
         if not (known := [p for foot in feet if np.isfinite(p := foot.features.normal_p[region])]):
             return ["too small", "–"]
         if len(known) < least_people:
@@ -175,7 +176,9 @@ def cohort_sections(result: Thermal, least_people: int = 1) -> list[Section]:
     ]
 
 
-def _finding(pair: Pair) -> str:
+def _finding(pair: SoleComparison) -> str:
+    if pair.doubt:
+        return "Over the limit, outline in doubt"
     if pair.confirmed:
         return "Confirmed"
     if pair.flagged:
@@ -186,7 +189,8 @@ def _finding(pair: Pair) -> str:
 def people_table(result: Thermal) -> tuple[Table, list[str]]:
     """And each row's person."""
     feet = {(foot.entry.label.key, foot.features.side): foot.features for foot in result.latest}
-    findings = {pair.key: _finding(pair) for pair in result.pairs}
+    findings = {foot.entry.label.key: "Outline in doubt" for foot in result.feet if foot.doubt}
+    findings |= {pair.key: _finding(pair) for pair in result.pairs}
     rows: list[list[Cell]] = []
     for key, person in result.people.items():
         own = [feet.get((key, side)) for side in SIDES]
@@ -197,10 +201,10 @@ def people_table(result: Thermal) -> tuple[Table, list[str]]:
     return Table(columns, rows).without_empty_columns(), list(result.people)
 
 
-def feet_as_data(feet: Sequence[Foot]) -> list[dict[str, Any]]:
+def feet_as_data(feet: Sequence[MeasuredSole]) -> list[dict[str, Any]]:
     """Scripts depend on these names."""
 
-    def one(foot: Foot) -> dict[str, Any]:
+    def one(foot: MeasuredSole) -> dict[str, Any]:
         label, found = foot.entry.label, foot.features
         statistics = zip(REGIONS, found.median_c.tolist(), found.iqr_c.tolist(), strict=True)
         by_region = {name: {"median_c": _known(median), "iqr_c": _known(iqr)} for name, median, iqr in statistics}
@@ -210,20 +214,30 @@ def feet_as_data(feet: Sequence[Foot]) -> list[dict[str, Any]]:
             **{"regions": by_region, "angiosomes_c": found.angiosomes_c},
             "angiosomes_supplied": found.angiosomes_supplied,
             "missing_share": found.missing_share,
+            "doubt": foot.doubt,
         }
 
     return [one(foot) for foot in feet]
 
 
+def _sites_as_data(pair: SoleComparison) -> list[dict[str, Any]]:
+    if pair.doubt:
+        return [{"site": None, "difference_c": pair.flagged[0].difference_c, "confirmed": bool(pair.confirmed)}]
+    return [
+        {"site": site.name, "difference_c": site.difference_c, "confirmed": site in pair.confirmed}
+        for site in pair.flagged
+    ]
+
+
 def pairs_as_data(result: Thermal) -> list[dict[str, Any]]:
     return [
         {
-            **{"participant": result.people[pair.key].id, "session": pair.session, "flagged": bool(pair.flagged)},
-            "sites": [
-                {"site": site.name, "difference_c": site.difference_c, "confirmed": site in pair.confirmed}
-                for site in pair.flagged
-            ],
+            "participant": result.people[pair.key].id,
+            "session": pair.session,
+            "flagged": bool(pair.flagged),
+            "sites": _sites_as_data(pair),
             "not_compared": pair.not_compared,
+            "doubt": pair.doubt,
         }
         for pair in result.pairs
     ]
@@ -231,22 +245,23 @@ def pairs_as_data(result: Thermal) -> list[dict[str, Any]]:
 
 def _feet_table(result: Thermal) -> Table:
     plain = ("participant", "side", "session", "date", "file", "median_c", "iqr_c", "tci")
-    rows = [
-        [
-            *map(foot.get, plain),
-            *(value for region in foot["regions"].values() for value in region.values()),
-            *map(foot["angiosomes_c"].get, ANGIOSOMES),
-        ]
-        for foot in feet_as_data(result.feet)
-    ]
-    return Table([*plain, *(f"{name} {what}" for name in REGIONS[1:] for what in plain[5:7]), *ANGIOSOMES], rows)
+    rows = []
+    for foot in feet_as_data(result.feet):
+        row = [foot[name] for name in plain]
+        for region in foot["regions"].values():
+            row += [region["median_c"], region["iqr_c"]]
+        row += [foot["angiosomes_c"].get(name) for name in ANGIOSOMES]
+        rows.append([*row, foot["doubt"]])
+    by_region = [f"{name} {what}" for name in REGIONS[1:] for what in ("median_c", "iqr_c")]
+    return Table([*plain, *by_region, *ANGIOSOMES, "doubt"], rows)
 
 
 def document(result: Thermal) -> Document:
     lead = [f"{headline(result, LEAST_PEOPLE)} {asymmetry_words(result, LEAST_PEOPLE)}"]
     sections = cohort_sections(result, LEAST_PEOPLE)
-    if isinstance(model := result.model, str):
-        sections.append(Section("Classification", [model]))
+    model = result.model
+    if isinstance(model, Unavailable):
+        sections.append(Section("Classification", [model.reason]))
     else:
         lead.append(f"{classified.headline(model)} {classified.age_words(model.found)}")
         sections = [sections[0], classified.best_section(model), *sections[1:], classified.all_section(model)]
@@ -255,12 +270,10 @@ def document(result: Thermal) -> Document:
 
 
 def sheets(result: Thermal) -> dict[str, Table]:
-    return {
-        "Whole foot": whole_foot_table(result),
-        "Regions": regions_table(result),
-        "Normal fit": fit_table(result),
-        **({} if isinstance(result.model, str) else {"Classification": classified.scores_table(result.model.found)}),
-        "People": people_table(result)[0],
-        "Feet": _feet_table(result),
-        "Left out": Table(["Recording", "Reason"], [[one.entry.title, one.reason] for one in result.left_out]),
-    }
+    tables = {"Whole foot": whole_foot_table(result), "Regions": regions_table(result), "Normal fit": fit_table(result)}
+    if not isinstance(result.model, Unavailable):
+        tables["Classification"] = classified.scores_table(result.model.found)
+    tables["People"], _ = people_table(result)
+    tables["Feet"] = _feet_table(result)
+    tables["Left out"] = Table(["Recording", "Reason"], [[one.entry.title, one.reason] for one in result.left_out])
+    return tables

@@ -5,9 +5,9 @@ import numpy as np
 from plantar_dash.analyses.thermal.figures.curves import lengthwise, region_densities
 from plantar_dash.analyses.thermal.figures.soles import difference_map, thermograms
 from plantar_dash.analyses.thermal.method.asymmetry import LIMIT_C, Site
-from plantar_dash.analyses.thermal.method.features import Curves, FootFeatures, measure
+from plantar_dash.analyses.thermal.method.features import SoleCurves, SoleFeatures, measure
 from plantar_dash.analyses.thermal.method.regions import REGIONS
-from plantar_dash.analyses.thermal.visits import Absent, Visit, visits
+from plantar_dash.analyses.thermal.visits import Absent, ThermalVisit, visits
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Side
 from plantar_dash.model.wording import listing, sentence_case
@@ -17,13 +17,13 @@ from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 
-Measured = dict[Side, tuple[FootFeatures, Curves]]
+Measured = dict[Side, tuple[SoleFeatures, SoleCurves]]
 _ANGIOSOMES = {"MPA": "Medial plantar", "LPA": "Lateral plantar", "MCA": "Medial calcaneal", "LCA": "Lateral calcaneal"}
 _EARLIER_SHOWN = 3
 _CORRECT_OUTLINE = "Check it under Temperature, Outlines, where it can be trimmed."
 
 
-def measured(visit: Visit) -> Measured:
+def measured(visit: ThermalVisit) -> Measured:
     return {side: measure(foot) for side, foot in visit.feet.items()}
 
 
@@ -45,7 +45,7 @@ def _why_absent(absent: Absent) -> tuple[str, str]:
     return f"Only the {other} foot was recorded.", consequence
 
 
-def _not_compared(visit: Visit) -> str:
+def _not_compared(visit: ThermalVisit) -> str:
     """Which sites were not compared, and why. Empty if all were."""
     if not (visit.asymmetry and visit.asymmetry.not_compared):
         return ""
@@ -68,7 +68,7 @@ def _warmer_at(sites: list[Site]) -> str:
     return "; ".join(parts)
 
 
-def _in_doubt(visit: Visit) -> tuple[str, str]:
+def _in_doubt(visit: ThermalVisit) -> tuple[str, str]:
     """Sites are placed by the outline, so none is named: a leg turns a warm heel into a warm midfoot."""
     if not visit.flagged:
         return str(visit.doubt), f"A warm site could be missed, so there is no finding. {_CORRECT_OUTLINE}"
@@ -85,7 +85,7 @@ def _largest(sites: list[Site]) -> str:
     return f"The largest difference is {abs(most.difference_c):.1f} °C, at the {most.name}."
 
 
-def verdict(visit: Visit) -> tuple[str, str]:
+def verdict(visit: ThermalVisit) -> tuple[str, str]:
     """The finding, and what it rests on."""
     if visit.absent:
         return _why_absent(visit.absent)
@@ -111,7 +111,7 @@ def verdict(visit: Visit) -> tuple[str, str]:
     return f"No site differs by more than {LIMIT_C} °C between the feet.", largest
 
 
-def feet_section(visit: Visit, feet: Measured, title: str, lead: list[str], height: int) -> Section:
+def feet_section(visit: ThermalVisit, feet: Measured, title: str, lead: list[str], height: int) -> Section:
     pictures = [Picture(thermograms(visit.feet, height), "The soles", "Seen from below, on one scale")]
     if visit.asymmetry and visit.asymmetry.comparable:
         caption = f"Red where the left is warmer. Rings mark over {LIMIT_C} °C."
@@ -150,7 +150,7 @@ def regions_section(feet: Measured) -> Section:
     )
 
 
-def angiosomes_section(visit: Visit, feet: Measured) -> Section:
+def angiosomes_section(visit: ThermalVisit, feet: Measured) -> Section:
     rows: list[list[Cell]] = [
         [f"{words} ({name})", *(_degrees(foot.angiosomes_c.get(name, np.nan)) for foot, _ in feet.values())]
         for name, words in _ANGIOSOMES.items()
@@ -167,13 +167,21 @@ def angiosomes_section(visit: Visit, feet: Measured) -> Section:
     )
 
 
-def sites_section(visit: Visit) -> Section | None:
+def _site_finding(site: Site, visit: ThermalVisit) -> str:
+    if site.spot_at:
+        return f"Edge of the spot at the {site.spot_at}"
+    if site in visit.confirmed:
+        return "Confirmed"
+    return "Over the limit" if site.over_limit else "Within the limit"
+
+
+def sites_section(visit: ThermalVisit) -> Section | None:
     if visit.doubt or not (visit.asymmetry and visit.asymmetry.comparable):
         return None
     rows: list[list[Cell]] = [
         [
             site.name.capitalize(),
-            "Confirmed" if site in visit.confirmed else "Over the limit" if site.over_limit else "Within the limit",
+            _site_finding(site, visit),
             f"{site.difference_c + 0:+.1f}",
         ]
         for site in visit.asymmetry.sites

@@ -1,14 +1,15 @@
 """Left against right: the difference map, its sites, and their confirmation on the next day."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from math import dist
 
 import numpy as np
+from scipy import ndimage
 
 from plantar_dash.analyses.thermal.method import regions, stumps
-from plantar_dash.model.arrays import Floats, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.recording import Side
 from plantar_dash.model.thermal import ThermalFoot
 
@@ -32,6 +33,7 @@ _LENGTH_OVER_WIDTH = 3
 _SITE_REACH = 0.04  # Of the length: the skin that a site needs in front of its middle.
 _NEXT_ROW = 0.1  # Of the length: the least step from the toes to the metatarsal heads, or from those to the midfoot.
 _SAME_SPOT = 0.06  # Of the length: 15 mm.
+_SPOT_REACH = 0.15  # Of the length: peaks further apart are two spots, even if warm skin joins them.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Site:
     """Where in this part of the sole the feet differ most: left minus right to 0.1 °C, and the cell on the map.
 
     `place` is along and across the sole, both in shares of its length, and so holds from one image to the next.
+    `spot_at` names another site, where this one is over the limit only at the edge of a spot there.
     """
 
     name: str
@@ -46,6 +49,7 @@ class Site:
     row: int
     column: int
     place: tuple[float, float] | None = None
+    spot_at: str | None = None
 
     @property
     def warmer(self) -> Side:
@@ -74,10 +78,17 @@ class Asymmetry:
         return self.overlap >= LEAST_OVERLAP and bool(self.sites)
 
     @property
-    def flagged(self) -> list[Site]:
+    def over_limit(self) -> list[Site]:
         """Largest difference first."""
-        over = [site for site in self.sites if site.over_limit and self.comparable]
+        if not self.comparable:
+            return []
+        over = [site for site in self.sites if site.over_limit]
         return sorted(over, key=lambda site: -abs(site.difference_c))
+
+    @property
+    def flagged(self) -> list[Site]:
+        """Each spot once, largest difference first."""
+        return [site for site in self.over_limit if not site.spot_at]
 
 
 def _resampled(image: Floats, matrix: Floats, offset: Floats, shape: tuple[int, int]) -> Floats:
@@ -167,20 +178,65 @@ def _site_of_cells(places: Floats, names: list[str]) -> np.ndarray:
     return own
 
 
+def _peak(name: str, cells: Mask, difference_c: Floats, places: Floats) -> Site:
+    sizes_c = np.where(cells, np.abs(difference_c), -1)
+    row, column = divmod(int(sizes_c.argmax()), sizes_c.shape[1])
+    along, across = places[row, column].round(3).tolist()
+    largest_c = round(float(difference_c[row, column]), 1)
+    return Site(name=name, difference_c=largest_c, row=row, column=column, place=(along, across))
+
+
+def _spots(difference_c: Floats) -> Ints:
+    """Numbers, from 1, each patch of skin that is over the limit with the same foot warmer."""
+    rounded_c = difference_c.round(1)
+    touching = np.ones((3, 3))
+    on_left, left_spots = ndimage.label(rounded_c > LIMIT_C, touching)
+    on_right, _ = ndimage.label(rounded_c < -LIMIT_C, touching)
+    return np.where(on_right > 0, on_right + left_spots, on_left)
+
+
+def _covers_middle(spot: Mask, name: str, zone: Mask, places: Floats) -> bool:
+    middle = np.divide(SITES[name], [1, _LENGTH_OVER_WIDTH])
+    distances = np.linalg.norm(places[zone] - middle, axis=-1)
+    return bool(spot[zone][distances.argmin()])
+
+
+def _each_spot_once(sites: list[Site], zones: dict[str, Mask], difference_c: Floats, places: Floats) -> list[Site]:
+    """A spot belongs to the site of its peak, and to any other whose middle it covers."""
+    spots = _spots(difference_c)
+    by_name = {site.name: site for site in sites}
+    owners: dict[int, Site] = {}
+
+    def precedence(site: Site) -> tuple[float, int]:
+        return abs(site.difference_c), int(np.count_nonzero(spots[zones[site.name]]))
+
+    over_limit = [site for site in sites if site.over_limit]
+    for site in sorted(over_limit, key=precedence, reverse=True):
+        zone = zones[site.name]
+        number = spots[site.row, site.column]
+        owner = owners.setdefault(number, site)
+        is_far = dist((site.row, site.column), (owner.row, owner.column)) > _SPOT_REACH * _ROWS
+        if owner is site or is_far or _covers_middle(spots == number, site.name, zone, places):
+            continue
+        other_spots = zone & ~np.isin(spots, [0, *owners])
+        if other_spots.any():
+            own = _peak(site.name, other_spots, difference_c, places)
+            owners[spots[own.row, own.column]] = own
+            by_name[site.name] = own
+        else:
+            by_name[site.name] = replace(site, spot_at=owner.name)
+    return list(by_name.values())
+
+
 def _sites(difference_c: Floats, outline: Mask, names: list[str]) -> list[Site]:
     """Every cell counts for one of these sites, so that no skin goes unexamined."""
     if not names:
         return []
     places = _places(outline)
     nearest = _site_of_cells(places, names)
-    sites = []
-    for name in names:
-        sizes_c = np.where(nearest == name, np.abs(difference_c), np.nan)
-        if np.isfinite(sizes_c).any():
-            row, column = divmod(int(np.nanargmax(sizes_c)), sizes_c.shape[1])
-            along, across = places[row, column].round(3).tolist()
-            sites.append(Site(name, round(float(difference_c[row, column]), 1), row, column, (along, across)))
-    return sites
+    zones = {name: (nearest == name) & np.isfinite(difference_c) for name in names}
+    sites = [_peak(name, zone, difference_c, places) for name, zone in zones.items() if zone.any()]
+    return _each_spot_once(sites, zones, difference_c, places)
 
 
 def _overlap(on_left: Mask, on_right: Mask, missing_share: float) -> float:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.analyses.thermal.method.classifiers import Method, Sample, Svm, final_svm, nested_scores
-from plantar_dash.analyses.thermal.method.features import FootFeatures
-from plantar_dash.analyses.thermal.method.scores import Estimate, Performance, auc_gain, performance
+from plantar_dash.analyses.thermal.method.classifiers import LabelledFeet, Method, Svm, final_svm, nested_scores
+from plantar_dash.analyses.thermal.method.features import SoleFeatures
+from plantar_dash.analyses.thermal.method.scores import Performance, ScoreEstimate, auc_gain, performance
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.progress import Progress
 
 LEAST_PEOPLE = 3  # Per group, so that every inner fold still trains on both.
 WHOLE_FEET_ONLY = "The model knows whole feet only, and part of this foot is missing."
-# The rows of `FootFeatures.colour` that each takes, and whether it adds the median and IQR.
+# The rows of `SoleFeatures.colour` that each takes, and whether it adds the median and IQR.
 PAPER_SETS = {"RBT": ([0, 1], True), "RB": ([0, 1], False), "RT": ([0], True), "BT": ([1], True)}
 _FAR_LEVEL_SD = 4
 _LEAST_FAR_LEVEL_C = 6
@@ -22,7 +22,7 @@ _PAPER_METHODS: tuple[Method, ...] = ("svm", "knn")
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class PaperModel:
     features: str
     method: Method
     performance: Performance
@@ -34,14 +34,14 @@ class Classification:
 
     best: Performance
     plain: Performance
-    paper: list[Trial]
+    paper: list[PaperModel]
     majority: Performance
     age: Performance | None
-    over_age: Estimate | None
+    over_age: ScoreEstimate | None
     svm: Svm
     log_odds_per_score: float
 
-    def require_familiar(self, foot: FootFeatures) -> None:
+    def require_familiar(self, foot: SoleFeatures) -> None:
         """A model says nothing about a foot far outside those that it was trained on."""
         features = best_features(foot)
         median_c, usual_c, sd_c = features[0], self.svm.mean[0], self.svm.scale[0]
@@ -53,7 +53,7 @@ class Classification:
         if self.svm.is_far_from(features):
             raise Refused(f"The {foot.side} foot's pattern of temperatures is far outside what the model has seen.")
 
-    def resemblance(self, feet: Sequence[FootFeatures]) -> float:
+    def resemblance(self, feet: Sequence[SoleFeatures]) -> float:
         """Of one person's feet to the positive group, from 0 to 1, were the groups equally large."""
         whole = [foot for foot in feet if not foot.missing_share]
         if not whole:
@@ -64,15 +64,15 @@ class Classification:
         return float(1 / (1 + np.exp(-self.log_odds_per_score * score)))
 
 
-def plain_features(foot: FootFeatures) -> Floats:
+def plain_features(foot: SoleFeatures) -> Floats:
     return np.concatenate([foot.median_c, foot.iqr_c, foot.mean_c, foot.sd_c, foot.median_c[1:] - foot.median_c[0]])
 
 
-def best_features(foot: FootFeatures) -> Floats:
+def best_features(foot: SoleFeatures) -> Floats:
     return np.concatenate([plain_features(foot), foot.skewness, foot.texture, foot.map_c - foot.mean_c[0]])
 
 
-def paper_features(foot: FootFeatures, name: str) -> Floats:
+def paper_features(foot: SoleFeatures, name: str) -> Floats:
     planes, with_temperature = PAPER_SETS[name]
     colour = np.full((2, 6), np.nan) if foot.colour is None else foot.colour
     return np.concatenate([colour[planes].ravel(), [foot.median_c[0], foot.iqr_c[0]] * with_temperature])
@@ -83,7 +83,7 @@ def enough(positive: Mask) -> bool:
 
 
 def classify(
-    feet: Sequence[FootFeatures],
+    feet: Sequence[SoleFeatures],
     people: Ints,
     positive: Mask,
     ages: Floats,
@@ -93,10 +93,10 @@ def classify(
     """`people` gives each foot's place in `positive` and `ages`. An age that is not known is NaN."""
     from sklearn.linear_model import LogisticRegression
 
-    def sample_of(rows: list[Floats]) -> Sample:
-        return Sample(np.array(rows), people, positive[people].astype(int))
+    def sample_of(rows: list[Floats]) -> LabelledFeet:
+        return LabelledFeet(np.array(rows), people, positive[people].astype(int))
 
-    def tried(sample: Sample, method: Method) -> Performance:
+    def tried(sample: LabelledFeet, method: Method) -> Performance:
         return performance(sample.per_person(sample.labels) > 0.5, nested_scores(sample, method, seed), seed)
 
     progress(0, "Cross-validating the temperature models")
@@ -106,10 +106,12 @@ def classify(
     for number, name in enumerate(PAPER_SETS if enough(positive[np.unique(people[pictured])]) else (), 1):
         progress(number / (len(PAPER_SETS) + 1), f"Cross-validating the feature set {name}")
         sample = sample_of([paper_features(foot, name) for foot in feet]).of(pictured)
-        paper += [Trial(name, method, tried(sample, method)) for method in _PAPER_METHODS]
+        paper += [PaperModel(name, method, tried(sample, method)) for method in _PAPER_METHODS]
     age, over_age, aged = None, None, np.isfinite(ages)
     if enough(group := positive[aged]):
-        by_age = nested_scores(Sample(ages[aged, None], np.arange(len(group)), group.astype(int)), "untuned svm", seed)
+        by_age = nested_scores(
+            LabelledFeet(ages[aged, None], np.arange(len(group)), group.astype(int)), "untuned svm", seed
+        )
         age, over_age = performance(group, by_age, seed), auc_gain(group, scores[aged], by_age, seed)
     calibration = LogisticRegression(class_weight="balanced", fit_intercept=False).fit(scores[:, None], positive)
     return Classification(

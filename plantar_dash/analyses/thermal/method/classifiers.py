@@ -19,15 +19,17 @@ _FAR_FOR_ONE_FOOT = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class LabelledFeet:
     """A row per foot. `people` numbers them from 0, and `labels` are 1 for the positive group."""
 
     features: Floats
     people: Ints
     labels: Ints
 
-    def of(self, rows: Ints) -> "Sample":
-        return Sample(self.features[rows], np.unique(self.people[rows], return_inverse=True)[1], self.labels[rows])
+    def of(self, rows: Ints) -> "LabelledFeet":
+        return LabelledFeet(
+            self.features[rows], np.unique(self.people[rows], return_inverse=True)[1], self.labels[rows]
+        )
 
     def per_person(self, values: Floats | Ints) -> Floats:
         return np.bincount(self.people, values) / np.bincount(self.people)
@@ -67,7 +69,7 @@ def _distances(rows: Floats, others: Floats) -> Floats:
     return cdist(rows, others, "sqeuclidean") / rows.shape[1]
 
 
-def _svms(sample: Sample, settings: list[tuple[float, float]]) -> list[Svm]:
+def _svms(sample: LabelledFeet, settings: list[tuple[float, float]]) -> list[Svm]:
     """The groups weigh the same, whatever their sizes."""
     from sklearn import config_context
     from sklearn.svm import SVC
@@ -83,7 +85,7 @@ def _svms(sample: Sample, settings: list[tuple[float, float]]) -> list[Svm]:
     return fitted
 
 
-def _candidates(train: Sample, test: Floats, method: Method, only: int | None = None) -> Floats:
+def _candidates(train: LabelledFeet, test: Floats, method: Method, only: int | None = None) -> Floats:
     """The test rows' scores, in a column for each setting or for `only` one."""
     wanted = slice(None) if only is None else slice(only, only + 1)
     if method != "knn":
@@ -93,7 +95,7 @@ def _candidates(train: Sample, test: Floats, method: Method, only: int | None = 
     return np.column_stack([votes[:, :k].mean(axis=1) - 0.5 for k in _NEIGHBOURS[wanted]])
 
 
-def _best_setting(sample: Sample, method: Method, seed: int) -> int:
+def _best_setting(sample: LabelledFeet, method: Method, seed: int) -> int:
     if method == "untuned svm":
         return 0
     folds = person_folds(sample.people, seed, sample.labels)
@@ -102,7 +104,7 @@ def _best_setting(sample: Sample, method: Method, seed: int) -> int:
     return int(np.argmax([auc(positive, sample.per_person(scores[:, i])) for i in range(scores.shape[1])]))
 
 
-def nested_scores(sample: Sample, method: Method, seed: int) -> Floats:
+def nested_scores(sample: LabelledFeet, method: Method, seed: int) -> Floats:
     """Each person's score, the mean of their feet's, from a model that was scaled, tuned and fitted without them."""
 
     def scores(train: Ints, test: Ints) -> Floats:
@@ -112,5 +114,5 @@ def nested_scores(sample: Sample, method: Method, seed: int) -> Floats:
     return sample.per_person(held_out(scores, person_folds(sample.people, seed, sample.labels)))
 
 
-def final_svm(sample: Sample, seed: int) -> Svm:
+def final_svm(sample: LabelledFeet, seed: int) -> Svm:
     return _svms(sample, [_SVM_GRID["svm"][_best_setting(sample, "svm", seed)]])[0]

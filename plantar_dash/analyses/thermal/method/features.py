@@ -20,7 +20,7 @@ _BLURS = (0.008, 0.016, 0.04)  # Shares of the foot's length, so that the camera
 
 
 @dataclass(frozen=True, eq=False)
-class FootFeatures:
+class SoleFeatures:
     """Statistics have a value for each of `REGIONS`, which is NaN for one that was amputated.
 
     `colour` has a row for the red plane and one for the blue. `elongation` is the length over the greatest width.
@@ -41,6 +41,7 @@ class FootFeatures:
     colour: Floats | None
     missing_share: float = 0.0
     elongation: float | None = None
+    length_px: int = 0
 
     @property
     def tci(self) -> float:
@@ -55,7 +56,7 @@ class FootFeatures:
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class SoleCurves:
     """A density for each of `REGIONS`, and the mean of the row at each of `PROFILE_PLACES` from the toes."""
 
     densities: Densities
@@ -136,7 +137,7 @@ def _texture(image: Floats) -> Floats:
     return np.log(np.ravel(means) + 0.005)
 
 
-def measure(foot: ThermalFoot) -> tuple[FootFeatures, Curves]:
+def measure(foot: ThermalFoot) -> tuple[SoleFeatures, SoleCurves]:
     foot = regions.at_full_length(stumps.alone(foot))
     image = regions.medial_first(foot)
     on_foot, parts = np.isfinite(image), regions.region_rows(len(image))
@@ -153,7 +154,7 @@ def measure(foot: ThermalFoot) -> tuple[FootFeatures, Curves]:
     if foot.picture is not None:
         shown = np.isfinite(foot.temperature_c)
         colour = np.round([colour_moments(foot.picture[..., plane][shown]) for plane in (0, 2)], 5)
-    features = FootFeatures(
+    features = SoleFeatures(
         side=foot.side,
         median_c=median.round(5),
         iqr_c=(high - low).round(5),
@@ -169,7 +170,8 @@ def measure(foot: ThermalFoot) -> tuple[FootFeatures, Curves]:
         colour=colour,
         missing_share=foot.missing_share,
         elongation=round(stumps.elongation(foot), 3),
+        length_px=int(np.count_nonzero(widths)),
     )
     profile = np.interp(PROFILE_PLACES * len(image), np.flatnonzero(filled) + 0.5, row_means[filled])
     profile[foot.missing_share > PROFILE_PLACES] = np.nan
-    return features, Curves(densities(pixels), profile.round(3))
+    return features, SoleCurves(densities(pixels), profile.round(3))

@@ -11,7 +11,7 @@ _RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ScoreEstimate:
     value: float
     low: float
     high: float
@@ -22,12 +22,12 @@ class Performance:
     """`confusion` has the positive group first. `roc` is false and true positive rates, and `band` its interval."""
 
     confusion: list[list[int]]
-    auc: Estimate
-    accuracy: Estimate
-    sensitivity: Estimate
-    specificity: Estimate
-    precision: Estimate | None
-    f1: Estimate
+    auc: ScoreEstimate
+    accuracy: ScoreEstimate
+    sensitivity: ScoreEstimate
+    specificity: ScoreEstimate
+    precision: ScoreEstimate | None
+    f1: ScoreEstimate
     roc: Floats
     band: Floats
 
@@ -51,21 +51,21 @@ def _draws(positive: Mask, seed: int) -> list[Floats]:
     return [random.multinomial(n, np.full(n, 1 / n), _RESAMPLES) / n for n in sizes]
 
 
-def _resampled(wins: Floats, draws: list[Floats]) -> Estimate:
+def _resampled(wins: Floats, draws: list[Floats]) -> ScoreEstimate:
     low, high = np.quantile(((draws[0] @ wins) * draws[1]).sum(axis=1), [0.025, 0.975]).round(9).tolist()
-    return Estimate(float(wins.mean()), low, high)
+    return ScoreEstimate(float(wins.mean()), low, high)
 
 
-def auc_gain(positive: Mask, scores: Floats, baseline: Floats, seed: int) -> Estimate:
+def auc_gain(positive: Mask, scores: Floats, baseline: Floats, seed: int) -> ScoreEstimate:
     """Paired: both are resampled on the same people."""
     return _resampled(_wins(positive, scores) - _wins(positive, baseline), _draws(positive, seed))
 
 
-def _share(part: int, whole: int) -> Estimate:
+def _share(part: int, whole: int) -> ScoreEstimate:
     """Wilson's interval, which unlike a bootstrap does not vanish at 100%."""
     from scipy.stats import binomtest
 
-    return Estimate(part / whole, *map(float, binomtest(part, whole).proportion_ci(method="wilson")))
+    return ScoreEstimate(part / whole, *map(float, binomtest(part, whole).proportion_ci(method="wilson")))
 
 
 def _band(positive: Mask, scores: Floats, draws: list[Floats]) -> Floats:
@@ -92,7 +92,7 @@ def performance(positive: Mask, scores: Floats, seed: int) -> Performance:
         _share(hits, hits + misses),
         _share(clear, alarms + clear),
         _share(hits, hits + alarms) if hits + alarms else None,
-        Estimate(*(2 * share / (1 + share) for share in (jaccard.value, jaccard.low, jaccard.high))),
+        ScoreEstimate(*(2 * share / (1 + share) for share in (jaccard.value, jaccard.low, jaccard.high))),
         np.round(roc_curve(positive, scores)[:2], 4),
         _band(positive, scores, draws),
     )

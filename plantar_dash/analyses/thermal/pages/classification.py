@@ -6,6 +6,7 @@ from plantar_dash.analyses.thermal.documents import classification as about
 from plantar_dash.analyses.thermal.finding import Thermal, ThermalRequest
 from plantar_dash.analyses.thermal.pages.frame import FRAME
 from plantar_dash.contract import Opened
+from plantar_dash.model.errors import Unavailable
 from plantar_dash.study.store import Study
 from plantar_dash.ui import companion, sections, ui
 from plantar_dash.ui.navigation import Query
@@ -15,9 +16,9 @@ PATH = "/temperature/classification"
 
 def layout(study: Study, query: Query) -> list[Any]:
     def content(opened: Opened[ThermalRequest, Thermal]) -> list[Any]:
-        result = opened.result
-        if isinstance(model := result.model, str):
-            return [ui.finding("This analysis has no classifier.", model)]
+        model = opened.result.model
+        if isinstance(model, Unavailable):
+            return [ui.finding("This analysis has no classifier.", model.reason)]
         return [
             ui.finding(about.headline(model), about.age_words(model.found)),
             sections.card(about.best_section(model)),

@@ -10,15 +10,15 @@ from plantar_dash.analyses.thermal.analysis import THERMAL
 from plantar_dash.analyses.thermal.documents import groups as about
 from plantar_dash.analyses.thermal.finding import Thermal, ThermalRequest
 from plantar_dash.contract import Opened
-from plantar_dash.model.arrays import to_json
-from plantar_dash.model.wording import sentence_case
-from plantar_dash.pipeline.cohort import Selection
-from plantar_dash.pipeline.volunteers import groups_of_study
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, ui
 from plantar_dash.ui.frame import Frame
+from plantar_dash.ui.selection import RareFields, group_choices, seed_field, set_field, typed_seed
 
-_FIELDS = ("thermal-set", "thermal-positive", "thermal-against")
+_RARE = RareFields("thermal")
+_SCOPES = {"all": "Everything", "features": "Features alone"}
+_SCOPE_HELP = "With features alone, no classifier is trained and left is not compared with right."
+_POSITIVE_HELP = "Of two groups, the patients or else the one that is not a control group. Among more, choose one."
 _UNCHOSEN = " "  # No group has this name, and a select shows nothing for an empty value.
 
 
@@ -30,29 +30,37 @@ def no_thermograms() -> html.Div:
 class ThermalFrame(Frame[ThermalRequest, Thermal]):
     analysis = THERMAL
     action = "Analyse the thermograms"
-    control_ids = _FIELDS
+    control_ids = (
+        "thermal-set",
+        "thermal-positive",
+        "thermal-against",
+        "thermal-scope",
+        "thermal-seed",
+        *_RARE.control_ids,
+    )
 
     def fields(self, study: Study, request: ThermalRequest) -> list[Any]:
-        sets = {to_json(kind): f"{sentence_case(str(kind))}s" for kind, _ in finding.thermogram_sets(study)}
-        groups = {name: sentence_case(name) for name in groups_of_study(study).names}
-
-        def group_choice(component_id: str, default: str, chosen: str | None) -> Any:
-            return ui.choice(component_id, {_UNCHOSEN: default} | groups, chosen if chosen in groups else _UNCHOSEN)
-
-        source = to_json(request.selection.set)
+        groups = group_choices(study, [request.positive, request.against])
+        positive = ui.choice("thermal-positive", {_UNCHOSEN: "Automatic"} | groups, request.positive or _UNCHOSEN)
+        against = ui.choice("thermal-against", {_UNCHOSEN: "All other groups"} | groups, request.against or _UNCHOSEN)
+        scope = ui.choice("thermal-scope", _SCOPES, "features" if request.features_only else "all")
+        rare = [ui.field("Compute", scope, _SCOPE_HELP), seed_field("thermal-seed", request.seed)]
         return [
-            ui.field("Recordings", ui.choice(_FIELDS[0], sets, source if source in sets else next(iter(sets)))),
-            ui.field(
-                "Group to recognise",
-                group_choice(_FIELDS[1], "Automatic", request.positive),
-                "Of two groups, the patients or else the one that is not a control group. Among more, choose one.",
-            ),
-            ui.field("Against", group_choice(_FIELDS[2], "All other groups", request.against)),
+            set_field("thermal-set", finding.thermogram_sets(study), request.selection.set),
+            ui.field("Group to recognise", positive, _POSITIVE_HELP),
+            ui.field("Against", against),
+            _RARE.folded(study, request.selection, *rare, others_changed=request.features_only or request.seed != 0),
         ]
 
     def request_from(self, values: Sequence[Any]) -> ThermalRequest:
-        source, positive, against = values
-        return ThermalRequest(Selection(controls.set_from(source)), positive.strip() or None, against.strip() or None)
+        source, positive, against, scope, seed, groups, balanced_seed = values
+        return ThermalRequest(
+            selection=_RARE.selection(controls.set_from(source), groups, balanced_seed),
+            positive=positive.strip() or None,
+            against=against.strip() or None,
+            seed=typed_seed(seed) or 0,
+            features_only=scope == "features",
+        )
 
     def invitation(self) -> html.Div:
         words = "The analysis compares the groups' temperatures, and tests how well they tell the groups apart."

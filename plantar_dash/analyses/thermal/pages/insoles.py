@@ -11,7 +11,6 @@ from plantar_dash.analyses.thermal.analysis import WARMING
 from plantar_dash.analyses.thermal.documents import insoles as about
 from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingRequest, sets_with_temperatures
 from plantar_dash.contract import Opened
-from plantar_dash.model.arrays import to_json
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.pipeline.roster import roster
@@ -19,8 +18,10 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import companion, controls, results, sections, ui
 from plantar_dash.ui.frame import Frame
 from plantar_dash.ui.navigation import Query
+from plantar_dash.ui.selection import RareFields, set_field
 
 PATH = "/temperature/insoles"
+_RARE = RareFields("warming")
 
 
 def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> Any:
@@ -37,15 +38,17 @@ def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> Any:
 class WarmingFrame(Frame[WarmingRequest, InsoleTemperatures]):
     analysis = WARMING
     action = "Measure the warming"
-    control_ids = ("warming-set",)
+    control_ids = ("warming-set", *_RARE.control_ids)
 
     def fields(self, study: Study, request: WarmingRequest) -> list[Any]:
-        sets = {to_json(kind): str(kind) for kind, _ in sets_with_temperatures(study)}
-        chosen = to_json(request.selection.set)
-        return [ui.field("Recordings", ui.choice("warming-set", sets, chosen if chosen in sets else next(iter(sets))))]
+        return [
+            set_field("warming-set", sets_with_temperatures(study), request.selection.set),
+            _RARE.folded(study, request.selection),
+        ]
 
     def request_from(self, values: Sequence[Any]) -> WarmingRequest:
-        return WarmingRequest(Selection(controls.set_from(values[0])))
+        source, groups, balanced_seed = values
+        return WarmingRequest(_RARE.selection(controls.set_from(source), groups, balanced_seed))
 
     def invitation(self) -> html.Div:
         words = "This shows how each region warms while people stand, and how left and right differ."

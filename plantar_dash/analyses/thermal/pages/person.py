@@ -8,7 +8,7 @@ from plantar_dash.analyses.thermal import finding
 from plantar_dash.analyses.thermal.documents import person as about
 from plantar_dash.analyses.thermal.documents.classification import FOR_RESEARCH, age_words
 from plantar_dash.analyses.thermal.pages.frame import no_thermograms
-from plantar_dash.analyses.thermal.visits import Visit, visits
+from plantar_dash.analyses.thermal.visits import ThermalVisit, visits
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import group_words, sentence_case
 from plantar_dash.pipeline.roster import roster
@@ -19,7 +19,7 @@ from plantar_dash.ui.navigation import Query
 PATH = "/temperature/person"
 
 
-def _resemblance(study: Study, query: Query, visit: Visit) -> html.Section | None:
+def _resemblance(study: Study, query: Query, visit: ThermalVisit) -> html.Section | None:
     stored, chooser = companion.chosen_model(study, query, finding.KIND)
     if stored is None:
         return None
@@ -30,7 +30,8 @@ def _resemblance(study: Study, query: Query, visit: Visit) -> html.Section | Non
     except Refused as refusal:
         return ui.card(title, ui.caption(f"Not scored. {refusal}"), beside=chooser)
     person = visit.entry.label.key
-    trained = person in result.people and result.group_of(person) in (model.positive, *model.against)
+    trained_on = {foot.entry.label.key for group in (model.positive, *model.against) for foot in result.feet_in(group)}
+    trained = person in trained_on
     return ui.card(
         title,
         html.P(ui.meter(share, f"{share:.0%} like {group_words(model.positive)}, where 50% is undecided")),
@@ -42,7 +43,7 @@ def _resemblance(study: Study, query: Query, visit: Visit) -> html.Section | Non
     )
 
 
-def _content(study: Study, query: Query, found: list[Visit]) -> list[Any]:
+def _content(study: Study, query: Query, found: list[ThermalVisit]) -> list[Any]:
     visit = next((one for one in found if str(one.entry.id) == query.get("session")), found[0])
     try:
         feet = about.measured(visit)
