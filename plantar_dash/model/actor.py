@@ -29,5 +29,6 @@ class Actor:
 
 
 # Whoever can run a command on the study's folder, or has the launch link, can do anything with it.
-COMMAND_LINE, LAUNCH_LINK = Actor("(command line)", "admin"), Actor("(launch link)", "admin")
+COMMAND_LINE = Actor("(command line)", "admin")
+LAUNCH_LINK = Actor("(launch link)", "admin")
 ACTOR = ContextVar("actor", default=COMMAND_LINE)

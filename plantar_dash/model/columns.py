@@ -34,8 +34,10 @@ class FreeColumn:
     @property
     def of_people(self) -> dict[str, str]:
         """By key, for each person whose rows agree."""
+        if self.of_trials:
+            return {}
         texts = defaultdict(list)
-        for key, text in () if self.of_trials else self.cells:
+        for key, text in self.cells:
             texts[key].append(text)
         return {key: own[0] for key, own in texts.items() if len(own) == 1}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Region:
     along: float
     sensors: tuple[int, ...] = ()
 
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = ("name", "zone", "across", "along", "sensors")
+
 
 @dataclass(frozen=True)
 class Matrix:
@@ -39,10 +41,19 @@ class Matrix:
     cells: tuple[int, ...] | None = None
     whole_plate: bool = False
 
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = (
+        "rows",
+        "columns",
+        "row_mm",
+        "column_mm",
+        "first_row_on_top",
+        "cells",
+        "whole_plate",
+    )
+
     def row_and_column(self) -> tuple[Ints, Ints]:
-        return np.divmod(
-            np.arange(self.rows * self.columns) if self.cells is None else np.array(self.cells), self.columns
-        )
+        cells = np.arange(self.rows * self.columns) if self.cells is None else np.array(self.cells)
+        return np.divmod(cells, self.columns)
 
     def points_mm(self) -> Floats:
         """Each channel's x (to the right) and y (up), seen from above."""
@@ -68,6 +79,17 @@ class Layout:
     saturation_kpa: float | None = None
     quantity: Quantity = "pressure"
     points: tuple[str, ...] = ()
+
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = (
+        "device",
+        "regions",
+        "positions",
+        "matrix",
+        "in_shoe",
+        "sensor_cm2",
+        "saturation_kpa",
+        "quantity",
+    )
 
     @property
     def channels(self) -> int:
@@ -115,7 +137,8 @@ WIDTH = 0.39  # of a foot whose length is 1
 def outline_edges(along: float) -> tuple[float, float]:
     """Where the medial and the lateral edge lie at this point of the foot's length."""
     tip = int(OUTLINE[:, 1].argmax())
-    medial, lateral = OUTLINE[: tip + 1], OUTLINE[[0, *range(len(OUTLINE) - 1, tip - 1, -1)]]
+    medial = OUTLINE[: tip + 1]
+    lateral = OUTLINE[[0, *range(len(OUTLINE) - 1, tip - 1, -1)]]
     return float(np.interp(along, *medial.T[::-1])), float(np.interp(along, *lateral.T[::-1]))
 
 
@@ -148,7 +171,14 @@ GAITPDB = one_sensor_each(
 
 def matrix_layout(device: str, matrix: Matrix, *, in_shoe: bool, saturation_kpa: float | None = None) -> Layout:
     regions = STANDARD.with_sensors([()] * len(STANDARD.regions)).regions
-    return Layout(device, regions, (), matrix, in_shoe, matrix.row_mm * matrix.column_mm / 100, saturation_kpa)
+    return Layout(
+        device,
+        regions,
+        matrix=matrix,
+        in_shoe=in_shoe,
+        sensor_cm2=matrix.row_mm * matrix.column_mm / 100,
+        saturation_kpa=saturation_kpa,
+    )
 
 
 @cache

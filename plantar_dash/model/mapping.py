@@ -61,8 +61,10 @@ class TableMapping:
     def layout(self, sensors: list[MappedSensor]) -> Layout:
         regions = []
         for place in PLACES:
-            if own := tuple(i for i, sensor in enumerate(sensors) if sensor.place == place):
-                across, along = (sum(getattr(sensors[i], name) for i in own) / len(own) for name in ("across", "along"))
+            own = tuple(i for i, sensor in enumerate(sensors) if sensor.place == place)
+            if own:
+                across = sum(sensors[i].across for i in own) / len(own)
+                along = sum(sensors[i].along for i in own) / len(own)
                 regions.append(Region(place.name, place.zone, across, along, own))
         positions = tuple((sensor.across, sensor.along) for sensor in sensors)
         return Layout(self.device.strip(), tuple(regions), positions, in_shoe=self.in_shoe)

@@ -1,7 +1,7 @@
 """What a participant sheet says about one person."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 PATIENT = "patient"
 VOLUNTEER = "volunteer"
@@ -34,6 +34,20 @@ class Participant:
     amputation: str | None = None
     withdrawn: bool = False
     other: dict[str, str] = field(default_factory=dict)
+
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = (
+        "id",
+        "group",
+        "sex",
+        "age_years",
+        "height_cm",
+        "weight_kg",
+        "risk_category",
+        "ulcer_history",
+        "amputation",
+        "withdrawn",
+        "other",
+    )
 
     @property
     def bmi(self) -> float | None:

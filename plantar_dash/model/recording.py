@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
-from plantar_dash.model.wording import natural_order, words_in
+from plantar_dash.model.wording import NaturalOrder, natural_order, words_in
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
@@ -52,12 +52,24 @@ class Label:
     identity: Literal["stated", "guessed", "published"] = "stated"
     side_detected: bool = False
 
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = (
+        "participant",
+        "session",
+        "side",
+        "trial",
+        "date",
+        "footwear",
+        "group",
+        "identity",
+        "side_detected",
+    )
+
     @property
     def key(self) -> str:
         return participant_key(self.participant)
 
     @property
-    def time_order(self) -> tuple[Any, ...]:
+    def time_order(self) -> tuple[str, NaturalOrder, NaturalOrder]:
         """By date and then by session; a session without a date counts as earlier."""
         return self.date or "", natural_order(self.session), natural_order(self.trial)
 
@@ -246,9 +258,14 @@ class RecordingSet:
     synthetic: bool
     regions: tuple[str, ...]
 
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = ("device", "activity", "in_shoe", "synthetic", "regions")
+
     def __str__(self) -> str:
-        wearing = f", {self.activity}, {'in shoe' if self.in_shoe else 'barefoot'}" if self.regions else ""
-        return f"{'synthetic ' if self.synthetic else ''}{self.device}{wearing}"
+        device = f"synthetic {self.device}" if self.synthetic else self.device
+        if not self.regions:
+            return device
+        wearing = "in shoe" if self.in_shoe else "barefoot"
+        return f"{device}, {self.activity}, {wearing}"
 
 
 @dataclass(frozen=True)
@@ -258,6 +275,8 @@ class MaskLimits:
     lengthwise: tuple[float, float, float] = (0.30, 0.60, 0.83)
     across: tuple[float, float, float, float] = (0.30, 0.47, 0.64, 0.81)
     turn_deg: float = 0.0
+
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = ("lengthwise", "across", "turn_deg")
 
 
 @dataclass(frozen=True)
@@ -271,6 +290,8 @@ class Marks:
     mask: MaskLimits = MaskLimits()
     assigned: tuple[tuple[int, int], ...] = ()
 
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = ("excluded", "episodes_s", "faulty", "amputated", "mask", "assigned")
+
 
 @dataclass(frozen=True)
 class Loop:
@@ -279,6 +300,8 @@ class Loop:
     side: Side
     corners: tuple[tuple[int, int], ...]
     trims: bool
+
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = ("side", "corners", "trims")
 
 
 @dataclass(frozen=True)
@@ -351,9 +374,9 @@ class Entry:
     @property
     def title(self) -> str:
         """A trial of sway, or an image of both soles, is not of one foot."""
-        return (
-            self.label.without_side if self.kind in ("sway", "thermogram") and not self.label.side else str(self.label)
-        )
+        if self.kind in ("sway", "thermogram") and not self.label.side:
+            return self.label.without_side
+        return str(self.label)
 
 
 def without_extension(path: str) -> str:

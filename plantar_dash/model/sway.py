@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import SIDES, Label
 from plantar_dash.model.wording import count, listing
 
-COP, COM = "centre of pressure", "centre of mass"
+COP = "centre of pressure"
+COM = "centre of mass"
 JOINTS = ("shoulder", "hip", "knee", "ankle", "toe")
 MARKERS = tuple(f"{side} {joint}" for joint in JOINTS for side in SIDES)
 SITES = (COM, *MARKERS)
@@ -28,12 +28,14 @@ def _in_words(markers: Collection[str]) -> str:
 
 def marker_layout(sites: Collection[str]) -> Layout:
     """The device's name says which sites there are, so that only trials with the same variables share a set."""
-    present, absent = ([marker for marker in MARKERS if (marker in sites) == wanted] for wanted in (True, False))
+    present = [marker for marker in MARKERS if marker in sites]
+    absent = [marker for marker in MARKERS if marker not in sites]
     words = [count(len(present), "marker")] if present else []
     if present and absent:
         words[0] += f" (without {_in_words(absent)})" if len(absent) < len(present) else f" ({_in_words(present)})"
-    device = listing([*words, *([COM] if COM in sites else [])])
-    return Layout(device, (), in_shoe=False, points=tuple(site for site in SITES if site in sites))
+    if COM in sites:
+        words.append(COM)
+    return Layout(listing(words), (), in_shoe=False, points=tuple(site for site in SITES if site in sites))
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,12 @@ class TrialRow:
 
     def updated_with(self, newer: "TrialRow") -> "TrialRow":
         """A later sheet overrides what it states."""
-        stated: dict[str, Any] = {"session": newer.session or self.session, "date": newer.date or self.date}
-        return replace(newer, details=self.details | newer.details, **stated)
+        return replace(
+            newer,
+            session=newer.session or self.session,
+            date=newer.date or self.date,
+            details=self.details | newer.details,
+        )
 
     def applied_to(self, label: Label) -> Label:
         """The trial takes its file's name, which no other row has."""

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
 
+NaturalOrder = list[tuple[int, str]]
+
 _PLURALS = {"foot": "feet", "person": "people", "analysis": "analyses"}
 
 
@@ -31,11 +33,15 @@ def duration(seconds: float) -> str:
 
 
 def group_words(group: str) -> str:
-    return f"{group}s" if group in (PATIENT, VOLUNTEER) else "everyone" if group == NO_GROUP else f"group “{group}”"
+    if group in (PATIENT, VOLUNTEER):
+        return f"{group}s"
+    return "everyone" if group == NO_GROUP else f"group “{group}”"
 
 
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+    if p < 0.001:
+        return "p < 0.001"
+    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
 def sentence_case(text: str) -> str:
@@ -43,7 +49,7 @@ def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def natural_order(text: str) -> list[tuple[int, str]]:
+def natural_order(text: str) -> NaturalOrder:
     """A sort key under which P2 comes before P10."""
     return [(len(part), part) if part.isdigit() else (0, part) for part in re.findall(r"[1-9]\d*|\D+", text.casefold())]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Ints, fingerprint
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.groups import Groups, groups_among
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
@@ -55,15 +56,30 @@ class Cohort:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any recording or participant, and when one joins or leaves."""
-        entries = (*self.entries, *(foot.entry for foot in self.left_out))
-        feet = [(e.id, e.label, e.set, e.marks, *e.seeds, *e.attached, *e.loops) for e in entries]
-        people = {key: self.as_stored.get(key, person) for key, person in self.people.items()}
+        entries = self._with_those_left_out
+        feet = [
+            (
+                entry.id,
+                named_fields(entry.label),
+                named_fields(entry.set),
+                named_fields(entry.marks),
+                *entry.seeds,
+                *entry.attached,
+                *map(named_fields, entry.loops),
+            )
+            for entry in entries
+        ]
+        people = {key: named_fields(self.as_stored.get(key, person)) for key, person in self.people.items()}
         lost = [entry.id for entry in entries if entry.lost]
         return fingerprint(feet, people, *lost)
 
     @property
+    def _with_those_left_out(self) -> list[Entry]:
+        return [*self.entries, *(foot.entry for foot in self.left_out)]
+
+    @property
     def sources(self) -> list[str]:
-        entries = [*self.entries, *(foot.entry for foot in self.left_out)]
+        entries = self._with_those_left_out
         return sorted({name for entry in entries for name in (entry.label.key, f"recording {entry.id}")})
 
     @property
@@ -95,7 +111,8 @@ def _balanced(people: dict[str, Participant], seed: int) -> set[str]:
             by_group[person.group].append(key)
     if len(by_group) < 2:
         raise Refused("A balanced sample needs two groups. Add a participant sheet with a group column.")
-    random, size = np.random.default_rng(seed), min(map(len, by_group.values()))
+    random = np.random.default_rng(seed)
+    size = min(map(len, by_group.values()))
     return {keys[i] for _, keys in sorted(by_group.items()) for i in random.permutation(len(keys))[:size]}
 
 
@@ -105,8 +122,10 @@ def reason_left_out(entry: Entry) -> str | None:
 
 def select(study: Study, selection: Selection, kinds: Container[str] = ("pressure",)) -> Cohort:
     all_kinds = recordings.entries(study, None)
-    if not (everything := [entry for entry in all_kinds if entry.kind in kinds]):
-        raise Refused(f"The study has no {'such ' * bool(all_kinds)}recordings yet. Upload or import some first.")
+    everything = [entry for entry in all_kinds if entry.kind in kinds]
+    if not everything:
+        missing = "such recordings" if all_kinds else "recordings"
+        raise Refused(f"The study has no {missing} yet. Upload or import some first.")
     chosen = selection.set or sets_by_size(everything)[0][0]
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:
@@ -128,7 +147,16 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     # Results keep the regions alone: a matrix's cells are one person's footprint.
     regions = recordings.layout(study, next(e for e in everything if e.set == chosen).layout_key).regions
     layout = Layout(chosen.device, tuple(replace(region, sensors=()) for region in regions))
-    cohort = Cohort(chosen, layout, entries, people, left_out, withdrawn_feet, as_stored, chosen_volunteers)
+    cohort = Cohort(
+        set=chosen,
+        layout=layout,
+        entries=entries,
+        people=people,
+        left_out=left_out,
+        withdrawn_feet=withdrawn_feet,
+        as_stored=as_stored,
+        chosen_volunteers=chosen_volunteers,
+    )
     return cohort.only([entry for entry in entries if not reason_left_out(entry)])
 
 
@@ -137,12 +165,18 @@ def other_sets(study: Study, chosen: RecordingSet) -> list[tuple[RecordingSet, i
     return [(other, feet) for other, feet in sets_by_size(recordings.entries(study)) if other != chosen]
 
 
+def _searched_text(recording_set: RecordingSet) -> str:
+    description = str(recording_set).casefold()
+    return description if recording_set.synthetic else f"{description} real"
+
+
 def set_described_by(study: Study, words: str, among: list[tuple[RecordingSet, int]] | None = None) -> RecordingSet:
     """The set whose description has all these words; "real" is the opposite of "synthetic"."""
     sets = [found for found, _ in among or sets_by_size(recordings.entries(study))]
     wanted = words.casefold().replace(",", " ").split()
-    matches = [s for s in sets if all(word in f"{s} {'' if s.synthetic else 'real'}".casefold() for word in wanted)]
-    matches = [found for found in matches if str(found).casefold() == words.casefold()] or matches
+    fitting = [found for found in sets if all(word in _searched_text(found) for word in wanted)]
+    exact = [found for found in fitting if str(found).casefold() == words.casefold()]
+    matches = exact or fitting
     if len(matches) != 1:
         raise Refused(f"“{words}” does not pick out one set. The study has: {'; '.join(map(str, sets)) or 'none'}.")
     return matches[0]

@@ -16,7 +16,7 @@ from plantar_dash.study.store import Study
 
 
 @dataclass(frozen=True)
-class Part:
+class FilePart:
     """A recording, which has a `digest`, or else rows about a person. Without `rows` it cannot be cut out."""
 
     key: str
@@ -30,7 +30,7 @@ def owner_of_path(study: Study, path: str) -> str:
     return participant_key(row.participant) if row else label_from_path(path).key
 
 
-def _are_samples(listed: list[Part], path: str) -> bool:
+def _are_samples(listed: list[FilePart], path: str) -> bool:
     """In a file that is named after its owner, an "id" with a new number on every row counts the samples."""
     one_row_each = all(part.rows is not None and len(part.rows.lines) == 1 for part in listed)
     numbers = all(part.key.isdecimal() for part in listed)
@@ -39,18 +39,18 @@ def _are_samples(listed: list[Part], path: str) -> bool:
 
 def parts_of(
     study: Study, path: str, data: bytes, answers: Mapping[str, str], sought_keys: Collection[str] = ()
-) -> list[Part]:
+) -> list[FilePart]:
     """As its reader finds them, or else by its column of IDs, or else by its name."""
     with suppress(Refused):
         contents = read_with_any_answers(path, data, answers)
-        parts = [Part(key, rows=rows) for key, rows in contents.participant_rows]
+        parts = [FilePart(key, rows=rows) for key, rows in contents.participant_rows]
         for recording in contents.recordings:
             for foot, _ in separate_feet(recording):
                 key = owner_of_path(study, path) if foot.kind == "sway" else foot.label.key
-                parts.append(Part(key, foot.samples.digest(), foot.rows))
+                parts.append(FilePart(key, foot.samples.digest(), foot.rows))
         return parts
     with suppress(Refused):
-        listed = [Part(key, rows=rows) for key, rows in rows_by_person(open_source(path, data), sought_keys)]
+        listed = [FilePart(key, rows=rows) for key, rows in rows_by_person(open_source(path, data), sought_keys)]
         if listed and not _are_samples(listed, path):
             return listed
-    return [Part(owner_of_path(study, path))]
+    return [FilePart(owner_of_path(study, path))]

@@ -27,7 +27,8 @@ from plantar_dash.pipeline.admitting import (
     under_present_id,
 )
 from plantar_dash.pipeline.describing import describe
-from plantar_dash.pipeline.file_parts import Part, parts_of
+from plantar_dash.pipeline.file_parts import FilePart, parts_of
+from plantar_dash.pipeline.import_wording import doubts_about, what_was_added
 from plantar_dash.pipeline.progress import Progress, in_threads, report_fault, silent
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.answers import ConsultedAnswers
@@ -41,9 +42,11 @@ from plantar_dash.study.store import Study
 
 SKIP = "skip"
 _THE_REST = Question("import-the-rest", {"import": "Import it"})
-_ERASED, _ERASED_PATH = "erased-person-", "(a file of an erased participant)"
+_ERASED = "erased-person-"
+_ERASED_PATH = "(a file of an erased participant)"
 _REPAIRED = "The study's copy of this file was damaged, and is now repaired."
-_GROUP_S, _GROUP_BYTES = 0.2, 8_000_000
+_GROUP_S = 0.2
+_GROUP_BYTES = 8_000_000
 # Unlike a reader's questions, these are about one file, so their answers are not remembered.
 _PER_FILE = (SAME_SAMPLES.key, SAME_FOOT.key, FORMER_NAME.key, _THE_REST.key)
 
@@ -80,19 +83,6 @@ def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
     return parsed
 
 
-def _doubts(added: list[Entry]) -> list[str]:
-    reasons = Counter(entry.quality.unusable for entry in added if entry.quality.unusable)
-    doubts = [f"{count(feet, 'foot')} left out of analyses: {reason}" for reason, feet in reasons.items()]
-    usable = [entry for entry in added if not entry.quality.unusable]
-    if any(entry.label.side_detected for entry in usable):
-        doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
-    if any(entry.label.side is None and entry.kind not in ("sway", "thermogram") for entry in usable):
-        doubts.append("The file does not say left or right; please set it.")
-    if kinds := dict.fromkeys(flag.kind for entry in usable for flag in entry.quality.flags):
-        doubts.append(f"Flagged and kept: {', '.join(kinds)}.")
-    return doubts
-
-
 def _admitted(study: Study, described: Entry, answers: Mapping[str, str]) -> Entry:
     entry = trials.labelled(study, described)
     entry = under_present_id(study, entry, answers)
@@ -100,9 +90,13 @@ def _admitted(study: Study, described: Entry, answers: Mapping[str, str]) -> Ent
 
 
 def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
-    path, sha256 = parsed.item.path, str(parsed.sha256)
+    path = parsed.item.path
+    sha256 = str(parsed.sha256)
     contents = columns.screened(study, parsed.contents)
-    said, added, repeated, twins = [], [], [], list[Entry]()
+    said = []
+    added = []
+    repeated = []
+    twins: list[Entry] = []
     new_people, changed_people = participants.merge(study, contents.participants)
     changed_trials = trials.merge(study, contents.trials)
     # What is held back can be admitted only from the original.
@@ -110,7 +104,8 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
     if new_people or changed_people or changed_trials or has_more:
         recordings.add_file(study, sha256, parsed.format, parsed.data, {key for key, _ in contents.participant_rows})
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
-        said += [f"{count(len(contents.trials), 'trial')} listed."] if contents.trials else []
+        if contents.trials:
+            said.append(f"{count(len(contents.trials), 'trial')} listed.")
     for described, recording in parsed.feet:
         entry = _admitted(study, described, answers)
         if entry.id:
@@ -123,13 +118,10 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         twins += recordings.with_digest(study, entry.digest)
     if added:
         # Also those whose recordings were repeats: erasing them must find their rows in this file.
-        if len(in_file := {entry.label.key for entry, _ in parsed.feet}) > 1:
+        in_file = {entry.label.key for entry, _ in parsed.feet}
+        if len(in_file) > 1:
             recordings.add_file(study, sha256, parsed.format, parsed.data, in_file)
-        people = len({entry.label.key for entry in added})
-        many = (
-            f"{count(len(added), 'foot')} of {added[0].label.participant if people == 1 else count(people, 'person')}."
-        )
-        said.append(f"{added[0].title}." if len(added) == 1 else many)
+        said.append(what_was_added(added))
     if parsed.repaired:
         said.append(_REPAIRED)
     if not said:
@@ -142,12 +134,12 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(f"The samples are the same as those of {listing(sorted(others))}.")
     if repeated:
         said.append(f"Already in the study: {count(len(repeated), 'foot')}.")
-    reason = " ".join([*said, *_doubts(added), *contents.notes])
+    reason = " ".join([*said, *doubts_about(added), *contents.notes])
     is_named = len({entry.label.key for entry in added}) == 1 or others
     return Outcome(path, "imported", reason, sha256=sha256, quoted=sources_of(twins) if is_named else ())
 
 
-def _erasure_of(study: Study, part: Part) -> int | None:
+def _erasure_of(study: Study, part: FilePart) -> int | None:
     """A sheet's 7 is the erased 007, unless somebody else has that number."""
     if number := erasure.recognise(study, part.key, part.digest or part.key):
         return number
@@ -159,11 +151,11 @@ def _erasure_of(study: Study, part: Part) -> int | None:
     return None if is_taken else number
 
 
-def _parts(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> list[Part]:
+def _parts(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> list[FilePart]:
     if parsed.problem:  # A file that is held must not hold them either.
         return parts_of(study, parsed.item.path, parsed.data, answers)
-    parts = [Part(entry.label.key, entry.digest, foot.rows) for entry, foot in parsed.feet]
-    return parts + [Part(key, rows=rows) for key, rows in parsed.contents.participant_rows]
+    parts = [FilePart(entry.label.key, entry.digest, foot.rows) for entry, foot in parsed.feet]
+    return parts + [FilePart(key, rows=rows) for key, rows in parsed.contents.participant_rows]
 
 
 def _without_erased(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> tuple[_Parsed, Outcome | None]:
@@ -172,7 +164,8 @@ def _without_erased(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -
         return parsed, None
     path = parsed.item.path
     parts = _parts(study, parsed, answers)
-    cut, kept = [], []
+    cut = []
+    kept = []
     for part in parts:
         number = _erasure_of(study, part)
         question = Question(f"{_ERASED}{number}", {"leave-out": "Leave this person out", "take-back": "Take them back"})
@@ -250,18 +243,20 @@ def _audit(study: Study, line: int, totals: Counter[str], group: Iterable[tuple[
     words = f"{count(totals.total(), 'file')}: {listing(f'{n:,} {status}' for status, n in totals.items())}"
     line = line or audit.record(study, "import", "")
     # A shared file is taken without the people who were erased, and they must not come back through here.
-    audit.amend(study, line, words, [key for key in keys if not _erasure_of(study, Part(key))])
+    audit.amend(study, line, words, [key for key in keys if not _erasure_of(study, FilePart(key))])
     return line
 
 
 def _in_groups(files: Iterable[_Parsed]) -> Iterator[list[_Parsed]]:
     """Small files share a commit, which costs more than reading one. The study is not locked while they are read."""
-    group, started_s = [], time.monotonic()
+    group = []
+    started_s = time.monotonic()
     for parsed in files:
         group.append(parsed)
         if time.monotonic() - started_s > _GROUP_S or sum(len(one.data) for one in group) > _GROUP_BYTES:
             yield group
-            group, started_s = [], time.monotonic()
+            group = []
+            started_s = time.monotonic()
     if group:
         yield group
 
@@ -275,8 +270,11 @@ def _import_items(
 ) -> list[Outcome]:
     batch = batch or uuid.uuid4().hex
     done: list[Outcome] = []
-    known, audit_line, totals = outcomes.answers(study) | dict(answers), 0, Counter[str]()
-    for group in _in_groups(in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes)):
+    known = outcomes.answers(study) | dict(answers)
+    audit_line = 0
+    totals = Counter[str]()
+    parsed_files = in_threads(partial(_parse, answers=known), items, lambda item: item.size_bytes)
+    for group in _in_groups(parsed_files):
         progress(len(done) / len(items), f"Importing file {len(done) + 1:,} of {len(items):,}")
         with study.transaction():
             for parsed in group:
@@ -312,12 +310,11 @@ def _is_own(study: Study, file: Path) -> bool:
 
 def waiting_files(study: Study) -> list[list[Outcome]]:
     """Held files, in groups that one answer settles."""
-    groups: dict[object, list[Outcome]] = {}
+    groups: dict[int | str, list[Outcome]] = {}
     for outcome in outcomes.needing_attention(study):
         if outcome.question:
-            groups.setdefault(outcome.id if outcome.question.key in _PER_FILE else outcome.question.key, []).append(
-                outcome
-            )
+            key = outcome.id if outcome.question.key in _PER_FILE else outcome.question.key
+            groups.setdefault(key, []).append(outcome)
     return list(groups.values())
 
 

@@ -3,27 +3,79 @@
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix
-from plantar_dash.model.recording import Recording, Signal, SwayTrial
+from plantar_dash.model.recording import Activity, Kind, Recording, Side, Signal, SwayTrial
 from plantar_dash.numerics.episodes import detect_activity
 from plantar_dash.readers import read_file
 from plantar_dash.readers.batch import list_items
 
 
-def _plain(number: Any) -> float:
+class MatrixFacts(TypedDict):
+    """Frames, rows and columns count from 0, in the file's order."""
+
+    rows: int
+    columns: int
+    max_at: list[int]
+    mean_loaded: float
+    cells_loaded: int
+    fullest_frame: int
+    fullest_frame_total: float
+    fullest_frame_cop: list[float]
+
+
+class PointFacts(TypedDict):
+    """The mean is along the file's own axes."""
+
+    name: str
+    missing: int
+    mean: list[float] | None
+
+
+class RecordingFacts(TypedDict):
+    kind: Kind
+    participant: str
+    session: str
+    side: Side | None
+    date: str | None
+    activity: Activity | None
+    unit: str | None
+    samples: int
+    channels: int
+    duration_s: float
+    missing: int
+    min: float
+    max: float
+    total: float
+    first_sensor_total: float
+    first_frame_total: float
+    matrix: NotRequired[MatrixFacts]
+    points: NotRequired[list[PointFacts]]
+
+
+class FileFacts(TypedDict):
+    """The JSON of the command `inspect`."""
+
+    format: str
+    recordings: list[RecordingFacts]
+    participants: list[dict[str, object]]
+    trials: NotRequired[int]
+    notes: list[str]
+
+
+def _plain(number: float | np.floating) -> float:
     """Twelve digits hide the rounding of a change of unit or of summing."""
     return float(f"{number:.12g}")
 
 
-def _matrix_facts(matrix: Matrix, values: Floats) -> dict[str, Any]:
-    """Frames, rows and columns count from 0, in the file's order."""
-    places, sums = np.column_stack(matrix.row_and_column()), values.sum(axis=1)
+def _matrix_facts(matrix: Matrix, values: Floats) -> MatrixFacts:
+    places = np.column_stack(matrix.row_and_column())
+    sums = values.sum(axis=1)
     frame, channel = divmod(int(values.argmax()), values.shape[1])
     fullest = int(sums.argmax())
     return {
@@ -38,25 +90,26 @@ def _matrix_facts(matrix: Matrix, values: Floats) -> dict[str, Any]:
     }
 
 
-def _point_facts(recording: Recording) -> list[dict[str, Any]]:
-    """Means are along the file's own axes."""
-    names, facts = recording.layout.points, []
-    for name, track in zip(
-        names, np.split(recording.samples.require(SwayTrial).positions_cm, len(names), axis=1), strict=True
-    ):
+def _point_facts(trial: SwayTrial, names: tuple[str, ...]) -> list[PointFacts]:
+    tracks = np.split(trial.positions_cm, len(names), axis=1)
+    facts: list[PointFacts] = []
+    for name, track in zip(names, tracks, strict=True):
         seen = track[~np.isnan(track[:, 0])]
         mean = [*map(_plain, seen.mean(axis=0))] if len(seen) else None
         facts.append({"name": name, "missing": len(track) - len(seen), "mean": mean})
     return facts
 
 
-def _facts(recording: Recording) -> dict[str, Any]:
+def _facts(recording: Recording) -> RecordingFacts:
     samples = recording.samples
     label = recording.label
     values = samples.as_array()
-    return {
+    facts: RecordingFacts = {
         "kind": recording.kind,
-        **{name: getattr(label, name) for name in ("participant", "session", "side", "date")},
+        "participant": label.participant,
+        "session": label.session,
+        "side": label.side,
+        "date": label.date,
         "activity": detect_activity(samples) if isinstance(samples, Signal) else None,
         "unit": recording.unit,
         "samples": len(values),
@@ -68,22 +121,28 @@ def _facts(recording: Recording) -> dict[str, Any]:
         "total": _plain(np.nansum(values)),
         "first_sensor_total": _plain(np.nansum(values[:, 0])),
         "first_frame_total": _plain(np.nansum(values[0])),
-        **({"matrix": _matrix_facts(matrix, np.nan_to_num(values))} if (matrix := recording.layout.matrix) else {}),
-        **({"points": _point_facts(recording)} if recording.kind == "sway" else {}),
     }
+    if recording.layout.matrix:
+        facts["matrix"] = _matrix_facts(recording.layout.matrix, np.nan_to_num(values))
+    if isinstance(samples, SwayTrial):
+        facts["points"] = _point_facts(samples, recording.layout.points)
+    return facts
 
 
-def inspect_file(path: Path, answers: Mapping[str, str]) -> dict[str, Any]:
+def inspect_file(path: Path, answers: Mapping[str, str]) -> FileFacts:
     """An archive may stand for the one file in it."""
     with ExitStack() as open_archives:
         loads = [(item.path, item.load) for item in list_items([(path.as_posix(), path)], open_archives) if item.load]
         if len(loads) != 1:
             raise Refused(f"This holds {len(loads)} files to read, not one. Inspect them one by one, or import it.")
-        file_format, contents = read_file(loads[0][0], loads[0][1](), answers, as_filed=True)
-    return {
+        name, load = loads[0]
+        file_format, contents = read_file(name, load(), answers, as_filed=True)
+    facts: FileFacts = {
         "format": file_format,
         "recordings": [_facts(recording) for recording in contents.recordings],
         "participants": [vars(person) for person in contents.participants],
-        **({"trials": len(contents.trials)} if contents.trials else {}),
         "notes": list(contents.notes),
     }
+    if contents.trials:
+        facts["trials"] = len(contents.trials)
+    return facts

@@ -5,6 +5,7 @@ import io
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -27,8 +28,19 @@ from plantar_dash.readers.vendors import (
     xsensor,
 )
 
-# Each module has `recognises(source)` and `read(source)`. The first that recognises a file reads it.
-READERS = {
+
+class Reader(Protocol):
+    """One format, as a module with these two functions. Neither opens a file or changes its source."""
+
+    def recognises(self, source: Source) -> bool:
+        """Whether the content is of this format, even if it is damaged further down."""
+
+    def read(self, source: Source) -> Contents:
+        """Raises `NeedsInput` where the file is ambiguous, and `Refused` with the cause where it cannot be used."""
+
+
+# The first that recognises a file reads it.
+READERS: dict[str, Reader] = {
     "c3d": c3d_file,
     "thermal image": images,
     "thermogram database": database,
@@ -72,7 +84,8 @@ def read_file(
     source = replace(open_source(path, data, answers), as_filed=as_filed)
     for name, reader in READERS.items():
         if reader.recognises(source):
-            return name, _marked_if_synthetic(_without_blank_feet(reader.read(source)), source)
+            contents = _without_blank_feet(reader.read(source))
+            return name, _marked_if_synthetic(contents, source)
     raise Refused(
         "This is neither a known export nor a table of numbers: no header or data was found in its first 60 lines. "
         "Export the recording as text or CSV, or compare the file with the templates."

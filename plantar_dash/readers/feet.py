@@ -1,8 +1,7 @@
 """Sorting a table's rows into feet, by its participant, session, side and footwear columns."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -26,12 +25,13 @@ LABEL_ROLES = aliases(
 )
 
 
-def filled_down(values: list[Any], codes: Ints) -> Ints:
+def filled_down(values: Sequence[Hashable], codes: Ints) -> Ints:
     """Codes in which an empty cell repeats the one above, as in a sheet that names each thing once."""
     filled = np.array([value is not None for value in values])[codes]
     same = {value: code for code, value in enumerate(values)}
     canonical = np.array([same[value] for value in values])[codes]
-    return canonical[np.maximum.accumulate(np.where(filled, np.arange(len(codes)), np.argmax(filled)))]
+    own_or_first_filled = np.where(filled, np.arange(len(codes)), np.argmax(filled))
+    return canonical[np.maximum.accumulate(own_or_first_filled)]
 
 
 def _side(text: str) -> Side | None:
@@ -46,6 +46,19 @@ _LABEL_PARSERS: dict[str, Callable[[str], str | None]] = {
     "side": _side,
     "footwear": lambda text: text.casefold() or None,
 }
+
+
+def _relabelled(label: Label, cells: Mapping[str, str | None]) -> Label:
+    participant = cells.get("participant")
+    return replace(
+        label,
+        participant=participant or label.participant,
+        identity="stated" if participant else label.identity,
+        session=cells.get("session") or label.session,
+        side=SIDE_NAMES.get(cells.get("side") or "", label.side),
+        date=cells.get("date") or label.date,
+        footwear=cells.get("footwear") or label.footwear,
+    )
 
 
 def feet_in(
@@ -66,8 +79,9 @@ def feet_in(
         dates, codes = times.read_dates(columns["date"], source)
         parsed["date"] = dates, filled_down(dates, codes)
     order = np.argsort(foot_of_row, kind="stable")
+    rows_of_feet = np.split(order, np.flatnonzero(np.diff(foot_of_row[order])) + 1)
     feet: list[tuple[Label, Ints | slice]] = []
-    for rows in sorted(np.split(order, np.flatnonzero(np.diff(foot_of_row[order])) + 1), key=lambda own: own[0]):
-        stated: dict[str, Any] = {role: v for role, (values, codes) in parsed.items() if (v := values[codes[rows[0]]])}
-        feet.append((replace(label, **stated, identity="stated" if "participant" in stated else label.identity), rows))
+    for rows in sorted(rows_of_feet, key=lambda own: own[0]):
+        first_row = {role: values[codes[rows[0]]] for role, (values, codes) in parsed.items()}
+        feet.append((_relabelled(label, first_row), rows))
     return feet

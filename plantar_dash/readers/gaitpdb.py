@@ -29,10 +29,14 @@ def _totals_add_up(digits: list[str]) -> bool:
 
 def _first_row(source: Source) -> int | None:
     """The first line that is mostly numbers, if some line has 19 whose last two are the sums of the sensors."""
-    named, first = _NAME.fullmatch(stem(source.path)), None
-    for index, row in enumerate(grid.head if (grid := next(iter(source.grids), None)) else []):
+    if not source.grids:
+        return None
+    named = _NAME.fullmatch(stem(source.path))
+    first = None
+    for index, row in enumerate(source.grids[0].head):
         numbers = [digits for cell in row if (digits := digits_and_unit(cell)[0])]
-        first = index if first is None and len(numbers) > len(_COLUMNS) / 2 else first
+        if first is None and len(numbers) > len(_COLUMNS) / 2:
+            first = index
         if _totals_add_up(numbers) or (named and len(numbers) == len(_COLUMNS)):
             return first
     return None
@@ -58,7 +62,8 @@ def read(source: Source) -> Contents:
     recordings = []
     for foot, side in enumerate(SIDES):
         values = np.array(forces_n[8 * foot : 8 * foot + 8]).T
-        if (wrong := np.abs(values.sum(axis=1) - forces_n[16 + foot]) > _TOTAL_TOLERANCE_N).any():
+        wrong = np.abs(values.sum(axis=1) - forces_n[16 + foot]) > _TOTAL_TOLERANCE_N
+        if wrong.any():
             raise Refused(
                 f"Line {lines[np.argmax(wrong)]}: the {side} total is not the sum of its sensors, so the "
                 "file is damaged or cut off. Copy it again."

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import CM_PER, KG_PER, SECONDS_PER, SENSOR_UNITS
-from plantar_dash.readers.table import Column, Grid, Table
+from plantar_dash.readers.table import Column, Grid, TextTable
 
 _UNITS = {*SENSOR_UNITS, *SECONDS_PER, *CM_PER, *KG_PER, "°c", "c", "°f", "years", "y", "yrs"} - {"", "-"}
 _BRACKETED = re.compile(r"(.*?)\s*[\[(]([^\])]*)[\])]\s*$")
@@ -80,7 +80,7 @@ class Header:
 
 @dataclass(frozen=True)
 class HeadedTable:
-    table: Table
+    table: TextTable
     columns: dict[str, Column]
     units: dict[str, str]
     unknown: list[Column]

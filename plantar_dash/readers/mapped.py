@@ -70,7 +70,9 @@ def find_numbers(grid: Grid) -> NumberTable | None:
     if not starts or sum(numeric[starts[0] :]) < 0.8 * len(numeric[starts[0] :]):
         return None
     start = starts[0]
-    if _width(first := filled[start][1]) == width and not _numbers(first[:1]) and _numbers(filled[start + 1][1][:1]):
+    first = filled[start][1]
+    second = filled[start + 1][1]
+    if _width(first) == width and not _numbers(first[:1]) and _numbers(second[:1]):
         start += 1  # A header such as "time, 1, 2, 3".
     above = [item for item in filled[:start] if not is_units_row(item[1])][-1:]
     header_row, names = next(((i, row) for i, row in above if _width(row) >= width), (None, []))
@@ -116,13 +118,15 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     table = found.grid.table(found.names, found.first_row)
     table.require_whole_rows()
     columns = {str(role): table.columns[number - 1] for role, number in mapping.columns.items()}
-    label, time, lines = label_from_path(source.path), columns.get("time"), table.columns[0].lines
-    label = label_of_sheet(label, found.grid.name) if several else label
+    time = columns.get("time")
+    lines = table.columns[0].lines
+    label = label_from_path(source.path)
+    if several:
+        label = label_of_sheet(label, found.grid.name)
     clock = bool(time and times.is_clock(time))
-    wanted = [
-        *(table.columns[sensor.column - 1] for sensor in mapping.sensors),
-        *([time] if time and not clock else []),
-    ]
+    wanted = [table.columns[sensor.column - 1] for sensor in mapping.sensors]
+    if time and not clock:
+        wanted.append(time)
     numbers = read_numbers(wanted, source)
     if time and clock:
         stamps_s, date = times.read_clock(time, source)

@@ -16,6 +16,7 @@ from plantar_dash.readers.table import Column
 
 MISSING = frozenset(("", "nan", "na", "n/a", "#n/a", "n.a.", "null", "none", "-", "–", "—", "?", "unknown"))
 _LARGEST = 1e30
+_SAMPLED_CELLS = 200
 
 _GROUPING_SPACE = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _NUMBER_AND_UNIT = re.compile(r"([-+]?[\d.,]*\d[.,]?(?:e[-+]?\d+)?) ?(.*)")
@@ -45,7 +46,8 @@ def _own_decimal_mark(digits: str) -> str | None:
 
 def _table_decimal_mark(columns: Sequence[Column], source: Source) -> str:
     """The mark for cells such as 1,234 that can be read either way, taken from the other cells."""
-    shown, unclear = set(), {}
+    shown = set()
+    unclear = {}
     for column in columns:
         texts, codes = column.distinct()
         for code, text in enumerate(texts):
@@ -88,44 +90,38 @@ def is_in_range(values: Floats) -> bool:
     return bool(max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) <= _LARGEST)
 
 
-def _start(cells: pa.Array) -> bytes:
-    text = cells.buffers()[2]
-    return text[:2000].to_pybytes() if text else b""
+def _has(cells: pa.Array, mark: str) -> bool:
+    return bool(pc.any(pc.match_substring(cells, mark)).as_py())
 
 
 def _floats(cells: pa.Array) -> Floats:
-    # Unlike to_numpy, DLPack does not import pandas, which would double a command's start-up time.
-    if b" " in _start(cells):
+    if _has(cells[:_SAMPLED_CELLS], " "):
         cells = pc.ascii_trim_whitespace(cells)
-    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
-    if (filled := offsets[1:] != offsets[:-1]).all():
-        return np.from_dlpack(cells.cast(pa.float64())).astype(float, copy=False)
-    lengths = pc.binary_length(cells)
+    filled = pc.binary_length(cells).to_numpy() > 0
+    if filled.all():
+        return np.asarray(cells.cast(pa.float64()))
     values = np.full(len(cells), np.nan)
-    values[filled] = np.from_dlpack(cells.filter(lengths.cast(pa.bool_())).cast(pa.float64()))
+    values[filled] = cells.filter(filled).cast(pa.float64()).to_numpy()
     return values
 
 
-def _swap_marks(cells: pa.Array) -> pa.Array:
-    """Commas become points and points commas, so that a cell with a point fails the quick reading."""
-    valid, offsets, text = cells.buffers()
-    swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(b",.", b".,")) if text else b"")
-    return pa.Array.from_buffers(pa.string(), len(cells), [valid, offsets, swapped], offset=cells.offset)
-
-
-def _cast(columns: Sequence[Column], *, decimal_comma: bool) -> list[Floats] | None:
-    """The quick reading of a table that holds nothing but plain numbers."""
-    cells = [column.cells for column in columns]
-    if decimal_comma:
-        sample = (text.strip() for column in cells if b"," in _start(column) for text in column[:200].to_pylist())
-        if "," not in map(_own_decimal_mark, sample):
-            return None
-        cells = [_swap_marks(column) for column in cells]
+def _cast(columns: Sequence[pa.Array]) -> list[Floats] | None:
+    """The quick reading of a table that holds nothing but plain numbers with decimal points."""
     try:
-        arrays = [_floats(column) for column in cells]
+        arrays = [_floats(cells) for cells in columns]
     except pa.ArrowInvalid:
         return None
     return arrays if all(map(is_in_range, arrays)) else None
+
+
+def _cast_with_decimal_commas(columns: Sequence[pa.Array]) -> list[Floats] | None:
+    starts = (cells[:_SAMPLED_CELLS] for cells in columns)
+    sample = (text.strip() for start in starts if _has(start, ",") for text in start.to_pylist())
+    if "," not in map(_own_decimal_mark, sample):
+        return None
+    if any(_has(cells, ".") for cells in columns):  # It may group thousands.
+        return None
+    return _cast([pc.replace_substring(cells, ",", ".", max_replacements=1) for cells in columns])
 
 
 def read_numbers(columns: Sequence[Column], source: Source, units: Sequence[str | None] = ()) -> list[Floats]:
@@ -133,7 +129,9 @@ def read_numbers(columns: Sequence[Column], source: Source, units: Sequence[str 
 
     A cell may repeat its column's entry in `units`; None there lets the caller deal with any unit.
     """
-    if arrays := _cast(columns, decimal_comma=True) or _cast(columns, decimal_comma=False):
+    cells = [column.cells for column in columns]
+    arrays = _cast_with_decimal_commas(cells) or _cast(cells)
+    if arrays:
         return arrays
     mark = _table_decimal_mark(columns, source)
     parsed = [

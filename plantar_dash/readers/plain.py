@@ -82,7 +82,9 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
     data.table.require_whole_rows()
     clock = times.is_clock(data.columns["time"])
     temperatures = [role for role in data.columns if role.endswith("temperature")]
-    roles = [*STANDARD.region_names, *temperatures, *([] if clock else ["time"])]
+    roles = [*STANDARD.region_names, *temperatures]
+    if not clock:
+        roles.append("time")
     columns = [data.columns[role] for role in roles]
     units = {role: data.units[role] or digits_and_unit(data.columns[role].cells[0].as_py())[1] for role in roles}
     numbers = dict(zip(roles, read_numbers(columns, source, list(units.values())), strict=True))
@@ -102,11 +104,12 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
     recordings = []
     for foot, rows in feet_in(data.columns, len(data.table), label, source):
         stamps = times.past_midnight(stamps_s[rows]) if clock else stamps_s[rows]
+        lines = data.columns["time"].lines[rows]
         signal = Signal(
-            times.elapsed_s(stamps, data.columns["time"].lines[rows]),
-            values[rows],
-            None if phase is None else phase[rows],
-            None if temperature_c is None else temperature_c[rows],
+            time_s=times.elapsed_s(stamps, lines),
+            values=values[rows],
+            phase=None if phase is None else phase[rows],
+            temperature_c=None if temperature_c is None else temperature_c[rows],
         )
         if lost := [name for name, column in zip(roles, signal.values.T, strict=False) if np.isnan(column).all()]:
             raise Refused(
@@ -114,7 +117,7 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
                 "for a region that bears no load."
             )
         recordings.append(
-            Recording(foot, STANDARD, unit, signal, synthetic, Rows(header.grid.name, data.columns["time"].lines[rows]))
+            Recording(foot, STANDARD, unit, signal, synthetic=synthetic, rows=Rows(header.grid.name, lines))
         )
     return recordings
 

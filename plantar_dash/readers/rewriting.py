@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
+import xlsxwriter
 
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Rows
@@ -72,8 +73,6 @@ def without_rows(source: Source, cut: Sequence[Rows], kept: Sequence[Rows], edit
         text = io.StringIO()
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_kept_rows(source.grids[0], cut, edit))
         return text.getvalue().encode()
-    import xlsxwriter
-
     emptied = {rows.sheet for rows in cut} - {rows.sheet for rows in kept}
     packed = io.BytesIO()
     as_text = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}

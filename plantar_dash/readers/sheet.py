@@ -87,13 +87,13 @@ def _database_group(participant_id: str | None, stated: str | None) -> str | Non
     return DATABASE_GROUPS[match[1]] if match and stated in (None, match[1]) else stated
 
 
-def is_about_person(ids: list[str | None], values: list[Any]) -> bool:
+def is_about_person(ids: list[str | None], values: list[str | None]) -> bool:
     """Not so a column that differs between one person's rows, as in a table of feet or trials."""
     stated = {(participant_key(one or ""), value) for one, value in zip(ids, values, strict=True) if value is not None}
     return len(stated) == len(dict(stated))
 
 
-def _is_somebody_s_row(header: Header) -> bool:
+def _is_a_row_of_data(header: Header) -> bool:
     """Under headings that are not known, a row with the group "patient" looks like a header with an ID column."""
     place = header.roles.index("id")
     cells = [spelling(cell) for row in header.grid.head[header.row :] for cell in row[place : place + 1]]
@@ -104,26 +104,28 @@ def _is_somebody_s_row(header: Header) -> bool:
 def _header_with_ids(grid: Grid) -> Header | None:
     for roles in (_ROLES, _ROLES | FURTHER_IDS):
         header = find_header(grid, roles.get)
-        if header and "id" in header.roles and not _is_somebody_s_row(header):
+        if header and "id" in header.roles and not _is_a_row_of_data(header):
             return header
     return None
 
 
+def _heads_a_recording(header: Header) -> bool:
+    """A recording in an unknown layout can name its participant too, in a column or above its header."""
+    numbers = None if _is_thermogram_workbook(header) else find_numbers(header.grid)
+    if numbers is None:
+        return False
+    names = {split_unit(name)[0] for name in header.grid.head[header.row]}
+    has_time = bool(names & set(TIME_NAMES.split()))
+    details = set(header.roles) - {"id", None}
+    if numbers.header_row == header.row:
+        return has_time and not details
+    lists_files = bool(names & {"file", "trial"})
+    return (has_time or not lists_files) and len(details) <= 1
+
+
 def headers(source: Source) -> list[Header]:
-    found = []
-    for grid in source.grids:
-        if header := _header_with_ids(grid):
-            names = {split_unit(name)[0] for name in grid.head[header.row]}
-            # A recording in an unknown layout can name its participant too, in a column or above its header.
-            numbers = None if _is_thermogram_workbook(header) else find_numbers(grid)
-            is_above = numbers and numbers.header_row != header.row and not names & {"file", "trial"}
-            is_recording = numbers and (is_above or names & set(TIME_NAMES.split()))
-            if (
-                len(set(header.roles) - {"id", None}) > bool(numbers and numbers.header_row != header.row)
-                or not is_recording
-            ):
-                found.append(header)
-    return found
+    found = map(_header_with_ids, source.grids)
+    return [header for header in found if header and not _heads_a_recording(header)]
 
 
 def recognises(source: Source) -> bool:
@@ -177,7 +179,8 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     """Each row with its line, and still with every free column."""
     data = header.read()
     data.table.require_whole_rows(allow_short=True)
-    if is_workbook := _is_thermogram_workbook(header):
+    is_workbook = _is_thermogram_workbook(header)
+    if is_workbook:
         data = _without_foot_columns(data)
     data = _without_summaries(data)
     data = replace(data, columns={role: discreet(column) for role, column in data.columns.items()})
@@ -208,7 +211,7 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     return rows
 
 
-def cell_text(text: str) -> Any:
+def cell_text(text: str) -> str | None:
     return None if text.casefold() in MISSING - {"none"} else text
 
 
@@ -244,15 +247,17 @@ def _sex_parser(sexes: dict[str, str]) -> Callable[[str], str | None]:
     return parse
 
 
-def _measures(data: HeadedTable, source: Source) -> dict[str, list[Any]]:
+def _measures(data: HeadedTable, source: Source) -> dict[str, list[float | None]]:
     roles = [role for role in _FACTORS if role in data.columns]
     numbers = read_numbers([data.columns[role] for role in roles], source, [None] * len(roles))
-    measures = {}
+    measures: dict[str, list[float | None]] = {}
     for role, values in zip(roles, numbers, strict=True):
-        factors, (least, most, meaning) = _FACTORS[role], PLAUSIBLE[role]
+        factors = _FACTORS[role]
+        least, most, meaning = PLAUSIBLE[role]
         column = data.columns[role]
-        units = column.values(lambda text: digits_and_unit(text)[1])
-        scale = [factors.get(unit, np.inf) if (unit := own or data.units[role]) else 1.0 for own in units]
+        units_of_cells = column.values(lambda text: digits_and_unit(text)[1])
+        units = [own or data.units[role] for own in units_of_cells]
+        scale = [factors.get(unit, np.inf) if unit else 1.0 for unit in units]
         with np.errstate(invalid="ignore"):
             scaled = values * np.array(scale)
         if role == "height_cm":

@@ -57,7 +57,9 @@ class Source:
         """For a vendor's export: its text with plain line ends or, if it was saved as a workbook, its first sheet's."""
         if self.is_workbook:
             return "".join("\t".join(row) + "\n" for grid in self.grids[:1] for _, row in grid.numbered_rows())
-        return self.text.replace("\r", "" if "\n" in self.text else "\n") if "\r" in self.text else self.text
+        if "\r" not in self.text:
+            return self.text
+        return self.text.replace("\r", "" if "\n" in self.text else "\n")
 
     @cached_property
     def _top(self) -> str:

@@ -8,16 +8,20 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, islice
-from typing import Any, Protocol, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import python_calamine
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
+
+if TYPE_CHECKING:
+    from _csv import Reader as CsvReader
 
 HEAD_ROWS = 60
 _SEPARATORS = "\t;|,"
@@ -36,15 +40,6 @@ def tidy(text: str) -> str:
     return " ".join(re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ufeff]", "", unicodedata.normalize("NFC", text)).split())
 
 
-def _strings(texts: list[str]) -> pa.Array:
-    """`pa.array` would import pandas, which takes longer than reading most files."""
-    encoded = [text.encode() for text in texts]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.Array.from_buffers(
-        pa.string(), len(texts), [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    )
-
-
 @dataclass(frozen=True)
 class Column:
     """Cells as written, with the line of each for messages."""
@@ -56,7 +51,7 @@ class Column:
     def distinct(self) -> tuple[list[str], Ints]:
         """The distinct texts in order of first appearance, and each cell's index among them."""
         encoded = self.cells.dictionary_encode()
-        return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices).astype(np.int32, copy=False)
+        return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
 
     def parse(self, parser: Callable[[str], T]) -> tuple[list[T], Ints]:
         """Run `parser` once per distinct text. Its ValueError becomes a refusal that names the cell."""
@@ -76,7 +71,7 @@ class Column:
     def keeping(self, rows: list[bool]) -> "Column":
         if all(rows):
             return self
-        return Column(self.name, _strings(list(compress(self.cells.to_pylist(), rows))), self.lines[rows])
+        return Column(self.name, self.cells.filter(rows), self.lines[rows])
 
     def place(self, row: int) -> str:
         return f"Line {self.lines[row]}, column “{self.name}”: “{tidy(self.cells[row].as_py())[:40]}”"
@@ -86,7 +81,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Rows without the empty ones. `short_lines` and `long_lines` did not have one field per column."""
 
     columns: list[Column]
@@ -118,7 +113,7 @@ class Grid(Protocol):
     def head(self) -> list[list[str]]:
         """The first rows, in which to look for a header."""
 
-    def table(self, names: Sequence[str], first_row: int) -> Table:
+    def table(self, names: Sequence[str], first_row: int) -> TextTable:
         """The rows from index `first_row` on, under the given column names."""
 
     def numbered_rows(self) -> Iterable[tuple[int, list[str]]]:
@@ -130,18 +125,18 @@ def _is_filler(row: Sequence[str]) -> bool:
     return not filled or (len(filled) == 1 and bool(_FENCE_OR_COMMENT.match(row[0])))
 
 
-def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> Table:
+def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> TextTable:
     width = len(names)
     named_width = max((i + 1 for i, name in enumerate(names) if name), default=1)
     kept = [(line, row) for line, row in rows if not _is_filler(row)]
     lines = np.array([line for line, _ in kept], dtype=int)
     columns = [
-        Column(name, _strings([row[i] if i < len(row) else "" for _, row in kept]), lines)
+        Column(name, pa.array([row[i] if i < len(row) else "" for _, row in kept], pa.string()), lines)
         for i, name in enumerate(names)
     ]
     short = tuple(line for line, row in kept if len(row) < named_width)
     long = tuple(line for line, row in kept if "".join(row[width:]).strip())
-    return Table(columns, short, long)
+    return TextTable(columns, short, long)
 
 
 class TextGrid:
@@ -163,7 +158,7 @@ class TextGrid:
         # Decimal commas split nearly as many lines as the true separator does, so the comma comes last.
         return next(mark for mark in _SEPARATORS if votes[mark] >= 0.6 * max(votes.values()))
 
-    def _reader(self, lines: Iterable[str]) -> Any:
+    def _reader(self, lines: Iterable[str]) -> "CsvReader":
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
 
     def row(self, index: int) -> list[str]:
@@ -188,7 +183,7 @@ class TextGrid:
         except csv.Error:
             raise Refused(f"Line {first_row + reader.line_num} has a quote that never closes. Remove it.") from None
 
-    def table(self, names: Sequence[str], first_row: int) -> Table:
+    def table(self, names: Sequence[str], first_row: int) -> TextTable:
         return self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
 
     def _arrow_columns(self, body: str, width: int, wanted: Iterable[int], kind: pa.DataType) -> list[pa.Array] | None:
@@ -215,17 +210,13 @@ class TextGrid:
         columns = self._arrow_columns(self._body(first_row), max(width, len(first)), wanted, pa.float64())
         if not columns or not len(columns[0]) or columns[0].null_count:
             return None
-        values = np.empty((len(columns), len(columns[0])))
-        for row, column in zip(values, columns, strict=True):
-            known, numbers = column.buffers()
-            row[:] = np.frombuffer(numbers, float, len(row))
-            if column.null_count:
-                row[np.unpackbits(np.frombuffer(known, np.uint8), count=len(row), bitorder="little") == 0] = np.nan
-        return values
+        return np.array([column.to_numpy(zero_copy_only=False) for column in columns])
 
-    def _regular_table(self, names: Sequence[str], first_row: int) -> Table | None:
-        body, width = self._body(first_row), max(len(names), len(self.row(first_row)))
-        if not (cells := self._arrow_columns(body, width, range(width), pa.string())):
+    def _regular_table(self, names: Sequence[str], first_row: int) -> TextTable | None:
+        body = self._body(first_row)
+        width = max(len(names), len(self.row(first_row)))
+        cells = self._arrow_columns(body, width, range(width), pa.string())
+        if not cells:
             return None
         beyond = any(pc.any(pc.binary_length(column).cast(pa.bool_())).as_py() for column in cells[len(names) :])
         if beyond or _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
@@ -233,7 +224,7 @@ class TextGrid:
         if '"' in body and len(_LINE.findall(body)) != len(cells[0]):  # A cell spans lines, so rows do not count them.
             return None
         lines = np.arange(len(cells[0])) + first_row + 1
-        return Table([Column(name, column, lines) for name, column in zip(names, cells, strict=False)])
+        return TextTable([Column(name, column, lines) for name, column in zip(names, cells, strict=False)])
 
 
 def _has_filler(columns: list[pa.Array]) -> bool:
@@ -256,11 +247,11 @@ class SheetGrid:
     def numbered_rows(self) -> Iterable[tuple[int, list[str]]]:
         return enumerate(self.rows, 1)
 
-    def table(self, names: Sequence[str], first_row: int) -> Table:
+    def table(self, names: Sequence[str], first_row: int) -> TextTable:
         return _from_rows(names, enumerate(self.rows[first_row:], first_row + 1))
 
 
-def _cell_text(value: Any) -> str:
+def _cell_text(value: object) -> str:
     if isinstance(value, float):
         # A fourth decimal keeps a true number such as 1.234 from being read as one thousand and more.
         return str(int(value)) if value.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value))
@@ -270,8 +261,6 @@ def _cell_text(value: Any) -> str:
 
 
 def workbook_grids(data: bytes) -> list[Grid]:
-    import python_calamine
-
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {

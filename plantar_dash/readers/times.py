@@ -4,6 +4,7 @@ import datetime
 import re
 
 import numpy as np
+from dateutil import parser
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
@@ -23,8 +24,6 @@ _CLOCK = re.compile(
 
 
 def parse_date(text: str, *, day_first: bool) -> datetime.date:
-    from dateutil import parser
-
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
         return _EXCEL_EPOCH + datetime.timedelta(int(float(text)))
     day_first = day_first and bool(_DAY_AND_MONTH.match(text))

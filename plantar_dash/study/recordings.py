@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
-from plantar_dash.model.arrays import field_values, fingerprint, from_json, to_json
+from plantar_dash.model.arrays import fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import (
@@ -30,6 +31,7 @@ from plantar_dash.study.renaming import without_former_name
 from plantar_dash.study.store import Study, now
 
 KEPT_SETTINGS = 24
+_MOVED = "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
 LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
 
 
@@ -41,10 +43,16 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
             label = replace(label, **{name: text})  # type: ignore[arg-type]
     label = replace(label, side_detected=label.side_detected and "side" not in edits)
     in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
-    kind = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)
-    marks, seeds = msgspec.convert(edits, Marks), tuple(map(tuple, edits.get("seeds", ())))
-    loops = msgspec.convert(edits.get("loops", ()), tuple[Loop, ...])
-    return replace(stored, label=label, set=kind, marks=marks, seeds=seeds, loops=loops, imported_as=stored.label)
+    recording_set = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)
+    return replace(
+        stored,
+        label=label,
+        set=recording_set,
+        marks=msgspec.convert(edits, Marks),
+        seeds=tuple(map(tuple, edits.get("seeds", ()))),
+        loops=msgspec.convert(edits.get("loops", ()), tuple[Loop, ...]),
+        imported_as=stored.label,
+    )
 
 
 def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
@@ -59,11 +67,14 @@ def _joined(found: list[Entry]) -> list[Entry]:
         label = one.imported_as or one.label
         return label.key, label.session, label.side
 
-    if not (parts := [one for one in found if one.kind == "thermogram part"]):
+    parts = [one for one in found if one.kind == "thermogram part"]
+    if not parts:
         return found
-    wholes, changed = defaultdict(list), dict[int, Entry]()
-    for one in (one for one in found if one.kind == "thermogram"):
-        wholes[foot(one)].append(one)
+    wholes = defaultdict(list)
+    for one in found:
+        if one.kind == "thermogram":
+            wholes[foot(one)].append(one)
+    changed: dict[int, Entry] = {}
     for part in sorted(parts, key=lambda part: part.label.trial):
         if rivals := wholes.get(foot(part)):
             # A misfiled thermogram shares its label with the right one. A part fits its own, and came with it.
@@ -101,15 +112,14 @@ def with_digest(study: Study, digest: str) -> list[Entry]:
 
 
 def of_participant(study: Study, participant: str) -> list[Entry]:
-    key, moved = participant_key(participant), "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
-    found = _entries(study, f"participant = ? OR id IN ({moved})", key)
+    key = participant_key(participant)
+    found = _entries(study, f"participant = ? OR id IN ({_MOVED})", key)
     return [one for one in found if one.label.key == key]
 
 
 def renamed_from(study: Study, key: str) -> list[Entry]:
     """Those that were imported under this key and have been corrected to another."""
-    moved = "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
-    return [one for one in _entries(study, f"participant = ? AND id IN ({moved})", key) if one.label.key != key]
+    return [one for one in _entries(study, f"participant = ? AND id IN ({_MOVED})", key) if one.label.key != key]
 
 
 def layout(study: Study, key: str) -> Layout:
@@ -117,8 +127,7 @@ def layout(study: Study, key: str) -> Layout:
 
 
 def add_layout(study: Study, new: Layout) -> str:
-    # Insoles keep the keys that they had before layouts gained `points`, and so stay in one pool.
-    key = fingerprint({name: value for name, value in field_values(new).items() if name != "points" or value})
+    key = fingerprint(named_fields(new))
     study.write("INSERT OR IGNORE INTO layouts VALUES (?, ?)", key, to_json(new))
     return key
 
@@ -222,7 +231,8 @@ def remove_file(study: Study, sha256: str) -> None:
 
 def _free_id(study: Study) -> int:
     """An older copy of the catalogue would hand out ids whose files exist."""
-    entry_id = 1 + int(study.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'recordings'")[0][0])
+    ((last_id,),) = study.rows("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'recordings'")
+    entry_id = int(last_id) + 1
     while stored_files.signal_path(study, entry_id).exists():
         entry_id += 1
     return entry_id
@@ -276,7 +286,9 @@ def _basis(entry: Entry) -> str:
     """Everything about a recording that a correction can change and that its features depend on."""
     if not entry.imported_as and not entry.attached:
         return ""
-    return fingerprint(entry.label.side, entry.set.activity, entry.marks, entry.seeds, entry.attached, *entry.loops)
+    marks = named_fields(entry.marks)
+    loops = map(named_fields, entry.loops)
+    return fingerprint(entry.label.side, entry.set.activity, marks, entry.seeds, entry.attached, *loops)
 
 
 def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:

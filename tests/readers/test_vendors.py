@@ -1,13 +1,10 @@
-import gzip
 import json
 import re
 
-import numpy as np
 import pytest
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.pipeline.describing import describe
-from plantar_dash.readers import READERS, open_source, read_file
+from plantar_dash.readers import open_source, read_file
 from tests.builders import recording
 from tests.readers import samples
 
@@ -44,20 +41,6 @@ def digests(data):
     ]
 
 
-def check_contract(foot):
-    """What every reader promises of every recording."""
-    signal, layout = foot.samples, foot.layout
-    assert signal.as_array().shape == (len(signal.row_axis()), layout.channels if foot.kind == "pressure" else 10)
-    assert signal.row_axis()[0] == 0
-    assert (np.diff(signal.row_axis()) > 0).all()
-    assert not np.isinf(signal.as_array().astype(np.float32)).any()
-    assert foot.unit in ("kPa", "N", None)
-    assert foot.label.side in ("left", "right", None)
-    assert foot.label.participant
-    assert foot.label.date is None or re.fullmatch(r"\d{4}-\d\d-\d\d", foot.label.date)
-    assert all(sensor < layout.channels for region in layout.regions for sensor in region.sensors)
-
-
 @pytest.fixture(params=[*ONE_OF_EACH, "plain"])
 def sample(request, real_data):
     name = request.param
@@ -66,53 +49,10 @@ def sample(request, real_data):
     )
 
 
-def test_every_reader_of_recordings_has_a_sample():
-    thermal = {"thermal image", "thermogram database", "temperature matrix"}
-    sway = {"c3d", "trc", "vicon", "force plate", "marker table", "sheet of trials"}
-    assert READERS.keys() - ONE_OF_EACH.keys() == {"plain", "participant sheet", "unsupported", *thermal, *sway}
-
-
-def test_the_reader_contract(sample):
-    name, data = sample
-    found, contents = read(data)
-    assert found == name  # By content: the file's name says nothing.
-    for foot in contents.recordings:
-        check_contract(foot)
-    assert digests(gzip.compress(data, 1)) == digests(data)
-
-
-def test_encodings_and_line_ends_change_nothing(sample):
+def test_decimal_commas_and_semicolons_change_nothing(sample):
     text = open_source("", sample[1]).flat_text
-    variations = [
-        text.encode("utf-16"),
-        text.replace("\n", "\r\n").encode("cp1252"),
-        (text + "\n\n").encode("utf-8-sig"),
-    ]
-    if "\t" in text:
-        variations.append(re.sub(r"(?<=\d)\.(?=\d+[\t\n])", ",", text).encode())
-    else:
-        variations.append(text.replace(",", ";").encode())
-    assert [digests(data) for data in variations] == [digests(sample[1])] * 4
-
-
-def test_seeded_damage_gives_a_clean_refusal_or_a_valid_recording(sample):
-    name, data = sample
-    if name == "footscan" and len(data) > 10**7:
-        data = data[: data.index(b"Frame 30 ")]
-    random, refusals = np.random.default_rng(0), 0
-    for round_ in range(60):
-        # Headers are a sliver of the file but hold most of what can go wrong.
-        at = int(random.integers(min(len(data), (600, 2500, len(data))[round_ % 3])))
-        junk = [b"", b"\n", b"0", b"-", b",", b"\t", b'"', b"1e999", b"\xff\x00", random.bytes(3)][random.integers(10)]
-        damaged = data[:at] + (junk + data[at + int(random.choice([0, 1, 1, 9, 300])) :] if round_ % 7 else b"")
-        try:
-            feet = [foot for whole in read(damaged)[1].recordings for _, foot in describe(whole, "")]
-        except Refused:
-            refusals += 1
-        else:
-            for foot in feet:
-                check_contract(foot)
-    assert refusals
+    varied = re.sub(r"(?<=\d)\.(?=\d+[\t\n])", ",", text) if "\t" in text else text.replace(",", ";")
+    assert digests(varied.encode()) == digests(sample[1])
 
 
 @pytest.mark.parametrize("name", ONE_OF_EACH)

@@ -3,8 +3,9 @@
 import io
 import threading
 import warnings
-from typing import Any
+from dataclasses import dataclass
 
+import c3d
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
@@ -23,26 +24,44 @@ def recognises(source: Source) -> bool:
     return source.data[1:2] == b"\x50" and 0 < source.data[0] < 32 and b"\0\0" in source.data[:512]
 
 
-def _texts(reader: Any, *parameters: str) -> list[str]:
+def _texts(reader: c3d.Reader, *parameters: str) -> list[str]:
     found = filter(None, map(reader.get, parameters))
     return [str(text) for parameter in found for text in np.ravel(parameter.string_array)]
 
 
-def _parse(data: bytes) -> tuple[Floats, list[str], str, float, int]:
-    import c3d
+@dataclass(frozen=True)
+class _Capture:
+    """`frames` is frames by points by x, y, z and the residual, which is negative where a point was not seen."""
 
+    frames: Floats
+    labels: list[str]
+    unit: str
+    rate_hz: float
+    promised_frames: int
+
+
+def _parse(data: bytes) -> _Capture:
     reader = c3d.Reader(io.BytesIO(data))
     frames = np.array([points[:, :4].copy() for _, points, _ in reader.read_frames()], dtype=float)
-    labels, units = _texts(reader, "POINT:LABELS", "POINT:LABELS2"), _texts(reader, "POINT:UNITS")
-    return frames, labels, unit_spelling("".join(units).strip("\0")), float(reader.point_rate), int(reader.frame_count)
+    units = "".join(_texts(reader, "POINT:UNITS")).strip("\0")
+    return _Capture(
+        frames=frames,
+        labels=_texts(reader, "POINT:LABELS", "POINT:LABELS2"),
+        unit=unit_spelling(units),
+        rate_hz=float(reader.point_rate),
+        promised_frames=int(reader.frame_count),
+    )
 
 
 def read(source: Source) -> Contents:
     try:
         with _QUIET, warnings.catch_warnings(action="ignore"):
-            frames, labels, unit, rate_hz, promised = _parse(source.data)
+            capture = _parse(source.data)
     except Exception:  # The library checks little, so damage can surface as any error.
         raise damaged("This C3D file cannot be read.") from None
+    frames = capture.frames
+    rate_hz = capture.rate_hz
+    promised = capture.promised_frames
     if len(frames) < max(promised, 2) or not 0 < rate_hz < 1e5:
         raise damaged(f"This C3D file holds {len(frames):,} of its {promised:,} frames, at {rate_hz:g} Hz.")
     if not frames.shape[1]:
@@ -50,5 +69,5 @@ def read(source: Source) -> Contents:
     positions = np.where(frames[..., 3:] < 0, np.nan, frames[..., :3])
     if not is_in_range(positions.ravel()):
         raise damaged("This C3D file holds impossible positions.")
-    names = (labels + [""] * frames.shape[1])[: frames.shape[1]]
-    return markers.read(source, np.arange(len(frames)) / rate_hz, positions, names, unit)
+    names = (capture.labels + [""] * frames.shape[1])[: frames.shape[1]]
+    return markers.read(source, np.arange(len(frames)) / rate_hz, positions, names, capture.unit)

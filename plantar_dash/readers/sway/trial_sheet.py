@@ -57,10 +57,15 @@ def _sessions(ids: list[str], stated: list[str | None], moments: list[float | st
     visits: dict[str, set[float | str]] = {}
     for key, moment in zip(ids, moments, strict=True):
         visits.setdefault(key, set()).update([] if moment is None else [moment])
-    return [
-        session_name(own) if own else None if moment is None else str(sorted(visits[key]).index(moment) + 1)
-        for key, own, moment in zip(ids, stated, moments, strict=True)
-    ]
+    sessions: list[str | None] = []
+    for key, own, moment in zip(ids, stated, moments, strict=True):
+        if own:
+            sessions.append(session_name(own))
+        elif moment is None:
+            sessions.append(None)
+        else:
+            sessions.append(str(sorted(visits[key]).index(moment) + 1))
+    return sessions
 
 
 def _days(column: Column, source: Source) -> list[float | None]:

@@ -29,8 +29,10 @@ def _without_date(path: str) -> tuple[str, str | None]:
             rest = (parts[index][: match.start()] + parts[index][match.end() :]).lstrip(" _-")
             with contextlib.suppress(ValueError):
                 date = datetime.date(*(int(match[name]) for name in ("year", "month", "day")))
-                if index == len(parts) - 1 or not rest:
-                    parts[index : index + 1] = [rest] * (bool(rest) or index == len(parts) - 1)
+                if index == len(parts) - 1:
+                    parts[index] = rest
+                elif not rest:
+                    del parts[index]
                 return "/".join(parts), date.isoformat()
     return "/".join(parts), None
 
@@ -38,8 +40,11 @@ def _without_date(path: str) -> tuple[str, str | None]:
 def label_of(path: str, taken_on: str | None = None) -> Label:
     """The date is also the session, unless the name gives one. An angiosome's name becomes the trial."""
     undated, date = _without_date(path)
-    if match := _DATABASE_NAME.fullmatch(name := stem(undated)):
-        prefix, side, part = match[1].upper(), SIDE_NAMES[match[3].lower()], (match[4] or "").upper()
+    name = stem(undated)
+    if match := _DATABASE_NAME.fullmatch(name):
+        prefix = match[1].upper()
+        side = SIDE_NAMES[match[3].lower()]
+        part = (match[4] or "").upper()
         # The database's folders are dated, if at all, by whoever copied them.
         date = _without_date(stem(path))[1]
         label = Label(prefix + match[2], side=side, trial=part, group=DATABASE_GROUPS[prefix], identity="published")

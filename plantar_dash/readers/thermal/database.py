@@ -21,7 +21,8 @@ def read(source: Source) -> Contents:
         # Arrow reads one long column several times quicker than many short ones.
         cells = TextGrid(b"\n".join(lines).replace(b",", b"\n").decode() + "\n", ",").plain_numbers(1, 0, [0])
         if cells is not None and cells.size == len(lines) * (lines[0].count(b",") + 1):
-            common.check_size(*(image := np.reshape(cells, (len(lines), -1))).shape)
+            image = np.reshape(cells, (len(lines), -1))
+            common.check_size(*image.shape)
             if (foot := matrix.segmented(image)) is not None:
                 return common.contents(common.label_of(source.path), foot)
     return matrix.read(source)

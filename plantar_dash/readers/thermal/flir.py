@@ -9,7 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+import flyr
 import numpy as np
+from PIL import Image, JpegImagePlugin
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
@@ -74,8 +76,6 @@ def _order_of(record: bytes) -> str:
 
 def _counts(record: bytes) -> tuple[Ints, bool]:
     """And whether they were stored as a PNG."""
-    from PIL import Image
-
     order = _order_of(record)
     columns, rows = struct.unpack_from(f"{order}HH", record, 2)
     common.check_size(rows, columns)
@@ -112,8 +112,6 @@ def _date(exif_time: object) -> str | None:
 
 
 def _unpacked(data: bytes) -> Exposure:
-    from PIL import JpegImagePlugin
-
     with JpegImagePlugin.JpegImageFile(io.BytesIO(data)) as jpeg:
         segments = [segment for name, segment in jpeg.applist if name == "APP1" and segment.startswith(b"FLIR\0")]
         date = _date(jpeg.getexif().get(_EXIF_TIME))
@@ -140,8 +138,6 @@ def unpack(data: bytes) -> Exposure:
 
 
 def celsius(counts: Ints, calibration: dict[str, float], settings: Settings) -> Floats:
-    import flyr
-
     # The library passes the radiation through the air twice, as if a window stood halfway, and FLIR Tools once.
     distance_m = settings.distance_m / 2 if settings.window_transmission == 1 else settings.distance_m
     parameters = {

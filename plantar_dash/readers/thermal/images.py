@@ -4,6 +4,7 @@ import io
 import struct
 
 import numpy as np
+from PIL import Image
 
 from plantar_dash.model.errors import NotNeeded, Refused
 from plantar_dash.readers.source import Contents, Source
@@ -42,8 +43,6 @@ def _radiometric(source: Source) -> Contents:
 
 
 def _picture(source: Source) -> Contents:
-    from PIL import Image
-
     label = common.label_of(source.path)
     if label.trial:
         raise NotNeeded("An angiosome's picture adds nothing to its matrix and the foot's own picture.")

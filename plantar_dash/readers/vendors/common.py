@@ -38,7 +38,8 @@ def stated(text: str, pattern: str, what: str) -> str:
 
 
 def positive(text: str, pattern: str, what: str) -> float:
-    if not 0 < (value := float(stated(text, pattern, what).replace(",", "."))) < 1e6:
+    value = float(stated(text, pattern, what).replace(",", "."))
+    if not 0 < value < 1e6:
         raise damaged(f"The header gives {value:g} for {what}.")
     return value
 
@@ -93,28 +94,27 @@ def _numbers(text: bytes, separator: str) -> Floats:
         pyarrow.csv.ParseOptions(delimiter="\x1f", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types={"value": pa.float64()}, null_values=[]),
     ).column(0)
-    return np.concatenate([np.empty(0), *(np.from_dlpack(chunk) for chunk in column.chunks)])
-
-
-def _distinct_lines(text: bytes) -> tuple[pa.Array, Ints]:
-    """Each with its line end, and every line's index among them."""
-    starts = np.r_[0, np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1].astype(np.int32)
-    lines = pa.Array.from_buffers(pa.string(), len(starts) - 1, [None, pa.py_buffer(starts), pa.py_buffer(text)])
-    encoded = lines.dictionary_encode()
-    return encoded.dictionary, np.from_dlpack(encoded.indices).astype(int)
+    return np.asarray(column)
 
 
 def _frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str) -> Floats | None:
-    """Most rows of a pressure matrix are empty and alike, so each distinct row is read only once."""
-    distinct, order = _distinct_lines("\n".join([*blocks, ""]).encode())
-    filled = np.from_dlpack(pc.binary_length(pc.ascii_ltrim(distinct, f' "\n{separator}'))) > 0
-    text = distinct.buffers()[2].to_pybytes()
-    with suppress(pa.ArrowInvalid):
-        values = _numbers(text.replace(outside.encode(), b"nan") if outside else text, separator)
-        order = (np.cumsum(filled) - 1)[order[filled[order]]]
-        if values.size == filled.sum() * columns and len(order) == len(blocks) * rows and is_in_range(values):
-            return values.reshape(-1, columns).take(order, axis=0).reshape(len(blocks), -1)
-    return None
+    """Most rows of a pressure matrix are empty and alike, so each distinct line is read only once."""
+    lines = pc.split_pattern(pa.array(blocks, pa.string()), "\n").flatten().dictionary_encode()
+    distinct = lines.dictionary
+    text = "\n".join(distinct.to_pylist())
+    if outside:
+        text = text.replace(outside, "nan")
+    try:
+        values = _numbers(text.encode(), separator)
+    except pa.ArrowInvalid:
+        return None
+    is_row = pc.binary_length(pc.ascii_ltrim(distinct, f' "{separator}')).to_numpy() > 0
+    row_of_distinct = np.cumsum(is_row) - 1
+    codes = lines.indices.to_numpy()
+    order = row_of_distinct[codes[is_row[codes]]]
+    if values.size != is_row.sum() * columns or len(order) != len(blocks) * rows or not is_in_range(values):
+        return None
+    return values.reshape(-1, columns).take(order, axis=0).reshape(len(blocks), -1)
 
 
 def read_frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str = "") -> Floats:

@@ -20,12 +20,15 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Contents:
     head, *pages = source.flat_text.split("Pict-No.:")
-    numbers, blocks, forces_n, columns = [], [], [], 0
+    numbers = []
+    blocks = []
+    forces_n = []
+    columns = 0
     for index, page in enumerate(pages, 1):
-        top, end = _PAGE.match(page), page.find("\nForce")
-        force = re.search(
-            rf"\t{common.NUMBER}[ \t]*\n", page[end + 1 :].partition("\n")[0] + "\n" * ("\n" in page[end + 1 :])
-        )
+        top = _PAGE.match(page)
+        end = page.find("\nForce")
+        last_line, line_end, _ = page[end + 1 :].partition("\n")
+        force = re.search(rf"\t{common.NUMBER}[ \t]*\n", last_line + line_end)
         if not top or end < 0 or not force:
             raise common.damaged(f"Page {index} of {len(pages)} is not a whole frame.")
         numbers.append(top[1])
@@ -41,8 +44,8 @@ def read(source: Source) -> Contents:
     # No unit is printed, but the forces give it away: 1 kPa on 1 cm² is 0.1 N.
     if not np.allclose(values.sum(axis=1) * row_cm * column_cm / 10, forces_n, rtol=0.01, atol=0.05):
         raise Refused("The values do not add up to the printed forces, so they are not kPa. Export them again in kPa.")
-    time_s = (
-        common.frame_numbers(numbers) * common.positive(head, rf"Time/picture: *{common.NUMBER} *ms", "the rate") / 1000
-    )
-    layout = matrix_layout("novel emed", Matrix(rows, columns, 10 * row_cm, 10 * column_cm, True), in_shoe=False)
+    frame_ms = common.positive(head, rf"Time/picture: *{common.NUMBER} *ms", "the rate")
+    time_s = common.frame_numbers(numbers) * frame_ms / 1000
+    matrix = Matrix(rows, columns, row_mm=10 * row_cm, column_mm=10 * column_cm, first_row_on_top=True)
+    layout = matrix_layout("novel emed", matrix, in_shoe=False)
     return Contents((Recording(label_from_path(source.path), layout, "kPa", Signal(time_s, values)),))

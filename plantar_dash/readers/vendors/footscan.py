@@ -11,7 +11,8 @@ from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.vendors import common
 
-_ROW_MM, _COLUMN_MM = 7.62, 5.08
+_ROW_MM = 7.62
+_COLUMN_MM = 5.08
 _KPA_PER_N = 1000 / (_ROW_MM * _COLUMN_MM)
 _NOTE = "footscan states no unit or cell size: values were taken as newtons on cells of 7.62 by 5.08 mm."
 # The first word is in the language of the software: Frame, Beeld, ...
@@ -24,7 +25,9 @@ def recognises(source: Source) -> bool:
 
 def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
     # Splitting at a fixed string is many times quicker than searching every line for the pattern.
-    pieces, titles, blocks = text.split(" ms)"), list[re.Match[str]](), []
+    pieces = text.split(" ms)")
+    titles: list[re.Match[str]] = []
+    blocks = []
     for piece in pieces[:-1]:
         block, _, title = piece.rpartition("\n")
         if not (match := re.fullmatch(_FRAME, title.strip(' \t"') + " ms)")):
@@ -33,7 +36,8 @@ def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
         blocks.append(block)
     blocks = [*blocks[1:], pieces[-1]] if titles else []
     lines = [line for line in "".join(blocks[:1]).split("\n")[1:] if line.strip()]
-    rows, columns = len(lines), len("".join(lines[:1]).split())
+    rows = len(lines)
+    columns = len("".join(lines[:1]).split())
     values = common.read_frames(blocks, rows, columns, "\t")
     values *= _KPA_PER_N
     frames = common.frame_numbers([title[1] for title in titles])
@@ -47,7 +51,8 @@ def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
 
 
 def read(source: Source) -> Contents:
-    text, label = source.flat_text, label_from_path(source.path)
+    text = source.flat_text
+    label = label_from_path(source.path)
     if title := re.fullmatch(
         r"(.+?)(?: - \d+-\d+-\d{4})? - (?:Entire Plate|Dynamic) Roll ?off.*", label.participant, re.I
     ):

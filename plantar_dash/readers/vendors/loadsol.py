@@ -35,7 +35,8 @@ def read(source: Source) -> Contents:
     # Headings are made up here, since the export's own carry the insole's serial number or a subject's name.
     headings = [unit and f"column {i + 1}" for i, unit in enumerate(units)]
     date = (common.optional(source.flat_text[:200], r"loadapp_(\d{4}_\d\d_\d\d)") or "").replace("_", "-")
-    label, insoles = replace(label_from_path(source.path), date=common.date_in(date, "(.+)")), {}
+    label = replace(label_from_path(source.path), date=common.date_in(date, "(.+)"))
+    insoles = {}
     for side in SIDES:
         pattern = re.compile(rf".*[-_ ]{side[0]}::(\w+)", re.IGNORECASE)
         zones = {

@@ -28,7 +28,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Contents:
     grid, header_row = common.table_below(source, r".*pressure 1 ?\[")
     names = grid.row(header_row)
-    if (time := next((i for i, name in enumerate(names) if name.casefold().strip("# ") == "time"), None)) is None:
+    time = next((i for i, name in enumerate(names) if name.casefold().strip("# ") == "time"), None)
+    if time is None:
         raise common.damaged(f"Line {header_row + 1} has no column for time.")
     pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
     found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.search(name))}
@@ -38,14 +39,16 @@ def read(source: Source) -> Contents:
     sides = [side for side in SIDES if any(key[0] == side for key in found)]
     sensors = [(side, n) for side in sides for n in range(1, 17)]
     if missing := [sensor for sensor in sensors if sensor not in found]:
-        raise common.damaged("Line {} has no column for {} pressure {}.".format(header_row + 1, *missing[0]))
+        side, number = missing[0]
+        raise common.damaged(f"Line {header_row + 1} has no column for {side} pressure {number}.")
     wanted = [time, *(found[sensor][0] for sensor in sensors)]
     columns, lines = common.number_columns(source, grid, names, header_row + 1, wanted)
     recordings = []
     for side, pressures in zip(sides, columns[1:].reshape(len(sides), 16, len(lines)), strict=True):
         unit, factor = common.unit_and_factor(found[side, 1][1])
         # A foot without a sample has empty fields on that line, which are not zeros.
-        if (sampled := ~np.isnan(pressures).all(axis=0)).any():
+        sampled = ~np.isnan(pressures).all(axis=0)
+        if sampled.any():
             signal = Signal(elapsed_s(columns[0, sampled], lines[sampled]), pressures[:, sampled].T * factor)
             recordings.append(Recording(replace(label, side=side), LAYOUT, unit, signal))
     return Contents(tuple(recordings))

@@ -38,10 +38,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Contents:
     grid, header_row = common.table_below(source, r"\s*time ?\[secs\]")
-    head, names = (
-        common.lines_from(source.flat_text, 0, header_row + 1),
-        [name for name in grid.row(header_row) if name],
-    )
+    head = common.lines_from(source.flat_text, 0, header_row + 1)
+    names = [name for name in grid.row(header_row) if name]
     unit, factor = common.unit_and_factor(common.stated(head, r"^pressure values in +([^\s;,]+)", "the unit"))
     listed = {side: re.findall(r"\d+", common.optional(head, rf'^"?{side} insole:(.*)') or "") for side in SIDES}
     if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= 99 for name in names[1:]):
@@ -51,7 +49,8 @@ def read(source: Source) -> Contents:
     columns[1:] *= factor
     label = replace(label_from_path(source.path), date=common.date_in(head, r"date/time\s+([\d.]+)"))
     size = (common.optional(head, r"^sensor type:\s*([a-z]+)") or "").casefold()
-    recordings, first = [], 1
+    recordings = []
+    first = 1
     for side, numbers in listed.items():
         if numbers:
             signal = Signal(time_s, columns[first : first + len(numbers)].T)

@@ -35,16 +35,20 @@ def read(source: Source) -> Contents:
         raise common.damaged(f"Line {header_row + 1} has no column {missing[0]}.")
     places = [names.index(name) for name in (*wanted, "corrupt") if name in names]
     columns, lines = common.number_columns(source, grid, names, header_row + 1, places)
-    soles, stamps, values = columns[0], columns[1], columns[2:14].T
+    soles = columns[0]
+    stamps = columns[1]
+    values = columns[2:14].T
     if np.isnan(soles).any():
         raise Refused(f"Line {lines[np.argmax(np.isnan(soles))]} does not give the sole's number. Fill it in.")
     for corrupt in columns[14:]:
         values[corrupt > 0] = np.nan
-    label, recordings = label_from_path(source.path), []
+    label = label_from_path(source.path)
     stamps_s = stamps if 1e9 < stamps[0] < 1e10 else stamps / 1000  # Since 1970; as exported, in milliseconds.
     if 1e9 < stamps_s[0] < 1e10:
         label = replace(label, date=datetime.fromtimestamp(stamps_s[0], UTC).date().isoformat())
-    for sole in (numbers := np.unique(soles)):
+    numbers = np.unique(soles)
+    recordings = []
+    for sole in numbers:
         own = soles == sole
         signal = Signal(elapsed_s(stamps_s[own], lines[own]).round(6), values[own])
         foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {sole:g}")

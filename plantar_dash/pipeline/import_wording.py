@@ -1,0 +1,27 @@
+"""What an import tells the user about the recordings that it added."""
+
+from collections import Counter
+
+from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import count
+
+
+def doubts_about(added: list[Entry]) -> list[str]:
+    reasons = Counter(entry.quality.unusable for entry in added if entry.quality.unusable)
+    doubts = [f"{count(feet, 'foot')} left out of analyses: {reason}" for reason, feet in reasons.items()]
+    usable = [entry for entry in added if not entry.quality.unusable]
+    if any(entry.label.side_detected for entry in usable):
+        doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
+    if any(entry.label.side is None and entry.kind not in ("sway", "thermogram") for entry in usable):
+        doubts.append("The file does not say left or right; please set it.")
+    if kinds := dict.fromkeys(flag.kind for entry in usable for flag in entry.quality.flags):
+        doubts.append(f"Flagged and kept: {', '.join(kinds)}.")
+    return doubts
+
+
+def what_was_added(added: list[Entry]) -> str:
+    if len(added) == 1:
+        return f"{added[0].title}."
+    people = len({entry.label.key for entry in added})
+    whose = added[0].label.participant if people == 1 else count(people, "person")
+    return f"{count(len(added), 'foot')} of {whose}."
