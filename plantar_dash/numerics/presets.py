@@ -1,7 +1,7 @@
 """How a foot's samples are cleaned, smoothed and chosen."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -19,6 +19,8 @@ class Preprocessing:
     span: float = 0.05
     samples: Samples = "loaded"
     quantity: Quantity = "pressure"
+
+    FINGERPRINTED: ClassVar[tuple[str, ...]] = ("preset", "fence_iqr", "span", "samples", "quantity")
 
     def __post_init__(self) -> None:
         if not 0 <= self.fence_iqr <= 10:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.numerics.presets import Preprocessing
@@ -34,7 +35,7 @@ def require_enough_to_cluster(measured: Measured[FootFeatures]) -> None:
 
 
 def _key(settings: Preprocessing) -> str:
-    return fingerprint("profiles", METHOD_VERSION, settings)
+    return fingerprint("profiles", METHOD_VERSION, named_fields(settings))
 
 
 def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:

@@ -12,6 +12,7 @@ from plantar_dash.analyses.sensors.method.placement import place
 from plantar_dash.analyses.sensors.method.reduction import USUAL_SIZE, Reduction, reduce, require_dense
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Label, Recording, Signal
 from plantar_dash.numerics.episodes import detect_activity
@@ -68,7 +69,7 @@ def _pool_key(entry: Entry, layout: Layout) -> str:
     own: object = None
     if layout.matrix:
         own = entry.label.side if layout.in_shoe and entry.label.side else entry.id
-    return fingerprint(entry.layout_key, entry.set, entry.unit, own)[:12]
+    return fingerprint(entry.layout_key, named_fields(entry.set), entry.unit, own)[:12]
 
 
 def pools(study: Study) -> dict[str, Cohort]:

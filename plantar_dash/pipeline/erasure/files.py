@@ -8,7 +8,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
 from plantar_dash.pipeline.erasure.identity import Identity
 from plantar_dash.pipeline.erasure.unread_sheets import UnreadRows, unread_rows
-from plantar_dash.pipeline.file_parts import Part, parts_of
+from plantar_dash.pipeline.file_parts import FilePart, parts_of
 from plantar_dash.readers import open_source
 from plantar_dash.readers.numbers import digits_and_unit
 from plantar_dash.readers.rewriting import CellEdit, is_changed_by, without_rows
@@ -22,13 +22,13 @@ class Examined:
     path: str
     data: bytes
     answers: Mapping[str, str]
-    theirs: list[Part]
-    others: list[Part]
+    theirs: list[FilePart]
+    others: list[FilePart]
     unread: UnreadRows
     is_damaged: bool = False
 
 
-def _is_theirs(study: Study, part: Part, who: Identity, *, is_stored: bool) -> bool:
+def _is_theirs(study: Study, part: FilePart, who: Identity, *, is_stored: bool) -> bool:
     if part.digest is None:
         return who.is_row_of(part.key)
     owners = {entry.label.key for entry in recordings.with_digest(study, part.digest)}
@@ -83,7 +83,7 @@ def _mentions_them(file: Examined, blanker: Blanker) -> bool:
     return False
 
 
-def _is_unread(file: Examined, found: list[Part]) -> bool:
+def _is_unread(file: Examined, found: list[FilePart]) -> bool:
     """With no known heading, a table's column of IDs was found by the ID that is now cut out."""
     return not any(part.digest for part in file.others) and all(part.rows is None for part in found)
 

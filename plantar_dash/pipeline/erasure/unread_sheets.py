@@ -9,7 +9,7 @@ import numpy as np
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Rows
 from plantar_dash.pipeline.erasure.identity import Identity
-from plantar_dash.pipeline.file_parts import Part
+from plantar_dash.pipeline.file_parts import FilePart
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Grid, tidy
 from plantar_dash.study.participants import number_of
@@ -59,7 +59,7 @@ def _their_lines(grid: Grid, who: Identity, known_keys: set[str]) -> set[int]:
     return lines
 
 
-def unread_rows(source: Source, parts: list[Part], who: Identity) -> UnreadRows:
+def unread_rows(source: Source, parts: list[FilePart], who: Identity) -> UnreadRows:
     """`parts` are what was read. Where one has no rows, it is not known which sheets are left."""
     found = UnreadRows()
     if not source.is_workbook or not all(part.rows for part in parts):
