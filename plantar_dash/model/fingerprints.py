@@ -36,8 +36,16 @@ def _fields_with_records(record_type: type[Fingerprinted]) -> set[str]:
     }
 
 
-def named_fields(record: Fingerprinted) -> dict[str, object]:
+@cache
+def _is_as_first_stored(record_type: type[Fingerprinted]) -> bool:
+    names = tuple(field.name for field in fields(record_type))
+    return names == record_type.FINGERPRINTED and not _fields_with_records(record_type)
+
+
+def named_fields(record: Fingerprinted) -> object:
     """What to hand to `fingerprint` in place of the record itself."""
+    if _is_as_first_stored(type(record)):  # Its own JSON is then the same, and much quicker to have.
+        return record
     # A record decoded from JSON has no attribute for a field that the JSON lacked. Stored fingerprints lack it too.
     stated = vars(record)
     values = {name: stated[name] for name in record.FINGERPRINTED if name in stated}

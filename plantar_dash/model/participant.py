@@ -57,5 +57,6 @@ class Participant:
 
     def updated_with(self, newer: "Participant") -> "Participant":
         """A later sheet overrides what it states; its empty cells erase nothing."""
-        stated = {f.name: value for f in fields(self) if (value := getattr(newer, f.name)) is not None}
+        values = {one.name: getattr(newer, one.name) for one in fields(self)}
+        stated = {name: value for name, value in values.items() if value is not None}
         return replace(self, **{**stated, "id": self.id, "other": self.other | newer.other})

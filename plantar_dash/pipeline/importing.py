@@ -280,7 +280,8 @@ def _import_items(
             for parsed in group:
                 done.append(_import_one(study, batch, parsed, known))
                 totals[done[-1].status] += 1
-                if (key := parsed.contents.mapping_key) and ANY_MAPPING in answers:
+                key = parsed.contents.mapping_key
+                if key and ANY_MAPPING in answers:
                     outcomes.remember_answer(study, key, answers[ANY_MAPPING])
             audit_line = _audit(study, audit_line, totals, zip(group, done[-len(group) :], strict=True))
     _remember(study, answers)

@@ -30,7 +30,8 @@ def split_unit(heading: str) -> tuple[str, str]:
     heading = unicodedata.normalize("NFKC", heading)
     if match := _BRACKETED.match(heading):
         return spelling(match[1]), unit_spelling(match[2])
-    if (match := _TRAILING.match(heading)) and unit_spelling(match[2]) in _UNITS:
+    match = _TRAILING.match(heading)
+    if match and unit_spelling(match[2]) in _UNITS:
         return spelling(match[1]), unit_spelling(match[2])
     return spelling(heading), ""
 
@@ -55,7 +56,8 @@ class Header:
     roles: list[str | None]
 
     def read(self) -> "HeadedTable":
-        names, first_row = self.grid.head[self.row], self.row + 1
+        names = self.grid.head[self.row]
+        first_row = self.row + 1
         units = [split_unit(name)[1] for name in names]
         below = [cell for row in self.grid.head[first_row : first_row + 1] for cell in row]
         if is_units_row(below):

@@ -59,7 +59,8 @@ def stem(path: str) -> str:
 def _person_and_session(name: str) -> tuple[str, str | None]:
     person, _, last = name.rpartition("_")
     if not person and (match := re.fullmatch(r"(.*\d)[ -]+(\D*\d{1,2})", name)) and _SESSION.fullmatch(match[2]):
-        person, last = match[1], match[2]
+        person = match[1]
+        last = match[2]
     if not person or _BARE_PREFIX.fullmatch(person) or not (_SESSION.fullmatch(last) or _PERSON.fullmatch(person)):
         return name, None
     if match := re.fullmatch(r"(.+)_(?:session|visit|day)", person, re.IGNORECASE):
@@ -69,13 +70,16 @@ def _person_and_session(name: str) -> tuple[str, str | None]:
 
 def _in_any_order(name: str) -> dict[str, str]:
     """The pieces of `P017_L_2` or `P017 2 redo`. As a person of its own, such a file would escape a withdrawal."""
-    if not (match := _ID_FIRST.fullmatch(name)) or not _is_person(match["id"]) or _TRIAL.fullmatch(match["id"]):
+    match = _ID_FIRST.fullmatch(name)
+    if not match or not _is_person(match["id"]) or _TRIAL.fullmatch(match["id"]):
         return {}
-    found, rest = {"participant": match["id"]}, " ".join(filter(None, (match["rest"], match["date"])))
+    found = {"participant": match["id"]}
+    rest = " ".join(filter(None, (match["rest"], match["date"])))
     while rest:
         if not (piece := _PIECE.match(rest)):
             return {}
-        role, rest = str(piece.lastgroup), rest[piece.end() :]
+        role = str(piece.lastgroup)
+        rest = rest[piece.end() :]
         # The 02 of `S01_02_1` and the ABC of `S01_ABC_1` may be part of the ID.
         if (role in found and role != "trial") or (role == "session" and "trial" in found):
             return {}
@@ -87,9 +91,13 @@ def _in_any_order(name: str) -> dict[str, str]:
 
 def label_from_path(path: str) -> Label:
     """`P017_2_L.csv`, `P017/2_L.csv` and `P017/visit 2/left.csv` all name the same foot."""
-    name, side, trial, footwear = stem(path), None, "", None
+    name = stem(path)
+    side = None
+    trial = ""
+    footwear = None
     if match := _SIDE_AT_END.search(name):
-        name, side = name[: match.start()], SIDE_NAMES[match[1].casefold()]
+        name = name[: match.start()]
+        side = SIDE_NAMES[match[1].casefold()]
     folders = [tidy(without_extension(folder)) for folder in path.split("/")[:-1]]
     folder_session = None
     while folders:
@@ -108,20 +116,25 @@ def label_from_path(path: str) -> Label:
     if folder and not name:
         person, session = _person_and_session(folder)
     elif _is_person(folder) and (re.fullmatch(r"\d{1,2}|\D+", name) or _NAMED_SESSION.fullmatch(name)):
-        person, session = folder, session_name(name)
+        person = folder
+        session = session_name(name)
     elif _is_person(folder) and _TRIAL.fullmatch(name):
-        person, session, trial = folder, None, name
+        person = folder
+        session = None
+        trial = name
     else:
         person, session = _person_and_session(name)
         is_plain = _PERSON.fullmatch(person) and not _MORE_THAN_SESSION.fullmatch(session or "")
         if not is_plain and (pieces := _in_any_order(name)):
-            person, trial = pieces["participant"], pieces.get("trial", "")
+            person = pieces["participant"]
+            trial = pieces.get("trial", "")
             session = session_name(pieces.get("session", pieces.get("date", "")))
             side = side or SIDE_NAMES.get(pieces.get("side", "").casefold())
             footwear = pieces.get("footwear", "").casefold() or None
     named = bool(person and (side or _PERSON.fullmatch(person)))
     if not named:
-        person, session = name or stem(path) or "unnamed", None
+        person = name or stem(path) or "unnamed"
+        session = None
     session = session or folder_session or "1"
     return Label(person, session, side, trial, footwear=footwear, identity="stated" if named else "guessed")
 

@@ -206,7 +206,8 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     for row, line in enumerate(data.columns["id"].lines):
         if fields["id"][row] is None:
             raise Refused(f"Line {line} has details but no participant. Fill in the ID or delete the line.")
-        extras = {name: values[row] for name, values in other.items() if values[row] is not None}
+        cells = {name: values[row] for name, values in other.items()}
+        extras = {name: text for name, text in cells.items() if text is not None}
         rows.append((line, Participant(**{role: values[row] for role, values in fields.items()}, other=extras)))
     return rows
 
@@ -226,7 +227,8 @@ def _sex_codes(column: Column, source: Source) -> dict[str, str]:
     if legend := _legend(column.name):
         return legend
     texts = column.values(lambda text: text.removesuffix(".0"))
-    if not (codes := {"0", "1", "2"} & set(texts)) or len(codes) == 3:
+    codes = {"0", "1", "2"} & set(texts)
+    if not codes or len(codes) == 3:
         return {}
     other = "0" if "0" in codes else "2"
     answer = source.ask(

@@ -78,6 +78,7 @@ class Source:
 
     def ask(self, message: str, key: str, options: dict[str, str]) -> str:
         """The user's answer; reading stops until there is one."""
-        if (answer := self.answers.get(key)) not in options:
+        answer = self.answers.get(key)
+        if answer not in options:
             raise NeedsInput(message, Question(key, options))
         return str(answer)

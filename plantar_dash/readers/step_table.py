@@ -27,7 +27,8 @@ def recognises(source: Source) -> bool:
 def _read_table(header: Header, source: Source, *, several: bool) -> list[Recording]:
     if missing := [name for name in STEP_FEATURES if name not in header.roles]:
         raise Refused(f"Line {header.row + 1} has no column {listing(missing)}. A step needs all ten features.")
-    data, label = header.read(), label_from_path(source.path)
+    data = header.read()
+    label = label_from_path(source.path)
     data.table.require_whole_rows()
     columns = [data.columns[name] for name in STEP_FEATURES]
     values = np.array(read_numbers(columns, source)).T

@@ -79,11 +79,14 @@ def read_clock(column: Column, source: Source) -> tuple[Floats, str | None]:
     def seconds(text: str) -> float:
         if not (clock := _CLOCK.fullmatch(text)):
             raise ValueError("is not a clock time. Write it like 14:05:30.")
-        hours, fraction = int(clock["h"]), float((clock["fraction"] or "0").replace(",", "."))
+        hours = int(clock["h"])
+        fraction = float((clock["fraction"] or "0").replace(",", "."))
         if stopwatch:
             return hours * 60 + int(clock["m"]) + fraction
         if clock["half"]:
-            hours = hours % 12 + 12 * (clock["half"].casefold() == "pm")
+            hours %= 12
+            if clock["half"].casefold() == "pm":
+                hours += 12
         total = hours * 3600 + int(clock["m"]) * 60 + int(clock["s"] or 0)
         if clock["sign"]:
             total -= int(clock["sign"] + "1") * (int(clock["zone_h"]) * 3600 + int(clock["zone_m"] or 0) * 60)
@@ -104,7 +107,8 @@ def past_midnight(clock_s: Floats) -> Floats:
 
 def elapsed_s(stamps_s: Floats, lines: Ints) -> Floats:
     """Strictly rising seconds from 0. Samples that share a coarse stamp are spread evenly up to the next."""
-    if (lost := np.isnan(stamps_s)).any():
+    lost = np.isnan(stamps_s)
+    if lost.any():
         raise Refused(f"Line {lines[np.argmax(lost)]} has no time. Fill it in or delete the line.")
     steps = np.diff(stamps_s)
     if (steps < 0).any():

@@ -278,7 +278,8 @@ def set_quality(study: Study, entry_id: int, quality: Quality) -> None:
 def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> None:
     """For erasure and sheets of trials: change what was imported, given each line as imported and as corrected."""
     for stored, current in zip(_stored(study), _entries(study), strict=True):
-        if (line := rewritten(stored, current)) != stored:
+        line = rewritten(stored, current)
+        if line != stored:
             _write_line(study, line)
 
 

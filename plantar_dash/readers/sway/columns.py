@@ -63,13 +63,15 @@ class Columns:
         return next((self.names.index(name) for name in names if name in self.names), None)
 
     def unit_of(self, wanted: Sequence[int]) -> str:
-        if len(stated := {self.units[i] for i in wanted} - {""}) > 1:
+        stated = {self.units[i] for i in wanted} - {""}
+        if len(stated) > 1:
             raise Refused("The positions are in different units. Export them all in one.")
         return "".join(stated)
 
     def _rate_hz(self, source: Source) -> float:
         above = "\n".join(" ".join(row) for row in self.grid.head[: self.first_row]).casefold()
-        if (match := _STATED_RATE.search(above)) and (rate_hz := float((match[1] or match[2]).replace(",", "."))):
+        match = _STATED_RATE.search(above)
+        if match and (rate_hz := float((match[1] or match[2]).replace(",", "."))):
             return rate_hz
         message = "The file gives neither times nor a sampling rate. Say how many samples it has a second."
         return float(
@@ -80,7 +82,8 @@ class Columns:
         """Seconds from 0, and samples by wanted columns. A stated rate outranks the times, which may be rounded."""
         time = None if rate_hz else self.find(*TIMES)
         counter = self.find(*FRAMES) if time is None else time
-        every, values = [*wanted, *([] if counter is None else [counter])], None
+        every = [*wanted] if counter is None else [*wanted, counter]
+        values = None
         if isinstance(self.grid, TextGrid):
             values = self.grid.plain_numbers(len(self.names), self.first_row, every)
         if values is not None and is_in_range(values.ravel()) and not np.isnan(values[len(wanted) :]).any():

@@ -18,7 +18,8 @@ _NAMES_NOBODY = re.compile(r"(trial|static|stand(ing)?|sway|take|test|rep)[ _-]?
 
 
 def _label(path: str) -> Label:
-    label, folder = label_from_path(path), label_from_path(path.rpartition("/")[0] + "/")
+    label = label_from_path(path)
+    folder = label_from_path(path.rpartition("/")[0] + "/")
     if _NAMES_NOBODY.fullmatch(stem(path)) and folder.identity == "stated":
         return replace(folder, side=None, trial=stem(path))
     return replace(label, side=None, trial=" ".join(filter(None, (label.trial, label.side))))

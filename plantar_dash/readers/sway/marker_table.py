@@ -26,7 +26,8 @@ Triples = list[tuple[str, list[int]]]
 def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     """For a row of `X`, `Y` and `Z` below the row of names."""
     cells = grid.head[row]
-    axes = "".join(match[1].lower() if (match := _BARE_AXIS.fullmatch(cell)) else " " for cell in cells)
+    matches = map(_BARE_AXIS.fullmatch, cells)
+    axes = "".join(match[1].lower() if match else " " for match in matches)
     if not (starts := [match.start() for match in re.finditer("xyz", axes)]):
         return None
     above = next((one for one in reversed(grid.head[:row]) if any(one)), []) + [""] * len(cells)
@@ -68,7 +69,8 @@ def read_triples(
     """`unit` counts where the columns have none."""
     columns, triples = found
     wanted = [i for _, own in triples for i in own]
-    names, headings = [name for name, _ in triples], list(columns.headings)
+    names = [name for name, _ in triples]
+    headings = list(columns.headings)
     # Messages quote headings, which may start with the person's name.
     for i, (name, axis) in zip(wanted, product(markers.bare_names(names), "XYZ"), strict=True):
         headings[i] = f"{name} {axis}"

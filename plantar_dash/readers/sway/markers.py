@@ -17,7 +17,8 @@ from plantar_dash.readers.table import tidy
 
 _NOT_A_POSITION = re.compile(r"(angles?|power|force|moment|grf)$", re.IGNORECASE)
 _BODY_CM = (60, 240)
-_WALKED_CM, _STEPPED_CM = 50, 20
+_WALKED_CM = 50
+_STEPPED_CM = 20
 _LEVELS = {"toe": 0, "ankle": 0, "knee": 1, "hip": 2, "mass": 2, "shoulder": 3}
 
 
@@ -33,10 +34,16 @@ def bare_names(written: Sequence[str]) -> list[str]:
         if all(map(sites.is_known, names)):
             break
         names = [name.partition("_")[2] for name in names]
-    seen, bare = Counter[str](), []
+    seen = Counter[str]()
+    bare = []
     for number, name in enumerate(names, 1):
         seen[name] += 1
-        bare.append(f"Point {number}" if not name else name if seen[name] == 1 else f"{name} ({seen[name]})")
+        if not name:
+            bare.append(f"Point {number}")
+        elif seen[name] == 1:
+            bare.append(name)
+        else:
+            bare.append(f"{name} ({seen[name]})")
     return bare
 
 
@@ -69,7 +76,8 @@ def _body_axes(places: dict[str, Floats]) -> Floats | None:
     up = np.eye(3)[np.abs(rise).argmax()] * np.sign(rise)
     right = np.mean([places[f"right {joint}"] - places[f"left {joint}"] for joint in pairs], axis=0)
     right -= up * (right @ up)
-    if (width_cm := np.linalg.norm(right)) < 2:
+    width_cm = np.linalg.norm(right)
+    if width_cm < 2:
         return None
     forward = np.cross(up, right / width_cm)
     feet = [(places.get(f"{side} toe"), places.get(f"{side} ankle")) for side in ("left", "right")]
@@ -87,7 +95,8 @@ def _position(own: list[Floats]) -> Floats:
 def read(source: Source, time_s: Floats, positions: Floats, written: Sequence[str], unit: str) -> Contents:
     """`positions` is samples by markers by the file's three axes, and `unit` is empty if the file has none."""
     kept = [i for i, name in enumerate(written) if is_position(name)]
-    names, positions = bare_names([written[i] for i in kept]), common.without_placeholders(positions[:, kept])
+    names = bare_names([written[i] for i in kept])
+    positions = common.without_placeholders(positions[:, kept])
     points = {name: positions[:, i] for i, name in enumerate(names) if np.isnan(positions[:, i, 0]).mean() < 0.5}
     unit = common.known_unit(unit) or _unit_from_size(points)
     if source.as_filed:

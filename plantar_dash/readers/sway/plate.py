@@ -57,15 +57,14 @@ def recognises(source: Source) -> bool:
 
 def _positions(source: Source, columns: Columns) -> tuple[Floats, Floats, Floats | None, list[str], str]:
     """Time, the two horizontal coordinates, any vertical force, the coordinates' axes, and their unit if stated."""
-    axes, force = _axes(columns.names), columns.find("grfnety", "fz", "forcez", "verticalforce")
+    axes = _axes(columns.names)
+    force = columns.find("grfnety", "fz", "forcez", "verticalforce")
     names = ["ml", "ap"] if {"ml", "ap"} <= axes.keys() else [axis for axis in "xyz" if axis in axes]
     wanted = [axes[name] for name in names] if len(names) > 1 else [columns.names.index(m) for m in ("my", "mx")]
     time_s, values = columns.read(source, [*wanted, *([] if force is None else [force])])
-    positions, force_n, unit = (
-        values[:, : len(wanted)],
-        None if force is None else values[:, -1],
-        columns.unit_of(wanted),
-    )
+    positions = values[:, : len(wanted)]
+    force_n = None if force is None else values[:, -1]
+    unit = columns.unit_of(wanted)
     if len(names) == 3:
         flat = 2 - int(np.nan_to_num(np.fmax.reduce(positions) - np.fmin.reduce(positions))[::-1].argmin())
         positions = np.delete(positions, flat, axis=1)
@@ -74,7 +73,8 @@ def _positions(source: Source, columns: Columns) -> tuple[Floats, Floats, Floats
         force_n = None  # Y is up, so the force along Z is a shear.
     if len(names) < 2:
         positions = positions * [-1, 1] / np.where(values[:, -1:] == 0, np.nan, values[:, -1:])
-        names, unit = ["x", "y"], unit.removeprefix("n").lstrip("·.*-")
+        names = ["x", "y"]
+        unit = unit.removeprefix("n").lstrip("·.*-")
     return time_s, positions, force_n, names, common.known_unit(unit)
 
 
@@ -83,8 +83,12 @@ def read(source: Source) -> Contents:
     assert columns
     time_s, positions, force_n, axes, unit = _positions(source, columns)
     names = [name for name in columns.names if name]
-    is_bds, is_pds = sorted(names) in (sorted(_BDS), sorted(_BDS_COP)), {"copnetx", "grfnety"} <= set(names)
-    unit = unit or ("cm" if is_bds and "ftime" in names else "m" if is_pds or "mocaptime" in names else "")
+    is_bds = sorted(names) in (sorted(_BDS), sorted(_BDS_COP))
+    is_pds = {"copnetx", "grfnety"} <= set(names)
+    if not unit and is_bds and "ftime" in names:
+        unit = "cm"
+    elif not unit and (is_pds or "mocaptime" in names):
+        unit = "m"
     if force_n is not None:
         force_n = np.abs(np.nan_to_num(force_n))
         positions[force_n <= 0.1 * np.percentile(force_n, 90)] = np.nan
@@ -97,9 +101,14 @@ def read(source: Source) -> Contents:
         if high - low > 0.2 * usual:
             raise common.not_standing("the load on the plate keeps changing")
     positions_cm = positions * CM_PER[unit or common.ask_unit(source, names)]
-    if (travel_cm := common.travel(positions_cm)) > _WALKED_CM:
+    travel_cm = common.travel(positions_cm)
+    if travel_cm > _WALKED_CM:
         raise common.not_standing(f"the centre of pressure travels {travel_cm:,.0f} cm (if the unit is right)")
-    forward = "ap" if "ap" in axes else "x" if is_pds or (is_bds and unit == "cm") else None
+    forward = None
+    if "ap" in axes:
+        forward = "ap"
+    elif is_pds or (is_bds and unit == "cm"):
+        forward = "x"
     forward = forward or source.ask(
         "The file does not say which of the plate's axes runs from front to back. Say which.",
         common.question_key("sway-axes-", names),

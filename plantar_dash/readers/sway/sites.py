@@ -88,7 +88,8 @@ def _from_answer(answer: str, names: Sequence[str]) -> Sites:
 
 def _is_plain(sites: Sites, names: Sequence[str]) -> bool:
     """Not so if a few unknown names are left over, as those may be the very sites that are missing."""
-    unknown, missing = sum(not is_known(name) for name in names), len(set(MARKERS) - set(sites))
+    unknown = sum(not is_known(name) for name in names)
+    missing = len(set(MARKERS) - set(sites))
     if missing and unknown and unknown <= missing + 1:
         return False
     return not unknown or COM in sites or {"left ankle", "right ankle"} < set(sites)

@@ -21,7 +21,8 @@ def read(source: Source) -> Contents:
     stated = dict(zip(map(spelling, rows[keys]), rows[keys + 1], strict=False))
     rate_hz = positive(stated["datarate"], NUMBER, "the rate")
     contents = read_triples(source, found, rate_hz, unit_spelling(stated.get("units", "")))
-    frames, promised = len(contents.recordings[0].samples.require(SwayTrial).time_s), stated.get("numframes", "")
+    frames = len(contents.recordings[0].samples.require(SwayTrial).time_s)
+    promised = stated.get("numframes", "")
     if promised.isdecimal() and frames < int(promised[:12]) - 1:
         raise damaged(f"The file holds {frames:,} of the {int(promised[:12]):,} frames that its header states.")
     return contents

@@ -70,7 +70,8 @@ def _sessions(ids: list[str], stated: list[str | None], moments: list[float | st
 
 def _days(column: Column, source: Source) -> list[float | None]:
     (days,) = read_numbers([column], source, [None])
-    if (partial := np.nan_to_num(days) % 1 != 0).any():
+    partial = np.nan_to_num(days) % 1 != 0
+    if partial.any():
         raise column.refusal(int(partial.argmax()), "is not a whole number of days. Correct it or empty the cell.")
     return [None if np.isnan(day) else day for day in days.tolist()]
 
@@ -86,9 +87,13 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
     ids = data.columns["id"].values(str)
     empty: list[None] = [None] * len(ids)
     stated: list[str | None] = [*empty]
-    dates, days, details, taken = stated, list[float | None](empty), {}, {files.name}
+    dates = stated
+    days = list[float | None](empty)
+    details = {}
+    taken = {files.name}
     for column in (*data.unknown, *(column for role, column in data.columns.items() if role != "id")):
-        name, texts = split_unit(column.name)[0], _spelt_alike(column.values(sheet.cell_text))
+        name = split_unit(column.name)[0]
+        texts = _spelt_alike(column.values(sheet.cell_text))
         if column is files or not name:
             continue
         if _DAYS.fullmatch(name):
@@ -114,7 +119,8 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
         if written and ids[i]:
             # A name that several people share is looked for in each one's own folder.
             name = written if owners[written] == 1 else f"{ids[i]}/{written}"
-            own = {heading: text for heading, texts in details.items() if (text := texts[i]) is not None}
+            cells = {heading: texts[i] for heading, texts in details.items()}
+            own = {heading: text for heading, text in cells.items() if text is not None}
             row = TrialRow(name, ids[i], sessions[i], dates[i], own)
             if rows.setdefault(name.casefold(), row) != row:
                 raise files.refusal(i, "is listed twice, with different details. Keep one row per trial.")

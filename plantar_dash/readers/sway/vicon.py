@@ -24,7 +24,8 @@ def read(source: Source) -> Contents:
     end = re.compile(rf'(?i)\n"?({_SECTIONS}|events){_ALONE}').search(text, start.end())
     # A section near the top keeps what stands above it, so that messages give the file's own line numbers.
     first = start.start() if text.count("\n", 0, start.start()) > 30 else 0
-    grid, title = TextGrid(text[first : end.start() if end else None]), text.count("\n", first, start.start())
+    grid = TextGrid(text[first : end.start() if end else None])
+    title = text.count("\n", first, start.start())
     if not (found := next(filter(None, (under_names(grid, row) for row in range(title, len(grid.head)))), None)):
         raise damaged("The line of X, Y and Z is missing.")
     rate = next((row[0] for row in grid.head[title + 1 :] if any(row)), "")

@@ -23,6 +23,7 @@ def read(source: Source) -> Contents:
         if cells is not None and cells.size == len(lines) * (lines[0].count(b",") + 1):
             image = np.reshape(cells, (len(lines), -1))
             common.check_size(*image.shape)
-            if (foot := matrix.segmented(image)) is not None:
+            foot = matrix.segmented(image)
+            if foot is not None:
                 return common.contents(common.label_of(source.path), foot)
     return matrix.read(source)

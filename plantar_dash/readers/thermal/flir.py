@@ -18,7 +18,8 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.readers.thermal import common
 from plantar_dash.readers.thermal.settings import KELVIN, Settings
 
-_RAW_IMAGE, _CAMERA_INFO = 1, 32
+_RAW_IMAGE = 1
+_CAMERA_INFO = 32
 _EXIF_TIME = 306
 _UNSET_CLOCK_YEAR = 2000
 # Each constant's name in `flyr`, with its type and its place in the camera's record.

@@ -10,7 +10,8 @@ from plantar_dash.model.errors import NotNeeded, Refused
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.thermal import common, flir, settings
 
-_JPEG, _PNG = b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"
+_JPEG = b"\xff\xd8\xff"
+_PNG = b"\x89PNG\r\n\x1a\n"
 _OTHER_IMAGES = (b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 _DAMAGED = "The image is damaged or cut off. Copy it again."
 _NO_TEMPERATURES = (

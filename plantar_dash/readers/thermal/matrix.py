@@ -47,7 +47,8 @@ def _is_value(cell: str) -> bool:
 def _find_block(source: Source) -> _Block | None:
     if not source.grids:
         return None
-    grid, heading = source.grids[0], []
+    grid = source.grids[0]
+    heading = []
     for index, row in enumerate(grid.head):
         if len(row) < _LEAST_SIDE or sum(map(bool, row[1:])) < 3:
             heading += row
@@ -66,7 +67,8 @@ def _find_block(source: Source) -> _Block | None:
 
 
 def _numbers(block: _Block, source: Source) -> Floats:
-    grid, width = block.grid, block.columns.stop
+    grid = block.grid
+    width = block.columns.stop
     values = grid.plain_numbers(width, block.first_row, block.columns) if isinstance(grid, TextGrid) else None
     if values is None:
         table = grid.table([str(number + 1) for number in range(width)], block.first_row)
@@ -118,7 +120,8 @@ def recognises(source: Source) -> bool:
         rows = [row[block.columns.start : block.columns.stop] for row in block.grid.head[block.first_row :]]
         whole = [row for row in rows if len(row) == len(block.columns) and all(map(_is_plain, row))]
         start = np.array([[float(cell.replace(",", ".")) for cell in row] for row in whole], ndmin=2)
-        return _is_scene(start if (foot := segmented(start)) is None else foot)
+        foot = segmented(start)
+        return _is_scene(start if foot is None else foot)
 
 
 def _is_plain(cell: str) -> bool:
@@ -144,7 +147,8 @@ def read(source: Source) -> Contents:
 def read_as_exported(source: Source) -> Contents:
     if not (block := _find_block(source)):
         raise Refused("No matrix of temperatures was found in the first 60 lines. Export the image again.")
-    image, label = _image(block, source), common.label_of(source.path)
+    image = _image(block, source)
+    label = common.label_of(source.path)
     common.check_size(*image.shape)
     lost = ~np.isfinite(image)
     if lost.all() or not image[~lost].any():

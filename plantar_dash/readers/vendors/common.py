@@ -32,7 +32,8 @@ def optional(text: str, pattern: str) -> str | None:
 
 
 def stated(text: str, pattern: str, what: str) -> str:
-    if (found := optional(text, pattern)) is None:
+    found = optional(text, pattern)
+    if found is None:
         raise damaged(f"The header does not give {what}.")
     return found
 
@@ -52,7 +53,8 @@ def date_in(text: str, pattern: str) -> str | None:
 
 
 def unit_and_factor(written: str) -> tuple[str | None, float]:
-    if (known := SENSOR_UNITS.get(unit_spelling(written))) is None:
+    known = SENSOR_UNITS.get(unit_spelling(written))
+    if known is None:
         raise Refused(f"The header's unit “{written[:12]}” is not known. Export the recording in kPa.")
     return known
 
@@ -121,7 +123,8 @@ def read_frames(blocks: Sequence[str], rows: int, columns: int, separator: str, 
     """Frames by cells, from each frame's text, with NaN for `outside`. A comma that separates nothing is decimal."""
     if len(blocks) < 2 or rows < 1 or columns < 1:
         raise damaged("There are fewer than two frames.")
-    if (frames := _frames(blocks, rows, columns, separator, outside)) is not None:
+    frames = _frames(blocks, rows, columns, separator, outside)
+    if frames is not None:
         return frames
     bad = (n for n, block in enumerate(blocks, 1) if _frames([block], rows, columns, separator, outside) is None)
     raise damaged(f"Frame {next(bad, 1)} of {len(blocks)} does not hold {rows} rows of {columns} numbers.")
@@ -130,6 +133,7 @@ def read_frames(blocks: Sequence[str], rows: int, columns: int, separator: str, 
 def frame_numbers(numbers: Sequence[str]) -> Ints:
     """Frame numbers counted from 0. They may skip, but must rise."""
     counted = np.array([int(number[:12]) for number in numbers])
-    if (back := np.diff(counted) <= 0).any():
+    back = np.diff(counted) <= 0
+    if back.any():
         raise damaged(f"The frame numbers stop rising at frame {np.argmax(back) + 2} of {len(counted)}.")
     return counted - counted[0]

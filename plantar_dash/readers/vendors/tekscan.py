@@ -45,7 +45,15 @@ def read(source: Source) -> Contents:
     sensor = (common.optional(head, r"^SENSOR_TYPE +(\w{1,12})") or "").upper()
     in_shoe = sensor.startswith(("FSCAN", "300"))
     spacing_mm = [_spacing_mm(head, key) for key in ("ROW_SPACING", "COL_SPACING")]
-    matrix = Matrix(rows, columns, spacing_mm[0], spacing_mm[1], True, tuple(cells.tolist()), whole_plate=not in_shoe)
+    matrix = Matrix(
+        rows,
+        columns,
+        row_mm=spacing_mm[0],
+        column_mm=spacing_mm[1],
+        first_row_on_top=True,
+        cells=tuple(cells.tolist()),
+        whole_plate=not in_shoe,
+    )
     saturation = common.optional(head, rf"^SATURATION_PRESSURE +{common.NUMBER} *kpa")
     layout = matrix_layout(
         "Tekscan F-Scan" if in_shoe else f"Tekscan {sensor}",

@@ -26,7 +26,11 @@ def recognises(source: Source) -> bool:
 def _clock_s(frame: str, number: int) -> float:
     if not (clock := _CLOCK.search(frame, 0, 1000)):
         raise common.damaged(f"Frame {number} has no time.")
-    hours = int(clock[1]) % 12 + 12 * (clock[4] == "P") if clock[4] else int(clock[1])
+    hours = int(clock[1])
+    if clock[4]:
+        hours %= 12
+    if clock[4] == "P":
+        hours += 12
     return hours * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
 
 
@@ -35,7 +39,9 @@ def read(source: Source) -> Contents:
     head, *frames = _FRAME.split(text)
     unit, factor = common.unit_and_factor(common.stated(head, rf'^Units:{_GAP}([^\s,;"]+)', "the unit"))
     # Per insole: what its first block says of it, its grids, and the frames that they are in.
-    abouts, grids, numbers = dict[str, str](), defaultdict(list), defaultdict(list)
+    abouts = dict[str, str]()
+    grids = defaultdict(list)
+    numbers = defaultdict(list)
     for number, frame in enumerate(frames, 1):
         for block in frame.partition("\nGROUP")[0].split("\nSENSOR")[1:]:  # Groups have lists of sensels too.
             about, _, grid = block.partition("\nSENSELS")
@@ -50,10 +56,13 @@ def read(source: Source) -> Contents:
         raise common.damaged(f"Frame {len(frames)} ends early.")
 
     stamps_s = past_midnight(np.array([_clock_s(frame, number) for number, frame in enumerate(frames, 1)]))
-    if (back := np.diff(stamps_s) < 0).any():
+    back = np.diff(stamps_s) < 0
+    if back.any():
         raise common.damaged(f"Time runs backwards at frame {np.argmax(back) + 2} of {len(frames)}.")
     date = common.date_in(frames[0][:1000], rf"^Date{_GAP}(\d{{4}} [a-z]+ \d+)")
-    label, separator, recordings = replace(label_from_path(source.path), date=date), frames[0][0], []
+    label = replace(label_from_path(source.path), date=date)
+    separator = frames[0][0]
+    recordings = []
     decimal = common.NUMBER if separator != "," else r"(\d+(?:\.\d+)?)"
     for name, about in abouts.items():
         rows, columns = (int(common.positive(about, rf"^{key}{_GAP}(\d+)", key)) for key in ("Rows", "Columns"))
@@ -62,7 +71,8 @@ def read(source: Source) -> Contents:
         )
         values = common.read_frames(grids[name], rows, columns, separator) * factor
         own = np.array(numbers[name])
-        layout = matrix_layout("XSENSOR", Matrix(rows, columns, 10 * row_cm, 10 * column_cm, True), in_shoe=True)
+        matrix = Matrix(rows, columns, row_mm=10 * row_cm, column_mm=10 * column_cm, first_row_on_top=True)
+        layout = matrix_layout("XSENSOR", matrix, in_shoe=True)
         signal = Signal(elapsed_s(stamps_s[own - 1], own), values)
         recordings.append(Recording(replace(label, side=SIDE_NAMES[name.casefold()]), layout, unit, signal))
     return Contents(tuple(recordings))
