@@ -38,7 +38,15 @@ def damaged(folder: Path, fault: str) -> Refused:
 
 def _connect(folder: Path, options: str) -> sqlite3.Connection:
     address = f"file:{quote(os.fsencode(folder / CATALOGUE), safe='')}?{options}"
-    db = sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)
+    return _configured(sqlite3.connect(address, timeout=60, isolation_level=None, uri=True))
+
+
+def connect_in_memory() -> sqlite3.Connection:
+    """The caller must let only one thread use it at a time."""
+    return _configured(sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False))
+
+
+def _configured(db: sqlite3.Connection) -> sqlite3.Connection:
     try:
         for setting in _SETTINGS:
             db.execute(f"PRAGMA {setting}")

@@ -61,9 +61,11 @@ class Study:
     ) -> None:
         catalogue.require_sqlite()
         self.folder = folder.expanduser().resolve()
-        self.originals, self.signals, self.arrays, self.temporary, self.job_cache = (
-            self.folder / name for name in SUBFOLDERS
-        )
+        self.originals = self.folder / "originals"
+        self.signals = self.folder / "signals"
+        self.arrays = self.folder / "arrays"
+        self.temporary = self.folder / "temporary"
+        self.job_cache = self.folder / "job-cache"
         self.read_signals = read_signals
         self._connect = catalogue.connect_as_found if as_found else catalogue.connect
         self._local = threading.local()
@@ -138,7 +140,9 @@ class Study:
         """What `read` gives, kept by this thread until anybody writes to the catalogue."""
         if self.db.in_transaction:  # It may yet be rolled back.
             return read()
-        stamp, kept = (self.rows("PRAGMA data_version")[0][0], self.db.total_changes), vars(self._local)
+        ((commits_of_others,),) = self.rows("PRAGMA data_version")
+        stamp = (commits_of_others, self.db.total_changes)
+        kept = vars(self._local)
         if kept.get(name, (None,))[0] != stamp:
             kept[name] = stamp, read()
         return kept[name][1]

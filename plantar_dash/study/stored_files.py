@@ -11,6 +11,7 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, listing
+from plantar_dash.study.memory import MemoryStudy
 from plantar_dash.study.store import Study
 
 PLACE = re.compile(r"originals/[0-9a-f]{64}|signals/\d+\.npz")
@@ -50,6 +51,8 @@ def original(study: Study, sha256: str) -> bytes:
 
 
 def keep_original(study: Study, sha256: str, data: bytes) -> None:
+    if isinstance(study, MemoryStudy):
+        return
     path = study.originals / sha256
     if not study.is_writing(path) and not is_whole_original(study, sha256):
         with study.atomic_file(path) as stream:
@@ -58,7 +61,7 @@ def keep_original(study: Study, sha256: str, data: bytes) -> None:
 
 def repair_original(study: Study, sha256: str, data: bytes) -> bool:
     """Whether the study lists this file and its copy needed replacing."""
-    if not study.rows("SELECT 1 FROM files WHERE sha256 = ?", sha256):
+    if isinstance(study, MemoryStudy) or not study.rows("SELECT 1 FROM files WHERE sha256 = ?", sha256):
         return False
     if study.is_writing(study.originals / sha256) or is_whole_original(study, sha256):
         return False

@@ -1,0 +1,1 @@
+"""Building blocks of the Python API. Each analysis adds its own function, in the `api.py` of its folder."""
