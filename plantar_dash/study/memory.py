@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from plantar_dash.model.recording import Signal
+from numpy.typing import NDArray
+
 from plantar_dash.study import catalogue, schema
 from plantar_dash.study.store import Study, no_signals
 
@@ -20,7 +21,7 @@ _NOWHERE = Path(os.devnull)  # No file can be found or made under it.
 class MemoryStudy(Study):
     """Empty, or with a copy of the catalogue of `source`, whose samples and originals it reads and never changes.
 
-    New samples are kept in `samples`, by the recording's id. Any other file that is written to it is dropped.
+    New samples are kept as arrays in `samples`, by the recording's id. Any other file written to it is dropped.
     A database in memory has one connection, so threads take turns at it.
     """
 
@@ -34,7 +35,7 @@ class MemoryStudy(Study):
         self.temporary = _NOWHERE
         self.job_cache = _NOWHERE
         self.read_signals = source.read_signals if source else no_signals
-        self.samples: dict[int, Signal] = {}
+        self.samples: dict[int, dict[str, NDArray[Any]]] = {}
         self._local = threading.local()
         self._turn = threading.RLock()
         self._connection = catalogue.connect_in_memory()

@@ -28,6 +28,7 @@ from plantar_dash.model.recording import (
     Thermogram,
     digest_of,
 )
+from plantar_dash.study.memory import MemoryStudy
 from plantar_dash.study.store import Study, now
 from plantar_dash.study.stored_files import original, signal_path
 
@@ -87,13 +88,22 @@ def _packed(samples: Samples) -> io.BytesIO:
     return buffer
 
 
+def _copied(arrays: _Arrays) -> _Arrays:
+    return {name: array.copy(order="K") for name, array in arrays.items()}
+
+
 def write(study: Study, entry: Entry, samples: Samples) -> None:
+    if isinstance(study, MemoryStudy):
+        study.samples[entry.id] = _copied(_arrays_of(samples))  # A view would keep its whole file's table alive.
+        return
     with study.atomic_file(signal_path(study, entry.id)) as stream:
         stream.write(_packed(samples).getbuffer())
 
 
 def _verified_arrays(study: Study, entry_id: int, digest: str) -> _Arrays | None:
     """None if the file is missing or damaged, or holds another recording's samples."""
+    if isinstance(study, MemoryStudy) and entry_id in study.samples:
+        return _copied(study.samples[entry_id])
     try:
         with _LOADING, signal_path(study, entry_id).open("rb") as stream, np.load(stream) as archive:
             arrays = dict(archive)
@@ -114,6 +124,8 @@ def is_whole(study: Study, entry_id: int, digest: str) -> bool:
 
 def looks_whole(study: Study, entry_id: int) -> bool:
     """Reads only the file's end, and so finds one that is missing, empty or cut off."""
+    if isinstance(study, MemoryStudy) and entry_id in study.samples:
+        return True
     return zipfile.is_zipfile(signal_path(study, entry_id))
 
 
