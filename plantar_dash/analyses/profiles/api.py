@@ -8,7 +8,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from plantar_dash.analyses.profiles.analysis import PROFILES
-from plantar_dash.analyses.profiles.documents import output, sections, sentences
+from plantar_dash.analyses.profiles.documents import output, sentences
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.method.settings import (
     RELEASE_BELOW,
@@ -20,7 +20,7 @@ from plantar_dash.analyses.profiles.method.settings import (
 from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, study_of
 from plantar_dash.api.frames import frame, spread
-from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
+from plantar_dash.api.result import AnalysisResult, of_other_sets, run
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -28,6 +28,7 @@ from plantar_dash.numerics.presets import Preprocessing, Preset, Samples
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import MAX_FEET, Selection, other_sets, sets_by_size
 from plantar_dash.present.document import Picture, Section
+from plantar_dash.present.foot import foot_map
 from plantar_dash.study import recordings
 
 _FIRST_COLUMNS = ("file", "participant", "group", "side", "cluster")
@@ -115,10 +116,12 @@ class ProfilesResult(AnalysisResult):
         return PROFILES.summary(self._found)
 
     def _main_pictures(self) -> list[Picture]:
-        pictures = pictures_in(sections.overview_section(self._found))
-        if not pictures:
+        if not self._found.shown:
             raise Refused("There is no cluster to draw. Try another k or algorithm.")
-        return pictures
+        return [
+            Picture(foot_map(self._found.layout, cluster.mean_rpp), cluster.title, cluster.name)
+            for cluster in self._found.shown
+        ]
 
     def _sections(self) -> list[Section]:
         return PROFILES.document(replace(self._opened, result=self._found)).sections

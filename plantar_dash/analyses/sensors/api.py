@@ -47,7 +47,7 @@ class SensorsResult(AnalysisResult):
     def __init__(self, opened: Opened[SensorRequest, Sensors], left_out: list[LeftOut]) -> None:
         super().__init__(opened.study, left_out, synthetic=opened.result.synthetic)
         self._opened = opened
-        self._view = document.View(opened.result.insoles[0], opened.view)
+        self._view = document.ReductionView(opened.result.insoles[0], opened.view)
         best = self._view.sets[document.BEST]
         self.best = self._view.reduction.numbers(best.sensors)
         self.r2 = best.r2

@@ -8,7 +8,7 @@ import pandas as pd
 from plantar_dash.analyses.thermal import finding
 from plantar_dash.analyses.thermal.analysis import THERMAL
 from plantar_dash.analyses.thermal.documents import classification, groups
-from plantar_dash.analyses.thermal.finding import Model, Thermal, ThermalRequest
+from plantar_dash.analyses.thermal.finding import GroupClassifier, Thermal, ThermalRequest
 from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, study_of
 from plantar_dash.api.frames import frame
@@ -81,7 +81,7 @@ class ThermalResult(AnalysisResult):
 
         Raises `Refused`, with `no_model_reason`, if no classifier was trained.
         """
-        if not isinstance(self._found.model, Model):
+        if not isinstance(self._found.model, GroupClassifier):
             raise Refused(f"There are no scores. {self.no_model_reason}")
         best = classification.model_as_data(self._found.model)
         compared = [_score_record(one["name"], one) for one in best["compared"]]
