@@ -7,7 +7,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
 
 Preset = Literal["standard", "published", "raw"]
-Samples = Literal["loaded", "all"]
+SampleChoice = Literal["loaded", "all"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Preprocessing:
     preset: Preset = "standard"
     fence_iqr: float = 1.5
     span: float = 0.05
-    samples: Samples = "loaded"
+    samples: SampleChoice = "loaded"
     quantity: Quantity = "pressure"
 
     FINGERPRINTED: ClassVar[tuple[str, ...]] = ("preset", "fence_iqr", "span", "samples", "quantity")

@@ -132,7 +132,7 @@ def _reads_back(stream: IO[bytes], progress: Progress) -> bool:
 
 def _attempt(study: Study, out: Path, progress: Progress) -> BackedUp:
     last_erasure = erasure.latest_number(study)
-    with closing(drafts.Draft(out)) as draft:
+    with closing(drafts.DraftFile(out)) as draft:
         done = _pack(study, out, draft.stream, progress)
         if done.problems and _holds_something(out):
             raise Refused(

@@ -28,7 +28,7 @@ def delete_left_over(target: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-class Draft:
+class DraftFile:
     """Becomes `target` on `publish`. On Linux it has no name until then, and so vanishes with its process."""
 
     def __init__(self, target: Path) -> None:

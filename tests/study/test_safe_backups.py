@@ -52,7 +52,7 @@ def test_a_backup_that_does_not_read_back_replaces_nothing(study, out, monkeypat
         draft.stream.write(b"rot")
 
     before = contents(out.parent)
-    monkeypatch.setattr(drafts.Draft, "flush", rot)
+    monkeypatch.setattr(drafts.DraftFile, "flush", rot)
     with pytest.raises(Refused, match="did not read back"):
         backups.back_up(study, out, silent)
     assert contents(out.parent) == before

@@ -24,7 +24,7 @@ from plantar_dash.console.reply import Reply, files_in, show_progress
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
 from plantar_dash.model.wording import listing
-from plantar_dash.numerics.presets import Preprocessing, Preset, Samples
+from plantar_dash.numerics.presets import Preprocessing, Preset, SampleChoice
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, other_sets, select, set_described_by
 from plantar_dash.pipeline.opening import open_study
@@ -46,7 +46,7 @@ def _add_analysis_options(parser: ArgumentParser) -> None:
     parser.add_argument("--signal", choices=get_args(Quantity), default="pressure", help="what to cluster the feet by")
     parser.add_argument("--fence", type=float, metavar="IQR", help="width of the fence; 0 is off")
     parser.add_argument("--span", type=float, metavar="SHARE", help="smoothing window, such as 0.05; 0 is off")
-    parser.add_argument("--samples", choices=get_args(Samples), help="loaded means standing, or foot contact")
+    parser.add_argument("--samples", choices=get_args(SampleChoice), help="loaded means standing, or foot contact")
     parser.add_argument("--distance", choices=get_args(Distance), default="rpp")
     parser.add_argument("--algorithm", choices=get_args(Algorithm), default="kmedoids")
     parser.add_argument("--k", type=int, metavar="N", help="clusters, or minPts for DBSCAN (default: by silhouette)")
