@@ -106,9 +106,9 @@ def test_thermal_is_the_commands(companions, command):
     assert_has(result.feet, out["feet"], ["participant", "side", "median_c", "iqr_c"])
     assert_has(result.asymmetry, out["asymmetry"], ["participant", "flagged"])
     assert_has(result.hot_spots, [site for one in out["asymmetry"] for site in one["sites"]], ["site", "difference_c"])
-    assert result.no_model_reason == out["no_model_reason"]
-    with pytest.raises(plantar.Refused, match="no scores"):
-        _ = result.scores
+    assert_has(result.scores, [out["model"], *out["model"]["compared"]], ["people", "auc", "accuracy"])
+    with pytest.raises(plantar.Refused, match="Only the features"):
+        _ = plantar.thermal(feet, features_only=True).scores
     assert_draws(result)
 
 
