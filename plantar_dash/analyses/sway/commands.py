@@ -9,8 +9,6 @@ from plantar_dash.analyses.sway import finding
 from plantar_dash.analyses.sway.analysis import SWAY
 from plantar_dash.analyses.sway.conditions import Conditions, by_condition
 from plantar_dash.analyses.sway.documents import conditions, patterns
-from plantar_dash.analyses.sway.documents import conditions as condition_words
-from plantar_dash.analyses.sway.documents.conditions import export
 from plantar_dash.analyses.sway.documents.trials import trial_names
 from plantar_dash.analyses.sway.finding import MeasuredSet
 from plantar_dash.analyses.sway.method import settings
@@ -23,7 +21,7 @@ from plantar_dash.model.wording import duration
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
 from plantar_dash.pipeline.opening import open_study
-from plantar_dash.present.table import Table, left_out_data
+from plantar_dash.present.table import Cell, Table, left_out_data
 from plantar_dash.study import audit
 from plantar_dash.study.store import Study
 
@@ -41,23 +39,31 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="area, velocity and mean frequency by trial and condition, without clustering",
     )
-    several: dict[str, Any] = {"action": "append", "default": []}
-    parser.add_argument("--slot", type=seconds, metavar="S", help="1 to 30 s; may be repeated (default: 5)", **several)
     parser.add_argument(
-        "--k", type=whole(2, settings.MOST_CLUSTERS), help="may be repeated (default: 3 to 5)", **several
+        "--slot", type=seconds, metavar="S", help="1 to 30 s; may be repeated (default: 5)", action="append", default=[]
     )
     parser.add_argument(
-        "--method", choices=get_args(settings.Centroid), help="may be repeated (default: pam)", **several
+        "--k",
+        type=whole(2, settings.MOST_CLUSTERS),
+        help="may be repeated (default: 3 to 5)",
+        action="append",
+        default=[],
+    )
+    parser.add_argument(
+        "--method",
+        choices=get_args(settings.Centroid),
+        help="may be repeated (default: pam)",
+        action="append",
+        default=[],
     )
     parser.add_argument("--rate", type=whole(10, 100), default=settings.USUAL_RATE_HZ, metavar="HZ")
     parser.add_argument("--set", metavar="WORDS", help="which trials, such as plate (default: the most)")
-    parser.add_argument("--group", metavar="NAME", help="only this group; may be repeated", **several)
+    parser.add_argument("--group", metavar="NAME", help="only this group; may be repeated", action="append", default=[])
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
     add_out(parser)
 
 
 def _selection(study: Study, arguments: Namespace) -> Selection:
-
     sets = finding.sway_sets(study)
     if not sets:
         raise Refused(finding.NO_TRIALS)
@@ -66,12 +72,10 @@ def _selection(study: Study, arguments: Namespace) -> Selection:
 
 
 def _every_set(study: Study) -> list[MeasuredSet]:
-
     return [finding.measure_set(study, Selection(kind), show_progress()) for kind, _ in finding.sway_sets(study)]
 
 
 def _trials_as_data(sets: list[MeasuredSet]) -> dict[str, Any]:
-
     trials = [trial for one in sets for trial in one.trials]
     names = trial_names([(trial.entry, trial.details) for trial in trials])
     described = [
@@ -84,22 +88,21 @@ def _trials_as_data(sets: list[MeasuredSet]) -> dict[str, Any]:
         }
         for trial, name in zip(trials, names, strict=True)
     ]
-    return {"trials": described, "left_out": left_out_data([trial for one in sets for trial in one.left_out])}
+    left_out = [trial for one in sets for trial in one.left_out]
+    return {"trials": described, "left_out": left_out_data(left_out)}
 
 
 def _condition_lines(found: Conditions) -> list[str]:
-
-    table = condition_words.summary_table(found).to_text()
+    table = conditions.summary_table(found).to_text()
     return [
-        condition_words.headline(found),
-        *condition_words.verdicts(found),
+        conditions.headline(found),
+        *conditions.verdicts(found),
         table,
-        condition_words.basis_words(found),
+        conditions.basis_words(found),
     ]
 
 
 def _left_out_lines(study: Study, data: dict[str, Any], selection: Selection, done: str) -> list[str]:
-
     others = [kind for kind, _ in finding.sway_sets(study) if kind != selection.set]
     return [
         *(f"Left out: {one['file']}. {one['reason']}" for one in data["left_out"]),
@@ -108,25 +111,28 @@ def _left_out_lines(study: Study, data: dict[str, Any], selection: Selection, do
 
 
 def _write_conditions(study: Study, found: Conditions, groups: list[str], out: Path) -> None:
-
-    write_private(out, export(found, groups, as_workbook=is_workbook(out)))
+    write_private(out, conditions.export(found, groups, as_workbook=is_workbook(out)))
     audit.record(study, "export", "Wrote the sway by condition to a file", found.measured.people)
 
 
 def _measure(study: Study, arguments: Namespace) -> Reply:
-
     selection = _selection(study, arguments)
     measured = finding.measure_set(study, selection, show_progress())
     found = by_condition(measured)
     if arguments.out:
         _write_conditions(study, found, arguments.group, arguments.out)
-    data = _trials_as_data([measured] if arguments.set or arguments.group else _every_set(study))
+    is_narrowed = arguments.set or arguments.group
+    data = _trials_as_data([measured] if is_narrowed else _every_set(study))
     data |= conditions.as_data(found) | {"set": str(measured.set), "slots": [], "indices": None}
     words = ("file", "participant", "trial")
     numbers = ("area_cm2", "velocity_cm_s", "mean_frequency_hz")
-    rows = [[*map(trial.get, words), *(f"{trial[name]:.4g}" for name in numbers)] for trial in data["trials"]]
+    rows: list[list[Cell]] = []
+    for trial in data["trials"]:
+        texts = [trial[name] for name in words]
+        figures = [f"{trial[name]:.4g}" for name in numbers]
+        rows.append([*texts, *figures])
     lines = [Table([*words, *numbers], rows).to_text(), "", *_condition_lines(found)]
-    lines += _left_out_lines(study, data, selection, "summarised")
+    lines += _left_out_lines(study, data, selection, done="summarised")
     return Reply(data, "\n".join(lines))
 
 
@@ -141,38 +147,49 @@ def _method(arguments: Namespace) -> settings.SwayMethod:
     )
 
 
-def _cluster(study: Study, arguments: Namespace) -> Reply:
+def _run_as_data(run: finding.SwayRun) -> dict[str, Any]:
+    return {"slot_s": run.slot_s, "method": run.centroid, "k": run.k, "cost": run.cost}
 
+
+def _clusters_as_data(result: finding.Sway, best: finding.SwayRun) -> dict[str, Any]:
+    return {
+        **_run_as_data(best),
+        "set": str(result.set),
+        "slots": patterns.slots_as_data(result, best),
+        "indices": field_values(best.indices),
+        "dropped_slots": result.slotting(best).dropped,
+        "runs": [_run_as_data(run) | field_values(run.indices) for run in result.runs],
+    }
+
+
+def _cluster_lines(result: finding.Sway, best: finding.SwayRun) -> list[str]:
+    lines = [f"{patterns.headline(result, best)} {patterns.steadiness(result, best)} ({patterns.run_words(best)})"]
+    for label, name in enumerate(best.names):
+        lines.append(f"Cluster {label + 1}: {name}, {best.labels.count(label):,} slots")
+    lines.append(patterns.indices_table(result).to_text())
+    return lines
+
+
+def _cluster(study: Study, arguments: Namespace) -> Reply:
     selection = _selection(study, arguments)
     data = _trials_as_data(_every_set(study))
     request = finding.SwayRequest(selection, _method(arguments))
-    if (expected_s := finding.expected_time_s(study, request)) >= 5:
+    expected_s = finding.expected_time_s(study, request)
+    if expected_s >= 5:
         print(f"This will take about {duration(expected_s)}. Ctrl+C cancels it.", file=sys.stderr, flush=True)
-    opened = SWAY.open(study, running.run(study, SWAY, request, show_progress()))
-    result = opened.result
+    result_id = running.run(study, SWAY, request, show_progress())
+    opened = SWAY.open(study, result_id)
     write_result(SWAY, opened, arguments.out)
+
+    result = opened.result
     best = result.runs[result.best]
     found = by_condition(result.measured)
     data |= conditions.as_data(found)
-
-    def described(run: finding.Run) -> dict[str, Any]:
-        return {"slot_s": run.slot_s, "method": run.centroid, "k": run.k, "cost": run.cost}
-
-    data |= described(best) | {
-        **{
-            "set": str(result.set),
-            "slots": patterns.slots_as_data(result, best),
-            "indices": field_values(best.indices),
-        },
-        "dropped_slots": result.slotting(best).dropped,
-        "runs": [described(run) | field_values(run.indices) for run in result.runs],
-    }
+    data |= _clusters_as_data(result, best)
     lines = [
-        f"{patterns.headline(result, best)} {patterns.steadiness(result, best)} ({patterns.run_words(best)})",
-        *(f"Cluster {n}: {name}, {best.labels.count(n - 1):,} slots" for n, name in enumerate(best.names, 1)),
-        patterns.indices_table(result).to_text(),
+        *_cluster_lines(result, best),
         *_condition_lines(found),
-        *_left_out_lines(study, data, selection, "clustered"),
+        *_left_out_lines(study, data, selection, done="clustered"),
         patterns.settings_words(result),
     ]
     return Reply(data, "\n".join(lines))

@@ -4,7 +4,7 @@ import re
 from dataclasses import astuple, dataclass
 
 from plantar_dash.analyses.sway.finding import MeasuredSet, MeasuredTrial
-from plantar_dash.analyses.sway.method.conditions import Cell, Contrast, cells_of, contrasts_of
+from plantar_dash.analyses.sway.method.conditions import ConditionCell, Contrast, cells_of, contrasts_of
 from plantar_dash.model.sway import CONDITION_HEADINGS
 from plantar_dash.model.wording import words_in
 
@@ -20,7 +20,7 @@ class Conditions:
 
     measured: MeasuredSet
     factors: list[str]
-    cells: list[Cell]
+    cells: list[ConditionCell]
     contrasts: list[Contrast]
     unstated: int
 
@@ -71,4 +71,10 @@ def by_condition(measured: MeasuredSet) -> Conditions:
         if all(condition):
             stated.append((trial.entry.label.key, condition, astuple(trial.measures)))
     cells = cells_of(stated)
-    return Conditions(measured, list(factors), cells, contrasts_of(cells), len(measured.trials) - len(stated))
+    return Conditions(
+        measured=measured,
+        factors=list(factors),
+        cells=cells,
+        contrasts=contrasts_of(cells),
+        unstated=len(measured.trials) - len(stated),
+    )

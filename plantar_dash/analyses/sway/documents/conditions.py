@@ -7,8 +7,7 @@ from typing import Any
 from plantar_dash.analyses.sway.conditions import Conditions
 from plantar_dash.analyses.sway.documents.trials import MEASURES, detail_columns, three_figures
 from plantar_dash.analyses.sway.figures.conditions import by_condition
-from plantar_dash.analyses.sway.method import conditions
-from plantar_dash.analyses.sway.method.conditions import Contrast
+from plantar_dash.analyses.sway.method.conditions import ConditionCell, Contrast
 from plantar_dash.analyses.sway.method.measures import Measures
 from plantar_dash.model.wording import count, listing, p_value, sentence_case
 from plantar_dash.present import html
@@ -23,11 +22,11 @@ _AREA = 0
 _LEVEL = 0.05
 
 
-def _name(cell: conditions.Cell) -> str:
+def _name(cell: ConditionCell) -> str:
     return ", ".join(cell.condition) or "All trials"
 
 
-def _cells(found: Conditions, least_people: int) -> list[conditions.Cell]:
+def _cells(found: Conditions, least_people: int) -> list[ConditionCell]:
     return [cell for cell in found.cells if len(cell.people) >= least_people]
 
 
@@ -55,11 +54,11 @@ def headline(found: Conditions, least_people: int = 1) -> str:
             f"{three_figures(largest.baseline_median)} cm² with “{largest.baseline}”{averaged}. "
             f"It is larger in {largest.higher} of {count(largest.people, 'person')}."
         )
-    cells = sorted(_cells(found, least_people), key=lambda cell: cell.quartiles[1, _AREA])
+    cells = sorted(_cells(found, least_people), key=lambda cell: cell.medians[_AREA])
     if not cells:
         return "No condition has enough people for a summary of their sway."
     ends = [
-        f"{three_figures(cell.quartiles[1, _AREA])} cm² ({_name(cell)}; {count(len(cell.people), 'person')})"
+        f"{three_figures(cell.medians[_AREA])} cm² ({_name(cell)}; {count(len(cell.people), 'person')})"
         for cell in (cells[0], cells[-1])
     ]
     if len(cells) == 1:
@@ -159,7 +158,7 @@ def report_sections(found: Conditions) -> list[Section]:
 def as_data(found: Conditions) -> dict[str, Any]:
     """Scripts depend on these names."""
 
-    def described(cell: conditions.Cell) -> dict[str, Any]:
+    def described(cell: ConditionCell) -> dict[str, Any]:
         measures = {
             name: dict(zip(("q1", "median", "q3"), quartiles, strict=True))
             for name, quartiles in zip(_FIELDS, cell.quartiles.T.tolist(), strict=True)
@@ -198,10 +197,10 @@ def sheets(found: Conditions) -> dict[str, Table]:
         for key, means in cell.people.items()
     ]
     details = detail_columns(measured)
-    trials: list[list[Cell]] = [
-        [one.entry.label.participant, one.entry.file, *astuple(one.measures), *(own[row] for own in details.values())]
-        for row, one in enumerate(measured.trials)
-    ]
+    trials: list[list[Cell]] = []
+    for number, trial in enumerate(measured.trials):
+        own_details = [values[number] for values in details.values()]
+        trials.append([trial.entry.label.participant, trial.entry.file, *astuple(trial.measures), *own_details])
     return {
         "Conditions": Table([*found.factors, "People", "Trials", *quartiles], summary),
         "Contrasts": _contrasts_in_numbers(found),
@@ -220,4 +219,5 @@ def export(found: Conditions, groups: Sequence[str] = (), *, as_workbook: bool) 
     if groups:
         subtitle += f" · only {listing(groups)}"
     content = [*report_sections(found), Section("", notes=[WITHHELD])]
-    return html.render(Document("Postural sway", subtitle, kind.synthetic, content)).encode()
+    document = Document(title="Postural sway", subtitle=subtitle, synthetic=kind.synthetic, sections=content)
+    return html.render(document).encode()

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple
-from typing import Any
+from dataclasses import astuple, dataclass
+from typing import Any, TypeAlias
 
 from plantar_dash.analyses.sway.conditions import is_word
 from plantar_dash.analyses.sway.figures.trial import reach_cm, sway_path, sway_traces
@@ -21,26 +21,49 @@ from plantar_dash.present.table import Table, numbers_or_texts
 from plantar_dash.study import trials
 from plantar_dash.study.store import Study
 
-CONDITION, MEASURES = "Condition", ["Area (cm²)", "Velocity (cm/s)", "Mean frequency (Hz)"]
+CONDITION = "Condition"
+MEASURES = ["Area (cm²)", "Velocity (cm/s)", "Mean frequency (Hz)"]
 _MOST_TRIALS = 24
 _PATHS_IN_A_ROW = 4
 _DEFINITION = "The ellipse holds 95% of the positions to be expected. Velocity is the path's length over its time."
+
+# A detail's value for one trial. None is not recorded.
+Detail: TypeAlias = str | float | None
+
+
+@dataclass(frozen=True, eq=False)
+class NamedTrial:
+    entry: Entry
+    name: str
+    trial: Trial
 
 
 def is_days(heading: str) -> bool:
     return bool(re.match(r"days?(\b|_|after|since)", heading, re.IGNORECASE))
 
 
+def _day(details: dict[str, str]) -> str | None:
+    return next((text for heading, text in details.items() if is_days(heading)), None)
+
+
 def _trial_words(entry: Entry, details: dict[str, str]) -> str:
     """Its day and conditions where a sheet gives them, and else its label."""
-    days = [f"day {text}" for heading, text in details.items() if is_days(heading)]
-    said = ", ".join([*days[:1], *[text for text in details.values() if is_word(text)][:3]])
-    return said or ", ".join(filter(None, (entry.label.date or f"session {entry.label.session}", entry.label.trial)))
+    words = [text for text in details.values() if is_word(text)][:3]
+    day = _day(details)
+    if day is not None:
+        words.insert(0, f"day {day}")
+    if from_sheet := ", ".join(words):
+        return from_sheet
+    label = entry.label
+    occasion = label.date or f"session {label.session}"
+    return f"{occasion}, {label.trial}" if label.trial else occasion
 
 
-def in_order(entry: Entry, details: dict[str, str]) -> tuple[Any, ...]:
-    days = numbers_or_texts([next((text for heading, text in details.items() if is_days(heading)), None)])[0]
-    return days if isinstance(days, float) else 0, entry.label.time_order, entry.file
+def in_order(entry: Entry, details: dict[str, str]) -> tuple[float, tuple[Any, ...], str]:
+    (day,) = numbers_or_texts([_day(details)])
+    if not isinstance(day, float):
+        day = 0
+    return day, entry.label.time_order, entry.file
 
 
 def trial_names(trials: Sequence[tuple[Entry, dict[str, str]]]) -> list[str]:
@@ -70,22 +93,47 @@ def three_figures(value: float) -> str:
     return f"{value:#.3g}".rstrip(".") if abs(value) < 999.5 else f"{value:.0f}"
 
 
-def detail_columns(result: MeasuredSet) -> dict[str, list[Any]]:
+def _by_heading(records: Sequence[Mapping[str, str]]) -> dict[str, list[str | None]]:
+    headings = dict.fromkeys(heading for record in records for heading in record)
+    return {heading: [record.get(heading) for record in records] for heading in headings}
+
+
+def _is_few_words(texts: list[str | None]) -> bool:
+    distinct = {text for text in texts if text is not None}
+    return 2 <= len(distinct) <= 4 and all(is_word(text) for text in distinct)
+
+
+def _joined_conditions(of_trials: dict[str, list[str | None]]) -> list[str | None]:
+    """Such as "Closed, Foam": the first two columns that hold only a few words."""
+    worded = [texts for texts in of_trials.values() if _is_few_words(texts)][:2]
+    joined = []
+    for parts in zip(*worded, strict=True):
+        stated = [part for part in parts if part]
+        joined.append(", ".join(stated) or None)
+    return joined
+
+
+def detail_columns(result: MeasuredSet) -> dict[str, Sequence[Detail]]:
     """Every detail that differs between trials, with one value per trial. The most telling come first."""
     people = [result.people[trial.entry.label.key] for trial in result.trials]
-    own = dict.fromkeys(heading for trial in result.trials for heading in trial.details)
-    texts = {heading: [trial.details.get(heading) for trial in result.trials] for heading in own}
-    worded = [v for v in texts.values() if 2 <= len(set(v) - {None}) <= 4 and all(map(is_word, filter(None, v)))][:2]
-    texts = {h: [p.other.get(h) for p in people] for h in dict.fromkeys(h for p in people for h in p.other)} | texts
-    columns: dict[str, list[Any]] = {"Group": [person.group for person in people]}
-    columns |= {heading: values for heading, values in texts.items() if "group" in heading.casefold()}
-    columns[CONDITION] = [", ".join(filter(None, parts)) or None for parts in zip(*worded, strict=True)]
-    columns |= {"Sex": [person.sex for person in people], "Age (years)": [person.age_years for person in people]}
-    columns |= {heading: numbers_or_texts(values) for heading, values in texts.items() if heading not in columns}
+    of_trials = _by_heading([trial.details for trial in result.trials])
+    of_people = _by_heading([person.other for person in people])
+    texts = of_people | of_trials
+
+    columns: dict[str, Sequence[Detail]] = {"Group": [person.group for person in people]}
+    for heading, values in texts.items():
+        if "group" in heading.casefold():
+            columns[heading] = values
+    columns[CONDITION] = _joined_conditions(of_trials)
+    columns["Sex"] = [person.sex for person in people]
+    columns["Age (years)"] = [person.age_years for person in people]
+    for heading, values in texts.items():
+        if heading not in columns:
+            columns[heading] = numbers_or_texts(values)
     return {heading: values for heading, values in columns.items() if len(set(values) - {None}) > 1}
 
 
-def trials_of(study: Study, member: Member) -> list[tuple[Entry, str, Trial]]:
+def trials_of(study: Study, member: Member) -> list[NamedTrial]:
     """All that can be analysed, in order, each with its name."""
     usable = [entry for entry in member.of_kind("sway") if not reason_left_out(entry)]
     details = trials.details(study, usable)
@@ -95,36 +143,40 @@ def trials_of(study: Study, member: Member) -> list[tuple[Entry, str, Trial]]:
     for entry, name in zip(usable, names, strict=True):
         with suppress(Refused):
             trial = stored_trial(study, entry)
-            sway_measures(trial)
-            found.append((entry, name, trial))
+            sway_measures(trial)  # Refuses a trial that cannot be measured.
+            found.append(NamedTrial(entry, name, trial))
     return found
 
 
-def _measure_words(trial: Trial) -> list[str]:
+def measure_words(trial: Trial) -> list[str]:
     return [three_figures(value) for value in astuple(sway_measures(trial))]
 
 
-def measures_table(own: Sequence[tuple[Entry, str, Trial]]) -> Table:
-    return Table(["Trial", *MEASURES], [[words, *_measure_words(trial)] for _, words, trial in own])
+def measures_table(own: Sequence[NamedTrial]) -> Table:
+    return Table(["Trial", *MEASURES], [[one.name, *measure_words(one.trial)] for one in own])
 
 
-def trial_section(trial: Trial, words: str) -> Section:
+def trial_section(named: NamedTrial) -> Section:
+    trial = named.trial
     reach = reach_cm(trial)
+    path = Picture(sway_path(trial, reach), title="The path, from above")
+    traces = Picture(sway_traces(trial, reach), title="Over time")
     return Section(
-        f"The {trial.path_of}: {words}",
-        facts=[Fact(value, name) for value, name in zip(_measure_words(trial), MEASURES, strict=True)],
-        pictures=[
-            [Picture(sway_path(trial, reach), "The path, from above"), Picture(sway_traces(trial, reach), "Over time")]
-        ],
+        f"The {trial.path_of}: {named.name}",
+        facts=[Fact(value, name) for value, name in zip(measure_words(trial), MEASURES, strict=True)],
+        pictures=[[path, traces]],
         notes=[_DEFINITION, *trial.notes],
     )
 
 
-def _paths_section(own: Sequence[tuple[Entry, str, Trial]], title: str, most_paths: int, most_rows: int) -> Section:
+def _paths_section(own: Sequence[NamedTrial], title: str, most_paths: int, most_rows: int) -> Section:
     """The latest paths on one scale, and the latest trials' measures."""
     drawn = own[-most_paths:]
-    reach = max(reach_cm(trial) for *_, trial in drawn)
-    pictures = [Picture(sway_path(trial, reach, 230), words, f"The {trial.path_of}") for _, words, trial in drawn]
+    reach = max(reach_cm(one.trial) for one in drawn)
+    pictures = []
+    for one in drawn:
+        figure = sway_path(one.trial, reach, height=230)
+        pictures.append(Picture(figure, title=one.name, caption=f"The {one.trial.path_of}"))
     rows = [pictures[start : start + _PATHS_IN_A_ROW] for start in range(0, len(pictures), _PATHS_IN_A_ROW)]
     notes = ["The paths share one scale.", _DEFINITION]
     if len(own) > most_rows:
@@ -134,7 +186,7 @@ def _paths_section(own: Sequence[tuple[Entry, str, Trial]], title: str, most_pat
     return Section(title, pictures=rows, table=measures_table(own[-most_rows:]), notes=notes)
 
 
-def all_trials_section(own: Sequence[tuple[Entry, str, Trial]]) -> Section:
+def all_trials_section(own: Sequence[NamedTrial]) -> Section:
     return _paths_section(own, "All trials", most_paths=_MOST_TRIALS, most_rows=len(own))
 
 

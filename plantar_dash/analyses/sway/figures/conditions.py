@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from plantar_dash.analyses.sway.method.conditions import Cell
+from plantar_dash.analyses.sway.method.conditions import ConditionCell
 from plantar_dash.present import theme
 
 _STRIP_WIDTH = 0.22
 
 
-def _people(cells: Sequence[Cell], measure: int) -> dict[str, Any]:
+def _people(cells: Sequence[ConditionCell], measure: int) -> dict[str, Any]:
     """A strip of dots below each condition's bar."""
     places = [row + 0.14 + np.linspace(0, _STRIP_WIDTH, len(cell.people)) for row, cell in enumerate(cells)]
     return {
@@ -24,7 +24,7 @@ def _people(cells: Sequence[Cell], measure: int) -> dict[str, Any]:
 
 
 def by_condition(
-    cells: Sequence[Cell], names: Sequence[str], measure: int, title: str, *, with_people: bool
+    cells: Sequence[ConditionCell], names: Sequence[str], measure: int, title: str, *, with_people: bool
 ) -> theme.Figure:
     """Each condition's median, with a bar over the middle half of its people."""
     lower, median, upper = np.array([cell.quartiles[:, measure] for cell in cells]).T

@@ -1,48 +1,67 @@
 """One trial's sway: its path with the ellipse, and its traces."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 from plantar_dash.analyses.sway.method.measures import ellipse_cm
+from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.standing.trial import Trial
 from plantar_dash.present import theme
 from plantar_dash.present.traces import extremes
 
 DIRECTIONS = ("Side to side", "Front to back")
-_PATH_POINTS, _TRACE_POINTS = 2000, 1000
+_PATH_POINTS = 2000
+_TRACE_POINTS = 1000
 
 
 def reach_cm(trial: Trial) -> float:
-    return 1.08 * float(max(np.nanmax(abs(trial.path_cm)), abs(ellipse_cm(trial)).max()))
+    """How far the axes must reach to show both the path and its ellipse."""
+    path_cm = np.nanmax(abs(trial.path_cm))
+    outline_cm = abs(ellipse_cm(trial)).max()
+    return 1.08 * float(max(path_cm, outline_cm))
+
+
+def _outline(points_cm: Floats, **style: Any) -> dict[str, Any]:
+    x, y = theme.rounded(points_cm.T)
+    return {"x": x, "y": y, "mode": "lines", "hoverinfo": "skip", **style}
 
 
 def sway_path(trial: Trial, reach: float, height: int = 340) -> theme.Figure:
     """Seen from above. Paths that are compared share their `reach`, in cm."""
-    path = trial.path_cm[:: -(-len(trial.path_cm) // _PATH_POINTS)]
-    ellipse, line = (dict(zip("xy", theme.rounded(points.T), strict=True)) for points in (ellipse_cm(trial), path))
-    plain, limits = {"mode": "lines", "hoverinfo": "skip"}, {"range": [-reach, reach], "constrain": "domain"}
-    data = [
-        ellipse
-        | plain
-        | {"fill": "toself", "fillcolor": "rgba(213,94,0,0.07)", "line": {"color": "#d55e00", "width": 1.5}},
-        line | plain | {"line": {"color": theme.ACCENT, "width": 0.9}},
-    ]
-    x_axis = theme.axis(f"{DIRECTIONS[0]} (cm)", **limits)
+    thinning = math.ceil(len(trial.path_cm) / _PATH_POINTS)
+    ellipse = _outline(
+        ellipse_cm(trial), fill="toself", fillcolor="rgba(213,94,0,0.07)", line={"color": "#d55e00", "width": 1.5}
+    )
+    path = _outline(trial.path_cm[::thinning], line={"color": theme.ACCENT, "width": 0.9})
     return theme.figure(
-        data, height, xaxis=x_axis, yaxis=theme.axis(f"{DIRECTIONS[1]} (cm)", scaleanchor="x", **limits)
+        [ellipse, path],
+        height,
+        xaxis=theme.axis(f"{DIRECTIONS[0]} (cm)", range=[-reach, reach], constrain="domain"),
+        yaxis=theme.axis(f"{DIRECTIONS[1]} (cm)", range=[-reach, reach], constrain="domain", scaleanchor="x"),
     )
 
 
 def sway_traces(trial: Trial, reach: float, height: int = 340) -> theme.Figure:
-    data = []
-    for number, (name, values) in enumerate(zip(DIRECTIONS, trial.path_cm.T, strict=True)):
-        shown = extremes(np.nan_to_num(values), _TRACE_POINTS)
-        style = {"mode": "lines", "line": {"color": theme.series_colour(number), "width": 1.1}, "name": name}
-        points = {"x": theme.rounded(shown / trial.rate_hz, 2), "y": theme.rounded(values[shown])}
-        data.append(points | style | {"hovertemplate": "%{y} cm"})
+    lines = []
+    for number, name in enumerate(DIRECTIONS):
+        positions_cm = trial.path_cm[:, number]
+        shown = extremes(np.nan_to_num(positions_cm), _TRACE_POINTS)
+        line = {
+            "x": theme.rounded(shown / trial.rate_hz, 2),
+            "y": theme.rounded(positions_cm[shown]),
+            "mode": "lines",
+            "line": {"color": theme.series_colour(number), "width": 1.1},
+            "name": name,
+            "hovertemplate": "%{y} cm",
+        }
+        lines.append(line)
     return theme.figure(
-        data,
+        lines,
         height,
         xaxis=theme.axis("Time (s)", showgrid=False, showline=True),
         yaxis=theme.axis("From the mean position (cm)", range=[-reach, reach]),
-        **{"showlegend": True, "hovermode": "x unified"},
+        showlegend=True,
+        hovermode="x unified",
     )

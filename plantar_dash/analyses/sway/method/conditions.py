@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.stats import ttest_1samp
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.wording import natural_order, words_in
@@ -15,7 +16,7 @@ _BASELINE_WORDS = {"open", "eo", "offen", "firm", "rigid", "hard", "fest", "base
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class ConditionCell:
     """One condition. Each person has the mean of their trials: area, velocity and mean frequency."""
 
     condition: Condition
@@ -30,6 +31,10 @@ class Cell:
     def quartiles(self) -> Floats:
         """Lower quartile, median and upper quartile, by measure."""
         return np.percentile(self.values, [25, 50, 75], axis=0)
+
+    @property
+    def medians(self) -> Floats:
+        return self.quartiles[1]
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ def _baseline_first(value: str) -> tuple[object, ...]:
     return -len(words_in(value) & _BASELINE_WORDS), natural_order(value)
 
 
-def cells_of(trials: Iterable[tuple[str, Condition, tuple[float, ...]]]) -> list[Cell]:
+def cells_of(trials: Iterable[tuple[str, Condition, tuple[float, ...]]]) -> list[ConditionCell]:
     """From each trial's person, condition and measures. The first factor changes fastest."""
     found: dict[Condition, dict[str, list[tuple[float, ...]]]] = defaultdict(lambda: defaultdict(list))
     for person, condition, measures in trials:
@@ -62,11 +67,12 @@ def cells_of(trials: Iterable[tuple[str, Condition, tuple[float, ...]]]) -> list
     cells = []
     for condition in sorted(found, key=lambda values: [_baseline_first(value) for value in reversed(values)]):
         means = {person: np.mean(own, axis=0) for person, own in found[condition].items()}
-        cells.append(Cell(condition, means, sum(map(len, found[condition].values()))))
+        trial_count = sum(len(own) for own in found[condition].values())
+        cells.append(ConditionCell(condition, people=means, trials=trial_count))
     return cells
 
 
-def _pairs(cells: list[Cell], factor: int, baseline: str, value: str) -> Floats:
+def _pairs(cells: list[ConditionCell], factor: int, baseline: str, value: str) -> Floats:
     """People by (baseline, value) by measures, from conditions that differ in this factor alone."""
     by_condition = {cell.condition: cell.people for cell in cells}
     matched = defaultdict(list)
@@ -81,17 +87,15 @@ def _pairs(cells: list[Cell], factor: int, baseline: str, value: str) -> Floats:
 
 
 def _contrast(pairs: Floats, factor: int, baseline: str, value: str, measure: int) -> Contrast:
-    from scipy.stats import ttest_1samp
-
     at_baseline, at_value = pairs[:, :, measure].T
     differences = at_value - at_baseline
     people = len(differences)
     described = Contrast(
-        factor,
-        baseline,
-        value,
-        measure,
-        people,
+        factor=factor,
+        baseline=baseline,
+        value=value,
+        measure=measure,
+        people=people,
         higher=int((differences > 0).sum()),
         baseline_median=float(np.median(at_baseline)),
         median=float(np.median(at_value)),
@@ -99,27 +103,34 @@ def _contrast(pairs: Floats, factor: int, baseline: str, value: str, measure: in
     )
     if people < LEAST_PAIRS or np.allclose(differences, differences[0]):
         return described
-    test = ttest_1samp(differences, 0)
+    test = ttest_1samp(differences, popmean=0)
     low, high = test.confidence_interval()
     small_sample_correction = 1 - 3 / (4 * (people - 1) - 1)
     hedges_g = small_sample_correction * differences.mean() / differences.std(ddof=1)
     return replace(described, interval=(float(low), float(high)), hedges_g=float(hedges_g), p=float(test.pvalue))
 
 
-def contrasts_of(cells: list[Cell]) -> list[Contrast]:
+def _holm(p_values: Floats) -> Floats:
+    """Holm's step-down correction. SciPy has none, and statsmodels is installed only for the tests."""
+    order = np.argsort(p_values)
+    tests_left = np.arange(len(p_values), 0, -1)
+    corrected = np.empty(len(p_values))
+    corrected[order] = np.maximum.accumulate(p_values[order] * tests_left)
+    return corrected.clip(max=1)
+
+
+def contrasts_of(cells: list[ConditionCell]) -> list[Contrast]:
     """Paired t-tests, with Holm's correction over all of them."""
     found = []
-    for factor, values in enumerate(zip(*(cell.condition for cell in cells), strict=True)):
+    values_by_factor = zip(*(cell.condition for cell in cells), strict=True)
+    for factor, values in enumerate(values_by_factor):
         baseline, *others = sorted(dict.fromkeys(values), key=_baseline_first)
         for value in others:
             pairs = _pairs(cells, factor, baseline, value)
             if len(pairs):
                 found += [_contrast(pairs, factor, baseline, value, measure) for measure in range(pairs.shape[2])]
     tested = [number for number, contrast in enumerate(found) if contrast.p is not None]
-    if tested:
-        from statsmodels.stats.multitest import multipletests
-
-        corrected = multipletests([found[number].p for number in tested], method="holm")[1]
-        for number, p in zip(tested, corrected.tolist(), strict=True):
-            found[number] = replace(found[number], p=p)
+    corrected = _holm(np.array([found[number].p for number in tested]))
+    for number, p in zip(tested, corrected.tolist(), strict=True):
+        found[number] = replace(found[number], p=p)
     return found

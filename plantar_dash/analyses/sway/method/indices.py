@@ -18,25 +18,43 @@ class Indices:
     davies_bouldin: float | None
     dunn: float | None
 
+    @property
+    def higher_is_better(self) -> tuple[float, float, float]:
+        """For ranking. An index that is not defined ranks last."""
+        return self.calinski_harabasz or 0, -(self.davies_bouldin or np.inf), self.dunn or 0
+
 
 def validity(matrix: Floats, labels: Ints, to_centre: Floats, centres: Floats, overall: Floats) -> Indices:
     """`to_centre` is each slot's distance to its own centre, and `overall` the centre of all slots."""
-    k, sizes = len(centres), np.bincount(labels)
-    if k < 2:
-        return Indices(None, None, None)
-    between = sizes @ distances(overall[None], centres)[0]
-    scatter = np.bincount(labels, to_centre) / sizes
-    apart = distances(centres, centres)
-    np.fill_diagonal(apart, np.inf)
+    if len(centres) < 2:
+        return Indices(calinski_harabasz=None, davies_bouldin=None, dunn=None)
     return Indices(
-        _ratio((len(labels) - k) * between, (k - 1) * to_centre.sum()),
-        float(((scatter[:, None] + scatter) / apart).max(axis=1).mean()) if apart.all() else None,
-        _dunn(matrix, labels),
+        calinski_harabasz=_calinski_harabasz(labels, to_centre, centres, overall),
+        davies_bouldin=_davies_bouldin(labels, to_centre, centres),
+        dunn=_dunn(matrix, labels),
     )
 
 
+def _calinski_harabasz(labels: Ints, to_centre: Floats, centres: Floats, overall: Floats) -> float | None:
+    k = len(centres)
+    between = np.bincount(labels) @ distances(overall[None], centres)[0]
+    within = to_centre.sum()
+    return _ratio((len(labels) - k) * between, (k - 1) * within)
+
+
+def _davies_bouldin(labels: Ints, to_centre: Floats, centres: Floats) -> float | None:
+    separation = distances(centres, centres)
+    np.fill_diagonal(separation, np.inf)
+    if not separation.all():
+        return None
+    scatter = np.bincount(labels, weights=to_centre) / np.bincount(labels)
+    similarity = (scatter[:, None] + scatter) / separation
+    return float(similarity.max(axis=1).mean())
+
+
 def _dunn(matrix: Floats, labels: Ints) -> float | None:
-    nearest, widest = np.inf, 0.0
+    nearest = np.inf
+    widest = 0.0
     for label in np.unique(labels):
         inside = labels == label
         members = np.flatnonzero(inside)
@@ -47,6 +65,6 @@ def _dunn(matrix: Floats, labels: Ints) -> float | None:
     return _ratio(nearest, widest)
 
 
-def _ratio(above: float, below: float) -> float | None:
+def _ratio(numerator: float, denominator: float) -> float | None:
     # The average of identical slots differs from them by rounding, which still counts as zero.
-    return float(above / below) if below > 1e-12 * above else None
+    return float(numerator / denominator) if denominator > 1e-12 * numerator else None

@@ -1,7 +1,8 @@
 """A numba value of 16 floats that are added, subtracted and compared at once.
 
 Each cell of a warping table waits for its neighbour, so a compiler cannot vectorise one table. Sixteen tables side
-by side can be. LLVM splits the value into whatever registers the processor has.
+by side can be. LLVM splits the value into whatever registers the processor has. The same loops in plain numba
+are slower by the factor given in docs/sway.md. Numba's extension interface has no type annotations, hence `Any`.
 
 Numba's cache does not notice edits to another file: after changing a kernel, delete this package's cache.
 """

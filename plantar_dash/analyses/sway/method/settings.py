@@ -1,4 +1,4 @@
-"""What can be chosen in a sway analysis. Light to import."""
+"""What can be chosen in a sway analysis."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,9 @@ from plantar_dash.model.errors import Refused
 
 Centroid = Literal["pam", "dba"]
 SLOT_LENGTHS_S = (3.0, 5.0, 6.0, 10.0)
-USUAL_SLOT_S, USUAL_KS, MOST_CLUSTERS = 5.0, (3, 4, 5), 10
+USUAL_SLOT_S = 5.0
+USUAL_KS = (3, 4, 5)
+MOST_CLUSTERS = 10
 # The 12 Hz filter leaves next to nothing that this rate cannot hold, and DTW takes the square of the rate.
 USUAL_RATE_HZ = 30
 

@@ -9,7 +9,7 @@ from plantar_dash.model.machine import THREADS
 
 T = TypeVar("T")
 Item = TypeVar("Item")
-Progress: TypeAlias = Callable[[float], object]
+ReportShare: TypeAlias = Callable[[float], object]
 Check: TypeAlias = Callable[[], None]
 
 REPORT_EVERY_S = 0.1
@@ -22,14 +22,17 @@ def carry_on() -> None:
 def run_each(
     work: Callable[[Item, Check], T],
     items: Sequence[Item],
-    progress: Progress | None = None,
+    progress: ReportShare | None = None,
+    *,
     threads: int | None = None,
     weights: Sequence[float] | None = None,
 ) -> list[T]:
     """`work(item, check)` for each item. Once `progress` or any item has raised, so does `check()`."""
-    stopped, results = Event(), dict[int, T]()
+    stopped = Event()
+    results: dict[int, T] = {}
     weights = weights or [1] * len(items)
-    total, waiting = sum(weights), iter(range(len(items)))
+    total = sum(weights)
+    waiting = iter(range(len(items)))  # Shared, so that each thread takes the next item.
     done = [0.0] * (threads or THREADS)
 
     def check() -> None:
@@ -46,7 +49,7 @@ def run_each(
         try:
             running = {pool.submit(drain, thread) for thread in range(len(done))}
             while running:
-                finished, running = wait(running, REPORT_EVERY_S, FIRST_EXCEPTION)
+                finished, running = wait(running, timeout=REPORT_EVERY_S, return_when=FIRST_EXCEPTION)
                 for future in finished:
                     future.result()
                 if progress:

@@ -9,8 +9,8 @@ from dash import Dash, Input, Output, html
 from plantar_dash.analyses.sway import finding
 from plantar_dash.analyses.sway.analysis import SWAY
 from plantar_dash.analyses.sway.documents import patterns as about
-from plantar_dash.analyses.sway.finding import Run, Sway, SwayRequest, sway_sets
-from plantar_dash.analyses.sway.method.settings import SLOT_LENGTHS_S, USUAL_KS, USUAL_RATE_HZ, SwayMethod
+from plantar_dash.analyses.sway.finding import Sway, SwayRequest, SwayRun, sway_sets
+from plantar_dash.analyses.sway.method.settings import SLOT_LENGTHS_S, USUAL_KS, USUAL_RATE_HZ, Centroid, SwayMethod
 from plantar_dash.contract import Opened
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
@@ -21,7 +21,13 @@ from plantar_dash.ui import controls, roles, ui
 from plantar_dash.ui.frame import Frame
 from plantar_dash.ui.navigation import Query
 
-_FIELDS = ("sway-set", "sway-slots", "sway-ks", "sway-centroids", "sway-rate")
+_SET = "sway-set"
+_SLOTS = "sway-slots"
+_KS = "sway-ks"
+_CENTROIDS = "sway-centroids"
+_RATE = "sway-rate"
+_FIELDS = (_SET, _SLOTS, _KS, _CENTROIDS, _RATE)
+_VIEW_SETTINGS = ("run", "part", "detail")
 
 
 def no_trials() -> html.Div:
@@ -29,9 +35,14 @@ def no_trials() -> html.Div:
     return ui.empty("arrows-move", "No sway trials yet", words, ui.go("Upload recordings", "/upload"))
 
 
-def _request(kind: str, slots_s: list[float], ks: list[int], centroids: list[Any], rate_hz: str) -> SwayRequest:
-    lists = tuple(sorted(map(float, slots_s))), tuple(sorted(ks)), tuple(sorted(centroids, reverse=True))
-    return SwayRequest(Selection(controls.set_from(kind)), SwayMethod(*lists, int(rate_hz)))
+def _request(kind: str, slots_s: list[float], ks: list[int], centroids: list[Centroid], rate_hz: str) -> SwayRequest:
+    method = SwayMethod(
+        slots_s=tuple(sorted(float(seconds) for seconds in slots_s)),
+        ks=tuple(sorted(ks)),
+        centroids=tuple(sorted(centroids, reverse=True)),  # PAM comes first.
+        rate_hz=int(rate_hz),
+    )
+    return SwayRequest(Selection(controls.set_from(kind)), method)
 
 
 def _estimate(study: Study, request: Callable[[], SwayRequest]) -> str:
@@ -39,15 +50,21 @@ def _estimate(study: Study, request: Callable[[], SwayRequest]) -> str:
         seconds = finding.expected_time_s(study, request())
     except Refused as refusal:
         return str(refusal)
-    return (
-        "This takes a few seconds." if seconds < 5 else f"This takes about {duration(seconds)}, and can be cancelled."
-    )
+    if seconds < 5:
+        return "This takes a few seconds."
+    return f"This takes about {duration(seconds)}, and can be cancelled."
+
+
+def passed_on(query: Query) -> dict[str, Any]:
+    """For the tabs of a view that shows no clustering, so that the way back leads to the same one."""
+    return {name: query.get(name) for name in ("analysis", "job", *_VIEW_SETTINGS)}
 
 
 def part_choice(result: Sway, query: Query) -> html.Label | None:
     parts = {name: name for name in about.parts_of(result)}
-    chosen = query["part"] if query.get("part") in parts else next(iter(parts))
-    return ui.view_choice("part", "Point", parts, chosen) if len(parts) > 1 else None
+    if len(parts) < 2:
+        return None
+    return ui.view_choice("part", "Point", parts, about.chosen_part(result, query))
 
 
 class SwayFrame(Frame[SwayRequest, Sway]):
@@ -57,39 +74,38 @@ class SwayFrame(Frame[SwayRequest, Sway]):
 
     def fields(self, study: Study, request: SwayRequest) -> list[Any]:
         def ticks(name: str, choices: dict[Any, str], ticked: tuple[Any, ...]) -> dbc.Checklist:
-            return dbc.Checklist(ui.options(choices), list(ticked), id=name, inline=True)
+            return dbc.Checklist(options=ui.options(choices), value=list(ticked), id=name, inline=True)
 
-        sets, method = (
-            {to_json(kind): f"{count(n, 'trial')}: {kind}" for kind, n in finding.sway_sets(study)},
-            request.method,
-        )
-        chosen = to_json(request.selection.set) if to_json(request.selection.set) in sets else next(iter(sets))
+        method = request.method
+        sets = {to_json(kind): f"{count(trials, 'trial')}: {kind}" for kind, trials in sway_sets(study)}
+        chosen = to_json(request.selection.set)
+        if chosen not in sets:
+            chosen = next(iter(sets))
+        ks = {k: str(k) for k in sorted({2, *USUAL_KS, 6, *method.ks})}
         slots = {seconds: f"{seconds:g} s" for seconds in sorted({*SLOT_LENGTHS_S, *method.slots_s})}
         rates = {str(hz): f"{hz} Hz" for hz in sorted({USUAL_RATE_HZ, 60, method.rate_hz})}
         estimate = _estimate(study, lambda: SwayRequest(Selection(controls.set_from(chosen)), method))
         return [
             ui.field(
                 "Trials",
-                ui.choice(_FIELDS[0], sets, chosen),
+                ui.choice(_SET, sets, chosen),
                 "Only trials with the same variables are clustered together.",
             ),
             ui.field(
                 "Slot lengths",
-                ticks(_FIELDS[1], slots, method.slots_s),
+                ticks(_SLOTS, slots, method.slots_s),
                 "Each trial is cut into pieces of this length.",
             ),
-            ui.field(
-                "Clusters (K)", ticks(_FIELDS[2], {k: str(k) for k in sorted({2, *USUAL_KS, 6, *method.ks})}, method.ks)
-            ),
+            ui.field("Clusters (K)", ticks(_KS, ks, method.ks)),
             ui.field(
                 "Methods",
-                ticks(_FIELDS[3], about.CENTROIDS, method.centroids),
+                ticks(_CENTROIDS, about.CENTROIDS, method.centroids),
                 "Dynamic time warping (DTW) compares slots while letting one run ahead of the other. PAM gathers them "
                 "around real slots, and DBA around averages.",
             ),
             ui.field(
                 "Rate",
-                ui.choice(_FIELDS[4], rates, str(method.rate_hz)),
+                ui.choice(_RATE, rates, str(method.rate_hz)),
                 "The paper used 60 Hz, which takes four times as long.",
             ),
             html.Div(estimate, id="sway-estimate", className="field caption order-last", role="status"),
@@ -114,16 +130,17 @@ FRAME = SwayFrame()
 
 def _run_choice(opened: Opened[SwayRequest, Sway]) -> html.Label:
     runs = {about.run_name(run): about.run_words(run) for run in opened.result.runs}
-    return ui.view_choice("run", "Showing", runs, about.run_name(about.chosen_run(opened.result, opened.view)))
+    chosen = about.chosen_run(opened.result, opened.view)
+    return ui.view_choice("run", "Showing", runs, about.run_name(chosen))
 
 
-def sway_page(study: Study, query: Query, path: str, content: Callable[[Sway, Run], list[Any]]) -> list[Any]:
+def sway_page(study: Study, query: Query, path: str, content: Callable[[Sway, SwayRun], list[Any]]) -> list[Any]:
     """A view of one of the analysis's clusterings."""
 
     def of_chosen_run(opened: Opened[SwayRequest, Sway]) -> list[Any]:
         return content(opened.result, about.chosen_run(opened.result, opened.view))
 
-    return FRAME.page(study, query, path, of_chosen_run, tools=_run_choice, kept=("run", "part", "detail"))
+    return FRAME.page(study, query, path, of_chosen_run, tools=_run_choice, kept=_VIEW_SETTINGS)
 
 
 def register(app: Dash, study: Study) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from plantar_dash.analyses.sway.documents import patterns as about
 from plantar_dash.analyses.sway.documents.trials import detail_columns
-from plantar_dash.analyses.sway.finding import Run, Sway
+from plantar_dash.analyses.sway.finding import Sway, SwayRun
 from plantar_dash.analyses.sway.pages import frame
 from plantar_dash.study.store import Study
 from plantar_dash.ui import results, sections, ui
@@ -14,7 +14,7 @@ PATH = "/sway"
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    def content(result: Sway, run: Run) -> list[Any]:
+    def content(result: Sway, run: SwayRun) -> list[Any]:
         details = {heading: heading for heading in detail_columns(result.measured)}
         chosen = query["detail"] if query.get("detail") in details else next(iter(details), "")
         detail = ui.view_choice("detail", "Compare with", details, chosen) if details else None
