@@ -24,7 +24,7 @@ from plantar_dash.api.result import AnalysisResult, of_other_sets, run
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
-from plantar_dash.numerics.presets import Preprocessing, Preset, Samples
+from plantar_dash.numerics.presets import Preprocessing, Preset, SampleChoice
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import MAX_FEET, Selection, other_sets, sets_by_size
 from plantar_dash.present.document import Picture, Section
@@ -140,7 +140,7 @@ def profiles(
     signal: Quantity = "pressure",
     fence_iqr: float | None = None,
     span: float | None = None,
-    samples: Samples | None = None,
+    samples: SampleChoice | None = None,
     release_below: float = RELEASE_BELOW,
     seed: int = 0,
 ) -> ProfilesResult:
@@ -196,7 +196,7 @@ def profiles(
         checks.one_of("preset", preset, get_args(Preset)),
         fence_iqr=None if fence_iqr is None else checks.number("fence_iqr", fence_iqr, 0, 10),
         span=None if span is None else checks.number("span", span, 0, 0.5),
-        samples=None if samples is None else checks.one_of("samples", samples, get_args(Samples)),
+        samples=None if samples is None else checks.one_of("samples", samples, get_args(SampleChoice)),
         quantity=checks.one_of("signal", signal, get_args(Quantity)),
     )
     method = Method(
