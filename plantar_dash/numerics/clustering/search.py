@@ -21,7 +21,7 @@ SILHOUETTE_BANDS = {0.7: "strong", 0.5: "reasonable", 0.25: "weak"}
 
 
 @dataclass(frozen=True)
-class Clustering:
+class JudgedClustering:
     """One clustering. `k` is what was asked for: the number of clusters, or minPts for DBSCAN.
 
     `labels` number the clusters from 0 by size, largest first, with -1 for noise. `profiles` lists the
@@ -67,12 +67,12 @@ def by_size(labels: Ints) -> Ints:
     return number[labels]
 
 
-def judge(distances: Floats, labels: Ints, people: Ints, k: int) -> Clustering:
+def judge(distances: Floats, labels: Ints, people: Ints, k: int) -> JudgedClustering:
     """Noise counts as one group in the silhouette, as in the paper's Table 7.1."""
     labels = by_size(labels)
     profiles = [c for c in range(labels.max() + 1) if len(np.unique(people[labels == c])) >= MIN_PROFILE_PEOPLE]
     score = float(silhouettes(distances, labels).mean()) if len(np.unique(labels)) > 1 else None
-    return Clustering(k, labels.tolist(), score, profiles, float(np.isin(labels, profiles).mean()))
+    return JudgedClustering(k, labels.tolist(), score, profiles, float(np.isin(labels, profiles).mean()))
 
 
 def candidates(distances: Floats, algorithm: str, chosen: int | None = None) -> list[int]:
@@ -90,7 +90,7 @@ def candidates(distances: Floats, algorithm: str, chosen: int | None = None) -> 
     return sorted({*(k for k in K_RANGE if k <= most), *([chosen] if chosen else [])})
 
 
-def sweep(distances: Floats, people: Ints, algorithm: str, ks: Sequence[int], seed: int) -> Iterator[Clustering]:
+def sweep(distances: Floats, people: Ints, algorithm: str, ks: Sequence[int], seed: int) -> Iterator[JudgedClustering]:
     labels_for = clusterer(distances, algorithm, seed)
     return (judge(distances, labels_for(k), people, k) for k in ks)
 
@@ -100,5 +100,5 @@ def merit(qualifies: bool, silhouette: float | None) -> tuple[bool, float]:
     return qualifies, -2.0 if silhouette is None else round(silhouette, 6)
 
 
-def best_run(runs: Sequence[Clustering]) -> Clustering:
+def best_run(runs: Sequence[JudgedClustering]) -> JudgedClustering:
     return max(runs, key=lambda run: merit(run.qualifies, run.silhouette))

@@ -11,7 +11,7 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.numerics.clustering.medoids import medoid, silhouettes
-from plantar_dash.numerics.clustering.search import Clustering
+from plantar_dash.numerics.clustering.search import JudgedClustering
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +64,16 @@ class Score:
     qualifies: bool
 
     @staticmethod
-    def of(run: Clustering) -> "Score":
+    def of(run: JudgedClustering) -> "Score":
         return Score(run.k, run.clusters, run.noise, run.silhouette, run.qualifies)
 
 
 def describe_feet(
-    entries: Sequence[Entry], features: Sequence[FootFeatures], distances: Floats, run: Clustering, release_below: float
+    entries: Sequence[Entry],
+    features: Sequence[FootFeatures],
+    distances: Floats,
+    run: JudgedClustering,
+    release_below: float,
 ) -> list[Foot]:
     widths = [None] * len(entries) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
     return [
@@ -79,7 +83,7 @@ def describe_feet(
 
 
 def describe_clusters(
-    features: Sequence[FootFeatures], people: Ints, distances: Floats, run: Clustering, layout: Layout
+    features: Sequence[FootFeatures], people: Ints, distances: Floats, run: JudgedClustering, layout: Layout
 ) -> list[Cluster]:
     groups = [np.flatnonzero(np.array(run.labels) == label).tolist() for label in range(run.clusters)]
     patterns = [np.mean([features[i].mean_rpp for i in members], axis=0) for members in groups]

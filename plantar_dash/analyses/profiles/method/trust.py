@@ -20,7 +20,7 @@ from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.progress import Progress
 from plantar_dash.numerics.clustering import density, stability
-from plantar_dash.numerics.clustering.search import Clustering, clusterer
+from plantar_dash.numerics.clustering.search import JudgedClustering, clusterer
 
 Verdict = Literal["reliable", "tentative", "no reliable profiles"]
 STABLE_FROM = 0.75
@@ -70,7 +70,7 @@ class Trust:
         return "reliable" if is_firm else "tentative"
 
 
-def _recluster(distances: Floats, run: Clustering, method: Method) -> Callable[[Floats], Ints]:
+def _recluster(distances: Floats, run: JudgedClustering, method: Method) -> Callable[[Floats], Ints]:
     """The same method with its parameters fixed: eps and minPts, or one cluster for each profile."""
     if method.algorithm == "dbscan":
         eps = density.eps_for(distances, run.k)
@@ -84,7 +84,7 @@ def assess(
     mean_rpp: Floats,
     distances: Floats,
     people: Ints,
-    run: Clustering,
+    run: JudgedClustering,
     method: Method,
     progress: Progress,
     known_nulls: Sequence[float] = (),
