@@ -54,6 +54,8 @@ def _words(text: str) -> list[str]:
 def heading_identifies(heading: str) -> bool:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
     words = {word.rstrip("0123456789") for word in (*_words(heading), *_words(spaced))}
+    if words & vocabulary.MEASURE_WORDS:
+        words.discard("lat")  # Beside a measure it is "lateral", not a latitude.
     stem = vocabulary.IDENTIFYING_STEMS.search(" ".join(_words(heading)))
     return bool(stem or words & vocabulary.IDENTIFYING_WORDS)
 

@@ -267,7 +267,8 @@ def test_parts_stay_with_their_own_thermogram_when_a_misfiled_one_had_the_same_n
     add(foot("DM001_M"))
     correcting.correct_recording(study, recordings.entries(study, ["thermogram"])[0].id, {"participant": "DM001"})
     theirs = recordings.entries(study, None)
-    assert {outcome.status for outcome in add(foot("CG001_M"))} == {"imported"}
+    somebody_else = {"former-name": "keep-both"}
+    assert {outcome.status for outcome in add(foot("CG001_M"), somebody_else)} == {"imported"}
     assert [len(whole.attached) for whole in recordings.entries(study, ["thermogram"])] == [4, 4]
     erased(study, "CG001")
     assert [(e.id, e.attached) for e in recordings.entries(study, None)] == [(e.id, e.attached) for e in theirs]

@@ -8,7 +8,7 @@ from plantar_dash.analyses.profiles.documents.groups import finding
 from plantar_dash.analyses.profiles.finding import KIND, ProfileRequest, load_profiles
 from plantar_dash.model.groups import NOBODY, groups_among
 from plantar_dash.model.participant import Participant
-from plantar_dash.pipeline import cohort, running
+from plantar_dash.pipeline import running
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.pipeline.volunteers import choose_volunteers
 from plantar_dash.study import audit, results
@@ -74,8 +74,7 @@ def test_staff_choose_the_group_with_an_audit_line_and_no_result_goes_out_of_dat
     assert audit.lines(study, 1)[0].words == "Set the group “A” as the volunteers"
     assert range_for(study, "P7")[1].people == 6
     assert load_profiles(study, result_id).groups.names == ["B", "A"]
-    now = cohort.select(study, cohort.Selection()).fingerprint
-    assert not results.get(study, KIND, result_id).is_out_of_date(now)
+    assert running.why_out_of_date(study, PROFILES, results.get(study, KIND, result_id)) is None
     assert running.run(study, PROFILES, ProfileRequest(), review=False) == result_id
 
     assert command("volunteers", "C", "--study", study.folder)[0] == 1

@@ -139,3 +139,8 @@ def test_the_mapping_form_sees_only_the_shape_of_what_could_identify():
     text = "Código,Quien,Cuando,Edad,HbA1c\nP1,Zorbel,02.03.1958,61,6.8\nP2,Zorbel,30.11.1961,58,7.2\n"
     (table,) = number_tables(open_source("a.csv", text.encode()))
     assert table.preview[0] == ["x#", "xxxxxx", "##.##.####", "61", "6.8"]
+
+
+@pytest.mark.parametrize("heading", ["Lat", "home lat", "Steps, latitude"])
+def test_a_latitude_is_held_back(heading):
+    assert not is_taken(heading, ["52.13", "52.09", "51.98"])

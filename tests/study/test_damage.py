@@ -30,6 +30,8 @@ FEET = {f"P{n}_1_L.csv": recording(n, 200) for n in range(8)}
 HELD = recording(50, 200)
 REQUEST = finding.ProfileRequest(preprocessing=Preprocessing.of("raw"), method=Method(k=2))
 
+DISTANCES = results.Key(kind="distances", method_version=1, request="request", fingerprint="inputs")
+
 
 def sha256(text):
     return hashlib.sha256(text.encode()).hexdigest()
@@ -93,7 +95,7 @@ def test_harm_to_any_kind_of_file_loses_nothing_more(study, add, command, tmp_pa
     add(FEET)
     (held,) = add({"P1_1_L.csv": HELD})
     array = np.arange(900.0)
-    results.array(study, "distances", "request", "inputs", [], lambda: array)
+    results.array(study, DISTANCES, [], lambda: array)
     JobManager(study).handle.close()
     shutil.copy(study.folder / "study.sqlite", study.folder / "before-format-3.sqlite")
     samples = [recordings.signal(study, one.id).values.tolist() for one in recordings.entries(study)]
@@ -131,7 +133,7 @@ def test_harm_to_any_kind_of_file_loses_nothing_more(study, add, command, tmp_pa
     study = open_study(study.folder)
     assert check(study, silent).problems == []
     assert [recordings.signal(study, one.id).values.tolist() for one in recordings.entries(study)[1:]] == samples
-    assert results.array(study, "distances", "request", "inputs", [], lambda: array).tolist() == array.tolist()
+    assert results.array(study, DISTANCES, [], lambda: array).tolist() == array.tolist()
     with closing(JobManager(study).handle) as cache:
         assert cache.set("key", 1)
 
