@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from plantar_dash.analyses.gait import document as about
 from plantar_dash.analyses.gait import finding
 from plantar_dash.analyses.gait.analysis import GAIT
+from plantar_dash.analyses.gait.finding import Gait
 from plantar_dash.analyses.gait.method.settings import MOST_MODELS, Feet, GaitMethod, Kernel
 from plantar_dash.analyses.gait.people import feet_table, source_words, steps_as_data
 from plantar_dash.console.command import Command
@@ -41,7 +42,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _place(study: Study, name: str, paths: list[Path]) -> Reply:
-
     result = finding.load_gait(study, saved_as(study, name, finding.KIND).id)
     walkers, refused = finding.walkers_in_files(study, files_in(paths), result, show_progress())
     if not walkers:
@@ -59,42 +59,46 @@ def _place(study: Study, name: str, paths: list[Path]) -> Reply:
     return Reply(data, "\n".join(lines), refused=bool(refused))
 
 
-def run(arguments: Namespace) -> Reply:
+def _as_data(result: Gait) -> dict[str, Any]:
+    groups = None
+    if test := result.group_test:
+        groups = {"people": test.people, "accuracy": test.right / test.people, "majority": test.majority}
+    return {
+        "objective": result.models.objective,
+        "agreement": result.agreement,
+        "set": str(result.set),
+        "folds": [{"steps": steps, "agreement": share} for steps, share in result.identification.folds],
+        "groups": groups,
+        "steps": steps_as_data(result.sample.walkers, result.placed),
+        "left_out": left_out_data(result.left_out),
+    }
 
+
+def run(arguments: Namespace) -> Reply:
     study = open_study(arguments.study)
     if arguments.model:
         return _place(study, arguments.model, arguments.paths)
     sets = finding.walking_sets(study)
-    selection = Selection(set_described_by(study, arguments.set, sets) if arguments.set else None)
-    method = GaitMethod(arguments.feet, arguments.clusters, arguments.kernel, arguments.seed)
-    result_id = running.run(study, GAIT, finding.GaitRequest(selection, method), show_progress())
+    chosen_set = set_described_by(study, arguments.set, sets) if arguments.set else None
+    method = GaitMethod(feet=arguments.feet, clusters=arguments.clusters, kernel=arguments.kernel, seed=arguments.seed)
+    result_id = running.run(study, GAIT, finding.GaitRequest(Selection(chosen_set), method), show_progress())
     if arguments.save:
         running.save(study, GAIT, result_id, arguments.save)
     opened = GAIT.open(study, result_id)
-    result = opened.result
     write_result(GAIT, opened, arguments.out)
-    test = result.group_test
-    data = {
-        **{"objective": result.models.objective, "agreement": result.agreement, "set": str(result.set)},
-        "folds": [{"steps": steps, "agreement": share} for steps, share in result.identification.folds],
-        "groups": test and {"people": test.people, "accuracy": test.right / test.people, "majority": test.majority},
-        "steps": steps_as_data(result.sample.walkers, result.placed),
-        "left_out": left_out_data(result.left_out),
-    }
-    lines = [
-        f"{about.headline(result)} {about.firmness(result)}",
-        *(
-            f"Model {about.model_title(result, i)}: {(result.labels == i).sum():,} steps"
-            for i in range(len(result.names))
-        ),
-        source_words(result.placed),
-        f"{about.agreement_words(result)} {about.NOT_DIAGNOSTIC}",
-        *(about.groups_section(result).lead if test and not arguments.json else []),
-        *(f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out),
-        *(f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set),
-        about.settings_words(result),
-    ]
-    return Reply(data, "\n".join(lines))
+
+    result = opened.result
+    lines = [f"{about.headline(result)} {about.firmness(result)}"]
+    for label in range(len(result.names)):
+        lines.append(f"Model {about.model_title(result, label)}: {(result.labels == label).sum():,} steps")
+    lines.append(source_words(result.placed))
+    lines.append(f"{about.agreement_words(result)} {about.NOT_DIAGNOSTIC}")
+    if result.group_test:
+        lines += about.groups_section(result).lead
+    lines += [f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out]
+    lines += [f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set]
+    lines.append(about.settings_words(result))
+    return Reply(_as_data(result), "\n".join(lines))
 
 
 def check(arguments: Namespace) -> None:

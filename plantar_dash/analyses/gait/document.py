@@ -1,9 +1,10 @@
 """What is said of gait models, on a page, in a report and on the command line."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
+from scipy.stats import binomtest
 
 from plantar_dash.analyses.gait.figures import membership_bars, model_line
 from plantar_dash.analyses.gait.finding import Gait, Walker
@@ -38,12 +39,12 @@ def _feet_words(result: Gait) -> str:
 
 
 def settings_words(result: Gait) -> str:
-    request, method = result.request, result.request.method
-    source = (
-        f"Table {TABLE_NUMBERS[request.example]} of the paper"
-        if request.example
-        else f"{sentence_case(str(result.set))} · {_feet_words(result)}"
-    )
+    request = result.request
+    if request.example:
+        source = f"Table {TABLE_NUMBERS[request.example]} of the paper"
+    else:
+        source = f"{sentence_case(str(result.set))} · {_feet_words(result)}"
+    method = request.method
     return f"{source} · {count(len(result.names), 'model')} · {KERNELS[method.kernel]} SVM · seed {method.seed}"
 
 
@@ -54,9 +55,15 @@ def headline(result: Gait) -> str:
 
 
 def firmness(result: Gait) -> str:
-    own, none = float(result.memberships.max(axis=1).mean()), 1 / len(result.names)
+    own = float(result.memberships.max(axis=1).mean())
+    none = 1 / len(result.names)
     above_none = (own - none) / (1 - none)
-    words = "are distinct" if above_none > 0.65 else "overlap" if above_none > 0.25 else "hardly differ"
+    if above_none > 0.65:
+        words = "are distinct"
+    elif above_none > 0.25:
+        words = "overlap"
+    else:
+        words = "hardly differ"
     return f"They {words}: a step belongs to its own by {own:.0%} on average, where {none:.0%} would be no structure."
 
 
@@ -64,25 +71,41 @@ def model_title(result: Gait, label: int) -> str:
     return f"{label + 1} {result.names[label]}"
 
 
+def _usual_side(result: Gait, label: int) -> Side | None:
+    """That of over three quarters of a model's steps."""
+    sides = result.sample.sides[result.labels == label]
+    lean = sides.sum() / max(len(sides), 1)
+    if abs(lean) <= 0.5:
+        return None
+    return "right" if lean > 0 else "left"
+
+
 def models_section(result: Gait) -> Section:
-    sample, pictures, sides = result.sample, [], list[Side | None]()
+    sample = result.sample
     box = 1 if sample.scaled else np.tile(BOX, 5)
-    for label, centre in enumerate(result.models.centres * result.models.scale / box):
-        own, colour = result.labels == label, theme.profile_colour(label + 1)
-        lean = sample.sides[own].sum() / max(own.sum(), 1)
-        sides.append("right" if lean > 0.5 else "left" if lean < -0.5 else None)
-        figure = model_line(centre, sample.features[own] / box, sides[-1], colour)
-        pictures.append(Picture(figure, model_title(result, label), count(int(own.sum()), "step"), colour))
+    centres = result.models.centres * result.models.scale / box
+    sides = [_usual_side(result, label) for label in range(len(centres))]
+    pictures = []
+    for label, centre in enumerate(centres):
+        own = result.labels == label
+        colour = theme.profile_colour(label + 1)
+        figure = model_line(centre, sample.features[own] / box, sides[label], colour)
+        steps = count(int(own.sum()), "step")
+        pictures.append(Picture(figure, title=model_title(result, label), caption=steps, colour=colour))
     notes = [
         "The bold line is the model, through the centre of pressure at 0, 25, 50, 75 and 100% of contact (1 to 5). "
-        "Faint lines are some of its steps.",
-        "Left feet are mirrored, so every model is drawn on a right foot." if sample.mirror_left else "",
-        "A box stands for the footprint where the side is mixed or not known." * (None in sides),
-        "The table gives shares of each feature's maximum, so places on the foot are approximate." * sample.scaled,
-        f"Real steps, as printed in {CREDIT}." * bool(result.request.example),
+        "Faint lines are some of its steps."
     ]
-    rows = [pictures[i : i + 5] for i in range(0, len(pictures), 5)]
-    return Section("Each model's line", pictures=rows, notes=list(filter(None, notes)))
+    if sample.mirror_left:
+        notes.append("Left feet are mirrored, so every model is drawn on a right foot.")
+    if None in sides:
+        notes.append("A box stands for the footprint where the side is mixed or not known.")
+    if sample.scaled:
+        notes.append("The table gives shares of each feature's maximum, so places on the foot are approximate.")
+    if result.request.example:
+        notes.append(f"Real steps, as printed in {CREDIT}.")
+    rows = [pictures[start : start + 5] for start in range(0, len(pictures), 5)]
+    return Section("Each model's line", pictures=rows, notes=notes)
 
 
 def _group_of(result: Gait, walker: Walker) -> str:
@@ -90,32 +113,39 @@ def _group_of(result: Gait, walker: Walker) -> str:
     return (person and person.group) or NO_GROUP
 
 
+def _steps_by(result: Gait, category_of_walkers: Iterable[str]) -> dict[str, list[int]]:
+    """For each category, its number of steps in each model."""
+    categories = result.sample.per_step(category_of_walkers)
+    counts = {}
+    for category in np.unique(categories):
+        labels = result.labels[categories == category]
+        counts[str(category)] = np.bincount(labels, minlength=len(result.names)).tolist()
+    return counts
+
+
 def composition_section(result: Gait, least_people: int = 0) -> Section:
     """A group is shown only if it has `least_people`."""
-    sample, titles = result.sample, [model_title(result, label) for label in range(len(result.names))]
-
-    def steps_by(values: Any) -> dict[str, list[int]]:
-        per_step = sample.per_step(values)
-        return {
-            str(v): np.bincount(result.labels[per_step == v], minlength=len(titles)).tolist()
-            for v in np.unique(per_step)
-        }
-
-    groups = steps_by(_group_of(result, walker) for walker in sample.walkers)
+    walkers = result.sample.walkers
+    labels = range(len(result.names))
+    groups = _steps_by(result, (_group_of(result, walker) for walker in walkers))
+    if len(groups) == 1:
+        groups = {}
     sizes = Counter(person.group or NO_GROUP for person in result.people.values())
-    several_groups = len(groups) > 1
-    groups = {name: steps for name, steps in groups.items() if several_groups and sizes[name] >= least_people}
-    sides = steps_by(walker.entry.label.side or "side not known" for walker in sample.walkers)
-    numbered = [f"Model {number}" for number in range(1, len(titles) + 1)]  # Names would crowd out the bars.
+    groups = {name: steps for name, steps in groups.items() if sizes[name] >= least_people}
+    sides = _steps_by(result, (walker.entry.label.side or "side not known" for walker in walkers))
+
+    numbered = [f"Model {label + 1}" for label in labels]  # Names would crowd out the bars.
     by_group = groups_by_profile(numbered, groups, "Steps")
     shares = membership_bars(result.memberships, by_group["layout"]["height"])
     pictures = [Picture(shares, "How firmly each step belongs (fuzzy c-means)")]
     if groups:
         pictures.append(Picture(by_group, "Composition by group"))
+
     parts = [*groups.items(), *sides.items()]
-    rows: list[list[Cell]] = [
-        [title, int((result.labels == i).sum()), *(steps[i] for _, steps in parts)] for i, title in enumerate(titles)
-    ]
+    rows: list[list[Cell]] = []
+    for label in labels:
+        total = int((result.labels == label).sum())
+        rows.append([model_title(result, label), total, *(steps[label] for _, steps in parts)])
     return Section(
         "What the models are made of",
         pictures=[pictures],
@@ -129,7 +159,8 @@ def agreement_words(result: Gait) -> str:
 
 
 def identification_section(result: Gait) -> Section:
-    found, names = result.identification, [f"Model {n}" for n in range(1, len(result.names) + 1)]
+    found = result.identification
+    names = [f"Model {n}" for n in range(1, len(result.names) + 1)]
     split = "whole people" if found.by_person else "consecutive blocks, since the steps are not of several known people"
     folds: list[list[Cell]] = [
         ["Steps", *(steps for steps, _ in found.folds)],
@@ -149,10 +180,9 @@ def identification_section(result: Gait) -> Section:
 
 
 def groups_section(result: Gait, least_people: int = 0) -> Section:
-    from scipy.stats import binomtest
-
     title = "Do steps tell the groups apart?"
-    if (test := result.group_test) is None:
+    test = result.group_test
+    if test is None:
         return Section(title, ["This needs two groups of at least two people each, from a participant sheet."])
     if min(map(sum, test.confusion)) < least_people:
         return Section(title, ["This is withheld, since one of the groups has too few people."])
@@ -160,13 +190,13 @@ def groups_section(result: Gait, least_people: int = 0) -> Section:
     verdict = "better than" if low > test.majority else "not shown to be better than"
     return Section(
         title,
-        [f"Their steps put {test.right} of {test.people} people in their own group: {verdict} the baseline."],
-        [
+        lead=[f"Their steps put {test.right} of {test.people} people in their own group: {verdict} the baseline."],
+        facts=[
             Fact(f"{test.right / test.people:.0%}", f"of people (95% interval {low:.0%} to {high:.0%})"),
             Fact(f"{test.majority:.0%}", "baseline: always the largest group"),
             Fact(f"{test.step_accuracy:.0%}", "of single steps"),
         ],
-        [[Picture(confusion_matrix(test.confusion, test.groups, "People's group", "By the SVM"))]],
+        pictures=[[Picture(confusion_matrix(test.confusion, test.groups, "People's group", "By the SVM"))]],
         notes=["The SVM never saw the person that it judges. A person is put where most of their steps are."],
     )
 
@@ -187,7 +217,7 @@ def sheets(result: Gait) -> dict[str, Table]:
     walkers = result.sample.walkers
     plain = ("participant", "session", "side", "file", "start_s", "contact_s", "cluster")
     steps = [
-        [*map(step.get, plain), *step["features"], *step["memberships"]]
+        [*(step[name] for name in plain), *step["features"], *step["memberships"]]
         for step in steps_as_data(walkers, result.placed)
     ]
     centres: list[list[Cell]] = [[n, result.names[n - 1], *result.models.centres[n - 1].tolist()] for n in models]

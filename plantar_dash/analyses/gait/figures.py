@@ -10,7 +10,9 @@ from plantar_dash.model.layouts import WIDTH
 from plantar_dash.model.recording import Side
 from plantar_dash.present import foot, theme
 
-_MOST_LINES, _LINE_POINTS, _MOST_BARS = 30, 40, 300
+_MOST_LINES = 30
+_LINE_POINTS = 40
+_MOST_BARS = 300
 _EITHER_FOOT = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
 
@@ -21,7 +23,10 @@ def _xy(points: Floats, width: float) -> dict[str, Any]:
 
 def _bundle(lines: list[Floats], width: float, colour: str, opacity: float) -> dict[str, Any]:
     shown = [lines[i][evenly(len(lines[i]), _LINE_POINTS)] for i in evenly(len(lines), _MOST_LINES)]
-    joined = np.vstack([np.empty((0, 2)), *(np.vstack([line, [np.nan, np.nan]]) for line in shown)])
+    pieces: list[Floats] = [np.empty((0, 2))]
+    for line in shown:
+        pieces += [line, np.full((1, 2), np.nan)]  # Plotly lifts the pen at NaN.
+    joined = np.vstack(pieces)
     style = {"mode": "lines", "line": {"color": colour, "width": 1}, "opacity": opacity, "hoverinfo": "skip"}
     return _xy(joined, width) | style
 
@@ -41,7 +46,8 @@ def _five_points(points: Floats, width: float, colour: str, *, joined: bool) -> 
 
 def _on_foot(data: list[dict[str, Any]], height: int, width: float = WIDTH) -> theme.Figure:
     axes = foot.foot_axes()
-    axes["xaxis"]["range"], axes["yaxis"]["range"] = [-0.55 * width, 0.55 * width], [-0.04, 1.04]
+    axes["xaxis"]["range"] = [-0.55 * width, 0.55 * width]
+    axes["yaxis"]["range"] = [-0.04, 1.04]
     return theme.figure(data, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, **axes)
 
 
@@ -50,7 +56,7 @@ def model_line(centre: Floats, members: Floats, side: Side | None, colour: str, 
     ground = foot.blank(side or "right")
     if side is None:
         ground |= _xy(_EITHER_FOOT, WIDTH)
-    bundle = _bundle(list(members.reshape(-1, 5, 2)), WIDTH, colour, 0.3)
+    bundle = _bundle(list(members.reshape(-1, 5, 2)), WIDTH, colour, opacity=0.3)
     return _on_foot([ground, bundle, _five_points(centre.reshape(5, 2), WIDTH, colour, joined=True)], height)
 
 
@@ -59,14 +65,18 @@ def steps_on_footprint(walk: Walk, side: Side | None, unit: str | None, height: 
     width = walk.width_to_length or WIDTH
     marker = {
         "size": min(26, 0.47 * height / np.sqrt(len(walk.peak))),
-        **{"color": theme.rounded(walk.peak, 1), "colorscale": theme.LOAD_SCALE, "cmin": 0, "opacity": 0.75},
+        "color": theme.rounded(walk.peak, 1),
+        "colorscale": theme.LOAD_SCALE,
+        "cmin": 0,
+        "opacity": 0.75,
     }
     hover = f"Peak %{{marker.color}} {unit or 'raw units'}<extra></extra>"
-    data = [
-        *([] if walk.width_to_length else [foot.blank(side)]),
+    five_points = walk.steps.features.mean(axis=0).reshape(5, 2) / BOX
+    data = [] if walk.width_to_length else [foot.blank(side)]
+    data += [
         _xy(walk.sensors, width) | {"mode": "markers", "marker": marker, "hovertemplate": hover},
-        _bundle(walk.lines, width, theme.INK, 0.95 if len(walk.lines) < 3 else 0.4),
-        _five_points(walk.steps.features.mean(axis=0).reshape(5, 2) / BOX, width, theme.ACCENT, joined=False),
+        _bundle(walk.lines, width, theme.INK, opacity=0.95 if len(walk.lines) < 3 else 0.4),
+        _five_points(five_points, width, theme.ACCENT, joined=False),
     ]
     return _on_foot(data, height, max(width, WIDTH))
 
@@ -77,7 +87,10 @@ def membership_bars(memberships: Floats, height: int) -> theme.Figure:
     ranks = evenly(len(order), _MOST_BARS)
     bars = [
         {
-            **{"type": "bar", "name": f"Model {number}", "x0": 1, "dx": len(order) / len(ranks)},
+            "type": "bar",
+            "name": f"Model {number}",
+            "x0": 1,
+            "dx": len(order) / len(ranks),
             "y": theme.rounded(100 * shares, 1),
             "marker": {"color": theme.profile_colour(number), "line": {"width": 0}},
             "hovertemplate": "%{y}%",
@@ -89,6 +102,9 @@ def membership_bars(memberships: Floats, height: int) -> theme.Figure:
         height,
         xaxis=theme.axis("Steps, sorted by model", showgrid=False),
         yaxis=theme.axis("Membership (%)", range=[0, 100]),
-        **{"barmode": "stack", "bargap": 0, "showlegend": True, "hovermode": "x unified"},
+        barmode="stack",
+        bargap=0,
+        showlegend=True,
+        hovermode="x unified",
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
     )

@@ -20,6 +20,7 @@ from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Samples, Signal, StepTable
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, reason_left_out, select, sets_by_size
+from plantar_dash.pipeline.describing import measure_files
 from plantar_dash.pipeline.measuring import measure_each
 from plantar_dash.pipeline.progress import Progress, part, silent
 from plantar_dash.pipeline.running import Selected
@@ -30,6 +31,7 @@ KIND = "gait"
 METHOD_VERSION = 1
 MAX_STEPS = 200_000
 _KINDS = ("pressure", "steps")
+Example = Literal["both", "left", "right"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class GaitRequest:
 
     selection: Selection = field(default_factory=Selection)
     method: GaitMethod = field(default_factory=GaitMethod)
-    example: Literal["both", "left", "right"] | None = None
+    example: Example | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,12 +124,17 @@ class Gait:
 
 def walking_sets(study: Study) -> list[tuple[RecordingSet, int]]:
     """Largest first. Every row of a table is a step, so it weighs as much as a plate's recording."""
-    walks = [entry for entry in recordings.entries(study, _KINDS) if entry.set.activity == "walking"]
-    return sets_by_size([entry for entry in walks for _ in range(entry.samples if entry.kind == "steps" else 1)])
+    weighted = []
+    for entry in recordings.entries(study, _KINDS):
+        if entry.set.activity == "walking":
+            weight = entry.samples if entry.kind == "steps" else 1
+            weighted += [entry] * weight
+    return sets_by_size(weighted)
 
 
 def _from_table(features: Floats) -> Steps:
-    return Steps(features.astype(float).round(6), *np.full((2, len(features)), np.nan))
+    unknown_s = np.full(len(features), np.nan)
+    return Steps(features.astype(float).round(6), start_s=unknown_s, contact_s=unknown_s)
 
 
 def steps_of(entry: Entry, samples: Samples, layout: Layout) -> Steps:
@@ -154,7 +161,8 @@ def measure_steps(study: Study, cohort: Cohort, progress: Progress = silent) -> 
         return steps_of(entry, recordings.samples_of(study, entry.id), layout)
 
     measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSION), stored_steps, Steps, progress)
-    return list(map(Walker, measured.cohort.entries, measured.features)), measured.left_out
+    found = zip(measured.cohort.entries, measured.features, strict=True)
+    return [Walker(entry, steps) for entry, steps in found], measured.left_out
 
 
 def steps_of_person(study: Study, person: Participant, entries: list[Entry]) -> list[Walker]:
@@ -163,33 +171,51 @@ def steps_of_person(study: Study, person: Participant, entries: list[Entry]) -> 
     if not usable:
         return []
     first = usable[0]
-    cohort = Cohort(first.set, Layout(first.set.device, ()), usable, {first.label.key: person})
+    cohort = Cohort(first.set, Layout(first.set.device, ()), entries=usable, people={first.label.key: person})
     return measure_steps(study, cohort)[0]
 
 
+def _example_sample(name: Example, kind: RecordingSet) -> StepSample:
+    title = f"Table {cop_tables.TABLE_NUMBERS[name]}"
+    sides = SIDES if name == "both" else (name,)
+    halves = np.split(cop_tables.features(name), len(sides))  # Table 1 has the left feet, and then the right.
+    walkers = []
+    for side, features in zip(sides, halves, strict=True):
+        entry = Entry(
+            label=Label(title, side=side),
+            set=kind,
+            unit=None,
+            path=title,
+            digest="",
+            layout_key="",
+            samples=0,
+            duration_s=0,
+            kind="steps",
+        )
+        walkers.append(Walker(entry, _from_table(features)))
+    return StepSample(walkers, scaled=True, mirror_left=False)
+
+
 def _sample(study: Study, request: GaitRequest, cohort: Cohort, progress: Progress) -> tuple[StepSample, list[LeftOut]]:
+    if request.example:
+        return _example_sample(request.example, cohort.set), []
     feet = request.method.feet
-    if name := request.example:
-        title, sides = f"Table {cop_tables.TABLE_NUMBERS[name]}", SIDES if name == "both" else (name,)
-        entries = [
-            Entry(Label(title, side=side), cohort.set, None, title, "", "", 0, 0, kind="steps") for side in sides
-        ]
-        halves = np.split(cop_tables.features(name), len(sides))  # Table 1 has the left feet, and then the right.
-        return StepSample(list(map(Walker, entries, map(_from_table, halves))), True, False), []
     wanted = [entry for entry in cohort.entries if feet not in SIDES or entry.label.side == feet]
     walkers, left_out = measure_steps(study, cohort.only(wanted), progress)
     if not walkers:
-        reason = f" Left out: {left_out[0].entry.file}. {left_out[0].reason}" if left_out else " Add walks."
-        raise Refused(f"There is no whole step{f' of a {feet} foot' * (feet in SIDES)} in {cohort.set}.{reason}")
-    if (steps := sum(len(walker.steps.features) for walker in walkers)) > MAX_STEPS:
+        step = f"step of a {feet} foot" if feet in SIDES else "step"
+        reason = f"Left out: {left_out[0].entry.file}. {left_out[0].reason}" if left_out else "Add walks."
+        raise Refused(f"There is no whole {step} in {cohort.set}. {reason}")
+    steps = sum(len(walker.steps.features) for walker in walkers)
+    if steps > MAX_STEPS:
         raise Refused(f"There are {steps:,} steps, over the limit of {MAX_STEPS:,}. Take one foot or one group.")
     scaled = walkers[0].entry.kind == "steps" and all(walker.steps.features.max() <= 1 for walker in walkers)
     if feet != "mirrored":
-        return StepSample(walkers, scaled, mirror_left=False), left_out
+        return StepSample(walkers, scaled=scaled, mirror_left=False), left_out
     # Left feet alone stay as they are; a right foot that is placed later is mirrored to match them.
     has_right = any(walker.entry.label.side == "right" for walker in walkers)
     has_left = any(walker.entry.label.side == "left" for walker in walkers)
-    return StepSample(walkers, scaled, mirror_left=has_right, mirror_right=has_left and not has_right), left_out
+    return StepSample(walkers, scaled=scaled, mirror_left=has_right, mirror_right=has_left and not has_right), left_out
 
 
 def find_models(study: Study, selected: Selected[GaitRequest], progress: Progress) -> Gait:
@@ -202,7 +228,8 @@ def find_models(study: Study, selected: Selected[GaitRequest], progress: Progres
     clusters = method.clusters or (2 if abs(sample.sides.mean()) == 1 else 4)
     progress(0.4, f"Clustering {count(len(features), 'step')}")
     found = models.find_models(features, clusters, method.seed, scaled=scaled)
-    keys, people = np.unique(sample.per_step(w.entry.label.key for w in sample.walkers), return_inverse=True)
+    key_of_step = sample.per_step(walker.entry.label.key for walker in sample.walkers)
+    keys, people = np.unique(key_of_step, return_inverse=True)
     known = {key: cohort.people[key] for key in keys.tolist() if key in cohort.people}
     progress(0.6, "Cross-validating the identification")
     identified = models.identification(features, found, people, method, scaled=scaled)
@@ -210,7 +237,17 @@ def find_models(study: Study, selected: Selected[GaitRequest], progress: Progres
     tested = models.group_test(features, people, [person.group for person in known.values()], method, scaled=scaled)
     labels = found.memberships(features).argmax(axis=1)
     names = models.model_names(features, labels, sample.sides, clusters, scaled=scaled)
-    return Gait(request, cohort.set, known, sample, found, names, identified, tested, left_out)
+    return Gait(
+        request=request,
+        set=cohort.set,
+        people=known,
+        sample=sample,
+        models=found,
+        names=names,
+        identification=identified,
+        group_test=tested,
+        left_out=left_out,
+    )
 
 
 def load_gait(study: Study, result_id: int) -> Gait:
@@ -242,7 +279,6 @@ def walkers_in_files(
     study: Study, files: Iterable[tuple[str, Path]], result: Gait, progress: Progress = silent
 ) -> tuple[list[Walker], list[tuple[str, str]]]:
     """What can be placed with this model, and the path and reason for all else. Nothing is stored."""
-    from plantar_dash.pipeline.describing import measure_files
 
     def steps(entry: Entry, samples: Samples, layout: Layout) -> Steps:
         if reason := why_not_placeable(entry, result):

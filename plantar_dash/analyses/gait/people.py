@@ -33,7 +33,7 @@ def source_words(placed: Placed) -> str:
     )
 
 
-def _mean(values: list[Any], decimals: int) -> float | None:
+def _mean(values: list[float | None], decimals: int) -> float | None:
     known = [value for value in values if value is not None and not np.isnan(value)]
     return round(float(np.mean(known)), decimals) if known else None
 

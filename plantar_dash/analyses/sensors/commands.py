@@ -8,6 +8,7 @@ from typing import Any
 from plantar_dash.analyses.sensors import document
 from plantar_dash.analyses.sensors.analysis import SENSORS
 from plantar_dash.analyses.sensors.document import BEST, ReductionView, source_words
+from plantar_dash.analyses.sensors.figures.curves import STANDARD, TREE
 from plantar_dash.analyses.sensors.finding import reduce_file
 from plantar_dash.analyses.sensors.method.reduction import SensorSet
 from plantar_dash.console import options
@@ -56,41 +57,40 @@ def _facts(view: ReductionView) -> dict[str, Any]:
         "members": [reduction.numbers(group.sensors) for group in view.kept],
         "representatives": reduction.numbers(view.representatives.sensors),
         "r2": view.representatives.r2,
-        **dict(zip(("best", "tree", "standard"), map(described, view.sets.values()), strict=True)),
+        "best": described(view.sets[BEST]),
+        "tree": described(view.sets[TREE]),
+        "standard": described(view.sets[STANDARD]),
         "best_r2_by_size": [one.r2 for one in reduction.best],
         "cautions": view.cautions(),
     }
 
 
-def run(arguments: argparse.Namespace) -> Reply:
+def _as_text(view: ReductionView) -> str:
+    lines = [source_words(view.insole), *view.grouping(), *view.answer(), *view.cautions()]
+    lines.append(view.positions(BEST).to_text())
+    return "\n".join(lines)
 
+
+def run(arguments: argparse.Namespace) -> Reply:
     try:
-        result = reduce_file(arguments.file, {}, show_progress())
+        result = reduce_file(arguments.file, answers={}, progress=show_progress())
+    except NeedsInput as doubt:
+        remedy = "Import it into a study, answer there, and open Sensors."
+        raise Refused(f"{arguments.file.name}: {doubt} {remedy}") from None
     except Refused as refusal:
-        remedy = " Import it into a study, answer there, and open Sensors." * isinstance(refusal, NeedsInput)
-        raise Refused(f"{arguments.file.name}: {refusal}{remedy}") from None
-    settings = {name: str(value) for name in _SETTINGS if (value := getattr(arguments, name)) is not None}
+        raise Refused(f"{arguments.file.name}: {refusal}") from None
+    given = vars(arguments)
+    settings = {name: str(given[name]) for name in _SETTINGS if given[name] is not None}
     if arguments.out and is_workbook(arguments.out):
         write_private(arguments.out, workbook(document.sheets(result, settings)))
     elif arguments.out:
         write_private(arguments.out, render(document.document(result, settings)).encode())
     views = [ReductionView(insole, settings) for insole in result.insoles]
-    parts = [
-        "\n".join(
-            [
-                source_words(view.insole),
-                *view.grouping(),
-                *view.answer(),
-                *view.cautions(),
-                view.positions(BEST).to_text(),
-            ]
-        )
-        for view in views
-    ]
-    text = "\n\n".join(
-        [*["Synthetic data."] * result.synthetic, *parts, *(f"Left out: {why}" for why in result.left_out)]
-    )
-    return Reply({"feet": [*map(_facts, views)], "synthetic": result.synthetic, "left_out": result.left_out}, text)
+    paragraphs = ["Synthetic data."] if result.synthetic else []
+    paragraphs += [_as_text(view) for view in views]
+    paragraphs += [f"Left out: {reason}" for reason in result.left_out]
+    data = {"feet": [_facts(view) for view in views], "synthetic": result.synthetic, "left_out": result.left_out}
+    return Reply(data, "\n\n".join(paragraphs))
 
 
 COMMANDS = [Command(SENSORS.name, SENSORS.purpose, add_arguments, run)]

@@ -23,17 +23,23 @@ _CHAINED = 0.8
 _STAGES = ("A. Spanning tree", "B. Weak links cut", "C. Variance filter", "D. Final groups")
 
 
-def _setting(options: Mapping[str, str], name: str, default: float, least: float, most: float) -> float:
+def _setting(options: Mapping[str, str], name: str, *, default: float, least: float, most: float) -> float:
     try:
         value = float(options[name])
     except (KeyError, ValueError):
         value = default
-    return min(max(value if math.isfinite(value) else default, least), most)
+    if not math.isfinite(value):
+        value = default
+    return min(max(value, least), most)
 
 
 def _share(r2: float) -> str:
     """Never rounded up to everything. Below 0, the rebuilt signal is worse than each sensor's mean."""
-    return "none" if r2 <= 0 else f"{min(r2, 0.999) if r2 < 1 - 1e-6 else 1:.1%}"
+    if r2 <= 0:
+        return "none"
+    if r2 >= 1 - 1e-6:
+        return "100.0%"
+    return f"{min(r2, 0.999):.1%}"
 
 
 def _counted_source(insole: Insole) -> str:
@@ -49,10 +55,12 @@ class ReductionView:
 
     def __init__(self, insole: Insole, options: Mapping[str, str], *, anonymous: bool = False) -> None:
         self._whose = f"One {insole.label.side or 'unknown'} foot" if anonymous else str(insole.label)
-        self.insole, self.reduction, self._options = insole, insole.reduction, options
-        self.size = round(_setting(options, "sensors", USUAL_SIZE, 1, len(self.reduction.best)))
-        self.threshold = _setting(options, "threshold", self.reduction.tree.knee, 0, 2)
-        self.variance_percent = _setting(options, "variance", 100 * LEAST_SHARE, 0, 100)
+        self.insole = insole
+        self.reduction = insole.reduction
+        self._options = options
+        self.size = round(_setting(options, "sensors", default=USUAL_SIZE, least=1, most=len(self.reduction.best)))
+        self.threshold = _setting(options, "threshold", default=self.reduction.tree.knee, least=0, most=2)
+        self.variance_percent = _setting(options, "variance", default=100 * LEAST_SHARE, least=0, most=100)
         self.groups = self.reduction.tree.groups(self.threshold)
         self.kept = passing(self.groups, self.variance_percent / 100)
         self.sets = {
@@ -60,14 +68,16 @@ class ReductionView:
             TREE: self.reduction.from_tree[self.size - 1],
             STANDARD: self.reduction.standard,
         }
-        self._drawn, self._unit = InsoleView(self.reduction), insole.unit or "raw units"
+        self._drawn = InsoleView(self.reduction)
+        self._unit = insole.unit or "raw units"
 
     @cached_property
     def frame(self) -> int:
         """The place in the excerpt that is nearest to the moment; by default, that of the highest load."""
         time_s = self.reduction.excerpt_s
         fullest_s = time_s[self.reduction.excerpt_values().sum(axis=1).argmax()]
-        return int(np.abs(time_s - _setting(self._options, "moment", fullest_s, time_s[0], time_s[-1])).argmin())
+        moment_s = _setting(self._options, "moment", default=fullest_s, least=time_s[0], most=time_s[-1])
+        return int(np.abs(time_s - moment_s).argmin())
 
     @cached_property
     def representatives(self) -> SensorSet:
@@ -86,17 +96,16 @@ class ReductionView:
         ]
 
     def cautions(self) -> list[str]:
-        insole, unsound = self.insole, self.reduction.unsound
-        if not insole.in_shoe:
-            scope = "On a plate the halves of one step load different parts of the foot, so these shares say little."
-        elif insole.recordings == 1 and np.ptp(self.reduction.excerpt_s) < _SHORT_S:
-            scope = "This recording holds only a few steps at most. Record a longer walk before relying on it."
-        else:
-            scope = ""
-        return [
-            *filter(None, [scope]),
-            *[f"Left out as faulty or mostly lost: {count(unsound, 'sensor')}."] * (unsound > 0),
-        ]
+        cautions = []
+        if not self.insole.in_shoe:
+            cautions.append(
+                "On a plate the halves of one step load different parts of the foot, so these shares say little."
+            )
+        elif self.insole.recordings == 1 and np.ptp(self.reduction.excerpt_s) < _SHORT_S:
+            cautions.append("This recording holds only a few steps at most. Record a longer walk before relying on it.")
+        if self.reduction.unsound:
+            cautions.append(f"Left out as faulty or mostly lost: {count(self.reduction.unsound, 'sensor')}.")
+        return cautions
 
     def choice(self) -> Section:
         maps = [
@@ -117,9 +126,10 @@ class ReductionView:
         )
 
     def rebuilt(self) -> Section:
-        excerpt, held_out = self.reduction.excerpt_values(), self.reduction.held_out()
+        excerpt = self.reduction.excerpt_values()
+        held_out = self.reduction.held_out()
         real = excerpt[self.frame]
-        top = float(real.max() if real.max() > 0.2 * excerpt.max() else 0.2 * excerpt.max()) or 1.0
+        top = float(max(real.max(), 0.2 * excerpt.max())) or 1.0
         maps = [Picture(self._drawn.load(real, top, self._unit), "Measured", "All sensors")]
         for name, one in self.sets.items():
             values = held_out.rebuilt(one.sensors, real)
@@ -140,12 +150,15 @@ class ReductionView:
         for name in names:
             for number in self.reduction.numbers(self.sets[name].sensors):
                 position = placement.positions[number - 1]
-                nearest = np.hypot(*((standard - position) * [layouts.WIDTH, 1]).T).argmin()
+                offsets = (standard - position) * [layouts.WIDTH, 1]
+                nearest = np.linalg.norm(offsets, axis=1).argmin()
                 cell = [] if cells is None else cells[number - 1].tolist()
                 percent = [round(100 * float(value)) for value in position[::-1]]
                 rows.append([name, layouts.STANDARD.region_names[nearest], number, *percent, *cell])
         columns = ["Set", "Nearest standard position", "Sensor", "From the heel (%)", "From the medial edge (%)"]
-        return Table(columns + ["Row", "Column"] * (cells is not None), rows)
+        if cells is not None:
+            columns += ["Row", "Column"]
+        return Table(columns, rows)
 
     def chosen_positions(self) -> Section:
         note = "Positions are shares of the foot's length and width as drawn. To build an insole, go by sensor number."
@@ -155,20 +168,22 @@ class ReductionView:
 
     def grouping(self) -> list[str]:
         """The finding, and then what qualifies it."""
-        sensors, at_knee = len(self.reduction.channels), self.threshold == self.reduction.tree.knee
-        kept, one = (
-            count(len(self.kept), "group"),
-            "One sensor from each" if len(self.kept) > 1 else "Its central sensor",
-        )
+        kept = count(len(self.kept), "group")
+        chosen = "One sensor from each" if len(self.kept) > 1 else "Its central sensor"
+        threshold = f"{self.threshold:g}"
+        if self.threshold == self.reduction.tree.knee:
+            threshold += " (the knee)"
         words = [
-            f"The {sensors:,} sensors that vary come down to {kept}. "
-            f"{one} keeps {_share(self.representatives.r2)} of the signal.",
-            f"Cutting the tree at {self.threshold:g}{' (the knee)' * at_knee} leaves {count(len(self.groups), 'group')}"
-            f"; the variance filter drops {len(self.groups) - len(self.kept)}.",
+            f"The {len(self.reduction.channels):,} sensors that vary come down to {kept}. "
+            f"{chosen} keeps {_share(self.representatives.r2)} of the signal.",
+            f"Cutting the tree at {threshold} leaves {count(len(self.groups), 'group')}; "
+            f"the variance filter drops {len(self.groups) - len(self.kept)}.",
         ]
-        if self.kept[0].share > _CHAINED and (lower := self.reduction.tree.splitting(_CHAINED)) > 0:
+        largest_share = self.kept[0].share
+        lower = self.reduction.tree.splitting(_CHAINED) if largest_share > _CHAINED else 0
+        if lower > 0:
             words.append(
-                f"Like neighbours chain into one group with {_share(self.kept[0].share)} of the variance. "
+                f"Like neighbours chain into one group with {_share(largest_share)} of the variance. "
                 f"A threshold of {lower:g} or less splits it."
             )
         return words
@@ -212,8 +227,10 @@ class ReductionView:
 
     def series(self) -> Section:
         notes = [f"{self._whose}. The bold line is the representative, and the faint ones are others of its group."]
-        notes += [f"The first {curves.MOST_SERIES} groups are shown."] * (len(self.kept) > curves.MOST_SERIES)
-        figure, table = curves.grouped_series(self.reduction, self.kept, self._unit), self.group_table()
+        if len(self.kept) > curves.MOST_SERIES:
+            notes.append(f"The first {curves.MOST_SERIES} groups are shown.")
+        figure = curves.grouped_series(self.reduction, self.kept, self._unit)
+        table = self.group_table()
         shown = replace(table, rows=table.rows[: curves.MOST_SERIES])
         return Section("The groups over time", pictures=[[Picture(figure)]], table=shown, notes=notes)
 
@@ -248,12 +265,17 @@ def best_positions(result: Sensors, options: Mapping[str, str]) -> Table:
 
 def document(result: Sensors, options: Mapping[str, str]) -> Document:
     sections = []
-    for view in (ReductionView(insole, options, anonymous=True) for insole in result.insoles):
+    for insole in result.insoles:
+        view = ReductionView(insole, options, anonymous=True)
         sections += [
             replace(view.choice(), title=_counted_source(view.insole), lead=[*view.answer(), *view.cautions()]),
-            *(view.curve(), view.rebuilt(), view.chosen_positions()),
+            view.curve(),
+            view.rebuilt(),
+            view.chosen_positions(),
             replace(view.stages(), lead=view.grouping()),
-            *(view.knee(), view.correlations(), view.series()),
+            view.knee(),
+            view.correlations(),
+            view.series(),
         ]
     subtitle = "; ".join(dict.fromkeys(insole.device for insole in result.insoles))
     return Document("Which sensors to keep", subtitle, result.synthetic, sections)
@@ -263,7 +285,9 @@ def sheets(result: Sensors, options: Mapping[str, str]) -> dict[str, Table]:
     """Each table has the rows of every insole, named in its first column."""
     whole: dict[str, Table] = {}
     for insole in result.insoles:
-        source = source_words(insole) + " (synthetic)" * result.synthetic
+        source = source_words(insole)
+        if result.synthetic:
+            source += " (synthetic)"
         for name, table in ReductionView(insole, options).tables().items():
             joined = whole.setdefault(name, Table(["Recordings", *table.columns], []))
             joined.rows.extend([source, *row] for row in table.rows)

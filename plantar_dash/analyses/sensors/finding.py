@@ -74,7 +74,8 @@ def _pool_key(entry: Entry, layout: Layout) -> str:
 
 def pools(study: Study) -> dict[str, Cohort]:
     """The usable dense recordings, grouped where their channels correspond. Walks in shoes come first."""
-    everything, layout = recordings.entries(study), cache(partial(recordings.layout, study))
+    everything = recordings.entries(study)
+    layout = cache(partial(recordings.layout, study))
     as_stored = participants.recorded_as_stored(study, everything)
     people = participants.shown(study, as_stored)
     grouped = defaultdict(list)
@@ -82,10 +83,10 @@ def pools(study: Study) -> dict[str, Cohort]:
         enough = layout(entry.layout_key).channels > USUAL_SIZE and entry.samples >= LEAST_SAMPLES
         if enough and not reason_left_out(entry) and not people[entry.label.key].withdrawn:
             grouped[_pool_key(entry, layout(entry.layout_key))].append(entry)
-    found = {
-        key: Cohort(own[0].set, layout(own[0].layout_key), own, people, as_stored=as_stored).only(own)
-        for key, own in grouped.items()
-    }
+    found = {}
+    for key, own in grouped.items():
+        pool = Cohort(own[0].set, layout(own[0].layout_key), entries=own, people=people, as_stored=as_stored)
+        found[key] = pool.only(own)
 
     def rank(key: str) -> tuple[bool, bool, int, int]:
         pool = found[key]
@@ -133,7 +134,13 @@ def reduce_sensors(study: Study, selected: Selected[SensorRequest], progress: Pr
     faulty = {sensor for entry in entries for sensor in entry.marks.faulty}
     reduction = reduce(signals(), placement, faulty, walking=cohort.set.activity == "walking")
     insole = Insole(
-        cohort.set.device, first.unit, first.label, len(entries), len(cohort.people), cohort.layout.in_shoe, reduction
+        device=cohort.set.device,
+        unit=first.unit,
+        label=first.label,
+        recordings=len(entries),
+        people=len(cohort.people),
+        in_shoe=cohort.layout.in_shoe,
+        reduction=reduction,
     )
     progress(1, "Saving")
     return Sensors(selected.request, cohort.set.synthetic, [insole])
@@ -143,12 +150,22 @@ def _reduce_foot(foot: Recording) -> Insole:
     require_dense(foot.layout.channels)
     placement = place(foot.signal, foot.layout, foot.label.side)
     reduction = reduce([foot.signal], placement, walking=detect_activity(foot.signal) == "walking")
-    return Insole(foot.layout.device, foot.unit, foot.label, 1, 1, foot.layout.in_shoe, reduction)
+    return Insole(
+        device=foot.layout.device,
+        unit=foot.unit,
+        label=foot.label,
+        recordings=1,
+        people=1,
+        in_shoe=foot.layout.in_shoe,
+        reduction=reduction,
+    )
 
 
 def reduce_file(path: Path, answers: Mapping[str, str], progress: Progress = silent) -> Sensors:
     """Each foot in a file or an archive, without a study. A foot that cannot be used does not stop the others."""
-    insoles, reasons, synthetic = [], {}, False
+    insoles = []
+    reasons = {}
+    synthetic = False
     with ExitStack() as open_archives:
         items = list(list_items([(path.as_posix(), path)], open_archives))
         for done, item in enumerate(items):
@@ -157,9 +174,10 @@ def reduce_file(path: Path, answers: Mapping[str, str], progress: Progress = sil
                 synthetic |= recording.synthetic
                 for foot, cut_off in separate_feet(recording):
                     progress(done / len(items), "Searching for the best sensors")
+                    if cut_off:
+                        reasons[str(foot.label)] = cut_off
+                        continue
                     try:
-                        if cut_off:
-                            raise Refused(cut_off)
                         insoles.append(_reduce_foot(foot))
                     except Refused as refusal:
                         reasons[str(foot.label)] = str(refusal)

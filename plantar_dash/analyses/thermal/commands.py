@@ -9,6 +9,7 @@ from plantar_dash.analyses.thermal.analysis import THERMAL
 from plantar_dash.analyses.thermal.documents import classification as classified
 from plantar_dash.analyses.thermal.documents import groups as about
 from plantar_dash.analyses.thermal.documents.classification import FOR_RESEARCH
+from plantar_dash.analyses.thermal.finding import Thermal
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_out, add_saving, add_study, check_saving, refuse_unused
 from plantar_dash.console.reply import Reply, files_in, show_progress, write_result
@@ -34,14 +35,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _score(study: Study, name: str, paths: list[Path]) -> Reply:
-
     result = finding.load_thermal(study, saved_as(study, name, finding.KIND).id)
     sessions, refused = finding.feet_in_files(study, files_in(paths), result, show_progress())
     if not sessions:
         raise Refused(" ".join(["No thermogram could be scored.", *(f"{path}: {why}" for path, why in refused[:3])]))
     rows: list[list[Cell]] = []
     for feet in sessions:
-        label, model = feet[0].entry.label, finding.model_for(feet[0].entry, result)
+        label = feet[0].entry.label
+        model = finding.model_for(feet[0].entry, result)
         resemblance = round(model.found.resemblance([foot.features for foot in feet]), 3)
         rows.append([label.participant, label.session, len(feet), model.positive, resemblance])
     table = Table(["Participant", "Session", "Feet", "Group", "Resemblance"], rows)
@@ -53,40 +54,49 @@ def _score(study: Study, name: str, paths: list[Path]) -> Reply:
     return Reply(data, "\n".join(lines), refused=bool(refused))
 
 
-def run(arguments: Namespace) -> Reply:
+def _as_data(result: Thermal) -> dict[str, Any]:
+    model = result.model
+    return {
+        "feet": about.feet_as_data(result.feet),
+        "model": None if isinstance(model, Unavailable) else classified.model_as_data(model),
+        "no_model_reason": model.reason if isinstance(model, Unavailable) else None,
+        "set": str(result.set),
+        "asymmetry": about.pairs_as_data(result),
+        "left_out": left_out_data(result.left_out),
+    }
 
+
+def run(arguments: Namespace) -> Reply:
     study = open_study(arguments.study)
     if arguments.model:
         return _score(study, arguments.model, arguments.paths)
     sets = finding.thermogram_sets(study)
-    selection = Selection(set_described_by(study, arguments.set, sets) if arguments.set and sets else None)
+    chosen_set = set_described_by(study, arguments.set, sets) if arguments.set and sets else None
     request = finding.ThermalRequest(
-        selection, arguments.positive, arguments.against, arguments.seed, arguments.no_model
+        selection=Selection(chosen_set),
+        positive=arguments.positive,
+        against=arguments.against,
+        seed=arguments.seed,
+        features_only=arguments.no_model,
     )
-    opened = THERMAL.open(study, running.run(study, THERMAL, request, show_progress()))
-    result = opened.result
+    result_id = running.run(study, THERMAL, request, show_progress())
     if arguments.save:
-        running.save(study, THERMAL, opened.stored.id, arguments.save)
-    model, lines = result.model, [about.headline(result), about.asymmetry_words(result)]
-    data: dict[str, Any] = {
-        **{"feet": about.feet_as_data(result.feet), "model": None, "no_model_reason": None, "set": str(result.set)},
-        **{"asymmetry": about.pairs_as_data(result), "left_out": left_out_data(result.left_out)},
-    }
-    lines.append(about.whole_foot_table(result).to_text())
+        running.save(study, THERMAL, result_id, arguments.save)
+    opened = THERMAL.open(study, result_id)
+    write_result(THERMAL, opened, arguments.out)
+
+    result = opened.result
+    model = result.model
+    lines = [about.headline(result), about.asymmetry_words(result), about.whole_foot_table(result).to_text()]
     if isinstance(model, Unavailable):
-        data["no_model_reason"] = model.reason
         lines.append(model.reason)
     else:
-        data["model"] = classified.model_as_data(model)
         lines += [classified.headline(model), classified.age_words(model.found)]
         lines.append(classified.scores_table(model.found).to_text())
-    write_result(THERMAL, opened, arguments.out)
-    lines += [
-        *(f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out),
-        *(f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set),
-        about.settings_words(result),
-    ]
-    return Reply(data, "\n".join(filter(None, lines)))
+    lines += [f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out]
+    lines += [f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set]
+    lines.append(about.settings_words(result))
+    return Reply(_as_data(result), "\n".join(filter(None, lines)))
 
 
 def check(arguments: Namespace) -> None:

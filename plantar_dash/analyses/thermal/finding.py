@@ -41,6 +41,7 @@ from plantar_dash.model.wording import listing
 from plantar_dash.numerics.soles.segmentation import corrected_feet
 from plantar_dash.numerics.soles.shape import doubt_about
 from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, select, sets_by_size
+from plantar_dash.pipeline.describing import measure_files
 from plantar_dash.pipeline.measuring import measure_each
 from plantar_dash.pipeline.progress import Progress, part, silent
 from plantar_dash.pipeline.running import Selected
@@ -357,7 +358,6 @@ def feet_in_files(
     study: Study, files: Iterable[tuple[str, Path]], result: Thermal, progress: Progress = silent
 ) -> tuple[list[list[MeasuredSole]], list[tuple[str, str]]]:
     """The feet that this model can score, by person and session, and the path and reason for all else."""
-    from plantar_dash.pipeline.describing import measure_files
 
     def feet(entry: Entry, samples: Samples, _layout: Layout) -> list[MeasuredSole]:
         if isinstance(samples, Angiosome | ThermalPicture):  # The model takes the whole image alone.
@@ -367,9 +367,12 @@ def feet_in_files(
         upright = amputations.marked(entry, corrected_feet(temperature_c, entry))
         return [MeasuredSole(entry, features) for features in scorable(model, upright)]
 
-    found, sessions = measure_files(study, files, feet, progress), defaultdict(list)
-    for foot in (foot for one in found if not isinstance(one.outcome, Unavailable) for foot in one.outcome):
-        sessions[foot.entry.label.key, foot.entry.label.session].append(foot)
-    return list(sessions.values()), [
-        (one.path, one.outcome.reason) for one in found if isinstance(one.outcome, Unavailable)
-    ]
+    sessions = defaultdict(list)
+    refused = []
+    for one in measure_files(study, files, feet, progress):
+        if isinstance(one.outcome, Unavailable):
+            refused.append((one.path, one.outcome.reason))
+            continue
+        for foot in one.outcome:
+            sessions[foot.entry.label.key, foot.entry.label.session].append(foot)
+    return list(sessions.values()), refused

@@ -46,7 +46,8 @@ def sets_with_temperatures(study: Study) -> list[tuple[RecordingSet, int]]:
 
 
 def select_insoles(study: Study, request: WarmingRequest) -> Selected[WarmingRequest]:
-    if not (sets := sets_with_temperatures(study)):
+    sets = sets_with_temperatures(study)
+    if not sets:
         raise Refused("No standing recording has temperature channels, such as a column “D1 temperature [°C]”.")
     request = WarmingRequest(replace(request.selection, set=request.selection.set or sets[0][0]))
     return Selected(request, select(study, request.selection))

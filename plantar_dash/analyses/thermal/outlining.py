@@ -45,7 +45,7 @@ def set_seed(study: Study, entry_id: int, side: Side, point: tuple[int, int], se
     # Naming a foot anew takes its earlier seed away. Two feet that have grown together keep one each.
     if pose_of(clicked.mask).misfit < FOOT_MISFIT:
         seeds = [old for old in seeds if not clicked.mask[old[1:]]]
-    renamed = {one.side for one in outlines(image, None, (), entry.loops) if one.mask[point]}
+    renamed = {one.side for one in outlines(image, side=None, seeds=(), loops=entry.loops) if one.mask[point]}
     loops = [loop for loop in entry.loops if loop.side not in {side, *renamed}]
     changes = {"seeds": tuple(sorted([*seeds, seed])), "loops": tuple(loops)}
     correcting.correct_recording(study, entry_id, changes, seen=seen)
@@ -106,13 +106,15 @@ def set_loop(
     entry = correcting.require_entry(study, entry_id)
     image = image_of(study, entry)
     loop = Loop(side, _corners(points, image.shape), trims)
-    drawn = next((one for one in outlines(image, None, (), [loop]) if one.side == side and one.is_drawn), None)
+    drawn = next(
+        (one for one in outlines(image, side=None, seeds=(), loops=[loop]) if one.side == side and one.is_drawn), None
+    )
     if not drawn:
         lacking = "Too little stands out from the background in that loop" if trims else "That loop is too small"
         raise Refused(f"{lacking}. Draw it round the whole sole.")
     if not trims:
         _require_tight(image, drawn.mask)
-    loops = [*_others_loops(entry, outlines(image, None, (), entry.loops), drawn), loop]
+    loops = [*_others_loops(entry, outlines(image, side=None, seeds=(), loops=entry.loops), drawn), loop]
     seeds = [old for old in entry.seeds if old[0] != side and not drawn.mask[old[1:]]]
     changes = {"seeds": tuple(seeds), "loops": tuple(sorted(loops, key=lambda one: one.side))}
     correcting.correct_recording(study, entry_id, changes, seen=seen)

@@ -9,6 +9,8 @@ from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.recording import Entry, Thermogram
 from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.numerics.soles.segmentation import corrected_feet
+from plantar_dash.readers import open_source, read_file
+from plantar_dash.readers.thermal.uncorrected import states_settings
 from plantar_dash.study import outcomes, recordings, samples
 from plantar_dash.study.store import Study
 
@@ -18,11 +20,11 @@ KINDS = ("thermogram",)
 def image_of(study: Study, entry: Entry) -> Floats:
     """A file that states camera settings is read anew, since version 0.2.0 stored it without checking them."""
     stored = recordings.thermogram(study, entry.id).temperature_c.astype(float)
-    if entry.label.identity == "published" or not (imported := samples.as_imported(study, entry)):
+    if entry.label.identity == "published":
         return stored
-    # These load slowly, and the database's feet do without them.
-    from plantar_dash.readers import open_source, read_file
-    from plantar_dash.readers.thermal.uncorrected import states_settings
+    imported = samples.as_imported(study, entry)
+    if not imported:
+        return stored
 
     data, answers = imported
     if not states_settings(open_source(entry.path, data)):

@@ -97,12 +97,15 @@ def _visit(images: list[tuple[Entry, list[ThermalFoot]]], left_out: list[LeftOut
     sources = {foot.side: source.id for source, feet in images for foot in feet}
     for side in SIDES:
         if side not in latest:
-            return ThermalVisit(entry, latest, None, [], _absent(side, [source for source, _ in images], left_out))
+            absent = _absent(side, [source for source, _ in images], left_out)
+            return ThermalVisit(entry, latest, asymmetry=None, confirmed=[], absent=absent)
     one_scale = sources["left"] == sources["right"]
     left, right = amputations.side_by_side(latest["left"], latest["right"], one_scale=one_scale)
     found = asymmetry.compare(latest["left"], latest["right"], one_scale=one_scale)
     doubts = doubts_by_side(list(latest.values()))
-    return ThermalVisit(entry, {"left": left, "right": right}, found, [], sources=sources, doubts=doubts)
+    return ThermalVisit(
+        entry, {"left": left, "right": right}, asymmetry=found, confirmed=[], sources=sources, doubts=doubts
+    )
 
 
 def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list[LeftOut]]:
@@ -115,9 +118,10 @@ def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list
         # A foot without a date shares that of its session.
         dates[label.session] = label.date or dates.get(label.session, "")
         session = (dates[label.session], tuple(natural_order(label.session)), entry.set)
+        if reason := reason_left_out(entry):
+            left_out[session].append(LeftOut(entry, reason))
+            continue
         try:
-            if reason := reason_left_out(entry):
-                raise Refused(reason)
             feet = amputations.marked(entry, feet_of(study, entry))
         except Refused as refusal:
             left_out[session].append(LeftOut(entry, str(refusal)))

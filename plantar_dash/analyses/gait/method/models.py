@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
+from scipy.spatial import KDTree
+from sklearn.svm import SVC
 
 from plantar_dash.analyses.gait.method.settings import GaitMethod, Kernel
 from plantar_dash.analyses.gait.method.steps import BOX
@@ -71,7 +73,8 @@ def mirrored(features: Floats, which: Mask, width: float) -> Floats:
 
 def find_models(features: Floats, clusters: int, seed: int, *, scaled: bool) -> Models:
     """Features that are `scaled` already, as in the paper's tables, are used as they stand."""
-    if (distinct := len(np.unique(features, axis=0))) < STEPS_PER_MODEL * clusters:
+    distinct = len(np.unique(features, axis=0))
+    if distinct < STEPS_PER_MODEL * clusters:
         raise Refused(
             f"Too few steps: {clusters} models need at least {STEPS_PER_MODEL * clusters}, and these "
             f"recordings have {count(distinct, 'distinct step')}. Add walks, or ask for fewer models."
@@ -83,10 +86,10 @@ def find_models(features: Floats, clusters: int, seed: int, *, scaled: bool) -> 
 
 def identify(known: Floats, labels: Ints, new: Floats, method: GaitMethod, *, scaled: bool) -> Ints:
     """The SVM's labels for new steps. It is trained afresh from seeded steps, so a saved model holds only numbers."""
-    from sklearn.svm import SVC
 
     scale = 1 if scaled else np.maximum(known.max(axis=0), 1e-9)
-    taken = np.sort(np.random.default_rng([method.seed, 4]).permutation(len(known))[:MOST_TRAINING_STEPS])
+    random = np.random.default_rng([method.seed, 4])
+    taken = np.sort(random.permutation(len(known))[:MOST_TRAINING_STEPS])
     if len(set(labels[taken])) < 2:
         return np.full(len(new), labels[taken[0]])
     machine = SVC(kernel=_KERNELS[method.kernel]).fit(known[taken] / scale, labels[taken])
@@ -95,7 +98,6 @@ def identify(known: Floats, labels: Ints, new: Floats, method: GaitMethod, *, sc
 
 def labels_of_same_steps(known: Floats, labels: Ints, steps: Floats, *, scaled: bool) -> Ints:
     """For each step, the label of the known step that it is, or -1."""
-    from scipy.spatial import KDTree
 
     # A study keeps samples in single precision, so a step read from its file again may differ in the last decimal.
     tolerance = 1e-5 if scaled else 1.5e-3
@@ -106,10 +108,11 @@ def labels_of_same_steps(known: Floats, labels: Ints, steps: Floats, *, scaled: 
     return found
 
 
-def _cross_validated(features: Floats, labels: Ints, folds: Ints, method: GaitMethod, scaled: bool) -> Ints:
-    return held_out(
-        lambda train, test: identify(features[train], labels[train], features[test], method, scaled=scaled), folds
-    )
+def _cross_validated(features: Floats, labels: Ints, folds: Ints, method: GaitMethod, *, scaled: bool) -> Ints:
+    def predicted(train: Ints, test: Ints) -> Ints:
+        return identify(features[train], labels[train], features[test], method, scaled=scaled)
+
+    return held_out(predicted, folds)
 
 
 def _confusion(true: Ints, predicted: Ints, classes: int) -> list[list[int]]:
@@ -119,18 +122,20 @@ def _confusion(true: Ints, predicted: Ints, classes: int) -> list[list[int]]:
 def identification(
     features: Floats, models: Models, people: Ints, method: GaitMethod, *, scaled: bool
 ) -> Identification:
-    labels, by_person = models.memberships(features).argmax(axis=1), len(set(people)) > 1
+    labels = models.memberships(features).argmax(axis=1)
+    by_person = len(set(people)) > 1
     folds = person_folds(people, method.seed) if by_person else block_folds(len(labels))
-    found = {
-        kernel: _cross_validated(features, labels, folds, GaitMethod(kernel=kernel, seed=method.seed), scaled)
-        for kernel in get_args(Kernel)
-    }
-    hits = found[method.kernel] == labels
+    predicted = {}
+    for kernel in get_args(Kernel):
+        with_kernel = GaitMethod(kernel=kernel, seed=method.seed)
+        predicted[kernel] = _cross_validated(features, labels, folds, with_kernel, scaled=scaled)
+    hits = predicted[method.kernel] == labels
+    hits_by_fold = [hits[folds == fold] for fold in np.unique(folds)]
     return Identification(
-        by_person,
-        {kernel: float((own == labels).mean()) for kernel, own in found.items()},
-        [(int((folds == fold).sum()), float(hits[folds == fold].mean())) for fold in np.unique(folds)],
-        _confusion(labels, found[method.kernel], len(models.centres)),
+        by_person=by_person,
+        agreement={kernel: float((own == labels).mean()) for kernel, own in predicted.items()},
+        folds=[(len(own), float(own.mean())) for own in hits_by_fold],
+        confusion=_confusion(labels, predicted[method.kernel], len(models.centres)),
     )
 
 
@@ -143,27 +148,41 @@ def group_test(
         return None
     group_of = np.array([names.index(name) if name in names else -1 for name in groups])
     known = group_of[people] >= 0
-    features, people, labels = features[known], people[known], group_of[people][known]
-    predicted = _cross_validated(features, labels, person_folds(people, method.seed, labels), method, scaled)
+    people = people[known]
+    labels = group_of[people]
+    folds = person_folds(people, method.seed, labels)
+    predicted = _cross_validated(features[known], labels, folds, method, scaled=scaled)
     votes = np.zeros((len(groups), len(names)), dtype=int)
     np.add.at(votes, (people, predicted), 1)
-    confusion = _confusion(group_of[group_of >= 0], votes.argmax(axis=1)[group_of >= 0], len(names))
+    tested = group_of >= 0
+    confusion = _confusion(group_of[tested], votes.argmax(axis=1)[tested], len(names))
     return GroupTest(names, confusion, float((predicted == labels).mean()))
+
+
+def _trait(values: Floats, own: Mask, *, lower: str, higher: str) -> list[str]:
+    """How a model's steps differ from all, if they plainly do."""
+    shift = values[own].mean() - values.mean()
+    # Where all steps are alike, a shift can be large beside their spread and yet too small to see.
+    if abs(shift) <= max(0.35 * values.std(), 0.02 * values.mean()):
+        return []
+    return [higher if shift > 0 else lower]
 
 
 def model_names(features: Floats, labels: Ints, sides: Ints, clusters: int, *, scaled: bool) -> list[str]:
     """What sets each model's line apart. `sides` is -1 for left, 1 for right and 0 where it is not known."""
-    lateral = mirrored(features, sides < 0, 1 if scaled else BOX[1])[:, 1::2].mean(axis=1)
-    sideways = ("more medial", "more lateral") if sides.all() else ("further left", "further right")
-    traits = [(features[:, 2:8:2].mean(axis=1), ("longer on the heel", "sooner on the forefoot")), (lateral, sideways)]
+    as_right_feet = mirrored(features, sides < 0, width=1 if scaled else BOX[1])
+    lateral = as_right_feet[:, 1::2].mean(axis=1)
+    forward = features[:, 2:8:2].mean(axis=1)
+    inwards, outwards = ("more medial", "more lateral") if sides.all() else ("further left", "further right")
     names = []
-    for own in (labels == label for label in range(clusters)):
+    for label in range(clusters):
+        own = labels == label
         words = []
-        if own.any() and abs(sides[own].mean()) > 0.6 > abs(sides.mean()):
-            words.append("right feet" if sides[own].mean() > 0 else "left feet")
-        for values, wording in traits if own.any() else []:
-            # Where all steps are alike, a shift can be large beside their spread and yet too small to see.
-            if abs(shift := values[own].mean() - values.mean()) > max(0.35 * values.std(), 0.02 * values.mean()):
-                words.append(wording[int(shift > 0)])
+        if own.any():
+            lean = sides[own].mean()
+            if abs(lean) > 0.6 > abs(sides.mean()):
+                words.append("right feet" if lean > 0 else "left feet")
+            words += _trait(forward, own, lower="longer on the heel", higher="sooner on the forefoot")
+            words += _trait(lateral, own, lower=inwards, higher=outwards)
         names.append((", ".join(words) or "near the average").capitalize())
     return names

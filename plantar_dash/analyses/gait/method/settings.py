@@ -1,4 +1,4 @@
-"""What can be chosen in a gait analysis. Light to import."""
+"""What can be chosen in a gait analysis."""
 
 from dataclasses import dataclass
 from typing import Literal

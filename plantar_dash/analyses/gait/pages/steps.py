@@ -9,7 +9,7 @@ from plantar_dash.analyses.gait import finding as gait
 from plantar_dash.analyses.gait import people as about
 from plantar_dash.analyses.gait.figures import steps_on_footprint
 from plantar_dash.analyses.gait.method.steps import Walk, walk
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, natural_order, sentence_case
 from plantar_dash.pipeline.cohort import reason_left_out
@@ -64,27 +64,31 @@ def _chosen_walks(member: Member, query: Query) -> tuple[list[Entry], html.Label
     return choices[chosen][1], ui.view_choice("walk", "Walk", titles, chosen)
 
 
-def _walk(study: Study, entry: Entry) -> Walk | str:
+def _walk(study: Study, entry: Entry) -> Walk | Unavailable:
+    if reason := reason_left_out(entry):
+        return Unavailable(reason)
     try:
-        signal, layout = recordings.signal(study, entry.id), recordings.layout(study, entry.layout_key)
-        return reason_left_out(entry) or walk(signal, layout, entry.label.side, entry.marks)
+        signal = recordings.signal(study, entry.id)
+        layout = recordings.layout(study, entry.layout_key)
+        return walk(signal, layout, entry.label.side, entry.marks)
     except Refused as refusal:
-        return str(refusal)
+        return Unavailable(str(refusal))
 
 
-def _tile(entry: Entry, found: Walk | str) -> html.Div:
-    label, title = entry.label, str(entry.label).removeprefix(f"{entry.label.participant}, ").capitalize()
+def _tile(entry: Entry, found: Walk | Unavailable) -> html.Div:
+    label = entry.label
+    title = str(label).removeprefix(f"{label.participant}, ").capitalize()
     action = "Check the side" if label.side_detected else "Correct"
     correct = dcc.Link(action, href=companion.correction_address(entry)) if roles.has("staff") else None
-    if isinstance(found, str):
+    if isinstance(found, Unavailable):
         return html.Div(
-            [html.Div(found, className="absent tall"), html.B(title), ui.caption(correct)], className="tile"
+            [html.Div(found.reason, className="absent tall"), html.B(title), ui.caption(correct)], className="tile"
         )
     steps = found.steps
     facts = f"{count(len(steps.features), 'step')} of {steps.contact_s.mean():.2f} s"
     if steps.arch_index is not None:
         facts = f"{steps.contact_s[0]:.2f} s · toe-out {steps.progression_deg:.0f}° · arch index {steps.arch_index:.2f}"
-    picture = ui.graph(steps_on_footprint(found, label.side, entry.unit, 340), f"COP lines: {title}")
+    picture = ui.graph(steps_on_footprint(found, label.side, entry.unit, height=340), f"COP lines: {title}")
     return html.Div(
         [picture, html.B(title), ui.caption(facts), ui.caption(entry.set.device, " · " if correct else None, correct)],
         className="tile",
@@ -123,7 +127,8 @@ def _footprints(study: Study, entries: list[Entry]) -> html.Section | None:
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    if not (members := [member for member in roster(study) if _walks(member)]):
+    members = [member for member in roster(study) if _walks(member)]
+    if not members:
         words = "Upload walks on a pressure plate or on insoles, and their steps are drawn here."
         return tabs.page(PATH, ui.empty("person-walking", "No walks yet", words, ui.go("Upload recordings", "/upload")))
     member, chooser = companion.chosen_person(members, query)

@@ -1,5 +1,6 @@
 """The charts of a sensor reduction."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ from plantar_dash.analyses.sensors.method.reduction import Reduction, SensorSet
 from plantar_dash.analyses.sensors.method.tree import Group
 from plantar_dash.present import theme
 
-BEST, TREE, STANDARD = "Best set found", "Tree's representatives", "Standard positions"
+BEST = "Best set found"
+TREE = "Tree's representatives"
+STANDARD = "Standard positions"
 COLOURS = {BEST: theme.ACCENT, TREE: theme.series_colour(1), STANDARD: theme.series_colour(5)}
 MOST_SERIES = 8
 _MOST_MEMBERS = 8
@@ -42,7 +45,8 @@ def kept_by_size(reduction: Reduction, size: int) -> theme.Figure:
 
 
 def groups_by_threshold(reduction: Reduction, threshold: float) -> theme.Figure:
-    tree, sensors = reduction.tree, len(reduction.channels)
+    tree = reduction.tree
+    sensors = len(reduction.channels)
     steps: dict[str, Any] = {
         "x": theme.rounded([0, *tree.weights], 4),
         "y": list(range(sensors, 0, -1)),
@@ -64,10 +68,16 @@ def groups_by_threshold(reduction: Reduction, threshold: float) -> theme.Figure:
 
 
 def correlation_matrix(reduction: Reduction) -> theme.Figure:
-    cells, sensors = len(reduction.correlation_picture), len(reduction.channels)
-    numbers = [str(number) for number in reduction.numbers(range(0, sensors, -(-sensors // cells)))]
+    cells = len(reduction.correlation_picture)
+    sensors = len(reduction.channels)
+    first_of_each_cell = range(0, sensors, math.ceil(sensors / cells))
+    numbers = [str(number) for number in reduction.numbers(first_of_each_cell)]
     picture = {
-        **{"type": "heatmap", "x": numbers, "y": numbers, "zmin": -1, "zmax": 1},
+        "type": "heatmap",
+        "x": numbers,
+        "y": numbers,
+        "zmin": -1,
+        "zmax": 1,
         "z": (np.array(reduction.correlation_picture) / 100).tolist(),
         "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]],
         "colorbar": {"title": {"text": "r"}, "thickness": 10, "outlinewidth": 0},
@@ -79,21 +89,33 @@ def correlation_matrix(reduction: Reduction) -> theme.Figure:
 
 def grouped_series(reduction: Reduction, groups: list[Group], unit: str) -> theme.Figure:
     """A row for each of the first groups: its representative, over some of its other sensors."""
-    values, time_s, groups = reduction.excerpt_values(), theme.rounded(reduction.excerpt_s), groups[:MOST_SERIES]
-    data, axes, labels = [], {}, []
+    values = reduction.excerpt_values()
+    decimals = 1 if values.max() > 20 else 4
+    time_s = theme.rounded(reduction.excerpt_s)
+    groups = groups[:MOST_SERIES]
+    data = []
+    axes = {}
+    labels = []
     for rank, group in enumerate(groups):
-        row, top, colour = str(rank + 1) if rank else "", 1 - rank / len(groups), theme.series_colour(rank)
+        row = str(rank + 1) if rank else ""  # Plotly's first axis has no number.
         others = [sensor for sensor in group.sensors if sensor != group.representative]
-        for sensor in [*others[:: len(others) // _MOST_MEMBERS + 1], group.representative]:
+        stride = len(others) // _MOST_MEMBERS + 1
+        for sensor in [*others[::stride], group.representative]:
             central = sensor == group.representative
-            data.append(
-                {"x": time_s, "y": theme.rounded(values[:, sensor], 1 if values.max() > 20 else 4), "yaxis": f"y{row}"}
-                | {"mode": "lines", "opacity": 1 if central else 0.3, "line": {"color": colour, "width": 1 + central}}
-                | {"hovertemplate": f"Sensor {reduction.numbers([sensor])[0]}: %{{y}} {unit}<extra></extra>"}
-            )
-        axes[f"yaxis{row}"] = theme.axis(
-            unit, domain=[max(0, top - 0.92 / len(groups)), top - 0.1 / len(groups)], nticks=3
-        )
+            (number,) = reduction.numbers([sensor])
+            line = {
+                "x": time_s,
+                "y": theme.rounded(values[:, sensor], decimals),
+                "yaxis": f"y{row}",
+                "mode": "lines",
+                "opacity": 1 if central else 0.3,
+                "line": {"color": theme.series_colour(rank), "width": 2 if central else 1},
+                "hovertemplate": f"Sensor {number}: %{{y}} {unit}<extra></extra>",
+            }
+            data.append(line)
+        top = 1 - rank / len(groups)
+        domain = [max(0, top - 0.92 / len(groups)), top - 0.1 / len(groups)]
+        axes[f"yaxis{row}"] = theme.axis(unit, domain=domain, nticks=3)
         place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "middle"}
         labels.append(theme.label(f"Group {rank + 1}", 1, top - 0.5 / len(groups), **place))
     time_axis = theme.axis("Time (s)", anchor=data[-1]["yaxis"])

@@ -18,23 +18,27 @@ class InsoleView:
     """A matrix has no outline: its own cells show its shape."""
 
     def __init__(self, reduction: Reduction) -> None:
-        self._reduction, placement = reduction, reduction.placement
+        self._reduction = reduction
+        placement = reduction.placement
         self._all = foot.to_plane(placement.positions, placement.side)
         self._points = self._all[reduction.channels]
         self._outline = [] if placement.matrix else foot.edge(placement.side)[1:]
         self._y_range = [min(0, self._all[:, 1].min()) - 0.03, max(1, self._all[:, 1].max()) + 0.03]
         spacing = min(0.075, 0.47 / np.sqrt(len(self._all)))
         if placement.matrix:
-            spacing = np.partition(np.hypot(*(self._all - self._points[0]).T), 1)[1]
+            distances = np.linalg.norm(self._all - self._points[0], axis=1)
+            spacing = np.sort(distances)[1]  # The nearest is that sensor itself.
         self._size_px = round(float(spacing * _HEIGHT_PX / np.ptp(self._y_range)), 1)
 
-    def _dots(self, sensors: Sequence[int], colour: Any, size_px: float, **marker: Any) -> dict[str, Any]:
+    def _dots(
+        self, sensors: Sequence[int], colour: str | list[str] | list[float], size_px: float, **marker: Any
+    ) -> dict[str, Any]:
         x, y = theme.rounded(self._points[list(sensors)].T)
         style = {"color": colour, "size": size_px, "opacity": 1, "line": {"width": 0}} | marker
         named = {"text": self._reduction.numbers(sensors), "hovertemplate": "Sensor %{text}<extra></extra>"}
         return {"x": x, "y": y, "mode": "markers", "marker": style, "cliponaxis": False, **named}
 
-    def _numbered(self, sensors: Sequence[int], colour: Any) -> dict[str, Any]:
+    def _numbered(self, sensors: Sequence[int], colour: str | list[str]) -> dict[str, Any]:
         if len(sensors) > 40 or self._size_px < 12:  # Numbers would cover one another.
             return self._dots(sensors, colour, max(self._size_px, 10), line={"color": theme.PAPER, "width": 1})
         font = {"size": 9, "color": theme.PAPER, "weight": 600}
@@ -47,10 +51,10 @@ class InsoleView:
         every = {"x": x, "y": y, "mode": "markers", "marker": marker, "hoverinfo": "skip"}
         hidden = {"visible": False, "fixedrange": True}
         axes = {"xaxis": hidden | {"scaleanchor": "y"}, "yaxis": hidden | {"range": self._y_range}}
-        margin = dict.fromkeys("lrt", 2) | {"b": 2 + below_px}
+        margin = {"l": 2, "r": 2, "t": 2, "b": 2 + below_px}
         return theme.figure([*self._outline, every, *data], _HEIGHT_PX + below_px, margin=margin, **axes)
 
-    def chosen(self, sensors: Sequence[int], colour: Any) -> theme.Figure:
+    def chosen(self, sensors: Sequence[int], colour: str | list[str]) -> theme.Figure:
         return self._figure(self._numbered(sensors, colour))
 
     def load(self, values: Floats, top: float, unit: str, ringed: Sequence[int] = ()) -> theme.Figure:
@@ -67,7 +71,11 @@ class InsoleView:
 
     def _edges(self, edges: Sequence[tuple[int, int]]) -> dict[str, Any]:
         ends = theme.rounded(self._points[np.array(edges, dtype=int).reshape(-1, 2)])
-        x, y = ([value for a, b in ends for value in (a[axis], b[axis], None)] for axis in (0, 1))
+        x = []
+        y = []
+        for start, end in ends:
+            x += [start[0], end[0], None]
+            y += [start[1], end[1], None]
         return {"x": x, "y": y, "mode": "lines", "line": {"color": theme.MUTED, "width": 0.9}, "hoverinfo": "skip"}
 
     def _coloured(self, groups: Sequence[Group], size: float, grey_from: int | None = None) -> dict[str, Any]:
@@ -87,7 +95,7 @@ class InsoleView:
         final = self._numbered(centres, [theme.series_colour(rank) for rank in range(kept)])
         return [
             self._figure(self._edges(tree.edges), nodes),
-            self._figure(uncut, self._coloured(groups, 0.65)),
-            self._figure(self._coloured(groups, 0.8, kept)),
-            self._figure(self._coloured(groups[:kept], 0.8) | {"opacity": 0.4}, final),
+            self._figure(uncut, self._coloured(groups, size=0.65)),
+            self._figure(self._coloured(groups, size=0.8, grey_from=kept)),
+            self._figure(self._coloured(groups[:kept], size=0.8) | {"opacity": 0.4}, final),
         ]

@@ -23,13 +23,16 @@ class Moments:
     def of(cls, values: Floats) -> "Moments":
         # Measured from the first sample, a constant sensor has exactly no variance, whatever its value.
         shifted = values - values[0]
-        centred = shifted - (offset := shifted.mean(axis=0))
+        offset = shifted.mean(axis=0)
+        centred = shifted - offset
         return cls(len(values), values[0] + offset, centred.T @ centred)
 
     def __add__(self, other: "Moments") -> "Moments":
-        samples, step = self.samples + other.samples, other.mean - self.mean
+        samples = self.samples + other.samples
+        step = other.mean - self.mean
         between = np.outer(step, step) * self.samples * other.samples / samples
-        return Moments(samples, self.mean + step * other.samples / samples, self.scatter + other.scatter + between)
+        mean = self.mean + step * other.samples / samples
+        return Moments(samples, mean, self.scatter + other.scatter + between)
 
     def only(self, sensors: Ints) -> "Moments":
         return Moments(self.samples, self.mean[sensors], self.scatter[np.ix_(sensors, sensors)])
@@ -63,7 +66,8 @@ class PackedMoments:
 
     @classmethod
     def of(cls, moments: Moments) -> "PackedMoments":
-        return cls(moments.samples, moments.mean, Packed.of(moments.scatter[np.tri(len(moments.mean), dtype=bool)]))
+        lower = np.tri(len(moments.mean), dtype=bool)
+        return cls(moments.samples, moments.mean, Packed.of(moments.scatter[lower]))
 
     def unpacked(self) -> Moments:
         lower = np.tri(len(self.mean), dtype=bool)
@@ -94,4 +98,5 @@ def halves(signal: Signal) -> tuple[Signal, Signal, Mask]:
         )
     parts = np.split(present, [len(present) // 2])
     first, second = (_filled(signal.time_s[rows], signal.values[rows]) for rows in parts)
-    return first, second, np.max([lost[rows].mean(axis=0) for rows in parts], axis=0) > 0.5
+    lost_shares = [lost[rows].mean(axis=0) for rows in parts]
+    return first, second, np.max(lost_shares, axis=0) > 0.5

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import STANDARD, WIDTH, Layout, Matrix
@@ -20,7 +21,6 @@ class SensorPlacement:
 
     def standard_eight(self, candidates: Ints) -> list[int]:
         """For each standard position a different one of the candidates, as near as can be, by its place among them."""
-        from scipy.optimize import linear_sum_assignment
 
         offsets = (np.array(STANDARD.positions)[:, None] - self.positions[candidates]) * [WIDTH, 1]
         return linear_sum_assignment(np.sum(offsets**2, axis=2))[1].tolist()

@@ -1,5 +1,6 @@
 """The whole analysis of one layout, kept so that any threshold or number of sensors is read off it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -17,7 +18,8 @@ from plantar_dash.model.recording import Signal
 USUAL_SIZE = STANDARD.channels
 MOST_CHOSEN = 32
 _MOST_CHANNELS = 4000
-_EXCERPT_SAMPLES, _EXCERPT_WALK_S = 240, 6.0
+_EXCERPT_SAMPLES = 240
+_EXCERPT_WALK_S = 6.0
 _PICTURE_CELLS = 160
 
 
@@ -74,17 +76,19 @@ def require_dense(channels: int) -> None:
 
 def _excerpt(signal: Signal, *, walking: bool) -> Signal:
     """Of a walk, a few steps around its highest load; of a stand, everything."""
-    time_s, rows = signal.time_s, np.arange(len(signal.time_s))
+    time_s = signal.time_s
+    rows = np.arange(len(signal.time_s))
     if walking:
-        start_s = min(time_s[signal.values.sum(axis=1).argmax()] - _EXCERPT_WALK_S / 2, time_s[-1] - _EXCERPT_WALK_S)
+        peak_s = time_s[signal.values.sum(axis=1).argmax()]
+        start_s = min(peak_s - _EXCERPT_WALK_S / 2, time_s[-1] - _EXCERPT_WALK_S)
         rows = rows[time_s >= start_s]
         rows = rows[time_s[rows] <= time_s[rows[0]] + _EXCERPT_WALK_S]
-    rows = rows[:: -(-len(rows) // _EXCERPT_SAMPLES)]
+    rows = rows[:: math.ceil(len(rows) / _EXCERPT_SAMPLES)]
     return Signal(time_s[rows], signal.values[rows])
 
 
 def _picture(correlation: Floats) -> list[list[int]]:
-    starts = np.arange(0, len(correlation), -(-len(correlation) // _PICTURE_CELLS))
+    starts = np.arange(0, len(correlation), math.ceil(len(correlation) / _PICTURE_CELLS))
     sizes = np.diff(starts, append=len(correlation))
     sums = np.add.reduceat(np.add.reduceat(correlation, starts, axis=0), starts, axis=1)
     return (100 * sums / np.outer(sizes, sizes)).round().astype(int).tolist()
@@ -99,13 +103,15 @@ def reduce(
 ) -> Reduction:
     """`signals` share one layout. Each gives its own two halves, and only one is held in memory at a time."""
     require_dense(len(placement.positions))
-    pooled, unsound = None, set(faulty)
+    pooled = None
+    unsound = set(faulty)
     for signal in signals:
         early, late, lost = halves(signal)
         unsound.update(np.flatnonzero(lost).tolist())
         own = Moments.of(early.values), Moments.of(late.values)
         if pooled is None:
-            pooled, excerpt = own, _excerpt(late, walking=walking)
+            pooled = own
+            excerpt = _excerpt(late, walking=walking)
         else:
             pooled = pooled[0] + own[0], pooled[1] + own[1]
     if pooled is None:
@@ -119,26 +125,29 @@ def reduce(
             f"varies in the second. Here {len(early_sensors)} vary in the first half and {len(_varying(second))} in "
             "the second. Use a recording with movement throughout."
         )
-    held_out, whole = HeldOut(first, second), first + second
+    held_out = HeldOut(first, second)
+    whole = first + second
     most = min(MOST_CHOSEN, len(early_sensors), first.samples // 2)
-    correlation, early_correlation = whole.scaled()[0], first.scaled()[0]
+    correlation = whole.scaled()[0]
+    early_correlation = first.scaled()[0]
     among_early = early_correlation[np.ix_(early_sensors, early_sensors)]
     early_tree = spanning_tree(among_early, first.scatter.diagonal()[early_sensors], among_early)
 
     def judged(sensors: list[int]) -> SensorSet:
         return SensorSet(sensors, held_out.r2(sensors))
 
+    standard = early_sensors[placement.standard_eight(channels[early_sensors])]
     return Reduction(
-        placement,
-        channels.tolist(),
-        len(unsound),
-        spanning_tree(correlation, whole.scatter.diagonal(), early_correlation),
-        _picture(correlation),
-        [judged(sensors) for sensors in best_sets(first.scatter, most)],
-        [judged(early_sensors[sensors].tolist()) for sensors in early_tree.representative_sets(most)],
-        judged(early_sensors[placement.standard_eight(channels[early_sensors])].tolist()),
-        PackedMoments.of(first),
-        PackedMoments.of(second),
-        excerpt.time_s,
-        Packed.of(excerpt.values[:, channels]),
+        placement=placement,
+        channels=channels.tolist(),
+        unsound=len(unsound),
+        tree=spanning_tree(correlation, variance=whole.scatter.diagonal(), likeness=early_correlation),
+        correlation_picture=_picture(correlation),
+        best=[judged(sensors) for sensors in best_sets(first.scatter, most)],
+        from_tree=[judged(early_sensors[sensors].tolist()) for sensors in early_tree.representative_sets(most)],
+        standard=judged(standard.tolist()),
+        first=PackedMoments.of(first),
+        second=PackedMoments.of(second),
+        excerpt_s=excerpt.time_s,
+        excerpt=Packed.of(excerpt.values[:, channels]),
     )

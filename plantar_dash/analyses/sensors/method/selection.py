@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.lapack import dpstrf
 
 from plantar_dash.analyses.sensors.method.moments import Moments
 from plantar_dash.model.arrays import Floats
@@ -29,7 +30,9 @@ class HeldOut:
 
     def r2(self, chosen: list[int]) -> float:
         """One minus the squared error of all sensors, over their variation about the second half's own means."""
-        weights, scatter, mean = self._map(chosen), self.second.scatter, self.second.mean
+        weights = self._map(chosen)
+        scatter = self.second.scatter
+        mean = self.second.mean
         explained = np.sum(weights * (2 * scatter[chosen] - scatter[np.ix_(chosen, chosen)] @ weights))
         bias = self.second.samples * np.sum((mean - self.rebuilt(chosen, mean)) ** 2)
         return min(1.0, float((explained - bias) / scatter.trace()))
@@ -44,7 +47,9 @@ class _Search:
 
     def _remaining(self, chosen: list[int]) -> tuple[Floats, Floats]:
         """Per sensor: its variance that `chosen` leave unexplained, and how much of the whole it would add."""
-        gram, squared, block = self._gram, self._squared, np.ix_(chosen, chosen)
+        gram = self._gram
+        squared = self._squared
+        block = np.ix_(chosen, chosen)
         # The slight ridge keeps duplicate sensors solvable.
         weights = np.linalg.inv(gram[block] + 1e-10 * np.diag(gram.diagonal()[chosen])) @ gram[chosen]
         left = gram.diagonal() - np.sum(gram[chosen] * weights, axis=0)
@@ -60,7 +65,7 @@ class _Search:
         return [*chosen, int(self._remaining(chosen)[1].argmax())]
 
     def swapped(self, chosen: list[int]) -> list[int]:
-        """Each sensor in turn gives way to a better one, until none does."""
+        """Each sensor in turn is swapped for a better one, until there is none."""
         chosen = list(chosen)
         for _ in range(_MOST_ROUNDS):
             before = list(chosen)
@@ -75,7 +80,6 @@ class _Search:
 
 def pivoted_order(scatter: Floats) -> list[int]:
     """The order in which pivoted QR takes the centred sensors: pivoted Cholesky of their Gram matrix."""
-    from scipy.linalg.lapack import dpstrf
 
     return (dpstrf(scatter)[1] - 1).tolist()
 
@@ -84,7 +88,11 @@ def best_sets(scatter: Floats, most: int) -> list[list[int]]:
     """A set of each size from 1: the better of the last set grown by one and pivoted QR's, each after swaps."""
     varying = np.flatnonzero(scatter.diagonal() > 0)
     scatter = scatter[np.ix_(varying, varying)]
-    search, pivots, sets = _Search(scatter), pivoted_order(scatter), [list[int]()]
+    search = _Search(scatter)
+    pivots = pivoted_order(scatter)
+    sets = [list[int]()]
     for size in range(1, most + 1):
-        sets.append(min(map(search.swapped, (search.grown(sets[-1]), pivots[:size])), key=search.error))
+        grown = search.swapped(search.grown(sets[-1]))
+        pivoted = search.swapped(pivots[:size])
+        sets.append(min(grown, pivoted, key=search.error))
     return [sorted(varying[chosen].tolist()) for chosen in sets[1:]]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.csgraph import minimum_spanning_tree
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.numerics.clustering.density import elbow
@@ -57,7 +58,10 @@ class Tree:
         owner = next(cut for edges, cut in enumerate(self._cuts()) if edges == joined)
         shares = np.bincount(owner, self.shares)
         centres = sorted(np.unique(owner).tolist(), key=lambda centre: -shares[centre])
-        return [Group(np.flatnonzero(owner == c).tolist(), c, float(shares[c])) for c in centres]
+        return [
+            Group(sensors=np.flatnonzero(owner == centre).tolist(), representative=centre, share=float(shares[centre]))
+            for centre in centres
+        ]
 
     def representative_sets(self, most: int) -> list[list[int]]:
         """For each size N, the representatives of the N largest groups at the highest cut that leaves N large ones.
@@ -71,10 +75,10 @@ class Tree:
 
     def splitting(self, most_share: float) -> float:
         """The highest threshold, to three decimals, at which no group has more than this share of the variance."""
-        too_large = next(
-            n for n, owner in enumerate(self._cuts()) if np.bincount(owner, self.shares).max() > most_share
-        )
-        return max(0.0, round(_rounded_up(self.weights[max(too_large - 1, 0)]) - 0.001, 3))
+        largest_shares = (np.bincount(owner, self.shares).max() for owner in self._cuts())
+        too_many_edges = next(edges for edges, share in enumerate(largest_shares) if share > most_share)
+        joining_weight = self.weights[max(too_many_edges - 1, 0)]
+        return max(0.0, round(_rounded_up(joining_weight) - 0.001, 3))
 
 
 def passing(groups: list[Group], least_share: float) -> list[Group]:
@@ -84,21 +88,24 @@ def passing(groups: list[Group], least_share: float) -> list[Group]:
 
 def spanning_tree(correlation: Floats, variance: Floats, likeness: Floats) -> Tree:
     """A group's centre is the sensor with the highest summed `likeness` to the others."""
-    from scipy.sparse.csgraph import minimum_spanning_tree
 
     # SciPy reads a weight of 0 as no edge. Adding 1 to every weight keeps r = 1 in, and changes no tree.
     ends = np.column_stack(minimum_spanning_tree(np.triu(2 - correlation, 1)).nonzero())
     weights = (1 - correlation[ends[:, 0], ends[:, 1]]).round(12)
     order = np.argsort(weights, kind="stable")
     edges = [(a, b) for a, b in ends[order].tolist()]
-    owner, closeness, centres = np.arange(len(variance)), np.zeros(len(variance)), []
+    owner = np.arange(len(variance))
+    closeness = np.zeros(len(variance))
+    centres = []
     for a, b in edges:
-        one, other = np.flatnonzero(owner == owner[a]), np.flatnonzero(owner == owner[b])
+        one = np.flatnonzero(owner == owner[a])
+        other = np.flatnonzero(owner == owner[b])
         between = likeness[np.ix_(one, other)]
         closeness[one] += between.sum(axis=1)
         closeness[other] += between.sum(axis=0)
         owner[other] = owner[a]
         both = np.concatenate([one, other])
         # Two sensors are equally central, so ties go to the stronger signal.
-        centres.append(int(both[np.lexsort((variance[both], closeness[both].round(9)))[-1]]))
+        ranking = np.lexsort((variance[both], closeness[both].round(9)))
+        centres.append(int(both[ranking[-1]]))
     return Tree(edges, weights[order], centres, variance / variance.sum())

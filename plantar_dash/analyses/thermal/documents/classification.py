@@ -36,7 +36,9 @@ def headline(model: GroupClassifier) -> str:
 def age_words(found: Classification) -> str:
     if found.age is None or found.over_age is None:
         return "Too few ages are known to rule out that age alone does as well. Add them in a participant sheet."
-    known = f", in the {found.age.people} people whose age is known" * (found.age.people < found.best.people)
+    known = ""
+    if found.age.people < found.best.people:
+        known = f", in the {found.age.people} people whose age is known"
     auc = f"(AUC {found.age.auc.value:.2f}{known})"
     if found.over_age.low > 0:
         return f"Temperature does better than age alone {auc}."
@@ -59,7 +61,14 @@ def _all(found: Classification) -> list[tuple[str, Performance]]:
 
 
 def _estimates(found: Performance) -> dict[str, ScoreEstimate | None]:
-    return {name.lower(): getattr(found, name.lower()) for name in _MEASURES}
+    return {
+        "auc": found.auc,
+        "accuracy": found.accuracy,
+        "sensitivity": found.sensitivity,
+        "specificity": found.specificity,
+        "precision": found.precision,
+        "f1": found.f1,
+    }
 
 
 def _cell(one: ScoreEstimate | None) -> Cell:
@@ -73,7 +82,8 @@ def scores_table(found: Classification) -> Table:
 
 def best_section(model: GroupClassifier) -> Section:
     found = model.found
-    best, names = found.best, [sentence_case(model.positive), sentence_case(", ".join(model.against))]
+    best = found.best
+    names = [sentence_case(model.positive), sentence_case(", ".join(model.against))]
     return Section(
         "People the model had not seen",
         facts=[
@@ -96,12 +106,14 @@ def best_section(model: GroupClassifier) -> Section:
 
 
 def all_section(model: GroupClassifier) -> Section:
-    found, notes = model.found, ["Five folds of whole people, tuned within each; one score per person; 95% intervals."]
-    by_method = [
-        Picture(roc_curves(own, found.age), f"The paper's sets with {method}", "With the 95% band of RBT")
-        for method in _METHODS.values()
-        if (own := [one for one in _paper(found) if one[0].endswith(method)])
-    ]
+    found = model.found
+    notes = ["Five folds of whole people, tuned within each; one score per person; 95% intervals."]
+    by_method = []
+    for method in _METHODS.values():
+        own = [(name, scores) for name, scores in _paper(found) if name.endswith(method)]
+        if own:
+            figure = roc_curves(own, found.age)
+            by_method.append(Picture(figure, f"The paper's sets with {method}", "With the 95% band of RBT"))
     notes.append(
         "R and B are the red and blue planes of the false-colour picture, and T is the median and IQR."
         if found.paper
@@ -122,7 +134,9 @@ def model_as_data(model: GroupClassifier) -> dict[str, Any]:
     """Scripts depend on these names."""
     found = model.found
     return _as_data(found.best) | {
-        **{"positive": model.positive, "against": model.against, "majority_accuracy": found.majority.accuracy.value},
+        "positive": model.positive,
+        "against": model.against,
+        "majority_accuracy": found.majority.accuracy.value,
         "age_only_auc": found.age and found.age.auc.value,
         "better_than_age": found.over_age and found.over_age.low > 0,
         "compared": [{"name": name, **_as_data(one)} for name, one in _all(found)[1:]],

@@ -34,8 +34,9 @@ def _whom(result: Thermal, group: str) -> str:
 
 def _median_c(feet: list[MeasuredSole]) -> float:
     """The mean over people, whether they have one foot or two."""
-    people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)[1]
-    return float(np.mean(np.bincount(people, [foot.features.median_c[0] for foot in feet]) / np.bincount(people)))
+    _, people = np.unique([foot.entry.label.key for foot in feet], return_inverse=True)
+    totals_c = np.bincount(people, weights=[foot.features.median_c[0] for foot in feet])
+    return float(np.mean(totals_c / np.bincount(people)))
 
 
 def _known(value: float) -> float | None:
@@ -56,12 +57,12 @@ def headline(result: Thermal, least_people: int = 1) -> str:
 
 
 def asymmetry_words(result: Thermal, least_people: int = 1) -> str:
-    parts = [
-        f"{sum(bool(pair.flagged) for pair in own)} of {len(own)}"
-        + f" ({_whom(result, group)})" * (len(result.groups) > 1)
-        for group in result.groups
-        if len(own := [pair for pair in result.pairs if result.group_of(pair.key) == group]) >= least_people
-    ]
+    parts = []
+    for group in result.groups:
+        pairs = [pair for pair in result.pairs if result.group_of(pair.key) == group]
+        if len(pairs) >= least_people:
+            share = f"{sum(bool(pair.flagged) for pair in pairs)} of {len(pairs)}"
+            parts.append(f"{share} ({_whom(result, group)})" if len(result.groups) > 1 else share)
     if not parts:
         return ""
     differs = f"A site differs by more than {LIMIT_C} °C between the feet in {listing(parts)}."
@@ -87,28 +88,27 @@ def _described(result: Thermal, group: str, side: Side, least_people: int) -> li
 
 
 def _statistics(result: Thermal, group: str, region: int, least_people: int) -> list[Cell]:
-    sides = [[foot.features for foot in _described(result, group, side, least_people)] for side in SIDES]
-    sides = [[foot for foot in feet if np.isfinite(foot.median_c[region])] for feet in sides]
-    sides = [feet if len(feet) >= least_people else [] for feet in sides]
-    return [
-        *(mean_and_sd([foot.median_c[region] for foot in feet], 2) for feet in sides),
-        *(mean_and_sd([foot.iqr_c[region] for foot in feet], 2) for feet in sides),
-    ]
+    medians = []
+    iqrs = []
+    for side in SIDES:
+        feet = [foot.features for foot in result.feet_in(group, side)]
+        feet = [foot for foot in feet if np.isfinite(foot.median_c[region])]
+        if len(feet) < least_people:
+            feet = []
+        medians.append(mean_and_sd([foot.median_c[region] for foot in feet], 2))
+        iqrs.append(mean_and_sd([foot.iqr_c[region] for foot in feet], 2))
+    return [*medians, *iqrs]
 
 
 def whole_foot_table(result: Thermal, least_people: int = 1) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            sentence_case(group),
-            _people_in(result.feet_in(group)),
-            *_statistics(result, group, 0, least_people),
-            *(
-                mean_and_sd([foot.features.tci for foot in _described(result, group, side, least_people)], 2)
-                for side in SIDES
-            ),
-        ]
-        for group in result.groups
-    ]
+    rows = []
+    for group in result.groups:
+        row: list[Cell] = [sentence_case(group), _people_in(result.feet_in(group))]
+        row += _statistics(result, group, region=0, least_people=least_people)
+        for side in SIDES:
+            feet = _described(result, group, side, least_people)
+            row.append(mean_and_sd([foot.features.tci for foot in feet], 2))
+        rows.append(row)
     return Table(["Group", "People", *_STATISTICS, *(f"TCI, {side} (°C)" for side in SIDES)], rows)
 
 
@@ -121,20 +121,26 @@ def regions_table(result: Thermal, least_people: int = 1) -> Table:
     return Table(["Group", "Region", *_STATISTICS], rows)
 
 
-def fit_table(result: Thermal, least_people: int = 1) -> Table:
-    def tested(feet: list[MeasuredSole], region: int) -> list[Cell]:
-        if not (known := [p for foot in feet if np.isfinite(p := foot.features.normal_p[region])]):
-            return ["too small", "–"]
-        if len(known) < least_people:
-            return ["–", "–"]
-        return [f"{sum(p < 0.05 for p in known)} of {len(known)}", p_value(float(np.median(known)))]
+def _fit_cells(feet: list[MeasuredSole], region: int, least_people: int) -> list[Cell]:
+    p_values = [foot.features.normal_p[region] for foot in feet]
+    known = [p for p in p_values if np.isfinite(p)]
+    if not known:
+        return ["too small", "–"]
+    if len(known) < least_people:
+        return ["–", "–"]
+    return [f"{sum(p < 0.05 for p in known)} of {len(known)}", p_value(float(np.median(known)))]
 
-    rows: list[list[Cell]] = [
-        [sentence_case(group), name.capitalize(), *(c for s in SIDES for c in tested(result.feet_in(group, s), region))]
-        for group in result.groups
-        for region, name in enumerate(REGIONS)
-    ]
-    return Table(["Group", "Region", *(f"{what}, {side}" for side in SIDES for what in ("Not normal", "Median"))], rows)
+
+def fit_table(result: Thermal, least_people: int = 1) -> Table:
+    rows = []
+    for group in result.groups:
+        for region, name in enumerate(REGIONS):
+            row: list[Cell] = [sentence_case(group), name.capitalize()]
+            for side in SIDES:
+                row += _fit_cells(result.feet_in(group, side), region, least_people)
+            rows.append(row)
+    columns = [f"{what}, {side}" for side in SIDES for what in ("Not normal", "Median")]
+    return Table(["Group", "Region", *columns], rows)
 
 
 def cohort_sections(result: Thermal, least_people: int = 1) -> list[Section]:
@@ -205,13 +211,22 @@ def feet_as_data(feet: Sequence[MeasuredSole]) -> list[dict[str, Any]]:
     """Scripts depend on these names."""
 
     def one(foot: MeasuredSole) -> dict[str, Any]:
-        label, found = foot.entry.label, foot.features
+        label = foot.entry.label
+        found = foot.features
         statistics = zip(REGIONS, found.median_c.tolist(), found.iqr_c.tolist(), strict=True)
         by_region = {name: {"median_c": _known(median), "iqr_c": _known(iqr)} for name, median, iqr in statistics}
+        whole_foot = by_region.pop(REGIONS[0])
         return {
-            **{"participant": label.participant, "side": found.side, "session": label.session, "date": label.date},
-            **{"file": foot.entry.file, "path": foot.entry.shown_path, **by_region.pop(REGIONS[0]), "tci": found.tci},
-            **{"regions": by_region, "angiosomes_c": found.angiosomes_c},
+            "participant": label.participant,
+            "side": found.side,
+            "session": label.session,
+            "date": label.date,
+            "file": foot.entry.file,
+            "path": foot.entry.shown_path,
+            **whole_foot,
+            "tci": found.tci,
+            "regions": by_region,
+            "angiosomes_c": found.angiosomes_c,
             "angiosomes_supplied": found.angiosomes_supplied,
             "missing_share": found.missing_share,
             "doubt": foot.doubt,

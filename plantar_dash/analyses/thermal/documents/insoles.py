@@ -46,7 +46,8 @@ def _by_group(
 
     A region that fewer than `least_people` of a group have is blank, and a group with no region left is omitted.
     """
-    by_person, by_group = defaultdict(list), defaultdict(list)
+    by_person = defaultdict(list)
+    by_group = defaultdict(list)
     for foot, row in values:
         by_person[foot.entry.label.key].append(row)
     for key, rows in by_person.items():
@@ -65,7 +66,8 @@ def _warming(result: InsoleTemperatures, least_people: int) -> dict[str, list[Fl
 
 
 def headline(result: InsoleTemperatures, least_people: int = 1) -> str:
-    if not (warming := _warming(result, least_people)):
+    warming = _warming(result, least_people)
+    if not warming:
         return "No group has enough people for its warming to be given."
     changes = (f"{float(_mean(_mean(rows))):+.1f} °C in {group_words(group)}" for group, rows in warming.items())
     return f"Over the standing episodes, the sole's temperature changed by {listing(changes)}."
@@ -73,7 +75,11 @@ def headline(result: InsoleTemperatures, least_people: int = 1) -> str:
 
 def cohort_section(result: InsoleTemperatures, least_people: int = 1) -> Section:
     warming = _warming(result, least_people)
-    pairs = [(visit[0], gaps) for visit in visits(result.feet) if (gaps := _left_minus_right(visit)) is not None]
+    pairs = []
+    for visit in visits(result.feet):
+        gaps_c = _left_minus_right(visit)
+        if gaps_c is not None:
+            pairs.append((visit[0], gaps_c))
     measures = {
         "warming": warming,
         "while standing": _by_group(result, ((foot, foot.warming.mean_c) for foot in result.feet), least_people),
@@ -84,7 +90,10 @@ def cohort_section(result: InsoleTemperatures, least_people: int = 1) -> Section
         for words, groups in measures.items()
         for group, own in groups.items()
     ]
-    spread = {g: (_mean(own), np.ma.masked_invalid(own).std(axis=0, ddof=1).filled(0)) for g, own in warming.items()}
+    spread = {}
+    for group, own in warming.items():
+        sd_c = np.ma.masked_invalid(own).std(axis=0, ddof=1).filled(0)
+        spread[group] = (_mean(own), sd_c)
     return Section(
         "Warming per region",
         pictures=[[Picture(warming_by_group(result.set.regions, spread))]] if spread else [],
@@ -99,7 +108,8 @@ def visit_section(regions: Sequence[str], visit: list[WarmingFoot]) -> Section:
     sides = {sentence_case(foot.entry.label.side or "unknown"): foot.warming for foot in visit}
     rows: list[list[Cell]] = [[f"{side}, while standing", *_cells(own.mean_c, ".1f")] for side, own in sides.items()]
     lead = []
-    if (gaps := _left_minus_right(visit)) is not None and not np.isnan(gaps).all():
+    gaps = _left_minus_right(visit)
+    if gaps is not None and not np.isnan(gaps).all():
         rows.append(["Left minus right", *_cells(gaps)])
         widest = int(np.nanargmax(abs(gaps)))
         lead.append(f"Left and right differ most at {regions[widest]}, by {abs(gaps[widest]):.1f} °C.")
@@ -125,14 +135,13 @@ def settings_words(result: InsoleTemperatures) -> str:
 
 
 def feet_table(result: InsoleTemperatures) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            *(foot.entry.label.participant, foot.entry.label.session, foot.entry.label.side),
-            *(None if np.isnan(value) else float(value) for value in (*foot.warming.mean_c, *foot.warming.warming_c)),
-        ]
-        for foot in result.feet
-    ]
-    measures = (f"{region} {what} (°C)" for what in ("mean", "warming") for region in result.set.regions)
+    rows: list[list[Cell]] = []
+    for foot in result.feet:
+        label = foot.entry.label
+        values_c = [*foot.warming.mean_c, *foot.warming.warming_c]
+        cells = [None if np.isnan(value) else float(value) for value in values_c]
+        rows.append([label.participant, label.session, label.side, *cells])
+    measures = [f"{region} {what} (°C)" for what in ("mean", "warming") for region in result.set.regions]
     return Table(["Participant", "Session", "Side", *measures], rows)
 
 

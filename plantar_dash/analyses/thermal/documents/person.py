@@ -63,7 +63,9 @@ def _warmer_at(sites: list[Site]) -> str:
     parts = []
     for side in dict.fromkeys(site.warmer for site in sites):
         own = [site for site in sites if site.warmer == side]
-        most = f"{'up to ' * (len(own) > 1)}{abs(own[0].difference_c):.1f} °C"
+        most = f"{abs(own[0].difference_c):.1f} °C"
+        if len(own) > 1:
+            most = f"up to {most}"
         parts.append(f"the {side} foot is {most} warmer at the {listing(site.name for site in own)}")
     return "; ".join(parts)
 
@@ -120,12 +122,13 @@ def feet_section(visit: ThermalVisit, feet: Measured, title: str, lead: list[str
         [side.title(), *(f"{value:.2f}" for value in (foot.median_c[0], foot.iqr_c[0], foot.tci))]
         for side, (foot, _) in feet.items()
     ]
-    notes = [
-        f"{sentence_case(visit.entry.label.occasion)}.",
-        *["Synthetic thermograms."] * visit.entry.set.synthetic,
+    notes = [f"{sentence_case(visit.entry.label.occasion)}."]
+    if visit.entry.set.synthetic:
+        notes.append("Synthetic thermograms.")
+    notes.append(
         "The IQR spans the middle half of the values. The Thermal Change Index is the four angiosomes' mean "
-        "distance from published control values; a cold foot raises it too, and so does the room or the camera.",
-    ]
+        "distance from published control values; a cold foot raises it too, and so does the room or the camera."
+    )
     table = Table(["Foot", "Median (°C)", "IQR (°C)", "Thermal Change Index (°C)"], rows)
     return Section(title, lead, pictures=[pictures], table=table, notes=notes)
 

@@ -29,10 +29,8 @@ def region_densities(feet: Sequence[Densities], height: int = 230) -> list[theme
     span = [float(seen.min()), float(seen.max())]
 
     def drawn(foot: Densities) -> theme.Figure:
-        colours, lattice = (
-            [theme.NEUTRAL, *map(theme.series_colour, range(4))],
-            {"x0": foot.start * STEP_C, "dx": STEP_C},
-        )
+        colours = [theme.NEUTRAL, *map(theme.series_colour, range(4))]
+        lattice = {"x0": foot.start * STEP_C, "dx": STEP_C}
         lines = [
             _line(name.capitalize(), colour, y=theme.rounded(values), hovertemplate="%{x:.1f} °C", **lattice)
             for name, colour, values in zip(REGIONS, colours, foot.values, strict=True)
@@ -64,26 +62,36 @@ def lengthwise(profiles: Sequence[tuple[str, str, Side, Floats]], height: int = 
         xaxis=theme.axis("From the toes (% of the length)", range=[0, 100], tickvals=[100 * x for x in LIMITS]),
         yaxis=theme.axis("Mean of the row (°C)"),
         annotations=[theme.label(name.title(), 50 * (a + b), 0, yref="paper", yanchor="top") for name, a, b in names],
-        **{"showlegend": True, "hovermode": "x unified"},
+        showlegend=True,
+        hovermode="x unified",
     )
 
 
 def roc_curves(models: Sequence[tuple[str, Performance]], age: Performance | None, height: int = 330) -> theme.Figure:
     """The first has its 95% band. The diagonal is the majority's curve."""
-    rates, (low, high) = theme.rounded(100 * FALSE_POSITIVE_RATES), 100 * models[0][1].band
+    rates = theme.rounded(100 * FALSE_POSITIVE_RATES)
+    _, first = models[0]
+    low, high = 100 * first.band
     band = {
-        **{"x": rates + rates[::-1], "y": theme.rounded([*low, *high[::-1]], 1), "mode": "none", "fill": "toself"},
-        **{"fillcolor": "rgba(0,114,178,0.13)", "hoverinfo": "skip", "showlegend": False},
+        "x": rates + rates[::-1],
+        "y": theme.rounded([*low, *high[::-1]], 1),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": "rgba(0,114,178,0.13)",
+        "hoverinfo": "skip",
+        "showlegend": False,
     }
-    coloured = [(name, found, theme.series_colour(i)) for i, (name, found) in enumerate(models)]
+    coloured = [(name, found, theme.series_colour(number)) for number, (name, found) in enumerate(models)]
+    if age:
+        coloured.append(("Age alone", age, theme.INK))
     hover = "Sensitivity %{y:.0f}% at %{x:.0f}% false positives"
-    lines = [
-        _line(f"{name} ({found.auc.value:.2f})", colour, x=x, y=y, hovertemplate=hover)
-        for name, found, colour in coloured + ([("Age alone", age, theme.INK)] if age else [])
-        for x, y in [theme.rounded(100 * found.roc, 1)]
-    ]
+    lines = []
+    for name, found, colour in coloured:
+        x, y = theme.rounded(100 * found.roc, 1)
+        lines.append(_line(f"{name} ({found.auc.value:.2f})", colour, x=x, y=y, hovertemplate=hover))
+    majority = _line("Majority (0.50)", theme.NEUTRAL, "dash", x=[0, 100], y=[0, 100], hoverinfo="skip")
     return theme.figure(
-        [band, *lines, _line("Majority (0.50)", theme.NEUTRAL, "dash", x=[0, 100], y=[0, 100], hoverinfo="skip")],
+        [band, *lines, majority],
         height,
         xaxis=theme.axis("False positives, 1 − specificity (%)", range=[-1, 101]),
         yaxis=theme.axis("Sensitivity (%)", range=[-1, 102]),

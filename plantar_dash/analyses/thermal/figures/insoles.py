@@ -16,8 +16,12 @@ def temperature_curves(regions: Sequence[str], foot: Warming, limits_c: tuple[fl
     unit, seconds = time_unit(foot.time_s[-1])
     lines = [
         {
-            **{"name": theme.text(name), "x": theme.rounded(foot.time_s / seconds, 2), "y": curve.tolist()},
-            **{"mode": "lines", "line": {"color": theme.series_colour(i), "width": 1.6}, "hovertemplate": "%{y} °C"},
+            "name": theme.text(name),
+            "x": theme.rounded(foot.time_s / seconds, 2),
+            "y": curve.tolist(),
+            "mode": "lines",
+            "line": {"color": theme.series_colour(i), "width": 1.6},
+            "hovertemplate": "%{y} °C",
         }
         for i, (name, curve) in enumerate(zip(regions, foot.curves_c, strict=True))
         if not np.isnan(curve).all()
@@ -42,9 +46,13 @@ def warming_by_group(regions: Sequence[str], groups: Mapping[str, tuple[Floats, 
     colours = theme.group_colours(list(groups), NO_GROUP)
     bars = [
         {
-            **{"type": "bar", "name": theme.text(group), "x": [*map(theme.text, regions)], "y": theme.rounded(mean, 2)},
+            "type": "bar",
+            "name": theme.text(group),
+            "x": [*map(theme.text, regions)],
+            "y": theme.rounded(mean, 2),
             "error_y": {"array": theme.rounded(sd, 2), "color": theme.MUTED, "thickness": 1, "width": 3},
-            **{"marker": {"color": colours[group]}, "hovertemplate": "%{x}: %{y} °C<extra></extra>"},
+            "marker": {"color": colours[group]},
+            "hovertemplate": "%{x}: %{y} °C<extra></extra>",
         }
         for group, (mean, sd) in groups.items()
     ]

@@ -1,8 +1,10 @@
 """A whole thermogram with the outline and seed of each foot."""
 
+import math
 from typing import Any
 
 import numpy as np
+from skimage.measure import approximate_polygon, find_contours
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.soles.segmentation import Outline, Seeds
@@ -13,9 +15,9 @@ _LINE_COLOURS = {"left": "#35e0ff", "right": "#8dff70"}
 
 
 def _edge(outline: Outline) -> dict[str, Any]:
-    from skimage.measure import approximate_polygon, find_contours
-
-    y, x = theme.rounded(approximate_polygon(max(find_contours(np.pad(outline.mask, 1)), key=len), 0.5).T - 1, 1)
+    contour = max(find_contours(np.pad(outline.mask, 1)), key=len)
+    corners = approximate_polygon(contour, tolerance=0.5) - 1
+    y, x = theme.rounded(corners.T, 1)
     line = {"color": _LINE_COLOURS[outline.side], "width": 2}
     return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}
 
@@ -30,12 +32,17 @@ def outline_map(image: Floats, outlines: list[Outline], seeds: Seeds, *, takes_l
 
     A loop is reported in the same way. The axes are there for typing one.
     """
-    step = -(-max(image.shape) // _MOST_CELLS_ACROSS)
+    step = math.ceil(max(image.shape) / _MOST_CELLS_ACROSS)
     coolest_c, warmest_c = theme.rounded(np.nanpercentile(image, [0.5, 99.5]), 1)
     heat = {
         "type": "heatmap",
         "z": theme.rounded(image[::step, ::step], 1),
-        **{"x0": 0, "dx": step, "y0": 0, "dy": step, "zmin": coolest_c, "zmax": warmest_c},
+        "x0": 0,
+        "dx": step,
+        "y0": 0,
+        "dy": step,
+        "zmin": coolest_c,
+        "zmax": warmest_c,
         "colorscale": theme.LOAD_SCALE,
         "reversescale": True,
         "colorbar": {"title": {"text": "°C"}, "thickness": 12, "outlinewidth": 0},

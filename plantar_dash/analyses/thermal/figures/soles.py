@@ -1,9 +1,12 @@
 """Thermograms of both feet, and the map of their difference."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
+from skimage.measure import approximate_polygon, find_contours
 
 from plantar_dash.analyses.thermal.method import regions
 from plantar_dash.analyses.thermal.method.asymmetry import Asymmetry
@@ -12,33 +15,40 @@ from plantar_dash.model.recording import Side
 from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.present import theme
 
-_MOST_ROWS, _GAP, _LEAST_SPAN_C, _DIFFERENCE_C = 200, 0.05, 4, 4
+_MOST_ROWS = 200
+_GAP = 0.05
+_LEAST_SPAN_C = 4
+_DIFFERENCE_C = 4
 _RING_CELLS = 7  # The radius, with room for a label.
 _DIVERGING = [[0, "#2166ac"], [0.25, "#92c5de"], [0.5, "#f7f7f7"], [0.75, "#f4a582"], [1, "#b2182b"]]
 
 
-def _place(image: Floats | Mask, left: float, row: Any, column: Any) -> dict[str, Any]:
+def _place(image: Floats | Mask, left: float, row: float | Floats, column: float | Floats) -> dict[str, Any]:
     """Every foot is one unit long, with its toes at 0."""
     return {"x": theme.rounded(left + (column + 0.5) / len(image)), "y": theme.rounded((row + 0.5) / len(image))}
 
 
 def _outline(mask: Mask, left: float, colour: str, width: float = 1) -> dict[str, Any]:
-    from scipy.ndimage import gaussian_filter
-    from skimage.measure import approximate_polygon, find_contours
-
     smooth = gaussian_filter(np.pad(mask, 3).astype(float), 0.8)
     lines = [np.vstack([approximate_polygon(line, 0.2), [np.nan, np.nan]]) for line in find_contours(smooth, 0.5)]
     style = {"mode": "lines", "line": {"color": colour, "width": width}, "hoverinfo": "skip"}
-    return _place(mask, left, *(np.vstack([np.empty((0, 2)), *lines]).T - 3)) | style
+    rows, columns = np.vstack([np.empty((0, 2)), *lines]).T - 3
+    return _place(mask, left, rows, columns) | style
 
 
 def _field(image: Floats, left: float, hover: str) -> dict[str, Any]:
-    stride = -(-len(image) // _MOST_ROWS)
+    stride = math.ceil(len(image) / _MOST_ROWS)
     step = stride / len(image)
     return {
-        **{"type": "heatmap", "z": theme.rounded(image[stride // 2 :: stride, stride // 2 :: stride], 1)},
-        **{"x0": left + step / 2, "dx": step, "y0": step / 2, "dy": step, "coloraxis": "coloraxis"},
-        **{"hoverongaps": False, "hovertemplate": f"{hover}<extra></extra>"},
+        "type": "heatmap",
+        "z": theme.rounded(image[stride // 2 :: stride, stride // 2 :: stride], 1),
+        "x0": left + step / 2,
+        "dx": step,
+        "y0": step / 2,
+        "dy": step,
+        "coloraxis": "coloraxis",
+        "hoverongaps": False,
+        "hovertemplate": f"{hover}<extra></extra>",
     }
 
 
@@ -46,7 +56,9 @@ def _tag(words: str, x: float, y: float, **options: Any) -> dict[str, Any]:
     return theme.label(words, x, y, bgcolor="rgba(255,255,255,0.88)", font={"size": 11, "color": theme.INK}, **options)
 
 
-def _framed(data: list[Any], span: list[float], height: int, colours: dict[str, Any], **layout: Any) -> theme.Figure:
+def _framed(
+    data: list[dict[str, Any]], span: list[float], height: int, colours: dict[str, Any], **layout: Any
+) -> theme.Figure:
     hidden = {"visible": False, "fixedrange": True}
     bar = {"title": {"text": "°C"}, "thickness": 12, "len": 0.85, "outlinewidth": 0, "xpad": 2}
     return theme.figure(
@@ -61,9 +73,13 @@ def _framed(data: list[Any], span: list[float], height: int, colours: dict[str, 
 
 def thermograms(feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bool = False) -> theme.Figure:
     """Cropped feet on one scale, as the camera sees them: the right foot on the left. With regions, or angiosomes."""
-    low, high = np.nanquantile(np.concatenate([foot.temperature_c.ravel() for foot in feet.values()]), [0.002, 0.998])
+    all_c = np.concatenate([foot.temperature_c.ravel() for foot in feet.values()])
+    low, high = np.nanquantile(all_c, [0.002, 0.998])
     spare = max(0, _LEAST_SPAN_C - (high - low)) / 2
-    data, labels, shapes, left = [], [], [], 0.0
+    data = []
+    labels = []
+    shapes = []
+    left = 0.0
     for side in sorted(feet, reverse=True):
         foot = regions.at_full_length(feet[side])
         image = foot.temperature_c
@@ -92,11 +108,15 @@ def thermograms(feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bo
 
 def difference_map(found: Asymmetry, height: int) -> theme.Figure:
     """Sites over the limit are ringed, but for a ring that would mostly cover another."""
-    image, rings, labels, marked = found.difference_c, [], [], list[tuple[int, int]]()
+    image = found.difference_c
+    rings = []
+    labels = []
+    marked = list[tuple[int, int]]()
     for site in found.flagged:
         if all(np.hypot(site.row - row, site.column - column) > 1.5 * _RING_CELLS for row, column in marked):
             marked.append((site.row, site.column))
-            (x, y), radius = _place(image, 0, site.row, site.column).values(), _RING_CELLS / len(image)
+            x, y = _place(image, 0, site.row, site.column).values()
+            radius = _RING_CELLS / len(image)
             box = {"x0": x - radius, "x1": x + radius, "y0": y - radius, "y1": y + radius}
             rings.append(box | {"type": "circle", "line": {"color": theme.INK, "width": 2}})
             labels.append(_tag(f"<b>{site.difference_c:+.1f}</b>", x, y))

@@ -27,8 +27,11 @@ SITES = {
     "heel": (0.86, 0.5),
 }
 _ROWS = 100  # A whole foot's length, so a cell is about 2.5 mm.
-_DISC_RADIUS, _TOLERANCE, _MARGIN = 3, 3, 2  # Cells.
-_LEAST_DISC_COVER, _LEAST_SITE_COVER = 0.6, 0.5
+_DISC_RADIUS = 3
+_TOLERANCE = 3
+_MARGIN = 2  # Cells.
+_LEAST_DISC_COVER = 0.6
+_LEAST_SITE_COVER = 0.5
 _LENGTH_OVER_WIDTH = 3
 _SITE_REACH = 0.04  # Of the length: the skin that a site needs in front of its middle.
 _NEXT_ROW = 0.1  # Of the length: the least step from the toes to the metatarsal heads, or from those to the midfoot.
@@ -92,12 +95,11 @@ class Asymmetry:
 
 
 def _resampled(image: Floats, matrix: Floats, offset: Floats, shape: tuple[int, int]) -> Floats:
-    from scipy.ndimage import affine_transform
+    def moved(layer: Floats) -> Floats:
+        return ndimage.affine_transform(layer, matrix, offset, shape, order=1, mode="grid-constant")
 
-    total, weight = (
-        affine_transform(layer, matrix, offset, shape, order=1, mode="grid-constant")
-        for layer in (np.nan_to_num(image), np.isfinite(image).astype(float))
-    )
+    total = moved(np.nan_to_num(image))
+    weight = moved(np.isfinite(image).astype(float))
     return total / np.where(weight > 0.5, weight, np.nan)
 
 
@@ -105,19 +107,20 @@ def _registered(left: ThermalFoot, right: ThermalFoot, *, one_scale: bool) -> tu
     """Both on one grid of a whole foot's length."""
     if any(foot.missing_share or foot.amputated for foot in (left, right)):
         moving, fixed = stumps.shorter_first(left, right)
-        laying = stumps.by_heel(moving, fixed, one_scale=one_scale)
+        alignment = stumps.by_heel(moving, fixed, one_scale=one_scale)
     else:
-        moving, fixed = right, left
-        laying = stumps.stretched(stumps.outline_of(moving), stumps.outline_of(fixed))
+        moving = right
+        fixed = left
+        alignment = stumps.stretched(stumps.outline_of(moving), stumps.outline_of(fixed))
     rows, columns = fixed.temperature_c.shape
     missing_rows = regions.missing_rows(fixed)
     step = (rows + missing_rows) / _ROWS
     shape = (_ROWS, max(1, round(columns / step)))
     corner = (step - 1) / 2 - np.array([missing_rows, 0])
-    back = np.linalg.inv(laying.matrix)
+    back = np.linalg.inv(alignment.matrix)
     images = {
         fixed.side: _resampled(regions.medial_first(fixed), step * np.eye(2), corner, shape),
-        moving.side: _resampled(regions.medial_first(moving), step * back, back @ (corner - laying.offset), shape),
+        moving.side: _resampled(regions.medial_first(moving), step * back, back @ (corner - alignment.offset), shape),
     }
     return images["left"], images["right"]
 
@@ -128,21 +131,17 @@ def _disc(radius: int) -> Mask:
 
 def _disc_means_c(image: Floats) -> Floats:
     """NaN near the outline, where skin blends with the background."""
-    from scipy.ndimage import binary_erosion, convolve
-
-    inside = binary_erosion(np.isfinite(image), _disc(_MARGIN))
+    inside = ndimage.binary_erosion(np.isfinite(image), _disc(_MARGIN))
     disc = _disc(_DISC_RADIUS).astype(float)
-    total = convolve(np.where(inside, image, 0), disc, mode="constant")
-    cells = convolve(inside.astype(float), disc, mode="constant")
+    total = ndimage.convolve(np.where(inside, image, 0), disc, mode="constant")
+    cells = ndimage.convolve(inside.astype(float), disc, mode="constant")
     return total / np.where(inside & (cells >= _LEAST_DISC_COVER * disc.sum()), cells, np.nan)
 
 
 def _excess_c(own_c: Floats, other_c: Floats) -> Floats:
     """How far each disc is above the warmest one near its place on the other foot, or 0."""
-    from scipy.ndimage import maximum_filter
-
     known_c = np.nan_to_num(other_c, nan=-np.inf)
-    warmest_c = maximum_filter(known_c, footprint=_disc(_TOLERANCE), mode="constant", cval=-np.inf)
+    warmest_c = ndimage.maximum_filter(known_c, footprint=_disc(_TOLERANCE), mode="constant", cval=-np.inf)
     return np.where(np.isfinite(other_c), np.maximum(own_c - warmest_c, 0), np.nan)
 
 
@@ -154,7 +153,8 @@ def _places(outline: Mask) -> Floats:
 
 def _nearest_site(places: Floats, names: list[str]) -> np.ndarray:
     middles = np.array([SITES[name] for name in names]) / [1, _LENGTH_OVER_WIDTH]
-    return np.array(names)[np.linalg.norm(places[..., None, :] - middles, axis=-1).argmin(axis=-1)]
+    distances = np.linalg.norm(places[..., None, :] - middles, axis=-1)
+    return np.array(names)[distances.argmin(axis=-1)]
 
 
 def _shared_sites(outline: Mask, both: Mask) -> list[str]:
@@ -248,9 +248,11 @@ def compare(left: ThermalFoot, right: ThermalFoot, *, one_scale: bool = False) -
     """Each 15 mm disc against the warmest within 7.5 mm of its place. Feet of one image have `one_scale`."""
     left, right = stumps.paired(left, right, one_scale=one_scale)
     left_c, right_c = _registered(left, right, one_scale=one_scale)
-    left_discs_c, right_discs_c = _disc_means_c(left_c), _disc_means_c(right_c)
+    left_discs_c = _disc_means_c(left_c)
+    right_discs_c = _disc_means_c(right_c)
     difference_c = _excess_c(left_discs_c, right_discs_c) - _excess_c(right_discs_c, left_discs_c)
-    on_left, on_right = np.isfinite(left_c), np.isfinite(right_c)
+    on_left = np.isfinite(left_c)
+    on_right = np.isfinite(right_c)
     outline = on_left | on_right
     amputated = {*left.amputated, *right.amputated}
     if any(foot.amputated_across for foot in (left, right)):
@@ -259,7 +261,8 @@ def compare(left: ThermalFoot, right: ThermalFoot, *, one_scale: bool = False) -
     sites = _sites(difference_c, outline, shared)
     compared = {site.name for site in sites}
     overlap = _overlap(on_left, on_right, max(left.missing_share, right.missing_share))
-    return Asymmetry(difference_c, outline, sites, overlap, [name for name in SITES if name not in compared])
+    not_compared = [name for name in SITES if name not in compared]
+    return Asymmetry(difference_c, outline=outline, sites=sites, overlap=overlap, not_compared=not_compared)
 
 
 def _same_spot(one: Site, other: Site) -> bool:
@@ -270,7 +273,8 @@ def _same_spot(one: Site, other: Site) -> bool:
 
 def confirmed(day: date | None, flagged: list[Site], others: Iterable[tuple[date | None, list[Site]]]) -> list[Site]:
     """The sites that were over the limit, with the same foot warmer, on the day before or after too."""
-    again = [
-        site for other, sites in others if day and other and abs(other - day) == timedelta(days=1) for site in sites
-    ]
+    again = []
+    for other_day, sites in others:
+        if day and other_day and abs(other_day - day) == timedelta(days=1):
+            again += sites
     return [site for site in flagged if any(_same_spot(site, other) for other in again)]

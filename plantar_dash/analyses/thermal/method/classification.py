@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from plantar_dash.analyses.thermal.method.classifiers import LabelledFeet, Method, Svm, final_svm, nested_scores
 from plantar_dash.analyses.thermal.method.features import SoleFeatures
@@ -44,7 +45,9 @@ class Classification:
     def require_familiar(self, foot: SoleFeatures) -> None:
         """A model says nothing about a foot far outside those that it was trained on."""
         features = best_features(foot)
-        median_c, usual_c, sd_c = features[0], self.svm.mean[0], self.svm.scale[0]
+        median_c = features[0]
+        usual_c = self.svm.mean[0]
+        sd_c = self.svm.scale[0]
         if abs(median_c - usual_c) > max(_FAR_LEVEL_SD * sd_c, _LEAST_FAR_LEVEL_C):
             raise Refused(
                 f"At {median_c:.1f} °C, the {foot.side} foot is far outside what the model has seen "
@@ -75,11 +78,19 @@ def best_features(foot: SoleFeatures) -> Floats:
 def paper_features(foot: SoleFeatures, name: str) -> Floats:
     planes, with_temperature = PAPER_SETS[name]
     colour = np.full((2, 6), np.nan) if foot.colour is None else foot.colour
-    return np.concatenate([colour[planes].ravel(), [foot.median_c[0], foot.iqr_c[0]] * with_temperature])
+    features = colour[planes].ravel()
+    if with_temperature:
+        return np.append(features, [foot.median_c[0], foot.iqr_c[0]])
+    return features
 
 
 def enough(positive: Mask) -> bool:
     return bool(min(positive.sum(), (~positive).sum()) >= LEAST_PEOPLE)
+
+
+def _cross_validated(sample: LabelledFeet, method: Method, seed: int) -> Performance:
+    positive = sample.per_person(sample.labels) > 0.5
+    return performance(positive, nested_scores(sample, method, seed), seed)
 
 
 def classify(
@@ -91,36 +102,40 @@ def classify(
     progress: Progress,
 ) -> Classification:
     """`people` gives each foot's place in `positive` and `ages`. An age that is not known is NaN."""
-    from sklearn.linear_model import LogisticRegression
-
-    def sample_of(rows: list[Floats]) -> LabelledFeet:
-        return LabelledFeet(np.array(rows), people, positive[people].astype(int))
-
-    def tried(sample: LabelledFeet, method: Method) -> Performance:
-        return performance(sample.per_person(sample.labels) > 0.5, nested_scores(sample, method, seed), seed)
-
+    labels = positive[people].astype(int)
     progress(0, "Cross-validating the temperature models")
-    best = sample_of([best_features(foot) for foot in feet])
-    scores, paper = nested_scores(best, "svm", seed), []
+    best = LabelledFeet(np.array([best_features(foot) for foot in feet]), people, labels)
+    plain = LabelledFeet(np.array([plain_features(foot) for foot in feet]), people, labels)
+    scores = nested_scores(best, "svm", seed)
+
+    paper = []
     pictured = np.flatnonzero([foot.colour is not None for foot in feet])
-    for number, name in enumerate(PAPER_SETS if enough(positive[np.unique(people[pictured])]) else (), 1):
-        progress(number / (len(PAPER_SETS) + 1), f"Cross-validating the feature set {name}")
-        sample = sample_of([paper_features(foot, name) for foot in feet]).of(pictured)
-        paper += [PaperModel(name, method, tried(sample, method)) for method in _PAPER_METHODS]
-    age, over_age, aged = None, None, np.isfinite(ages)
-    if enough(group := positive[aged]):
-        by_age = nested_scores(
-            LabelledFeet(ages[aged, None], np.arange(len(group)), group.astype(int)), "untuned svm", seed
-        )
-        age, over_age = performance(group, by_age, seed), auc_gain(group, scores[aged], by_age, seed)
+    if enough(positive[np.unique(people[pictured])]):
+        for number, name in enumerate(PAPER_SETS, 1):
+            progress(number / (len(PAPER_SETS) + 1), f"Cross-validating the feature set {name}")
+            rows = np.array([paper_features(foot, name) for foot in feet])
+            sample = LabelledFeet(rows, people, labels).of(pictured)
+            paper += [PaperModel(name, method, _cross_validated(sample, method, seed)) for method in _PAPER_METHODS]
+
+    age = None
+    over_age = None
+    has_age = np.isfinite(ages)
+    group = positive[has_age]
+    if enough(group):
+        ages_alone = LabelledFeet(ages[has_age, None], people=np.arange(len(group)), labels=group.astype(int))
+        by_age = nested_scores(ages_alone, "untuned svm", seed)
+        age = performance(group, by_age, seed)
+        over_age = auc_gain(group, scores[has_age], by_age, seed)
+
     calibration = LogisticRegression(class_weight="balanced", fit_intercept=False).fit(scores[:, None], positive)
+    majority_scores = np.full(len(positive), positive.mean() - 0.5)
     return Classification(
-        performance(positive, scores, seed),
-        tried(sample_of([plain_features(foot) for foot in feet]), "untuned svm"),
-        paper,
-        performance(positive, np.full(len(positive), positive.mean() - 0.5), seed),
-        age,
-        over_age,
-        final_svm(best, seed),
-        max(0.0, float(calibration.coef_[0, 0])),
+        best=performance(positive, scores, seed),
+        plain=_cross_validated(plain, "untuned svm", seed),
+        paper=paper,
+        majority=performance(positive, majority_scores, seed),
+        age=age,
+        over_age=over_age,
+        svm=final_svm(best, seed),
+        log_odds_per_score=max(0.0, float(calibration.coef_[0, 0])),
     )

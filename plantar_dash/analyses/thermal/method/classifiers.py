@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn import config_context
+from sklearn.svm import SVC
 
 from plantar_dash.analyses.thermal.method.scores import auc
 from plantar_dash.model.arrays import Floats, Ints
@@ -27,9 +30,8 @@ class LabelledFeet:
     labels: Ints
 
     def of(self, rows: Ints) -> "LabelledFeet":
-        return LabelledFeet(
-            self.features[rows], np.unique(self.people[rows], return_inverse=True)[1], self.labels[rows]
-        )
+        _, people = np.unique(self.people[rows], return_inverse=True)
+        return LabelledFeet(self.features[rows], people, self.labels[rows])
 
     def per_person(self, values: Floats | Ints) -> Floats:
         return np.bincount(self.people, values) / np.bincount(self.people)
@@ -64,24 +66,31 @@ def _scaling(features: Floats) -> tuple[Floats, Floats]:
 
 def _distances(rows: Floats, others: Floats) -> Floats:
     """The mean squared difference per feature."""
-    from scipy.spatial.distance import cdist
 
     return cdist(rows, others, "sqeuclidean") / rows.shape[1]
 
 
 def _svms(sample: LabelledFeet, settings: list[tuple[float, float]]) -> list[Svm]:
     """The groups weigh the same, whatever their sizes."""
-    from sklearn import config_context
-    from sklearn.svm import SVC
 
     mean, scale = _scaling(sample.features)
-    rows, fitted = (sample.features - mean) / scale, []
-    distances, balance = _distances(rows, rows), (len(rows) / (2 * np.bincount(sample.labels)))[sample.labels]
+    rows = (sample.features - mean) / scale
+    fitted = []
+    distances = _distances(rows, rows)
+    balance = (len(rows) / (2 * np.bincount(sample.labels)))[sample.labels]
     kernels = {gamma: np.exp(-gamma * distances) for gamma in {gamma for _, gamma in settings}}
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for penalty, gamma in settings:
-            svm = SVC(C=penalty, kernel="precomputed").fit(kernels[gamma], sample.labels, balance)
-            fitted.append(Svm(mean, scale, rows[svm.support_], svm.dual_coef_[0], float(svm.intercept_[0]), gamma))
+            svm = SVC(C=penalty, kernel="precomputed").fit(kernels[gamma], sample.labels, sample_weight=balance)
+            plain = Svm(
+                mean=mean,
+                scale=scale,
+                support=rows[svm.support_],
+                weights=svm.dual_coef_[0],
+                intercept=float(svm.intercept_[0]),
+                gamma=gamma,
+            )
+            fitted.append(plain)
     return fitted
 
 
@@ -91,7 +100,8 @@ def _candidates(train: LabelledFeet, test: Floats, method: Method, only: int | N
     if method != "knn":
         return np.column_stack([svm.scores(test) for svm in _svms(train, _SVM_GRID[method][wanted])])
     scale = _scaling(train.features)[1]
-    votes = train.labels[_distances(test / scale, train.features / scale).argsort(axis=1, kind="stable")]
+    distances = _distances(test / scale, train.features / scale)
+    votes = train.labels[distances.argsort(axis=1, kind="stable")]
     return np.column_stack([votes[:, :k].mean(axis=1) - 0.5 for k in _NEIGHBOURS[wanted]])
 
 
@@ -101,7 +111,8 @@ def _best_setting(sample: LabelledFeet, method: Method, seed: int) -> int:
     folds = person_folds(sample.people, seed, sample.labels)
     scores: Floats = held_out(lambda train, test: _candidates(sample.of(train), sample.features[test], method), folds)
     positive = sample.per_person(sample.labels) > 0.5
-    return int(np.argmax([auc(positive, sample.per_person(scores[:, i])) for i in range(scores.shape[1])]))
+    aucs = [auc(positive, sample.per_person(of_setting)) for of_setting in scores.T]
+    return int(np.argmax(aucs))
 
 
 def nested_scores(sample: LabelledFeet, method: Method, seed: int) -> Floats:
@@ -109,10 +120,13 @@ def nested_scores(sample: LabelledFeet, method: Method, seed: int) -> Floats:
 
     def scores(train: Ints, test: Ints) -> Floats:
         known = sample.of(train)
-        return _candidates(known, sample.features[test], method, _best_setting(known, method, seed))[:, 0]
+        setting = _best_setting(known, method, seed)
+        return _candidates(known, sample.features[test], method, only=setting)[:, 0]
 
     return sample.per_person(held_out(scores, person_folds(sample.people, seed, sample.labels)))
 
 
 def final_svm(sample: LabelledFeet, seed: int) -> Svm:
-    return _svms(sample, [_SVM_GRID["svm"][_best_setting(sample, "svm", seed)]])[0]
+    setting = _SVM_GRID["svm"][_best_setting(sample, "svm", seed)]
+    (svm,) = _svms(sample, [setting])
+    return svm

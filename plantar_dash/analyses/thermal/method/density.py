@@ -41,8 +41,11 @@ def densities(samples_c: Sequence[Floats]) -> Densities:
     size = int(np.ceil(max(sample.max(initial=-np.inf) for sample in samples))) + reach + 2 - start
     rows = []
     for sample, width in zip(samples, widths, strict=True):
-        below = (places := sample - start).astype(int)
-        counts = np.bincount(below, below + 1 - places, size) + np.bincount(below + 1, places - below, size)
+        places = sample - start
+        below = places.astype(int)
+        to_lower = np.bincount(below, weights=below + 1 - places, minlength=size)
+        to_upper = np.bincount(below + 1, weights=places - below, minlength=size)
+        counts = to_lower + to_upper
         rows.append(_smoothed(counts, width, reach) / (max(len(sample), 1) * STEP_C))
     return Densities(start, np.round(rows, 4))
 
@@ -50,10 +53,12 @@ def densities(samples_c: Sequence[Floats]) -> Densities:
 def mean_densities(feet: Sequence[Densities]) -> Densities:
     """Smoothed once more, or else every person would leave a bump of their own."""
     reach = _REACH * _GROUP_WIDTH
-    start, end = min(foot.start for foot in feet) - reach, max(foot.start + foot.values.shape[1] for foot in feet)
+    start = min(foot.start for foot in feet) - reach
+    end = max(foot.start + foot.values.shape[1] for foot in feet)
     total = np.zeros((len(feet[0].values), end + reach - start))
     for foot in feet:
-        total[:, foot.start - start :][:, : foot.values.shape[1]] += foot.values
+        first = foot.start - start
+        total[:, first : first + foot.values.shape[1]] += foot.values
     feet_with_region = np.sum([foot.values.any(axis=1) for foot in feet], axis=0)
     means = total / np.maximum(feet_with_region, 1)[:, None]
     return Densities(start, np.round([_smoothed(row, _GROUP_WIDTH, reach) for row in means], 4))

@@ -5,6 +5,7 @@ from functools import cache
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import chdtrc
 
 from plantar_dash.analyses.thermal.method import regions, stumps
 from plantar_dash.analyses.thermal.method.density import Densities, densities
@@ -50,7 +51,6 @@ class SoleFeatures:
     @property
     def normal_p(self) -> Floats:
         """NaN for a region with too few rows, or with no spread."""
-        from scipy.special import chdtrc
 
         return chdtrc(self.degrees_of_freedom, self.chi_square)
 
@@ -70,17 +70,18 @@ def _moments(values: Floats) -> tuple[float, float, float, float]:
     mean = values.mean()
     deviations = values - mean
     squares = deviations * deviations
-    if (variance := squares.mean()) < 1e-12:
+    variance = squares.mean()
+    if variance < 1e-12:
         return mean, 0, 0, 0
-    third, fourth = (squares * deviations).mean(), (squares * squares).mean()
+    third = (squares * deviations).mean()
+    fourth = (squares * squares).mean()
     return mean, variance**0.5, third / variance**1.5, fourth / variance**2
 
 
 def _quartiles(values: Floats) -> Floats:
-    """As `np.quantile`, whose overhead would be a third of a foot's time."""
     if not len(values):
         return np.full(3, np.nan)
-    return np.interp(np.array([0.25, 0.5, 0.75]) * (len(values) - 1), np.arange(len(values)), np.sort(values))
+    return np.quantile(values, [0.25, 0.5, 0.75])
 
 
 def colour_moments(plane: Floats) -> list[float]:
@@ -99,19 +100,28 @@ def _normal_edges(bins: int) -> Floats:
 def normal_fit(values: Floats) -> tuple[float, float]:
     """Pearson's chi-square against the fitted normal, in up to ten equally likely bins, and its degrees of freedom."""
     bins = min(10, len(values) // 5)
-    if bins < 4 or (sd := values.std(ddof=1)) < 1e-6:
+    if bins < 4:
         return np.nan, np.nan
-    counts = np.bincount(np.searchsorted(_normal_edges(bins), (values - values.mean()) / sd), minlength=bins)
-    return float(((counts - len(values) / bins) ** 2).sum() * bins / len(values)), bins - 3
+    sd = values.std(ddof=1)
+    if sd < 1e-6:
+        return np.nan, np.nan
+    z_scores = (values - values.mean()) / sd
+    counts = np.bincount(np.searchsorted(_normal_edges(bins), z_scores), minlength=bins)
+    squared_errors = (counts - len(values) / bins) ** 2
+    return float(squared_errors.sum() * bins / len(values)), bins - 3
 
 
 def _coarse_map_c(image: Floats) -> Floats:
     """Means of ten bands from toes to heel, each in four parts from medial to lateral."""
-    on_foot, (bands, parts) = np.isfinite(image), MAP_SHAPE
+    on_foot = np.isfinite(image)
+    bands, parts = MAP_SHAPE
     band = np.arange(len(image))[:, None] * bands // len(image)
-    cells, values = (band * parts + (regions.across(on_foot) * parts).astype(int))[on_foot], image[on_foot]
+    part = (regions.across(on_foot) * parts).astype(int)
+    cells = (band * parts + part)[on_foot]
+    values_c = image[on_foot]
     pixels = np.bincount(cells, minlength=bands * parts)
-    return np.where(pixels, np.bincount(cells, values, bands * parts) / np.maximum(pixels, 1), values.mean())
+    totals_c = np.bincount(cells, weights=values_c, minlength=bands * parts)
+    return np.where(pixels, totals_c / np.maximum(pixels, 1), values_c.mean())
 
 
 @cache
@@ -125,7 +135,9 @@ def _blurring(pixels: int, points: int, sd_points: float) -> Floats:
 def _texture(image: Floats) -> Floats:
     """Per region, the logarithm of fine and coarse mottling and of the slope along and across, inside the outline."""
     on_foot = np.isfinite(image)
-    layers, blurred, cover = np.stack([np.where(on_foot, image, 0), on_foot]), [], []
+    layers = np.stack([np.where(on_foot, image, 0), on_foot])
+    blurred = []
+    cover = []
     for blur in _BLURS:
         down, sideways = (_blurring(n, points, blur * _GRID[0]) for n, points in zip(image.shape, _GRID, strict=True))
         total, weight = down @ layers @ sideways.T
@@ -140,13 +152,15 @@ def _texture(image: Floats) -> Floats:
 def measure(foot: ThermalFoot) -> tuple[SoleFeatures, SoleCurves]:
     foot = regions.at_full_length(stumps.alone(foot))
     image = regions.medial_first(foot)
-    on_foot, parts = np.isfinite(image), regions.region_rows(len(image))
+    on_foot = np.isfinite(image)
+    parts = regions.region_rows(len(image))
     pixels = [image[rows][on_foot[rows]] for rows in parts]
     front = on_foot.any(axis=1).argmax()
     if any(rows.stop > front and not len(values) for rows, values in zip(parts, pixels, strict=True)):
         raise Refused("A region of this foot is empty. Check its outline under Temperature, Outlines.")
     widths = on_foot.sum(axis=1)
-    filled, row_means = widths > 0, np.where(on_foot, image, 0).sum(axis=1) / np.maximum(widths, 1)
+    filled = widths > 0
+    row_means = np.where(on_foot, image, 0).sum(axis=1) / np.maximum(widths, 1)
     low, median, high = np.transpose([_quartiles(values) for values in pixels])
     mean, sd, skewness, _ = np.transpose([_moments(values) for values in pixels])
     chi_square, freedom = np.transpose([normal_fit(row_means[rows][filled[rows]]) for rows in parts])

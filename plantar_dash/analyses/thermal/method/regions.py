@@ -11,9 +11,12 @@ from plantar_dash.model.thermal import ANGIOSOMES, ThermalFoot
 REGIONS = ("whole foot", "toes", "metatarsals", "arch", "heel")
 LIMITS = (0.0, 0.2, 0.4, 0.7, 1.0)
 # The heel's angiosomes start at this share of the length; the medial ones take these shares of the width.
-CALCANEAL_FROM, MEDIAL_PLANTAR, MEDIAL_CALCANEAL = 0.6, 0.35, 0.43
+CALCANEAL_FROM = 0.6
+MEDIAL_PLANTAR = 0.35
+MEDIAL_CALCANEAL = 0.43
 _REFERENCES_C = {"LCA": 26.1, "LPA": 25.7, "MCA": 26.4, "MPA": 25.8}
-_LEAST_ROWS, _LEAST_COLUMNS = 20, 6
+_LEAST_ROWS = 20
+_LEAST_COLUMNS = 6
 
 
 def cropped(foot: ThermalFoot) -> ThermalFoot:
@@ -60,8 +63,10 @@ def region_rows(rows: int) -> list[slice]:
 
 def across(on_foot: Mask) -> Floats:
     """Each pixel's place in its row, from 0 at the foot's first edge to 1 at its last."""
-    first, columns = on_foot.argmax(axis=1)[:, None], on_foot.shape[1]
-    return (np.arange(columns) + 0.5 - first) / (columns - on_foot[:, ::-1].argmax(axis=1)[:, None] - first)
+    columns = on_foot.shape[1]
+    start = on_foot.argmax(axis=1)[:, None]
+    end = columns - on_foot[:, ::-1].argmax(axis=1)[:, None]
+    return (np.arange(columns) + 0.5 - start) / (end - start)
 
 
 def own_angiosomes(foot: ThermalFoot) -> dict[str, Mask]:
@@ -70,7 +75,9 @@ def own_angiosomes(foot: ThermalFoot) -> dict[str, Mask]:
     rows, columns = on_foot.shape
     heel = np.arange(rows)[:, None] >= round(CALCANEAL_FROM * rows)
     places = np.where(heel, across(on_foot), (np.arange(columns) + 0.5) / columns)
-    medial = (1 - places if foot.side == "right" else places) < np.where(heel, MEDIAL_CALCANEAL, MEDIAL_PLANTAR)
+    if foot.side == "right":
+        places = 1 - places
+    medial = places < np.where(heel, MEDIAL_CALCANEAL, MEDIAL_PLANTAR)
     parts = {"LCA": heel & ~medial, "LPA": ~heel & ~medial, "MCA": heel & medial, "MPA": ~heel & medial}
     return {name: part & on_foot for name, part in parts.items()}
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import binomtest
+from sklearn.metrics import roc_curve
 
 from plantar_dash.model.arrays import Floats, Mask
 
@@ -47,12 +49,15 @@ def auc(positive: Mask, scores: Floats) -> float:
 
 def _draws(positive: Mask, seed: int) -> list[Floats]:
     """Per group: each person's share of each resample."""
-    random, sizes = np.random.default_rng([seed, 7]), (positive.sum(), (~positive).sum())
+    random = np.random.default_rng([seed, 7])
+    sizes = (positive.sum(), (~positive).sum())
     return [random.multinomial(n, np.full(n, 1 / n), _RESAMPLES) / n for n in sizes]
 
 
 def _resampled(wins: Floats, draws: list[Floats]) -> ScoreEstimate:
-    low, high = np.quantile(((draws[0] @ wins) * draws[1]).sum(axis=1), [0.025, 0.975]).round(9).tolist()
+    positives, negatives = draws
+    aucs = ((positives @ wins) * negatives).sum(axis=1)
+    low, high = np.quantile(aucs, [0.025, 0.975]).round(9).tolist()
     return ScoreEstimate(float(wins.mean()), low, high)
 
 
@@ -63,9 +68,9 @@ def auc_gain(positive: Mask, scores: Floats, baseline: Floats, seed: int) -> Sco
 
 def _share(part: int, whole: int) -> ScoreEstimate:
     """Wilson's interval, which unlike a bootstrap does not vanish at 100%."""
-    from scipy.stats import binomtest
 
-    return ScoreEstimate(part / whole, *map(float, binomtest(part, whole).proportion_ci(method="wilson")))
+    low, high = binomtest(part, whole).proportion_ci(method="wilson")
+    return ScoreEstimate(part / whole, float(low), float(high))
 
 
 def _band(positive: Mask, scores: Floats, draws: list[Floats]) -> Floats:
@@ -79,20 +84,24 @@ def _band(positive: Mask, scores: Floats, draws: list[Floats]) -> Floats:
 
 
 def performance(positive: Mask, scores: Floats, seed: int) -> Performance:
-    from sklearn.metrics import roc_curve
-
-    (hits, misses), (alarms, clear) = confusion = [
-        [int((scores[group] > 0).sum()), int((scores[group] <= 0).sum())] for group in (positive, ~positive)
-    ]
-    draws, jaccard = _draws(positive, seed), _share(hits, hits + misses + alarms)
+    true_positives = int((scores[positive] > 0).sum())
+    false_negatives = int((scores[positive] <= 0).sum())
+    false_positives = int((scores[~positive] > 0).sum())
+    true_negatives = int((scores[~positive] <= 0).sum())
+    called_positive = true_positives + false_positives
+    draws = _draws(positive, seed)
+    # F1 rises with the Jaccard index, which is a plain share and so has an interval.
+    jaccard = _share(true_positives, called_positive + false_negatives)
+    f1 = [2 * share / (1 + share) for share in (jaccard.value, jaccard.low, jaccard.high)]
+    false_positive_rates, true_positive_rates, _ = roc_curve(positive, scores)
     return Performance(
-        confusion,
-        _resampled(_wins(positive, scores), draws),
-        _share(hits + clear, len(scores)),
-        _share(hits, hits + misses),
-        _share(clear, alarms + clear),
-        _share(hits, hits + alarms) if hits + alarms else None,
-        ScoreEstimate(*(2 * share / (1 + share) for share in (jaccard.value, jaccard.low, jaccard.high))),
-        np.round(roc_curve(positive, scores)[:2], 4),
-        _band(positive, scores, draws),
+        confusion=[[true_positives, false_negatives], [false_positives, true_negatives]],
+        auc=_resampled(_wins(positive, scores), draws),
+        accuracy=_share(true_positives + true_negatives, len(scores)),
+        sensitivity=_share(true_positives, true_positives + false_negatives),
+        specificity=_share(true_negatives, false_positives + true_negatives),
+        precision=_share(true_positives, called_positive) if called_positive else None,
+        f1=ScoreEstimate(*f1),
+        roc=np.round([false_positive_rates, true_positive_rates], 4),
+        band=_band(positive, scores, draws),
     )

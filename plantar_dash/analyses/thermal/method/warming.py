@@ -43,29 +43,32 @@ def _medians(temperature_c: Floats, taken: Mask | slice) -> Floats:
 
 def _rise(time_s: Floats, temperature_c: Floats, start_s: float, end_s: float) -> Floats:
     edge_s = min(_EDGE_S, (end_s - start_s) / 4)
-    first, last = (
-        _medians(temperature_c, (time_s >= at) & (time_s <= at + edge_s)) for at in (start_s, end_s - edge_s)
-    )
-    return last - first
+
+    def level_c(from_s: float) -> Floats:
+        return _medians(temperature_c, (time_s >= from_s) & (time_s <= from_s + edge_s))
+
+    return level_c(end_s - edge_s) - level_c(start_s)
 
 
 def warming(signal: Signal, layout: Layout, marks: Marks) -> Warming:
     if signal.temperature_c is None:
         raise Refused("It has no temperature channels.")
     sound = (signal.temperature_c > _PLAUSIBLE_C[0]) & (signal.temperature_c < _PLAUSIBLE_C[1])
-    sound[:, [i for i, region in enumerate(layout.regions) if region.name in marks.amputated]] = False
+    amputated = [number for number, region in enumerate(layout.regions) if region.name in marks.amputated]
+    sound[:, amputated] = False
     if not sound.any():
         raise Refused("Its temperatures are not between 0 and 50 °C. Check their unit.")
-    time_s, temperature_c = signal.time_s, np.where(sound, signal.temperature_c, np.nan)
+    time_s = signal.time_s
+    temperature_c = np.where(sound, signal.temperature_c, np.nan)
     episodes_s = preprocess(signal, layout, "standing", _EPISODES_ONLY, marks).episodes_s
     standing = ((time_s[:, None] >= episodes_s[:, 0]) & (time_s[:, None] <= episodes_s[:, 1])).any(axis=1)
     counted = sound[standing].sum(axis=0)
     bins = np.array_split(np.arange(len(time_s)), min(CURVE_POINTS, len(time_s)))
     return Warming(
-        (np.nansum(temperature_c[standing], axis=0) / np.where(counted, counted, np.nan)).round(3),
-        _rise(time_s, temperature_c, episodes_s[0, 0], episodes_s[-1, 1]).round(3),
-        np.round([_rise(time_s, temperature_c, *episode) for episode in episodes_s], 3),
-        episodes_s,
-        np.round([time_s[own].mean() for own in bins], 2),
-        np.round([_medians(temperature_c, slice(own[0], own[-1] + 1)) for own in bins], 2).T,
+        mean_c=(np.nansum(temperature_c[standing], axis=0) / np.where(counted, counted, np.nan)).round(3),
+        warming_c=_rise(time_s, temperature_c, episodes_s[0, 0], episodes_s[-1, 1]).round(3),
+        episode_warming_c=np.round([_rise(time_s, temperature_c, *episode) for episode in episodes_s], 3),
+        episodes_s=episodes_s,
+        time_s=np.round([time_s[own].mean() for own in bins], 2),
+        curves_c=np.round([_medians(temperature_c, slice(own[0], own[-1] + 1)) for own in bins], 2).T,
     )

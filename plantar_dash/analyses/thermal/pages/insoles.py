@@ -24,11 +24,13 @@ PATH = "/temperature/insoles"
 _RARE = RareFields("warming")
 
 
-def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> Any:
-    if not (members := [member for member in roster(study) if member.key in result.people]):
+def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> html.Section | None:
+    members = [member for member in roster(study) if member.key in result.people]
+    if not members:
         return None
     member, chooser = companion.chosen_person(members, query)
-    visits = {str(v[0].entry.id): v for v in about.visits(f for f in result.feet if f.entry.label.key == member.key)}
+    feet = [foot for foot in result.feet if foot.entry.label.key == member.key]
+    visits = {str(visit[0].entry.id): visit for visit in about.visits(feet)}
     chosen = query["visit"] if query.get("visit") in visits else list(visits)[-1]
     names = {key: visit[0].entry.label.occasion for key, visit in visits.items()}
     session = ui.view_choice("visit", "Session", names, chosen) if len(visits) > 1 else None

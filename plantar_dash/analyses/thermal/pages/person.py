@@ -23,7 +23,8 @@ def _resemblance(study: Study, query: Query, visit: ThermalVisit) -> html.Sectio
     stored, chooser = companion.chosen_model(study, query, finding.KIND)
     if stored is None:
         return None
-    result, title = finding.load_thermal(study, stored.id), "Resemblance, for research"
+    result = finding.load_thermal(study, stored.id)
+    title = "Resemblance, for research"
     try:
         model = finding.model_for(visit.entry, result)
         share = model.found.resemblance(finding.scorable(model, visit.feet.values()))
@@ -31,14 +32,13 @@ def _resemblance(study: Study, query: Query, visit: ThermalVisit) -> html.Sectio
         return ui.card(title, ui.caption(f"Not scored. {refusal}"), beside=chooser)
     person = visit.entry.label.key
     trained_on = {foot.entry.label.key for group in (model.positive, *model.against) for foot in result.feet_in(group)}
-    trained = person in trained_on
+    caveat = f"{age_words(model.found)} {FOR_RESEARCH} It stays out of the participant's report."
+    if person in trained_on:
+        caveat = f"The model was trained on this person, so it leans to their own group. {caveat}"
     return ui.card(
         title,
         html.P(ui.meter(share, f"{share:.0%} like {group_words(model.positive)}, where 50% is undecided")),
-        ui.caption(
-            "The model was trained on this person, so it leans to their own group. " * trained,
-            f"{age_words(model.found)} {FOR_RESEARCH} It stays out of the participant's report.",
-        ),
+        ui.caption(caveat),
         beside=chooser,
     )
 
@@ -59,18 +59,20 @@ def _content(study: Study, query: Query, found: list[ThermalVisit]) -> list[Any]
     ]
     return [
         ui.finding(*about.verdict(visit)),
-        sections.card(about.feet_section(visit, feet, "Thermograms", [], 400), beside=chooser),
+        sections.card(about.feet_section(visit, feet, "Thermograms", lead=[], height=400), beside=chooser),
         sections.card(about.regions_section(feet)),
         html.Div(side_by_side, className="columns"),
-        ui.card("Every session", ui.table(["Session", "Finding"], history, 2)) if chooser else None,
+        ui.card("Every session", ui.table(["Session", "Finding"], history, text_columns=2)) if chooser else None,
     ]
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    if not (members := [member for member in roster(study) if member.of_kind("thermogram")]):
+    members = [member for member in roster(study) if member.of_kind("thermogram")]
+    if not members:
         return tabs.page(PATH, no_thermograms())
     member, chooser = companion.chosen_person(members, query)
-    found, left_out = visits(study, entries := member.of_kind("thermogram"))
+    entries = member.of_kind("thermogram")
+    found, left_out = visits(study, entries)
     nothing = ui.finding(f"No thermogram of {member.person.id} can be used.")
     return tabs.page(
         PATH,
