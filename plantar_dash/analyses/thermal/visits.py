@@ -70,7 +70,9 @@ def doubts_by_side(feet: list[ThermalFoot]) -> dict[Side, str]:
     for foot in feet:
         if doubt := doubt_about([foot]):
             doubts[foot.side] = doubt
-    if len(feet) == 2 and not doubts and (doubt := doubt_about(feet)):
+    if doubts or len(feet) < 2:
+        return doubts
+    if doubt := doubt_about(feet):
         longer = max(feet, key=lambda foot: len(foot.temperature_c))
         doubts[longer.side] = doubt
     return doubts

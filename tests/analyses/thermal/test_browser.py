@@ -41,3 +41,16 @@ def test_insole_temperatures_lead_to_their_own_profiles(dashboard, demo):
     page.goto("/participants")
     page.get_by_role("link", name="DEMO-P01").click()
     expect(page.get_by_text("onfirmed").first).to_be_visible()
+
+
+def test_a_command_s_rare_settings_stand_in_the_form(dashboard, study, add, command):
+    add(cohort("A", "B"))
+    command("thermal", "--study", study.folder, "--no-model")
+    page = dashboard(study)
+    page.goto("/temperature?analysis=1")
+    page.get_by_text("Change the analysis").click()
+    expect(page.get_by_label("Compute")).to_be_visible()
+    expect(page.get_by_label("Compute")).to_have_value("features")
+    page.get_by_label("Seed", exact=True).fill("-5")
+    page.get_by_role("button", name="Analyse the thermograms").click()
+    expect(page.locator("#problem")).to_contain_text("whole number from 0")

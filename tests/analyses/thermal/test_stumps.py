@@ -66,8 +66,9 @@ def test_small_spots_are_found_in_the_controls(database):
 
 
 @pytest.mark.parametrize(("cut", "zoom"), [(0.1, 1), (0.2, 1.3), (0.3, 1), (0.4, 0.8), (0.5, 1)])
-def test_no_mirrored_stump_is_flagged(database, cut, zoom):
-    for left, _ in database:
+@pytest.mark.parametrize("third", range(3))
+def test_no_mirrored_stump_is_flagged(database, third, cut, zoom):
+    for left, _ in database[third::3]:
         image = ndimage.zoom(left[round(cut * len(left)) :, ::-1], zoom, order=0, mode="nearest")
         found = asymmetry.compare(ThermalFoot("left", left), *upright_feet(image, "right", ()))
         assert found.comparable
