@@ -84,7 +84,7 @@ def inspect(arguments: Namespace) -> Reply:
             f"maximum {foot['max']:g} {foot['unit'] or '(uncalibrated)'}"
         )
     lines += [count(len(found["participants"]), "participant")] * bool(found["participants"])
-    return Reply(found, "\n".join([*lines, *found["notes"]]))
+    return Reply(dict(found), "\n".join([*lines, *found["notes"]]))
 
 
 def import_(arguments: Namespace) -> Reply:
