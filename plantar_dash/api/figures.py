@@ -11,6 +11,7 @@ from plantar_dash.present.document import Picture
 
 _MOST_PER_ROW = 5
 _TITLE_PX = 44
+_MARK_PX = 18
 _GAP_SHARE = 0.1
 _CLOUD_BUTTON = "sendChartToCloud"
 
@@ -59,6 +60,9 @@ def _add_panel(whole: theme.Figure, picture: Picture, number: int, across: list[
         if "scaleanchor" in axis:
             axis["scaleanchor"] = other
         layout[f"{letter}axis{suffix}"] = axis
+    row_names = own.get("yaxis", {}).get("ticktext")
+    if number > 1 and row_names and row_names == layout["yaxis"].get("ticktext"):
+        layout[f"yaxis{suffix}"]["showticklabels"] = False
     for marks in ("shapes", "annotations"):
         layout[marks] += [_on_axes(mark, x, y) for mark in own.get(marks, [])]
     title = theme.label(_heading(picture), 0.5, 1, xref="paper", yref="paper", yanchor="bottom", font={"size": 13})
@@ -87,6 +91,7 @@ def as_figure(drawn: theme.Figure, *, synthetic: bool) -> go.Figure:
     # This also holds where the figure is shown by other means, as in a notebook or somebody's own Dash app.
     figure.update_layout(modebar_remove=[_CLOUD_BUTTON])
     if synthetic:
-        mark = theme.label("Synthetic data", 1, 0, xref="paper", yref="paper", xanchor="right", yanchor="bottom")
-        figure.add_annotation(mark)
+        mark = theme.label("Synthetic data", 1, 1, xref="paper", yref="paper", xanchor="right", yanchor="bottom")
+        figure.add_annotation(mark, yshift=figure.layout.margin.t)
+        figure.layout.margin.t += _MARK_PX
     return figure
