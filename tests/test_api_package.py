@@ -20,6 +20,9 @@ import plantar_dash as plantar
 assert not {"numpy", "pandas", "plotly"} & (set(sys.modules) - before)
 
 import kmedoids, numba, numpy as np, pandas, plotly.io, pyarrow, scipy.stats, sklearn.cluster, charset_normalizer
+import plotly.graph_objects
+
+plotly.graph_objects.Figure([{"x": [0]}]).to_json()  # Plotly adds two filters for its own deprecations on first use.
 
 def state():
     return {
