@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
@@ -14,6 +15,13 @@ _FOOT_WIDTH_MM = (40, 160)
 _LEAST_AREA_CM2 = 30
 _LEAST_FILL = 0.3  # of the rectangle around it; scattered marks, such as paws, fill less
 _JOINED_WITHIN_MM = 20
+_LEAST_SENSORS = 5
+# Places among the eight standard regions. The metatarsal heads follow the first.
+_NO_REGION = -1
+_HALLUX = 0
+_FIRST_METATARSAL = 1
+_LATERAL_MIDFOOT = 6
+_HEEL = 7
 _TOE_LINE_SLANT = 0.09  # The fifth metatarsal head lies this share of the foot's length behind the first.
 
 
@@ -24,7 +32,8 @@ def _image(matrix: Matrix, values: Mask) -> Mask:
 
 
 def _long_axis(points_mm: Floats) -> Floats:
-    return np.linalg.svd(points_mm - points_mm.mean(axis=0), full_matrices=False)[2][0]
+    centred_mm = points_mm - points_mm.mean(axis=0)
+    return np.linalg.svd(centred_mm, full_matrices=False).Vh[0]
 
 
 def _size_mm(points_mm: Floats) -> tuple[float, float]:
@@ -39,30 +48,33 @@ def _fits_one_foot(points_mm: Floats) -> bool:
 
 def _contacts(matrix: Matrix, loaded: Mask) -> list[Ints]:
     """The channels of each connected area. Under a high arch heel and forefoot lie apart, and are joined again."""
-    from scipy import ndimage
-
     points_mm = matrix.points_mm()
     reach = max(1, round(_JOINED_WITHIN_MM / max(matrix.row_mm, matrix.column_mm)))
-    labels = ndimage.label(ndimage.binary_dilation(_image(matrix, loaded), iterations=reach))[0][
-        matrix.row_and_column()
-    ]
-    areas = sorted((np.flatnonzero(loaded & (labels == n)) for n in np.unique(labels[loaded])), key=len, reverse=True)
+    widened = ndimage.binary_dilation(_image(matrix, loaded), iterations=reach)
+    label_image, _ = ndimage.label(widened)
+    labels = label_image[matrix.row_and_column()]
+    areas = [np.flatnonzero(loaded & (labels == label)) for label in np.unique(labels[loaded])]
     contacts: list[Ints] = []
-    for area in (area for area in areas if len(area) >= 5):
-        unions = [np.union1d(contact, area) for contact in contacts]
-        if (whole := next((i for i, union in enumerate(unions) if _fits_one_foot(points_mm[union])), None)) is None:
-            contacts.append(area)
+    for area in sorted(areas, key=len, reverse=True):
+        if len(area) < _LEAST_SENSORS:
+            break
+        for index, contact in enumerate(contacts):
+            union = np.union1d(contact, area)
+            if _fits_one_foot(points_mm[union]):
+                contacts[index] = union
+                break
         else:
-            contacts[whole] = unions[whole]
+            contacts.append(area)
     return contacts
 
 
 def _is_human(matrix: Matrix, channels: Ints) -> bool:
-    if len(channels) * matrix.row_mm * matrix.column_mm < 100 * _LEAST_AREA_CM2:
+    area_mm2 = len(channels) * matrix.row_mm * matrix.column_mm
+    if area_mm2 < 100 * _LEAST_AREA_CM2:
         return False
     points_mm = matrix.points_mm()[channels]
     length_mm, width_mm = _size_mm(points_mm)
-    solid = len(channels) * matrix.row_mm * matrix.column_mm >= _LEAST_FILL * length_mm * width_mm
+    solid = area_mm2 >= _LEAST_FILL * length_mm * width_mm
     return solid and _fits_one_foot(points_mm) and length_mm >= _FOOT_LENGTH_MM[0] and width_mm >= _FOOT_WIDTH_MM[0]
 
 
@@ -79,8 +91,13 @@ def _one_contact(plate: Recording, matrix: Matrix, channels: Ints) -> tuple[Reco
         cut_off = "The step is cut by the start or end of the recording."
     own = replace(matrix, cells=tuple((row * matrix.columns + column).tolist()), whole_plate=False)
     frames = slice(first, max(last, first + 1) + 1)
-    signal = Signal(plate.signal.time_s[frames] - plate.signal.time_s[first], plate.signal.values[frames, channels])
+    time_s = plate.signal.time_s[frames] - plate.signal.time_s[first]
+    signal = Signal(time_s, plate.signal.values[frames, channels])
     return replace(plate, layout=replace(plate.layout, matrix=own), samples=signal), cut_off
+
+
+def _first_loaded_frame(values: Floats) -> int:
+    return int(np.argmax((values > 0).any(axis=1)))
 
 
 def separate_feet(recording: Recording) -> list[tuple[Recording, str | None]]:
@@ -91,8 +108,9 @@ def separate_feet(recording: Recording) -> list[tuple[Recording, str | None]]:
     values = recording.signal.values
     feet: list[tuple[Recording, str | None]] = [(recording, None)]
     if not recording.layout.in_shoe:
-        contacts = [own for own in _contacts(matrix, np.fmax.reduce(values) > 0) if _is_human(matrix, own)]
-        contacts.sort(key=lambda own: int(np.argmax((values[:, own] > 0).any(axis=1))))
+        ever_loaded = np.fmax.reduce(values) > 0
+        contacts = [own for own in _contacts(matrix, ever_loaded) if _is_human(matrix, own)]
+        contacts.sort(key=lambda own: _first_loaded_frame(values[:, own]))
         feet = [_one_contact(recording, matrix, own) for own in contacts]
     if not feet:
         raise Refused("No separate human footprint was found on this sensor. Check that it is the right recording.")
@@ -128,75 +146,100 @@ class Footprint:
     @property
     def side(self) -> Side:
         """The midfoot bears load on its lateral side, and the toes on their medial side."""
-        heel, midfoot, forefoot, toes = (
-            self._middle(*band) for band in ((0, 0.25), (0.33, 0.55), (0.6, 0.8), (0.86, 1))
-        )
-        offsets = [
-            x - heel[0] - (forefoot[0] - heel[0]) * (y - heel[1]) / (forefoot[1] - heel[1]) for x, y in (midfoot, toes)
-        ]
-        return "right" if np.nan_to_num(offsets[0]) > np.nan_to_num(offsets[1]) else "left"
+        heel_x, heel_y = self._middle(0, 0.25)
+        forefoot_x, forefoot_y = self._middle(0.6, 0.8)
+
+        def right_of_axis(start: float, end: float) -> float:
+            x, y = self._middle(start, end)
+            offset = x - heel_x - (forefoot_x - heel_x) * (y - heel_y) / (forefoot_y - heel_y)
+            return float(np.nan_to_num(offset))
+
+        midfoot = right_of_axis(0.33, 0.55)
+        toes = right_of_axis(0.86, 1)
+        return "right" if midfoot > toes else "left"
 
 
 def _towards_toes(points_mm: Floats, values: Floats) -> Floats:
     """In a step the load rolls from heel to toe. In standing, the forefoot is the wider end."""
     axis = _long_axis(points_mm)
-    along, across = points_mm @ axis, points_mm @ [axis[1], -axis[0]]
+    along = points_mm @ axis
+    across = points_mm @ [axis[1], -axis[0]]
     early, late = (part.sum(axis=0, dtype=float) for part in np.array_split(values, 2))
-    roll_mm = np.average(along, weights=late) - np.average(along, weights=early) if early.any() and late.any() else 0
-    if abs(roll_mm) > 0.15 * np.ptp(along):
-        return axis * np.sign(roll_mm)
-    ends = [across[np.abs(along - end) < 0.4 * np.ptp(along)] for end in (along.min(), along.max())]
-    return axis if np.ptp(ends[1]) >= np.ptp(ends[0]) else -axis
+    if early.any() and late.any():
+        roll_mm = np.average(along, weights=late) - np.average(along, weights=early)
+        if abs(roll_mm) > 0.15 * np.ptp(along):
+            return axis * np.sign(roll_mm)
+    reach_mm = 0.4 * np.ptp(along)
+    back_width_mm = np.ptp(across[along - along.min() < reach_mm])
+    front_width_mm = np.ptp(across[along.max() - along < reach_mm])
+    return axis if front_width_mm >= back_width_mm else -axis
+
+
+def _without_creases(matrix: Matrix, values: Floats, inside: Mask) -> Mask:
+    """A creased insole shows streaks one sensor wide, even beyond the toes, and specks at its rim."""
+    mean = np.nan_to_num(values).mean(axis=0, dtype=float)
+    loaded = mean > 0.02 * np.percentile(mean[inside], 95)
+    solid = ndimage.binary_opening(_image(matrix, loaded), structure=np.ones((2, 3)))
+    near_solid = ndimage.binary_dilation(solid)[matrix.row_and_column()]
+    kept = inside & near_solid
+    return kept if kept.sum() >= _LEAST_SENSORS else inside
 
 
 def footprint(signal: Signal, layout: Layout, turn_deg: float = 0.0) -> Footprint:
-    from scipy import ndimage
-
-    if (matrix := layout.matrix) is None:
+    matrix = layout.matrix
+    if matrix is None:
         raise ValueError("Only a matrix has a footprint")
-    points_mm, peak = matrix.points_mm(), np.nan_to_num(np.fmax.reduce(signal.values)).astype(float)
-    inside, up = peak > 0, np.array([0.0, 1.0])
-    if inside.sum() < 5:
+    points_mm = matrix.points_mm()
+    peak = np.nan_to_num(np.fmax.reduce(signal.values)).astype(float)
+    inside = peak > 0
+    if inside.sum() < _LEAST_SENSORS:
         raise Refused("Too few sensors bear any load to show a footprint.")
     if layout.in_shoe:
-        # A creased insole shows streaks one sensor wide, even beyond the toes, and specks at its rim.
-        mean = np.nan_to_num(signal.values).mean(axis=0, dtype=float)
-        solid = ndimage.binary_opening(_image(matrix, mean > 0.02 * np.percentile(mean[inside], 95)), np.ones((2, 3)))
-        near = ndimage.binary_dilation(solid)[matrix.row_and_column()]
-        inside = inside & near if (inside & near).sum() >= 5 else inside
+        inside = _without_creases(matrix, signal.values, inside)
+        up = np.array([0.0, 1.0])
     else:
-        up = _towards_toes(points_mm[inside], np.maximum(np.nan_to_num(signal.values[:, inside]), 0))
+        loads = np.nan_to_num(signal.values[:, inside]).clip(min=0)
+        up = _towards_toes(points_mm[inside], loads)
     angle = np.arctan2(up[1], up[0]) + np.radians(turn_deg)
-    x, y = points_mm @ [np.sin(angle), -np.cos(angle)], points_mm @ [np.cos(angle), np.sin(angle)]
-    length_mm = max(float(np.ptp(y[inside])), matrix.row_mm)
-    middle = (x[inside].min() + x[inside].max()) / 2
-    x, y = (x - middle) / length_mm, (y - y[inside].min()) / length_mm
-    return Footprint(x, y, inside, peak, length_mm, (float(np.cos(angle)), float(np.sin(angle))))
+    x_mm = points_mm @ [np.sin(angle), -np.cos(angle)]
+    y_mm = points_mm @ [np.cos(angle), np.sin(angle)]
+    length_mm = max(float(np.ptp(y_mm[inside])), matrix.row_mm)
+    middle_mm = (x_mm[inside].min() + x_mm[inside].max()) / 2
+    return Footprint(
+        x=(x_mm - middle_mm) / length_mm,
+        y=(y_mm - y_mm[inside].min()) / length_mm,
+        inside=inside,
+        peak=peak,
+        length_mm=length_mm,
+        towards_toes=(float(np.cos(angle)), float(np.sin(angle))),
+    )
 
 
 def _masked(foot: Footprint, side: Side, limits: MaskLimits) -> Ints:
-    """Each channel's index among the eight standard regions, or -1."""
+    """Each channel's index among the eight standard regions."""
     heel_end, midfoot_end, forefoot_end = limits.lengthwise
     lateral = foot.x if side == "right" else -foot.x
     ball = foot.inside & (foot.y >= midfoot_end - _TOE_LINE_SLANT) & (foot.y < forefoot_end)
-    ball = ball if ball.any() else foot.inside
+    if not ball.any():
+        ball = foot.inside
     across = (lateral - lateral[ball].min()) / max(np.ptp(lateral[ball]), 1e-9)
     along = foot.y + _TOE_LINE_SLANT * (np.clip(across, 0, 1) - 0.25)
     heel = foot.inside & (foot.y < heel_end)
     # The midfoot's lateral part lies outside the line from the heel's middle to the second metatarsal.
-    divide = np.interp(
-        foot.y, [heel_end / 2, forefoot_end], [across[heel].mean() if heel.any() else 0.5, limits.across[1]]
-    )
-    conditions = [
-        heel,
-        (along < midfoot_end) & (across >= divide),
-        along < midfoot_end,
-        along < forefoot_end,
-        across < np.mean(limits.across[:2]),
+    heel_middle = across[heel].mean() if heel.any() else 0.5
+    divide = np.interp(foot.y, [heel_end / 2, forefoot_end], [heel_middle, limits.across[1]])
+    metatarsal = _FIRST_METATARSAL + np.searchsorted(limits.across, across)
+    # The first rule that holds for a channel gives its region.
+    rules = [
+        (~foot.inside, _NO_REGION),
+        (heel, _HEEL),
+        ((along < midfoot_end) & (across >= divide), _LATERAL_MIDFOOT),
+        (along < midfoot_end, _NO_REGION),
+        (along < forefoot_end, metatarsal),
+        (across < np.mean(limits.across[:2]), _HALLUX),
     ]
-    return np.where(
-        foot.inside, np.select(conditions, [7, 6, -1, 1 + np.searchsorted(limits.across, across), 0], -1), -1
-    )
+    conditions, regions = zip(*rules, strict=True)
+    return np.select(conditions, regions, default=_NO_REGION)
 
 
 def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Layout:
@@ -207,7 +250,7 @@ def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks
         foot = footprint(signal, layout, marks.mask.turn_deg)
         region_of = _masked(foot, side or foot.side, marks.mask)
     else:
-        region_of = np.full(layout.channels, -1)
+        region_of = np.full(layout.channels, _NO_REGION)
         for index, region in enumerate(layout.regions):
             region_of[list(region.sensors)] = index
     for channel, index in marks.assigned:

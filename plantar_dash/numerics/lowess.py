@@ -10,7 +10,8 @@ import numpy as np
 from plantar_dash.model.arrays import Floats, Ints, Mask
 
 ROBUSTNESS_PASSES = 3
-ANCHORS_PER_WINDOW, _RESTING_ANCHORS = 24, 240
+ANCHORS_PER_WINDOW = 24
+_RESTING_ANCHORS = 240
 _VECTOR_SAMPLES = 32  # What one turn of the compiled loop takes. A remainder would be summed one by one.
 
 # Reordered sums let the inner loop use vector instructions; NaN and infinity keep their meaning.
@@ -23,22 +24,26 @@ def _fit(x: Floats, ys: Floats, robustness: Floats, window: int, stride: int, fi
     n = len(x)
     length = min(n, window + -window % _VECTOR_SAMPLES)  # The extra samples weigh nothing.
     padded = np.uint64(length)
-    offsets, closeness = np.empty(padded), np.empty(padded)
+    offsets = np.empty(padded)
+    closeness = np.empty(padded)
     left = previous = anchor = 0
     while previous < n - 1:
         while left + window < n and x[anchor] > (x[left] + x[left + window]) / 2:
             left += 1
-        at, first = x[anchor], np.uint64(min(left, n - length))
+        at = x[anchor]
+        first = np.uint64(min(left, n - length))
         radius = max(at - x[left], x[left + window - 1] - at)
         for j in range(padded):
             u = (x[first + j] - at) / radius
             near = max(1.0 - abs(u) * u * u, 0.0)
-            offsets[j], closeness[j] = u, near * near * near
+            offsets[j] = u
+            closeness[j] = near * near * near
         for row in range(len(ys)):
             sum_w = sum_wu = sum_wuu = sum_wy = sum_wuy = 0.0
             for j in range(padded):
                 w = closeness[j] * robustness[row, first + j]
-                wu, y = w * offsets[j], ys[row, first + j]
+                wu = w * offsets[j]
+                y = ys[row, first + j]
                 sum_w += w
                 sum_wu += wu
                 sum_wuu += wu * offsets[j]
@@ -48,30 +53,38 @@ def _fit(x: Floats, ys: Floats, robustness: Floats, window: int, stride: int, fi
             if sum_w < 1.5 and np.sum(closeness * robustness[row, first : first + padded] > 1e-12) < 2:
                 fitted[row, anchor] = ys[row, anchor]
             else:
-                mean_u, mean_y = sum_wu / sum_w, sum_wy / sum_w
+                mean_u = sum_wu / sum_w
+                mean_y = sum_wy / sum_w
                 variance = max(sum_wuu / sum_w - mean_u * mean_u, 1e-14)
-                fitted[row, anchor] = mean_y - mean_u * (sum_wuy / sum_w - mean_u * mean_y) / variance
+                covariance = sum_wuy / sum_w - mean_u * mean_y
+                fitted[row, anchor] = mean_y - mean_u * covariance / variance
             slope = (fitted[row, anchor] - fitted[row, previous]) / (at - x[previous])
             for j in range(np.uint64(previous + 1), np.uint64(anchor)):
                 fitted[row, j] = fitted[row, previous] + slope * (x[j] - x[previous])
-        previous, anchor = anchor, min(anchor + stride, n - 1)
+        previous = anchor
+        anchor = min(anchor + stride, n - 1)
 
 
 @_kernel
 def _ranked(values: Floats, rank: int, below: Floats, above: Floats) -> float:
     """Quickselect without a branch on the data, which makes numba's own slow. It overwrites all three arrays."""
-    size, scatter = len(values), 1
+    size = len(values)
+    scatter = 1
     while True:
         scatter = scatter * 48271 % 2147483647  # A fixed place would be a poor pivot every time on some smooth shape.
-        pivot, smaller, larger = values[scatter % size], 0, 0
+        pivot = values[scatter % size]
+        smaller = larger = 0
         for value in values[:size]:
             below[np.uint64(smaller)] = above[np.uint64(larger)] = value
             smaller += value < pivot
             larger += value > pivot
         if rank < smaller:
-            values, below, size = below, values, smaller
+            values, below = below, values
+            size = smaller
         elif rank >= size - larger:
-            values, above, rank, size = above, values, rank - size + larger, larger
+            values, above = above, values
+            rank -= size - larger
+            size = larger
         else:
             return pivot
 
@@ -79,7 +92,9 @@ def _ranked(values: Floats, rank: int, below: Floats, above: Floats) -> float:
 @_kernel
 def _median(magnitudes: Floats) -> float:
     n = len(magnitudes)
-    upper, lower, smaller = _ranked(magnitudes.copy(), n // 2, np.empty(n), np.empty(n)), 0.0, 0
+    upper = _ranked(magnitudes.copy(), n // 2, np.empty(n), np.empty(n))
+    lower = 0.0
+    smaller = 0
     for value in magnitudes:
         smaller += value < upper
         lower = max(lower, value if value < upper else 0.0)
@@ -89,16 +104,22 @@ def _median(magnitudes: Floats) -> float:
 @_kernel
 def _robust_fit(x: Floats, ys: Floats, window: int, stride: int) -> tuple[Floats, Mask]:
     """Also which rows were fitted exactly at most of their samples, as a sensor that mostly rests is."""
-    fitted, robustness, resting = np.empty_like(ys), np.ones_like(ys), np.zeros(len(ys), dtype=np.bool_)
+    fitted = np.empty_like(ys)
+    robustness = np.ones_like(ys)
+    resting = np.zeros(len(ys), dtype=np.bool_)
     _fit(x, ys, robustness, window, stride, fitted)
     for _ in range(ROBUSTNESS_PASSES):
         for row in range(len(ys)):
-            weights, total = robustness[row], 0.0
+            weights = robustness[row]
+            total = 0.0
             for j in range(len(x)):
                 weights[j] = abs(ys[row, j] - fitted[row, j])
                 total += abs(ys[row, j])
-            spread, rounding = 6 * _median(weights), max(1e-10 * total / len(x), 1e-300)
-            scale, resting[row] = max(spread, rounding), resting[row] or spread < rounding
+            spread = 6 * _median(weights)
+            rounding = max(1e-10 * total / len(x), 1e-300)
+            scale = max(spread, rounding)
+            if spread < rounding:
+                resting[row] = True
             for j in range(len(x)):
                 weights[j] = (1.0 - min(weights[j] / scale, 1.0) ** 2) ** 2
         _fit(x, ys, robustness, window, stride, fitted)
@@ -115,12 +136,16 @@ def _smooth(x: Floats, ys: Floats, parts: Ints, most: int, stride: int) -> None:
         own = ys[:, start:end].copy()
         fitted, resting = _robust_fit(x[start:end], own, window, stride or max(1, window // ANCHORS_PER_WINDOW))
         for row in range(len(own)):
-            line, least, highest = fitted[row], -np.inf, np.inf
+            line = fitted[row]
+            least = -np.inf
+            highest = np.inf
             if resting[row]:  # Few other samples keep any weight, so the fit is jagged and can run wild.
-                least, highest = own[row].min(), own[row].max()
+                least = own[row].min()
+                highest = own[row].max()
                 if least < highest:
                     fine = stride or max(1, window // _RESTING_ANCHORS)
-                    line = _robust_fit(x[start:end], own[row : row + 1], window, fine)[0][0]
+                    refitted, _ = _robust_fit(x[start:end], own[row : row + 1], window, fine)
+                    line = refitted[0]
             for j in range(end - start):
                 ys[row, start + j] = min(max(line[j], least), highest)
 
@@ -130,6 +155,8 @@ def lowess(x: Floats, ys: Floats, window: int, stride: int = 0, parts: Ints | No
 
     `parts` are the starts and ends of stretches to smooth apart. `stride` overrides the samples between anchors.
     """
-    x, smoothed = np.array(x, dtype=float), np.array(ys, dtype=float, order="C")
-    _smooth(x, smoothed, np.array([[0, len(x)]] if parts is None else parts, dtype=np.int64), window, stride)
+    if parts is None:
+        parts = np.array([[0, len(x)]])
+    smoothed = np.array(ys, dtype=float, order="C")
+    _smooth(np.array(x, dtype=float), smoothed, np.array(parts, dtype=np.int64), window, stride)
     return smoothed

@@ -10,6 +10,7 @@ from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics import episodes
+from plantar_dash.numerics.lowess import lowess
 from plantar_dash.numerics.presets import Preprocessing
 
 MIN_SAMPLES = 3
@@ -52,7 +53,8 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
     present = np.array([region.name not in marks.amputated for region in layout.regions])
     for index in np.flatnonzero(present):
         region = layout.regions[index]
-        if sound := [sensor for sensor in region.sensors if sensor not in marks.faulty]:
+        sound = [sensor for sensor in region.sensors if sensor not in marks.faulty]
+        if sound:
             own = signal.values[:, sound]
             traces[index] = own.mean(axis=1, dtype=float) if len(sound) > 1 else own[:, 0]
         elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
@@ -65,7 +67,9 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
 def _temperature_traces(signal: Signal, layout: Layout) -> Floats:
     if signal.temperature_c is None:
         raise Refused("It has no temperature channels.")
-    if lacking := np.array(layout.region_names)[np.isnan(signal.temperature_c).all(axis=0)].tolist():
+    unmeasured = np.isnan(signal.temperature_c).all(axis=0)
+    if unmeasured.any():
+        lacking = np.array(layout.region_names)[unmeasured].tolist()
         raise Refused(f"It has no temperature for {listing(lacking)}.")
     return signal.temperature_c.T.astype(float)
 
@@ -74,8 +78,10 @@ def phase_of(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
     """Limits that staff have set outrank the file's."""
     if marks.episodes_s is None:
         return signal.phase
-    inside = np.searchsorted(np.ravel(marks.episodes_s) + [0, 1e-9] * len(marks.episodes_s), signal.time_s, "right") % 2
-    return inside * (Phase.STANDING if activity == "standing" else Phase.WALKING)
+    limits_s = np.reshape(marks.episodes_s, (-1, 2)) + np.array([0, 1e-9])  # An episode includes its end.
+    limits_passed = np.searchsorted(limits_s.ravel(), signal.time_s, side="right")
+    inside = limits_passed % 2 == 1
+    return np.where(inside, Phase.STANDING if activity == "standing" else Phase.WALKING, 0)
 
 
 def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: float) -> Mask:
@@ -116,6 +122,25 @@ def _without_stubs(smoothed: Floats, time_s: Floats, standing: Mask) -> Floats:
     return smoothed[:, ~stubs] if stubs.any() else smoothed
 
 
+def _fenced(raw: Floats, parts: Ints, settings: Preprocessing) -> Floats:
+    fence = _fence_pooled if settings.preset == "published" else _fence_each_sensor
+    cleaned = raw.copy()
+    for start, end in parts:
+        fence(cleaned[:, start:end], settings.fence_iqr)
+    return cleaned
+
+
+def _relative(smoothed: Floats, for_scale: Floats) -> Floats:
+    """From 0 at the least of `for_scale` to 1 at its most."""
+    least = for_scale.min()
+    most = for_scale.max()
+    if most - least <= 1e-9 * abs(most):
+        raise Refused("Nothing but one constant value is left after cleaning.")
+    rpp = smoothed - least
+    rpp /= most - least
+    return rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
+
+
 def loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
     """Standing, or foot contact. `raw` is regions, or sensors, by samples."""
     if activity == "standing":
@@ -139,13 +164,17 @@ def preprocess(
     whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
-    time_s, raw = signal.time_s[whole], raw if whole.all() else raw.compress(whole, axis=1)
+    time_s = signal.time_s[whole]
+    if not whole.all():
+        raw = raw.compress(whole, axis=1)
     published = settings.preset == "published"
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
     cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
     phase = phase_of(signal, activity, marks)
-    loaded = loaded_samples(time_s, cleaned, None if phase is None else phase[whole], activity)
+    if phase is not None:
+        phase = phase[whole]
+    loaded = loaded_samples(time_s, cleaned, phase, activity)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
         raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
@@ -156,25 +185,24 @@ def preprocess(
     in_one_part = published or (heat is not None and activity == "walking")
     parts = np.array([[0, len(time_s)]]) if in_one_part else episodes.runs(loaded)
     if settings.fence_iqr and not stepping:
-        fence = _fence_pooled if published else _fence_each_sensor
-        cleaned = raw.copy()
-        for start, end in parts:
-            fence(cleaned[:, start:end], settings.fence_iqr)
+        cleaned = _fenced(raw, parts, settings)
 
     smoothed = for_scale = cleaned
     if settings.span and not stepping:
-        from plantar_dash.numerics.lowess import lowess  # numba takes half a second to load
-
         window = int(settings.span * len(time_s) + 1e-10)
         smoothed = for_scale = lowess(time_s, cleaned, window, parts=parts)
         if not in_one_part:
             _hold_within_samples(smoothed, cleaned, parts)
             for_scale = _without_stubs(smoothed, time_s, loaded)
 
-    least, most = for_scale.min(), for_scale.max()
-    if most - least <= 1e-9 * abs(most):
-        raise Refused("Nothing but one constant value is left after cleaning.")
-    rpp = smoothed - least
-    rpp /= most - least
-    rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
-    return Prepared(activity, time_s, raw, cleaned, smoothed, rpp, loaded, used, settings.quantity)
+    return Prepared(
+        activity=activity,
+        time_s=time_s,
+        raw=raw,
+        cleaned=cleaned,
+        smoothed=smoothed,
+        rpp=_relative(smoothed, for_scale),
+        loaded=loaded,
+        used=used,
+        quantity=settings.quantity,
+    )

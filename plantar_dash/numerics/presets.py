@@ -1,7 +1,7 @@
 """How a foot's samples are cleaned, smoothed and chosen."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -31,7 +31,13 @@ class Preprocessing:
     @staticmethod
     def of(preset: Preset = "standard", **changes: float | str | None) -> "Preprocessing":
         """A preset with any changes that are not None."""
-        base = Preprocessing("raw", 0.0, 0.0, "all") if preset == "raw" else Preprocessing(preset)
-        stated = {name: value for name, value in changes.items() if value is not None}
-        # 2 and 2.0 must give one cache key.
-        return replace(base, **{n: v if isinstance(v, str) else float(v) for n, v in stated.items()})  # type: ignore[arg-type]
+        base = Preprocessing(preset)
+        if preset == "raw":
+            base = Preprocessing(preset, fence_iqr=0.0, span=0.0, samples="all")
+        stated: dict[str, Any] = {}
+        for name, value in changes.items():
+            if isinstance(value, str):
+                stated[name] = value
+            elif value is not None:
+                stated[name] = float(value)  # 2 and 2.0 must give one cache key.
+        return replace(base, **stated)

@@ -11,14 +11,18 @@ from plantar_dash.numerics.preprocess import Prepared
 
 _MOST_SPANS = 40
 _FEW_CHANNELS = 32  # In a dense insole many sensors are rightly never loaded.
-_STUCK_SHARE, _STUCK_S = 0.25, 10.0
+_STUCK_SHARE = 0.25
+_STUCK_S = 10.0
 _GAP_STEPS = 5
-_SHORT_STANDING_S, _SHORT_STEPS = 60, 3
+_SHORT_STANDING_S = 60
+_SHORT_STEPS = 3
 
 
 def _spans_s(time_s: Floats, stretches: Ints) -> tuple[tuple[float, float], ...]:
     """The longest few, from their first sample to their last."""
-    longest = stretches[np.sort(np.argsort(stretches[:, 0] - stretches[:, 1], kind="stable")[:_MOST_SPANS])]
+    lengths = stretches[:, 1] - stretches[:, 0]
+    longest_first = np.argsort(-lengths, kind="stable")
+    longest = stretches[np.sort(longest_first[:_MOST_SPANS])]
     return tuple((round(float(time_s[start]), 3), round(float(time_s[end - 1]), 3)) for start, end in longest)
 
 
@@ -27,7 +31,10 @@ def _is_stuck(stretch: Ints, time_s: Floats, trace: Floats, others: Floats) -> b
     start, end = stretch
     long = end - start >= _STUCK_SHARE * len(trace) and time_s[end - 1] - time_s[start] >= _STUCK_S
     loaded = end - start == len(trace) or trace[start] > np.nanmin(trace)
-    return bool(long and loaded and np.ptp(np.nan_to_num(others[start:end])) > 0.2 * np.ptp(np.nan_to_num(others)))
+    if not (long and loaded):
+        return False
+    others = np.nan_to_num(others)
+    return bool(np.ptp(others[start:end]) > 0.2 * np.ptp(others))
 
 
 def _is_saturated(trace: Floats, limit: float | None) -> bool:
@@ -35,20 +42,32 @@ def _is_saturated(trace: Floats, limit: float | None) -> bool:
     top = np.nanmax(trace)
     if limit and top >= 0.99 * limit:
         return True
-    at_top, once = int((trace == top).sum()), len(true_runs(trace == top)) == 1
+    at_top = int((trace == top).sum())
+    once = len(true_runs(trace == top)) == 1
     if at_top < max(20 if once else 5, 0.005 * len(trace)):
         return False
-    counts = np.unique(trace[trace < top], return_counts=True)[1]
+    _, counts = np.unique(trace[trace < top], return_counts=True)
     return len(counts) > 5 and at_top > 2 * counts[-3:].sum()
 
 
+def _sensors_to_check(peaks: Floats) -> list[int]:
+    """All of a few sensors, and of many only the most loaded."""
+    if len(peaks) <= _FEW_CHANNELS:
+        return list(range(len(peaks)))
+    most_loaded = np.flatnonzero(peaks >= 0.9 * peaks.max())
+    return most_loaded[:_FEW_CHANNELS].tolist()
+
+
 def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
-    time_s, traces = signal.time_s, np.ascontiguousarray(signal.values.T)
+    time_s = signal.time_s
+    traces = np.ascontiguousarray(signal.values.T)
     peaks = np.nan_to_num(np.fmax.reduce(traces, axis=1))
     total = np.nansum(traces, axis=0, dtype=float)
     region_of = {sensor: region.name for region in layout.regions for sensor in region.sensors}
-    known = {*marks.faulty, *(sensor for sensor, name in region_of.items() if name in marks.amputated)}
-    few, names, flags = layout.channels <= _FEW_CHANNELS, layout.sensor_names(), []
+    amputated = {sensor for sensor, name in region_of.items() if name in marks.amputated}
+    explained = amputated | set(marks.faulty)
+    names = layout.sensor_names()
+    flags = []
     unloaded = [
         region.name
         for region in layout.regions
@@ -56,41 +75,49 @@ def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     ]
     if unloaded:
         words = f"No load at all at {listing(unloaded)}: a dead sensor, or a region that bears none."
-        flags.append(Flag("zero", words, tuple(unloaded)))
-    candidates = range(len(traces)) if few else np.flatnonzero(peaks >= 0.9 * peaks.max())[:_FEW_CHANNELS].tolist()
-    for sensor in (sensor for sensor in candidates if sensor not in known):
-        trace, where = traces[sensor], tuple(filter(None, [region_of.get(sensor)]))
+        flags.append(Flag("zero", words, regions=tuple(unloaded)))
+    for sensor in _sensors_to_check(peaks):
+        if sensor in explained:
+            continue
+        trace = traces[sensor]
+        regions = (region_of[sensor],) if sensor in region_of else ()
         stretches = runs(trace)
         longest = stretches[np.argmax(stretches[:, 1] - stretches[:, 0])]
         if peaks[sensor] <= 0:
             if region_of.get(sensor) not in unloaded:
-                flags.append(Flag("dead", f"{names[sensor]} never shows any load.", where))
+                flags.append(Flag("dead", f"{names[sensor]} never shows any load.", regions=regions))
         elif _is_saturated(trace, layout.saturation_kpa):
             words = f"{names[sensor]} is saturated at {peaks[sensor]:.4g}, so its true peak is higher."
-            flags.append(Flag("saturated", words, where, _spans_s(time_s, true_runs(trace == peaks[sensor]))))
+            spans_s = _spans_s(time_s, true_runs(trace == peaks[sensor]))
+            flags.append(Flag("saturated", words, regions=regions, spans_s=spans_s))
         elif _is_stuck(longest, time_s, trace, total - trace):
-            stuck_s = float(np.ptp(time_s[slice(*longest)]))
-            words = f"{names[sensor]} is stuck at {trace[longest[0]]:.4g} for {duration(stuck_s)}."
-            flags.append(Flag("stuck", words, where, _spans_s(time_s, longest[None])))
+            start, end = longest
+            stuck_s = float(np.ptp(time_s[start:end]))
+            words = f"{names[sensor]} is stuck at {trace[start]:.4g} for {duration(stuck_s)}."
+            flags.append(Flag("stuck", words, regions=regions, spans_s=_spans_s(time_s, longest[None])))
     return flags
 
 
 def _time_flags(signal: Signal) -> list[Flag]:
-    time_s, flags = signal.time_s, []
+    time_s = signal.time_s
+    flags = []
     steps_s = np.diff(time_s)
-    if len(gaps := np.flatnonzero(steps_s > _GAP_STEPS * np.median(steps_s))):
+    gaps = np.flatnonzero(steps_s > _GAP_STEPS * np.median(steps_s))
+    if len(gaps):
         words = f"{count(len(gaps), 'gap')} in time, of up to {steps_s.max():.3g} s."
-        flags.append(Flag("gap", words, (), _spans_s(time_s, np.column_stack([gaps, gaps + 2]))))
-    if (lost := np.isnan(signal.values.sum(axis=1))).any():
+        flags.append(Flag("gap", words, spans_s=_spans_s(time_s, np.column_stack([gaps, gaps + 2]))))
+    lost = np.isnan(signal.values.sum(axis=1))
+    if lost.any():
         words = f"{count(int(lost.sum()), 'sample')} ({lost.mean():.1%}) lost a value."
-        flags.append(Flag("lost samples", words, (), _spans_s(time_s, true_runs(lost))))
+        flags.append(Flag("lost samples", words, spans_s=_spans_s(time_s, true_runs(lost))))
     return flags
 
 
 def _length_flags(foot: Prepared, layout: Layout) -> list[Flag]:
     if foot.activity == "standing":
         standing_s = float(np.diff(foot.episodes_s).sum())
-        short, words = standing_s < _SHORT_STANDING_S, f"Only {duration(standing_s)} of standing."
+        short = standing_s < _SHORT_STANDING_S
+        words = f"Only {duration(standing_s)} of standing."
     else:  # A plate is meant to give one step at a time.
         short = layout.in_shoe and len(foot.episodes) < _SHORT_STEPS
         words = f"Only {count(len(foot.episodes), 'foot contact')}."
@@ -99,4 +126,7 @@ def _length_flags(foot: Prepared, layout: Layout) -> list[Flag]:
 
 def flags(signal: Signal, layout: Layout, marks: Marks, foot: Prepared | None) -> tuple[Flag, ...]:
     """`foot` is None for a recording that cannot be prepared at all."""
-    return (*_sensor_flags(signal, layout, marks), *_time_flags(signal), *(_length_flags(foot, layout) if foot else []))
+    found = _sensor_flags(signal, layout, marks) + _time_flags(signal)
+    if foot:
+        found += _length_flags(foot, layout)
+    return tuple(found)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from plantar_dash.model.arrays import from_json, to_json
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.arrays import fingerprint, from_json, to_json
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline.cohort import Cohort, LeftOut
@@ -16,6 +16,7 @@ from plantar_dash.study.store import Study
 
 T = TypeVar("T")
 _SAVE_EVERY = 200
+_ROW_FORMAT = 2  # Rows of another format are not found, and so are measured again.
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,28 @@ class Measured(Generic[T]):
 
     @property
     def example_left_out(self) -> str:
-        return "".join(f" Left out: {foot.entry.file}. {foot.reason}" for foot in self.left_out[:1])
+        if not self.left_out:
+            return ""
+        first = self.left_out[0]
+        return f" Left out: {first.entry.file}. {first.reason}"
+
+
+@dataclass(frozen=True)
+class _CachedRow(Generic[T]):
+    """A recording's features, unless they are `unavailable`."""
+
+    features: T | None = None
+    unavailable: Unavailable | None = None
+
+
+def _cache_key(key: str) -> str:
+    return fingerprint(key, _ROW_FORMAT)
+
+
+def is_cached(study: Study, cohort: Cohort, key: str) -> bool:
+    """Whether `measure_each` would have nothing left to measure."""
+    cached = recordings.cached_features(study, _cache_key(key), cohort.entries)
+    return len(cached) == len(cohort.entries)
 
 
 def measure_each(
@@ -40,22 +62,27 @@ def measure_each(
     progress: Progress = silent,
 ) -> Measured[T]:
     """`key` must change with every setting that the features depend on. A refusal leaves the recording out."""
+    key = _cache_key(key)
     cached = recordings.cached_features(study, key, cohort.entries)
     missing = [entry for entry in cohort.entries if entry.id not in cached]
     # Later steps may read the samples of a recording whose features are cached.
     lost = recordings.find_lost(study, [entry for entry in cohort.entries if entry.id in cached])
     layouts = {name: recordings.layout(study, name) for name in {entry.layout_key for entry in missing}}
 
-    def features_or_reason(entry: Entry) -> str | Lost:
+    def measured_row(entry: Entry) -> str | Lost:
         try:
-            return to_json(features_of(entry, layouts[entry.layout_key]))
+            features = features_of(entry, layouts[entry.layout_key])
         except Lost as loss:
             return loss
         except Refused as refusal:
-            return to_json(str(refusal))
+            return to_json(_CachedRow(unavailable=Unavailable(str(refusal))))
+        return to_json(_CachedRow(features=features))
+
+    def size_bytes(entry: Entry) -> int:
+        return 8 * entry.samples * layouts[entry.layout_key].channels
 
     fresh = []
-    results = in_threads(features_or_reason, missing, lambda e: 8 * e.samples * layouts[e.layout_key].channels)
+    results = in_threads(measured_row, missing, size_bytes)
     for done, (entry, data) in enumerate(zip(missing, results, strict=True), 1):
         if isinstance(data, Lost):  # Not cached, since importing the file again repairs it.
             lost[entry.id] = str(data)
@@ -69,13 +96,17 @@ def measure_each(
     if missing:
         recordings.forget_old_features(study)
 
-    kept, features = [], []
+    kept = []
+    features = []
     left_out = list(cohort.left_out)
     for entry in cohort.entries:
-        item: T | str = lost.get(entry.id) or from_json(cached[entry.id], kind | str)  # type: ignore[arg-type]
-        if isinstance(item, str):
-            left_out.append(LeftOut(entry, item))
-        else:
+        if entry.id in lost:
+            left_out.append(LeftOut(entry, lost[entry.id]))
+            continue
+        row = from_json(cached[entry.id], _CachedRow[kind])  # type: ignore[valid-type]
+        if row.unavailable:
+            left_out.append(LeftOut(entry, row.unavailable.reason))
+        elif row.features is not None:
             kept.append(entry)
-            features.append(item)
+            features.append(row.features)
     return Measured(cohort.only(kept), features, left_out)

@@ -37,19 +37,28 @@ def part(progress: Progress, start: float, end: float) -> Progress:
 def in_threads(work: Callable[[T], R], items: Iterable[T], size_bytes: Callable[[T], int]) -> Iterator[R]:
     """Results in order. Only a few items are started ahead, so memory does not grow with the batch."""
     ahead: deque[tuple[Future[R], int]] = deque()
+
+    def has_room_for(size: int) -> bool:
+        bytes_in_flight = sum(own_size for _, own_size in ahead)
+        return len(ahead) <= 2 * THREADS and bytes_in_flight + size <= _BYTES_IN_FLIGHT
+
+    def oldest_result() -> R:
+        future, _ = ahead.popleft()
+        return future.result()
+
     with ThreadPoolExecutor(THREADS) as pool:
         for item in items:
             size = size_bytes(item)
-            while ahead and (len(ahead) > 2 * THREADS or size + sum(s for _, s in ahead) > _BYTES_IN_FLIGHT):
-                yield ahead.popleft()[0].result()
+            while ahead and not has_room_for(size):
+                yield oldest_result()
             if size < _WORTH_A_THREAD_BYTES:
                 while ahead:
-                    yield ahead.popleft()[0].result()
+                    yield oldest_result()
                 yield work(item)
             else:
                 ahead.append((pool.submit(work, item), size))
         while ahead:
-            yield ahead.popleft()[0].result()
+            yield oldest_result()
 
 
 def report_fault(error: BaseException) -> str:

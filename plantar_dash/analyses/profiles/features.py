@@ -10,10 +10,9 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Cohort, Selection, select
-from plantar_dash.pipeline.measuring import Measured, measure_each
+from plantar_dash.pipeline.measuring import Measured, is_cached, measure_each
 from plantar_dash.pipeline.preprocessing import prepare
 from plantar_dash.pipeline.progress import Progress, silent
-from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
 METHOD_VERSION = 2
@@ -39,7 +38,7 @@ def _key(settings: Preprocessing) -> str:
 
 
 def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
-    return len(recordings.cached_features(study, _key(settings), cohort.entries)) == len(cohort.entries)
+    return is_cached(study, cohort, _key(settings))
 
 
 def measure(

@@ -20,7 +20,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
-from plantar_dash.numerics.standing.trial import Trial, trial_of
+from plantar_dash.numerics.standing.trial import PreparedTrial, trial_of
 from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, select, sets_by_size
 from plantar_dash.pipeline.measuring import Measured, measure_each
 from plantar_dash.pipeline.progress import Progress, part, silent
@@ -134,7 +134,7 @@ def select_trials(study: Study, request: SwayRequest) -> Selected[SwayRequest]:
     return Selected(request, cohort, fingerprint(cohort.fingerprint, details))
 
 
-def stored_trial(study: Study, entry: Entry, layout: Layout | None = None) -> Trial:
+def stored_trial(study: Study, entry: Entry, layout: Layout | None = None) -> PreparedTrial:
     return trial_of(recordings.sway_trial(study, entry.id), layout or recordings.layout(study, entry.layout_key))
 
 

@@ -15,7 +15,8 @@ def neighbour_curve(distances: Floats, min_points: int) -> Floats:
 
 def elbow(curve: Floats) -> float:
     """The value where an ascending curve lies furthest below the line between its ends."""
-    return float(curve[np.argmax(np.linspace(curve[0], curve[-1], len(curve)) - curve)])
+    chord = np.linspace(curve[0], curve[-1], len(curve))
+    return float(curve[np.argmax(chord - curve)])
 
 
 def eps_for(distances: Floats, min_points: int) -> float:

@@ -6,7 +6,9 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats
 
-STARTS, MOST_ROUNDS, TOLERANCE = 20, 100, 1e-5
+STARTS = 20
+MOST_ROUNDS = 100
+TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +25,11 @@ def _padded(points: Floats) -> Floats:
 
 
 def _shares(padded: Floats, centres: Floats) -> tuple[Floats, float]:
-    """Clusters by points, and the objective that these memberships reach."""
-    nearness = np.column_stack([-2 * centres, np.ones(len(centres)), (centres**2).sum(axis=1)]) @ padded
-    np.reciprocal(np.maximum(nearness, 1e-14, out=nearness), out=nearness)
+    """Memberships as clusters by points, and the objective that they reach. One array is reused, for speed."""
+    coefficients = np.column_stack([-2 * centres, np.ones(len(centres)), (centres**2).sum(axis=1)])
+    squared_distances = coefficients @ padded
+    np.maximum(squared_distances, 1e-14, out=squared_distances)
+    nearness = np.reciprocal(squared_distances, out=squared_distances)
     cost = 1 / nearness.sum(axis=0)
     nearness *= cost
     return nearness, float(cost.sum())
@@ -34,26 +38,34 @@ def _shares(padded: Floats, centres: Floats) -> tuple[Floats, float]:
 def memberships(points: Floats, centres: Floats) -> Floats:
     """Points by clusters; each row sums to 1."""
     middle = centres.mean(axis=0)
-    return _shares(_padded(points - middle), centres - middle)[0].T
+    shares, _ = _shares(_padded(points - middle), centres - middle)
+    return shares.T
 
 
-def _converged(padded: Floats, shares: Floats) -> FuzzyClusters:
+def _converged(padded: Floats, start: Floats) -> FuzzyClusters:
+    shares, _ = _shares(padded, start)
     for _ in range(MOST_ROUNDS):
         sums = shares**2 @ padded.T
         centres = sums[:, :-2] / sums[:, -1:]
-        before, (shares, objective) = shares, _shares(padded, centres)
-        before -= shares
-        if max(before.max(), -before.min()) < TOLERANCE:
+        previous = shares
+        shares, objective = _shares(padded, centres)
+        change = np.subtract(previous, shares, out=previous)
+        if max(change.max(), -change.min()) < TOLERANCE:
             break
     return FuzzyClusters(centres, objective)
 
 
 def fuzzy_c_means(points: Floats, clusters: int, seed: int, starts: int = STARTS) -> FuzzyClusters:
     """The least objective of several seeded starts. Needs at least as many distinct points as clusters."""
-    middle, random = points.mean(axis=0), np.random.default_rng([seed, clusters])
-    padded, distinct = _padded(points - middle), np.unique(points - middle, axis=0)
+    random = np.random.default_rng([seed, clusters])
+    middle = points.mean(axis=0)
+    centred = points - middle
+    padded = _padded(centred)
+    distinct = np.unique(centred, axis=0)
     # Random memberships would put every centre at the mean, from where they part only slowly.
-    firsts = (_shares(padded, random.choice(distinct, clusters, replace=False))[0] for _ in range(starts))
-    best = min((_converged(padded, shares) for shares in firsts), key=lambda run: run.objective)
-    sizes = np.bincount(_shares(padded, best.centres)[0].argmax(axis=0), minlength=clusters)
-    return FuzzyClusters(best.centres[np.lexsort((*best.centres.T, -sizes))] + middle, best.objective)
+    runs = [_converged(padded, start=random.choice(distinct, clusters, replace=False)) for _ in range(starts)]
+    best = min(runs, key=lambda run: run.objective)
+    shares, _ = _shares(padded, best.centres)
+    sizes = np.bincount(shares.argmax(axis=0), minlength=clusters)
+    order = np.lexsort((*best.centres.T, -sizes))
+    return FuzzyClusters(best.centres[order] + middle, best.objective)

@@ -7,7 +7,9 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 
-MANY_POINTS, _SAMPLED_POINTS, _SAMPLES = 2000, 1000, 4
+MANY_POINTS = 2000
+_SAMPLED_POINTS = 1000
+_SAMPLES = 4
 
 
 def default_starts(points: int) -> int:
@@ -16,7 +18,7 @@ def default_starts(points: int) -> int:
 
 
 def classic_run(distances: Floats, k: int) -> kmedoids.KMedoidsResult:
-    """Build-and-swap PAM. A run has `labels`, `medoids` and `loss`."""
+    """Build-and-swap PAM."""
     return kmedoids.fastpam1(distances, k, init="build")
 
 
@@ -42,23 +44,28 @@ def _best_run(distances: Floats, k: int, seed: int, starts: int) -> kmedoids.KMe
         runs = [classic_run(distances, k), *seeded_runs(distances, k, seed, starts)]
         return runs[cheapest([run.loss for run in runs])]
     # A start costs the square of the points. So the starts are tried on samples, and only the best on them all.
-    random, found = np.random.default_rng([seed, k, 5]), []
+    random = np.random.default_rng([seed, k, 5])
+    candidates = []
     for number in range(_SAMPLES):
         sample = np.sort(random.choice(len(distances), _SAMPLED_POINTS, replace=False))
-        found.append(sample[_best_run(distances[np.ix_(sample, sample)], k, seed + number, starts // _SAMPLES).medoids])
-    start = found[cheapest([distances[own].min(axis=0).sum(dtype=float) for own in found])]
+        run = _best_run(distances[np.ix_(sample, sample)], k, seed=seed + number, starts=starts // _SAMPLES)
+        candidates.append(sample[run.medoids])
+    losses = [distances[medoids].min(axis=0).sum(dtype=float) for medoids in candidates]
+    start = candidates[cheapest(losses)]
     return kmedoids.fasterpam(distances, start.astype(np.uintp), n_cpu=1)
 
 
 def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -> Ints:
     """Labels of the cheapest among classic PAM and `starts` seeded runs of FasterPAM."""
-    starts = default_starts(len(distances)) if starts is None else starts
+    if starts is None:
+        starts = default_starts(len(distances))
     return np.asarray(_best_run(distances, k, seed, starts).labels, dtype=int)
 
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:
     """One value per point; 0 for a point alone in its cluster. Needs two labels or more."""
-    return np.nan_to_num(kmedoids.silhouette(distances, labels, samples=True)[1])
+    _, per_point = kmedoids.silhouette(distances, labels, samples=True)
+    return np.nan_to_num(per_point)
 
 
 def medoid(distances: Floats, members: Ints) -> tuple[int, float]:

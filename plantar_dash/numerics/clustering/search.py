@@ -44,7 +44,7 @@ class JudgedClustering:
 
     @property
     def qualifies(self) -> bool:
-        """Silhouette alone would reward one outlier against the rest, or dust."""
+        """The silhouette alone would favour one outlier against all the rest, or many tiny clusters."""
         return len(self.profiles) >= 2 and self.cover >= MIN_PROFILE_COVER
 
 
@@ -63,31 +63,44 @@ def by_size(labels: Ints) -> Ints:
     """Renumber clusters from the largest; of two the same size, the one with the earlier point comes first."""
     names, first, sizes = np.unique(labels[labels != NOISE], return_index=True, return_counts=True)
     number = np.full(labels.max() + 2, NOISE)
-    number[names[np.lexsort((first, -sizes))]] = np.arange(len(names))
+    order = np.lexsort((first, -sizes))
+    number[names[order]] = np.arange(len(names))
     return number[labels]
 
 
 def judge(distances: Floats, labels: Ints, people: Ints, k: int) -> JudgedClustering:
     """Noise counts as one group in the silhouette, as in the paper's Table 7.1."""
     labels = by_size(labels)
-    profiles = [c for c in range(labels.max() + 1) if len(np.unique(people[labels == c])) >= MIN_PROFILE_PEOPLE]
-    score = float(silhouettes(distances, labels).mean()) if len(np.unique(labels)) > 1 else None
-    return JudgedClustering(k, labels.tolist(), score, profiles, float(np.isin(labels, profiles).mean()))
+    profiles = []
+    for cluster in range(labels.max() + 1):
+        if len(np.unique(people[labels == cluster])) >= MIN_PROFILE_PEOPLE:
+            profiles.append(cluster)
+    silhouette = None
+    if len(np.unique(labels)) > 1:
+        silhouette = float(silhouettes(distances, labels).mean())
+    cover = float(np.isin(labels, profiles).mean())
+    return JudgedClustering(k=k, labels=labels.tolist(), silhouette=silhouette, profiles=profiles, cover=cover)
 
 
 def candidates(distances: Floats, algorithm: str, chosen: int | None = None) -> list[int]:
     """The values of k to try: 2 to 10 as far as the cohort allows, and the chosen one."""
     points = len(distances)
-    distinct = len({int(np.argmax(row == 0)) for row in distances})
+    first_of_equals = {int(np.argmax(row == 0)) for row in distances}
+    distinct = len(first_of_equals)
     if distinct < 2:
         raise Refused("All feet are the same under this distance, so there is nothing to cluster. Try another.")
     most = points if algorithm == "dbscan" else min(points - 1, distinct)
     if chosen is not None and chosen > most:
-        feet = count(points, "foot") + (f", only {distinct} of them distinct" if distinct < points else "")
+        feet = count(points, "foot")
+        if distinct < points:
+            feet += f", only {distinct} of them distinct"
         raise Refused(
             f"Too few feet for k = {chosen}: the cohort has {feet}. Choose {most} or less, or add recordings."
         )
-    return sorted({*(k for k in K_RANGE if k <= most), *([chosen] if chosen else [])})
+    ks = {k for k in K_RANGE if k <= most}
+    if chosen:
+        ks.add(chosen)
+    return sorted(ks)
 
 
 def sweep(distances: Floats, people: Ints, algorithm: str, ks: Sequence[int], seed: int) -> Iterator[JudgedClustering]:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
+from skimage.filters import threshold_otsu
+from skimage.segmentation import watershed
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.numerics.soles.pose import FOOT_MISFIT, pose_of
@@ -27,14 +29,21 @@ def _spread(values: Floats) -> float:
 def _trend(image: Floats) -> Floats:
     """A curved surface through the image's rim, leaving out what crosses it, such as legs."""
     y, x = np.meshgrid(*(np.linspace(-1, 1, size) for size in image.shape), indexing="ij")
-    terms, rim = np.stack([np.ones_like(x), x, y, x * y, x * x, y * y], axis=-1), np.maximum(abs(x), abs(y)) > 0.9
-    known, values = terms[rim], image[rim]
+    terms = np.stack([np.ones_like(x), x, y, x * y, x * x, y * y], axis=-1)
+    rim = np.maximum(abs(x), abs(y)) > 0.9
+    known = terms[rim]
+    values = image[rim]
     errors = values - np.median(values)
     for _ in range(5):
         kept = np.abs(errors) <= 2.5 * _spread(errors)
         weights = np.linalg.lstsq(known[kept], values[kept])[0]
         errors = values - known @ weights
     return np.asarray(terms @ weights)
+
+
+def _blurred(image: Floats) -> Floats:
+    """The faint wide blur reaches under a foot, where the narrow one finds no background."""
+    return np.asarray(ndimage.gaussian_filter(image, sigma=2.5) + 0.01 * ndimage.gaussian_filter(image, sigma=10))
 
 
 def _above_background(smooth: Floats) -> tuple[Floats, float]:
@@ -46,18 +55,16 @@ def _above_background(smooth: Floats) -> tuple[Floats, float]:
     flat = smooth - _trend(smooth)
     coarse = flat[::step, ::step]
     rim = ~ndimage.binary_erosion(np.ones(coarse.shape, bool), iterations=3)
-    rest, known = coarse, rim
+    rest = coarse
+    known = rim
     for _ in range(8):
         alike = np.abs(rest) < max(3 * _spread(rest[known]), _LEAST_CONTRAST_C)
         # Eroding shuts the narrow ways into a foot where it is as warm as the background.
         inner = ndimage.binary_erosion(alike, iterations=2, border_value=1)
-        if (grown := ndimage.binary_propagation(rim & inner, mask=inner)).any():
+        grown = ndimage.binary_propagation(rim & inner, mask=inner)
+        if grown.any():
             known = grown
-        sums, weights = (
-            ndimage.gaussian_filter(part, 2.5) + 0.01 * ndimage.gaussian_filter(part, 10)
-            for part in (coarse * known, known.astype(float))
-        )
-        local = sums / (weights + 1e-9)
+        local = _blurred(coarse * known) / (_blurred(known.astype(float)) + 1e-9)
         rest = coarse - local
     background = ndimage.map_coordinates(local, np.indices(smooth.shape) / step, order=1, mode="nearest")
     return flat - background, _spread(rest[known])
@@ -69,15 +76,15 @@ def _holding(pieces: Ints, seed: Point) -> Mask:
 
 def _parted(mask: Mask, seeds: list[Point]) -> Ints:
     """Touching feet part where their region is narrowest."""
-    from skimage.segmentation import watershed
-
     markers = np.zeros(mask.shape, int)
-    markers[tuple(np.transpose(seeds))] = np.arange(len(seeds)) + 1
+    for number, seed in enumerate(seeds, 1):
+        markers[seed] = number
     return np.asarray(watershed(-ndimage.distance_transform_edt(mask), markers, mask=mask))
 
 
 def deepest(mask: Mask) -> Point:
-    row, column = np.unravel_index(ndimage.distance_transform_edt(np.pad(mask, 1))[1:-1, 1:-1].argmax(), mask.shape)
+    depth = ndimage.distance_transform_edt(np.pad(mask, 1))[1:-1, 1:-1]
+    row, column = np.unravel_index(depth.argmax(), mask.shape)
     return int(row), int(column)
 
 
@@ -85,9 +92,10 @@ def _halves(mask: Mask) -> Iterator[list[Mask]]:
     """The two ways in which a region may be two feet: side by side along either of its axes."""
     points = np.argwhere(mask)
     centred = points - points.mean(axis=0)
-    for axis in np.linalg.eigh(centred.T @ centred)[1].T:
-        halves, place = np.zeros((2, *mask.shape), bool), centred @ axis
-        halves[((place > 0).astype(int), *points.T)] = True
+    for axis in np.linalg.eigh(centred.T @ centred).eigenvectors.T:
+        half_of_point = (centred @ axis > 0).astype(int)
+        halves = np.zeros((2, *mask.shape), bool)
+        halves[half_of_point, points[:, 0], points[:, 1]] = True
         parts = _parted(mask, [deepest(half) for half in halves])
         yield [parts == 1, parts == 2]
         yield list(halves)
@@ -109,10 +117,26 @@ def feet_in(region: Mask) -> list[Mask]:
     """The region itself, its halves if they are two touching feet, or nothing."""
     if pose_of(region).misfit < FOOT_MISFIT:
         return [region]
-    misfit, halves = min(
-        ((max(pose_of(one).misfit for one in two), two) for two in _halves(region)), key=lambda x: x[0]
-    )
-    return halves if misfit < FOOT_MISFIT and not _joined_throughout(*halves) else []
+    splits = list(_halves(region))
+    misfits = [max(pose_of(half).misfit for half in halves) for halves in splits]
+    best = splits[int(np.argmin(misfits))]
+    if min(misfits) < FOOT_MISFIT and not _joined_throughout(*best):
+        return best
+    return []
+
+
+@dataclass(frozen=True, eq=False)
+class _Contrast:
+    """Each pixel's distance from the background, and the least that counts."""
+
+    smoothed_c: Floats
+    measured_c: Floats
+    least_c: float
+
+
+def _labelled(mask: Mask) -> Ints:
+    labels, _ = ndimage.label(mask)
+    return np.asarray(labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,35 +144,44 @@ class Scene:
     image: Floats
 
     @cached_property
-    def _contrast(self) -> tuple[Floats, Floats, float]:
-        """Each pixel's distance from the background in °C, smoothed and as measured, and the least that counts."""
-        smooth = ndimage.gaussian_filter(self.image, 1)
+    def _contrast(self) -> _Contrast:
+        smooth = ndimage.gaussian_filter(self.image, sigma=1)
         difference, scatter = _above_background(smooth)
-        return np.abs(difference), np.abs(difference + self.image - smooth), max(4 * scatter, _LEAST_CONTRAST_C)
+        return _Contrast(
+            smoothed_c=np.abs(difference),
+            measured_c=np.abs(difference + self.image - smooth),
+            least_c=max(4 * scatter, _LEAST_CONTRAST_C),
+        )
 
     @cached_property
     def _regions(self) -> list[Ints]:
         """What any seed grows into, from the most tolerant rule to the strictest."""
-        from skimage.filters import threshold_otsu
-
-        contrast, measured, least = self._contrast
+        contrast = self._contrast.smoothed_c
+        measured = self._contrast.measured_c
+        least = self._contrast.least_c
         # Blur spreads a foot into the background. Its true edge is where the contrast has fallen to half.
-        half = ndimage.maximum_filter(contrast, 5) / 2
+        half = ndimage.maximum_filter(contrast, size=5) / 2
         inside = (contrast > 0.6 * half) & ((measured > half) | (contrast > 1.5 * half))
         strict = max(float(threshold_otsu(contrast)), least)
         masks = [inside & (contrast > limit) for limit in dict.fromkeys(np.geomspace(least, strict, 3))]
         # Cold toes may be cut off by a band of skin that is just as warm as the background.
         gaps = (3, min(self.image.shape) // 40 * 2 + 5)
-        masks += [ndimage.grey_closing(masks[0], gap) for gap in gaps]
+        masks += [ndimage.grey_closing(masks[0], size=gap) for gap in gaps]
         # A hole is skin if its edge is gentle. If it is steep, the background shows through, as between toes.
         solid = (measured > half / 2) | (half < _STEEP_C)
-        return [ndimage.label(ndimage.binary_opening(ndimage.binary_fill_holes(mask)) & solid)[0] for mask in masks]
+        regions = []
+        for mask in masks:
+            tidied = ndimage.binary_opening(ndimage.binary_fill_holes(mask))
+            regions.append(_labelled(tidied & solid))
+        return regions
 
     def _has_edge(self, mask: Mask) -> bool:
         """A foot ends abruptly, whereas a warm patch on a floor or a wall fades out."""
         rim = mask & ~ndimage.binary_erosion(mask)
-        steps = ndimage.morphological_gradient(self._contrast[0], 2 * max(2, round(np.sqrt(mask.sum()) / 45)) + 1)
-        return bool(np.percentile(steps[rim], 35) > 0.4 * np.median(self._contrast[0][mask]))
+        contrast = self._contrast.smoothed_c
+        reach = max(2, round(np.sqrt(mask.sum()) / 45))
+        steps = ndimage.morphological_gradient(contrast, size=2 * reach + 1)
+        return bool(np.percentile(steps[rim], 35) > 0.4 * np.median(contrast[mask]))
 
     def found_feet(self) -> list[Mask]:
         """Regions that are shaped like a sole, each by the rule that suits it."""
@@ -159,7 +192,8 @@ class Scene:
                 if len(overlapped) > 1:
                     continue
                 for foot in feet_in(region):
-                    if (misfit := pose_of(foot).misfit) > _DOUBTFUL_MISFIT and not self._has_edge(foot):
+                    misfit = pose_of(foot).misfit
+                    if misfit > _DOUBTFUL_MISFIT and not self._has_edge(foot):
                         continue
                     others = [(one, own) for one, own in found if not (one & foot).any()]
                     if all(misfit < own - _CLEARLY_BETTER for one, own in found if (one & foot).any()):
@@ -168,14 +202,22 @@ class Scene:
 
     def within(self, area: Mask) -> Mask:
         """The largest thing that stands out inside this area, whatever its shape. Empty if there is none."""
-        candidates = [large_pieces(ndimage.label((pieces > 0) & area)[0])[:1] for pieces in self._regions]
-        return self._likeliest(region for largest in candidates for region in largest)
+        candidates = []
+        for pieces in self._regions:
+            in_area = _labelled((pieces > 0) & area)
+            candidates += large_pieces(in_area)[:1]
+        return self._likeliest(candidates)
 
     def _likeliest(self, regions: Iterable[Mask]) -> Mask:
-        best, least = np.zeros(self.image.shape, bool), np.inf
+        best = np.zeros(self.image.shape, bool)
+        least = np.inf
         for region in regions:
-            if region.sum() >= LEAST_PIXELS and (misfit := pose_of(region).misfit) < least - _CLEARLY_BETTER:
-                best, least = region, misfit
+            if region.sum() < LEAST_PIXELS:
+                continue
+            misfit = pose_of(region).misfit
+            if misfit < least - _CLEARLY_BETTER:
+                best = region
+                least = misfit
         return best
 
     def grown_from(self, seed: Point, other_seeds: list[Point]) -> Mask:
@@ -183,7 +225,8 @@ class Scene:
         regions = []
         for pieces in self._regions:
             region = _holding(pieces, seed)
-            if sharing := [point for point in other_seeds if region[point]]:
+            sharing = [point for point in other_seeds if region[point]]
+            if sharing:
                 region = _parted(region, [seed, *sharing]) == 1
             regions.append(region)
         return self._likeliest(regions)

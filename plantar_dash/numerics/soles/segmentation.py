@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy import ndimage
+from skimage.draw import polygon2mask
 
 from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES, Entry, Loop, Side
 from plantar_dash.model.thermal import ThermalFoot
-from plantar_dash.numerics.soles.pose import FOOT_MISFIT, Pose, pose_of, stood_upright
-
-if TYPE_CHECKING:
-    from plantar_dash.numerics.soles.growing import Scene
+from plantar_dash.numerics.soles.growing import LEAST_PIXELS, Scene, deepest, feet_in, large_pieces
+from plantar_dash.numerics.soles.pose import FOOT_MISFIT, NO_FIT, Pose, pose_of, stood_upright
 
 Seeds = Sequence[tuple[Side, int, int]]
 _SOLE_C = (12, 42)
@@ -32,17 +31,17 @@ class Outline:
 
 def _with_sides(masks: list[Mask], free: Sequence[Side]) -> list[tuple[Side, Mask]]:
     """Of two feet, the one that is more like a left foot is the left."""
+    if not free:
+        return []
     if len(masks) == 1:
-        return [(free[0] if len(free) == 1 else pose_of(masks[0]).side, masks[0])] if free else []
+        (mask,) = masks
+        side = free[0] if len(free) == 1 else pose_of(mask).side
+        return [(side, mask)]
     ranked = sorted(masks, key=lambda mask: -pose_of(mask).leftness)
     return [(side, mask) for side, mask in zip(SIDES, ranked, strict=False) if side in free]
 
 
-def _drawn(image: Floats, scene: "Scene", loops: Sequence[Loop]) -> list[Outline]:
-    from skimage.draw import polygon2mask
-
-    from plantar_dash.numerics.soles.growing import LEAST_PIXELS, deepest
-
+def _drawn(image: Floats, scene: Scene, loops: Sequence[Loop]) -> list[Outline]:
     measured = ~np.isnan(image)
     drawn: list[Outline] = []
     for loop in loops:
@@ -58,14 +57,14 @@ def _runs_off_image(mask: Mask) -> bool:
     return bool(mask[[0, -1]].any() or mask[:, [0, -1]].any())
 
 
-def _found(image: Floats, scene: "Scene") -> list[Mask]:
+def _found(image: Floats, scene: Scene) -> list[Mask]:
     """The two largest, unless one is much the smaller."""
     found = [mask for mask in scene.found_feet() if _SOLE_C[0] < np.median(image[mask]) < _SOLE_C[1]]
     found = sorted(found, key=lambda mask: -mask.sum())[:2]
     return [mask for mask in found if mask.sum() > 0.5 * found[0].sum()]
 
 
-def _grown(scene: "Scene", found: list[Mask], seeds: Seeds, drawn: list[Outline]) -> list[Outline]:
+def _grown(scene: Scene, found: list[Mask], seeds: Seeds, drawn: list[Outline]) -> list[Outline]:
     rows, columns = scene.image.shape
     points = {own: (row, column) for own, row, column in seeds if 0 <= row < rows and 0 <= column < columns}
     points |= {one.side: one.seed for one in drawn}
@@ -86,8 +85,6 @@ def outlines(image: Floats, side: Side | None, seeds: Seeds, loops: Sequence[Loo
 
     `side` is what the file's name or staff have said. It names a lone foot, and never hides a whole second one.
     """
-    from plantar_dash.numerics.soles.growing import Scene, deepest
-
     scene = Scene(image)
     chosen = _drawn(image, scene, loops)
     if np.isnan(image).any():
@@ -98,7 +95,8 @@ def outlines(image: Floats, side: Side | None, seeds: Seeds, loops: Sequence[Loo
         if side:  # A picture of one foot may show a part of the other at its edge.
             found = [mask for mask in found if not _runs_off_image(mask)] or found
     left_over = [mask for mask in found if not any((mask & one.mask).any() for one in chosen)]
-    free = [own for own in SIDES if own not in {one.side for one in chosen}]
+    taken = {one.side for one in chosen}
+    free = [own for own in SIDES if own not in taken]
     if side and not chosen and len(left_over) == 1:
         free = [side]
     chosen += [Outline(own, mask, deepest(mask)) for own, mask in _with_sides(left_over, free)]
@@ -118,11 +116,8 @@ def _upright(image: Floats, side: Side, mask: Mask) -> ThermalFoot:
 def _cut_out(mask: Mask) -> list[Mask]:
     """The two feet of a segmented image, or else all of it."""
     if pose_of(mask).misfit > FOOT_MISFIT:
-        from scipy import ndimage
-
-        from plantar_dash.numerics.soles.growing import feet_in, large_pieces
-
-        pieces = large_pieces(ndimage.label(mask)[0])
+        labels, _ = ndimage.label(mask)
+        pieces = large_pieces(labels)
         feet = [foot for piece in pieces for foot in feet_in(piece)]
         if len(feet) == 2:
             return feet
@@ -134,10 +129,12 @@ def _cut_out(mask: Mask) -> list[Mask]:
 def _already_segmented(image: Floats, mask: Mask, side: Side | None) -> list[ThermalFoot]:
     feet = _cut_out(mask)
     if len(feet) == 2:
-        return [_upright(image, *foot) for foot in _with_sides(feet, SIDES)]
+        return [_upright(image, own, foot) for own, foot in _with_sides(feet, SIDES)]
     pose = pose_of(mask)
     side = side or pose.side
-    return [ThermalFoot(side, image) if _is_upright(pose) or pose.misfit == 1 else _upright(image, side, mask)]
+    if _is_upright(pose) or pose.misfit == NO_FIT:
+        return [ThermalFoot(side, image)]
+    return [_upright(image, side, mask)]
 
 
 def upright_feet(image: Floats, side: Side | None, seeds: Seeds, loops: Sequence[Loop] = ()) -> list[ThermalFoot]:
@@ -147,7 +144,8 @@ def upright_feet(image: Floats, side: Side | None, seeds: Seeds, loops: Sequence
         raise Refused("The image holds no temperatures. Export it again.")
     if not on_foot.all() and not loops:
         return _already_segmented(image, on_foot, side)
-    if not (found := outlines(image, side, seeds, loops)):
+    found = outlines(image, side, seeds, loops)
+    if not found:
         raise Refused(
             "No foot was found in this image. If it shows one, click on each foot under Temperature, Outlines."
         )

@@ -30,7 +30,9 @@ _LIVING_C = (15, 42)
 def _row_edges(mask: Mask) -> Floats:
     """Where each row that has any pixel starts and ends."""
     rows = mask[mask.any(axis=1)]
-    return np.array([rows.argmax(axis=1), rows.shape[1] - rows[:, ::-1].argmax(axis=1)], dtype=float)
+    starts = rows.argmax(axis=1)
+    ends = rows.shape[1] - rows[:, ::-1].argmax(axis=1)
+    return np.array([starts, ends], dtype=float)
 
 
 def _widths(mask: Mask) -> Floats:
@@ -65,7 +67,9 @@ def _misfit(mask: Mask) -> float:
     if not possible.any() or not has_round_heel or mask.sum() < _LEAST_FILLED * widths.sum():
         return np.inf
     edges = _normalised(_sampled(_row_edges(mask), _PLACES))
-    return float(np.min([np.abs(_TYPICAL[possible] - view).mean(axis=(1, 2)) for view in (edges, -edges[::-1])]))
+    mirrored = -edges[::-1]
+    misfits = [np.abs(_TYPICAL[possible] - view).mean(axis=(1, 2)) for view in (edges, mirrored)]
+    return float(np.min(misfits))
 
 
 def is_sole(mask: Mask) -> bool:
@@ -78,7 +82,8 @@ def is_sole(mask: Mask) -> bool:
     if _slenderness(_widths(mask)) > _SURE_AXIS_SLENDERNESS or mask.sum() < 5 * _SLICES:
         return False
     for tilt in _TILTS:
-        tilted = ~np.isnan(stood_upright(mask.astype(float), mask, np.array([np.cos(tilt), np.sin(tilt)])))
+        to_heel = np.array([np.cos(tilt), np.sin(tilt)])
+        tilted = ~np.isnan(stood_upright(mask.astype(float), mask, to_heel))
         if min(_misfit(tilted), _misfit(tilted[::-1])) < _MOST_MISFIT:
             return True
     return False

@@ -2,17 +2,14 @@
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.recording import Flag, SwayTrial
 from plantar_dash.model.wording import count
+from plantar_dash.numerics.episodes import true_runs
 
 # Sway is mostly slower than 1 Hz, so a straight line across this much loses little.
 LONGEST_BRIDGE_S = 0.2
-
-
-def runs(mask: Mask) -> Ints:
-    """Each stretch's first index, and the one after its last."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
+_MOST_SPANS = 200
 
 
 def evenly_timed(trial: SwayTrial) -> tuple[float, Floats]:
@@ -21,7 +18,8 @@ def evenly_timed(trial: SwayTrial) -> tuple[float, Floats]:
     values = np.asarray(trial.positions_cm, dtype=float)
     steps_s = np.diff(time_s)
     usual_s = steps_s[steps_s < 1.75 * np.median(steps_s)].mean()
-    index = np.r_[0, np.cumsum(np.maximum(1, np.rint(steps_s / usual_s)))].astype(int)
+    samples_per_step = np.maximum(1, np.rint(steps_s / usual_s))
+    index = np.r_[0, np.cumsum(samples_per_step)].astype(int)
     rate_hz = float(index[-1] / time_s[-1])
     if abs(round(rate_hz) * time_s[-1] - index[-1]) < 0.4:
         rate_hz = float(round(rate_hz))
@@ -38,11 +36,21 @@ def evenly_timed(trial: SwayTrial) -> tuple[float, Floats]:
 
 def filled(values: Floats) -> Floats:
     """With straight lines across every gap, and the nearest value at either end."""
-    whole, index = values.copy(), np.arange(len(values))
+    whole = values.copy()
+    index = np.arange(len(values))
     for column in whole.T:
-        if (lost := np.isnan(column)).any() and not lost.all():
+        lost = np.isnan(column)
+        if lost.any() and not lost.all():
             column[lost] = np.interp(index[lost], index[~lost], column[~lost])
     return whole
+
+
+def _gap_flag(kind: str, lost: Mask, rate_hz: float, words: str) -> Flag:
+    """`words` follow the number of gaps, and have places for `limit_s` and `total_s`."""
+    spans_s = true_runs(np.asarray(lost.any(axis=1))) / rate_hz
+    sentence = f"{count(len(spans_s), 'gap')} {words.format(limit_s=LONGEST_BRIDGE_S, total_s=np.diff(spans_s).sum())}"
+    listed_s = tuple((start, end) for start, end in spans_s[:_MOST_SPANS].tolist())
+    return Flag(kind, sentence, spans_s=listed_s)
 
 
 def bridged(values: Floats, rate_hz: float) -> tuple[Floats, tuple[Flag, ...]]:
@@ -52,18 +60,14 @@ def bridged(values: Floats, rate_hz: float) -> tuple[Floats, tuple[Flag, ...]]:
         return values, ()
     long = np.zeros_like(lost)
     for channel in np.flatnonzero(lost.any(axis=0)):
-        for start, end in runs(lost[:, channel]):
+        for start, end in true_runs(lost[:, channel]):
             long[start:end, channel] = (end - start) / rate_hz > LONGEST_BRIDGE_S
+    short = lost & ~long
     flags = []
-    for kind, mask, words in (
-        ("bridged gaps", lost & ~long, f"of up to {LONGEST_BRIDGE_S} s ({{:.2f}} s in all) bridged by straight lines."),
-        (
-            "long gaps",
-            long,
-            f"of over {LONGEST_BRIDGE_S} s ({{:.1f}} s in all) left empty; slots with one are dropped.",
-        ),
-    ):
-        if len(spans_s := runs(np.asarray(mask.any(axis=1))) / rate_hz):
-            sentence = f"{count(len(spans_s), 'gap')} {words.format(np.diff(spans_s).sum())}"
-            flags.append(Flag(kind, sentence, spans_s=tuple((start, end) for start, end in spans_s[:200].tolist())))
+    if short.any():
+        words = "of up to {limit_s} s ({total_s:.2f} s in all) bridged by straight lines."
+        flags.append(_gap_flag("bridged gaps", short, rate_hz, words))
+    if long.any():
+        words = "of over {limit_s} s ({total_s:.1f} s in all) left empty; slots with one are dropped."
+        flags.append(_gap_flag("long gaps", long, rate_hz, words))
     return np.where(long, np.nan, filled(values)), tuple(flags)

@@ -14,7 +14,7 @@ from plantar_dash.numerics.standing.gaps import bridged, evenly_timed
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class PreparedTrial:
     """`series` is samples by `variables`, in `unit`, with NaN in long gaps. ML is to the right and AP forward.
 
     Its first two variables, and `path_cm` about its own mean, follow the point named by `path_of`.
@@ -41,7 +41,8 @@ def _leading(points: dict[str, Floats]) -> tuple[str, Floats]:
             return name, points[name]
     joints = ("hip", "shoulder", "knee")
     for joint in joints:
-        if (middle := _midpoint(points, joint)) is not None:
+        middle = _midpoint(points, joint)
+        if middle is not None:
             return f"mid-{joint}", middle
     return next((name, points[name]) for joint in joints for name in points if name.endswith(joint))
 
@@ -58,12 +59,15 @@ def _body_length_cm(points: dict[str, Floats]) -> float | None:
     return total_cm
 
 
-def trial_of(recorded: SwayTrial, layout: Layout) -> Trial:
+def trial_of(recorded: SwayTrial, layout: Layout) -> PreparedTrial:
     rate_hz, even = evenly_timed(recorded)
     values, flags = bridged(even, rate_hz)
-    points = dict(zip(layout.points, np.split(values, len(layout.points), axis=1), strict=True))
+    tracks = np.split(values, len(layout.points), axis=1)
+    points = dict(zip(layout.points, tracks, strict=True))
     path_of, leading = _leading(points)
-    ankles, length_cm, notes = _midpoint(points, "ankle"), _body_length_cm(points), [flag.words for flag in flags]
+    ankles = _midpoint(points, "ankle")
+    length_cm = _body_length_cm(points)
+    notes = [flag.words for flag in flags]
     if path_of not in (COP, COM):
         notes.append(f"There is no centre of mass, so the {path_of} stands in for it.")
     if path_of != COP and ankles is None:
@@ -72,17 +76,20 @@ def trial_of(recorded: SwayTrial, layout: Layout) -> Trial:
         notes.append("Without shoulder, hip, knee and ankle, positions are not scaled to the body's length.")
     points = {path_of: leading} | points
     origin = np.nanmean(leading if ankles is None else ankles, axis=0)
-    return Trial(
-        rate_hz,
-        tuple(f"{sentence_case(name)} {axis}" for name in points for axis in AXES[: len(origin)]),
-        np.hstack([track - origin for track in points.values()]) / (length_cm or 1),
-        "body lengths" if length_cm else "cm",
-        leading[:, :2] - np.nanmean(leading[:, :2], axis=0),
-        path_of,
-        tuple(notes),
+    centred_cm = np.hstack([track - origin for track in points.values()])
+    from_above_cm = leading[:, :2]
+    return PreparedTrial(
+        rate_hz=rate_hz,
+        variables=tuple(f"{sentence_case(name)} {axis}" for name in points for axis in AXES[: len(origin)]),
+        series=centred_cm / (length_cm or 1),
+        unit="body lengths" if length_cm else "cm",
+        path_cm=from_above_cm - np.nanmean(from_above_cm, axis=0),
+        path_of=path_of,
+        notes=tuple(notes),
     )
 
 
 def trial_quality(recorded: SwayTrial) -> Quality:
     rate_hz, even = evenly_timed(recorded)
-    return Quality(bridged(even, rate_hz)[1])
+    _, flags = bridged(even, rate_hz)
+    return Quality(flags)

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import openpyxl
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 from dash import dcc, html
 from scipy.stats import ttest_rel
 
+from plantar_dash.analyses.sway.method.conditions import cells_of, contrasts_of
 from plantar_dash.cli import main
 from plantar_dash.pipeline import correcting
 from plantar_dash.pipeline.importing import import_files
@@ -116,3 +118,13 @@ def test_an_option_that_would_be_ignored_is_a_wrong_call(call, named, tmp_path, 
     with pytest.raises(SystemExit, match="2"):
         main([*call.split(), "--study", str(tmp_path)])
     assert named in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_contrasts_need_no_library_that_only_the_tests_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "statsmodels.stats.multitest", None)
+    opened = [1.0, 2.0, 3.0, 4.0, 5.0]
+    closed = [2.0, 2.5, 5.0, 4.5, 7.0]
+    trials = [(f"P{n}", ("open",), (value, value)) for n, value in enumerate(opened)]
+    trials += [(f"P{n}", ("closed",), (value, value)) for n, value in enumerate(closed)]
+    doubled = 2 * ttest_rel(closed, opened).pvalue
+    assert [contrast.p for contrast in contrasts_of(cells_of(trials))] == pytest.approx([doubled, doubled])

@@ -13,7 +13,7 @@ from plantar_dash.analyses.sway.finding import MeasuredSet, stored_trial
 from plantar_dash.analyses.sway.method.measures import sway_measures
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
-from plantar_dash.numerics.standing.trial import Trial
+from plantar_dash.numerics.standing.trial import PreparedTrial
 from plantar_dash.pipeline.cohort import reason_left_out
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.present.document import Fact, Picture, Section
@@ -35,7 +35,7 @@ Detail: TypeAlias = str | float | None
 class NamedTrial:
     entry: Entry
     name: str
-    trial: Trial
+    trial: PreparedTrial
 
 
 def is_days(heading: str) -> bool:
@@ -148,7 +148,7 @@ def trials_of(study: Study, member: Member) -> list[NamedTrial]:
     return found
 
 
-def measure_words(trial: Trial) -> list[str]:
+def measure_words(trial: PreparedTrial) -> list[str]:
     return [three_figures(value) for value in astuple(sway_measures(trial))]
 
 

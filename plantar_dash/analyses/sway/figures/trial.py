@@ -7,7 +7,7 @@ import numpy as np
 
 from plantar_dash.analyses.sway.method.measures import ellipse_cm
 from plantar_dash.model.arrays import Floats
-from plantar_dash.numerics.standing.trial import Trial
+from plantar_dash.numerics.standing.trial import PreparedTrial
 from plantar_dash.present import theme
 from plantar_dash.present.traces import extremes
 
@@ -16,7 +16,7 @@ _PATH_POINTS = 2000
 _TRACE_POINTS = 1000
 
 
-def reach_cm(trial: Trial) -> float:
+def reach_cm(trial: PreparedTrial) -> float:
     """How far the axes must reach to show both the path and its ellipse."""
     path_cm = np.nanmax(abs(trial.path_cm))
     outline_cm = abs(ellipse_cm(trial)).max()
@@ -28,7 +28,7 @@ def _outline(points_cm: Floats, **style: Any) -> dict[str, Any]:
     return {"x": x, "y": y, "mode": "lines", "hoverinfo": "skip", **style}
 
 
-def sway_path(trial: Trial, reach: float, height: int = 340) -> theme.Figure:
+def sway_path(trial: PreparedTrial, reach: float, height: int = 340) -> theme.Figure:
     """Seen from above. Paths that are compared share their `reach`, in cm."""
     thinning = math.ceil(len(trial.path_cm) / _PATH_POINTS)
     ellipse = _outline(
@@ -43,7 +43,7 @@ def sway_path(trial: Trial, reach: float, height: int = 340) -> theme.Figure:
     )
 
 
-def sway_traces(trial: Trial, reach: float, height: int = 340) -> theme.Figure:
+def sway_traces(trial: PreparedTrial, reach: float, height: int = 340) -> theme.Figure:
     lines = []
     for number, name in enumerate(DIRECTIONS):
         positions_cm = trial.path_cm[:, number]

@@ -7,7 +7,7 @@ from scipy.signal import welch
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.episodes import true_runs
-from plantar_dash.numerics.standing.trial import Trial
+from plantar_dash.numerics.standing.trial import PreparedTrial
 
 _COVERAGE = 0.95
 
@@ -19,7 +19,7 @@ class Measures:
     mean_frequency_hz: float
 
 
-def _prediction_matrix(trial: Trial) -> Floats:
+def _prediction_matrix(trial: PreparedTrial) -> Floats:
     """The covariance, scaled so that its ellipse holds a new sample with 95% probability."""
     seen = trial.path_cm[~np.isnan(trial.path_cm[:, 0])]
     n = len(seen)
@@ -41,7 +41,7 @@ def _mean_frequency_hz(path_cm: Floats, rate_hz: float) -> float:
     return float(np.average(per_axis_hz, weights=power.sum(axis=1)))
 
 
-def sway_measures(trial: Trial) -> Measures:
+def sway_measures(trial: PreparedTrial) -> Measures:
     """Long gaps count for neither distance nor time, and the frequency is that of the longest stretch without one."""
     seen = ~np.isnan(trial.path_cm[:, 0])
     start, end = max(true_runs(seen), key=lambda run: run[1] - run[0])
@@ -55,7 +55,7 @@ def sway_measures(trial: Trial) -> Measures:
     )
 
 
-def ellipse_cm(trial: Trial, points: int = 73) -> Floats:
+def ellipse_cm(trial: PreparedTrial, points: int = 73) -> Floats:
     """The closed outline of the 95% prediction ellipse, as ML and AP."""
     squared_radii, directions = np.linalg.eigh(_prediction_matrix(trial))
     angles = np.linspace(0, 2 * np.pi, points)

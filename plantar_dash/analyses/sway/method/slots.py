@@ -8,7 +8,7 @@ from scipy.signal import butter, sosfiltfilt
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.numerics.standing.gaps import filled
-from plantar_dash.numerics.standing.trial import Trial
+from plantar_dash.numerics.standing.trial import PreparedTrial
 
 CUTOFF_HZ = 12.0
 # Places along the last axis of `slot_features`.
@@ -35,7 +35,7 @@ def _low_passed(series: Floats, rate_hz: float) -> Floats:
     return np.asarray(sosfiltfilt(_butterworth(rate_hz), series, axis=0))
 
 
-def cut(trial: Trial, slot_s: float, rate_hz: float) -> Slots:
+def cut(trial: PreparedTrial, slot_s: float, rate_hz: float) -> Slots:
     """What is left over at the end is not used."""
     samples = len(trial.series)
     slots = int((samples + 0.5) / trial.rate_hz / slot_s)
