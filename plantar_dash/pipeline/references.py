@@ -55,3 +55,9 @@ def saved_as(study: Study, name: str, kind: str) -> results.Stored:
             f"The reference “{name}” is withdrawn, because {reason}. Rebuild it, or save a new analysis under its name."
         )
     return stored
+
+
+def put_in_use(study: Study, result_id: int) -> None:
+    if rests_on_withdrawn(study, result_id):
+        raise Refused("Somebody in this analysis has withdrawn. Run it again without them, then put that in use.")
+    references.use(study, result_id)

@@ -5,7 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from plantar_dash import analyses
+from plantar_dash.analyses.gait.analysis import GAIT
 from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
+from plantar_dash.analyses.thermal.analysis import THERMAL
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import running
@@ -28,8 +30,8 @@ def _run_every_analysis(study: Study, progress: Progress) -> None:
         with suppress(Refused):  # The recordings of an earlier demo may lack what it needs.
             own_share = part(progress, number / len(shown), (number + 1) / len(shown))
             result_id = running.run(study, analysis, analysis.request_type(), own_share)
-            if analysis is PROFILES:
-                running.save(study, PROFILES, result_id, "Demo profiles")
+            if analysis.name in _IN_USE_AS:
+                running.save(study, analysis, result_id, _IN_USE_AS[analysis.name])
 
 
 def open_demo(folder: Path, progress: Progress = silent) -> Study:
@@ -44,3 +46,6 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
         _run_every_analysis(study, part(progress, 0.5, 1))
         (study.folder / _READY).touch()
     return study
+
+
+_IN_USE_AS = {PROFILES.name: "Demo profiles", GAIT.name: "Demo gait models", THERMAL.name: "Demo temperature model"}

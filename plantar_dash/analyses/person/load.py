@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.numerics.episodes import true_runs, whole_steps
@@ -15,7 +15,6 @@ from plantar_dash.numerics.preprocess import loaded_samples, phase_of
 ELSEWHERE = "Elsewhere"
 LEAST_STEPS = 12
 _LARGEST_SENSOR_CM2 = 2.2
-_MOVED_SHARE, _MOVED_KPA = 0.1, 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,70 +73,90 @@ class FootwearRule:
             raise Refused("The limit must be above 0 kPa, and the reduction between 0 and 100%.")
 
 
+_MOVED_KPA = 10.0
+
+
 @dataclass(frozen=True)
-class Finding:
+class CriterionResult:
     verdict: Literal["met", "not met", "not assessable"]
     reason: str
 
 
 @dataclass(frozen=True)
 class FootwearCheck:
-    below_limit: Finding
-    reduced: Finding
+    below_limit: CriterionResult
+    reduced: CriterionResult
     moved_to: list[str]
 
 
-def _why_unfit(load: Load | str) -> str | None:
-    if isinstance(load, str):
+def _assessable(load: Load | Unavailable) -> Load | Unavailable:
+    """The load, if the guideline's criteria can be applied to it."""
+    if isinstance(load, Unavailable):
         return load
     if not load.entry.set.in_shoe:
-        return "The recording is barefoot, not in a shoe."
+        return Unavailable("The recording is barefoot, not in a shoe.")
     if load.steps is None:
-        return "The recording is of standing, not walking."
+        return Unavailable("The recording is of standing, not walking.")
     if load.steps < LEAST_STEPS:
-        return f"It needs {LEAST_STEPS} whole steps, and the recording has {load.steps}."
+        return Unavailable(f"It needs {LEAST_STEPS} whole steps, and the recording has {load.steps}.")
     if any(flag.kind == "saturated" for flag in load.entry.quality.flags):
-        return "A sensor is saturated, so the true peak is not known."
-    return None
+        return Unavailable("A sensor is saturated, so the true peak is not known.")
+    return load
 
 
-def _below_limit(after: Load | str, rule: FootwearRule) -> Finding:
-    if (reason := _why_unfit(after)) or isinstance(after, str):
-        return Finding("not assessable", str(reason))
+def _not_assessable(reason: str) -> CriterionResult:
+    return CriterionResult("not assessable", reason)
+
+
+def _below_limit(after: Load, rule: FootwearRule) -> CriterionResult:
     if after.entry.marks.faulty or not after.sensor_cm2 or after.sensor_cm2 > _LARGEST_SENSOR_CM2:
-        return Finding("not assessable", "It needs the whole sole covered by sound sensors of about 2 cm² or less.")
+        return _not_assessable("It needs the whole sole covered by sound sensors of about 2 cm² or less.")
     worst = int(np.argmax(after.peak_kpa))
     reason = f"The highest peak is {after.peak_kpa[worst]:.0f} kPa ({after.regions[worst]})."
-    return Finding("met" if after.peak_kpa[worst] < rule.below_kpa else "not met", reason)
+    return CriterionResult("met" if after.peak_kpa[worst] < rule.below_kpa else "not met", reason)
 
 
-def _why_not_comparable(before: Load | str | None, after: Load | str) -> str | None:
-    if reason := _why_unfit(after):
-        return reason
+def _comparable(before: Load | Unavailable | None, after: Load) -> Load | Unavailable:
+    """The earlier load, if the later one can be compared with it."""
     if before is None:
-        return "It needs an earlier recording of this foot to compare with."
-    if (reason := _why_unfit(before)) or isinstance(before, str) or isinstance(after, str):
-        return f"Before: {reason}"
+        return Unavailable("It needs an earlier recording of this foot to compare with.")
+    before = _assessable(before)
+    if isinstance(before, Unavailable):
+        return Unavailable(f"Before: {before.reason}")
     if before.entry.set != after.entry.set or before.regions != after.regions:
-        return "The two recordings are not from the same device, with the same regions."
-    first, second = before.entry.label.date, after.entry.label.date
-    if not first or not second:
-        return "It needs the dates of both recordings."
-    return "The recording chosen as before is the later one." if first > second else None
+        return Unavailable("The two recordings are not from the same device, with the same regions.")
+    first_date = before.entry.label.date
+    second_date = after.entry.label.date
+    if not first_date or not second_date:
+        return Unavailable("It needs the dates of both recordings.")
+    if first_date > second_date:
+        return Unavailable("The recording chosen as before is the later one.")
+    return before
 
 
-def check_footwear(before: Load | str | None, after: Load | str, rule: FootwearRule) -> FootwearCheck:
-    """A text in place of a load says why there is none."""
-    if (reason := _why_not_comparable(before, after)) or not isinstance(before, Load) or not isinstance(after, Load):
-        return FootwearCheck(_below_limit(after, rule), Finding("not assessable", str(reason)), [])
-    # Relief is asked for where the pressure was high: at or over the limit, or else at the highest place.
+def _reduced(before: Load, after: Load, rule: FootwearRule) -> CriterionResult:
+    """Relief is asked for where the pressure was high: at or over the limit, or else at the highest place."""
     targets = np.flatnonzero(before.peak_kpa >= min(rule.below_kpa, before.peak_kpa.max()))
     falls = 1 - after.peak_kpa[targets] / before.peak_kpa[targets]
-    changes = (
-        f"{after.regions[i]} {'fell' if f >= 0 else 'rose'} by {abs(f):.1%}"
-        for i, f in zip(targets, falls, strict=True)
+    changes = []
+    for region, fall in zip(targets, falls, strict=True):
+        verb = "fell" if fall >= 0 else "rose"
+        changes.append(f"{after.regions[region]} {verb} by {abs(fall):.1%}")
+    is_met = (falls >= rule.lower_by - 1e-9).all()
+    return CriterionResult("met" if is_met else "not met", "; ".join(changes) + ".")
+
+
+def check_footwear(before: Load | Unavailable | None, after: Load | Unavailable, rule: FootwearRule) -> FootwearCheck:
+    after = _assessable(after)
+    if isinstance(after, Unavailable):
+        neither = _not_assessable(after.reason)
+        return FootwearCheck(below_limit=neither, reduced=neither, moved_to=[])
+    below_limit = _below_limit(after, rule)
+    before = _comparable(before, after)
+    if isinstance(before, Unavailable):
+        return FootwearCheck(below_limit, reduced=_not_assessable(before.reason), moved_to=[])
+    rise_kpa = after.peak_kpa - before.peak_kpa
+    moved = np.flatnonzero(rise_kpa > np.maximum(_MOVED_KPA, _MOVED_SHARE * before.peak_kpa))
+    return FootwearCheck(
+        below_limit, reduced=_reduced(before, after, rule), moved_to=[after.regions[region] for region in moved]
     )
-    reduced = Finding("met" if (falls >= rule.lower_by - 1e-9).all() else "not met", "; ".join(changes) + ".")
-    rise = after.peak_kpa - before.peak_kpa
-    moved = np.flatnonzero(rise > np.maximum(_MOVED_KPA, _MOVED_SHARE * before.peak_kpa))
-    return FootwearCheck(_below_limit(after, rule), reduced, [after.regions[i] for i in moved])

@@ -5,7 +5,8 @@ from datetime import date
 from plantar_dash.analyses.person import follow_up
 from plantar_dash.analyses.person import sections as person
 from plantar_dash.analyses.person.load import FootwearRule
-from plantar_dash.analyses.person.visits import main_visit, view_visits, visits, volunteer_range
+from plantar_dash.analyses.person.visits import Visit, main_visit, view_visits, visits, volunteer_range
+from plantar_dash.analyses.profiles.in_use import sets_with_profiles
 from plantar_dash.analyses.sway.documents import trials
 from plantar_dash.analyses.thermal.documents import person as thermal_person
 from plantar_dash.model.mentions import Mentions
@@ -29,39 +30,47 @@ def _notes(study: Study, member: Member) -> Section | None:
     )
 
 
+def _up_to(every: list[Visit], last: Visit, most: int) -> list[Visit]:
+    """The latest visits of one set of recordings, which end with `last`."""
+    until_last = every[: every.index(last) + 1]
+    return [visit for visit in until_last if visit.set == last.set][-most:]
+
+
+def _footwear(study: Study, every: list[Visit], chosen: Visit) -> Section | None:
+    walks = [visit for visit in every if visit.set.activity == "walking" and visit.set.in_shoe]
+    if not walks:
+        return None
+    last = chosen if chosen in walks else walks[-1]
+    views = view_visits(study, _up_to(walks, last, most=2))
+    before = views[0] if len(views) == 2 else None
+    return follow_up.footwear_section(before, views[-1], FootwearRule())
+
+
 def participant_report(
     study: Study, member: Member, visit_id: int | None = None, analysis_id: int | None = None
 ) -> Document:
     """It holds no other participant's identifier or individual data."""
-    sections: list[Section | None] = []
     temperature = thermal_person.section(study, member, 160)
-    most_sessions = _MOST_SESSIONS // (2 if temperature else 1)  # So that it all fits on two pages.
-    every, lead = visits(member), ["There is no pressure recording that can be analysed."]
-    if every:
-        chosen = main_visit(study, every, visit_id)
-        earlier = [visit for visit in every[: every.index(chosen) + 1] if visit.set == chosen.set][-most_sessions:]
-        *before, view = views = view_visits(study, earlier, analysis_id)
-        lead = [f"{person.headline(view)} {person.reference_words(view)}"]
-        sections.append(person.feet_section(view, "mean", 235))
+    sections: list[Section | None] = []
+    if every := visits(member):
+        chosen = main_visit(every, sets_with_profiles(study), visit_id)
+        most_sessions = _MOST_SESSIONS // 2 if temperature else _MOST_SESSIONS  # So that it all fits on two pages.
+        views = view_visits(study, _up_to(every, chosen, most_sessions), analysis_id)
+        view = views[-1]
+        lead = f"{person.headline(view)} {person.reference_words(view)}"
+        sections.append(person.feet_section(view, typical_foot="mean", height=235))
         if view.feet:
-            sections += [
-                person.regions_section(view, volunteer_range(study, view, member.key), 160),
-                person.load_section(view),
-            ]
-        if before:
-            sections.append(follow_up.timeline_section(views, 110, one_row=bool(temperature)))
-        if walks := [v for v in every if v.set.activity == "walking" and v.set.in_shoe]:
-            last = chosen if chosen in walks else walks[-1]
-            *old, new = view_visits(study, [v for v in walks[: walks.index(last) + 1] if v.set == last.set][-2:])
-            sections.append(follow_up.footwear_section(old[0] if old else None, new, FootwearRule()))
-    sections.append(temperature)
-    if not every:  # Beside pressure, sway would need a third page.
-        sections.append(trials.section(study, member))
-    first = Section("", lead, person.risk_facts(member.person))
-    subtitle = (
-        f"Plantar pressure report · printed {date.today()}" + " · withdrawn from the study" * member.person.withdrawn
-    )
-    synthetic = any(entry.set.synthetic for entry in member.recordings)
-    return Document(
-        member.person.id, subtitle, synthetic, list(filter(None, [first, *sections, _notes(study, member)]))
-    )
+            sections.append(person.regions_section(view, volunteer_range(study, view, member.key), height=160))
+            sections.append(person.load_section(view))
+        if len(views) > 1:
+            sections.append(follow_up.timeline_section(views, height=110, one_row=temperature is not None))
+        sections += [_footwear(study, every, chosen), temperature]
+    else:
+        lead = "There is no pressure recording that can be analysed."
+        sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.
+    sections = [Section("", [lead], person.risk_facts(member.person)), *sections, _notes(study, member)]
+    subtitle = f"Plantar pressure report · printed {date.today()}"
+    if member.person.withdrawn:
+        subtitle += " · withdrawn from the study"
+    is_synthetic = any(entry.set.synthetic for entry in member.recordings)
+    return Document(member.person.id, subtitle, is_synthetic, [section for section in sections if section])

@@ -1,20 +1,21 @@
 """One participant: their visits, each foot's profile and load, and how they compare with the study."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Container
+from dataclasses import dataclass
 
 import numpy as np
 
 from plantar_dash.analyses.person.load import Load, measure_load
 from plantar_dash.analyses.profiles.features import measure
-from plantar_dash.analyses.profiles.finding import Profiles, load_profiles
+from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, why_none_in_use
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
-from plantar_dash.analyses.profiles.method.placing import Placement, place
+from plantar_dash.analyses.profiles.method.placing import Placement
 from plantar_dash.analyses.profiles.method.result import Foot
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
-from plantar_dash.analyses.profiles.references import usable_analyses, why_unusable
 from plantar_dash.model.arrays import Floats
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, RecordingSet, Side
 from plantar_dash.numerics.preprocess import preprocess
@@ -22,7 +23,6 @@ from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Selection, reason_left_out, select
 from plantar_dash.pipeline.preprocessing import signal_and_regions
 from plantar_dash.pipeline.roster import Member
-from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 
 # With fewer, a range would say little and would give away individuals' values.
@@ -49,45 +49,51 @@ class Visit:
 
 def visits(member: Member) -> list[Visit]:
     """Earliest first, and within one day in the order of their sessions."""
-    found: dict[object, dict[Side | None, Entry]] = defaultdict(dict)
-    for entry in sorted(member.entries, key=lambda entry: (not entry.lost, entry.samples)):
+    feet_by_visit: dict[object, dict[Side | None, Entry]] = defaultdict(dict)
+    best_last = sorted(member.entries, key=lambda entry: (not entry.lost, entry.samples))
+    for entry in best_last:
         # A lost recording with no other trial stays, so that its visit says why a foot is missing.
         if not reason_left_out(entry) or (entry.lost and not entry.marks.excluded):
-            found[entry.label.session.casefold(), entry.label.footwear, entry.set][entry.label.side] = entry
-    ordered = (Visit([feet[side] for side in ("left", "right", None) if side in feet]) for feet in found.values())
-    return sorted(ordered, key=lambda visit: (visit.entries[0].label.time_order, visit.id))
+            visit_key = (entry.label.session.casefold(), entry.label.footwear, entry.set)
+            feet_by_visit[visit_key][entry.label.side] = entry
+    found = []
+    for feet in feet_by_visit.values():
+        found.append(Visit([feet[side] for side in ("left", "right", None) if side in feet]))
+    return sorted(found, key=lambda visit: (visit.entries[0].label.time_order, visit.id))
 
 
-def main_visit(study: Study, every: list[Visit], chosen_id: int | None = None) -> Visit:
-    """The chosen one, or else the latest for which there are profiles, or else the latest."""
-    profiled = {kind for kind in {visit.set for visit in every} if usable_analyses(study, kind)}
-    return max(reversed(every), key=lambda visit: (visit.id == chosen_id, visit.set in profiled))
+def main_visit(every: list[Visit], profiled_sets: Container[RecordingSet], chosen_id: int | None = None) -> Visit:
+    """The chosen one, or else the latest for which profiles are in use, or else the latest."""
+    chosen = [visit for visit in every if visit.id == chosen_id]
+    profiled = [visit for visit in every if visit.set in profiled_sets]
+    return (chosen or profiled or every)[-1]
 
 
 @dataclass(frozen=True, eq=False)
 class FootView:
-    """`load` is the reason where there is none."""
-
     entry: Entry
     layout: Layout
     features: FootFeatures
     placement: Placement | None
-    load: Load | str
+    load: Load | Unavailable
 
 
 @dataclass(frozen=True, eq=False)
 class VisitView:
     """`problems` name the feet that cannot be analysed under the profiles' settings.
 
-    `withdrawn` says which profiles of its set are out of use, and why.
+    `withdrawn` says why the profiles in use for its set cannot be used, if they cannot.
     """
 
     visit: Visit
     feet: list[FootView]
     problems: list[str]
-    stored: Stored | None
-    reference: Profiles | None
-    withdrawn: list[str]
+    against: ReferenceProfiles | None
+    withdrawn: str | None
+
+    @property
+    def reference(self) -> Profiles | None:
+        return self.against.result if self.against else None
 
     @property
     def preprocessing(self) -> Preprocessing:
@@ -97,44 +103,32 @@ class VisitView:
         return next((foot for foot in self.feet if foot.entry.label.side == side), None)
 
 
-def _foot_view(study: Study, entry: Entry, settings: Preprocessing, reference: Profiles | None) -> FootView:
+def _foot_view(study: Study, entry: Entry, view: VisitView) -> FootView:
     signal, layout = signal_and_regions(study, entry)
-    features = foot_features(preprocess(signal, layout, entry.set.activity, settings, entry.marks))
-    load: Load | str
+    prepared = preprocess(signal, layout, entry.set.activity, view.preprocessing, entry.marks)
+    features = foot_features(prepared)
+    load: Load | Unavailable
     try:
         load = measure_load(entry, signal, layout)
     except Refused as refusal:
-        load = str(refusal)
-    if reference is None or not reference.yardstick.anchors:
-        return FootView(entry, layout, features, None, load)
-    placement = place(features, reference.yardstick)
-    own = [
-        n
-        for foot, n in zip(reference.feet, reference.shown_numbers, strict=True)
-        if (foot.entry.id, foot.entry.label.side, foot.entry.marks) == (entry.id, entry.label.side, entry.marks)
-    ]
-    if own:  # A member keeps the profile that the clustering gave it.
-        placement = (
-            replace(placement, cluster=own[0])
-            if own[0] in (None, placement.nearest)
-            else Placement(own[0], own[0], 0, None, None)
-        )
+        load = Unavailable(str(refusal))
+    placement = None
+    if view.against and view.against.can_place:
+        placement = view.against.placement(entry, features)
     return FootView(entry, layout, features, placement, load)
 
 
 def view_visits(study: Study, chosen: list[Visit], analysis_id: int | None = None) -> list[VisitView]:
-    """Each against the chosen analysis where that fits its set, or else against the set's first usable one."""
-    against: dict[RecordingSet, tuple[Stored | None, Profiles | None]] = {}
-    withdrawn = {kind: why_unusable(study, kind) for kind in {visit.set for visit in chosen}}
+    """Each against the chosen analysis where that fits its set, or else against the profiles in use for it."""
+    sets = {visit.set for visit in chosen}
+    profiles = {recording_set: profiles_for(study, recording_set, analysis_id) for recording_set in sets}
+    withdrawn = {recording_set: why_none_in_use(study, recording_set) for recording_set in sets}
     views = []
     for visit in chosen:
-        if visit.set not in against:
-            usable = sorted(usable_analyses(study, visit.set), key=lambda stored: stored.id != analysis_id)
-            against[visit.set] = (usable[0], load_profiles(study, usable[0].id)) if usable else (None, None)
-        view = VisitView(visit, [], [], *against[visit.set], withdrawn[visit.set])
+        view = VisitView(visit, feet=[], problems=[], against=profiles[visit.set], withdrawn=withdrawn[visit.set])
         for entry in visit.entries:
             try:
-                view.feet.append(_foot_view(study, entry, view.preprocessing, view.reference))
+                view.feet.append(_foot_view(study, entry, view))
             except Refused as refusal:
                 view.problems.append(f"The {entry.label.side or 'unknown'} foot cannot be analysed. {refusal}")
         views.append(view)
@@ -161,16 +155,23 @@ def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRan
     if group is None:
         return None
     others = {key for key, person in cohort.people.items() if person.group == group and key != own_key}
-    measured = measure(study, cohort.only([e for e in cohort.entries if e.label.key in others]), view.preprocessing)
-    if len(measured.cohort.people) < LEAST_VOLUNTEERS:
+    volunteers = cohort.only([entry for entry in cohort.entries if entry.label.key in others])
+    measured = measure(study, volunteers, view.preprocessing)
+    people = len(measured.cohort.people)
+    if people < LEAST_VOLUNTEERS:
         return None
+
     # Someone with many sessions must not count for more than someone with one.
-    person = measured.cohort.person_of_foot
-    weights = 1 / np.bincount(person)[person]
+    person_of_foot = measured.cohort.person_of_foot
+    weights = 1 / np.bincount(person_of_foot)[person_of_foot]
+    # A column per region, and a last one for the release share.
     values = np.array([[*foot.mean_rpp, foot.release_share(RELEASE_BELOW) or 0] for foot in measured.features])
-    mean, sd = np.average(values, axis=0, weights=weights), np.sqrt(np.diag(np.cov(values.T, aweights=weights)))
-    release = (float(mean[-1]), float(sd[-1])) if view.visit.set.activity == "standing" else None
-    return VolunteerRange(group, len(measured.cohort.people), mean[:-1], sd[:-1], release)
+    mean = np.average(values, axis=0, weights=weights)
+    sd = np.sqrt(np.diag(np.cov(values.T, aweights=weights)))
+    release = None
+    if view.visit.set.activity == "standing":
+        release = (float(mean[-1]), float(sd[-1]))
+    return VolunteerRange(group, people, mean=mean[:-1], sd=sd[:-1], release=release)
 
 
 def similar_feet(foot: FootView, reference: Profiles, most: int = 3) -> list[tuple[Foot, float]]:

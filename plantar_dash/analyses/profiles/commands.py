@@ -57,7 +57,7 @@ def _add_analysis_options(parser: ArgumentParser) -> None:
 def _add_profiles_options(parser: ArgumentParser) -> None:
     _add_analysis_options(parser)
     parser.add_argument("--stability", action="store_true", help="add each profile's stability, and the verdict")
-    parser.add_argument("--save", metavar="NAME", help="freeze the analysis as reference profiles of this name")
+    parser.add_argument("--save", metavar="NAME", help="save the profiles by name, and use them for participants")
 
 
 def _add_compare_options(parser: ArgumentParser) -> None:

@@ -37,6 +37,11 @@ def _key(settings: Preprocessing) -> str:
     return fingerprint("profiles", METHOD_VERSION, named_fields(settings))
 
 
+def unmeasured(study: Study, entries: list[Entry], settings: Preprocessing) -> list[Entry]:
+    cached = recordings.cached_features(study, _key(settings), entries)
+    return [entry for entry in entries if entry.id not in cached]
+
+
 def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
     return is_cached(study, cohort, _key(settings))
 

@@ -7,7 +7,9 @@ from dash import ALL, Dash, Input, ctx, html
 
 from plantar_dash.analyses.person import follow_up as about
 from plantar_dash.analyses.person.load import FootwearRule
-from plantar_dash.analyses.person.visits import view_visits, visits
+from plantar_dash.analyses.person.sections import reference_words
+from plantar_dash.analyses.person.visits import VisitView, view_visits, visits
+from plantar_dash.analyses.profiles.pages import choosing
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.roster import member_at
@@ -37,67 +39,57 @@ def _rule(query: Query) -> FootwearRule:
     return FootwearRule(below_kpa, lower_percent / 100)
 
 
+def _pair_choices(views: dict[str, VisitView], before: VisitView | None, after: VisitView) -> list[html.Label]:
+    sessions = {key: str(view.visit) for key, view in views.items()}
+    if before:
+        first = ui.view_choice("before", "Before", sessions, str(before.visit.id))
+    else:
+        first = ui.view_choice("before", "Before", {"none": "Choose…", **sessions}, "none")
+    return [first, ui.view_choice("after", "After", sessions, str(after.visit.id))]
+
+
+def _limit_field(name: str, value: float) -> html.Label:
+    title, _ = _LIMITS[name]
+    box = forms.number_input({"footwear-limit": name}, value, debounce=True, size="sm")
+    return html.Label([title, box], className="view-choice")
+
+
+def _profiles_used(study: Study, views: list[VisitView]) -> list[Any]:
+    """Which profiles the sessions are placed against or, where none is placed, what to do."""
+    if said := dict.fromkeys(reference_words(view) for view in views if view.against):
+        return [" ".join(said)]
+    latest = views[-1]
+    return [reference_words(latest), " ", choosing.next_step(study, like=latest.visit.entries[0])]
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     if not (every := visits(member)[-_MOST_VISITS:]):
-        return tabs.person_page(
-            PATH,
-            member,
-            ui.empty(
-                "calendar",
-                "No session to follow",
-                "Upload a recording of this participant.",
-                ui.go("Upload recordings", "/upload"),
-            ),
-        )
-    views, rule = {str(view.visit.id): view for view in view_visits(study, every)}, _rule(query)
-    after = views.get(query.get("after", ""), list(views.values())[-1])
-    earlier = [
-        view
-        for view in views.values()
-        if every.index(view.visit) < every.index(after.visit) and view.visit.set == after.visit.set
-    ]
+        upload = ui.go("Upload recordings", "/upload")
+        nothing = ui.empty("calendar", "No session to follow", "Upload a recording of this participant.", upload)
+        return tabs.person_page(PATH, member, nothing)
+    rule = _rule(query)
+    in_order = view_visits(study, every)
+    views = {str(view.visit.id): view for view in in_order}
+    after = views.get(query.get("after", ""), in_order[-1])
+    earlier = [view for view in in_order[: in_order.index(after)] if view.visit.set == after.visit.set]
     before = views.get(query.get("before", ""), earlier[-1] if earlier else None)
-    options = {key: str(view.visit) for key, view in views.items()}
-    pair = [
-        ui.view_choice(
-            "before",
-            "Before",
-            options if before else {"none": "Choose…"} | options,
-            str(before.visit.id) if before else "none",
-        ),
-        ui.view_choice("after", "After", options, str(after.visit.id)),
-    ]
-    limits = [
-        html.Label(
-            [_LIMITS[name][0], forms.number_input({"footwear-limit": name}, value, debounce=True, size="sm")],
-            className="view-choice",
-        )
-        for name, value in (("below", rule.below_kpa), ("lower", round(100 * rule.lower_by, 4)))
-    ]
-    timeline = about.timeline_section(list(views.values()))
-    undated = (
-        "Sessions without a date come first; set dates under Preprocessing, Correct."
-        if any(not v.entries[0].label.date for v in every)
-        else None
-    )
-    change = (
-        sections.card(about.change_section(before, after), pair)
-        if before
-        else ui.card(
-            "Before, after and difference",
-            ui.caption("This needs two sessions of one kind."),
-            beside=pair if len(views) > 1 else None,
-        )
-    )
+
+    pair = _pair_choices(views, before, after)
+    if before:
+        change = sections.card(about.change_section(before, after), pair)
+    else:
+        words = ui.caption("This needs two sessions of one kind.")
+        change = ui.card("Before, after and difference", words, beside=pair if len(views) > 1 else None)
+    limits = [_limit_field("below", rule.below_kpa), _limit_field("lower", round(100 * rule.lower_by, 4))]
+    timeline = about.timeline_section(in_order)
+    *details, headline = timeline.lead or [f"{count(len(every), 'session')} so far."]
+    if any(not visit.entries[0].label.date for visit in every):
+        details.append("Sessions without a date come first; set dates under Preprocessing, Correct.")
     return tabs.person_page(
         PATH,
         member,
-        ui.finding(
-            timeline.lead[-1] if timeline.lead else f"{count(len(every), 'session')} so far.",
-            *timeline.lead[:-1],
-            undated,
-        ),
+        ui.finding(headline, *details, _profiles_used(study, in_order)),
         sections.card(replace(timeline, lead=[])),
         change,
         sections.card(about.footwear_section(before, after, rule), limits),

@@ -1,18 +1,20 @@
-"""Overview: what the study holds, what needs attention, the latest profiles and the next step."""
+"""Overview: what the study holds, what needs attention, the profiles in use and the next step."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from dash import html
+from dash import dcc, html
 
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.finding import KIND
-from plantar_dash.analyses.profiles.pages import cards
-from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
+from plantar_dash.analyses.profiles.in_use import sets_with_profiles
+from plantar_dash.analyses.profiles.pages import cards, choosing
+from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
 from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.overview import Overview, overview
+from plantar_dash.study import references
 from plantar_dash.study.store import Study
 from plantar_dash.ui import navigation, results, ui, uploaders, withdrawn
 from plantar_dash.ui.navigation import Query
@@ -74,61 +76,90 @@ def _holdings(held: Overview) -> html.Section:
     )
 
 
-def layout(study: Study, _query: Query) -> list[Any]:
-    held = overview(study)
-    if not held.recordings:
+def _profiles_in_use(study: Study, held: Overview) -> list[OpenedProfiles]:
+    """Those of the largest set come first."""
+    usable = sets_with_profiles(study)
+    opened = []
+    for recording_set, _ in held.sets:
+        reference = references.in_use_for(study, KIND, recording_set)
+        if recording_set in usable and reference and reference.result:
+            opened.append(PROFILES.open(study, reference.result))
+    return opened
+
+
+def _profiles_card(opened: OpenedProfiles) -> html.Section:
+    result = opened.result
+    return ui.card(
+        f"{result.noun.capitalize()}s in use: {opened.stored.title}",
+        results.out_of_date(PROFILES, opened),
+        html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
+        cards.small_profiles(result),
+        ui.caption(f"For {result.set}."),
+        beside=ui.load_legend(result.layout.quantity),
+    )
+
+
+def _profiles(study: Study, in_use: list[OpenedProfiles]) -> list[html.Div | html.Section | None]:
+    suspended = withdrawn.notices(study, KIND)
+    if in_use or suspended:
+        return [suspended, *map(_profiles_card, in_use)]
+    words = "Find profiles, then press “Use for participants”. Everybody's feet are then placed against them."
+    return [ui.card("No profiles are in use", ui.caption(words))]
+
+
+def _next_step(study: Study, held: Overview, in_use: list[OpenedProfiles]) -> dcc.Link | html.Span | None:
+    if held.waiting and navigation.may_open("/upload"):
+        return ui.go("Answer the open questions", "/upload")
+    if not held.feet:
+        name = _FIRST_PAGES.get(held.first_kind, "Gait")
+        return ui.go(f"Open {name}", f"/{name.lower()}")
+    if not in_use:
+        return choosing.next_step(study, primary=True)
+    stored = in_use[0].stored
+    if running.why_out_of_date(study, PROFILES, stored):
+        return ui.go("Update the profiles", ui.address("/clustering", analysis=stored.id))
+    return ui.go("Explore the profiles", ui.address("/profiles", analysis=stored.id))
+
+
+def _counts(held: Overview) -> html.Div:
+    counts = []
+    for group, people in list(held.people_by_group.items())[:4]:
+        words = group_words(group)
+        counts.append((f"{people:,}", words.removesuffix("s") if people == 1 else words))
+    counts.append((f"{held.sessions:,}", "session" if held.sessions == 1 else "sessions"))
+    if held.feet:
+        recorded = f"{held.hours:,.0f} h" if held.hours >= 2 else f"{60 * held.hours:.0f} min"
+        counts.append((recorded, "of pressure recorded"))
+    return ui.stats(*counts)
+
+
+def _empty_study(held: Overview) -> list[Any]:
+    words = "This page fills by itself once there are some."
+    if navigation.may_open("/upload"):
         words = (
             "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
             "computer."
         )
-        if not navigation.may_open("/upload"):
-            words = "This page fills by itself once there are some."
-        start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
-        return ui.page(
-            "Overview",
-            start,
-            ui.card("Needs attention", *_attention(held)) if held.waiting or held.refused else None,
-        )
+    start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
+    attention = ui.card("Needs attention", *_attention(held)) if held.waiting or held.refused else None
+    return ui.page("Overview", start, attention)
 
-    step = ui.go("Find profiles", "/clustering")
-    latest: Any = ui.card("No profiles yet", ui.caption("With the default settings, finding them takes one click."))
-    latest = withdrawn.notices(study, KIND) or latest
-    if opened := RESULT_VIEWS.opened_at(study, {}):
-        result = opened.result
-        stale = running.why_out_of_date(study, PROFILES, opened.stored)
-        step = ui.go("Update the profiles", "/clustering") if stale else ui.go("Explore the profiles", "/profiles")
-        latest = ui.card(
-            f"Latest {result.noun}s",
-            results.out_of_date(PROFILES, opened),
-            html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
-            cards.small_profiles(result),
-            beside=ui.load_legend(result.layout.quantity),
-        )
-    if not held.feet:
-        name = _FIRST_PAGES.get(held.first_kind, "Gait")
-        step, latest = ui.go(f"Open {name}", f"/{name.lower()}"), None
-    if held.waiting and navigation.may_open("/upload"):
-        step = ui.go("Answer the open questions", "/upload")
-    synthetic = sum(feet for kind, feet in held.sets if kind.synthetic)
+
+def layout(study: Study, _query: Query) -> list[Any]:
+    held = overview(study)
+    if not held.recordings:
+        return _empty_study(held)
+    in_use = _profiles_in_use(study, held)
+    profiles = _profiles(study, in_use) if held.feet else []
+    synthetic = sum(feet for recording_set, feet in held.sets if recording_set.synthetic)
     mixed = f"{synthetic:,} of them are synthetic." if 0 < synthetic < held.recordings else None
     holding = count(held.recordings, "foot" if held.feet == held.recordings else "recording")
-    recorded = f"{held.hours:,.0f} h" if held.hours >= 2 else f"{60 * held.hours:.0f} min"
     return ui.page(
         "Overview",
-        ui.finding(
-            f"The study holds {holding} of {count(held.people, 'person')}.",
-            mixed,
-        ),
-        ui.stats(
-            *(
-                (f"{people:,}", group_words(group).removesuffix("s" * (people == 1)))
-                for group, people in list(held.people_by_group.items())[:4]
-            ),
-            (f"{held.sessions:,}", "session" if held.sessions == 1 else "sessions"),
-            *[(recorded, "of pressure recorded")] * bool(held.feet),
-        ),
-        latest,
+        ui.finding(f"The study holds {holding} of {count(held.people, 'person')}.", mixed),
+        _counts(held),
+        *profiles,
         html.Div([ui.card("Needs attention", *_attention(held)), _holdings(held)], className="columns"),
         synthetic=synthetic == held.recordings,
-        beside=html.Div([html.Span("Next step", className="caption me-2"), step]),
+        beside=html.Div([html.Span("Next step", className="caption me-2"), _next_step(study, held, in_use)]),
     )

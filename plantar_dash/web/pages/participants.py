@@ -3,87 +3,112 @@
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import ClientsideFunction, Dash, Input, Output, State
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, html
 
+from plantar_dash.analyses.person.listing import ProfileListing, list_profiles
+from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
+from plantar_dash.analyses.profiles.features import PreprocessingRequest
 from plantar_dash.analyses.profiles.finding import KIND
-from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
+from plantar_dash.analyses.profiles.in_use import profiles_for
+from plantar_dash.analyses.profiles.pages import choosing
+from plantar_dash.model.arrays import to_json
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count
-from plantar_dash.pipeline.cohort import reason_left_out
+from plantar_dash.pipeline.cohort import Selection, reason_left_out
 from plantar_dash.pipeline.references import withdrawn_references
 from plantar_dash.pipeline.roster import Member, roster
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
-from plantar_dash.ui import columns, results, tabs, ui, volunteers
+from plantar_dash.ui import columns, controls, jobs, results, roles, tabs, ui, volunteers
 from plantar_dash.ui.grid import grid, is_paged
 from plantar_dash.ui.navigation import Query
 
 PATH = "/participants"
 
 
+_JOB = "preprocessing"
+_COLUMNS = ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"]
+_WIDTHS = {
+    "Left foot": {"flex": 2},
+    "Right foot": {"flex": 2},
+    "Flags": {"flex": 2},
+    "Risk": {"flex": 0, "width": 90},
+    "Last session": {"minWidth": 180},
+}
+
+
 def _flags(member: Member) -> str:
-    words = ["withdrawn"] * member.person.withdrawn + ["no recording"] * (not member.recordings)
-    words += ["left out"] * any(map(reason_left_out, member.recordings))
-    words += ["one foot"] * (
-        {entry.label.side for entry in member.recordings if entry.is_of_feet} in ({"left"}, {"right"})
-    )
-    return ", ".join(
-        dict.fromkeys([*words, *(flag.kind for entry in member.recordings for flag in entry.quality.flags)])
-    )
+    words = []
+    if member.person.withdrawn:
+        words.append("withdrawn")
+    if not member.recordings:
+        words.append("no recording")
+    if any(map(reason_left_out, member.recordings)):
+        words.append("left out")
+    sides = {entry.label.side for entry in member.recordings if entry.is_of_feet}
+    if sides in ({"left"}, {"right"}):
+        words.append("one foot")
+    words += [flag.kind for entry in member.recordings for flag in entry.quality.flags]
+    return ", ".join(dict.fromkeys(words))
 
 
-def _row(member: Member, profile_of: dict[int, str]) -> list[Cell]:
-    in_order = sorted(member.recordings, key=lambda entry: entry.label.time_order)
-    latest = {entry.label.side: profile_of[entry.id] for entry in in_order if entry.id in profile_of}
-    last = in_order[-1].label if in_order else None
-    when = last and " · ".join(filter(None, (last.date, f"session {last.session}" * (last.session != last.date))))
+def _last_session(member: Member) -> str | None:
+    if not member.recordings:
+        return None
+    last = max(reversed(member.recordings), key=lambda entry: entry.label.time_order).label
+    if last.session == last.date:
+        return last.date
+    return f"{last.date} · session {last.session}" if last.date else f"session {last.session}"
+
+
+def _row(member: Member, profiles: ProfileListing) -> list[Cell]:
     person = member.person
-    return [
-        person.id,
-        person.group,
-        person.risk_category,
-        *(latest.get(side) for side in SIDES),
-        when or None,
-        _flags(member),
-    ]
+    feet = [profiles.by_foot.get((member.key, side)) for side in SIDES]
+    return [person.id, person.group, person.risk_category, *feet, _last_session(member), _flags(member)]
+
+
+def _source(study: Study, profiles: ProfileListing) -> list[Any]:
+    """Which profiles the list shows or, where it has none, what to do."""
+    said = withdrawn_references(study, KIND)
+    for reference in profiles.references:
+        stored = reference.stored
+        said.append(f"Each person's latest session is placed against {stored.title} ({stored.summary}).")
+        if is_unreliable(reference.result) or not reference.result.profiles:
+            said.append("The nearest of those is only a likeness, not a type of foot.")
+    if profiles.references:
+        return [" ".join(said)]
+    return [" ".join(said) or "No profiles are in use, so no foot has one.", " ", choosing.next_step(study)]
+
+
+def _waiting(study: Study, profiles: ProfileListing) -> html.Div | None:
+    notices = []
+    for recording_set, feet in profiles.waiting.items():
+        button = ui.small_button("Place them", {"place-new-feet": to_json(recording_set).encode().hex()})
+        notices.append(ui.notice(f"Not placed yet: {count(feet, 'new foot')} ({recording_set}).", action=button))
+    return html.Div([*notices, jobs.panel(study, _JOB)]) if notices else None
 
 
 def layout(study: Study, _query: Query) -> list[Any]:
     if not (members := roster(study)):
         return tabs.page(PATH, ui.no_recordings())
-    profile_of, source = {}, "Each foot's profile shows here once profiles have been found."
-    if out_of_use := withdrawn_references(study, KIND):
-        source = " ".join(out_of_use)
-    if opened := RESULT_VIEWS.opened_at(study, {}):
-        stored = opened.stored
-        result = opened.result
-        names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in result.shown}
-        profile_of = {foot.entry.id: names.get(foot.cluster or 0, "Unusual foot") for foot in result.feet}
-        source = (
-            f"{result.noun.capitalize()}s are those of each foot's last session in {stored.title} ({stored.summary})."
-        )
     members.sort(key=lambda member: not member.recordings)
-    table = Table(
-        ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"],
-        [_row(m, profile_of) for m in members],
-    )
-    wide: dict[str, dict[str, Any]] = {name: {"flex": 2} for name in ("Left foot", "Right foot", "Flags")} | {
-        "Risk": {"flex": 0, "width": 90},
-        "Last session": {"minWidth": 180},
-    }
+    profiles = list_profiles(study, members)
+    table = Table(_COLUMNS, [_row(member, profiles) for member in members])
     search = dbc.Input(id="find-person", type="search", placeholder="ID, group, profile or flag", autocomplete="off")
     recorded = [member for member in members if member.recordings]
     return tabs.page(
         PATH,
         ui.finding(
             f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.",
-            source,
+            _source(study, profiles),
             columns.reminder(study),
         ),
+        _waiting(study, profiles),
         ui.card(
             None,
             ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),
-            grid(table, "people", [results.person_address(m) for m in members], wide),
+            grid(table, "people", [results.person_address(member) for member in members], _WIDTHS),
         ),
         volunteers.card(study),
         columns.card(study),
@@ -101,3 +126,21 @@ def register(app: Dash, study: Study) -> None:
         State("people", "dashGridOptions"),
         prevent_initial_call=True,
     )
+
+    @app.callback(Input({"place-new-feet": ALL}, "n_clicks"), prevent_initial_call=True)
+    @roles.viewer
+    def place_new_feet(_clicks: list[int | None]) -> None:
+        if not (button := ui.clicked()):
+            return
+        recording_set = controls.set_from(bytes.fromhex(button["place-new-feet"]).decode())
+        reference = profiles_for(study, recording_set)
+        if reference is None:
+            raise Refused("These profiles are no longer in use. Reload the page.")
+        request = PreprocessingRequest(Selection(recording_set), reference.result.request.preprocessing)
+        jobs.start(study, _JOB, request)
+
+    @app.callback(jobs.finished(_JOB), State("url", "pathname"), prevent_initial_call=True)
+    @roles.viewer
+    def show_placed_feet(ended: dict[str, Any] | None, path: str) -> None:
+        if path == PATH and ended and ended["state"] == "done":
+            ui.refresh()

@@ -8,6 +8,7 @@ from dash import ALL, Dash, Input, State, dcc, html
 from plantar_dash import analyses
 from plantar_dash.analyses.person import sections as about
 from plantar_dash.analyses.person.visits import (
+    Visit,
     VisitView,
     main_visit,
     similar_feet,
@@ -15,8 +16,8 @@ from plantar_dash.analyses.person.visits import (
     visits,
     volunteer_range,
 )
-from plantar_dash.analyses.profiles.pages import cards
-from plantar_dash.analyses.profiles.references import usable_analyses
+from plantar_dash.analyses.profiles.in_use import sets_with_profiles, usable_analyses
+from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.roster import Member, member_at
 from plantar_dash.study import notes
@@ -52,11 +53,11 @@ def _draft_name(handle: str) -> str:
     return f"note on {handle}"
 
 
-def _next_step(view: VisitView) -> dcc.Link | None:
+def _next_step(study: Study, view: VisitView) -> dcc.Link | html.Span | None:
     if view.withdrawn:
         return dcc.Link("Saved analyses", href="/clustering/saved")
-    if view.reference is None:
-        return dcc.Link("Find profiles", href=ui.address("/clustering", like=view.visit.id))
+    if view.against is None:
+        return choosing.next_step(study, like=view.visit.entries[0])
     return None
 
 
@@ -76,57 +77,64 @@ def _notes(study: Study, member: Member) -> html.Section:
     return ui.card("Notes", ui.for_staff([box, ui.small_button("Add the note", "add-note")]), *written)
 
 
+def _profiles_choice(study: Study, view: VisitView) -> html.Label | None:
+    offered = usable_analyses(study, view.visit.set)
+    if view.against:
+        offered.append(view.against.stored)
+    choices = {str(stored.id): stored.title for stored in offered}
+    if view.against is None:
+        choices = {"none": "None in use", **choices}
+    chosen = str(view.against.stored.id) if view.against else "none"
+    return ui.view_choice("analysis", "Profiles", choices, chosen) if len(choices) > 1 else None
+
+
+def _tools(study: Study, member: Member, every: list[Visit], view: VisitView) -> list[html.Label | html.A | None]:
+    sessions = {str(visit.id): str(visit) for visit in reversed(every)}
+    report = ui.address(
+        "/download/participant.html",
+        person=member.handle,
+        visit=view.visit.id,
+        analysis=view.against.stored.id if view.against else None,
+    )
+    return [
+        ui.view_choice("visit", "Session", sessions, str(view.visit.id)) if len(every) > 1 else None,
+        _profiles_choice(study, view),
+        ui.download("Report", report),
+    ]
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
-    risk, own = sections.facts(about.risk_facts(member.person)), dcc.Store("person", data=member.handle)
-    companions = [
-        sections.card(added.section, ui.go("More", ui.address(added.path, person=member.handle), primary=False))
-        for analysis in analyses.by_name().values()
-        if (added := analysis.person_section(study, member))
-    ]
+    risk = sections.facts(about.risk_facts(member.person))
+    whose_page = dcc.Store("person", data=member.handle)
+    companions = []
+    for analysis in analyses.by_name().values():
+        if added := analysis.person_section(study, member):
+            more = ui.go("More", ui.address(added.path, person=member.handle), primary=False)
+            companions.append(sections.card(added.section, more))
     if not (every := visits(member)):
         report = ui.download("Report", ui.address("/download/participant.html", person=member.handle))
         words = "Their recordings are missing or left out; Sessions shows which."
         nothing = ui.empty("inbox", "No recording to show", words, ui.go("See the sessions", "/participants/sessions"))
-        return tabs.person_page(
-            PATH,
-            member,
-            risk,
-            *([html.P(report), *companions] if companions else [nothing]),
-            _notes(study, member),
-            own,
-        )
-    visit = main_visit(study, every, controls.whole_number(query, "visit"))
+        content = [html.P(report), *companions] if companions else [nothing]
+        return tabs.person_page(PATH, member, risk, *content, _notes(study, member), whose_page)
+
+    visit = main_visit(every, sets_with_profiles(study), controls.whole_number(query, "visit"))
     (view,) = view_visits(study, [visit], controls.whole_number(query, "analysis"))
-    usable = {str(stored.id): stored.title for stored in usable_analyses(study, visit.set)}
-    chosen = {"visit": visit.id, "analysis": view.stored and view.stored.id}
-    tools = [
-        ui.view_choice("visit", "Session", {str(v.id): str(v) for v in every[::-1]}, str(visit.id))
-        if len(every) > 1
-        else None,
-        ui.view_choice("analysis", "Profiles", usable, str(chosen["analysis"])) if len(usable) > 1 else None,
-        ui.download("Report", ui.address("/download/participant.html", person=member.handle, **chosen)),
-    ]
-    compared = [
-        about.reference_words(view),
-        " ",
-        _next_step(view),
-    ]
-    detail = (
-        [about.regions_section(view, volunteer_range(study, view, member.key)), about.load_section(view)]
-        if view.feet
-        else []
-    )
+    details = []
+    if view.feet:
+        details.append(about.regions_section(view, volunteer_range(study, view, member.key)))
+        details.append(about.load_section(view))
     return tabs.person_page(
         PATH,
         member,
         risk,
-        ui.finding(about.headline(view), compared),
-        sections.card(about.feet_section(view, "medoid"), tools),
-        *map(sections.card, detail),
+        ui.finding(about.headline(view), [about.reference_words(view), " ", _next_step(study, view)]),
+        sections.card(about.feet_section(view, typical_foot="medoid"), _tools(study, member, every, view)),
+        *map(sections.card, details),
         *companions,
         html.Div([_similar(view), _notes(study, member)], className="columns"),
-        own,
+        whose_page,
     )
 
 

@@ -53,9 +53,8 @@ def finding(sides: SideBySide) -> str:
     shared = sum(all(_has(sides, row, column) for column in GROUP_COLUMNS) for row in sides.rows)
     pair = f"{names['first']} and {names['second']}"
     if is_unreliable(sides.analyses["both"]):
-        lead = f"{pair} together form no reliable profiles. They share {count(shared, 'cluster')}."
-    else:
-        lead = f"{pair} share {count(shared, 'profile') if shared else 'no profile'}."
+        return sentence_case(f"{pair} together form no reliable profiles. They share {count(shared, 'cluster')}.")
+    lead = f"{pair} share {count(shared, 'profile') if shared else 'no profile'}."
     return " ".join([sentence_case(lead), *_own_to(sides, "first", "second"), *_own_to(sides, "second", "first")])
 
 

@@ -175,7 +175,7 @@ def groups_section(result: Profiles) -> Section | None:
     figure = groups_by_profile([f"{c.number} {c.name}" for c in result.shown], counts)
     if not result.profiles:
         otherwise = "These clusters hold too few people to compare the groups."
-    elif result.groups.patients:
+    elif result.groups.patients and not sentences.is_unreliable(result):
         otherwise = f"No profile was found in {sentences.patients_words(result)} alone."
     else:
         otherwise = "The bars count each group's feet in each profile."

@@ -4,7 +4,7 @@ import statistics
 
 from plantar_dash.analyses.profiles.documents import tables
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
-from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.analyses.profiles.method.result import Cluster, Score
 from plantar_dash.analyses.profiles.method.trust import Trust
 from plantar_dash.model.participant import PATIENT
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
@@ -74,9 +74,11 @@ def structure(result: Profiles) -> str:
 
 
 def is_patients_only(result: Profiles, cluster: Cluster) -> bool:
-    """True only in a mixed cohort, and only where every member's group is known."""
+    """True only of a profile that can be read as one, in a mixed cohort, where every member's group is known."""
     groups = result.groups
-    if groups.patients is None or len(groups.names) < 2 or not cluster.is_profile:
+    if groups.patients is None or len(groups.names) < 2:
+        return False
+    if not cluster.is_profile or is_unreliable(result):
         return False
     return all(person.group == groups.patients for person in tables.owners(result, cluster))
 
@@ -93,12 +95,13 @@ def unusual_words(result: Profiles) -> str | None:
 
 
 def patients_only(result: Profiles) -> str | None:
-    found = [f"{c.title} ({c.name.lower()})" for c in result.clusters if is_patients_only(result, c)]
+    found = [cluster for cluster in result.clusters if is_patients_only(result, cluster)]
     if not found:
         return None
-    top = heaviest(result)
-    weight = "; its people are also the heaviest" if len(found) == 1 and top and is_patients_only(result, top) else ""
-    return f"{listing(found)} {'was' if len(found) == 1 else 'were'} found only in {patients_words(result)}{weight}."
+    names = listing(f"{cluster.title} ({cluster.name.lower()})" for cluster in found)
+    verb = "was" if len(found) == 1 else "were"
+    weight = "; its people are also the heaviest" if found == [heaviest(result)] else ""
+    return f"{names} {verb} found only in {patients_words(result)}{weight}."
 
 
 def heaviest(result: Profiles) -> Cluster | None:
@@ -119,12 +122,22 @@ def _judged_by(result: Profiles) -> str:
     return f"(silhouette {result.chosen.silhouette:.2f})"
 
 
-def not_apart(trust: Trust) -> str:
-    """A clause that names the neighbours which may be one pattern cut in two."""
+def _better_with_more_clusters(result: Profiles) -> Score | None:
+    """The best of the runs that were tried, if it has more clusters than the one that was asked for."""
+    usable = [score for score in result.scores if score.qualifies]
+    best = max(usable, key=lambda score: score.silhouette or 0, default=result.chosen)
+    return best if best.clusters > result.chosen.clusters else None
+
+
+def not_apart(result: Profiles, trust: Trust) -> str:
+    """A clause that names the neighbours which are not apart, and the likely cause."""
     first, *others = (f"profiles {pair.first} and {pair.second}" for pair in trust.not_apart)
-    if not others:
-        return f"{first} are not apart and may be one pattern cut in two"
-    return f"{first} are not apart, nor are {' or '.join(others)}"
+    clause = f"{first} are not apart"
+    if others:
+        clause += f", nor are {' or '.join(others)}"
+    if better := _better_with_more_clusters(result):
+        return f"{clause} ({better.clusters} clusters fit better, so a profile may mix several patterns)"
+    return clause if others else f"{clause} and may be one pattern cut in two"
 
 
 def verdict(result: Profiles) -> str:
@@ -144,7 +157,7 @@ def verdict(result: Profiles) -> str:
     if not trust.is_separated:
         doubts.append(f"the structure is weak {figure}")
     if trust.not_apart:
-        doubts.append(not_apart(trust))
+        doubts.append(not_apart(result, trust))
     if trust.unstable:
         doubts.append(f"resamples often lose {listing(f'profile {number}' for number in trust.unstable)}")
     return f"The grouping beats chance, but {', and '.join(doubts)}."

@@ -11,7 +11,7 @@ from plantar_dash.analyses.profiles.pages import form as analysis_form
 from plantar_dash.analyses.profiles.pages.frames import CLUSTERING, OpenedProfiles
 from plantar_dash.present import theme
 from plantar_dash.study.store import Study
-from plantar_dash.ui import results, ui
+from plantar_dash.ui import in_use, results, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/clustering"
@@ -39,6 +39,7 @@ def _content(opened: OpenedProfiles) -> list[Any]:
                 ui.go(f"See the {result.noun}s", ui.address("/profiles", analysis=opened.stored.id)),
             ],
         ),
+        in_use.notice(opened.study, opened.stored),
         cards.left_out(opened.study, result),
         cards.silhouette_card(ui.graph(curve, f"Silhouette against {x_title}")),
     ]

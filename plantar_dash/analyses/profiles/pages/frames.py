@@ -15,7 +15,7 @@ from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.pipeline.running import Result
 from plantar_dash.study import jobs, recordings, results
 from plantar_dash.study.store import Study
-from plantar_dash.ui import controls, ui
+from plantar_dash.ui import controls, in_use, ui
 from plantar_dash.ui.frame import Addressed, Frame
 from plantar_dash.ui.navigation import Query
 
@@ -94,7 +94,8 @@ class ResultViews(ProfileFrame[Profiles]):
             return [*status, *content]
         analysis = dcc.Store("analysis", data=shown.opened.stored.id)
         settings = dcc.Store({"foot-query": 0}, data=controls.as_query(shown.request.preprocessing))
-        return [*status, *content, analysis, settings]
+        not_in_use = in_use.notice(shown.opened.study, shown.opened.stored)
+        return [*status, not_in_use, *content, analysis, settings]
 
 
 CLUSTERING = ClusteringFrame()

@@ -14,9 +14,11 @@ from plantar_dash.model.wording import region_key
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.present import theme
 from plantar_dash.present.disclosure import WITHHELD
+from plantar_dash.present.table import Table
+from plantar_dash.study import references
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, results, roles, ui
+from plantar_dash.ui import addresses, in_use, results, roles, ui
 from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
 
@@ -53,14 +55,11 @@ def _details(result: Profiles, whose: str) -> html.Section:
 
 def _summary(opened: OpenedProfiles) -> html.Section:
     result = opened.result
-    table, clusters = tables.summary_table(result), {cluster.number: cluster for cluster in result.shown}
-    rows = [
-        [
-            cards.profile_name(clusters[int(str(row[0]))]) if i == 0 or row[0] != table.rows[i - 1][0] else "",
-            *row[2:],
-        ]
-        for i, row in enumerate(table.rows)
-    ]
+    table = tables.summary_table(result)
+    not_yet_named = {str(cluster.number): cards.profile_name(cluster) for cluster in result.shown}
+    rows = []
+    for number, _name, *description in table.rows:
+        rows.append([not_yet_named.pop(str(number), ""), *description])
     return ui.card(
         f"Who is in each {result.noun}",
         ui.table([table.columns[0], *table.columns[2:]], rows, text_columns=2),
@@ -70,17 +69,22 @@ def _summary(opened: OpenedProfiles) -> html.Section:
 
 
 def _members(opened: OpenedProfiles) -> html.Section:
+    """By profile, with the unusual feet last. The grid's own sorting would put their empty cells first."""
     result = opened.result
-    links = [results.recording_address(foot.entry, result.request.preprocessing) for foot in result.feet]
-    columns: dict[str, dict[str, Any]] = {
-        result.noun.capitalize(): {"sort": "asc", "minWidth": 118},
+    numbers = result.shown_numbers
+    order = sorted(range(len(numbers)), key=lambda foot: (numbers[foot] is None, numbers[foot] or 0))
+    members = tables.members_table(result)
+    table = Table(members.columns, [members.rows[foot] for foot in order])
+    links = [results.recording_address(result.feet[foot].entry, result.request.preprocessing) for foot in order]
+    widths = {
+        result.noun.capitalize(): {"minWidth": 118},
         "Name": {"minWidth": 220},
         "Group": {"minWidth": 110},
         "File": {"minWidth": 220},
     }
     return ui.card(
         "Members",
-        grid(tables.members_table(result), "members", links, columns, saveable=False),
+        grid(table, "members", links, widths, saveable=False),
         ui.caption("Each participant links to that foot's recording."),
         beside=results.download(opened, "Download CSV", "members.csv"),
     )
@@ -94,33 +98,35 @@ def _present(study: Study, stored: Stored) -> dcc.Link | html.Button:
     return dcc.Link(words, href=ui.address("/present", analysis=stored.id), id="start-slides", className=look)
 
 
-def layout(study: Study, query: Query) -> list[Any]:
-    def content(opened: OpenedProfiles) -> list[Any]:
-        stored = opened.stored
-        result = opened.result
-        change = dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id))
-        provenance = ui.caption(
-            f"{stored.title} · {sentences.settings_words(result.request)} · {ui.moment(stored.run_at)} · ", change
-        )
-        why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
-        only_patients = sentences.patients_only(result)
-        return [
-            ui.takeaway([_present(study, stored), *results.downloads(opened)]),
-            ui.finding(
-                [f"{sentences.headline(result)}. ", cards.verdict_badge(result)],
-                [sentences.verdict(result), " ", why],
-                only_patients and html.B(only_patients),
-            ),
-            cards.profile_cards(result),
-            html.Div([provenance, ui.load_legend(result.layout.quantity)], className="footer mb-3"),
-            cards.left_out(study, result),
-            cards.unusual_feet(result),
-            _details(result, "members" if query.get("boxes") == "members" else "medoid") if result.shown else None,
-            _summary(opened),
-            _members(opened),
-        ]
+def _content(opened: OpenedProfiles) -> list[Any]:
+    study = opened.study
+    stored = opened.stored
+    result = opened.result
+    headline = [f"{sentences.headline(result)}. ", cards.verdict_badge(result)]
+    if references.is_in_use(study, stored.id):
+        headline += [" ", in_use.badge()]
+    why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
+    only_patients = sentences.patients_only(result)
+    provenance = ui.caption(
+        f"{stored.title} · {sentences.settings_words(result.request)} · {ui.moment(stored.run_at)} · ",
+        dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id)),
+    )
+    whose_boxes = "members" if opened.view.get("boxes") == "members" else "medoid"
+    return [
+        ui.takeaway([_present(study, stored), *results.downloads(opened)]),
+        ui.finding(headline, [sentences.verdict(result), " ", why], html.B(only_patients) if only_patients else None),
+        cards.profile_cards(result),
+        html.Div([provenance, ui.load_legend(result.layout.quantity)], className="footer mb-3"),
+        cards.left_out(study, result),
+        cards.unusual_feet(result),
+        _details(result, whose_boxes) if result.shown else None,
+        _summary(opened),
+        _members(opened),
+    ]
 
-    return RESULT_VIEWS.page(study, query, PATH, content)
+
+def layout(study: Study, query: Query) -> list[Any]:
+    return RESULT_VIEWS.page(study, query, PATH, _content)
 
 
 def register(app: Dash, study: Study) -> None:

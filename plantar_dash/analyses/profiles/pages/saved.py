@@ -1,169 +1,184 @@
-"""Saved analyses: name, reopen and delete them, and compare two to see which feet moved."""
+"""Saved analyses: name, reopen and delete them, choose the one in use, and compare two to see which feet moved."""
 
 from typing import Any
 
 import dash_bootstrap_components as dbc
-from dash import ALL, Dash, Input, Output, ctx, html, no_update
+from dash import ALL, Dash, Input, Output, State, ctx, html, set_props
 
-from plantar_dash.analyses.profiles.analysis import PROFILES
-from plantar_dash.analyses.profiles.comparisons import movement
+from plantar_dash.analyses.profiles.analysis import ProfileAnalysis
 from plantar_dash.analyses.profiles.documents import sentences
-from plantar_dash.analyses.profiles.finding import KIND, ProfileRequest, load_profiles
-from plantar_dash.analyses.profiles.pages import cards
+from plantar_dash.analyses.profiles.finding import KIND, ProfileRequest
+from plantar_dash.analyses.profiles.pages.moved import moved_feet
 from plantar_dash.model.arrays import from_json
-from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import count
 from plantar_dash.pipeline import running
-from plantar_dash.present.table import Table
-from plantar_dash.study import audit, references
-from plantar_dash.study import results as stored_results
+from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.running import Selected
+from plantar_dash.study import audit, references, results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, basis, results, roles, tabs, ui, withdrawn
-from plantar_dash.ui.grid import grid
+from plantar_dash.ui import addresses, in_use, roles, tabs, ui, withdrawn
 from plantar_dash.ui.navigation import Query
 
 PATH = "/clustering/saved"
 _MOST_UNNAMED = 30
 
 
+class _SelectingOnce(ProfileAnalysis):
+    """For one drawing of the list. Most of its analyses differ in their method alone, and so share a cohort."""
+
+    def __init__(self) -> None:
+        self._selected: dict[Selection, Selected[ProfileRequest]] = {}
+
+    def select(self, study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
+        if request.selection not in self._selected:
+            self._selected[request.selection] = super().select(study, request)
+        return self._selected[request.selection]
+
+
 def _listed(study: Study) -> list[Stored]:
-    everything = stored_results.listed(study, KIND)
-    return [s for s in everything if s.name] + [s for s in everything if not s.name][:_MOST_UNNAMED]
+    everything = results.listed(study, KIND)
+    named = [stored for stored in everything if stored.name]
+    unnamed = [stored for stored in everything if not stored.name]
+    return named + unnamed[:_MOST_UNNAMED]
 
 
-def _list(study: Study, listed: list[Stored]) -> html.Div:
+def _version_words(stored: Stored | None) -> str:
+    return f"Version {stored.version}: " if stored and stored.version else ""
+
+
+def _name_cell(stored: Stored) -> html.Label | html.B:
+    if stored.name and not roles.has("staff"):
+        return html.B(stored.name)
+    box = dbc.Input(
+        id={"name-of": stored.id},
+        value=stored.name or "",
+        placeholder=f"Analysis {stored.id}",
+        debounce=True,
+        size="sm",
+        maxlength=80,
+    )
+    return html.Label([html.Span("Name", className="visually-hidden"), box])
+
+
+def _row(study: Study, stored: Stored, *, is_out_of_date: bool) -> list[Any]:
+    request = from_json(stored.request, ProfileRequest)
+    version = html.Span(_version_words(stored), id={"version-of": stored.id})
+    summary = [version, stored.summary, " ", ui.synthetic_badge(request.selection.set)]
+    if is_out_of_date:
+        summary += [" ", ui.badge("Out of date", "warning")]
+    question = "Delete this analysis? Its recordings stay in the study."
+    if references.is_in_use(study, stored.id):
+        summary += [" ", in_use.badge()]
+        question += " It is in use, so participants will have no profile until you put another in use."
+    actions = [
+        in_use.button(study, stored),
+        ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False),
+        ui.for_staff(ui.confirmed_button("Delete", {"delete-analysis": stored.id}, question)),
+    ]
+    return [
+        _name_cell(stored),
+        [html.Div(summary), ui.caption(sentences.settings_words(request))],
+        ui.moment(stored.run_at),
+        html.Div(actions, className="d-flex gap-2 justify-content-end"),
+    ]
+
+
+def _list(study: Study, listed: list[Stored]) -> html.Section:
+    analysis = _SelectingOnce()
     rows = []
     for stored in listed:
-        request = from_json(stored.request, ProfileRequest)
-        stale = ui.badge("Out of date", "warning") if running.why_out_of_date(study, PROFILES, stored) else None
-        synthetic = ui.synthetic_badge(request.selection.set)
-        name = dbc.Input(
-            id={"name-of": stored.id},
-            value=stored.name or "",
-            placeholder=stored.title,
-            debounce=True,
-            size="sm",
-            maxlength=80,
-        )
-        delete = ui.confirmed_button(
-            "Delete", {"delete-analysis": stored.id}, f"Delete “{stored.title}”? Its recordings stay in the study."
-        )
-        about = [
-            html.Div(
-                [f"Version {stored.version}: " * bool(stored.version), stored.summary, " ", synthetic, " ", stale]
-            ),
-            ui.caption(sentences.settings_words(request)),
-        ]
-        actions = [ui.go("Open", ui.address("/profiles", analysis=stored.id), primary=False), ui.for_staff(delete)]
-        named: Any = html.Label([html.Span("Name", className="visually-hidden"), name])
-        if stored.name and not roles.has("staff"):
-            named = html.B(stored.name)
-        rows.append(
-            [named, about, ui.moment(stored.run_at), html.Div(actions, className="d-flex gap-2 justify-content-end")]
-        )
-    heading = "Name (type to change)" if roles.has("staff") else "Name"
-    return ui.table([heading, "Result and settings", "Last run", ""], rows, text_columns=3)
-
-
-def _movement(study: Study, first: int, second: int) -> list[Any]:
-    before, after = load_profiles(study, first), load_profiles(study, second)
-    try:
-        change = movement(before, after)
-    except Refused as refusal:
-        return [ui.notice(str(refusal))]
-    heads = [[*map(cards.profile_name, result.shown), "Unusual feet"] for result in (before, after)]
-    rows = [
-        [
-            heads[0][a],
-            *(
-                ui.badge(str(n), "success" if change.pairs.get(a) == b else "warning") if n else "·"
-                for b, n in enumerate(row)
-            ),
-        ]
-        for a, row in enumerate(change.counts)
-    ]
-    names = [{c.number: f"{c.number} {c.name}" for c in result.shown} for result in (before, after)]
-    moved = Table(
-        ["Foot", "In the first", "In the second"],
-        [
-            [str(a.entry.label), *(n.get(f.cluster or 0, "Unusual foot") for n, f in zip(names, (a, b), strict=True))]
-            for a, b in change.moved
-        ],
-    )
-    links = [results.recording_address(foot.entry, after.request.preprocessing) for _, foot in change.moved]
-    return [
-        ui.finding(
-            f"{len(change.moved):,} of the {count(change.shared, 'foot')} in both analyses "
-            f"moved to another {after.noun}.",
-            f"{after.noun.capitalize()}s are paired by the feet they share, whatever their numbers. "
-            "Green stayed; amber moved.",
-        ),
-        basis.analysis(study, first),
-        basis.analysis(study, second),
-        ui.table(["First ↓ · Second →", *heads[1]], rows),
-        html.Div(grid(moved, "moved", links, {"Foot": {"width": 320}}), className="mt-3") if change.moved else None,
-    ]
-
-
-def _comparison(study: Study, listed: list[Stored], query: Query) -> html.Section:
-    if len(listed) < 2:
-        return ui.card(
-            "Which feet moved?", ui.caption("Run a second analysis, with another k for example, to compare two.")
-        )
-    options = {str(stored.id): f"{stored.title}: {stored.summary}" for stored in listed}
-    first, second = (
-        query[n] if query.get(n) in options else str(s.id) for n, s in (("first", listed[1]), ("second", listed[0]))
-    )
-    fields = [
-        ui.field("First", ui.choice("first", options, first)),
-        ui.field("Second", ui.choice("second", options, second)),
-    ]
-    shown = html.Div(_movement(study, int(first), int(second)), id="movement")
-    return ui.card("Which feet moved?", html.Div(fields, className="columns"), shown)
-
-
-def _content(study: Study, query: Query) -> list[Any]:
-    if not (listed := _listed(study)):
-        words = "Every analysis that you run is kept here, with its settings."
-        return [ui.empty("bookmark", "No analyses yet", words, ui.go("Find profiles", "/clustering"))]
+        reason = running.why_out_of_date(study, analysis, stored)
+        rows.append(_row(study, stored, is_out_of_date=reason is not None))
+    if roles.has("staff"):
+        heading = "Name (type to change)"
+        rule = "A name that is taken gets a new version. "
+    else:
+        heading = "Name"
+        rule = "Only staff can change a name later, or put other profiles in use. "
     hint = ui.caption(
-        "Naming an analysis freezes it as reference profiles, against which participants' new recordings are placed. ",
-        "A name that is in use gets a new version. " if roles.has("staff") else "Only staff can change a name later. ",
+        "Participants are placed against the profiles in use for their kind of recording. Naming changes none. ",
+        rule,
         f"The latest {_MOST_UNNAMED} runs without a name are listed too.",
     )
-    return [ui.card("Saved analyses", _list(study, listed), hint), _comparison(study, listed, query)]
+    table = ui.table([heading, "Result and settings", "Last run", ""], rows, text_columns=3)
+    return ui.card("Saved analyses", table, hint)
+
+
+def _choices(study: Study, *also: str | None) -> dict[str, str]:
+    """The listed analyses, and any older one that is being compared."""
+    offered = _listed(study)
+    offered += [stored for stored in results.listed(study, KIND) if str(stored.id) in also]
+    return {str(stored.id): f"{stored.title}: {stored.summary}" for stored in offered}
+
+
+def _comparison(study: Study, query: Query) -> html.Section:
+    title = "Which feet moved?"
+    first = query.get("first")
+    second = query.get("second")
+    choices = _choices(study, first, second)
+    if len(choices) < 2:
+        return ui.card(title, ui.caption("Run a second analysis, with another k for example, to compare two."))
+    if second is None or second not in choices:
+        second = next(choice for choice in choices if choice != first)
+    if first is None or first not in choices:
+        first = next(choice for choice in choices if choice != second)
+    fields = [
+        ui.field("First", ui.choice("first", choices, first)),
+        ui.field("Second", ui.choice("second", choices, second)),
+    ]
+    return ui.card(
+        title,
+        html.Div(fields, className="columns"),
+        html.Div(moved_feet(study, int(first), int(second)), id="movement"),
+        addresses.pinned(PATH, first=first, second=second),
+    )
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    return tabs.page(PATH, withdrawn.notices(study, KIND), html.Div(_content(study, query), id="saved"))
+    if listed := _listed(study):
+        content = [_list(study, listed), _comparison(study, query)]
+    else:
+        words = "Every analysis that you run is kept here, with its settings."
+        content = [ui.empty("bookmark", "No analyses yet", words, ui.go("Find profiles", "/clustering"))]
+    return tabs.page(PATH, withdrawn.notices(study, KIND), html.Div(content, id="saved"))
 
 
 def register(app: Dash, study: Study) -> None:
-    @app.callback(Input({"name-of": ALL}, "value"), prevent_initial_call=True)
-    @roles.viewer
-    def rename(_names: list[str]) -> None:
-        for trigger in ctx.triggered:
-            field = ctx.triggered_prop_ids.get(trigger["prop_id"])
-            stored = field and stored_results.get(study, KIND, field["name-of"])
-            if stored and (stored.name or "") != (trigger["value"] or "").strip():
-                with study.transaction():
-                    references.save(study, field["name-of"], None)
-                    references.save(study, field["name-of"], (trigger["value"] or "").strip() or None)
-                ui.refresh("Saved.")
-
     @app.callback(
-        Output("saved", "children"), Input({"delete-analysis": ALL}, "submit_n_clicks"), prevent_initial_call=True
+        Output({"version-of": ALL}, "children"),
+        Input({"name-of": ALL}, "value"),
+        State("first", "value", allow_optional=True),
+        State("second", "value", allow_optional=True),
+        prevent_initial_call=True,
     )
+    @roles.viewer
+    def rename(_names: list[str], first: str | None, second: str | None) -> list[str]:
+        """The page is not drawn again, since the next name may be half typed."""
+        for trigger in ctx.triggered:
+            box = ctx.triggered_prop_ids.get(trigger["prop_id"])
+            stored = results.get(study, KIND, box["name-of"]) if box else None
+            name = (trigger["value"] or "").strip()
+            if stored and name != (stored.name or ""):
+                references.rename(study, stored.id, name)
+                ui.tell("Saved.")
+        if first and second:
+            options = ui.options(_choices(study, first, second))
+            set_props("first", {"options": options})
+            set_props("second", {"options": options})
+        by_id = {stored.id: stored for stored in results.listed(study, KIND)}
+        return [_version_words(by_id.get(output["id"]["version-of"])) for output in ctx.outputs_list]
+
+    @app.callback(Input({"delete-analysis": ALL}, "submit_n_clicks"), prevent_initial_call=True)
     @roles.staff
-    def delete(_confirmed: list[int | None]) -> Any:
+    def delete(_confirmed: list[int | None]) -> None:
         if not (button := ui.clicked()):
-            return no_update
+            return
+        result_id = int(button["delete-analysis"])
         with study.transaction():
-            references.save(study, button["delete-analysis"], None)
-            stored_results.delete(study, button["delete-analysis"])
-            audit.record(study, "analysis", f"Deleted analysis {int(button['delete-analysis'])}")
-        return _content(study, {})
+            references.unsave(study, result_id)
+            results.delete(study, result_id)
+            audit.record(study, "analysis", f"Deleted analysis {result_id}")
+        ui.refresh("The analysis is deleted.")
 
     @app.callback(
         Output("movement", "children"), Input("first", "value"), Input("second", "value"), prevent_initial_call=True
@@ -171,4 +186,4 @@ def register(app: Dash, study: Study) -> None:
     @roles.viewer
     def compare(first: str, second: str) -> list[Any]:
         addresses.show(PATH, first=first, second=second)
-        return _movement(study, int(first), int(second))
+        return moved_feet(study, int(first), int(second))

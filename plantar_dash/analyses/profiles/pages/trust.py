@@ -27,11 +27,11 @@ def _check(passed: bool, title: str, words: str) -> html.Div:
     return html.Div([html.H3([title, " ", mark]), ui.caption(words)], className="stat")
 
 
-def _neighbours_words(trust: rules.Trust) -> str:
+def _neighbours_words(result: Profiles, trust: rules.Trust) -> str:
     if not trust.neighbours:
         return "This older analysis did not check each profile against its nearest neighbour; run it again."
     if trust.not_apart:
-        return f"{sentence_case(sentences.not_apart(trust))}."
+        return f"{sentence_case(sentences.not_apart(result, trust))}."
     return "Each profile is apart from its nearest neighbour."
 
 
@@ -57,7 +57,7 @@ def _neighbours(trust: rules.Trust) -> html.Section:
     )
 
 
-def _checks(trust: rules.Trust) -> html.Div:
+def _checks(result: Profiles, trust: rules.Trust) -> html.Div:
     least = min(trust.stability.values())
     checks = [
         _check(
@@ -70,7 +70,7 @@ def _checks(trust: rules.Trust) -> html.Div:
             trust.is_separated and not trust.not_apart,
             "Clearly apart",
             f"Their overall silhouette by rpp is {trust.silhouette:.2f}. It must be above {SILHOUETTE_ABOVE}. "
-            + _neighbours_words(trust),
+            + _neighbours_words(result, trust),
         ),
         _check(
             not trust.unstable,
@@ -142,7 +142,7 @@ def _content(result: Profiles, review: Review, query: Query) -> list[Any]:
         lower.append(ui.card("Against cohorts with no groups", chance, ui.caption(hint)))
     return [
         ui.finding([sentences.VERDICTS[trust.verdict], " ", cards.verdict_badge(result)], sentences.verdict(result)),
-        _checks(trust) if trust.stability else None,
+        _checks(result, trust) if trust.stability else None,
         html.Div([mapped, beside_map], className="columns wide-left"),
         _neighbours(trust) if trust.neighbours else None,
         html.Div(lower, className="columns wide-left"),

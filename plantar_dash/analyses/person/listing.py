@@ -1,0 +1,86 @@
+"""Everybody's profiles at once, for the list of participants: the same as each person's own page opens with."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from plantar_dash.analyses.person.visits import main_visit, visits
+from plantar_dash.analyses.profiles.features import measure, unmeasured
+from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, sets_with_profiles
+from plantar_dash.model.recording import Entry, RecordingSet, Side
+from plantar_dash.pipeline.cohort import Cohort
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.study.store import Study
+
+# More new recordings than this would hold the page up, so they are left to a job.
+MOST_MEASURED_AT_ONCE = 60
+NOT_PLACED_YET = "Not placed yet"
+_NOT_ANALYSABLE = "Cannot be analysed"
+
+
+@dataclass
+class ProfileListing:
+    """`by_foot` is by participant key and side. `waiting` counts the recordings of a set that await measuring."""
+
+    references: list[ReferenceProfiles] = field(default_factory=list)
+    by_foot: dict[tuple[str, Side | None], str] = field(default_factory=dict)
+    waiting: dict[RecordingSet, int] = field(default_factory=dict)
+
+
+def _profile_words(reference: ReferenceProfiles, number: int | None) -> str:
+    for cluster in reference.result.clusters:
+        if cluster.number == number:
+            return f"{cluster.number} {cluster.name}"
+    return f"Unlike any {reference.result.noun}"
+
+
+def _words_by_recording(
+    study: Study, reference: ReferenceProfiles, entries: list[Entry], members: list[Member]
+) -> dict[int, str]:
+    words = {entry.id: _NOT_ANALYSABLE for entry in entries}
+    newcomers = []
+    for entry in entries:
+        if entry.lost:
+            continue
+        if reference.has_member(entry):
+            words[entry.id] = _profile_words(reference, reference.number_of_member(entry))
+        else:
+            newcomers.append(entry)
+
+    settings = reference.result.request.preprocessing
+    for entry in unmeasured(study, newcomers, settings)[MOST_MEASURED_AT_ONCE:]:
+        words[entry.id] = NOT_PLACED_YET
+    cohort = Cohort(
+        set=reference.result.set,
+        layout=reference.result.layout,
+        entries=[entry for entry in newcomers if words[entry.id] != NOT_PLACED_YET],
+        people={member.key: member.person for member in members},
+    )
+    measured = measure(study, cohort, settings)
+    for entry, features in zip(measured.cohort.entries, measured.features, strict=True):
+        words[entry.id] = _profile_words(reference, reference.placement(entry, features).cluster)
+    return words
+
+
+def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
+    profiled_sets = sets_with_profiles(study)
+    entries_by_set = defaultdict(list)
+    for member in members:
+        if own_visits := visits(member):
+            visit = main_visit(own_visits, profiled_sets)
+            entries_by_set[visit.set] += visit.entries
+
+    listing = ProfileListing()
+    for recording_set in profiled_sets:
+        reference = profiles_for(study, recording_set)
+        if reference is None:
+            continue
+        listing.references.append(reference)
+        if not reference.can_place:
+            continue
+        entries = entries_by_set[recording_set]
+        words = _words_by_recording(study, reference, entries, members)
+        for entry in entries:
+            listing.by_foot[entry.label.key, entry.label.side] = words[entry.id]
+        if waiting := list(words.values()).count(NOT_PLACED_YET):
+            listing.waiting[recording_set] = waiting
+    return listing

@@ -1,0 +1,101 @@
+"""The profiles that participants are placed against. Their list, pages and reports all ask here."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from plantar_dash.analyses.profiles.finding import KIND, Profiles, load_profiles
+from plantar_dash.analyses.profiles.method.features import FootFeatures
+from plantar_dash.analyses.profiles.method.placing import Placement, place
+from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.pipeline.references import rests_on_withdrawn, why_withdrawn, withdrawn_words
+from plantar_dash.study import references, results
+from plantar_dash.study.reference_sets import set_of, suits_participants
+from plantar_dash.study.references import Reference
+from plantar_dash.study.results import Stored
+from plantar_dash.study.store import Study
+
+
+@dataclass(frozen=True, eq=False)
+class ReferenceProfiles:
+    stored: Stored
+    result: Profiles
+    is_in_use: bool
+
+    @cached_property
+    def _members(self) -> dict[int, tuple[Entry, int | None]]:
+        numbered = zip(self.result.feet, self.result.shown_numbers, strict=True)
+        return {foot.entry.id: (foot.entry, number) for foot, number in numbered}
+
+    @property
+    def can_place(self) -> bool:
+        return bool(self.result.yardstick.anchors)
+
+    def has_member(self, entry: Entry) -> bool:
+        """A recording that has been corrected since is no longer the foot that was clustered."""
+        if entry.id not in self._members:
+            return False
+        clustered, _ = self._members[entry.id]
+        return clustered.label.side == entry.label.side and clustered.marks == entry.marks
+
+    def number_of_member(self, entry: Entry) -> int | None:
+        _, number = self._members[entry.id]
+        return number
+
+    def placement(self, entry: Entry, features: FootFeatures) -> Placement:
+        """A member keeps the profile that the clustering gave it."""
+        placement = place(features, self.result.yardstick)
+        if not self.has_member(entry):
+            return placement
+        number = self.number_of_member(entry)
+        if number is None or number == placement.nearest:
+            return replace(placement, cluster=number)
+        return Placement(cluster=number, nearest=number, distance=0, runner_up=None, margin=None)
+
+
+def _usable_in_use(study: Study) -> list[Reference]:
+    return [reference for reference in references.in_use(study, KIND) if not why_withdrawn(study, reference)]
+
+
+def sets_with_profiles(study: Study) -> list[RecordingSet]:
+    """The sets of recordings for which profiles are in use."""
+    return [reference.set for reference in _usable_in_use(study) if reference.set]
+
+
+def why_none_in_use(study: Study, recording_set: RecordingSet) -> str | None:
+    """A sentence, where a withdrawal or an erasure has suspended this set's profiles."""
+    reference = references.in_use_for(study, KIND, recording_set)
+    return withdrawn_words(study, reference, KIND) if reference else None
+
+
+def _usable(study: Study, result_id: int | None, recording_set: RecordingSet) -> Stored | None:
+    stored = results.get(study, KIND, result_id) if result_id else None
+    if stored is None or set_of(stored.request) != recording_set or not suits_participants(stored.request):
+        return None
+    return None if rests_on_withdrawn(study, stored.id) else stored
+
+
+def usable_analyses(study: Study, recording_set: RecordingSet) -> list[Stored]:
+    """What a foot of this set can be placed against: the profiles in use, then the other saved ones."""
+    saved = [*references.in_use(study, KIND), *references.latest_versions(study, KIND)]
+    result_ids = dict.fromkeys(reference.result for reference in saved)
+    candidates = [_usable(study, result_id, recording_set) for result_id in result_ids]
+    return [stored for stored in candidates if stored]
+
+
+def has_analysis(study: Study, recording_set: RecordingSet | None = None) -> bool:
+    """Whether there is anything that staff could put in use, for this set or for any."""
+    for stored in results.listed(study, KIND):
+        fits = recording_set is None or set_of(stored.request) == recording_set
+        if fits and suits_participants(stored.request) and not rests_on_withdrawn(study, stored.id):
+            return True
+    return False
+
+
+def profiles_for(study: Study, recording_set: RecordingSet, chosen_id: int | None = None) -> ReferenceProfiles | None:
+    """The analysis that was chosen, where it fits this set, or else the profiles in use."""
+    reference = references.in_use_for(study, KIND, recording_set)
+    in_use_id = reference.result if reference else None
+    stored = _usable(study, chosen_id, recording_set) or _usable(study, in_use_id, recording_set)
+    if stored is None:
+        return None
+    return ReferenceProfiles(stored, load_profiles(study, stored.id), is_in_use=stored.id == in_use_id)
