@@ -11,6 +11,7 @@ from plantar_dash.pipeline.cohort import Cohort
 from plantar_dash.pipeline.progress import part, silent
 from plantar_dash.pipeline.references import named
 from plantar_dash.study import references, results
+from plantar_dash.study.reference_sets import suits_participants
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 
@@ -169,16 +170,23 @@ def why_out_of_date(study: Study, computation: Computation[Request, Result], sto
     return None if selected.fingerprint == stored.fingerprint else CHANGED_DATA
 
 
-def save(study: Study, computation: Computation[Request, Result], result_id: int, name: str) -> None:
-    """Freeze a result under a name. A name that is in use gets a new version."""
+def _save_version(study: Study, computation: Computation[Request, Result], result_id: int, name: str) -> None:
     if reason := computation.why_not_savable(load(study, computation, result_id)):
         raise Refused(f"There is nothing to save as “{name}”. {reason}")
     references.save(study, result_id, name)
+
+
+def save(study: Study, computation: Computation[Request, Result], result_id: int, name: str) -> None:
+    """Freeze a result under a name, and put it in use for participants. A name that is taken gets a new version."""
+    with study.transaction():
+        _save_version(study, computation, result_id, name)
+        if suits_participants(named(study, name, computation.name).request):
+            references.use(study, result_id, name)
 
 
 def rebuild(study: Study, computation: Computation[Request, Result], name: str, progress: Progress = silent) -> int:
     """What was saved under this name, with the same settings on today's recordings, as the next version."""
     request = from_json(named(study, name, computation.name).request, computation.request_type)
     result_id = run(study, computation, request, progress)
-    save(study, computation, result_id, name)
+    _save_version(study, computation, result_id, name)
     return result_id

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
-from plantar_dash.study import columns
+from plantar_dash.study import columns, reference_sets
 
 # Columns named `data` hold a frozen type as JSON, so a new field with a default needs no migration.
 _TABLES_V1 = """
@@ -149,6 +149,7 @@ WHEN old.needs_attention AND json_extract(old.data, '$.sha256') IS NOT NULL
 BEGIN INSERT INTO released VALUES ('originals/' || json_extract(old.data, '$.sha256')); END;
 CREATE TABLE lost (recording INTEGER PRIMARY KEY REFERENCES recordings ON DELETE CASCADE, since TEXT NOT NULL);
 ALTER TABLE recordings ADD COLUMN answers TEXT;
+ALTER TABLE reference_names ADD COLUMN in_use INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE results ADD COLUMN method_version INTEGER NOT NULL DEFAULT 1;
 INSERT INTO facts SELECT 'answers before format 3', json_group_object(key, answer) FROM answers
 """
@@ -181,6 +182,7 @@ def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
 def _to_format_3(db: sqlite3.Connection) -> None:
     _statements(_CHANGES_V3)(db)
     columns.hide_in_older_study(db)
+    reference_sets.mark_in_older_study(db)
 
 
 # Step n takes a study from format n to n + 1. Append only: a released step never changes.

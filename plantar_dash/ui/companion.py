@@ -52,9 +52,9 @@ def chosen_model(
     return chosen, html.Div([mark, chooser], className="tools")
 
 
-def no_model_in_use(path: str) -> list[str | dcc.Link]:
+def no_model_in_use(path: str) -> html.P:
     """`path` is the page on which a model is saved."""
-    return ["No model is in use for participants. Staff can ", dcc.Link("put one in use", href=path), "."]
+    return ui.caption("No model is in use for participants. Staff can ", dcc.Link("put one in use", href=path), ".")
 
 
 def saving(study: Study, stored: Stored, words: str) -> html.Section:

@@ -57,9 +57,9 @@ def test_a_viewer_adds_a_reference_but_changes_none(study, add, become_viewer):
     clinic, other = (running.run(study, PROFILES, ProfileRequest(method=Method(k=k)), review=False) for k in (2, 3))
     references.save(study, clinic, "Clinic")
     become_viewer()
-    for result, name in ((clinic, None), (clinic, "Renamed"), (other, "Clinic")):
+    for result, name in ((clinic, ""), (clinic, "Renamed"), (other, "Clinic")):
         with pytest.raises(Refused, match=r"[Oo]nly staff"):
-            references.save(study, result, name)
+            references.rename(study, result, name)
     references.save(study, other, "Coursework")
     saved = [(one.name, one.version, one.result) for one in references.latest_versions(study, KIND)]
     assert saved == [("Clinic", 1, clinic), ("Coursework", 1, other)]

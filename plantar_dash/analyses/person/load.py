@@ -15,6 +15,8 @@ from plantar_dash.numerics.preprocess import loaded_samples, phase_of
 ELSEWHERE = "Elsewhere"
 LEAST_STEPS = 12
 _LARGEST_SENSOR_CM2 = 2.2
+_MOVED_SHARE = 0.1
+_MOVED_KPA = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,7 @@ class FootwearRule:
             raise Refused("The limit must be above 0 kPa, and the reduction between 0 and 100%.")
 
 
-_MOVED_KPA = 10.0
+
 
 
 @dataclass(frozen=True)

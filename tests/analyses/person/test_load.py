@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from plantar_dash.analyses.person.load import FootwearRule, check_footwear, measure_load
-from plantar_dash.model.errors import Refused
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import STANDARD
 from plantar_dash.model.recording import Flag, Label, Marks, Quality, Recording, Signal
 from plantar_dash.pipeline.describing import describe
@@ -96,7 +96,7 @@ UNFIT = {
     "barefoot": walk(0.8 * BEFORE, in_shoe=False),
     "standing": replace(GOOD, steps=None),
     "saturated": changed(GOOD, quality=Quality((Flag("saturated", ""),))),
-    "not calibrated": "The recording is not calibrated in kPa.",
+    "not calibrated": Unavailable("The recording is not calibrated in kPa."),
 }
 
 

@@ -91,3 +91,31 @@ def test_saved_analyses_are_named_compared_and_deleted(dashboard, demo):
     expect(page.get_by_role("button", name="Delete")).to_have_count(1)
     page.get_by_role("link", name="Open").click()
     expect(page.locator("main")).to_contain_text("For the <b>meeting")
+
+
+def test_two_names_in_a_row_are_kept_and_so_is_the_compared_pair(dashboard, demo):
+    ids = [running.run(demo, PROFILES, ProfileRequest(method=Method(k=k)), review=False) for k in (2, 3, 5)]
+    page = dashboard(demo)
+    page.goto(f"/clustering/saved?first={ids[0]}&second={ids[1]}")
+    page.get_by_placeholder(f"Analysis {ids[0]}").fill("Two")
+    page.get_by_placeholder(f"Analysis {ids[1]}").fill("Thr")
+    expect(page.get_by_text("Version 1:")).to_have_count(2)
+    page.keyboard.type("ee\n")
+    expect(page.get_by_text("Version 1:")).to_have_count(3)
+    assert [results.get(demo, KIND, one).name for one in ids] == ["Two", "Three", None]
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete").last.click()
+    expect(page.get_by_role("button", name="Delete")).to_have_count(3)
+    expect(page.locator("#first")).to_have_value(str(ids[0]))
+    expect(page.locator("#second")).to_have_value(str(ids[1]))
+    page.screenshot(path="/tmp/leaks/saved.png")  # SHOT
+
+    page.goto("/profiles/release")
+    expect(page).to_have_url(re.compile(f"analysis={ids[1]}"))
+    expect(page.locator("main")).to_contain_text("participants are compared with “Demo profiles”")
+    page.screenshot(path="/tmp/leaks/release.png")  # SHOT
+    page.get_by_role("button", name="Use for participants").click()
+    expect(page.get_by_text("Not in use")).to_have_count(0)
+    page.goto("/participants")
+    expect(page.locator(".finding")).to_contain_text("placed against Three")

@@ -5,6 +5,8 @@ import openpyxl
 import pytest
 
 from plantar_dash.analyses.person import visits
+from plantar_dash.analyses.person.report import participant_report
+from plantar_dash.analyses.profiles import in_use
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import report as documents
 from plantar_dash.analyses.profiles.documents.sections import methods_paragraph
@@ -71,7 +73,7 @@ def test_one_analysis_may_have_two_names(demo):
 
 def test_a_participant_s_report_holds_nobody_else_s_identifier_or_data(demo):
     notes.add(demo, "demo-p01", "Came with DEMO-V03.")
-    document = documents.participant_report(demo, member_called(demo, "demo-p01"))
+    document = participant_report(demo, member_called(demo, "demo-p01"))
     assert set(re.findall(r"DEMO-[PV]\d+", html.render(document), re.IGNORECASE)) == {"DEMO-P01"}
     result = open_reference(demo, NAME)[1]
     others = {tuple(f"{100 * v:.0f}" for v in f.mean_rpp) for f in result.feet if f.entry.label.key != "demo-p01"}
@@ -124,11 +126,13 @@ def test_no_cell_of_the_workbook_is_a_formula(study, add):
 
 def test_a_member_whose_side_was_corrected_is_placed_anew(demo, monkeypatch):
     def placed():
-        (view,) = visits.view_visits(demo, [visits.main_visit(demo, visits.visits(member_called(demo, "demo-p01")))])
+        (view,) = visits.view_visits(
+            demo, [visits.main_visit(visits.visits(member_called(demo, "demo-p01")), in_use.sets_with_profiles(demo))]
+        )
         return [foot.placement.cluster for foot in view.feet]
 
-    monkeypatch.setattr(visits, "place", lambda *_: Placement(99, 99, 0, None, None))
+    monkeypatch.setattr(in_use, "place", lambda *_: Placement(99, 99, 0, None, None))
     member = member_called(demo, "demo-p01")
     assert 99 not in placed()
-    correcting.swap_sides(demo, visits.main_visit(demo, visits.visits(member)).id)
+    correcting.swap_sides(demo, visits.main_visit(visits.visits(member), in_use.sets_with_profiles(demo)).id)
     assert placed() == [99, 99]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from plantar_dash.analyses.profiles.references import usable_analyses
+from plantar_dash.analyses.profiles.in_use import usable_analyses
 from plantar_dash.analyses.thermal.analysis import WARMING
 from plantar_dash.analyses.thermal.documents import insoles as about
 from plantar_dash.analyses.thermal.insoles import KIND, InsoleTemperatures, WarmingRequest

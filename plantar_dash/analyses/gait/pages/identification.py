@@ -23,7 +23,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             ui.finding(about.agreement_words(result), about.NOT_DIAGNOSTIC),
             html.Div(both, className="columns"),
             companion.saving(
-                opened.stored, "A saved model stays as it is, and places later steps under A person's steps."
+                study, opened.stored, "The model in use stays as it is, and places later steps under A person's steps."
             ),
         ]
 

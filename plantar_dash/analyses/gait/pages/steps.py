@@ -96,12 +96,12 @@ def _tile(entry: Entry, found: Walk | Unavailable) -> html.Div:
 
 
 def _placed(study: Study, query: Query, walkers: list[gait.Walker]) -> html.Section:
-    stored, chooser = companion.chosen_model(study, query, gait.KIND)
+    stored, chooser = companion.chosen_model(study, query, gait.KIND, {walker.entry.set for walker in walkers})
     result = gait.load_gait(study, stored.id) if stored else None
     reasons = [gait.why_not_placeable(walker.entry, result) if result else None for walker in walkers]
     fitting = [walker for walker, reason in zip(walkers, reasons, strict=True) if not reason]
     placed = None
-    notes = [] if result else ["Find gait models to see which ones these steps follow."]
+    notes = []
     if result and fitting:
         walkers = fitting
         placed = gait.place_steps(fitting, result)
@@ -110,7 +110,8 @@ def _placed(study: Study, query: Query, walkers: list[gait.Walker]) -> html.Sect
     notes += [f"Not placed: {reason}" for reason in dict.fromkeys(filter(None, reasons))]
     table = about.feet_table(walkers, placed)[0]
     shown = ui.table(table.columns[1:], [row[1:] for row in table.rows])
-    return ui.card("Steps by visit", shown, *map(ui.caption, notes), beside=chooser)
+    no_model = None if result else companion.no_model_in_use("/gait/identification")
+    return ui.card("Steps by visit", shown, no_model, *map(ui.caption, notes), beside=chooser)
 
 
 def _footprints(study: Study, entries: list[Entry]) -> html.Section | None:

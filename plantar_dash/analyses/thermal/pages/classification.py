@@ -24,7 +24,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             sections.card(about.best_section(model)),
             sections.card(about.all_section(model)),
             companion.saving(
-                opened.stored, "A saved model stays as it is, and scores later thermograms under A person."
+                study, opened.stored, "The model in use stays as it is, and scores later thermograms under A person."
             ),
         ]
 
