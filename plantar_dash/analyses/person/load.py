@@ -75,9 +75,6 @@ class FootwearRule:
             raise Refused("The limit must be above 0 kPa, and the reduction between 0 and 100%.")
 
 
-
-
-
 @dataclass(frozen=True)
 class CriterionResult:
     verdict: Literal["met", "not met", "not assessable"]

@@ -12,7 +12,7 @@ from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, why_none_in_use
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.analyses.profiles.method.placing import Placement
-from plantar_dash.analyses.profiles.method.result import Foot
+from plantar_dash.analyses.profiles.method.result import ClusteredFoot
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused, Unavailable
@@ -174,10 +174,10 @@ def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRan
     return VolunteerRange(group, people, mean=mean[:-1], sd=sd[:-1], release=release)
 
 
-def similar_feet(foot: FootView, reference: Profiles, most: int = 3) -> list[tuple[Foot, float]]:
+def similar_feet(foot: FootView, reference: Profiles, most: int = 3) -> list[tuple[ClusteredFoot, float]]:
     """Other people's feet that are nearest in mean RPP, one per person."""
     others = [other for other in reference.feet if other.entry.label.key != foot.entry.label.key]
-    nearest: dict[str, tuple[Foot, float]] = {}
+    nearest: dict[str, tuple[ClusteredFoot, float]] = {}
     gaps = [float(np.linalg.norm(other.mean_rpp - foot.features.mean_rpp)) for other in others]
     for index in np.argsort(gaps, kind="stable"):
         nearest.setdefault(others[index].entry.label.key, (others[index], gaps[index]))

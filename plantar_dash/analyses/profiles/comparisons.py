@@ -8,7 +8,7 @@ import numpy as np
 from plantar_dash.analyses.profiles.features import measure, require_enough_to_cluster
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles, find_profiles, reviewed, select_feet
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
-from plantar_dash.analyses.profiles.method.result import Foot, Score
+from plantar_dash.analyses.profiles.method.result import ClusteredFoot, Score
 from plantar_dash.analyses.profiles.method.settings import Algorithm, Distance, Method
 from plantar_dash.model.errors import Refused
 from plantar_dash.numerics.clustering import search
@@ -116,7 +116,7 @@ class Movement:
     shared: int
     counts: list[list[int]]
     pairs: dict[int, int]
-    moved: list[tuple[Foot, Foot]]
+    moved: list[tuple[ClusteredFoot, ClusteredFoot]]
 
 
 def movement(before: Profiles, after: Profiles) -> Movement:

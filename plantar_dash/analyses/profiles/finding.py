@@ -9,11 +9,11 @@ import numpy as np
 from plantar_dash import __version__
 from plantar_dash.analyses.profiles.features import METHOD_VERSION, is_measured, measure, require_enough_to_cluster
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
-from plantar_dash.analyses.profiles.method.placing import Yardstick, yardstick
+from plantar_dash.analyses.profiles.method.placing import PlacingRule, placing_rule
 from plantar_dash.analyses.profiles.method.result import (
     Cluster,
+    ClusteredFoot,
     Curves,
-    Foot,
     Score,
     describe_clusters,
     describe_feet,
@@ -67,14 +67,14 @@ class Profiles:
     set: RecordingSet
     layout: Layout
     people: dict[str, Participant]
-    feet: list[Foot]
+    feet: list[ClusteredFoot]
     clusters: list[Cluster]
     chosen: Score
     scores: list[Score]
     curves: dict[int, Curves]
     left_out: list[LeftOut]
     withdrawn_feet: int
-    yardstick: Yardstick
+    yardstick: PlacingRule
     review: Review | None = None
     chosen_volunteers: str | None = None
 
@@ -103,14 +103,14 @@ class Profiles:
         return [foot.cluster if foot.cluster in numbers else None for foot in self.feet]
 
     @property
-    def unusual(self) -> list[Foot]:
+    def unusual(self) -> list[ClusteredFoot]:
         return [foot for foot, number in zip(self.feet, self.shown_numbers, strict=True) if number is None]
 
     @property
     def trust(self) -> Trust | None:
         return self.review.trust if self.review else None
 
-    def person(self, foot: Foot) -> Participant:
+    def person(self, foot: ClusteredFoot) -> Participant:
         return self.people[foot.entry.label.key]
 
 
@@ -169,11 +169,11 @@ def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Pr
         {},
         measured.left_out,
         cohort.withdrawn_feet,
-        Yardstick(method.distance, [], None),
+        PlacingRule(method.distance, [], None),
     )
     for cluster in result.shown:
         result.curves[cluster.number] = time_curves(measured.features[cluster.medoid])
-    return replace(result, yardstick=yardstick(measured.features, distances, result.shown, method.distance))
+    return replace(result, yardstick=placing_rule(measured.features, distances, result.shown, method.distance))
 
 
 def known_nulls(study: Study, result: Profiles, selected: Cohort) -> list[float]:

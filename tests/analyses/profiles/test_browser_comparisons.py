@@ -109,12 +109,10 @@ def test_two_names_in_a_row_are_kept_and_so_is_the_compared_pair(dashboard, demo
     expect(page.get_by_role("button", name="Delete")).to_have_count(3)
     expect(page.locator("#first")).to_have_value(str(ids[0]))
     expect(page.locator("#second")).to_have_value(str(ids[1]))
-    page.screenshot(path="/tmp/leaks/saved.png")  # SHOT
 
     page.goto("/profiles/release")
     expect(page).to_have_url(re.compile(f"analysis={ids[1]}"))
     expect(page.locator("main")).to_contain_text("participants are compared with “Demo profiles”")
-    page.screenshot(path="/tmp/leaks/release.png")  # SHOT
     page.get_by_role("button", name="Use for participants").click()
     expect(page.get_by_text("Not in use")).to_have_count(0)
     page.goto("/participants")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
-from plantar_dash.analyses.profiles.method.placing import place, yardstick
+from plantar_dash.analyses.profiles.method.placing import place, placing_rule
 from plantar_dash.analyses.profiles.method.result import describe_clusters
 from plantar_dash.demo.cohort import PATIENTS_ONLY, cohort
 from plantar_dash.model.layouts import STANDARD
@@ -21,7 +21,7 @@ def frozen(feet, planted, distance):
     distances, people, k = distance_matrix(feet, distance), np.arange(len(feet)) // 2, len(set(planted))
     (run,) = search.sweep(distances, people, "kmedoids", [k], 0)
     clusters = describe_clusters(feet, people, distances, run, STANDARD)
-    return yardstick(feet, distances, clusters, distance), {c.number: planted[c.medoid] for c in clusters}
+    return placing_rule(feet, distances, clusters, distance), {c.number: planted[c.medoid] for c in clusters}
 
 
 def planted_feet(seed, patterns):

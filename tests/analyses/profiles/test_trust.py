@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from plantar_dash.analyses.profiles.method.distances import euclidean
-from plantar_dash.analyses.profiles.method.result import Foot
+from plantar_dash.analyses.profiles.method.result import ClusteredFoot
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.analyses.profiles.method.trust import Trust, assess, left_right_agreement, repeat_agreement
 from plantar_dash.model.recording import Entry, Label
@@ -103,7 +103,7 @@ def test_the_map_keeps_the_distances_of_points_that_lie_in_a_plane():
 
 def test_agreement_counts_each_person_once():
     stated = ["A 1 left 1", "A 1 right 1", "A 2 left 1", "A 2 right 2", "B 1 left 2", "B 1 right 2"]
-    feet = [Foot(Entry(Label(*s.split()[:3]), *[None] * 7), int(s[-1]), None, None, None) for s in stated]
+    feet = [ClusteredFoot(Entry(Label(*s.split()[:3]), *[None] * 7), int(s[-1]), None, None, None) for s in stated]
     assert vars(left_right_agreement(feet)) == {"people": 2, "share": 0.75, "by_chance": 0.5}
     assert vars(repeat_agreement(feet)) == {"people": 1, "share": 0.5, "by_chance": 0.5}
     assert repeat_agreement(feet[:2]) is None

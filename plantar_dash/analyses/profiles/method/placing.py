@@ -28,7 +28,7 @@ class Members:
 
 
 @dataclass(frozen=True, eq=False)
-class Anchor:
+class ProfileBounds:
     """One profile: its medoid, and how far a foot may lie from that, and from the profile's mean RPP.
 
     Only `pairs` has `members`, and only since version 0.3.0.
@@ -43,11 +43,11 @@ class Anchor:
 
 
 @dataclass(frozen=True, eq=False)
-class Yardstick:
+class PlacingRule:
     """`centres` are each region's levels, frozen, for the `centers` distance."""
 
     distance: Distance
-    anchors: list[Anchor]
+    anchors: list[ProfileBounds]
     centres: list[Floats] | None
 
 
@@ -82,9 +82,9 @@ def _members(mean_rpp: Floats) -> Members | None:
     return Members(kept, _NEAR_FACTOR * float(np.median(to_others)))
 
 
-def yardstick(
+def placing_rule(
     features: Sequence[FootFeatures], distances: Floats, profiles: Sequence[Cluster], distance: Distance
-) -> Yardstick:
+) -> PlacingRule:
     mean_rpp = np.array([foot.mean_rpp for foot in features])
     anchors = []
     for profile in profiles:
@@ -96,11 +96,11 @@ def yardstick(
         rpp_reach = _far_fence(np.linalg.norm(mean_rpp[profile.members] - profile.mean_rpp, axis=1))
         members = _members(mean_rpp[profile.members]) if distance == "pairs" else None
         medoid = features[profile.medoid]
-        anchors.append(Anchor(profile.number, medoid, float(reach), profile.mean_rpp, rpp_reach, members))
-    return Yardstick(distance, anchors, all_centres(mean_rpp) if distance == "centers" else None)
+        anchors.append(ProfileBounds(profile.number, medoid, float(reach), profile.mean_rpp, rpp_reach, members))
+    return PlacingRule(distance, anchors, all_centres(mean_rpp) if distance == "centers" else None)
 
 
-def place(foot: FootFeatures, against: Yardstick) -> Placement:
+def place(foot: FootFeatures, against: PlacingRule) -> Placement:
     distances = distance_matrix([foot, *(a.medoid for a in against.anchors)], against.distance, against.centres)[0, 1:]
     first, *rest = np.argsort(distances, kind="stable")
     nearest = against.anchors[first]

@@ -15,7 +15,7 @@ from plantar_dash.numerics.clustering.search import JudgedClustering
 
 
 @dataclass(frozen=True, eq=False)
-class Foot:
+class ClusteredFoot:
     """`cluster` counts from 1, and is None for DBSCAN's noise."""
 
     entry: Entry
@@ -74,10 +74,10 @@ def describe_feet(
     distances: Floats,
     run: JudgedClustering,
     release_below: float,
-) -> list[Foot]:
+) -> list[ClusteredFoot]:
     widths = [None] * len(entries) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
     return [
-        Foot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share(release_below), width)
+        ClusteredFoot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share(release_below), width)
         for entry, foot, label, width in zip(entries, features, run.labels, widths, strict=True)
     ]
 

@@ -15,7 +15,7 @@ from plantar_dash.analyses.profiles.method.neighbours import (
     mean_silhouette,
     nearest_neighbours,
 )
-from plantar_dash.analyses.profiles.method.result import Foot
+from plantar_dash.analyses.profiles.method.result import ClusteredFoot
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.progress import Progress
@@ -133,7 +133,9 @@ class Agreement:
     by_chance: float
 
 
-def _agreement(feet: Sequence[Foot], related: Callable[[Foot, Foot], bool]) -> Agreement | None:
+def _agreement(
+    feet: Sequence[ClusteredFoot], related: Callable[[ClusteredFoot, ClusteredFoot], bool]
+) -> Agreement | None:
     clustered = [foot for foot in feet if foot.cluster and foot.entry.label.side]
     by_person = defaultdict(list)
     for foot in clustered:
@@ -145,13 +147,13 @@ def _agreement(feet: Sequence[Foot], related: Callable[[Foot, Foot], bool]) -> A
     return Agreement(len(shares), float(np.mean(shares)), float(((sizes / sizes.sum()) ** 2).sum()))
 
 
-def left_right_agreement(feet: Sequence[Foot]) -> Agreement | None:
+def left_right_agreement(feet: Sequence[ClusteredFoot]) -> Agreement | None:
     return _agreement(
         feet, lambda a, b: a.entry.label.session == b.entry.label.session and a.entry.label.side != b.entry.label.side
     )
 
 
-def repeat_agreement(feet: Sequence[Foot]) -> Agreement | None:
+def repeat_agreement(feet: Sequence[ClusteredFoot]) -> Agreement | None:
     return _agreement(
         feet, lambda a, b: a.entry.label.session != b.entry.label.session and a.entry.label.side == b.entry.label.side
     )

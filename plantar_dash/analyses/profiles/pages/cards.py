@@ -8,7 +8,7 @@ from dash import dcc, html
 from plantar_dash.analyses.profiles.documents import sentences, tables
 from plantar_dash.analyses.profiles.figures.profiles import group_pie
 from plantar_dash.analyses.profiles.finding import Profiles
-from plantar_dash.analyses.profiles.method.result import Cluster, Foot
+from plantar_dash.analyses.profiles.method.result import Cluster, ClusteredFoot
 from plantar_dash.analyses.profiles.method.trust import STABILITY_BANDS
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.wording import count, listing, sentence_case
@@ -143,7 +143,7 @@ def silhouette_card(*graphs: Any) -> html.Section:
     )
 
 
-def foot_link(result: Profiles, foot: Foot) -> dcc.Link:
+def foot_link(result: Profiles, foot: ClusteredFoot) -> dcc.Link:
     return dcc.Link(str(foot.entry.label), href=results.recording_address(foot.entry, result.request.preprocessing))
 
 

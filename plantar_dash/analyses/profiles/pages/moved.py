@@ -6,7 +6,7 @@ from dash import html
 
 from plantar_dash.analyses.profiles.comparisons import Movement, movement
 from plantar_dash.analyses.profiles.finding import Profiles, load_profiles
-from plantar_dash.analyses.profiles.method.result import Foot
+from plantar_dash.analyses.profiles.method.result import ClusteredFoot
 from plantar_dash.analyses.profiles.pages import cards
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
@@ -31,7 +31,7 @@ def _cross_table(change: Movement, before: Profiles, after: Profiles) -> html.Di
     return ui.table(["First ↓ · Second →", *_headings(after)], rows)
 
 
-def _profile_of(result: Profiles, foot: Foot) -> str:
+def _profile_of(result: Profiles, foot: ClusteredFoot) -> str:
     for cluster in result.shown:
         if cluster.number == foot.cluster:
             return f"{cluster.number} {cluster.name}"

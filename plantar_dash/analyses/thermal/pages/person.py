@@ -7,6 +7,7 @@ from dash import html
 from plantar_dash.analyses.thermal import finding
 from plantar_dash.analyses.thermal.documents import person as about
 from plantar_dash.analyses.thermal.documents.classification import FOR_RESEARCH, age_words
+from plantar_dash.analyses.thermal.pages import classification
 from plantar_dash.analyses.thermal.pages.frame import no_thermograms
 from plantar_dash.analyses.thermal.visits import ThermalVisit, visits
 from plantar_dash.model.errors import Refused
@@ -20,11 +21,11 @@ PATH = "/temperature/person"
 
 
 def _resemblance(study: Study, query: Query, visit: ThermalVisit) -> html.Section | None:
-    stored, chooser = companion.chosen_model(study, query, finding.KIND)
-    if stored is None:
-        return None
-    result = finding.load_thermal(study, stored.id)
+    stored, chooser = companion.chosen_model(study, query, finding.KIND, {visit.entry.set})
     title = "Resemblance, for research"
+    if stored is None:
+        return ui.card(title, companion.no_model_in_use(classification.PATH), beside=chooser)
+    result = finding.load_thermal(study, stored.id)
     try:
         model = finding.model_for(visit.entry, result)
         share = model.found.resemblance(finding.scorable(model, visit.feet.values()))
