@@ -47,10 +47,14 @@ def _cache_key(key: str) -> str:
     return fingerprint(key, _ROW_FORMAT)
 
 
+def uncached(study: Study, entries: list[Entry], key: str) -> list[Entry]:
+    cached = recordings.cached_features(study, _cache_key(key), entries)
+    return [entry for entry in entries if entry.id not in cached]
+
+
 def is_cached(study: Study, cohort: Cohort, key: str) -> bool:
     """Whether `measure_each` would have nothing left to measure."""
-    cached = recordings.cached_features(study, _cache_key(key), cohort.entries)
-    return len(cached) == len(cohort.entries)
+    return not uncached(study, cohort.entries, key)
 
 
 def measure_each(

@@ -10,7 +10,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Cohort, Selection, select
-from plantar_dash.pipeline.measuring import Measured, is_cached, measure_each
+from plantar_dash.pipeline.measuring import Measured, is_cached, measure_each, uncached
 from plantar_dash.pipeline.preprocessing import prepare
 from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.study.store import Study
@@ -38,8 +38,7 @@ def _key(settings: Preprocessing) -> str:
 
 
 def unmeasured(study: Study, entries: list[Entry], settings: Preprocessing) -> list[Entry]:
-    cached = recordings.cached_features(study, _key(settings), entries)
-    return [entry for entry in entries if entry.id not in cached]
+    return uncached(study, entries, _key(settings))
 
 
 def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
