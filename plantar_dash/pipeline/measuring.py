@@ -100,8 +100,8 @@ def measure_each(
     if missing:
         recordings.forget_old_features(study)
 
-    kept = []
-    features = []
+    kept: list[Entry] = []
+    features: list[T] = []
     left_out = list(cohort.left_out)
     for entry in cohort.entries:
         if entry.id in lost:
