@@ -109,7 +109,7 @@ def test_every_repeated_trial_is_drawn_under_its_own_name(study, add):
         ("compare methods --distance pairs", "--distance"),
         ("compare groups --balanced", "--balanced"),
         ("user remove ann --role admin", "--role"),
-        ("report --participant P1 --out person.XLSX", "has no workbook"),
+        ("report --participant P1 --out person.XLSX", "cannot end in .xlsx"),
         ("user list ann", "takes no NAME"),
         ("--demo check", "put the command first"),
     ],
