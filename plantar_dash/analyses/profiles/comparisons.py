@@ -10,6 +10,7 @@ from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles, fin
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
 from plantar_dash.analyses.profiles.method.result import ClusteredFoot, Score
 from plantar_dash.analyses.profiles.method.settings import Algorithm, Distance, Method
+from plantar_dash.model.arrays import Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.numerics.clustering import search
 from plantar_dash.numerics.clustering.matching import best_pairs
@@ -18,7 +19,8 @@ from plantar_dash.pipeline.progress import Progress, part
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.study.store import Study
 
-METHODS, GROUPS = "methods", "groups"
+METHODS = "methods"
+GROUPS = "groups"
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,15 @@ def compare_methods(study: Study, selected: Selected[ProfileRequest], progress: 
     request = selected.request
     measured = measure(study, selected.cohort, request.preprocessing, part(progress, 0, 0.3))
     require_enough_to_cluster(measured)
-    people, rows = measured.cohort.person_of_foot, list[MethodRow]()
+    people = measured.cohort.person_of_foot
+    rows: list[MethodRow] = []
     total = len(get_args(Distance)) * len(get_args(Algorithm))
     for distance in get_args(Distance):
         distances = distance_matrix(measured.features, distance)
         for algorithm in get_args(Algorithm):
             runs = []
-            for run in search.sweep(
-                distances, people, algorithm, search.candidates(distances, algorithm), request.method.seed
-            ):
+            ks = search.candidates(distances, algorithm)
+            for run in search.sweep(distances, people, algorithm, ks, request.method.seed):
                 runs.append(run)
                 progress(0.3 + 0.7 * len(rows) / total, f"Method {len(rows) + 1} of {total}")
             method = replace(request.method, distance=distance, algorithm=algorithm)
@@ -119,20 +121,27 @@ class Movement:
     moved: list[tuple[ClusteredFoot, ClusteredFoot]]
 
 
+def _places(result: Profiles, feet: list[ClusteredFoot]) -> Ints:
+    """Each foot's index among the shown clusters. Unusual feet come after those."""
+    index = {cluster.number: place for place, cluster in enumerate(result.shown)}
+    return np.array([index.get(foot.cluster or 0, len(index)) for foot in feet])
+
+
 def movement(before: Profiles, after: Profiles) -> Movement:
     """Numbers follow size, so profiles are first paired by the feet that they share."""
     later = {foot.entry.id: foot for foot in after.feet}
     feet = [(foot, later[foot.entry.id]) for foot in before.feet if foot.entry.id in later]
     if not feet:
         raise Refused("These two analyses have no foot in common. Choose two of the same cohort.")
-    places = []
-    for side, result in enumerate((before, after)):
-        index = {cluster.number: i for i, cluster in enumerate(result.shown)}
-        places.append(np.array([index.get(pair[side].cluster or 0, len(index)) for pair in feet]))
+    rows = _places(before, [old for old, _ in feet])
+    columns = _places(after, [new for _, new in feet])
     counts = np.zeros((len(before.shown) + 1, len(after.shown) + 1), dtype=int)
-    found = cross_table(*places)
+    found = cross_table(rows, columns)
     counts[: found.shape[0], : found.shape[1]] = found
-    pairs = best_pairs(-counts[:-1, :-1].astype(float), np.ones_like(counts[:-1, :-1], dtype=bool))
-    pairs = {a: b for a, b in pairs.items() if counts[a, b]} | {len(before.shown): len(after.shown)}
-    moved = [pair for pair, a, b in zip(feet, *places, strict=True) if pairs.get(a) != b]
-    return Movement(len(feet), counts.tolist(), pairs, moved)
+
+    among_shown = counts[:-1, :-1]
+    best = best_pairs(-among_shown.astype(float), np.ones_like(among_shown, dtype=bool))
+    pairs = {row: column for row, column in best.items() if counts[row, column]}
+    pairs[len(before.shown)] = len(after.shown)
+    moved = [foot for foot, row, column in zip(feet, rows, columns, strict=True) if pairs.get(row) != column]
+    return Movement(shared=len(feet), counts=counts.tolist(), pairs=pairs, moved=moved)

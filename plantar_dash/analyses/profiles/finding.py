@@ -38,7 +38,8 @@ from plantar_dash.study import results
 from plantar_dash.study.store import Study
 
 KIND = "profiles"
-_MOST_RELATIVES, _AT_ONCE_FEET = 6, 150
+_MOST_EARLIER_RUNS = 6
+_AT_ONCE_FEET = 150
 
 
 @dataclass(frozen=True)
@@ -124,70 +125,94 @@ def select_feet(study: Study, request: ProfileRequest) -> Selected[ProfileReques
     return Selected(replace(request, selection=replace(request.selection, set=cohort.set, groups=groups)), cohort)
 
 
-def _relatives(study: Study, request: ProfileRequest, cohort: Cohort) -> Iterator[Profiles]:
+def _earlier_runs(study: Study, request: ProfileRequest, cohort: Cohort) -> Iterator[Profiles]:
     """A few earlier analyses of these very feet, with this preprocessing and seed. Their work need not be repeated."""
-    mine = (request.selection, request.preprocessing, request.method.seed, cohort.fingerprint, __version__)
-    asked = (
-        (stored, from_json(stored.request, ProfileRequest))
-        for stored in results.listed(study, KIND)
-        if stored.method_version == METHOD_VERSION
-    )
-    alike = (
-        s for s, r in asked if (r.selection, r.preprocessing, r.method.seed, s.fingerprint, s.program_version) == mine
-    )
-    return (load_profiles(study, stored.id) for stored in islice(alike, _MOST_RELATIVES))
+
+    def is_alike(stored: results.Stored) -> bool:
+        if stored.method_version != METHOD_VERSION or stored.program_version != __version__:
+            return False
+        earlier = from_json(stored.request, ProfileRequest)
+        return (
+            stored.fingerprint == cohort.fingerprint
+            and earlier.selection == request.selection
+            and earlier.preprocessing == request.preprocessing
+            and earlier.method.seed == request.method.seed
+        )
+
+    alike = filter(is_alike, results.listed(study, KIND))
+    for stored in islice(alike, _MOST_EARLIER_RUNS):
+        yield load_profiles(study, stored.id)
+
+
+def _known_scores(study: Study, selected: Selected[ProfileRequest]) -> dict[int, Score]:
+    """By k, from an earlier run of the same method. They serve only where k is set, and need not be searched for."""
+    method = selected.request.method
+    if method.k is None:
+        return {}
+    for earlier in _earlier_runs(study, selected.request, selected.cohort):
+        if replace(earlier.request.method, k=method.k) == method:
+            return {score.k: score for score in earlier.scores if score.k != method.k}
+    return {}
 
 
 def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Progress) -> Profiles:
     request = selected.request
     method = request.method
     measured = measure(study, selected.cohort, request.preprocessing, part(progress, 0, 0.5))
-    cohort, people = measured.cohort, measured.cohort.person_of_foot
     require_enough_to_cluster(measured)
+    cohort = measured.cohort
+    people = cohort.person_of_foot
     progress(0.5, "Measuring the distances between feet")
     distances = distance_matrix(measured.features, method.distance)
-    ks, runs = search.candidates(distances, method.algorithm, method.k), []
-    same_way = (
-        one for one in _relatives(study, request, selected.cohort) if replace(one.request.method, k=method.k) == method
-    )
-    scores = {score.k: score for one in islice(same_way, bool(method.k)) for score in one.scores if score.k != method.k}
+
+    ks = search.candidates(distances, method.algorithm, method.k)
+    scores = _known_scores(study, selected)
     needed = [k for k in ks if k not in scores]
+    runs = []
     for run in search.sweep(distances, people, method.algorithm, needed, method.seed):
         runs.append(run)
         scores[run.k] = Score.of(run)
         progress(0.55 + 0.45 * len(runs) / len(needed), f"Clustering: {len(runs)} of {len(needed)} runs")
-    run = runs[needed.index(method.k)] if method.k else search.best_run(runs)
+    chosen = runs[needed.index(method.k)] if method.k else search.best_run(runs)
+
     result = Profiles(
-        request,
-        cohort.set,
-        cohort.layout,
-        cohort.people,
-        describe_feet(cohort.entries, measured.features, distances, run, request.release_below),
-        describe_clusters(measured.features, people, distances, run, cohort.layout),
-        Score.of(run),
-        [scores[k] for k in ks],
-        {},
-        measured.left_out,
-        cohort.withdrawn_feet,
-        PlacingRule(method.distance, [], None),
+        request=request,
+        set=cohort.set,
+        layout=cohort.layout,
+        people=cohort.people,
+        feet=describe_feet(cohort.entries, measured.features, distances, chosen, request.release_below),
+        clusters=describe_clusters(measured.features, people, distances, chosen, cohort.layout),
+        chosen=Score.of(chosen),
+        scores=[scores[k] for k in ks],
+        curves={},
+        left_out=measured.left_out,
+        withdrawn_feet=cohort.withdrawn_feet,
+        yardstick=PlacingRule(method.distance, anchors=[], centres=None),
     )
-    for cluster in result.shown:
-        result.curves[cluster.number] = time_curves(measured.features[cluster.medoid])
-    return replace(result, yardstick=placing_rule(measured.features, distances, result.shown, method.distance))
+    curves = {cluster.number: time_curves(measured.features[cluster.medoid]) for cluster in result.shown}
+    rule = placing_rule(measured.features, distances, result.shown, method.distance)
+    return replace(result, curves=curves, yardstick=rule)
+
+
+def _feet_in_profiles(result: Profiles) -> set[int]:
+    return {member for profile in result.profiles for member in profile.members}
 
 
 def known_nulls(study: Study, result: Profiles, selected: Cohort) -> list[float]:
-    def in_profiles(one: Profiles) -> set[int]:
-        return {member for cluster in one.clusters if cluster.is_profile for member in cluster.members}
-
-    same_feet = (one for one in _relatives(study, result.request, selected) if in_profiles(one) == in_profiles(result))
-    return next((one.trust.null_silhouettes for one in same_feet if one.trust and one.trust.null_silhouettes), [])
+    for earlier in _earlier_runs(study, result.request, selected):
+        has_same_feet = _feet_in_profiles(earlier) == _feet_in_profiles(result)
+        if has_same_feet and earlier.trust and earlier.trust.null_silhouettes:
+            return earlier.trust.null_silhouettes
+    return []
 
 
 def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progress) -> Profiles:
-    measured, method = measure(study, selected, result.request.preprocessing), result.request.method
-    distances, people = distance_matrix(measured.features, method.distance), measured.cohort.person_of_foot
-    run = search.judge(distances, np.array([(foot.cluster or 0) - 1 for foot in result.feet]), people, result.chosen.k)
+    method = result.request.method
+    measured = measure(study, selected, result.request.preprocessing)
+    distances = distance_matrix(measured.features, method.distance)
+    people = measured.cohort.person_of_foot
+    labels = np.array([(foot.cluster or 0) - 1 for foot in result.feet])
+    run = search.judge(distances, labels, people, result.chosen.k)
     mean_rpp = np.array([foot.mean_rpp for foot in result.feet])
     trust = assess(mean_rpp, distances, people, run, method, progress, known_nulls(study, result, selected))
     if method.algorithm == "kmedoids":
@@ -196,14 +221,15 @@ def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progres
         working = density.neighbour_curve(distances, run.k)
     else:
         working = merge_tree(distances, method.algorithm)
-    return replace(result, review=Review(trust, *plane_map(distances), working))
+    coordinates, map_share = plane_map(distances)
+    return replace(result, review=Review(trust, map=coordinates, map_share=map_share, working=working))
 
 
 def is_quick(study: Study, selected: Selected[ProfileRequest]) -> bool:
     """As when only k changes in a small cohort."""
     request = selected.request
     cohort = selected.cohort
-    if len(cohort.entries) > _AT_ONCE_FEET or not any(_relatives(study, request, cohort)):
+    if len(cohort.entries) > _AT_ONCE_FEET or not any(_earlier_runs(study, request, cohort)):
         return False
     return is_measured(study, cohort, request.preprocessing)
 

@@ -172,31 +172,26 @@ def cohort_words(selection: Selection) -> str:
 
 def preprocessing_words(settings: Preprocessing) -> str:
     preset = Preprocessing.of(settings.preset)
-    changes = {
-        "fence_iqr": f"fence {settings.fence_iqr:g} IQR",
-        "span": f"span {100 * settings.span:g}%",
-        "samples": f"{settings.samples} samples",
-    }
-    changed = [words for name, words in changes.items() if getattr(settings, name) != getattr(preset, name)]
-    return (
-        "temperature · " * (settings.quantity != "pressure")
-        + f"{settings.preset} preset"
-        + (f" with {listing(changed)}" if changed else "")
-    )
+    changes = []
+    if settings.fence_iqr != preset.fence_iqr:
+        changes.append(f"fence {settings.fence_iqr:g} IQR")
+    if settings.span != preset.span:
+        changes.append(f"span {100 * settings.span:g}%")
+    if settings.samples != preset.samples:
+        changes.append(f"{settings.samples} samples")
+    words = f"{settings.preset} preset"
+    if changes:
+        words += f" with {listing(changes)}"
+    return words if settings.quantity == "pressure" else f"temperature · {words}"
 
 
 def settings_words(request: ProfileRequest, *, method: bool = True) -> str:
     used = request.method
-    parameter = "minPts" if used.algorithm == "dbscan" else "k"
-    how = [
-        f"{used.distance} distance",
-        ALGORITHMS[used.algorithm],
-        f"{parameter} = {used.k}" if used.k else f"automatic {parameter}",
-    ]
-    parts = [
-        cohort_words(request.selection),
-        preprocessing_words(request.preprocessing),
-        *how * method,
-        f"seed {used.seed}",
-    ]
+    parts = [cohort_words(request.selection), preprocessing_words(request.preprocessing)]
+    if method:
+        parameter = "minPts" if used.algorithm == "dbscan" else "k"
+        parts.append(f"{used.distance} distance")
+        parts.append(ALGORITHMS[used.algorithm])
+        parts.append(f"{parameter} = {used.k}" if used.k else f"automatic {parameter}")
+    parts.append(f"seed {used.seed}")
     return sentence_case(" · ".join(parts))

@@ -1,7 +1,6 @@
 """All that clustering and its figures need from a foot, so that signals are read once."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from plantar_dash.numerics.preprocess import Prepared
 
 QUANTILE_SHARES = np.linspace(0, 1, 41)
 _CONSTANT_SD = 1e-9
-_CURVE_POINTS, _WALKING_CURVE_S = 240, 5.0
+_CURVE_POINTS = 240
+_WALKING_CURVE_S = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,35 +55,49 @@ def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
     return joint / sd[s] ** 2, joint / (sd[s] * sd[t])
 
 
-def _release(foot: Prepared) -> tuple[Any, Any]:
+def _release(foot: Prepared) -> tuple[Floats, Floats]:
     if foot.activity != "standing" or foot.quantity != "pressure" or not foot.loaded.any():
         return np.empty(0), np.empty(0)
-    total, episodes = foot.raw.sum(axis=0), foot.episodes
+    total = foot.raw.sum(axis=0)
+    episodes = foot.episodes
     below = total < np.median(total[foot.loaded]) * np.array(RELEASE_THRESHOLDS)[:, None]
-    return np.array([below[:, start:end].sum(axis=1) for start, end in episodes]), episodes[:, 1] - episodes[:, 0]
+    released = np.array([below[:, start:end].sum(axis=1) for start, end in episodes])
+    return released, np.array([end - start for start, end in episodes])
 
 
 def _curve(foot: Prepared) -> tuple[bytes, tuple[float, float]]:
     """All of a standing recording; of a walk, a few seconds from the middle, since more would be a blur."""
-    start_s, end_s = float(foot.time_s[0]), float(foot.time_s[-1])
-    if foot.activity == "walking" and (spare_s := end_s - start_s - _WALKING_CURVE_S) > 0:
-        start_s, end_s = start_s + spare_s / 2, end_s - spare_s / 2
-    shown = np.searchsorted(foot.time_s, np.linspace(start_s, end_s, _CURVE_POINTS)).clip(max=len(foot.time_s) - 1)
-    return (255 * foot.rpp[:, shown]).round().astype(np.uint8).tobytes(), (start_s, end_s)
+    start_s = float(foot.time_s[0])
+    end_s = float(foot.time_s[-1])
+    spare_s = end_s - start_s - _WALKING_CURVE_S
+    if foot.activity == "walking" and spare_s > 0:
+        start_s += spare_s / 2
+        end_s -= spare_s / 2
+    times_s = np.linspace(start_s, end_s, _CURVE_POINTS)
+    shown = np.searchsorted(foot.time_s, times_s).clip(max=len(foot.time_s) - 1)
+    curve = (255 * foot.rpp[:, shown]).round().astype(np.uint8)
+    return curve.tobytes(), (start_s, end_s)
 
 
 def foot_features(foot: Prepared) -> FootFeatures:
     rpp = np.compress(foot.used, foot.rpp, axis=1)
+    slopes, correlations = pair_lines(rpp)
+    replaced = np.array([np.count_nonzero(row) for row in foot.replaced])
     load = np.abs(foot.raw).sum(axis=1)
-    lost = np.maximum(lowered := foot.raw - foot.cleaned, 0, out=lowered).sum(axis=1)
+    lost = np.maximum(foot.raw - foot.cleaned, 0).sum(axis=1)
+    released, episode_samples = _release(foot)
+    curve, curve_s = _curve(foot)
     return FootFeatures(
-        rpp.mean(axis=1),
-        np.quantile(rpp, QUANTILE_SHARES, axis=1).T.round(4),
-        *pair_lines(rpp),
-        np.array([np.count_nonzero(row) for row in foot.replaced]) / len(foot.time_s),
-        np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
-        *_release(foot),
-        *_curve(foot),
+        mean_rpp=rpp.mean(axis=1),
+        rpp_quantiles=np.quantile(rpp, QUANTILE_SHARES, axis=1).T.round(4),
+        slopes=slopes,
+        correlations=correlations,
+        replaced_share=replaced / len(foot.time_s),
+        load_lost_share=np.divide(lost, load, out=np.zeros_like(load), where=load > 0),
+        released=released,
+        episode_samples=episode_samples,
+        curve=curve,
+        curve_s=curve_s,
     )
 
 

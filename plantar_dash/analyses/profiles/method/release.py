@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
 
 _PAPER_EPISODES = (3, 6)
+# A group, and the number of an episode or None for all standing.
+GroupEpisode = tuple[str, int | None]
 
 
 @dataclass(frozen=True)
@@ -67,36 +68,71 @@ def _estimate(values: Floats) -> Estimate:
     return Estimate(values, float(values.mean()), float(values.mean() - reach), float(values.mean() + reach))
 
 
-def _difference(estimates: dict[Any, Estimate], first: Any, second: Any) -> Difference | None:
+def _difference(
+    estimates: dict[GroupEpisode, Estimate], first: GroupEpisode, second: GroupEpisode
+) -> Difference | None:
     """Paired within a group; Welch's test between groups. None where there is no spread to test against."""
     from scipy import stats
 
     if first not in estimates or second not in estimates:
         return None
-    a, b, paired = estimates[first].values, estimates[second].values, first[0] == second[0]
-    if min(len(a), len(b)) < 2 or (np.ptp(a - b) if paired else np.ptp(a) + np.ptp(b)) < 1e-12:
+    a = estimates[first].values
+    b = estimates[second].values
+    if min(len(a), len(b)) < 2:
         return None
-    test = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
-    figures = (a.mean() - b.mean(), *test.confidence_interval(), test.statistic, test.df, test.pvalue)
-    return Difference(first, second, len(a) if paired else len(a) + len(b), *map(float, figures))
+    is_paired = first[0] == second[0]
+    spread = np.ptp(a - b) if is_paired else np.ptp(a) + np.ptp(b)
+    if spread < 1e-12:
+        return None
+    test = stats.ttest_rel(a, b) if is_paired else stats.ttest_ind(a, b, equal_var=False)
+    low, high = test.confidence_interval()
+    return Difference(
+        first,
+        second,
+        people=len(a) if is_paired else len(a) + len(b),
+        mean=float(a.mean() - b.mean()),
+        low=float(low),
+        high=float(high),
+        t=float(test.statistic),
+        df=float(test.df),
+        p=float(test.pvalue),
+    )
+
+
+def _compared_episodes(episodes: int) -> tuple[int, ...]:
+    if episodes >= max(_PAPER_EPISODES):
+        return _PAPER_EPISODES
+    return (1, episodes) if episodes > 1 else ()
 
 
 def compare_release(feet: Sequence[FootRelease], groups: list[str]) -> Release:
     # Episode 3 of a recording with one episode missing is not the others' episode 3.
     counts = Counter(len(foot.episodes) for foot in feet)
     episodes = max(counts, key=lambda number: (counts[number], number))
-    own: dict[tuple[str, int | None], dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    shares: dict[GroupEpisode, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for foot in feet:
-        own[foot.group, None][foot.person].append(foot.overall)
-        for number, share in enumerate(foot.episodes if len(foot.episodes) == episodes else [], 1):
-            own[foot.group, number][foot.person].append(share)
-    estimates = {
-        key: _estimate(np.array([np.mean(shares) for shares in people.values()])) for key, people in own.items()
-    }
+        shares[foot.group, None][foot.person].append(foot.overall)
+        if len(foot.episodes) == episodes:
+            for number, share in enumerate(foot.episodes, 1):
+                shares[foot.group, number][foot.person].append(share)
+    estimates = {}
+    for key, by_person in shares.items():
+        estimates[key] = _estimate(np.array([np.mean(own) for own in by_person.values()]))
 
     groups = [group for group in groups if (group, None) in estimates]
-    compared = _PAPER_EPISODES if episodes >= max(_PAPER_EPISODES) else (1, episodes) if episodes > 1 else ()
-    pairs = [((a, when), (b, when)) for a, b in combinations(groups, 2) for when in (None, *compared)]
-    pairs += [((group, compared[1]), (group, compared[0])) for group in groups if compared]
-    differences = [found for pair in pairs if (found := _difference(estimates, *pair))]
-    return Release(groups, episodes, compared, estimates, differences, len(feet) - counts[episodes])
+    compared = _compared_episodes(episodes)
+    differences = []
+    for first, second in combinations(groups, 2):
+        for episode in (None, *compared):
+            differences.append(_difference(estimates, (first, episode), (second, episode)))
+    if compared:
+        early, late = compared
+        differences += [_difference(estimates, (group, late), (group, early)) for group in groups]
+    return Release(
+        groups=groups,
+        episodes=episodes,
+        compared=compared,
+        estimates=estimates,
+        differences=[difference for difference in differences if difference],
+        feet_off_protocol=len(feet) - counts[episodes],
+    )
