@@ -34,8 +34,8 @@ PAGES = {
 def clinic(tmp_path_factory):
     """A small study with every kind of recording and three accounts, and its server's address."""
     study = open_study(unpacked(2, tmp_path_factory.mktemp("clinic")))
-    for entry in recordings.of_participant(study, "V05"):
-        if entry.has_temperature:
+    for entry in recordings.of_participant(study, "V01"):
+        if entry.kind == "pressure":  # This makes a second set of standing feet, and of walks.
             correcting.correct_recording(study, entry.id, {"footwear": "barefoot"})
     with serving([sys.executable, "-m", "plantar_dash", "--study", study.folder]) as link:
         yield study, "/".join(link.split("/")[:3])
@@ -120,7 +120,7 @@ def test_form_result_address_and_download_agree(clinic, visit, name):
         page.reload()
         screen.expect_job(other)
         page.get_by_role("button", name="Cancel").click()
-        expect(page.get_by_text("Cancelled.")).to_be_visible()
+        expect(page.get_by_text("Cancelled. This is the analysis that was open before.")).to_be_visible()
         screen.expect_result(first, usual)
 
         screen.run(other)
