@@ -63,7 +63,7 @@ def _words_by_recording(
 
 def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
     profiled_sets = sets_with_profiles(study)
-    entries_by_set = defaultdict(list)
+    entries_by_set: dict[RecordingSet, list[Entry]] = defaultdict(list)
     for member in members:
         if own_visits := visits(member):
             visit = main_visit(own_visits, profiled_sets)

@@ -63,7 +63,7 @@ def _name_cell(stored: Stored) -> html.Label | html.B:
 def _row(study: Study, stored: Stored, *, is_out_of_date: bool) -> list[Any]:
     request = from_json(stored.request, ProfileRequest)
     version = html.Span(_version_words(stored), id={"version-of": stored.id})
-    summary = [version, stored.summary, " ", ui.synthetic_badge(request.selection.set)]
+    summary: list[html.Span | str | None] = [version, stored.summary, " ", ui.synthetic_badge(request.selection.set)]
     if is_out_of_date:
         summary += [" ", ui.badge("Out of date", "warning")]
     question = "Delete this analysis? Its recordings stay in the study."
@@ -136,7 +136,7 @@ def _comparison(study: Study, query: Query) -> html.Section:
 
 def layout(study: Study, query: Query) -> list[Any]:
     if listed := _listed(study):
-        content = [_list(study, listed), _comparison(study, query)]
+        content: list[html.Section | html.Div] = [_list(study, listed), _comparison(study, query)]
     else:
         words = "Every analysis that you run is kept here, with its settings."
         content = [ui.empty("bookmark", "No analyses yet", words, ui.go("Find profiles", "/clustering"))]
