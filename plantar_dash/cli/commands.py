@@ -63,7 +63,8 @@ def demo(arguments: Namespace) -> Reply:
     if arguments.companions:
         paths += write_companions(arguments.folder, arguments.patients, arguments.volunteers, arguments.seed)
     text = f"Wrote {count(len(paths), 'file')} of synthetic recordings and participants to {arguments.folder}."
-    text += " Add --companions for walks, thermograms and sway trials." * (not arguments.companions)
+    if not arguments.companions:
+        text += " Add --companions for walks, thermograms and sway trials."
     return Reply({"files": [path.relative_to(arguments.folder).as_posix() for path in paths], "synthetic": True}, text)
 
 
@@ -83,7 +84,8 @@ def inspect(arguments: Namespace) -> Reply:
             f"{count(foot['samples'], 'sample')} of {count(foot['channels'], 'sensor')}, "
             f"maximum {foot['max']:g} {foot['unit'] or '(uncalibrated)'}"
         )
-    lines += [count(len(found["participants"]), "participant")] * bool(found["participants"])
+    if found["participants"]:
+        lines.append(count(len(found["participants"]), "participant"))
     return Reply(dict(found), "\n".join([*lines, *found["notes"]]))
 
 

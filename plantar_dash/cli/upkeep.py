@@ -110,7 +110,8 @@ def _study_to_add_to(folder: Path) -> Study:
 
 
 def user(arguments: Namespace) -> Reply:
-    action, name = arguments.action, arguments.name
+    action = arguments.action
+    name = arguments.name
     study = _study_to_add_to(arguments.study) if action == "add" else open_study(arguments.study)
     if action == "add":
         accounts.add(study, name, arguments.role or ("viewer" if accounts.exist(study) else "admin"), _new_password())

@@ -118,7 +118,8 @@ def cohort(
         patterns = np.searchsorted(np.cumsum(_PATTERN_SHARES[group]), (np.arange(size) + 0.5) / max(size, 1))
         for number, usual in enumerate(random.permutation(patterns), 1):
             person = _person(random, f"DEMO-{group[0].upper()}{number:02}", group, usual)
-            standing, habit = protocol(random, rate_hz), random.normal(0, 0.035, PATTERNS.shape[1])
+            standing = protocol(random, rate_hz)
+            habit = random.normal(0, 0.035, PATTERNS.shape[1])
             release_share = float(np.clip(random.normal(_RELEASE_SHARE[group], 0.03), 0.01, 0.2))
             feet = []
             for side in SIDES:

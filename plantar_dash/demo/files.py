@@ -55,13 +55,16 @@ def write_cohort(
 ) -> list[Path]:
     """The first `followed_up` people come twice more, and the very first also walks in two kinds of footwear."""
     folder.mkdir(parents=True, exist_ok=True)
-    sheet, paths, random = io.StringIO(), [], np.random.default_rng([seed, 1])
+    sheet = io.StringIO()
+    paths = []
+    random = np.random.default_rng([seed, 1])
     print(_SHEET_HEADER, file=sheet)
     for number, (p, feet) in enumerate(cohort(patients, volunteers, seed)):
         details = (p.id, p.group, p.sex, p.age_years, p.height_cm, p.weight_kg, p.risk_category, p.ulcer_history)
         print(*details, p.amputation, sep=",", file=sheet)
         heat = np.random.default_rng([seed, 9, number])
-        pattern, rise_c = int(heat.integers(len(WARMING_PATTERNS))), heat.normal(3 if p.group == PATIENT else 4, 0.5)
+        pattern = int(heat.integers(len(WARMING_PATTERNS)))
+        rise_c = heat.normal(3 if p.group == PATIENT else 4, 0.5)
         for foot in feet:
             first = number == 0
             later = (
@@ -92,7 +95,8 @@ def _walks(random: np.random.Generator, people: list[Participant]) -> Iterator[t
 
 def write_companions(folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0) -> list[Path]:
     """Recordings of the same people for the companion analyses, each kind in a folder of its own."""
-    people, paths = [person for person, _ in cohort(patients, volunteers, seed)], []
+    people = [person for person, _ in cohort(patients, volunteers, seed)]
+    paths = []
     for number, files in enumerate((_walks, thermograms.files, sway.files), 2):
         for name, text in files(np.random.default_rng([seed, number]), people):
             paths.append(folder / name)

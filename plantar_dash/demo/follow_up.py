@@ -28,7 +28,8 @@ def repeat_sessions(random: np.random.Generator, foot: SyntheticFoot, *, changes
     """The same foot twice more. One that `changes` has another pattern at the last visit."""
     usual_kpa = np.median(foot.pressure_kpa[foot.standing], axis=0)
     for session, months in enumerate(_MONTHS_LATER, 2):
-        pattern, load_kpa = foot.pattern, usual_kpa
+        pattern = foot.pattern
+        load_kpa = usual_kpa
         if changes and months == _MONTHS_LATER[-1]:
             pattern = 1 if pattern != 1 else 2
             load_kpa = PATTERNS[pattern] / PATTERNS[pattern].sum() * usual_kpa.sum()

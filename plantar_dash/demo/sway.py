@@ -9,7 +9,8 @@ from plantar_dash.model.participant import PATIENT, Participant
 from plantar_dash.model.recording import SYNTHETIC_MARK
 from plantar_dash.model.sway import DAYS_AFTER_ONSET, JOINTS
 
-_RATE_HZ, _DURATION_S = 60, 30
+_RATE_HZ = 60
+_DURATION_S = 30
 # Per person, each visit's days after onset and pattern. The third and the sixth recover.
 _VISITS = (
     ((960, 3), (1002, 3)),
@@ -73,7 +74,8 @@ def _positions_mm(random: np.random.Generator, height_cm: float, pattern: int) -
 
 def files(random: np.random.Generator, people: list[Participant]) -> Iterator[tuple[str, str]]:
     header = ",".join(["time [s]", *(f"{name}_{axis} [mm]" for name in _NAMES for axis in "XYZ")])
-    row, sheet = "%.4f" + ",%.2f" * 3 * len(_NAMES) + "\n", []
+    row = "%.4f" + ",%.2f" * 3 * len(_NAMES) + "\n"
+    sheet = []
     for name, person, days, pattern in _trials(people):
         positions = _positions_mm(random, person.height_cm or 170, pattern)
         table = np.column_stack([np.arange(len(positions)) / _RATE_HZ, positions])

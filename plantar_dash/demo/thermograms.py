@@ -11,7 +11,8 @@ from plantar_dash.model.recording import SIDES, SYNTHETIC_MARK, Side
 from plantar_dash.model.sole import SOLE_EDGES
 
 _FIRST_DAY = date(2025, 1, 6)
-_ROWS, _COLUMNS = 80, 34
+_ROWS = 80
+_COLUMNS = 34
 # `along` runs from the toes (0) to the heel (1), and `across` from medial to lateral in the units of the outline.
 _ALONG, _ACROSS = np.meshgrid(np.linspace(0, 1, _ROWS), np.linspace(-2.2, 2.4, _COLUMNS), indexing="ij")
 # Each toe's place along and across, and its half length and half width.
@@ -53,7 +54,9 @@ def _whole_image(random: np.random.Generator, feet: list[Floats]) -> Floats:
     rows, columns = np.indices((104, 128))
     image = min(map(np.nanmin, feet)) - 4 + rows / 120 + np.sin(columns / 25) / 4 + random.normal(0, 0.08, rows.shape)
     for foot, outwards in zip(feet, (1, -1), strict=True):
-        angle, down, right = outwards * random.uniform(0.05, 0.3), rows - 52, columns - 64 - 29 * outwards
+        angle = outwards * random.uniform(0.05, 0.3)
+        down = rows - 52
+        right = columns - 64 - 29 * outwards
         row = np.rint(_ROWS / 2 + down * np.cos(angle) - right * np.sin(angle)).astype(int)
         column = np.rint(_COLUMNS / 2 + down * np.sin(angle) + right * np.cos(angle)).astype(int)
         placed = np.pad(foot, 1, constant_values=np.nan)[

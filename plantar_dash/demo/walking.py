@@ -24,8 +24,11 @@ _PADS = np.array(
 )
 # Per style, the factor on each pad and how much sooner the forefoot comes: a heel-to-toe roll, and a flat landing.
 STYLES = (((1, 0.8, 1.15, 1, 0.8, 1.15, 1), 0.0), ((0.7, 1.5, 0.75, 1.35, 1.4, 0.4, 0.5), 0.17))
-_RATE_HZ, _WALK_S = 50, 18
-_PLATE_MM, _PLATE_CELLS, _PLATE_HZ = np.array([7.62, 5.08]), (124, 52), 50
+_RATE_HZ = 50
+_WALK_S = 18
+_PLATE_MM = np.array([7.62, 5.08])
+_PLATE_CELLS = (124, 52)
+_PLATE_HZ = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,8 @@ class Manner:
 
 def manner_of(random: np.random.Generator, person: Participant) -> Manner:
     style = int(random.random() < (0.8 if person.group == PATIENT else 0.15))
-    pads, (factors, sooner) = _PADS.copy(), STYLES[style]
+    pads = _PADS.copy()
+    (factors, sooner) = STYLES[style]
     pads[:, 4] *= np.multiply(factors, random.normal(1, 0.1, len(pads)))
     pads[1:5, 5] -= sooner + random.normal(0, 0.02)
     return Manner(style, pads, random.normal(1.1 + 0.1 * style, 0.04))
@@ -58,7 +62,9 @@ def _rows(values: Floats, cell: str) -> str:
 
 
 def pedar_text(random: np.random.Generator, manner: Manner) -> str:
-    time_s, places, feet = np.arange(_WALK_S * _RATE_HZ) / _RATE_HZ, np.array(pedar_positions()), []
+    time_s = np.arange(_WALK_S * _RATE_HZ) / _RATE_HZ
+    places = np.array(pedar_positions())
+    feet = []
     for offset in (0.7, 1.2):
         stride, share = np.divmod(time_s / manner.stride_s + offset, 1)
         foot = np.vstack([manner.pressure_kpa(random, places, share[stride == n] / 0.62) for n in np.unique(stride)])
@@ -77,7 +83,9 @@ def pedar_text(random: np.random.Generator, manner: Manner) -> str:
 def _plate_frames(random: np.random.Generator, manner: Manner) -> Iterator[Floats]:
     """A left and a right step that overlap in time, with the toes turned out."""
     cells_mm = np.indices(_PLATE_CELLS).reshape(2, -1).T * _PLATE_MM
-    time_s, length_mm, total = np.arange(75) / _PLATE_HZ, random.normal(255, 8), np.zeros((75, len(cells_mm)))
+    time_s = np.arange(75) / _PLATE_HZ
+    length_mm = random.normal(255, 8)
+    total = np.zeros((75, len(cells_mm)))
     for outwards, heel_mm, start_s in ((-1, (25, 100), 0.05), (1, (620, 160), 0.05 + manner.stride_s / 2)):
         angle = np.radians(random.normal(6 + 5 * manner.style, 1.5)) * outwards
         along, right = ((cells_mm - heel_mm) @ [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]).T

@@ -137,7 +137,8 @@ def correct_recording(
         _check(study, entry, changes)
         along = _named_along(study, entry, changes)
         words = f"{entry.title}: {_words(before, changes)}"
-        words += f", with {count(len(along), 'more recording')} of its file" * bool(along)
+        if along:
+            words += f", with {count(len(along), 'more recording')} of its file"
         corrections.apply(
             study, RECORDING, {entry_id: changes} | along, subject=entry.label.participant, words=words, reason=reason
         )

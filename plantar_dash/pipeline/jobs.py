@@ -28,7 +28,8 @@ class Task:
 
 # Two at least, so that one long analysis does not hold up everybody else.
 MOST_RUNNING = max(2, THREADS // 2)
-_REPORT_EVERY_S, _QUEUE_POLL_S = 0.15, 0.05
+_REPORT_EVERY_S = 0.15
+_QUEUE_POLL_S = 0.05
 
 
 def rebuilding(analysis_name: str) -> str:
@@ -60,14 +61,16 @@ def _await_turn(study: Study, job_id: int, progress: Progress) -> None:
 
 
 def _run(study: Study, job: jobs.Job, task: Task) -> None:
-    reported_s, reported = 0.0, (job.share, job.message)
+    reported_s = 0.0
+    reported = (job.share, job.message)
 
     def progress(share: float, message: str) -> None:
         nonlocal reported_s, reported
         if share >= 1 or time.monotonic() - reported_s >= _REPORT_EVERY_S:
             if (share, message) != reported:  # Reading takes no lock, so a job that only waits disturbs nobody.
                 jobs.update(study, job.id, share=share, message=message)
-            reported_s, reported = time.monotonic(), (share, message)
+            reported_s = time.monotonic()
+            reported = (share, message)
             if not ((current := jobs.get(study, job.id)) and current.active):
                 raise Cancelled
 

@@ -46,9 +46,11 @@ def _hours_recorded(feet: list[Entry]) -> float:
 def overview(study: Study) -> Overview:
     entries = [entry for entry in recordings.entries(study, None) if entry.kind != "thermogram part"]
     feet = [entry for entry in entries if entry.kind == "pressure"]
-    people, on_sheet = participants.recorded(study, entries), participants.sheet_rows(study, entries)
+    people = participants.recorded(study, entries)
+    on_sheet = participants.sheet_rows(study, entries)
     sizes = Counter(person.group for person in people.values())
-    sessions, by_digest = defaultdict(list), defaultdict(list)
+    sessions = defaultdict(list)
+    by_digest = defaultdict(list)
     for entry in entries:
         sessions[entry.label.key, entry.label.session].append(entry)
     in_use = [entry for entry in entries if not reason_left_out(entry) and not people[entry.label.key].withdrawn]

@@ -41,7 +41,8 @@ def roster(study: Study) -> list[Member]:
 
 
 def _members(study: Study) -> list[Member]:
-    own, handle = defaultdict(list), handles(study)
+    own = defaultdict(list)
+    handle = handles(study)
     for entry in recordings.entries(study, None):
         if entry.kind != "thermogram part":
             own[entry.label.key].append(entry)

@@ -9,7 +9,8 @@ from plantar_dash.present import theme
 def groups_by_profile(
     profiles: Sequence[str], feet_by_group: Mapping[str, Sequence[int]], counted: str = "Feet"
 ) -> theme.Figure:
-    colours, names = theme.group_colours(list(feet_by_group), NO_GROUP), [theme.text(name) for name in profiles]
+    colours = theme.group_colours(list(feet_by_group), NO_GROUP)
+    names = [theme.text(name) for name in profiles]
     bars = [
         {
             "type": "bar",

@@ -11,7 +11,8 @@ from plantar_dash.numerics.footprints import footprint
 from plantar_dash.present import foot, theme
 
 _HEIGHT_PX = 470
-_MOST_FRAMES, _MOST_VALUES = 150, 120_000
+_MOST_FRAMES = 150
+_MOST_VALUES = 120_000
 _PLAYED_S = 10.0
 
 
@@ -19,18 +20,19 @@ class SensorView:
     """A recording's sensors seen from above with the toes up, ready to be coloured in several ways."""
 
     def __init__(self, entry: Entry, signal: Signal, layout: Layout) -> None:
-        self._signal, self._layout, self._unit = signal, layout, entry.unit or "raw units"
+        self._signal = signal
+        self._layout = layout
+        self._unit = entry.unit or "raw units"
         self._peaks = np.nan_to_num(np.fmax.reduce(signal.values))
         self._is_walk = entry.set.activity == "walking"
         if layout.matrix:
             found = footprint(signal, layout, entry.marks.mask.turn_deg)
-            self._points, self._outline = np.column_stack([found.x, found.y]), []
+            self._points = np.column_stack([found.x, found.y])
+            self._outline = []
             spacing = np.sqrt(layout.matrix.row_mm * layout.matrix.column_mm) / found.length_mm
         else:
-            self._points, self._outline = (
-                foot.to_plane(layout.positions, entry.label.side),
-                foot.edge(entry.label.side)[1:],
-            )
+            self._points = foot.to_plane(layout.positions, entry.label.side)
+            self._outline = foot.edge(entry.label.side)[1:]
             spacing = min(0.062, 0.44 / np.sqrt(layout.channels))
         self._y_range = [min(0, self._points[:, 1].min()) - 0.04, max(1, self._points[:, 1].max()) + 0.04]
         self._size_px = round(float(spacing * (_HEIGHT_PX - 70) / np.ptp(self._y_range)), 1)

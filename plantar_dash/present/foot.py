@@ -10,9 +10,11 @@ from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, Region, outline_e
 from plantar_dash.model.recording import Side
 from plantar_dash.present import theme
 
-X_RANGE, Y_RANGE = (-0.215, 0.215), (-0.015, 1.015)
+X_RANGE = (-0.215, 0.215)
+Y_RANGE = (-0.015, 1.015)
 
-_GRID_X, _GRID_Y = np.linspace(*X_RANGE, 36), np.linspace(*Y_RANGE, 84)
+_GRID_X = np.linspace(*X_RANGE, 36)
+_GRID_Y = np.linspace(*Y_RANGE, 84)
 _FADE_RADIUS = 0.16
 
 
@@ -86,7 +88,8 @@ def foot_axes() -> dict[str, Any]:
 
 def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 21) -> tuple[list[Any], dict[str, Any]]:
     """Traces and layout entries on the first pair of axes. Markers under 16 px carry no number."""
-    points, numbered = region_points(layout, side), marker_px >= 16
+    points = region_points(layout, side)
+    numbered = marker_px >= 16
     field = {
         "type": "heatmap",
         **{"x0": _GRID_X[0], "dx": _GRID_X[1] - _GRID_X[0], "y0": _GRID_Y[0], "dy": _GRID_Y[1] - _GRID_Y[0]},
@@ -129,7 +132,8 @@ def scaled_map(
     field, *_, sensors = drawn["data"]
     if signed:
         field |= {"zmin": -100, "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]]}
-    sensors["text"] = [f"{round(value):{'+' * signed}}" for value in values]
+    sign = "+" if signed else ""
+    sensors["text"] = [f"{round(value):{sign}}" for value in values]
     sensors["hovertemplate"] = f"%{{customdata}}: %{{text}} {unit}<extra></extra>"
     sensors["textfont"]["size"] = 8.5
     return drawn

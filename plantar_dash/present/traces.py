@@ -11,7 +11,9 @@ from plantar_dash.model.recording import Entry, Flag
 from plantar_dash.numerics.preprocess import Prepared
 from plantar_dash.present import foot, theme
 
-_RAW_POINTS, _SMOOTH_POINTS, _MARKED_POINTS = 1000, 600, 160
+_RAW_POINTS = 1000
+_SMOOTH_POINTS = 600
+_MARKED_POINTS = 160
 _MOST_SHADED = 60
 _WALKING_VIEW_S = 8.0
 _COLUMNS = ((0.0, 0.385), (0.615, 1.0))
@@ -37,7 +39,8 @@ def _panel_traces(
     prepared: Prepared, region: int, view: slice, time: Floats, limits: tuple[float, float]
 ) -> list[dict[str, Any]]:
     bottom, top = limits
-    raw, smooth = prepared.raw[region, view], prepared.smoothed[region, view]
+    raw = prepared.raw[region, view]
+    smooth = prepared.smoothed[region, view]
     marked = np.flatnonzero(raw != prepared.cleaned[region, view])
     episodes = prepared.episodes
     episodes = episodes[(episodes[:, 1] > view.start) & (episodes[:, 0] < view.stop)]
@@ -45,7 +48,8 @@ def _panel_traces(
     decimals = max(0, 3 - int(np.log10(top)))
 
     def trace(name: str, values: Floats, shown: Ints, **style: Any) -> dict[str, Any]:
-        x, y = theme.rounded(time[view][shown]), theme.rounded(values[shown], decimals)
+        x = theme.rounded(time[view][shown])
+        y = theme.rounded(values[shown], decimals)
         return {
             "name": name,
             "x": x,
@@ -112,8 +116,10 @@ def traces_around_foot(
     zoom: tuple[float, float] | None = None,
 ) -> theme.Figure:
     """`zoom` is the visible range in the time axis's unit; the points sent are spent on it."""
-    heat, layout = prepared.quantity == "temperature", replace(layout, quantity=prepared.quantity)
-    side, unit = entry.label.side, "°C" if heat else entry.unit
+    heat = prepared.quantity == "temperature"
+    layout = replace(layout, quantity=prepared.quantity)
+    side = entry.label.side
+    unit = "°C" if heat else entry.unit
     time_name, seconds = time_unit(entry.duration_s)
     time = prepared.time_s / seconds
     first_view = min(time[-1], _WALKING_VIEW_S / seconds) if prepared.activity == "walking" else time[-1]
@@ -124,22 +130,28 @@ def traces_around_foot(
     top = max(min(most, 1.7 * float(prepared.smoothed.max())), 1e-9) * 1.05
     bottom = min(0.0, float(prepared.smoothed.min())) - 0.04 * top
     if heat:
-        bottom, top = float(prepared.smoothed.min()) - 0.5, max(float(prepared.smoothed.max()) + 0.5, 1)
+        bottom = float(prepared.smoothed.min()) - 0.5
+        top = max(float(prepared.smoothed.max()) + 0.5, 1)
 
     data, parts = foot.foot_parts(layout, prepared.rpp[:, prepared.used].mean(axis=1), side)
     parts["xaxis"]["domain"] = [_COLUMNS[0][1], _COLUMNS[1][0]]
     parts["yaxis"]["range"] = [-0.1, 1.1]
-    points, annotations, leaders = foot.region_points(layout, side), [], []
+    points = foot.region_points(layout, side)
+    annotations = []
+    leaders = []
     # Medial regions go on the medial side; tilting the divide gives that side the heel.
     order = sorted(range(len(points)), key=lambda i: layout.regions[i].across + 0.25 * layout.regions[i].along)
     halves = [order[: len(order) // 2], order[len(order) // 2 :]][:: -1 if side == "left" else 1]
-    number, named = 1, set[Any]()
+    number = 1
+    named = set[Any]()
     for column, regions in enumerate(halves):
         for row, region in enumerate(sorted(regions, key=lambda i: -layout.regions[i].along)):
             number += 1
-            x, y = f"x{number}", f"y{number}"
+            x = f"x{number}"
+            y = f"y{number}"
             height = (1 + _PANEL_GAP) / len(regions)
-            lower, upper = max(0, 1 - (row + 1) * height + _PANEL_GAP), 1 - row * height
+            lower = max(0, 1 - (row + 1) * height + _PANEL_GAP)
+            upper = 1 - row * height
             last = row == len(regions) - 1
             parts[f"xaxis{number}"] = theme.axis(
                 f"Time ({time_name})" if last else "",
@@ -169,10 +181,12 @@ def traces_around_foot(
             name = f"<b>{theme.text(layout.regions[region].name)}</b>"
             if kinds := dict.fromkeys(flag.kind for flag in flags if flag.regions):
                 name += f' <span style="color:{_FLAG_COLOUR}">⚠ {", ".join(kinds)}</span>'
-            name += " (amputated)" * (layout.regions[region].name in entry.marks.amputated)
+            if layout.regions[region].name in entry.marks.amputated:
+                name += " (amputated)"
             place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
             annotations.append(theme.label(name, _COLUMNS[column][0], upper, font={"size": 12}, **place))
-            edge, level = (-1, 1)[column], -0.1 + 1.2 * (lower + upper) / 2
+            edge = (-1, 1)[column]
+            level = -0.1 + 1.2 * (lower + upper) / 2
             leaders += [points[region], (0.235 * edge, level), (5 * edge, level), (np.nan, np.nan)]
     x, y = theme.rounded(np.transpose(leaders))
     line = {"color": "rgba(60,75,85,0.55)", "width": 0.8}

@@ -86,7 +86,8 @@ def check(study: Study, progress: Progress) -> Checked:
     if problems := catalogue_problems(study):
         return Checked(0, problems, [])
     files = stored_files.listed_files(study)
-    faulty, repaired = [], []
+    faulty = []
+    repaired = []
     for number, (path, digest) in enumerate(files.items()):
         progress(number / len(files), f"Checking file {number + 1:,} of {len(files):,}")
         if is_whole(study, path, digest):

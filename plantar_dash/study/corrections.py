@@ -15,7 +15,8 @@ from plantar_dash.model.wording import listing
 from plantar_dash.study import audit
 from plantar_dash.study.store import Study, now
 
-RECORDING, PARTICIPANT = "recording", "participant"
+RECORDING = "recording"
+PARTICIPANT = "participant"
 
 
 @dataclass(frozen=True)

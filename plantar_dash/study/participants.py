@@ -25,13 +25,16 @@ def listed(study: Study) -> dict[str, Participant]:
 
 def merge(study: Study, people: Sequence[Participant]) -> tuple[int, int]:
     """Returns how many people are new, and how many had details changed."""
-    known, new, changed = listed(study) if people else {}, 0, 0
+    known = listed(study) if people else {}
+    new = 0
+    changed = 0
     for person in people:
         before = known.get(key := participant_key(person.id))
         after = before.updated_with(person) if before else person
         if after != before:
             study.write("INSERT OR REPLACE INTO participants VALUES (?, ?)", key, to_json(after))
-            new, changed = new + (before is None), changed + (before is not None)
+            new = new + (before is None)
+            changed = changed + (before is not None)
     return new, changed
 
 
@@ -53,7 +56,8 @@ def sheet_rows(study: Study, entries: Iterable[Entry]) -> dict[str, Participant]
 
     Spreadsheets turn 007 into 7 and people type P-7 for P007, so the two are joined when nobody else has that number.
     """
-    sheet, keys = listed(study), {entry.label.key for entry in entries}
+    sheet = listed(study)
+    keys = {entry.label.key for entry in entries}
     rows = {key: sheet[key] for key in keys & sheet.keys()}
     on_sheet = _by_number(sheet)
     for number, recorded in _by_number(keys).items():
@@ -64,7 +68,8 @@ def sheet_rows(study: Study, entries: Iterable[Entry]) -> dict[str, Participant]
 
 def _corrected(people: dict[str, Participant], rows: dict[str, Participant], study: Study) -> dict[str, Participant]:
     """What was corrected on the sheet's 7 still holds once recordings of 007 have come."""
-    edits, spellings = corrections.edits(study, corrections.PARTICIPANT), dict[str, str]()
+    edits = corrections.edits(study, corrections.PARTICIPANT)
+    spellings = dict[str, str]()
     for key, person in people.items():
         if own := edits.get(participant_key(rows.get(key, person).id), {}) | edits.get(key, {}):
             person = msgspec.convert(msgspec.to_builtins(person) | own, Participant)

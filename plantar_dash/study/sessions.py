@@ -11,10 +11,13 @@ from plantar_dash.study import accounts, audit
 from plantar_dash.study.erasure import disguise
 from plantar_dash.study.store import Study
 
-IDLE_S, LONGEST_S = 3600, 12 * 3600
+IDLE_S = 3600
+LONGEST_S = 12 * 3600
 # Wrong passwords that cost no wait. An address gets more, since a whole clinic may share one.
-_FREE_TRIES_PER_NAME, _FREE_TRIES_PER_ADDRESS = 3, 30
-_LONGEST_WAIT_S, _FORGOTTEN_AFTER_S = 300, 3600
+_FREE_TRIES_PER_NAME = 3
+_FREE_TRIES_PER_ADDRESS = 30
+_LONGEST_WAIT_S = 300
+_FORGOTTEN_AFTER_S = 3600
 
 
 class TooManyTries(Refused):
@@ -57,7 +60,8 @@ def verify(study: Study, typed_name: str, password: str, address: str) -> str:
 
 def log_in(study: Study, typed_name: str, password: str, address: str) -> str:
     """The new session's secret."""
-    name, secret = verify(study, typed_name, password, address), secrets.token_urlsafe(32)
+    name = verify(study, typed_name, password, address)
+    secret = secrets.token_urlsafe(32)
     with study.transaction():
         study.write("DELETE FROM sessions WHERE seen_s < ?", time.time() - IDLE_S)
         study.write("INSERT INTO sessions VALUES (?1, ?2, ?3, ?3)", _key(secret), name, time.time())

@@ -11,7 +11,8 @@ from dash import html
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.ui import ui
 
-_ROW_PX, _MOST_ROWS = 36, 12
+_ROW_PX = 36
+_MOST_ROWS = 12
 _MOST_CHARACTERS = 120_000  # Sent as rows and again as CSV, this stays well under half a megabyte.
 # Searches may hold an ID, so they reach the page beside its address and never in it.
 SEARCHES = ContextVar[Mapping[str, str]]("searches")
@@ -28,7 +29,8 @@ def is_paged(table: Table) -> bool:
 
 def _one_page(table: Table, links: Sequence[str], name: str) -> tuple[Table, Sequence[str], html.Div]:
     """Too long to send whole, the table is searched and paged by the server."""
-    asked, size = SEARCHES.get({}), _rows_per_page(table)
+    asked = SEARCHES.get({})
+    size = _rows_per_page(table)
     words = (asked.get(f"{name}-find") or "").casefold().split()
     found = [i for i, row in enumerate(table.rows) if all(word in str(row).casefold() for word in words)]
     pages = {str(start): f"{start + 1:,}–{min(start + size, len(found)):,}" for start in range(0, len(found), size)}

@@ -126,7 +126,10 @@ def register(app: Dash, study: Study) -> None:
         if job is None:
             return True, "", 0, no_update, True, no_update
         ended = no_update if job.active else {"state": job.state, "result": job.result, "job": job.id}
-        return not job.active, job.message, max(3, 100 * job.share), _ending(job), not job.active, ended
+        # Where the address names the job, the page that is drawn next says how it ended.
+        is_in_address = ctx.triggered_id["kind"] == _IN_ADDRESS
+        ending = None if is_in_address else _ending(job)
+        return not job.active, job.message, max(3, 100 * job.share), ending, not job.active, ended
 
     @app.callback(Input(_id("cancel", ALL), "n_clicks"), State(_id("followed", ALL), "data"), prevent_initial_call=True)
     @roles.viewer

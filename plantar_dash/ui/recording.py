@@ -81,8 +81,10 @@ def doubts(entry: Entry, *, offer_correction: bool = True) -> list[Any]:
         else []
     )
     words = [flag.words for flag in entry.quality.flags]
-    words += ["The side was detected from the footprint."] * entry.label.side_detected
-    words += ["Left or right is not known."] * (entry.label.side is None and entry.kind == "pressure" and not reason)
+    if entry.label.side_detected:
+        words.append("The side was detected from the footprint.")
+    if entry.label.side is None and entry.kind == "pressure" and not reason:
+        words.append("Left or right is not known.")
     if words:
         notices.append(
             ui.notice([html.B("Flagged. " if reason else "Flagged and kept. "), " ".join(words[:8])], "warning", action)

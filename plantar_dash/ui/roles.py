@@ -18,7 +18,10 @@ def _mark(role: str) -> Callable[[F], F]:
     return marked
 
 
-anyone, viewer, staff, admin = _mark(ANYONE), _mark("viewer"), _mark("staff"), _mark("admin")
+anyone = _mark(ANYONE)
+viewer = _mark("viewer")
+staff = _mark("staff")
+admin = _mark("admin")
 
 
 def needed_by(function: object) -> Any:

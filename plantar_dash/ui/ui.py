@@ -225,7 +225,7 @@ def swatch(colour: str) -> html.Span:
 def meter(share: float, words: str, *, faint: bool = False) -> html.Span:
     """A number with a bar from 0 to 1."""
     bar = html.Span(html.Span(style={"width": f"{max(share, 0):.0%}"}), className="bar")
-    return html.Span([words, bar], className="meter" + " faint" * faint)
+    return html.Span([words, bar], className="meter" + (" faint" if faint else ""))
 
 
 def stats(*items: tuple[str, str]) -> html.Div:

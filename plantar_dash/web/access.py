@@ -21,7 +21,8 @@ from plantar_dash.ui import roles
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1")
 _CALLBACKS = "/_dash-update-component"
-_MOST_LOGIN_BYTES, _MOST_CALLBACK_BYTES = 10_000, 20_000_000
+_MOST_LOGIN_BYTES = 10_000
+_MOST_CALLBACK_BYTES = 20_000_000
 _LOCKED = (
     "The link is printed in the terminal window where Plantar Dash was started. It is new after each start.",
     "It keeps other users of this computer away from the study's data.",

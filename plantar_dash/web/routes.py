@@ -159,7 +159,8 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     @server.get("/download/release/<any(means,tests):name>.csv")
     @roles.viewer
     def release(name: str) -> Response:
-        sets, number = standing_sets(study), request.args.get("set", 0, int)
+        sets = standing_sets(study)
+        number = request.args.get("set", 0, int)
         below = request.args.get("below", RELEASE_BELOW, float)
         if number not in range(len(sets)) or below not in RELEASE_THRESHOLDS:
             abort(404)

@@ -26,7 +26,8 @@ from plantar_dash.study.store import Study
 from plantar_dash.web.app import create_app
 from plantar_dash.web.demo_study import open_demo
 
-_USUAL_PORT, _WARM_UP_AFTER_S = 8050, 2
+_USUAL_PORT = 8050
+_WARM_UP_AFTER_S = 2
 # A browser holds six connections open, so waitress's usual 100 would serve only sixteen people.
 _CAPACITY = {"threads": 8, "connection_limit": 400, "asyncore_use_poll": hasattr(select, "poll")}
 _EVERY_ADDRESS = ("0.0.0.0", "::")

@@ -83,7 +83,8 @@ def _job_cache(study: Study) -> diskcache.Cache:
 
 class JobManager(DiskcacheManager):
     def __init__(self, study: Study) -> None:
-        self._folder, self._starting = str(study.folder), threading.Lock()
+        self._folder = str(study.folder)
+        self._starting = threading.Lock()
         super().__init__(_job_cache(study))
 
     def make_job_fn(self, fn: Any, progress: Any, key: Any = None) -> Any:

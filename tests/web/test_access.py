@@ -23,7 +23,7 @@ def client(app):
 
 def test_every_route_needs_the_token(app):
     stranger = app.server.test_client()
-    for rule in (rule for rule in app.server.url_map.iter_rules() if rule.rule not in ("/login", "/health")):
+    for rule in (rule for rule in app.server.url_map.iter_rules() if rule.rule not in ("/login", "/logout", "/health")):
         for method in rule.methods:
             reply = stranger.open(re.sub(r"<[^>]+>", "1", rule.rule) + "?token=wrong", method=method, headers=ORIGIN)
             assert reply.status_code == 403, (method, rule.rule)

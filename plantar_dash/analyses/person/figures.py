@@ -16,7 +16,8 @@ _STYLES = {"left": ("#0072b2", "triangle-left"), "right": ("#d55e00", "triangle-
 def against_volunteers(
     regions: list[str], feet: Mapping[str, Floats], usual: VolunteerRange | None, height: int
 ) -> theme.Figure:
-    names, data = [theme.text(name) for name in regions], list[dict[str, Any]]()
+    names = [theme.text(name) for name in regions]
+    data = list[dict[str, Any]]()
     if usual:
         low, high = (100 * np.clip(usual.mean + sign * 2 * usual.sd, 0, 1) for sign in (-1, 1))
         band = {"x": names, "y": theme.rounded(high - low, 1), "base": theme.rounded(low, 1), "width": 0.5}

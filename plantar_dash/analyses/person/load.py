@@ -37,7 +37,8 @@ def measure_load(entry: Entry, signal: Signal, layout: Layout) -> Load:
     """`layout` has this foot's regions. Samples in which a sound sensor lost its value are left out."""
     if entry.unit != "kPa":
         raise Refused("The recording is not calibrated in kPa.")
-    walking, phase = entry.set.activity == "walking", phase_of(signal, entry.set.activity, entry.marks)
+    walking = entry.set.activity == "walking"
+    phase = phase_of(signal, entry.set.activity, entry.marks)
     sound = np.delete(signal.values, entry.marks.faulty, axis=1)
     known = np.flatnonzero(~np.isnan(sound.sum(axis=1)))
     time_s = signal.time_s[known]

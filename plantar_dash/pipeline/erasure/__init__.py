@@ -53,7 +53,8 @@ class Plan:
     @property
     def lines(self) -> list[str]:
         """What will go, in words."""
-        own, shared = len(self.files.own), len(self.files.shared)
+        own = len(self.files.own)
+        shared = len(self.files.shared)
         lines = [
             f"{count(len(self.entries), 'recording')}, their details, notes and corrections",
             count(own, "original file"),

@@ -41,7 +41,8 @@ def examine(
     study: Study, path: str, data: bytes, who: Identity, *, is_stored: bool, read_with: Mapping[str, str] | None = None
 ) -> Examined:
     answers = outcomes.answers(study) | dict(read_with or {})
-    theirs, others = [], []
+    theirs = []
+    others = []
     for part in parts_of(study, path, data, answers, who.keys):
         if _is_theirs(study, part, who, is_stored=is_stored):
             theirs.append(part)

@@ -108,7 +108,9 @@ class Columns:
         step = np.median(np.diff(times.elapsed_s(stamps, lines)))
         # Nobody samples sway less than once a second: steps of 1 count frames, and larger ones are milliseconds.
         if time is not None and (self.units[time] or step != 1):
-            stamps = times.stamps_in_seconds(stamps, self.units[time] or "ms" * int(step > 1), self.headings[time])
+            stamps = times.stamps_in_seconds(
+                stamps, self.units[time] or ("ms" if step > 1 else ""), self.headings[time]
+            )
         else:
             stamps = stamps / (rate_hz or self._rate_hz(source))
         return times.elapsed_s(stamps, lines), values[: len(wanted)].T

@@ -13,7 +13,8 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import forms, roles, tabs, ui
 from plantar_dash.ui.navigation import Query
 
-PATH, ROLE = "/admin/accounts", "admin"
+PATH = "/admin/accounts"
+ROLE = "admin"
 _DRAFT = "account"
 _ACTIONS = {"add": "Add the account", "role": "Set its role", "password": "Set its password"}
 

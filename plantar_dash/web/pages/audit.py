@@ -12,7 +12,8 @@ from plantar_dash.ui import controls, roles, tabs, ui
 from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
 
-PATH, ROLE = "/admin", "admin"
+PATH = "/admin"
+ROLE = "admin"
 _PER_PAGE = 500
 _EVERYBODY = "all"
 _COLUMNS: dict[str, dict[str, Any]] = {

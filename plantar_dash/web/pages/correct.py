@@ -22,7 +22,8 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import forms, recording, roles, ui
 from plantar_dash.ui.navigation import Query
 
-PATH, ROLE = "/preprocessing/correct", "staff"
+PATH = "/preprocessing/correct"
+ROLE = "staff"
 _FIELDS = (*recordings.LABEL_FIELDS, "activity", "episodes_s", "faulty", "amputated", "use", "excluded")
 _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:-|–|to) ?(\d+(?:[.,]\d+)?)")
 
@@ -82,7 +83,9 @@ def _amputations(entry: Entry, draft: forms.Draft) -> html.Section:
 
 
 def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
-    (unit, seconds), marks, found = time_unit(entry.duration_s), entry.marks, ""
+    (unit, seconds) = time_unit(entry.duration_s)
+    marks = entry.marks
+    found = ""
     if (entry.kind, entry.set.activity) == ("pressure", "standing") and not marks.episodes_s:
         with suppress(Refused):
             foot = prepare(study, entry, Preprocessing.of("raw"))

@@ -17,7 +17,8 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, controls, forms, jobs, roles, ui
 from plantar_dash.ui.navigation import Query
 
-PATH, ROLE = "/upload/map", "staff"
+PATH = "/upload/map"
+ROLE = "staff"
 _MOST_COLUMNS = 250
 _LABELS = {"time": "Time", "side": "Side (left or right)", "participant": "Participant", "session": "Session"}
 _SENSORS: dict[str, Any] = {"sensor": None, "left sensor": "left", "right sensor": "right"}
@@ -28,7 +29,8 @@ _ROLES = {
     "right sensor": "Sensor, right foot",
 } | _LABELS
 _UNITS = {"kpa": "kPa", "n/cm2": "N/cm²", "mmhg": "mmHg", "psi": "psi", "n": "N (force)", "raw": "None: uncalibrated"}
-_UNPLACED, _UNCHOSEN = "unplaced", "unchosen"
+_UNPLACED = "unplaced"
+_UNCHOSEN = "unchosen"
 
 
 def _columns(held: HeldTable) -> html.Div:
@@ -155,7 +157,8 @@ def register(app: Dash, study: Study) -> None:
                 no_update,
                 str(next((i for i, role in enumerate(roles, 1) if role in _SENSORS), active)),
             )
-        index, (across, along) = int(active) - 1, from_plane(click["points"][0]["x"], click["points"][0]["y"])
+        index = int(active) - 1
+        (across, along) = from_plane(click["points"][0]["x"], click["points"][0]["y"])
         roles[index] = roles[index] if roles[index] in _SENSORS else "sensor"
         places[index] = MappedSensor(index + 1, across, along).place.name
         following = next((i for i in range(index + 1, len(roles)) if roles[i] not in _LABELS), index)

@@ -15,7 +15,8 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, controls, jobs, roles, ui
 from plantar_dash.ui.navigation import Query
 
-PATH, ROLE = "/upload/markers", "staff"
+PATH = "/upload/markers"
+ROLE = "staff"
 _TITLE = "Say where the markers are"
 _NONE = ","  # No marker's name has a comma.
 _PLACES = {

@@ -86,7 +86,8 @@ def _content(study: Study, entry: Entry) -> list[Any]:
             )
         ]
     signal, layout = signal_and_regions(study, entry)
-    view, peaks = SensorView(entry, signal, layout), np.nan_to_num(np.fmax.reduce(signal.values))
+    view = SensorView(entry, signal, layout)
+    peaks = np.nan_to_num(np.fmax.reduce(signal.values))
     where = next(
         (f"in {region.name}" for region in layout.regions if peaks.argmax() in region.sensors), "outside the regions"
     )
@@ -117,7 +118,8 @@ def layout(study: Study, query: Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
-    chosen, seen = State("recording", "value"), State("seen", "data")
+    chosen = State("recording", "value")
+    seen = State("seen", "data")
 
     def correct(entry_id: int, version: str, **wanted: Any) -> None:
         changed = correcting.correct_recording(study, entry_id, wanted, seen=version)

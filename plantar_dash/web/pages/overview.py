@@ -71,7 +71,7 @@ def _holdings(held: Overview) -> html.Section:
         ui.caption(
             apart,
             unrecorded if held.without_recordings else "",
-            f" Withdrawn: {count(held.withdrawn, 'person')}." * bool(held.withdrawn),
+            (f" Withdrawn: {count(held.withdrawn, 'person')}." if held.withdrawn else ""),
         ),
     )
 

@@ -62,7 +62,8 @@ def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, 
     try:
         foot = prepare(study, entry, settings)
     except Refused as refusal:
-        finding, figure = ui.finding("This recording cannot be analysed with these settings.", str(refusal)), None
+        finding = ui.finding("This recording cannot be analysed with these settings.", str(refusal))
+        figure = None
         with suppress(Refused):  # Its untouched trace usually shows why.
             figure = traces_around_foot(_untouched(study, entry), layout, entry)
         return finding, figure, None
@@ -167,7 +168,8 @@ def register(app: Dash, study: Study) -> None:
     )
     @roles.viewer
     def preview(*values: Any) -> tuple[Any, ...]:
-        entry, settings = require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1])
+        entry = require_entry(study, values[-1])
+        settings = controls.preprocessing_from(*values[:-1])
         addresses.show(PATH, recording=entry.id, **controls.as_query(settings))
         finding, figure, table = _preview(study, entry, settings)
         return (

@@ -14,13 +14,15 @@ from plantar_dash.ui import companion, controls, results, tabs, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/sessions"
-_MOST_SESSIONS, _PER_PAGE = 12, 120
+_MOST_SESSIONS = 12
+_PER_PAGE = 120
 _KIND_WORDS = {"steps": "steps", "thermogram": "°C", "sway": "sway"}
 _STATES = {"success": "recorded", "warning": "flagged (!)", "danger": "left out (×)", "missing": "missing"}
 
 
 def _mark(entry: Entry) -> dcc.Link | html.Span:
-    reason, flags = reason_left_out(entry), entry.quality.flags
+    reason = reason_left_out(entry)
+    flags = entry.quality.flags
     tone, sign = (
         ("danger", " ×")
         if reason
@@ -29,7 +31,7 @@ def _mark(entry: Entry) -> dcc.Link | html.Span:
         else ("success", "")
     )
     title = " ".join([f"{entry.title}.", reason or "", *(flag.words for flag in flags[:3])])
-    letter = (entry.label.side or "?" * (entry.kind == "pressure"))[:1].upper()
+    letter = (entry.label.side or ("?" if entry.kind == "pressure" else ""))[:1].upper()
     return ui.link(
         f"{_KIND_WORDS.get(entry.kind, '')} {letter}{sign}".strip(),
         href=results.recording_address(entry) if entry.kind == "pressure" else companion.correction_address(entry),

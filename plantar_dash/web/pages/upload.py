@@ -20,7 +20,8 @@ from plantar_dash.ui import jobs, roles, ui, uploaders
 from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
 
-PATH, ROLE = "/upload", "staff"
+PATH = "/upload"
+ROLE = "staff"
 _KIND = "import"
 _MOST_QUESTIONS = 10
 _NEXT_STEPS = {"pressure": ("Find profiles", "/clustering"), "sway": ("See the sway", "/sway")}

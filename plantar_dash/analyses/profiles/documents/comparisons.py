@@ -47,7 +47,8 @@ def _when(episode: int | None) -> str:
 
 
 def _compared(test: Difference) -> str:
-    (a, first), (b, second) = test.first, test.second
+    (a, first) = test.first
+    (b, second) = test.second
     if a == b:
         return f"{group_words(a)}: {_when(first)} minus {_when(second)}"
     return f"{group_words(a)} minus {group_words(b)}: {_when(first)}"

@@ -91,7 +91,8 @@ def as_text(result: Profiles, other_sets: OtherSets) -> str:
 
 
 def assignments_as_data(assigned: "list[Unstored[Placement]]") -> dict[str, Any]:
-    feet, refused = [], []
+    feet = []
+    refused = []
     for one in assigned:
         label = one.entry.label if one.entry else None
         place = {"file": file_name(one.path), "path": one.path, "side": label and label.side}
@@ -103,9 +104,11 @@ def assignments_as_data(assigned: "list[Unstored[Placement]]") -> dict[str, Any]
 
 
 def assignments_as_text(assigned: "list[Unstored[Placement]]", reference: Profiles) -> str:
-    names, lines = {c.number: f"{c.title}, {c.name}" for c in reference.clusters}, []
+    names = {c.number: f"{c.title}, {c.name}" for c in reference.clusters}
+    lines = []
     for one in assigned:
-        placed, what = one.outcome, f"{one.path} ({one.entry.label})" if one.entry else one.path
+        placed = one.outcome
+        what = f"{one.path} ({one.entry.label})" if one.entry else one.path
         if isinstance(placed, Unavailable):
             lines.append(f"{what}: refused. {placed.reason}")
         else:

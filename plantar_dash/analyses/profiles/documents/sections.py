@@ -26,9 +26,11 @@ _DISTANCE_WORDS = {
 
 
 def _preprocessing(result: Profiles) -> str:
-    settings, walking = result.request.preprocessing, result.set.activity == "walking"
+    settings = result.request.preprocessing
+    walking = result.set.activity == "walking"
     walking = walking and settings.quantity == "pressure"
-    published, steps = settings.preset == "published", []
+    published = settings.preset == "published"
+    steps = []
     if settings.fence_iqr and walking and not published:
         steps.append("Isolated single-sample spikes were replaced.")
     elif settings.fence_iqr:
@@ -54,7 +56,8 @@ def _preprocessing(result: Profiles) -> str:
 
 
 def methods_paragraph(stored: Stored, result: Profiles) -> str:
-    method, tried = result.request.method, [score.k for score in result.scores]
+    method = result.request.method
+    tried = [score.k for score in result.scores]
     parameter = "minPts" if method.algorithm == "dbscan" else "k"
     algorithm = {
         "kmedoids": f"k-medoids (the lowest cost of PAM and {default_starts(len(result.feet))} starts of FasterPAM)",
@@ -85,7 +88,8 @@ def methods_paragraph(stored: Stored, result: Profiles) -> str:
 
 
 def cohort_section(result: Profiles) -> Section:
-    people, feet = list(result.people.values()), Counter(result.person(foot).group or NO_GROUP for foot in result.feet)
+    people = list(result.people.values())
+    feet = Counter(result.person(foot).group or NO_GROUP for foot in result.feet)
     groups = {name: [p for p in people if (p.group or NO_GROUP) == name] for name in tables.groups_of(result)}
     facts = [
         Fact(f"{len(own):,}", "with no group" if name == NO_GROUP else group_words(name))
@@ -141,7 +145,8 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
 
 
 def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> Section:
-    owners, weights = tables.owners(result, cluster), tables.weights_kg(result, cluster)
+    owners = tables.owners(result, cluster)
+    weights = tables.weights_kg(result, cluster)
     by_group = Counter(person.group for person in owners if person.group)
     words = _about(result, cluster) + (
         f". Feet by group: {', '.join(f'{g} {n}' for g, n in by_group.most_common())}." if by_group else "."

@@ -109,7 +109,8 @@ def members_table(result: Profiles) -> Table:
     """One row per foot, in the order of `result.feet`."""
     names = {cluster.number: cluster.name for cluster in result.shown}
     medoids = {cluster.medoid for cluster in result.shown}
-    details, rows = participant_columns(result), list[list[Cell]]()
+    details = participant_columns(result)
+    rows = list[list[Cell]]()
     for index, (foot, number) in enumerate(zip(result.feet, result.shown_numbers, strict=True)):
         label = foot.entry.label
         rows.append(

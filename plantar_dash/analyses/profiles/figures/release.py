@@ -13,7 +13,8 @@ from plantar_dash.present import theme
 
 def release_bars(release: Release, episodes: Sequence[int | None], *, with_tests: bool) -> theme.Figure:
     """Means with 95 % intervals and a dot per person. Brackets carry the tests' p-values."""
-    colours, width = theme.group_colours(release.groups, NO_GROUP), 0.72 / len(release.groups)
+    colours = theme.group_colours(release.groups, NO_GROUP)
+    width = 0.72 / len(release.groups)
     place = {
         (group, episode): i + (g - (len(release.groups) - 1) / 2) * width
         for g, group in enumerate(release.groups)
@@ -23,7 +24,8 @@ def release_bars(release: Release, episodes: Sequence[int | None], *, with_tests
     data: list[dict[str, Any]] = []
     random = np.random.default_rng(0)
     for key, x in place.items():
-        found, first = release.estimates[key], key == next(other for other in place if other[0] == key[0])
+        found = release.estimates[key]
+        first = key == next(other for other in place if other[0] == key[0])
         reach = 100 * ((found.high or found.mean) - found.mean)
         dots = found.values[:: -(-len(found.values) // 150)]
         data += [
@@ -42,11 +44,16 @@ def release_bars(release: Release, episodes: Sequence[int | None], *, with_tests
             },
         ]
     top = max(1.0, *(100 * max(e.values.max(), e.high or 0) for e in release.estimates.values()))
-    shapes, labels, level = [], [], 0
+    shapes = []
+    labels = []
+    level = 0
     for test in release.differences if with_tests and len(release.groups) <= 2 else []:
         if test.first in place and test.second in place:
             level += test.first[0] == test.second[0]
-            a, b, y, tick = place[test.first], place[test.second], top * (1.07 + 0.12 * level), 0.025 * top
+            a = place[test.first]
+            b = place[test.second]
+            y = top * (1.07 + 0.12 * level)
+            tick = 0.025 * top
             path = f"M{a},{y - tick}L{a},{y}L{b},{y}L{b},{y - tick}"
             shapes.append({"type": "path", "path": path, "line": {"color": theme.MUTED, "width": 1}})
             labels.append(theme.label(theme.text(p_value(test.p)), (a + b) / 2, y, yanchor="bottom"))

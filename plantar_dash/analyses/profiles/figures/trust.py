@@ -19,7 +19,9 @@ def profile_members(result: Profiles) -> list[tuple[str, str, list[int]]]:
     """The name, colour and feet of each profile, then of the unusual feet."""
     groups = [(f"{c.number} {c.name}", theme.profile_colour(c.number), c.members) for c in result.shown]
     unusual = [i for i, number in enumerate(result.shown_numbers) if number is None]
-    return groups + [("Unusual feet", theme.NEUTRAL, unusual)] * bool(unusual)
+    if unusual:
+        groups.append(("Unusual feet", theme.NEUTRAL, unusual))
+    return groups
 
 
 def foot_points(result: Profiles, feet: Sequence[int], x: Any, y: Any, name: str, **marker: Any) -> dict[str, Any]:
@@ -56,7 +58,8 @@ def feet_map(
 ) -> theme.Figure:
     """Coloured by profile, or by one value per foot: numbers on a scale, and anything else by category."""
     numbers = {i: value for i, value in enumerate(values or []) if isinstance(value, int | float)}
-    data, (across, up) = [], review.map.T
+    data = []
+    (across, up) = review.map.T
     if values and len(set(numbers.values())) > 5:
         bar = {"title": {"text": theme.text(title), "side": "right"}, "thickness": 12, "outlinewidth": 0}
         scale = {"color": list(numbers.values()), "colorscale": "Viridis", "colorbar": bar}
@@ -71,12 +74,14 @@ def feet_map(
         style = {"color": colour, "symbol": _SYMBOLS[symbol % len(_SYMBOLS)]}
         data += [foot_points(result, feet, across[feet], up[feet], name, **style)] if feet else []
     unit = f"({result.request.method.distance} distance)"
-    x, y = theme.axis(f"Main direction {unit}"), theme.axis(f"Second direction {unit}", scaleanchor="x")
+    x = theme.axis(f"Main direction {unit}")
+    y = theme.axis(f"Second direction {unit}", scaleanchor="x")
     return theme.figure(data, 440, xaxis=x, yaxis=y, showlegend=True)
 
 
 def silhouette_per_foot(result: Profiles) -> theme.Figure:
-    data, start = [], 0
+    data = []
+    start = 0
     for name, colour, members in profile_members(result):
         feet = sorted(members, key=lambda i: -(result.feet[i].silhouette or 0))
         feet = [feet[i] for i in evenly(len(feet), 300)]
@@ -102,7 +107,8 @@ def silhouette_per_foot(result: Profiles) -> theme.Figure:
 def against_chance(trust: Trust) -> theme.Figure:
     counts, edges = np.histogram(trust.null_silhouettes, np.linspace(0, 1, 81))
     bars = {"type": "bar", "x": theme.rounded(edges[:-1] + edges[1] / 2, 4), "y": counts.tolist(), "hoverinfo": "skip"}
-    found, top = trust.silhouette or 0, {"yref": "paper", "yanchor": "bottom"}
+    found = trust.silhouette or 0
+    top = {"yref": "paper", "yanchor": "bottom"}
     chance = float(np.median(trust.null_silhouettes))
     sides = ("left", "right") if found >= chance else ("right", "left")
     return theme.figure(

@@ -26,7 +26,8 @@ def dendrogram(result: Profiles, tree: Floats) -> theme.Figure:
     """Branches below the cut take their profile's colour. In a large cohort the lowest merges are folded."""
     from scipy.cluster import hierarchy
 
-    k, feet = result.chosen.clusters, len(result.feet)
+    k = result.chosen.clusters
+    feet = len(result.feet)
     colours = [theme.profile_colour(number) for number in result.shown_numbers]
     for merge, (left, *_) in enumerate(tree):
         colours.append(colours[int(left)] if merge < feet - k else theme.INK)
@@ -101,7 +102,8 @@ def _regions_axis(result: Profiles) -> dict[str, Any]:
 def load_lines(result: Profiles) -> theme.Figure:
     """Each foot's mean RPP as a thin line, and each profile's as a thick one."""
     across = [*range(len(result.layout.regions)), None]
-    thin, thick = [], []
+    thin = []
+    thick = []
     for name, colour, members in profile_members(result):
         feet = [members[i] for i in evenly(len(members), _MOST_DRAWN)]
         y = theme.rounded([v for i in feet for v in (*(100 * result.feet[i].mean_rpp), np.nan)], 1)
@@ -154,10 +156,8 @@ def regression_lines(feet: Sequence[tuple[str, Floats]], names: tuple[str, str],
     data = []
     for index, (name, rpp) in enumerate(feet):
         slope, correlation = (float(value[0]) for value in pair_lines(rpp))
-        colour, (x, y) = (
-            theme.series_colour(index + 4),
-            theme.rounded(100 * rpp[:, evenly(rpp.shape[1], 400)], 1),
-        )
+        colour = theme.series_colour(index + 4)
+        (x, y) = theme.rounded(100 * rpp[:, evenly(rpp.shape[1], 400)], 1)
         ends = np.array([rpp[0].min() - 0.08, rpp[0].max() + 0.08])
         fitted = rpp[1].mean() + slope * (ends - rpp[0].mean())
         degrees = np.degrees(np.arctan(slope))

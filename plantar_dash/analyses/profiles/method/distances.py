@@ -42,9 +42,11 @@ def euclidean(points: Floats) -> Floats:
 
 def pairs(slopes: Floats, correlations: Floats) -> Floats:
     """The acute angle between two feet's lines, weighted by their mean |r| and averaged over region pairs."""
-    angles, weights = np.arctan(slopes.T.copy()), np.abs(correlations.T.copy()) / (2 * slopes.shape[1])
+    angles = np.arctan(slopes.T.copy())
+    weights = np.abs(correlations.T.copy()) / (2 * slopes.shape[1])
     result = _square(len(slopes))
-    angles, weights = angles.astype(result.dtype), weights.astype(result.dtype)
+    angles = angles.astype(result.dtype)
+    weights = weights.astype(result.dtype)
     for rows in _row_blocks(len(slopes)):
         for angle, weight in zip(angles, weights, strict=True):
             between = np.abs(angle[rows, None] - angle)
@@ -58,7 +60,8 @@ def _silhouette_on_a_line(groups: Sequence[Floats]) -> float:
     total = 0.0
     for i, group in enumerate(groups):
         if (size := len(group)) > 1:
-            rank, running = np.arange(1, size + 1), np.cumsum(group)
+            rank = np.arange(1, size + 1)
+            running = np.cumsum(group)
             within = (group * (2 * rank - size) + running[-1] - 2 * running) / (size - 1)
             nearest = np.minimum(group - means[i], means[i + 2] - group)
             total += ((nearest - within) / np.maximum(nearest, within)).sum()

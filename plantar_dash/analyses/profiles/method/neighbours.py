@@ -71,7 +71,8 @@ def nearest_neighbours(mean_rpp: Floats, labels: Ints, people: Ints, seed: int) 
 
     found = []
     for one, other in sorted(pairs):
-        first, second = int(profiles[one]), int(profiles[other])
+        first = int(profiles[one])
+        second = int(profiles[other])
         both = np.isin(labels, [first, second])
         along = mean_rpp @ (means[other] - means[one])
         size = min(len(np.unique(people[both])), MOST_NULL_POINTS)

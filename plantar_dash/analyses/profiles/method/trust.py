@@ -96,7 +96,8 @@ def assess(
     inside = labels != density.NOISE
     silhouette = mean_silhouette(mean_rpp[inside], labels[inside])
 
-    jaccards, nulls = [], []
+    jaccards = []
+    nulls = []
     for each in stability.resampled_jaccards(
         distances,
         labels,

@@ -77,7 +77,8 @@ def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.
 def groups(result: Profiles, cluster: Cluster) -> html.Div:
     names = tables.groups_of(result)
     sizes = Counter(person.group or NO_GROUP for person in tables.owners(result, cluster))
-    feet, colours = {name: sizes[name] for name in names}, theme.group_colours(names, NO_GROUP)
+    feet = {name: sizes[name] for name in names}
+    colours = theme.group_colours(names, NO_GROUP)
     key = [html.Li([ui.swatch(colours[name]), html.B(n), f" {name}"]) for name, n in feet.items() if n or len(feet) < 4]
     pie = ui.graph(group_pie(feet, colours), "Feet by group")
     return html.Div(
@@ -116,7 +117,7 @@ def profile_cards(result: Profiles) -> html.Div:
         weight: list[Any] = [
             "Body weight ",
             html.B(weight_words(result, cluster)),
-            " (heaviest)" * (cluster is heaviest),
+            (" (heaviest)" if cluster is heaviest else ""),
         ]
         known = bool(tables.weights_kg(result, cluster))
         body = [
@@ -149,7 +150,8 @@ def foot_link(result: Profiles, foot: ClusteredFoot) -> dcc.Link:
 
 def left_out(study: Study, result: Profiles) -> Any:
     lines = [f"{count(feet, 'foot')} of another kind ({kind})." for kind, feet in cohort.other_sets(study, result.set)]
-    lines += [f"{count(result.withdrawn_feet, 'foot')} of people who withdrew."] * bool(result.withdrawn_feet)
+    if result.withdrawn_feet:
+        lines.append(f"{count(result.withdrawn_feet, 'foot')} of people who withdrew.")
     return results.left_out_notice(result.left_out, *lines)
 
 

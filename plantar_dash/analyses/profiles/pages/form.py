@@ -64,7 +64,8 @@ def fields(study: Study, request: ProfileRequest, *, method: bool, pairs: bool) 
     """With `pairs` the cohort is two groups to compare. Without `method` its fields are hidden."""
     sets = sets_by_size(entries := recordings.entries(study))
     kind = request.selection.set if request.selection.set in dict(sets) else None
-    cohorts, who = _cohorts(study, kind or sets[0][0], pairs=pairs), _cohort_value(request.selection)
+    cohorts = _cohorts(study, kind or sets[0][0], pairs=pairs)
+    who = _cohort_value(request.selection)
     seed = forms.number_input("seed", request.method.seed)
     return [
         controls.set_field(sets, kind),
@@ -94,10 +95,8 @@ def _seed_from(typed: str | None) -> int:
 
 def request_from(kind: str, who: str, distance: Any, algorithm: Any, k: str, seed: Any, *values: Any) -> ProfileRequest:
     """From the values of `CONTROL_IDS`."""
-    method, chosen = (
-        Method(distance, algorithm, None if k == _AUTOMATIC else int(k), _seed_from(seed)),
-        from_json(who, Selection),
-    )
+    method = Method(distance, algorithm, None if k == _AUTOMATIC else int(k), _seed_from(seed))
+    chosen = from_json(who, Selection)
     balanced_seed = None if chosen.balanced_seed is None else method.seed
     selection = replace(chosen, set=controls.set_from(kind), balanced_seed=balanced_seed)
     return ProfileRequest(selection, controls.preprocessing_from(*values), method)

@@ -47,7 +47,7 @@ def layout(study: Study, query: Query) -> list[Any]:
                 *sections.content(one),
                 html.Span(f"{number} / {len(story)}", className="count"),
             ],
-            className="slide" + " current" * (number == first),
+            className="slide" + (" current" if number == first else ""),
         )
         for number, one in enumerate(story, 1)
     ]

@@ -118,7 +118,8 @@ def _map(result: Profiles, review: Review, column: str) -> theme.Figure:
 
 
 def _content(result: Profiles, review: Review, query: Query) -> list[Any]:
-    trust, columns = review.trust, [_BY_PROFILE, *tables.participant_columns(result)]
+    trust = review.trust
+    columns = [_BY_PROFILE, *tables.participant_columns(result)]
     column = query["colour"] if query.get("colour") in columns else _BY_PROFILE
     chooser = ui.field("Colour by", ui.choice("colour", {name: name for name in columns}, column), className="inline")
     mapped = ui.card(

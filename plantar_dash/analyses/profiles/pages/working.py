@@ -24,21 +24,25 @@ _MOST_OPTIONS = 1000
 
 
 def _algorithm(result: Profiles, review: Review) -> list[Any]:
-    algorithm, k = result.request.method.algorithm, result.chosen.k
+    algorithm = result.request.method.algorithm
+    k = result.chosen.k
     if algorithm == "kmedoids":
         said = f"k-medoids chose {k} real feet as the most typical, and gave every other foot to the nearest."
-        title, figure = "How clearly each foot belongs", working.medoid_distances(result, review.working)
+        title = "How clearly each foot belongs"
+        figure = working.medoid_distances(result, review.working)
         hint = f"A foot on the dashed line is as near to another {result.noun} as to its own. Click a foot to open it."
     elif algorithm == "dbscan":
         said = (
             f"DBSCAN joined feet that have {k} feet within {elbow(review.working):.3g} of them, themselves included, "
             f"and set {count(result.chosen.noise, 'foot')} aside as noise."
         )
-        title, figure = "Where crowded ends and isolated begins", working.distance_curve(result, review.working)
+        title = "Where crowded ends and isolated begins"
+        figure = working.distance_curve(result, review.working)
         hint = "The radius eps is taken at the elbow of this curve."
     else:
         said = f"{sentences.ALGORITHMS[algorithm]} merged the nearest feet step by step, until {k} groups were left."
-        title, figure = "The tree of merges (dendrogram)", working.dendrogram(result, review.working)
+        title = "The tree of merges (dendrogram)"
+        figure = working.dendrogram(result, review.working)
         hint = "A long stem through the dashed cut means a well separated group. Click a foot to open it."
     others = [
         "For another method's working, open it from ",
@@ -103,7 +107,9 @@ def layout(study: Study, query: Query) -> list[Any]:
         used = result.request.method.distance
         distance = query["distance"] if query.get("distance") in sentences.DISTANCES else used
         switch = ui.switch(
-            "shown-distance", {name: name + " (used)" * (name == used) for name in sentences.DISTANCES}, distance
+            "shown-distance",
+            {name: name + (" (used)" if name == used else "") for name in sentences.DISTANCES},
+            distance,
         )
         shown = html.Div(_distance(study, result, distance, query), id="distance-working")
         return [*_algorithm(result, review), ui.card("What each distance looks at", shown, beside=switch)]

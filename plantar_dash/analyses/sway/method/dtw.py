@@ -71,7 +71,10 @@ def _last_row(slot: Floats, block: Floats, row: Floats) -> None:
             g3 = least(left2 + (c3 + c3), least(left3, g2) + c3) if i3 > i2 else g2
             store(row, j, g3)
             diagonal = up
-            left0, left1, left2, left3 = g0, g1, g2, g3
+            left0 = g0
+            left1 = g1
+            left2 = g2
+            left3 = g3
 
 
 @kernel
