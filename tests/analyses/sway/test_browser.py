@@ -1,3 +1,4 @@
+import openpyxl
 from playwright.sync_api import expect
 
 from tests.web.test_browser import go_to
@@ -40,3 +41,36 @@ def test_the_demo_s_views(dashboard, demo):
     expect(page.locator(".headline")).to_contain_text("K = 4")
     page.get_by_role("link", name="Trials").click()
     expect(page.locator(".headline")).to_contain_text("cm/s")
+
+
+def test_downloads_follow_the_choices_on_screen_even_after_a_visit_to_other_views(dashboard, demo, tmp_path):
+    page = dashboard(demo)
+    go_to(page, "Sway")
+
+    def downloaded(link, name):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=link).click()
+        download.value.save_as(tmp_path / name)
+        return tmp_path / name
+
+    page.get_by_label("Showing").select_option(label="DTW-PAM, 5 s, K = 3")
+    expect(page.locator(".headline")).to_contain_text("3 sway patterns")
+    page.get_by_role("combobox", name="Point").select_option(label="Left knee")
+    expect(page.locator("figcaption").get_by_text("Left knee ML")).to_be_visible()
+    headings = page.get_by_role("columnheader").all_text_contents()
+    details = page.get_by_label("Compare with").locator("option").all_text_contents()
+    detail = next(one for one in details if one not in headings)
+    page.get_by_label("Compare with").select_option(label=detail)
+    expect(page.get_by_role("columnheader", name=detail)).to_be_visible()
+    for view, words in (("Conditions", "sway area"), ("Trials", "cm/s"), ("Patterns", "3 sway patterns")):
+        page.get_by_role("link", name=view, exact=True).click()
+        expect(page.locator(".headline")).to_contain_text(words)
+
+    report = downloaded("Report", "report.html").read_text("utf-8")
+    assert "3 sway patterns" in report
+    assert f">{detail}<" in report
+    centres = report.partition("is drawn by")[0]
+    assert "Left knee ML" in centres
+    header, *rows = openpyxl.load_workbook(downloaded("Excel", "tables.xlsx"))["Patterns"].values
+    assert detail in header
+    assert len(rows) == 3
