@@ -19,6 +19,7 @@ from plantar_dash.study.store import Study
 
 # A demo made before the cohort gained something lacks this file, and is filled up.
 _READY = "demo-ready-2"
+_IN_USE_AS = {PROFILES.name: "Demo profiles", GAIT.name: "Demo gait models", THERMAL.name: "Demo temperature model"}
 
 
 def _run_every_analysis(study: Study, progress: Progress) -> None:
@@ -46,6 +47,3 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
         _run_every_analysis(study, part(progress, 0.5, 1))
         (study.folder / _READY).touch()
     return study
-
-
-_IN_USE_AS = {PROFILES.name: "Demo profiles", GAIT.name: "Demo gait models", THERMAL.name: "Demo temperature model"}

@@ -75,7 +75,7 @@ def test_a_clustered_step_keeps_its_model_everywhere(study, add, command, tmp_pa
 
 def test_a_returning_person_s_visits_are_kept_apart(study, add):
     add({"steps.csv": cohort(0)})
-    running.run(study, GAIT, finding.GaitRequest())
+    running.save(study, GAIT, running.run(study, GAIT, finding.GaitRequest()), "Clinic")
     add({"later.csv": text_of([HEADER, *steps("P0", 2, "L", 1, np.random.default_rng(5), number=7)])})
     member = roster(study)[0]
     first, _, second = shown_rows(study, f"person={member.handle}")

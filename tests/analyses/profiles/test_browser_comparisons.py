@@ -87,7 +87,7 @@ def test_saved_analyses_are_named_compared_and_deleted(dashboard, demo):
     expect(page.get_by_text("Version 1:")).to_have_count(2)
     assert results.get(demo, KIND, result_id).name == "For the <b>meeting"
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Delete").last.click()
+    page.locator("tr", has_text="In use for participants").get_by_role("button", name="Delete").click()
     expect(page.get_by_role("button", name="Delete")).to_have_count(1)
     page.get_by_role("link", name="Open").click()
     expect(page.locator("main")).to_contain_text("For the <b>meeting")
@@ -105,7 +105,8 @@ def test_two_names_in_a_row_are_kept_and_so_is_the_compared_pair(dashboard, demo
     assert [results.get(demo, KIND, one).name for one in ids] == ["Two", "Three", None]
 
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Delete").last.click()
+    not_compared = page.locator("tr", has=page.get_by_placeholder(f"Analysis {ids[2]}"))
+    not_compared.get_by_role("button", name="Delete").click()
     expect(page.get_by_role("button", name="Delete")).to_have_count(3)
     expect(page.locator("#first")).to_have_value(str(ids[0]))
     expect(page.locator("#second")).to_have_value(str(ids[1]))
