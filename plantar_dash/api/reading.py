@@ -14,6 +14,7 @@ from plantar_dash.api.dataset import Dataset, unread_outcomes
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.importing import import_files
@@ -77,8 +78,10 @@ def _why_unread(outcome: Outcome) -> str:
     words = f"{outcome.path}: {outcome.reason}"
     if outcome.question is None:
         return words
+    if outcome.question.key.startswith(MARKERS_QUESTION):
+        return f"{words} Name its markers in `answers`, under the key {outcome.question.key!r}."
     if not outcome.question.options:
-        return f"{words} Give `mapping` for a table, or `answers` with the key {outcome.question.key!r} for markers."
+        return f"{words} Say what its columns are in `mapping`."
     options = " or ".join(map(repr, outcome.question.options))
     return f"{words} Give answers={{{outcome.question.key!r}: {options}}}."
 

@@ -19,6 +19,12 @@ from plantar_dash.study import participants, recordings, volunteers
 from plantar_dash.study.store import Study
 
 MAX_FEET = 10_000
+_KINDS_IN_WORDS = {
+    "pressure": "pressure recordings",
+    "steps": "tables of steps",
+    "thermogram": "thermograms",
+    "sway": "trials of sway",
+}
 
 
 @dataclass(frozen=True)
@@ -124,8 +130,10 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     all_kinds = recordings.entries(study, None)
     everything = [entry for entry in all_kinds if entry.kind in kinds]
     if not everything:
-        missing = "such recordings" if all_kinds else "recordings"
-        raise Refused(f"The study has no {missing} yet. Upload or import some first.")
+        if not all_kinds:
+            raise Refused("The study has no recordings yet. Upload or import some first.")
+        wanted = " or ".join(words for kind, words in _KINDS_IN_WORDS.items() if kind in kinds)
+        raise Refused(f"This analysis needs {wanted}, and there are none. Add some first.")
     chosen = selection.set or sets_by_size(everything)[0][0]
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:

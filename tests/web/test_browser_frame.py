@@ -163,6 +163,10 @@ def test_clustering_goes_on_with_the_preprocessing_that_was_run_last(study, add,
     expect(page).to_have_url(re.compile("analysis="))
     settings = running.request_of(analyses.called("profiles"), results.own_latest(study, "profiles")).preprocessing
     assert (settings.preset, settings.fence_iqr) == ("published", 2.5)
+    page.locator(".sidebar").get_by_role("link", name="Preprocessing").click()
+    fence = page.locator("#fence input[type=number]")
+    expect(fence).to_be_visible()
+    expect(fence).to_have_value("2.5")
 
 
 def test_a_problem_goes_with_the_next_try_and_an_absent_server_is_named(study, add, servers, chromium):

@@ -113,7 +113,8 @@ class ProfilesResult(AnalysisResult):
         return frame(output.as_data(self._reviewed, [])["clusters"], ["cluster", "name", "stability"])
 
     def _summary_words(self) -> str:
-        return PROFILES.summary(self._found)
+        summary = PROFILES.summary(self._found)
+        return summary if self._found.trust else f"{summary}; not yet checked"
 
     def _main_pictures(self) -> list[Picture]:
         if not self._found.shown:

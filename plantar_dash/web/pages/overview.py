@@ -1,6 +1,6 @@
 """Overview: what the study holds, what needs attention, the profiles in use and the next step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dash import dcc, html
@@ -11,6 +11,7 @@ from plantar_dash.analyses.profiles.finding import KIND
 from plantar_dash.analyses.profiles.in_use import sets_with_profiles
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
+from plantar_dash.model.recording import file_name
 from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.overview import Overview, overview
@@ -27,13 +28,20 @@ def _some(items: Sequence[object]) -> str:
     return listing([*items[:4], f"{len(items) - 4} more"] if len(items) > 5 else items)
 
 
+def _files(paths: Iterable[str]) -> str:
+    """By their names alone, unless two of them share one."""
+    distinct = list(dict.fromkeys(paths))
+    names = [file_name(path) for path in distinct]
+    return _some(names if len(set(names)) == len(names) else distinct)
+
+
 def _attention(held: Overview) -> list[Any]:
     items: list[tuple[str, str, str, str]] = []
     if held.waiting:
         words = f"{count(len(held.waiting), 'file')} waiting for {uploaders.whose_answer(held.waiting)}."
         items.append(("warning", words, "Answer", "/upload"))
     if held.refused:
-        files = _some([*dict.fromkeys(outcome.file for outcome in held.refused)])
+        files = _files(outcome.path for outcome in held.refused)
         words = f"{count(len(held.refused), 'file')} could not be imported: {files}."
         items.append(("danger", words, "See why", "/upload"))
     for owners in held.same_samples[:5]:
@@ -46,7 +54,7 @@ def _attention(held: Overview) -> list[Any]:
         ("warning", held.detected_side, "{} with a detected side to confirm", "/preprocessing/correct"),
     ):
         if entries:
-            files = _some(list(dict.fromkeys(entry.file for entry in entries)))
+            files = _files(entry.shown_path for entry in entries)
             said = f"{words.format(count(len(entries), 'recording'))}: {files}."
             items.append((tone, said, "Look", ui.address(path, recording=entries[0].id)))
     if held.without_details:

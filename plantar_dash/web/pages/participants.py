@@ -30,11 +30,11 @@ PATH = "/participants"
 _JOB = "preprocessing"
 _COLUMNS = ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"]
 _WIDTHS = {
-    "Left foot": {"flex": 2},
-    "Right foot": {"flex": 2},
+    "Left foot": {"flex": 3},
+    "Right foot": {"flex": 3},
     "Flags": {"flex": 2},
     "Risk": {"flex": 0, "width": 90},
-    "Last session": {"minWidth": 180},
+    "Last session": {"minWidth": 150},
 }
 
 
@@ -95,7 +95,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
     members.sort(key=lambda member: not member.recordings)
     profiles = list_profiles(study, members)
     table = Table(_COLUMNS, [_row(member, profiles) for member in members])
-    search = dbc.Input(id="find-person", type="search", placeholder="ID, group, profile or flag", autocomplete="off")
+    search = dbc.Input(id="find-person", type="search", placeholder="ID, group or profile", autocomplete="off")
     recorded = [member for member in members if member.recordings]
     return tabs.page(
         PATH,

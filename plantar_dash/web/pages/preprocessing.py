@@ -10,7 +10,7 @@ from dash import Dash, Input, Output, State, html, no_update
 
 from plantar_dash.analyses.profiles.features import PreprocessingRequest, is_measured, measure
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, from_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration
@@ -21,6 +21,7 @@ from plantar_dash.pipeline.correcting import require_entry
 from plantar_dash.pipeline.preprocessing import prepare
 from plantar_dash.present import theme
 from plantar_dash.present.traces import traces_around_foot
+from plantar_dash.study import jobs as stored_jobs
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, controls, jobs, recording, roles, ui
@@ -140,10 +141,16 @@ def _content(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
     ]
 
 
+def _settings(study: Study, query: Query) -> Preprocessing:
+    """Those of the address or, where it has none, those that this user last ran over a cohort."""
+    job = stored_jobs.latest(study, _KIND)
+    if job is None or any(name in query for name in controls.PREPROCESSING_IDS):
+        return controls.preprocessing_in(query)
+    return from_json(job.request, PreprocessingRequest).preprocessing
+
+
 def layout(study: Study, query: Query) -> list[Any]:
-    return recording.recording_page(
-        study, query, PATH, lambda entry: _content(study, entry, controls.preprocessing_in(query))
-    )
+    return recording.recording_page(study, query, PATH, lambda entry: _content(study, entry, _settings(study, query)))
 
 
 def _zoom(change: dict[str, Any]) -> tuple[float, float] | None:

@@ -77,7 +77,7 @@ def _row(study: Study, stored: Stored, *, is_out_of_date: bool) -> list[Any]:
     ]
     return [
         _name_cell(stored),
-        [html.Div(summary), ui.caption(sentences.settings_words(request))],
+        [html.Div(summary), ui.caption(f"{sentences.settings_words(request)} · {request.selection.set}")],
         ui.moment(stored.run_at),
         html.Div(actions, className="d-flex gap-2 justify-content-end"),
     ]
