@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from plantar_dash import __version__, analyses
@@ -18,12 +19,26 @@ def _commands_of(folder: str) -> list[Command]:
     return [plain_command(analysis) for analysis in analyses.in_folder(folder)]
 
 
-def _all_commands() -> list[Command]:
-    of_analyses = [command for folder in analyses.FOLDERS for command in _commands_of(folder)]
-    return [*commands.COMMANDS, *of_analyses, *volunteers.COMMANDS, *erase.COMMANDS, *upkeep.COMMANDS]
+def _command_groups(first_word: str) -> Iterator[list[Command]]:
+    """Each is imported only when it is reached, and a folder that has the command's name comes before the others."""
+    yield [*commands.COMMANDS, *volunteers.COMMANDS, *erase.COMMANDS, *upkeep.COMMANDS]
+    for folder in sorted(analyses.FOLDERS, key=lambda folder: folder != first_word):
+        yield _commands_of(folder)
+    yield import_module("plantar_dash.cli.report").COMMANDS
 
 
-def _parser() -> argparse.ArgumentParser:
+def _commands_for(first_word: str) -> list[Command]:
+    """The command of this name alone, since the analyses' libraries take seconds to load. Otherwise all of them."""
+    found = []
+    for group in _command_groups(first_word):
+        for command in group:
+            if command.name == first_word:
+                return [command]
+            found.append(command)
+    return found
+
+
+def _parser(offered: list[Command]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "plantar-dash",
         description="Foot profiles from insole recordings. With no command, serves the dashboard.",
@@ -38,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--proxy", metavar="ADDRESS", help="believe this proxy about the client and about HTTPS")
     parser.add_argument("--no-browser", action="store_true", help="only print the link")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for command in _all_commands():
+    for command in offered:
         own = subparsers.add_parser(command.name, help=command.purpose, description=command.purpose)
         own.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
         own.set_defaults(run=command.run, check=command.check)
@@ -48,8 +63,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """The result has the command's `run`, and in `typed` the command line as it was given."""
-    parser = _parser()
     typed = sys.argv[1:] if argv is None else argv
+    parser = _parser(_commands_for(typed[0] if typed else ""))
     arguments = parser.parse_args(typed, argparse.Namespace(typed=typed))
     if not arguments.command:
         return arguments

@@ -1,14 +1,12 @@
-"""Serving the dashboard, and the commands `demo`, `inspect`, `import` and `report`."""
+"""Serving the dashboard, and the commands `demo`, `inspect` and `import`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from pathlib import Path
 
-from plantar_dash.analyses.person.report import participant_report
-from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_study, whole
-from plantar_dash.console.reply import Reply, files_in, is_workbook, show_progress, write_private, write_result
+from plantar_dash.console.reply import Reply, files_in, show_progress
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
@@ -18,16 +16,11 @@ from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.inspecting import inspect_file
 from plantar_dash.pipeline.opening import open_study
-from plantar_dash.pipeline.references import saved_as
-from plantar_dash.pipeline.roster import member_called
-from plantar_dash.present.html import render
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
-from plantar_dash.study import audit
 from plantar_dash.study import outcomes as study_outcomes
 
 
 def _answers(arguments: Namespace) -> dict[str, str]:
-
     answers = dict(arguments.answer)
     if arguments.mapping:
         answers[ANY_MAPPING] = to_json(parse_mapping(arguments.mapping.read_text(encoding="utf-8-sig")))
@@ -51,7 +44,6 @@ def serve(arguments: Namespace) -> Reply:
 
 
 def demo(arguments: Namespace) -> Reply:
-
     paths = write_cohort(
         arguments.folder,
         arguments.patients,
@@ -69,7 +61,6 @@ def demo(arguments: Namespace) -> Reply:
 
 
 def inspect(arguments: Namespace) -> Reply:
-
     known = study_outcomes.answers(open_study(arguments.study)) if arguments.study else {}
     try:
         found = inspect_file(arguments.file, known | _answers(arguments))
@@ -90,7 +81,6 @@ def inspect(arguments: Namespace) -> Reply:
 
 
 def import_(arguments: Namespace) -> Reply:
-
     files = files_in(arguments.paths)
     answers = _answers(arguments)
     study = open_study(arguments.study, create=True)
@@ -111,18 +101,6 @@ def import_(arguments: Namespace) -> Reply:
     return Reply(
         found, "\n".join([*lines, *decided]), refused=bool(totals["refused"] or totals["needs-input"] or unmet)
     )
-
-
-def report(arguments: Namespace) -> Reply:
-    study = open_study(arguments.study)
-    if arguments.participant is not None:
-        member = member_called(study, arguments.participant)
-        write_private(arguments.out, render(participant_report(study, member)).encode())
-        audit.record(study, "export", "Wrote a participant's report", [member.key])
-    else:
-        stored = saved_as(study, arguments.profiles, PROFILES.name)
-        write_result(PROFILES, PROFILES.open(study, stored.id), arguments.out)
-    return Reply({"out": str(arguments.out)}, f"Wrote {arguments.out}.")
 
 
 def _add_demo_options(parser: ArgumentParser) -> None:
@@ -165,26 +143,10 @@ def _add_import_options(parser: ArgumentParser) -> None:
     _add_reading_options(parser)
 
 
-def _add_report_options(parser: ArgumentParser) -> None:
-    add_study(parser)
-    subject = parser.add_mutually_exclusive_group(required=True)
-    subject.add_argument("--profiles", metavar="NAME")
-    subject.add_argument("--participant", metavar="ID")
-    parser.add_argument(
-        "--out", type=Path, required=True, metavar="FILE.html", help="for profiles, FILE.xlsx gives all tables"
-    )
-
-
-def _check_report(arguments: Namespace) -> None:
-    if arguments.participant is not None and is_workbook(arguments.out):
-        raise Refused("a participant's report is HTML, so --out cannot end in .xlsx")
-
-
 COMMANDS = [
     Command("demo", "write a synthetic cohort as ordinary files", _add_demo_options, demo),
     Command("inspect", "say what a file holds, without storing it", _add_inspect_options, inspect),
     Command(
         "import", "add files, folders, zip archives and participant sheets to a study", _add_import_options, import_
     ),
-    Command("report", "write a report that opens offline and prints on A4", _add_report_options, report, _check_report),
 ]
