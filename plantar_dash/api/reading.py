@@ -18,11 +18,12 @@ from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.importing import import_files
-from plantar_dash.pipeline.opening import open_as_found
+from plantar_dash.pipeline.opening import open_as_found, split_older_recordings
 from plantar_dash.readers.batch import files_under
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.memory import MemoryStudy
+from plantar_dash.study.store import Study
 
 FilePath: TypeAlias = str | os.PathLike[str]
 _MOST_NAMED = 5
@@ -152,6 +153,12 @@ def read(
     return Dataset(lambda: study, outcomes)
 
 
+def _copy_in_memory(source: Study) -> MemoryStudy:
+    copy = MemoryStudy(source)
+    split_older_recordings(copy)
+    return copy
+
+
 def open_study(folder: FilePath) -> Dataset:
     """Open a study, with its corrections, exclusions, held-back columns and withdrawals.
 
@@ -177,7 +184,7 @@ def open_study(folder: FilePath) -> Dataset:
         If files that were uploaded to it have been refused or wait for an answer.
     """
     source = open_as_found(_path("folder", folder))
-    current_copy = partial(source.until_changed, "copy in memory", partial(MemoryStudy, source))
+    current_copy = partial(source.until_changed, "copy in memory", partial(_copy_in_memory, source))
     dataset = Dataset(current_copy)
     weakref.finalize(dataset, source.close)
     if unread := unread_outcomes(current_copy()):

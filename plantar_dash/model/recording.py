@@ -3,13 +3,15 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.bouts import Activity as Activity
+from plantar_dash.model.bouts import Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
@@ -17,7 +19,6 @@ from plantar_dash.model.wording import NaturalOrder, natural_order, words_in
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
-Activity = Literal["standing", "walking"]
 # How the catalogue names each type of `Samples`.
 Kind = Literal["pressure", "steps", "thermogram", "thermogram part", "sway"]
 # Near the top of any file, this keeps its recordings apart from real ones.
@@ -281,7 +282,11 @@ class MaskLimits:
 
 @dataclass(frozen=True)
 class Marks:
-    """What staff have said about a recording. `assigned` moves channels to a region's index, or out with -1."""
+    """What staff have said about a recording. `assigned` moves channels to a region's index, or out with -1.
+
+    `bouts` are limits of both activities, and outrank `episodes_s`, which are limits of the recording's own.
+    `steps` has a moment in each step that staff have switched, with whether it counts.
+    """
 
     excluded: str | None = None
     episodes_s: tuple[tuple[float, float], ...] | None = None
@@ -289,6 +294,8 @@ class Marks:
     amputated: tuple[str, ...] = ()
     mask: MaskLimits = MaskLimits()
     assigned: tuple[tuple[int, int], ...] = ()
+    bouts: tuple[Bout, ...] | None = None
+    steps: tuple[tuple[float, bool], ...] = ()
 
     FINGERPRINTED: ClassVar[tuple[str, ...]] = ("excluded", "episodes_s", "faulty", "amputated", "mask", "assigned")
 
@@ -327,6 +334,7 @@ class Entry:
     `cut_off` says why a step on a plate is incomplete, and `imported_as` is the label before it was corrected.
     A thermogram has any `seeds` (side, row, column) and `loops` of staff, and its parts `attached` by name and id.
     A recording is `lost` while both its stored samples and its original are damaged.
+    One of pressure has its `bouts`, and a part for each of its `activities`. Staff may have a `stated_activity`.
     """
 
     label: Label
@@ -348,6 +356,19 @@ class Entry:
     has_temperature: bool = False
     lost: bool = False
     loops: tuple[Loop, ...] = ()
+    bouts: tuple[Bout, ...] = ()
+    activities: tuple[Activity, ...] = ()
+    stated_activity: Activity | None = None
+
+    def part(self, activity: Activity) -> "Entry":
+        """The same recording in the set of this activity. A part is not split again."""
+        if activity == self.set.activity and len(self.activities) < 2:
+            return self
+        return replace(self, set=replace(self.set, activity=activity), activities=(activity,))
+
+    @property
+    def parts(self) -> list["Entry"]:
+        return [self.part(activity) for activity in self.activities or (self.set.activity,)]
 
     @property
     def is_of_feet(self) -> bool:

@@ -1,13 +1,12 @@
-"""When a foot stands, sits or steps, judged from its total load."""
+"""When a foot stands, sits or touches the ground, judged from its total load."""
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
-from plantar_dash.model.recording import Activity, Phase, Signal
 
 CONTACT_ABOVE = 0.1
-_STRIDE_S = (0.5, 3.0)
-_STEP_S = (0.2, 2.0)  # A longer contact is standing still, and a shorter one a scuff.
+SUSTAINED_S = 10.0
+STEP_S = (0.2, 2.0)  # A longer contact is standing still, and a shorter one a scuff.
 _LONGEST_DIP_S = 0.2
 _LONGEST_RELEASE_S = 90.0
 _STUB_OF_LONGEST = 0.25
@@ -35,70 +34,22 @@ def median_of_three(values: Floats) -> Floats:
     return result
 
 
-def contacts(total: Floats) -> Mask:
+def contact_threshold(total: Floats) -> float:
     """Sensors that rest well above zero would never leave the ground, so theirs is measured from that rest."""
     low, high = np.percentile(total, [5, 95])
     if low <= CONTACT_ABOVE * high:
-        return total > CONTACT_ABOVE * high
-    return total > low + 2 * CONTACT_ABOVE * (high - low)
+        return float(CONTACT_ABOVE * high)
+    return float(low + 2 * CONTACT_ABOVE * (high - low))
 
 
-def _within(values: Floats, limits: tuple[float, float]) -> Mask:
-    least, most = limits
-    return (values >= least) & (values <= most)
-
-
-def whole_steps(time_s: Floats, contacts: Ints) -> Ints:
-    """Whole steps. With few sensors the load can dip between heel and forefoot, which does not end a step."""
+def joined_over_dips(time_s: Floats, contacts: Ints) -> Ints:
+    """With few sensors the load can dip between heel and forefoot, which does not end a step."""
     if not len(contacts):
         return contacts
     apart = time_s[contacts[1:, 0]] - time_s[contacts[:-1, 1] - 1] > _LONGEST_DIP_S
     starts = contacts[np.r_[True, apart], 0]
     ends = contacts[np.r_[apart, True], 1]
-    lengths_s = time_s[ends - 1] - time_s[starts]
-    uncut = (starts > 0) & (ends < len(time_s))
-    return np.column_stack([starts, ends])[uncut & _within(lengths_s, _STEP_S)]
-
-
-def _with_hysteresis(total: Floats, on_above: float, off_below: float) -> Mask:
-    """Between the two thresholds the state is kept, so that noise about one level does not count as steps."""
-    on = total > on_above
-    decided = on | (total < off_below)
-    last_decided = np.maximum.accumulate(np.where(decided, np.arange(len(total)), 0))
-    return on[last_decided]
-
-
-def _has_regular_strides(time_s: Floats, loaded: Mask) -> bool:
-    starts, ends = true_runs(loaded).T
-    strides_s = np.diff(time_s[starts])
-    regular = _within(strides_s, _STRIDE_S)
-    if regular.any():
-        regular &= np.abs(strides_s / np.median(strides_s[regular]) - 1) < 0.3
-    lengths = ends - starts
-    share_of_load = lengths[:-1][regular].sum() / max(lengths.sum(), 1)
-    share_of_time = strides_s[regular].sum() / np.ptp(time_s)
-    return bool(regular.sum() >= 2 and max(share_of_load, share_of_time) >= 0.3)
-
-
-def detect_activity(signal: Signal) -> Activity:
-    """Walking where the file says so, or where regular strides fill 30 % of the time or of the loaded time."""
-    if signal.phase is not None:
-        walking = (signal.phase == Phase.WALKING).sum()
-        standing = (signal.phase == Phase.STANDING).sum()
-        return "walking" if walking > standing else "standing"
-    total = signal.values.sum(axis=1, dtype=float)
-    known = ~np.isnan(total)
-    time_s = signal.time_s[known]
-    total = median_of_three(total[known])
-    if len(total) < 10 or np.median(np.diff(time_s)) > _STRIDE_S[0] / 2:
-        return "standing"
-    low, high = np.percentile(total, [5, 95])
-    if high - low <= 0.2 * abs(high):
-        return "standing"
-    if time_s[-1] - time_s[0] < _STRIDE_S[1] and total.min() < 0.25 * high:
-        return "walking"  # One step or stride, as on a plate.
-    loaded = _with_hysteresis(total, on_above=low + 0.4 * (high - low), off_below=low + 0.2 * (high - low))
-    return "walking" if _has_regular_strides(time_s, loaded) else "standing"
+    return np.column_stack([starts, ends])
 
 
 def two_level_threshold(ordered: Floats) -> float:
@@ -127,12 +78,12 @@ def _brief_s(time_s: Floats) -> float:
     return min(float(np.clip(0.04 * duration_s, 20, _LONGEST_RELEASE_S)), duration_s / 5)
 
 
-def in_stubs(time_s: Floats, standing: Mask) -> Mask:
+def in_stubs(time_s: Floats, standing: Mask, stretches: Ints) -> Mask:
     """The samples of brief stretches that are scraps beside the rest of the recording.
 
     Where all stretches of a posture are brief, as in repeated rising from a chair, they are the protocol and no stubs.
     """
-    starts, ends = runs(standing).T
+    starts, ends = stretches.T
     lengths = ends - starts
     stands = standing[starts]
     longest_alike = np.where(stands, lengths[stands].max(initial=0), lengths[~stands].max(initial=0))
@@ -157,23 +108,44 @@ def _without_brief_drops(time_s: Floats, standing: Mask, shortest_s: float) -> M
     return standing | np.repeat(is_brief & is_inside, ends - starts)
 
 
-def detect_standing(time_s: Floats, traces: Floats) -> Mask:
-    """`traces` is regions by samples. A recording with no seated part is one episode."""
-    everything = np.ones(len(time_s), dtype=bool)
-    if len(time_s) < 10:
-        return everything
-    total = median_of_three(traces.sum(axis=0, dtype=float))
-    ordered = np.sort(total)
-    # Bursts of spikes must not pass for the standing level.
-    ceiling = ordered[int(0.97 * len(ordered))]
-    standing = total > two_level_threshold(np.minimum(ordered, ceiling))
-    thinned = traces[:, :: max(1, len(time_s) // 500)]
-    unloaded = float(np.quantile(thinned, 0.01)) * len(traces)
-    if not _has_seated_level(total[~standing], total[standing], unloaded):
-        return everything
-
+def without_brief_changes(time_s: Floats, standing: Mask) -> Mask:
     brief_s = _brief_s(time_s)
     standing = _without_brief_rises(time_s, standing, shortest_s=min(3.0, brief_s))
     standing = _without_brief_drops(time_s, standing, shortest_s=brief_s)
-    standing = _without_brief_rises(time_s, standing, shortest_s=brief_s / 2)
+    return _without_brief_rises(time_s, standing, shortest_s=brief_s / 2)
+
+
+def _highest_sustained(total: Floats, samples: int) -> float:
+    samples = min(samples, len(total))
+    blocks = total[: len(total) // samples * samples].reshape(-1, samples)
+    return float(np.median(blocks, axis=1).max())
+
+
+def upper_level(total: Floats, sustained_samples: int, unloaded: float) -> Mask | None:
+    """The samples of the higher of two levels of load, or None where there is only one."""
+    if len(total) < 10:
+        return None
+    ordered = np.sort(total)
+    # Bursts of spikes must not pass for the standing level, but a few minutes' standing in a seated day is one.
+    ceiling = ordered[int(0.97 * len(ordered))]
+    sustained = _highest_sustained(total, max(sustained_samples, 10))
+    if sustained - unloaded > 3 * (ceiling - unloaded):
+        ceiling = sustained
+    upper = total > two_level_threshold(np.minimum(ordered, ceiling))
+    return upper if _has_seated_level(total[~upper], total[upper], unloaded) else None
+
+
+def detect_standing(time_s: Floats, traces: Floats) -> Mask:
+    """`traces` is sensors, or regions, by samples. A recording with no seated part is one episode."""
+    everything = np.ones(len(time_s), dtype=bool)
+    if len(time_s) < 10 or not len(traces):
+        return everything
+    total = median_of_three(traces.sum(axis=0, dtype=float))
+    thinned = traces[:, :: max(1, len(time_s) // 500)]
+    unloaded = float(np.quantile(thinned, 0.01)) * len(traces)
+    sustained_samples = round(SUSTAINED_S / float(np.median(np.diff(time_s))))
+    standing = upper_level(total, sustained_samples, unloaded)
+    if standing is None:
+        return everything
+    standing = without_brief_changes(time_s, standing)
     return standing if standing.any() else everything

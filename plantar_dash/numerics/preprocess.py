@@ -10,6 +10,7 @@ from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics import episodes
+from plantar_dash.numerics.bouts import in_part
 from plantar_dash.numerics.lowess import lowess
 from plantar_dash.numerics.presets import Preprocessing
 
@@ -19,7 +20,10 @@ _NO_MARKS = Marks()
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """Every stage, as regions by samples. `loaded` marks standing or foot contact; `used`, what is analysed."""
+    """Every stage, as regions by samples. `loaded` marks standing or foot contact; `used`, what is analysed.
+
+    `stretches` are the rows between changes of load, or between bouts that belong to the recording's other part.
+    """
 
     activity: Activity
     time_s: Floats
@@ -29,6 +33,7 @@ class Prepared:
     rpp: Floats
     loaded: Mask
     used: Mask
+    stretches: Ints
     quantity: Quantity = "pressure"
 
     @property
@@ -37,7 +42,7 @@ class Prepared:
 
     @property
     def episodes(self) -> Ints:
-        return episodes.true_runs(self.loaded)
+        return self.stretches[self.loaded[self.stretches[:, 0]]]
 
     @property
     def episodes_s(self) -> Floats:
@@ -74,16 +79,6 @@ def _temperature_traces(signal: Signal, layout: Layout) -> Floats:
     return signal.temperature_c.T.astype(float)
 
 
-def phase_of(signal: Signal, activity: Activity, marks: Marks) -> Ints | None:
-    """Limits that staff have set outrank the file's."""
-    if marks.episodes_s is None:
-        return signal.phase
-    limits_s = np.reshape(marks.episodes_s, (-1, 2)) + np.array([0, 1e-9])  # An episode includes its end.
-    limits_passed = np.searchsorted(limits_s.ravel(), signal.time_s, side="right")
-    inside = limits_passed % 2 == 1
-    return np.where(inside, Phase.STANDING if activity == "standing" else Phase.WALKING, 0)
-
-
 def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: float) -> Mask:
     # The margin keeps a value that lies on the fence inside it, whatever unit it was rounded in.
     reach = fence_iqr * (upper - lower) + 1e-6 * (np.abs(lower) + np.abs(upper))
@@ -116,9 +111,9 @@ def _hold_within_samples(smoothed: Floats, cleaned: Floats, parts: Ints) -> None
         fit.clip(samples.min(axis=1, keepdims=True), samples.max(axis=1, keepdims=True), out=fit)
 
 
-def _without_stubs(smoothed: Floats, time_s: Floats, standing: Mask) -> Floats:
+def _without_stubs(smoothed: Floats, time_s: Floats, standing: Mask, stretches: Ints) -> Floats:
     """A stub has too few samples for fence and fit to tame its noise, so it must not set the scale."""
-    stubs = episodes.in_stubs(time_s, standing)
+    stubs = episodes.in_stubs(time_s, standing, stretches)
     return smoothed[:, ~stubs] if stubs.any() else smoothed
 
 
@@ -141,29 +136,43 @@ def _relative(smoothed: Floats, for_scale: Floats) -> Floats:
     return rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
 
 
-def loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
-    """Standing, or foot contact. `raw` is regions, or sensors, by samples."""
+def _loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
+    """Standing, or foot contact. `raw` is regions by samples."""
     if activity == "standing":
-        if phase is None:
-            return episodes.detect_standing(time_s, raw)
-        # Walking rows count only where the user has overruled the file.
-        return phase == (Phase.STANDING if Phase.STANDING in phase else Phase.WALKING)
+        return episodes.detect_standing(time_s, raw) if phase is None else phase == Phase.STANDING
     walking = np.ones(len(time_s), dtype=bool) if phase is None else phase == Phase.WALKING
     if not walking.any():
-        walking = ~walking  # The user has overruled the file.
-    walking[walking] = episodes.contacts(raw.sum(axis=0, dtype=float)[walking])
-    return walking
+        return walking
+    total = raw.sum(axis=0, dtype=float)
+    return walking & (total > episodes.contact_threshold(total[walking]))
+
+
+def _own_samples(signal: Signal, activity: Activity, settings: Preprocessing) -> Mask:
+    if signal.phase is None or (settings.preset == "raw" and settings.samples == "all"):
+        return np.ones(len(signal.time_s), dtype=bool)
+    return in_part(signal.phase, activity)
+
+
+def _nothing_loaded(activity: Activity) -> Refused:
+    return Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
 
 
 def preprocess(
     signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing, marks: Marks = _NO_MARKS
 ) -> Prepared:
-    """Apply a preset as docs/methods.md defines it. A sample that any region has lost is left out."""
+    """Apply a preset, as docs/methods.md defines it, to one part. A sample that any region has lost is left out.
+
+    `bouts.with_bouts` gives a signal its phases. One without them is taken to be of this activity alone.
+    """
     raw = region_traces(signal, layout, marks)
     heat = _temperature_traces(signal, layout) if settings.quantity == "temperature" else None
     whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
     if whole.sum() < MIN_SAMPLES:
         raise Refused(f"Fewer than {MIN_SAMPLES} samples have a value for every region.")
+    own = _own_samples(signal, activity, settings)
+    whole &= own
+    if whole.sum() < MIN_SAMPLES:
+        raise _nothing_loaded(activity)
     time_s = signal.time_s[whole]
     if not whole.all():
         raw = raw.compress(whole, axis=1)
@@ -171,19 +180,19 @@ def preprocess(
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
     cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
-    phase = phase_of(signal, activity, marks)
-    if phase is not None:
-        phase = phase[whole]
-    loaded = loaded_samples(time_s, cleaned, phase, activity)
+    phase = None if signal.phase is None else signal.phase[whole]
+    loaded = _loaded_samples(time_s, cleaned, phase, activity)
+    others_passed = np.cumsum(~own)[whole]
+    stretches = episodes.runs(2 * others_passed + loaded)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
-        raise Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
+        raise _nothing_loaded(activity)
 
     if heat is not None:  # Pressure has told the episodes, and from here on temperature takes its place.
         raw = cleaned = heat.compress(whole, axis=1)
         stepping = False
     in_one_part = published or (heat is not None and activity == "walking")
-    parts = np.array([[0, len(time_s)]]) if in_one_part else episodes.runs(loaded)
+    parts = np.array([[0, len(time_s)]]) if in_one_part else stretches
     if settings.fence_iqr and not stepping:
         cleaned = _fenced(raw, parts, settings)
 
@@ -193,7 +202,7 @@ def preprocess(
         smoothed = for_scale = lowess(time_s, cleaned, window, parts=parts)
         if not in_one_part:
             _hold_within_samples(smoothed, cleaned, parts)
-            for_scale = _without_stubs(smoothed, time_s, loaded)
+            for_scale = _without_stubs(smoothed, time_s, loaded, stretches)
 
     return Prepared(
         activity=activity,
@@ -204,5 +213,6 @@ def preprocess(
         rpp=_relative(smoothed, for_scale),
         loaded=loaded,
         used=used,
+        stretches=stretches,
         quantity=settings.quantity,
     )

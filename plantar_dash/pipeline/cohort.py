@@ -72,6 +72,7 @@ class Cohort:
                 *entry.seeds,
                 *entry.attached,
                 *map(named_fields, entry.loops),
+                *filter(None, [entry.stated_activity]),
             )
             for entry in entries
         ]
@@ -98,7 +99,8 @@ class Cohort:
 
 def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
     """Each set with its number of feet, largest first."""
-    return sorted(Counter(entry.set for entry in entries).items(), key=lambda item: (-item[1], str(item[0])))
+    sizes = Counter(part.set for part in recordings.parts(entries))
+    return sorted(sizes.items(), key=lambda item: (-item[1], str(item[0])))
 
 
 def _group_called(name: str, groups: Groups) -> str:
@@ -128,7 +130,7 @@ def reason_left_out(entry: Entry) -> str | None:
 
 def select(study: Study, selection: Selection, kinds: Container[str] = ("pressure",)) -> Cohort:
     all_kinds = recordings.entries(study, None)
-    everything = [entry for entry in all_kinds if entry.kind in kinds]
+    everything = recordings.parts(entry for entry in all_kinds if entry.kind in kinds)
     if not everything:
         if not all_kinds:
             raise Refused("The study has no recordings yet. Upload or import some first.")

@@ -9,7 +9,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PLAUSIBLE, Participant
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, listing
-from plantar_dash.pipeline.describing import assess_quality
+from plantar_dash.pipeline.describing import reassess
 from plantar_dash.study import corrections, erasure, participants, recordings
 from plantar_dash.study.corrections import PARTICIPANT, RECORDING
 from plantar_dash.study.store import Study
@@ -38,7 +38,7 @@ def current_fields(entry: Entry) -> dict[str, Any]:
     return (
         {name: getattr(entry.label, name) for name in recordings.LABEL_FIELDS}
         | field_values(entry.marks)
-        | {"activity": entry.set.activity, "seeds": entry.seeds, "loops": entry.loops}
+        | {"activity": entry.stated_activity, "seeds": entry.seeds, "loops": entry.loops}
     )
 
 
@@ -80,18 +80,21 @@ def _differing(before: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str
     }
 
 
+def _stored_entries(study: Study, entry_ids: list[int]) -> list[Entry]:
+    return [entry for entry_id in entry_ids if (entry := recordings.entry(study, entry_id))]
+
+
 def _settle(study: Study, entry_ids: list[int]) -> None:
-    """Check the corrected recordings against the others and judge their quality anew. Raising rolls all back."""
-    for entry in filter(None, (recordings.entry(study, entry_id) for entry_id in entry_ids)):
+    """Split and judge the corrected recordings anew, and check them against the others. Raising rolls all back."""
+    for entry in _stored_entries(study, entry_ids):
+        reassess(study, entry)
+    for entry in _stored_entries(study, entry_ids):
         for other in recordings.of_participant(study, entry.label.participant):
             if other.id != entry.id and (other.label.slot, other.set) == (entry.label.slot, entry.set):
                 raise Refused(
                     f"{entry.title} is already taken by {other.file}. Swap left and right together, or give this "
                     "recording another session or trial."
                 )
-        samples = recordings.samples_of(study, entry.id)
-        layout = recordings.layout(study, entry.layout_key)
-        recordings.set_quality(study, entry.id, assess_quality(entry, samples, layout))
 
 
 def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:

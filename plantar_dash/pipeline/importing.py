@@ -26,7 +26,7 @@ from plantar_dash.pipeline.admitting import (
     store,
     under_present_id,
 )
-from plantar_dash.pipeline.describing import describe
+from plantar_dash.pipeline.describing import describe_all
 from plantar_dash.pipeline.file_parts import FilePart, parts_of
 from plantar_dash.pipeline.import_wording import doubts_about, what_was_added
 from plantar_dash.pipeline.progress import Progress, in_threads, report_fault, silent
@@ -75,7 +75,7 @@ def _parse(item: Item, answers: Mapping[str, str]) -> _Parsed:
             consulted = ConsultedAnswers(answers)
             parsed.format, parsed.contents = read_file(item.path, parsed.data, consulted)
             parsed.read_with = consulted.used
-            parsed.feet = [foot for whole in parsed.contents.recordings for foot in describe(whole, item.path)]
+            parsed.feet = describe_all(parsed.contents.recordings, item.path)
     except Refused as refusal:
         parsed.problem = refusal
     except Exception as error:  # One file must never stop the batch.

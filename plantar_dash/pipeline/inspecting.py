@@ -11,7 +11,7 @@ from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix
 from plantar_dash.model.recording import Activity, Kind, Recording, Side, Signal, SwayTrial
-from plantar_dash.numerics.episodes import detect_activity
+from plantar_dash.numerics.parts import detect_activity
 from plantar_dash.readers import read_file
 from plantar_dash.readers.batch import list_items
 

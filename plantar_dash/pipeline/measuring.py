@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
+from plantar_dash.model.bouts import ACTIVITIES, Activity
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
@@ -47,9 +48,22 @@ def _cache_key(key: str) -> str:
     return fingerprint(key, _ROW_FORMAT)
 
 
+def _part(entry: Entry) -> tuple[int, Activity]:
+    return entry.id, entry.set.activity
+
+
+def _cached_rows(study: Study, entries: list[Entry], cache_key: str) -> dict[tuple[int, Activity], str]:
+    found = {}
+    for activity in ACTIVITIES:
+        own = [entry for entry in entries if entry.set.activity == activity]
+        rows = recordings.cached_features(study, cache_key, own)
+        found |= {(entry_id, activity): row for entry_id, row in rows.items()}
+    return found
+
+
 def uncached(study: Study, entries: list[Entry], key: str) -> list[Entry]:
-    cached = recordings.cached_features(study, _cache_key(key), entries)
-    return [entry for entry in entries if entry.id not in cached]
+    cached = _cached_rows(study, entries, _cache_key(key))
+    return [entry for entry in entries if _part(entry) not in cached]
 
 
 def is_cached(study: Study, cohort: Cohort, key: str) -> bool:
@@ -67,10 +81,10 @@ def measure_each(
 ) -> Measured[T]:
     """`key` must change with every setting that the features depend on. A refusal leaves the recording out."""
     key = _cache_key(key)
-    cached = recordings.cached_features(study, key, cohort.entries)
-    missing = [entry for entry in cohort.entries if entry.id not in cached]
+    cached = _cached_rows(study, cohort.entries, key)
+    missing = [entry for entry in cohort.entries if _part(entry) not in cached]
     # Later steps may read the samples of a recording whose features are cached.
-    lost = recordings.find_lost(study, [entry for entry in cohort.entries if entry.id in cached])
+    lost = recordings.find_lost(study, [entry for entry in cohort.entries if _part(entry) in cached])
     layouts = {name: recordings.layout(study, name) for name in {entry.layout_key for entry in missing}}
 
     def measured_row(entry: Entry) -> str | Lost:
@@ -91,7 +105,7 @@ def measure_each(
         if isinstance(data, Lost):  # Not cached, since importing the file again repairs it.
             lost[entry.id] = str(data)
         else:
-            cached[entry.id] = data
+            cached[_part(entry)] = data
             fresh.append((entry, data))
         if done % _SAVE_EVERY == 0 or done == len(missing):
             recordings.cache_features(study, key, fresh)
@@ -107,7 +121,7 @@ def measure_each(
         if entry.id in lost:
             left_out.append(LeftOut(entry, lost[entry.id]))
             continue
-        row = from_json(cached[entry.id], _CachedRow[kind])  # type: ignore[valid-type]
+        row = from_json(cached[_part(entry)], _CachedRow[kind])  # type: ignore[valid-type]
         if row.unavailable:
             left_out.append(LeftOut(entry, row.unavailable.reason))
         elif row.features is not None:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Samples
-from plantar_dash.study import erasure, stored_files
+from plantar_dash.study import erasure, recordings, stored_files
 from plantar_dash.study.store import Study
+
+_SPLIT_PER_COMMIT = 20
 
 
 def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Samples]:
@@ -27,6 +29,23 @@ def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Sam
     return signals
 
 
+def split_older_recordings(study: Study) -> None:
+    """Those that an earlier release stored get their bouts from their stored samples, under staff's corrections."""
+    waiting = recordings.without_bouts(study)
+    if not waiting:
+        return
+    from plantar_dash.pipeline.describing import reassess  # It loads slowly, and a study needs it here only once.
+
+    for first in range(0, len(waiting), _SPLIT_PER_COMMIT):
+        with study.transaction():
+            for listed in waiting[first : first + _SPLIT_PER_COMMIT]:
+                # Another process may have corrected or erased it meanwhile.
+                entry = recordings.entry(study, listed.id)
+                if entry and not entry.bouts:
+                    with suppress(Refused):  # One that is lost is split once it has been imported again.
+                        reassess(study, entry)
+
+
 def open_as_found(folder: Path) -> Study:
     """For a backup, which must not depend on writing to the study: in whatever format it has."""
     return Study(folder, as_found=True, read_signals=read_signals)
@@ -43,4 +62,5 @@ def open_study(folder: Path, *, create: bool = False) -> Study:
     erasure.purge(study)
     with suppress(OSError, sqlite3.OperationalError):  # A full or read-only study can still be read.
         stored_files.delete_released_files(study)
+        split_older_recordings(study)
     return study

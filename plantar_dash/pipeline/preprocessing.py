@@ -2,6 +2,7 @@
 
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
+from plantar_dash.numerics.bouts import with_bouts
 from plantar_dash.numerics.footprints import with_regions
 from plantar_dash.numerics.preprocess import Prepared, preprocess
 from plantar_dash.numerics.presets import Preprocessing
@@ -10,7 +11,8 @@ from plantar_dash.study.store import Study
 
 
 def signal_and_regions(study: Study, entry: Entry, layout: Layout | None = None) -> tuple[Signal, Layout]:
-    signal = recordings.signal(study, entry.id)
+    """The whole recording, with each sample's phase as its bouts have it."""
+    signal = with_bouts(recordings.signal(study, entry.id), entry)
     return signal, with_regions(
         signal, layout or recordings.layout(study, entry.layout_key), entry.label.side, entry.marks
     )

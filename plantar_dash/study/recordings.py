@@ -14,6 +14,7 @@ from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import (
+    Activity,
     Angiosome,
     Entry,
     Loop,
@@ -43,7 +44,8 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
             label = replace(label, **{name: text})  # type: ignore[arg-type]
     label = replace(label, side_detected=label.side_detected and "side" not in edits)
     in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
-    recording_set = replace(stored.set, activity=edits.get("activity", stored.set.activity), in_shoe=in_shoe)
+    stated_activity = edits.get("activity")
+    recording_set = replace(stored.set, activity=stated_activity or stored.set.activity, in_shoe=in_shoe)
     return replace(
         stored,
         label=label,
@@ -52,6 +54,7 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
         seeds=tuple(map(tuple, edits.get("seeds", ()))),
         loops=msgspec.convert(edits.get("loops", ()), tuple[Loop, ...]),
         imported_as=stored.label,
+        stated_activity=stated_activity,
     )
 
 
@@ -89,17 +92,44 @@ def _as_lost(stored: Entry) -> Entry:
     return replace(stored, lost=True, quality=replace(stored.quality, unusable=samples.why_lost(stored)))
 
 
+def _under_main_activity(one: Entry) -> Entry:
+    """The activity that it was filed under stays stored, since limits in `episodes_s` are of that one."""
+    if not one.activities or one.stated_activity or one.marks.episodes_s:
+        return one
+    if one.set.activity == one.activities[0]:
+        return one
+    return replace(one, set=replace(one.set, activity=one.activities[0]))
+
+
 def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
     edits = corrections.edits(study, corrections.RECORDING)
     lost = samples.lost_ids(study)
     found = [_as_lost(one) if one.id in lost else one for one in _stored(study, condition, *parameters)]
-    return _joined([_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found])
+    found = [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
+    return _joined([_under_main_activity(one) for one in found])
 
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
     """Of these kinds, or with None of all, in an order that does not depend on the order of import."""
     found = study.until_changed("entries", lambda: sorted(_entries(study), key=lambda e: (e.label.slot, e.digest)))
     return [one for one in found if kinds is None or one.kind in kinds]
+
+
+def parts(whole: Iterable[Entry]) -> list[Entry]:
+    """An entry for each activity that can be analysed, with its recording's id and a set of its own."""
+    return [part for one in whole for part in one.parts]
+
+
+def without_bouts(study: Study) -> list[Entry]:
+    """The recordings of pressure that an earlier release stored, and that have not been split yet."""
+    is_pressure = "coalesce(json_extract(data, '$.kind'), 'pressure') = 'pressure'"
+    found = _entries(study, f"{is_pressure} AND NOT coalesce(json_array_length(data, '$.bouts'), 0)")
+    return [one for one in found if not one.lost]
+
+
+def of_same_file(study: Study, entry_id: int) -> list[Entry]:
+    """As they were imported, and only those that were imported as the same person's."""
+    return _stored(study, "(file, participant) = (SELECT file, participant FROM recordings WHERE id = ?)", entry_id)
 
 
 def entry(study: Study, entry_id: int) -> Entry | None:
@@ -275,6 +305,16 @@ def set_quality(study: Study, entry_id: int, quality: Quality) -> None:
     _write_line(study, replace(_stored(study, "id = ?", entry_id)[0], quality=quality))
 
 
+def set_assessment(study: Study, assessed: Entry) -> None:
+    """Keep what was worked out from a recording's samples. Features that rest on other bouts go."""
+    for stored in _stored(study, "id = ?", assessed.id):
+        if stored.bouts != assessed.bouts:
+            study.write("DELETE FROM features WHERE recording = ?", assessed.id)
+        _write_line(
+            study, replace(stored, quality=assessed.quality, bouts=assessed.bouts, activities=assessed.activities)
+        )
+
+
 def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> None:
     """For erasure and sheets of trials: change what was imported, given each line as imported and as corrected."""
     for stored, current in zip(_stored(study), _entries(study), strict=True):
@@ -289,20 +329,32 @@ def _basis(entry: Entry) -> str:
         return ""
     marks = named_fields(entry.marks)
     loops = map(named_fields, entry.loops)
-    return fingerprint(entry.label.side, entry.set.activity, marks, entry.seeds, entry.attached, *loops)
+    return fingerprint(entry.label.side, entry.set.activity, marks, entry.seeds, entry.attached, entry.bouts, *loops)
+
+
+def _part_key(settings_key: str, activity: Activity) -> str:
+    """The parts of one recording share its id."""
+    return f"{settings_key} {activity}"
 
 
 def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:
-    bases = {one.id: _basis(one) for one in wanted}
-    rows = study.rows("SELECT recording, basis, data FROM features WHERE settings = ?", settings_key)
-    return {entry_id: data for entry_id, basis, data in rows if bases.get(entry_id) == basis}
+    """By the recording's id, so `wanted` must not have both parts of one."""
+    bases: dict[Activity, dict[int, str]] = defaultdict(dict)
+    for one in wanted:
+        bases[one.set.activity][one.id] = _basis(one)
+    found = {}
+    for activity, own in bases.items():
+        query = "SELECT recording, basis, data FROM features WHERE settings = ?"
+        rows = study.rows(query, _part_key(settings_key, activity))
+        found |= {entry_id: data for entry_id, basis, data in rows if own.get(entry_id) == basis}
+    return found
 
 
 def cache_features(study: Study, settings_key: str, features: Iterable[tuple[Entry, str]]) -> None:
     with study.transaction():
         study.db.executemany(
             "INSERT OR REPLACE INTO features SELECT ?, id, ?, ? FROM recordings WHERE id = ?",
-            [(settings_key, _basis(one), data, one.id) for one, data in features],
+            [(_part_key(settings_key, one.set.activity), _basis(one), data, one.id) for one, data in features],
         )
 
 

@@ -6,8 +6,8 @@ from statsmodels.nonparametric.smoothers_lowess import lowess as reference_lowes
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Phase, Signal
-from plantar_dash.numerics.episodes import detect_activity
 from plantar_dash.numerics.lowess import lowess
+from plantar_dash.numerics.parts import detect_activity
 from plantar_dash.readers import read_file
 from tests.builders import features, prepared, standing_foot
 

@@ -19,6 +19,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Samples, Signal, StepTable
 from plantar_dash.model.wording import count
+from plantar_dash.numerics.bouts import with_bouts
 from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, reason_left_out, select, sets_by_size
 from plantar_dash.pipeline.describing import measure_files
 from plantar_dash.pipeline.measuring import measure_each
@@ -28,7 +29,7 @@ from plantar_dash.study import recordings, results
 from plantar_dash.study.store import Study
 
 KIND = "gait"
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 MAX_STEPS = 200_000
 _KINDS = ("pressure", "steps")
 Example = Literal["both", "left", "right"]
@@ -125,7 +126,7 @@ class Gait:
 def walking_sets(study: Study) -> list[tuple[RecordingSet, int]]:
     """Largest first. Every row of a table is a step, so it weighs as much as a plate's recording."""
     weighted = []
-    for entry in recordings.entries(study, _KINDS):
+    for entry in recordings.parts(recordings.entries(study, _KINDS)):
         if entry.set.activity == "walking":
             weight = entry.samples if entry.kind == "steps" else 1
             weighted += [entry] * weight
@@ -140,7 +141,8 @@ def _from_table(features: Floats) -> Steps:
 def steps_of(entry: Entry, samples: Samples, layout: Layout) -> Steps:
     if isinstance(samples, StepTable):
         return _from_table(samples.cop_points)
-    return walk(samples.require(Signal), layout, entry.label.side, entry.marks).steps
+    signal = with_bouts(samples.require(Signal), entry)
+    return walk(signal, layout, entry.label.side, entry.marks).steps
 
 
 def select_walks(study: Study, request: GaitRequest) -> Selected[GaitRequest]:

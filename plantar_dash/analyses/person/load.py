@@ -9,8 +9,8 @@ from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
-from plantar_dash.numerics.episodes import true_runs, whole_steps
-from plantar_dash.numerics.preprocess import loaded_samples, phase_of
+from plantar_dash.numerics.bouts import standing_samples
+from plantar_dash.numerics.steps import steps_of
 
 ELSEWHERE = "Elsewhere"
 LEAST_STEPS = 12
@@ -38,14 +38,14 @@ def measure_load(entry: Entry, signal: Signal, layout: Layout) -> Load:
     if entry.unit != "kPa":
         raise Refused("The recording is not calibrated in kPa.")
     walking = entry.set.activity == "walking"
-    phase = phase_of(signal, entry.set.activity, entry.marks)
     sound = np.delete(signal.values, entry.marks.faulty, axis=1)
     known = np.flatnonzero(~np.isnan(sound.sum(axis=1)))
     time_s = signal.time_s[known]
-    runs = true_runs(
-        loaded_samples(time_s, sound[known].T, None if phase is None else phase[known], entry.set.activity)
-    )
-    if not (spans := [known[start:end] for start, end in (whole_steps(time_s, runs) if walking else runs)]):
+    if walking:
+        spans = [known[(known >= step.start) & (known < step.end)] for step in steps_of(signal, entry, layout).whole]
+    else:
+        spans = [known[standing_samples(signal, entry)[known]]]
+    if not sum(map(len, spans)):
         raise Refused("The recording has no whole step." if walking else "The recording has no standing episode.")
     parts = spans if walking else [np.concatenate(spans)]
     frame_s = float(np.median(np.diff(time_s)))  # Of this foot's own samples: rows between may be the other foot's.

@@ -15,8 +15,8 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Label, Recording, Signal
-from plantar_dash.numerics.episodes import detect_activity
 from plantar_dash.numerics.footprints import separate_feet
+from plantar_dash.numerics.parts import detect_activity
 from plantar_dash.pipeline.cohort import Cohort, reason_left_out
 from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.pipeline.running import Selected

@@ -8,6 +8,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.numerics.bouts import with_bouts
 from plantar_dash.pipeline.cohort import LeftOut, Selection, select, sets_by_size
 from plantar_dash.pipeline.measuring import measure_each
 from plantar_dash.pipeline.progress import Progress
@@ -16,7 +17,7 @@ from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
 KIND = "warming"
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class InsoleTemperatures:
 
 
 def sets_with_temperatures(study: Study) -> list[tuple[RecordingSet, int]]:
-    standing = (entry for entry in recordings.entries(study) if entry.set.activity == "standing")
+    parts = recordings.parts(recordings.entries(study))
+    standing = (entry for entry in parts if entry.set.activity == "standing")
     return sets_by_size([entry for entry in standing if entry.has_temperature])
 
 
@@ -57,7 +59,8 @@ def measure_warming(study: Study, selected: Selected[WarmingRequest], progress: 
     cohort = selected.cohort
 
     def stored_warming(entry: Entry, layout: Layout) -> Warming:
-        return warming(recordings.signal(study, entry.id), layout, entry.marks)
+        signal = with_bouts(recordings.signal(study, entry.id), entry)
+        return warming(signal, layout, entry.marks)
 
     measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSION), stored_warming, Warming, progress)
     if not measured.features:

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Marks, Side, Signal
-from plantar_dash.numerics.episodes import true_runs, whole_steps
+from plantar_dash.model.recording import Marks, Phase, Side, Signal
 from plantar_dash.numerics.footprints import Footprint, footprint
-from plantar_dash.numerics.preprocess import loaded_samples, phase_of
+from plantar_dash.numerics.steps import whole_contacts
 
 BOX = np.array([30.0, 20.0])  # The footprint's length and width, in the paper's cells.
 KEY_SHARES = np.linspace(0, 1, 5)
@@ -81,16 +80,23 @@ def arch_index(foot: Footprint) -> float:
     return float(thirds[1] / thirds.sum())
 
 
+def _walking_rows(signal: Signal) -> Mask:
+    if signal.phase is None:
+        return np.ones(len(signal.time_s), dtype=bool)
+    return signal.phase == Phase.WALKING
+
+
 def _contacts(signal: Signal, values: Floats, marks: Marks, *, on_plate: bool) -> list[Ints]:
-    """Each step's frames. A plate's recording is already one step."""
-    known = np.flatnonzero(~np.isnan(values.sum(axis=1)))
+    """The frames of each step that staff have not refused. A plate's recording is already one step."""
+    total = values.sum(axis=1)
+    known = np.flatnonzero(~np.isnan(total))
     if on_plate or len(known) < _LEAST_FRAMES:
-        return [known]
-    time_s = signal.time_s[known]
-    phase = phase_of(signal, "walking", marks)
-    known_phase = None if phase is None else phase[known]
-    runs = true_runs(loaded_samples(time_s, values[known].T, known_phase, "walking"))
-    return [known[start:end] for start, end in whole_steps(time_s, runs)]
+        contacts = [known]
+    else:
+        limits = whole_contacts(signal.time_s[known], total[known], _walking_rows(signal)[known])
+        contacts = [known[start:end] for start, end in limits]
+    refused_rows = np.searchsorted(signal.time_s, [moment_s for moment_s, counts in marks.steps if not counts])
+    return [frames for frames in contacts if set(refused_rows).isdisjoint(frames)]
 
 
 def _resting(values: Floats) -> Floats:
@@ -146,7 +152,7 @@ def walk(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Wal
     on_plate = foot is not None and not layout.in_shoe
     values = signal.values[:, sound].astype(float)
     if not on_plate:  # Laces, and an uncalibrated sensor's offset, load the sensors in mid-air too.
-        values -= _resting(values)
+        values -= _resting(values[_walking_rows(signal)])
     values = values.clip(0)
     cop = centre_of_pressure(values, points[sound])
     contacts = _contacts(signal, values, marks, on_plate=on_plate)

@@ -12,6 +12,7 @@ from plantar_dash.analyses.gait.method.steps import Walk, walk
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, natural_order, sentence_case
+from plantar_dash.numerics.bouts import with_bouts
 from plantar_dash.pipeline.cohort import reason_left_out
 from plantar_dash.pipeline.roster import Member, roster
 from plantar_dash.study import recordings
@@ -26,7 +27,8 @@ _ALL = "all"
 
 def _walks(member: Member) -> list[Entry]:
     """Latest first."""
-    own = [entry for entry in (*member.entries, *member.of_kind("steps")) if entry.set.activity == "walking"]
+    parts = recordings.parts([*member.entries, *member.of_kind("steps")])
+    own = [entry for entry in parts if entry.set.activity == "walking"]
     return sorted(own, key=lambda entry: entry.label.time_order[:2], reverse=True)
 
 
@@ -70,7 +72,7 @@ def _walk(study: Study, entry: Entry) -> Walk | Unavailable:
     try:
         signal = recordings.signal(study, entry.id)
         layout = recordings.layout(study, entry.layout_key)
-        return walk(signal, layout, entry.label.side, entry.marks)
+        return walk(with_bouts(signal, entry), layout, entry.label.side, entry.marks)
     except Refused as refusal:
         return Unavailable(str(refusal))
 
