@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
+from plantar_dash.numerics.estimates import estimate_of
 
 _PAPER_EPISODES = (3, 6)
 # A group, and the number of an episode or None for all standing.
@@ -23,7 +24,7 @@ class FootRelease:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class MeanOfPeople:
     """One value per person, with their mean and its 95 % interval, which needs two people."""
 
     values: Floats
@@ -54,22 +55,18 @@ class Release:
     groups: list[str]
     episodes: int
     compared: tuple[int, ...]
-    estimates: dict[tuple[str, int | None], Estimate]
+    estimates: dict[tuple[str, int | None], MeanOfPeople]
     differences: list[Difference]
     feet_off_protocol: int
 
 
-def _estimate(values: Floats) -> Estimate:
-    from scipy import stats
-
-    if len(values) < 2:
-        return Estimate(values, float(values.mean()), None, None)
-    reach = stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values))
-    return Estimate(values, float(values.mean()), float(values.mean() - reach), float(values.mean() + reach))
+def _estimate(values: Floats) -> MeanOfPeople:
+    over_people = estimate_of(values)
+    return MeanOfPeople(values, over_people.mean, over_people.low, over_people.high)
 
 
 def _difference(
-    estimates: dict[GroupEpisode, Estimate], first: GroupEpisode, second: GroupEpisode
+    estimates: dict[GroupEpisode, MeanOfPeople], first: GroupEpisode, second: GroupEpisode
 ) -> Difference | None:
     """Paired within a group; Welch's test between groups. None where there is no spread to test against."""
     from scipy import stats

@@ -1,0 +1,1 @@
+"""The measures of one recording. docs/pressure.md defines them."""

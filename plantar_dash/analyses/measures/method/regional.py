@@ -1,0 +1,101 @@
+"""The measures of one region, from its sensors' frames."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from plantar_dash.analyses.measures.method.frames import Frames
+from plantar_dash.model.arrays import Floats, Ints
+
+STANDING_PERCENTILE = 95
+_N_PER_KPA_CM2 = 0.1
+
+# By the measure's name: a value for each step, or one for all standing. What a device cannot give is absent.
+Values: TypeAlias = dict[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """Cleaned frames, with what is known of their sensors. `comparable_kpa` is like `frames.values`, over 2 cm²."""
+
+    frames: Frames
+    unit: str | None
+    areas_cm2: Floats | None
+    comparable_kpa: Floats | None
+    covers_sole: bool
+
+    @property
+    def gives_force(self) -> bool:
+        return self.unit == "N" or (self.unit == "kPa" and self.areas_cm2 is not None)
+
+    def load(self, sensors: Ints) -> Floats:
+        """Per frame: the force in newtons if the device `gives_force`, or else the sum of the readings."""
+        own = self.frames.values[:, sensors]
+        if self.unit != "N" and self.areas_cm2 is not None:
+            own = own * (_N_PER_KPA_CM2 * self.areas_cm2[sensors])
+        return own.sum(axis=1, dtype=float)
+
+
+def _highest_sensor(values: Floats, sensors: Ints) -> Floats:
+    """Per frame. A region of a footprint that has no sensors is one that the foot did not load."""
+    return values[:, sensors].max(axis=1, initial=0).astype(float)
+
+
+def _peaks(readings: Readings, sensors: Ints, peak_of: Callable[[Floats], Floats]) -> Values:
+    values = readings.frames.values
+    found: Values = {}
+    if readings.unit == "kPa":
+        found["peak_kpa"] = peak_of(_highest_sensor(values, sensors))
+    if readings.unit is None:
+        found["peak_raw"] = peak_of(_highest_sensor(values, sensors))
+    if readings.comparable_kpa is not None:
+        # A window at the border reaches into the next region, whose load must not pass for this one's.
+        in_window_kpa = peak_of(_highest_sensor(readings.comparable_kpa, sensors))
+        found["comparable_peak_kpa"] = np.minimum(in_window_kpa, found["peak_kpa"])
+    if readings.gives_force:
+        found["peak_force_n"] = peak_of(readings.load(sensors))
+    if readings.unit == "kPa" and readings.covers_sole and readings.areas_cm2 is not None:
+        is_loaded = np.heaviside(values[:, sensors], 0)  # Unlike a comparison, this keeps NaN.
+        found["contact_area_cm2"] = peak_of(is_loaded @ readings.areas_cm2[sensors])
+    return found
+
+
+def _percent(part: Floats, whole: Floats) -> Floats:
+    return 100 * part / np.where(whole > 0, whole, np.nan)
+
+
+def walking_values(readings: Readings, sensors: Ints, foot_load: Floats, *, with_peaks: bool) -> Values:
+    frames = readings.frames
+    found = _peaks(readings, sensors, frames.highest) if with_peaks else {}
+    if readings.unit == "kPa":
+        found["pti_kpa_s"] = frames.integral(_highest_sensor(frames.values, sensors))
+    impulse = frames.integral(readings.load(sensors))
+    if readings.gives_force:
+        found["fti_n_s"] = impulse
+    found["load_share_pct"] = _percent(impulse, frames.integral(foot_load))
+    return found
+
+
+def standing_peak(per_frame: Floats) -> Floats:
+    """As an array of one value, like those of steps."""
+    known = per_frame[~np.isnan(per_frame)]
+    return np.array([np.percentile(known, STANDING_PERCENTILE) if len(known) else np.nan])
+
+
+def _standing_mean(per_frame: Floats) -> Floats:
+    known = per_frame[~np.isnan(per_frame)]
+    return np.array([known.mean() if len(known) else np.nan])
+
+
+def standing_values(readings: Readings, sensors: Ints, foot_load: Floats) -> Values:
+    found = _peaks(readings, sensors, standing_peak)
+    if readings.unit == "kPa":
+        total_kpa = readings.frames.values[:, sensors].sum(axis=1, dtype=float)
+        found["mean_kpa"] = _standing_mean(total_kpa) / max(len(sensors), 1)
+    mean_load = _standing_mean(readings.load(sensors))
+    if readings.gives_force:
+        found["mean_force_n"] = mean_load
+    found["load_share_pct"] = _percent(mean_load, _standing_mean(foot_load))
+    return found

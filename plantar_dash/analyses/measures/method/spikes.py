@@ -1,0 +1,110 @@
+"""Telling an electrical spike from a sharp load. Nothing else is changed, so no peak is smoothed."""
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d
+from scipy.spatial import KDTree
+
+from plantar_dash.analyses.measures.method.frames import Frames
+from plantar_dash.model.arrays import Floats, Ints, Mask, evenly
+
+# A leap lasts one or two frames, and exceeds both of these.
+_LEAP_OF_OWN_LEVEL = 0.5
+_LEAP_OF_USUAL_PEAK = 0.2
+_FRAMES_FOR_USUAL_PEAK = 5000
+
+_LANDING_S = 0.12
+_HARDEST_LANDING_OF_USUAL_PEAK = 3.0
+_LOADED_OF_USUAL_PEAK = 0.1
+
+_LEAST_STEPS_TO_RECUR = 3
+_PHASES = 20
+_PHASES_ALIKE = 5
+_RECURS_WITHIN = 1.5
+
+_NEIGHBOURS = 8
+_LEAST_NEIGHBOURS_LEAPING = 3
+_NEIGHBOURS_LEAP = 0.25
+
+
+def _over_three_frames(extreme: np.ufunc, values: Floats) -> Floats:
+    result = extreme(values[:-2], values[1:-1])
+    return extreme(result, values[2:], out=result)
+
+
+def _steady(values: Floats) -> Floats:
+    """Without any peak that is narrower than three frames: a morphological opening."""
+    if len(values) < 3:
+        return values.copy()
+    padded = np.pad(values, ((2, 2), (0, 0)), constant_values=-np.inf)
+    return _over_three_frames(np.maximum, _over_three_frames(np.minimum, padded))
+
+
+def _usual_peak(steady: Floats) -> float:
+    """The high level of the most loaded sensor."""
+    sample = np.nan_to_num(steady[evenly(len(steady), _FRAMES_FOR_USUAL_PEAK)])
+    return float(np.percentile(sample, 95, axis=0).max())
+
+
+def _leaps(values: Floats, steady: Floats, usual_peak: float) -> Mask:
+    return values - steady > np.maximum(_LEAP_OF_OWN_LEVEL * steady, _LEAP_OF_USUAL_PEAK * usual_peak)
+
+
+def _step_of(frames: Frames, rows: Ints) -> Ints:
+    return np.searchsorted(frames.starts, rows, side="right") - 1
+
+
+def _recurs(frames: Frames, trace: Floats, rows: Ints) -> Mask:
+    """Whether half of the steps reach about as high, at about that point of the contact."""
+    if len(frames.starts) < _LEAST_STEPS_TO_RECUR:
+        return np.zeros(len(rows), dtype=bool)
+    lengths = frames.lengths
+    phase_starts = frames.starts[:, None] + lengths[:, None] * np.arange(_PHASES) // _PHASES
+    highest = np.maximum.reduceat(np.nan_to_num(trace), phase_starts.ravel()).reshape(-1, _PHASES)
+    usual = np.quantile(maximum_filter1d(highest, _PHASES_ALIKE, axis=1), 0.5, axis=0, method="higher")
+    steps = _step_of(frames, rows)
+    phases = (rows - frames.starts[steps]) * _PHASES // lengths[steps]
+    return trace[rows] <= _RECURS_WITHIN * usual[phases]
+
+
+def _shared_by_neighbours(values: Floats, steady: Floats, leaps: Mask, centres_mm: Floats) -> Mask:
+    """For each leap. A foot loads a patch of sensors, and a fault hits one of them, a line of them or all."""
+    rows, sensors = np.nonzero(leaps)
+    _, nearest = KDTree(centres_mm).query(centres_mm[sensors], k=min(_NEIGHBOURS + 1, len(centres_mm)))
+    rises = values[rows[:, None], nearest] - steady[rows[:, None], nearest]
+    leaping = (rises[:, 1:] >= _NEIGHBOURS_LEAP * rises[:, :1]).sum(axis=1)
+    hits_most = leaps.mean(axis=1)[rows] > 0.5
+    return (leaping >= _LEAST_NEIGHBOURS_LEAPING) & ~hits_most
+
+
+def remove_standing_spikes(frames: Frames) -> int:
+    """In place. Returns how many values were spikes."""
+    steady = _steady(frames.values)
+    spikes = _leaps(frames.values, steady, _usual_peak(steady))
+    np.copyto(frames.values, steady, where=spikes)
+    return int(spikes.sum())
+
+
+def remove_walking_spikes(frames: Frames, dense_centres_mm: Floats | None) -> int:
+    """In place. Returns how many values were spikes. `dense_centres_mm` is given where sensors adjoin.
+
+    A leap is a true load if its neighbours share it, if it recurs from step to step, or if it could be the landing.
+    """
+    values = frames.values
+    steady = _steady(values)
+    usual_peak = _usual_peak(steady)
+    spikes = _leaps(values, steady, usual_peak)
+    if dense_centres_mm is not None and spikes.any():
+        spikes[np.nonzero(spikes)] = ~_shared_by_neighbours(values, steady, spikes, dense_centres_mm)
+
+    since_contact_s = frames.time_s - np.repeat(frames.time_s[frames.starts], frames.lengths)
+    is_landing = since_contact_s <= _LANDING_S
+    for sensor in np.flatnonzero(spikes.any(axis=0)):
+        trace = values[:, sensor]
+        rows = np.flatnonzero(spikes[:, sensor])
+        landing_load = frames.highest(np.where(is_landing, steady[:, sensor], 0))
+        lands_here = landing_load[_step_of(frames, rows)] > _LOADED_OF_USUAL_PEAK * usual_peak
+        is_bearable = trace[rows] <= _HARDEST_LANDING_OF_USUAL_PEAK * usual_peak
+        is_strike = is_landing[rows] & lands_here & is_bearable
+        spikes[rows, sensor] = ~(is_strike | _recurs(frames, trace, rows))
+    np.copyto(values, steady, where=spikes)
+    return int(spikes.sum())
