@@ -1,6 +1,6 @@
 """What is measured of a foot, over all its trials."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from plantar_dash.analyses.measures.method.curves import ForceCurves
@@ -63,7 +63,7 @@ class FootNumbers:
     spikes: int
     steps: int = 0
     are_mid_gait: bool = False
-    timing: Timing = Timing()
+    timing: Timing = field(default_factory=Timing)
     peak_force_n: Estimate | None = None
     per_step: PerStep | None = None
     why_no_peak: str | None = None
