@@ -16,11 +16,12 @@ ANALYSIS_WITHDRAWN = "Somebody in this analysis has withdrawn. Run it again with
 
 @dataclass(frozen=True)
 class Basis:
-    """One thing that a page rests on: the `consent_stamp` at its drawing, an analysis, or a person by their handle."""
+    """One thing that a page rests on: the `consent_stamp` at its drawing, an analysis, or people by their handles."""
 
     stamp: str | None = None
     analysis: int | None = None
     person: str | None = None
+    people: tuple[str, ...] = ()
 
 
 def consent_stamp(study: Study) -> str:
@@ -44,7 +45,7 @@ def people_of_page(study: Study, marks: Sequence[Basis]) -> set[str]:
     """Refuses a page from which nothing may be saved."""
     if {mark.stamp for mark in marks if mark.stamp} != {consent_stamp(study)}:
         raise Refused("Who takes part in the study has changed since this page was drawn. Reload it, then save again.")
-    handles = {mark.person for mark in marks}
+    handles = {handle for mark in marks for handle in (mark.person, *mark.people)}
     shown = [member for member in roster(study) if member.handle in handles]
     if any(member.person.withdrawn for member in shown):
         raise Refused("This participant has withdrawn, so their tables and figures cannot be saved.")

@@ -1,5 +1,7 @@
 """Invisible marks of what a page rests on. assets/saving.js sends them along when a table or figure is saved."""
 
+from collections.abc import Iterable
+
 from dash import html
 
 from plantar_dash.model.arrays import to_json
@@ -26,3 +28,8 @@ def analysis(study: Study, result_id: int) -> html.Span:
 
 def person(member: Member) -> html.Span:
     return _mark(exporting.Basis(person=member.handle), withdrawn=member.person.withdrawn)
+
+
+def people(members: Iterable[Member]) -> html.Span:
+    """One mark for many who have not withdrawn."""
+    return _mark(exporting.Basis(people=tuple(member.handle for member in members)))
