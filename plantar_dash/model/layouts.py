@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.regions import ADDED_REGIONS, PAPER_REGIONS, clinical_name
 
 Quantity = Literal["pressure", "temperature"]
 Zone = Literal["toe", "medial forefoot", "central forefoot", "lateral forefoot", "midfoot", "heel"]
@@ -67,6 +68,7 @@ class Layout:
 
     Sensors lie at `positions`, each (across, along), or else in a `matrix`, whose regions get their sensors from a
     mask on each footprint. `sensor_cm2` is given only where sensors of about that size cover the whole sole.
+    `size` is the insole's size as its file gave it, for the devices whose sensors' areas depend on that.
     A trial of sway has no sensors, but `points` with a channel for each axis.
     """
 
@@ -79,6 +81,7 @@ class Layout:
     saturation_kpa: float | None = None
     quantity: Quantity = "pressure"
     points: tuple[str, ...] = ()
+    size: str | None = None
 
     FINGERPRINTED: ClassVar[tuple[str, ...]] = (
         "device",
@@ -97,7 +100,29 @@ class Layout:
 
     @property
     def region_names(self) -> list[str]:
+        """As they are stored, and as files and JSON spell them. People read `clinical_names`."""
         return [region.name for region in self.regions]
+
+    @property
+    def clinical_names(self) -> list[str]:
+        """What every screen, figure and sentence calls the regions."""
+        names = []
+        for region in self.regions:
+            is_own_lateral = region.name == "Lateral" and region.zone != "midfoot"  # loadsol's lies in the forefoot.
+            is_taken = clinical_name(region.name) in self.region_names
+            names.append(region.name if is_own_lateral or is_taken else clinical_name(region.name))
+        return names
+
+    @property
+    def sole_names(self) -> dict[str, str]:
+        """The clinical name of each region that a sensor can lie in, by the name that corrections store.
+
+        A dense device has the two that the paper lacks after its eight. `Marks.assigned` counts in this order.
+        """
+        names = dict(zip(self.region_names, self.clinical_names, strict=True))
+        if self.is_dense and self.region_names == list(PAPER_REGIONS):
+            names |= {name: name for name in ADDED_REGIONS}
+        return names
 
     @property
     def is_dense(self) -> bool:
@@ -105,7 +130,8 @@ class Layout:
         return self.channels > len(self.regions)
 
     def sensor_names(self) -> list[str]:
-        own = {region.sensors[0]: region.name for region in self.regions if not self.is_dense and region.sensors}
+        named = zip(self.regions, self.clinical_names, strict=True)
+        own = {region.sensors[0]: name for region, name in named if not self.is_dense and region.sensors}
         return [own.get(i, f"Sensor {i + 1}") for i in range(self.channels)]
 
     def with_sensors(self, sensors: Iterable[Iterable[int]]) -> "Layout":

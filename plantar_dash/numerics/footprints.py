@@ -1,4 +1,4 @@
-"""Footprints on a matrix of sensors: separate contacts, heel from toe, left from right, and the region mask."""
+"""Footprints on a matrix of sensors: separate contacts, heel from toe, and left from right."""
 
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ from scipy import ndimage
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Matrix
-from plantar_dash.model.recording import Marks, MaskLimits, Recording, Side, Signal
+from plantar_dash.model.recording import Recording, Side, Signal
 
 _FOOT_LENGTH_MM = (120, 350)
 _FOOT_WIDTH_MM = (40, 160)
@@ -16,13 +16,6 @@ _LEAST_AREA_CM2 = 30
 _LEAST_FILL = 0.3  # of the rectangle around it; scattered marks, such as paws, fill less
 _JOINED_WITHIN_MM = 20
 _LEAST_SENSORS = 5
-# Places among the eight standard regions. The metatarsal heads follow the first.
-_NO_REGION = -1
-_HALLUX = 0
-_FIRST_METATARSAL = 1
-_LATERAL_MIDFOOT = 6
-_HEEL = 7
-_TOE_LINE_SLANT = 0.09  # The fifth metatarsal head lies this share of the foot's length behind the first.
 
 
 def _image(matrix: Matrix, values: Mask) -> Mask:
@@ -213,46 +206,3 @@ def footprint(signal: Signal, layout: Layout, turn_deg: float = 0.0) -> Footprin
         length_mm=length_mm,
         towards_toes=(float(np.cos(angle)), float(np.sin(angle))),
     )
-
-
-def _masked(foot: Footprint, side: Side, limits: MaskLimits) -> Ints:
-    """Each channel's index among the eight standard regions."""
-    heel_end, midfoot_end, forefoot_end = limits.lengthwise
-    lateral = foot.x if side == "right" else -foot.x
-    ball = foot.inside & (foot.y >= midfoot_end - _TOE_LINE_SLANT) & (foot.y < forefoot_end)
-    if not ball.any():
-        ball = foot.inside
-    across = (lateral - lateral[ball].min()) / max(np.ptp(lateral[ball]), 1e-9)
-    along = foot.y + _TOE_LINE_SLANT * (np.clip(across, 0, 1) - 0.25)
-    heel = foot.inside & (foot.y < heel_end)
-    # The midfoot's lateral part lies outside the line from the heel's middle to the second metatarsal.
-    heel_middle = across[heel].mean() if heel.any() else 0.5
-    divide = np.interp(foot.y, [heel_end / 2, forefoot_end], [heel_middle, limits.across[1]])
-    metatarsal = _FIRST_METATARSAL + np.searchsorted(limits.across, across)
-    # The first rule that holds for a channel gives its region.
-    rules = [
-        (~foot.inside, _NO_REGION),
-        (heel, _HEEL),
-        ((along < midfoot_end) & (across >= divide), _LATERAL_MIDFOOT),
-        (along < midfoot_end, _NO_REGION),
-        (along < forefoot_end, metatarsal),
-        (across < np.mean(limits.across[:2]), _HALLUX),
-    ]
-    conditions, regions = zip(*rules, strict=True)
-    return np.select(conditions, regions, default=_NO_REGION)
-
-
-def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Layout:
-    """The layout with each region's sensors for this very foot: by mask or by design, then as staff moved them."""
-    if not layout.matrix and not marks.assigned:
-        return layout
-    if layout.matrix:
-        foot = footprint(signal, layout, marks.mask.turn_deg)
-        region_of = _masked(foot, side or foot.side, marks.mask)
-    else:
-        region_of = np.full(layout.channels, _NO_REGION)
-        for index, region in enumerate(layout.regions):
-            region_of[list(region.sensors)] = index
-    for channel, index in marks.assigned:
-        region_of[channel] = index
-    return layout.with_sensors(np.flatnonzero(region_of == index) for index in range(len(layout.regions)))

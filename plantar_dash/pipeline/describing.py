@@ -24,10 +24,11 @@ from plantar_dash.model.recording import (
 )
 from plantar_dash.numerics import quality
 from plantar_dash.numerics.bouts import with_bouts
-from plantar_dash.numerics.footprints import separate_feet, with_regions
+from plantar_dash.numerics.footprints import separate_feet
 from plantar_dash.numerics.parts import split
 from plantar_dash.numerics.preprocess import preprocess
 from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.numerics.regions import with_regions
 from plantar_dash.numerics.soles.segmentation import corrected_feet
 from plantar_dash.numerics.soles.shape import doubt_about
 from plantar_dash.numerics.standing.trial import trial_quality

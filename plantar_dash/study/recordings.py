@@ -4,10 +4,12 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import msgspec
 
+from plantar_dash.model import masks
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
@@ -154,6 +156,12 @@ def renamed_from(study: Study, key: str) -> list[Entry]:
 
 def layout(study: Study, key: str) -> Layout:
     return from_json(study.rows("SELECT data FROM layouts WHERE key = ?", key)[0][0], Layout)
+
+
+def mask_sources(study: Study) -> dict[int, Entry]:
+    """By id, the recording that each takes its regions from, unless that is itself."""
+    layout_of = cache(partial(layout, study))
+    return study.until_changed("mask sources", lambda: masks.mask_sources(entries(study), layout_of))
 
 
 def add_layout(study: Study, new: Layout) -> str:

@@ -8,7 +8,8 @@ import pytest
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Label, Marks, MaskLimits, Recording, Signal
-from plantar_dash.numerics.footprints import footprint, separate_feet, with_regions
+from plantar_dash.numerics.footprints import footprint, separate_feet
+from plantar_dash.numerics.regions import with_regions
 from plantar_dash.readers import read_file
 from tests.readers import samples
 

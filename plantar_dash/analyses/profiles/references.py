@@ -11,8 +11,8 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Samples, Signal
 from plantar_dash.model.wording import listing
-from plantar_dash.numerics.footprints import with_regions
 from plantar_dash.numerics.preprocess import preprocess
+from plantar_dash.numerics.regions import with_regions
 from plantar_dash.pipeline.describing import Unstored, measure_files
 from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.pipeline.references import saved_as

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plantar_dash.model.layouts import STANDARD, Layout
+from plantar_dash.model.moticon import DEVICE
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
@@ -16,13 +17,18 @@ _POSITIONS = (
     *[(0.42, 0.10), (0.70, 0.09), (0.42, 0.24), (0.73, 0.22), (0.44, 0.38), (0.77, 0.35), (0.26, 0.57), (0.82, 0.49)],
     *[(0.16, 0.74), (0.36, 0.74), (0.54, 0.73), (0.70, 0.70), (0.86, 0.66), (0.20, 0.90), (0.45, 0.90), (0.65, 0.85)],
 )
-LAYOUT = Layout("Moticon OpenGo", STANDARD.regions, _POSITIONS).with_sensors(
+LAYOUT = Layout(DEVICE, STANDARD.regions, _POSITIONS).with_sensors(
     [n - 1 for n in numbers] for numbers in ((14,), (9,), (10,), (11,), (12,), (13,), (6, 8), (1, 2))
 )
 
 
 def recognises(source: Source) -> bool:
     return source.starts_like(r".*(left|right) pressure 1 ?\[")
+
+
+def size_of(source: Source) -> str:
+    """The insole's size, or "" for none."""
+    return common.optional(source.flat_text[:2000], r'^"?#? *size:[ \t";,]*(\d{1,2})\b') or ""
 
 
 def read(source: Source) -> Contents:
@@ -43,6 +49,7 @@ def read(source: Source) -> Contents:
         raise common.damaged(f"Line {header_row + 1} has no column for {side} pressure {number}.")
     wanted = [time, *(found[sensor][0] for sensor in sensors)]
     columns, lines = common.number_columns(source, grid, names, header_row + 1, wanted)
+    layout = replace(LAYOUT, size=size_of(source))
     recordings = []
     for side, pressures in zip(sides, columns[1:].reshape(len(sides), 16, len(lines)), strict=True):
         unit, factor = common.unit_and_factor(found[side, 1][1])
@@ -50,5 +57,5 @@ def read(source: Source) -> Contents:
         sampled = ~np.isnan(pressures).all(axis=0)
         if sampled.any():
             signal = Signal(elapsed_s(columns[0, sampled], lines[sampled]), pressures[:, sampled].T * factor)
-            recordings.append(Recording(replace(label, side=side), LAYOUT, unit, signal))
+            recordings.append(Recording(replace(label, side=side), layout, unit, signal))
     return Contents(tuple(recordings))

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from plantar_dash.model.layouts import STANDARD, Layout, pedar_positions
+from plantar_dash.model.pedar import DEVICE, SENSORS, mean_area_cm2
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
 from plantar_dash.readers.vendors import common
 
-# Sensors count from medial to lateral and from heel to toe. Masks and areas follow the R package pressuRe,
+# Sensors count from medial to lateral and from heel to toe. Masks follow the R package pressuRe,
 # except that it does not tell the second metatarsal from the third, nor the fourth from the fifth.
 _REGIONS = (
     (83, 84, 90, 91, 96),
@@ -22,13 +23,18 @@ _REGIONS = (
     (*range(30, 34), *range(37, 41), *range(44, 48), *range(51, 55), 58, 59),
     tuple(range(1, 27)),
 )
-_MEAN_SENSOR_CM2 = {"u": 1.27, "v": 1.41, "w": 1.57, "x": 1.74, "y": 1.93, "uw": 1.43, "xw": 1.98, "vw": 1.61}
+
+
+def size_of(source: Source) -> str:
+    """The insole's size code, or "" for none. A longer word is no code, and may be a name."""
+    code = common.optional(source.flat_text[:2000], r'^"?sensor type:[ \t";,]*([a-z]{1,3})(?![a-z])')
+    return (code or "").casefold()
 
 
 def _layout(numbers: list[int], size: str) -> Layout:
-    positions = pedar_positions()
-    area_cm2 = _MEAN_SENSOR_CM2.get(size) if len(numbers) == len(positions) else None
-    layout = Layout("novel pedar", STANDARD.regions, tuple(positions[n - 1] for n in numbers), sensor_cm2=area_cm2)
+    positions = tuple(pedar_positions()[number - 1] for number in numbers)
+    area_cm2 = mean_area_cm2(size) if len(numbers) == SENSORS else None
+    layout = Layout(DEVICE, STANDARD.regions, positions, sensor_cm2=area_cm2, size=size)
     return layout.with_sensors([i for i, number in enumerate(numbers) if number in region] for region in _REGIONS)
 
 
@@ -42,13 +48,13 @@ def read(source: Source) -> Contents:
     names = [name for name in grid.row(header_row) if name]
     unit, factor = common.unit_and_factor(common.stated(head, r"^pressure values in +([^\s;,]+)", "the unit"))
     listed = {side: re.findall(r"\d+", common.optional(head, rf'^"?{side} insole:(.*)') or "") for side in SIDES}
-    if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= 99 for name in names[1:]):
+    if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= SENSORS for name in names[1:]):
         raise common.damaged(f"The columns on line {header_row + 1} are not the sensors that the header lists.")
     columns, lines = common.number_columns(source, grid, names, header_row + 1, range(len(names)))
     time_s = elapsed_s(columns[0], lines)
     columns[1:] *= factor
     label = replace(label_from_path(source.path), date=common.date_in(head, r"date/time\s+([\d.]+)"))
-    size = (common.optional(head, r"^sensor type:\s*([a-z]+)") or "").casefold()
+    size = size_of(source)
     recordings = []
     first = 1
     for side, numbers in listed.items():

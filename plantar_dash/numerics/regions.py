@@ -1,0 +1,137 @@
+"""Which region each sensor of a recording lies in: by design or by a mask, and then as staff moved them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.layouts import Layout, Matrix
+from plantar_dash.model.recording import Marks, Side, Signal
+from plantar_dash.model.regions import REGIONS, Sole
+from plantar_dash.numerics import insoles
+from plantar_dash.numerics.aligning import Target
+from plantar_dash.numerics.footprints import footprint
+from plantar_dash.numerics.masks import FootMask, fit_mask
+
+# A step that overlaps another by less than this share of that one's overlap with itself does not lie on it.
+_LEAST_OVERLAP = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Masked:
+    """A matrix's channels where they lie under a mask, with their peaks, and which of them the footprint has."""
+
+    mask: FootMask
+    upright_mm: Floats
+    peaks: Floats
+    inside: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """`region_of` has each channel's place in `layout.sole_names`. Only a matrix is `masked`."""
+
+    layout: Layout
+    side: Side | None
+    marks: Marks
+    region_of: Ints
+    masked: Masked | None
+
+    def for_profiles(self) -> Layout:
+        """The layout's own regions with this foot's sensors: the paper's eight, or a sparse device's.
+
+        Their traces are means, so a matrix gives only the footprint, and an insole the sensors of its design.
+        """
+        if self.masked:
+            counts = self.masked.inside.copy()
+        else:
+            counts = np.isin(np.arange(self.layout.channels), [i for one in self.layout.regions for i in one.sensors])
+        counts[[channel for channel, _ in self.marks.assigned]] = True
+        places = range(len(self.layout.regions))
+        return self.layout.with_sensors(np.flatnonzero(counts & (self.region_of == place)) for place in places)
+
+    def sole(self) -> Sole:
+        names = self.layout.sole_names
+        channels = {name: np.flatnonzero(self.region_of == place) for place, name in enumerate(names.values())}
+        in_order = [name for name in REGIONS if name in channels] if channels.keys() <= set(REGIONS) else list(channels)
+        regions = {name: channels[name] for name in in_order if len(channels[name])}
+        amputated = tuple(names[name] for name in self.marks.amputated if name in names)
+        return replace(self._geometry(), regions=regions, amputated=amputated)
+
+    def _geometry(self) -> Sole:
+        if self.masked is None:
+            insole = insoles.right_insole(self.layout)
+            return insoles.mirrored(insole) if self.side == "left" else insole
+        return Sole(
+            regions={},
+            centres_mm=self.masked.upright_mm,
+            areas_cm2=np.full(self.layout.channels, self.layout.sensor_cm2),
+            shapes_mm=None,
+            covers_sole=True,
+            is_to_scale=True,
+            length_mm=self.masked.mask.length_mm,
+            width_mm=self.masked.mask.width_mm,
+        )
+
+
+def _own_mask(signal: Signal, layout: Layout, matrix: Matrix, side: Side | None, marks: Marks) -> Masked:
+    foot = footprint(signal, layout)
+    side = side or footprint(signal, layout, marks.mask.turn_deg).side
+    points_mm = matrix.points_mm()
+    mask = fit_mask(
+        points_mm[foot.inside], foot.peak[foot.inside], foot.towards_toes, side, marks.mask, on_plate=not layout.in_shoe
+    )
+    return Masked(mask, mask.to_upright(points_mm), foot.peak, foot.inside)
+
+
+def _laid_on(own: Masked, model: Masked) -> Masked:
+    """A step on a plate under the mask of another step, unless it is too unlike that one to tell how."""
+    model_step = (model.upright_mm[model.inside], model.peaks[model.inside])
+    target = Target(*model_step)
+    peaks = own.peaks[own.inside]
+    upright_mm = target.motion_onto(own.upright_mm[own.inside], peaks)(own.upright_mm)
+    if target.overlap(upright_mm[own.inside], peaks) < _LEAST_OVERLAP * target.overlap(*model_step):
+        return own
+    return replace(own, mask=model.mask, upright_mm=upright_mm)
+
+
+def _places(layout: Layout) -> list[object]:
+    """What each channel of an insole is known by, whichever of its sensors a file has."""
+    if layout.matrix is None:
+        return list(layout.positions)
+    return list(zip(*layout.matrix.row_and_column(), strict=True))
+
+
+def same_channels(source: Layout, layout: Layout) -> dict[int, int]:
+    """For the channels of one insole's layout, those of another that are the same sensors."""
+    channel_at = {place: channel for channel, place in enumerate(_places(layout))}
+    return {channel: channel_at[place] for channel, place in enumerate(_places(source)) if place in channel_at}
+
+
+def divide(signal: Signal, layout: Layout, side: Side | None, marks: Marks, like: Division | None = None) -> Division:
+    """`like` is another recording of this foot on this device, whose regions this one takes."""
+    if like and layout.in_shoe:
+        same = same_channels(like.layout, layout)
+        moved = tuple((same[channel], place) for channel, place in like.marks.assigned if channel in same)
+        marks = replace(marks, assigned=moved)
+    masked = None
+    if layout.matrix is None:
+        region_of = insoles.designed_regions(layout)
+    else:
+        masked = _own_mask(signal, layout, layout.matrix, side, marks)
+        if like and like.masked and layout.in_shoe:
+            mask = like.masked.mask
+            masked = replace(masked, mask=mask, upright_mm=mask.to_upright(layout.matrix.points_mm()))
+        elif like and like.masked:
+            masked = _laid_on(masked, like.masked)
+        region_of = masked.mask.region_at(masked.upright_mm)
+    for channel, place in marks.assigned:
+        region_of[channel] = place
+    return Division(layout, side, marks, region_of, masked)
+
+
+def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Layout:
+    """The layout with each region's sensors, from this recording alone."""
+    if not layout.matrix and not marks.assigned:
+        return layout
+    return divide(signal, layout, side, marks).for_profiles()
