@@ -1,6 +1,6 @@
 """Plantar Dash: foot profiles from plantar pressure recordings.
 
-`read` files or `open_study`, and pass what you get to `profiles`, `sensors`, `gait`, `thermal` or `sway`.
+`read` files or `open_study`, and pass what you get to `measures`, `profiles`, `sensors`, `gait`, `thermal` or `sway`.
 Tables are pandas DataFrames and figures are Plotly Figures. docs/python.md is the tutorial.
 """
 
@@ -12,6 +12,7 @@ __version__ = "0.3.0"
 # Every command imports this package, so each name is loaded only when it is first used.
 _NAMES_BY_MODULE = {
     "analyses.gait.api": ("GaitResult", "gait"),
+    "analyses.measures.api": ("measures",),
     "analyses.profiles.api": ("ProfilesResult", "profiles"),
     "analyses.sensors.api": ("SensorsResult", "sensors"),
     "analyses.sway.api": ("SwayMeasuresResult", "SwayResult", "sway", "sway_measures"),
@@ -34,6 +35,7 @@ __all__ = [
     "ThermalResult",
     "UnreadFilesWarning",
     "gait",
+    "measures",
     "open_study",
     "profiles",
     "read",
@@ -45,6 +47,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from plantar_dash.analyses.gait.api import GaitResult, gait
+    from plantar_dash.analyses.measures.api import measures
     from plantar_dash.analyses.profiles.api import ProfilesResult, profiles
     from plantar_dash.analyses.sensors.api import SensorsResult, sensors
     from plantar_dash.analyses.sway.api import SwayMeasuresResult, SwayResult, sway, sway_measures

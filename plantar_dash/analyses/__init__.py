@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # In the order of the sidebar.
 FOLDERS = [
+    "measures",
     "profiles",
     "sensors",
     "gait",

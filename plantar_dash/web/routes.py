@@ -13,6 +13,10 @@ from flask import Flask, abort, request, send_from_directory
 from werkzeug import Response
 
 from plantar_dash import analyses
+from plantar_dash.analyses.measures.choosing import study_feet
+from plantar_dash.analyses.measures.columns import PER_REGION, PER_STEP, dictionary
+from plantar_dash.analyses.measures.files import WRITERS
+from plantar_dash.analyses.measures.table import measures_table
 from plantar_dash.analyses.person.report import participant_report
 from plantar_dash.analyses.profiles.documents import comparisons
 from plantar_dash.analyses.profiles.finding import load_profiles
@@ -173,6 +177,18 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
             feet = cohort_of_analysis(study, load_profiles(study, analysis))
         content = to_table(pressure_release(study, feet, below)).to_csv()
         return exported(f"release-{name}.csv", content, feet.people)
+
+    @server.get("/download/measures-dictionary.csv")
+    @roles.viewer
+    def measures_dictionary() -> Response:
+        variables = dict.fromkeys([*PER_REGION, *PER_STEP, *study_feet(study).sheet_variables])
+        return exported("measures-dictionary.csv", dictionary(list(variables)).to_csv())
+
+    @server.get('/download/<any(measures,"measures-per-step"):name>.<any(csv,xlsx,parquet):ending>')
+    @roles.viewer
+    def measures(name: str, ending: str) -> Response:
+        table = measures_table(study, per_step=name == "measures-per-step")
+        return exported(f"{name}.{ending}", WRITERS[f".{ending}"](table), table.people)
 
     @server.errorhandler(Exception)
     def explain(error: Exception) -> Response:

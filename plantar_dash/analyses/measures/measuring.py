@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from plantar_dash.analyses.measures import pooling
+from plantar_dash.analyses.measures.choosing import study_feet
 from plantar_dash.analyses.measures.results import FootMeasures, FootNumbers
 from plantar_dash.analyses.measures.trials import TrialDrawing, TrialNumbers, measure_trial
 from plantar_dash.model.arrays import field_values, fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused, Unavailable
-from plantar_dash.model.recording import Entry
+from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.pipeline.cohort import LeftOut, reason_left_out
 from plantar_dash.pipeline.feet import Foot
 from plantar_dash.pipeline.progress import Progress, silent
@@ -20,6 +21,7 @@ from plantar_dash.study.samples import Lost
 from plantar_dash.study.store import Study
 
 METHOD_VERSION = 1
+JOB = "measures"
 _FEET_AT_ONCE = 50
 
 
@@ -167,3 +169,8 @@ def measure_foot(study: Study, foot: Foot) -> FootMeasures | Unavailable:
         force_curves=pooling.pooled_curves(drawings),
         peak_steps=pooling.peak_steps(drawn),
     )
+
+
+def measure_set(study: Study, recording_set: RecordingSet, progress: Progress = silent) -> None:
+    """As a job, for the page."""
+    measure_ahead(study, [foot for foot in study_feet(study).feet if foot.set == recording_set], progress)

@@ -1,0 +1,5 @@
+"""Measures store no result: each table is made from the study as it is. So this folder has no `Analysis`."""
+
+from plantar_dash.contract import AnyAnalysis
+
+ANALYSES: list[AnyAnalysis] = []

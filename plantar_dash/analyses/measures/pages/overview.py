@@ -1,0 +1,171 @@
+"""One measure of one set of feet on screen, and the whole study's table to download."""
+
+from collections import Counter
+from statistics import median
+from typing import Any
+
+import dash_bootstrap_components as dbc
+from dash import ALL, Dash, Input, html
+
+from plantar_dash.analyses.measures import columns, measuring
+from plantar_dash.analyses.measures.choosing import StudyFeet, study_feet
+from plantar_dash.analyses.measures.columns import Variable
+from plantar_dash.analyses.measures.figures import regional_spread
+from plantar_dash.analyses.measures.results import FootNumbers
+from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.wording import count
+from plantar_dash.pipeline.feet import Foot
+from plantar_dash.present.table import Cell, Table
+from plantar_dash.study.store import Study
+from plantar_dash.ui import addresses, basis, grid, jobs, results, roles, tabs, ui
+from plantar_dash.ui.navigation import Query
+
+PATH = "/measures"
+_PERSON_PATH = "/participants/person"
+_FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
+# More than this is worth a job.
+_QUICK_TRIALS = 40
+_QUICK_SAMPLES = 200_000
+
+
+def _set_key(recording_set: RecordingSet) -> str:
+    """Unlike its place in a list, this stays the same as the study grows."""
+    return fingerprint(recording_set)[:8]
+
+
+def _sets_by_key(found: StudyFeet) -> dict[str, tuple[RecordingSet, int]]:
+    """With their numbers of feet, the largest first."""
+    return {_set_key(one): (one, feet) for one, feet in Counter(foot.set for foot in found.feet).most_common()}
+
+
+def _is_quick(study: Study, feet: list[Foot]) -> bool:
+    missing = measuring.unmeasured(study, feet)
+    return len(missing) <= _QUICK_TRIALS and sum(entry.samples for entry in missing) <= _QUICK_SAMPLES
+
+
+def _values_by_region(measured: list[FootNumbers], measure: Variable) -> dict[str, list[float]]:
+    values: dict[str, list[float]] = {}
+    for numbers in measured:
+        for region in numbers.regions:
+            if estimate := region.estimate(measure.name):
+                values.setdefault(region.name, []).append(estimate.mean)
+    return values
+
+
+def _titled(measure: Variable) -> str:
+    return f"{measure.title} ({measure.unit})" if measure.unit else measure.title
+
+
+def _finding(measured: list[FootNumbers], measure: Variable) -> html.Div:
+    medians = {region: median(values) for region, values in _values_by_region(measured, measure).items()}
+    highest = max(medians, key=lambda region: medians[region])
+    amount = " ".join(filter(None, (f"{medians[highest]:,.0f}", measure.unit)))
+    people = {numbers.foot.key for numbers in measured}
+    headline = f"{measure.title}: the median is highest at {highest}, with {amount}."
+    whose = f"{count(len(measured), 'foot')} of {count(len(people), 'person')}: {measured[0].foot.set}."
+    return ui.finding(headline, f"{whose} A foot counts once for each session and condition.")
+
+
+def _notes(numbers: FootNumbers) -> str | None:
+    notes = [f"{region.name}: {region.note}" for region in numbers.regions if region.note]
+    if numbers.per_step and not numbers.are_mid_gait:
+        notes.insert(0, "no mid-gait step")
+    return "; ".join(notes) or None
+
+
+def _feet_grid(found: StudyFeet, measured: list[FootNumbers], measure: Variable) -> html.Div:
+    regions = list(_values_by_region(measured, measure))
+    rows = []
+    links = []
+    for numbers in measured:
+        foot = numbers.foot
+        member = found.members[foot.key]
+        row: list[Cell] = [member.person.id, foot.label.session, foot.condition, foot.side, numbers.steps or None]
+        estimates = {region.name: region.estimate(measure.name) for region in numbers.regions}
+        for name in regions:
+            estimate = estimates.get(name)
+            row.append(round(estimate.mean, 1) if estimate else None)
+        rows.append([*row, _notes(numbers)])
+        links.append(ui.address(_PERSON_PATH, person=member.handle))
+    table = Table(["Participant", "Session", "Condition", "Side", "Steps", *regions, "Notes"], rows)
+    return grid.grid(table.without_empty_columns(), "measures", links, {"Notes": {"minWidth": 320}})
+
+
+def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_choice: Any) -> list[Any]:
+    if not _is_quick(study, feet):
+        start = dbc.Button("Measure these feet", id={"measure-set": _set_key(feet[0].set)})
+        words = "Each recording is measured once, and again only after a correction."
+        return [set_choice, ui.empty("hourglass", "Not measured yet", words, start)]
+    measured, left_out = measuring.measure_feet(study, feet)
+    offered = {one.name: one for one in columns.OF_REGION if _values_by_region(measured, one)}
+    if not offered:
+        nothing = ui.empty("table", "Nothing could be measured", "No recording of this kind has steps or standing.")
+        return [set_choice, results.left_out_notice(left_out), nothing]
+    measure = offered.get(query.get("measure", ""), next(iter(offered.values())))
+    titles = {name: _titled(one) for name, one in offered.items()}
+    choices = [set_choice, ui.view_choice("measure", "Measure", titles, measure.name)]
+    figure = regional_spread(_values_by_region(measured, measure), _titled(measure))
+    return [
+        _finding(measured, measure),
+        results.left_out_notice(left_out),
+        ui.card(
+            "By region",
+            ui.graph(figure, f"{measure.title} in each region"),
+            ui.caption(f"A dot is a foot; with five or more, a box has their quartiles and range. {measure.meaning}"),
+            beside=choices,
+        ),
+        ui.card("Each foot", _feet_grid(found, measured, measure)),
+    ]
+
+
+def _downloads() -> html.Section:
+    rows = []
+    for words, name in (("Each foot and region", "measures"), ("Each step and region", "measures-per-step")):
+        buttons = [ui.download(title, f"/download/{name}.{ending}") for ending, title in _FORMATS.items()]
+        rows.append(html.Div([html.B(words, className="me-2"), *buttons], className="tools me-4"))
+    return ui.card(
+        "Download every measure of the study",
+        html.Div(rows, className="tools mb-2"),
+        ui.caption(
+            "All devices and activities, with timing and the participants' details. Means come with 95% intervals. "
+            "People who have withdrawn, and columns that are held back, are left out."
+        ),
+        beside=ui.download("Data dictionary", "/download/measures-dictionary.csv"),
+    )
+
+
+def layout(study: Study, query: Query) -> list[Any]:
+    found = study_feet(study)
+    if not found.feet:
+        return tabs.page(PATH, ui.no_recordings())
+    sets = _sets_by_key(found)
+    key = query["set"] if query.get("set") in sets else next(iter(sets))
+    recording_set, _ = sets[key]
+    feet = [foot for foot in found.feet if foot.set == recording_set]
+    titles = {own_key: f"{count(size, 'foot')}: {one}" for own_key, (one, size) in sets.items()}
+    set_choice = ui.view_choice("set", "Recordings", titles, key) if len(sets) > 1 else None
+    shown_keys = dict.fromkeys(foot.key for foot in feet)
+    return tabs.page(
+        PATH,
+        jobs.panel(study, measuring.JOB),
+        *_shown(study, found, feet, query, set_choice),
+        _downloads(),
+        basis.people(found.members[person] for person in shown_keys),
+        addresses.pinned(PATH, set=key),
+        synthetic=recording_set.synthetic,
+    )
+
+
+def register(app: Dash, study: Study) -> None:
+    @app.callback(Input({"measure-set": ALL}, "n_clicks"), prevent_initial_call=True)
+    @roles.viewer
+    def start(_clicks: list[int | None]) -> None:
+        button = ui.clicked()
+        if button and (chosen := _sets_by_key(study_feet(study)).get(button["measure-set"])):
+            jobs.start(study, measuring.JOB, chosen[0])
+
+    @app.callback(jobs.finished(measuring.JOB), prevent_initial_call=True)
+    @roles.viewer
+    def show(_ended: object) -> None:
+        ui.refresh()

@@ -1,0 +1,134 @@
+"""Measures of real recordings, against other programs and separate calculations."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from plantar_dash.analyses.measures.comparing import between_feet, hot_spots
+from plantar_dash.analyses.measures.rolling import roll_over
+from plantar_dash.analyses.measures.trials import measure_trial
+from plantar_dash.model.recording import Label, Recording
+from plantar_dash.numerics.regions import divide
+from plantar_dash.numerics.steps import steps_of
+from plantar_dash.pipeline.describing import describe
+from plantar_dash.pipeline.importing import import_files
+from plantar_dash.readers.batch import files_under
+from plantar_dash.study import corrections, recordings
+from tests.analyses.gait.test_method import SPEEDPP, speedpp_steps
+from tests.analyses.measures.walks import measured
+
+# pressuRe's regions that are ours, and those that are several of ours or together one of ours.
+SAME = {"hallux": "Hallux", "lesser toes": "Lesser toes", "MTPJ1": "MTH1"}
+SAME |= {"medial midfoot": "Medial midfoot", "lateral midfoot": "Lateral midfoot"}
+JOINED = [(["MTPJ23"], ["MTH2", "MTH3"]), (["MTPJ45"], ["MTH4", "MTH5"])]
+JOINED += [(["medial hindfoot", "lateral hindfoot"], ["Heel"])]
+
+
+def read(study, *paths):
+    import_files(study, files_under(paths))
+    return measured(study)
+
+
+def count_whole_steps(study):
+    """As staff would, by choosing every step that the recording does not cut."""
+    for entry in recordings.entries(study):
+        signal = recordings.signal(study, entry.id)
+        steps = steps_of(signal, entry, recordings.layout(study, entry.layout_key)).whole
+        chosen = [[float(signal.time_s[step.start + 1]), True] for step in steps]
+        corrections.apply(study, corrections.RECORDING, {entry.id: {"steps": chosen}}, subject="", words="", reason="")
+
+
+def test_pedar_is_as_pressure_measures_it(study, real_data):
+    folder = real_data / "insole" / "pedar"
+    left, right = read(study, folder / "pedar_example.asc")
+    assert (left.steps, right.steps) == (7, 7)
+    assert [foot.region("Heel").peak_kpa.mean for foot in (left, right)] == pytest.approx([143.2, 238.2], abs=0.05)
+    assert all(region.comparable_peak_kpa == region.peak_kpa for region in right.regions)
+
+    count_whole_steps(study)
+    reference = pd.read_csv(folder / "steps_by_pressure_package.csv")
+    for foot in measured(study):
+        theirs = reference[reference.side == foot.foot.side].pivot(index="start_s", columns="region")
+        ours = foot.per_step.regions
+        assert foot.per_step.start_s == pytest.approx(theirs.index, abs=0.08)
+        for name, region in SAME.items():
+            assert ours[region]["peak_kpa"].tolist() == theirs["peak_kpa", name].tolist()
+            for measure in ("peak_force_n", "contact_area_cm2"):
+                assert ours[region][measure] == pytest.approx(theirs[measure, name].to_numpy(), rel=0.01)
+            for measure in ("pti_kpa_s", "fti_n_s"):
+                assert ours[region][measure].mean() == pytest.approx(theirs[measure, name].mean(), rel=0.02, abs=0.2)
+        for names, regions in JOINED:
+            peaks = np.max([ours[region]["peak_kpa"] for region in regions], axis=0)
+            assert peaks.tolist() == theirs["peak_kpa"][names].max(axis=1).tolist()
+            impulse = sum(ours[region]["fti_n_s"].mean() for region in regions)
+            assert impulse == pytest.approx(theirs["fti_n_s"][names].mean().sum(), rel=0.02, abs=0.2)
+
+
+def test_f_scan_over_two_square_centimetres(study, real_data):
+    read(study, *(real_data / "insole" / "fscan").glob("*.asf"))
+    count_whole_steps(study)
+    found = []
+    for foot in measured(study):
+        for measure in ("peak_kpa", "comparable_peak_kpa"):
+            found.append(np.max([values[measure] for values in foot.per_step.regions.values()], axis=0).mean())
+    assert found == pytest.approx([655, 463, 361, 257], abs=0.6)
+
+
+def test_a_clip_without_a_mid_gait_step_says_so(study, real_data):
+    feet = read(study, real_data / "insole" / "xsensor" / "xsensor_data.csv")
+    assert [(foot.are_mid_gait, foot.timing.stride_s) for foot in feet] == [(False, None)] * 2
+    assert all(hot_spots(foot)[0].peak.mean > 50 for foot in feet)
+
+
+def test_a_plate_s_force_is_the_one_that_it_prints_and_rolls_forward(study, real_data):
+    (foot,) = read(study, real_data / "plate" / "pressure" / "emed_test.lst")
+    assert (foot.steps, foot.foot.condition, foot.spikes) == (1, "barefoot", 0)
+    assert foot.peak_force_n.mean == pytest.approx(818.63, abs=0.01)
+    assert sum(region.load_share_pct.mean for region in foot.regions) == pytest.approx(100, abs=0.01)
+    step = roll_over(study, foot.foot)
+    assert step.peak.values == pytest.approx(foot.picture.values, nan_ok=True)
+    along_mm = step.centre_mm[:, 1]
+    along_mm = along_mm[~np.isnan(along_mm)]
+    assert along_mm[0] < 60 < 190 < along_mm[-1]
+
+
+def plain_strides_s(time_s, total_n):
+    """Between rises through 100 N of the total that the file itself states."""
+    rises_s = time_s[1:][(total_n[1:] > 100) & (total_n[:-1] <= 100)]
+    strides_s = np.diff(rises_s)
+    return strides_s[np.abs(strides_s / np.median(strides_s) - 1) < 0.2]
+
+
+def test_gaitpdb_s_strides_and_double_support(study, gaitpdb):
+    paths = sorted((gaitpdb / "recordings").glob("*_01.txt.gz"))[::10]
+    feet = read(study, *paths)
+    assert len(feet) == 2 * len(paths) >= 20
+    for path in paths:
+        table = np.loadtxt(path)
+        pair = [foot for foot in feet if path.name.startswith(foot.foot.label.participant)]
+        totals_n = table[:, 17:].T
+        for foot, total_n in zip(pair, totals_n, strict=True):
+            assert foot.timing.stride_s.mean == pytest.approx(plain_strides_s(table[:, 0], total_n).mean(), rel=0.015)
+        on_both = (totals_n > 0.1 * np.percentile(totals_n, 95, axis=1, keepdims=True)).all(axis=0)
+        assert between_feet(*pair).double_support_pct == pytest.approx(100 * on_both.mean(), abs=4)
+
+
+def heel_and_toes_kpa(signal):
+    ((entry, step),) = describe(Recording(Label("P", side="right"), SPEEDPP, "kPa", signal), "step")
+    sole = divide(step.signal, step.layout, "right", entry.marks).sole()
+    regions = measure_trial(entry, step.signal, step.layout, sole)[0].regions
+    peaks = {name: values["peak_kpa"][0] for name, values in regions.items()}
+    assert max(peaks.values()) == signal.values.max()  # Sharp as they are, no heel strike is taken for a spike.
+    return peaks["Heel"], max(peaks["Hallux"], peaks["Lesser toes"])
+
+
+def test_walking_fast_raises_the_peaks_of_heel_and_toes(real_data):
+    conditions = np.loadtxt(real_data / "plate" / "speedpp" / "conditions_subset.csv", delimiter=",", skiprows=1)[:, 1:]
+    rises_kpa = []
+    for subject, own in zip(["000", "001", "003", "004", "006", "007", "009"], conditions.T, strict=True):
+        slow, fast = (speedpp_steps(real_data, subject, np.flatnonzero(own == speed)) for speed in (1, 3))
+        slow_kpa, fast_kpa = (np.mean([heel_and_toes_kpa(step) for step in steps], axis=0) for steps in (slow, fast))
+        rises_kpa.append(fast_kpa - slow_kpa)
+    heel, toes = np.transpose(rises_kpa)
+    assert (heel.min(), heel.max()) == pytest.approx((57, 509), abs=1)
+    assert toes.min() > 0
