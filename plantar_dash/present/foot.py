@@ -13,8 +13,8 @@ from plantar_dash.present import theme
 X_RANGE = (-0.215, 0.215)
 Y_RANGE = (-0.015, 1.015)
 
-_GRID_X = np.linspace(*X_RANGE, 36)
-_GRID_Y = np.linspace(*Y_RANGE, 84)
+GRID_X = np.linspace(*X_RANGE, 36)
+GRID_Y = np.linspace(*Y_RANGE, 84)
 _FADE_RADIUS = 0.16
 
 
@@ -71,14 +71,17 @@ def blank(side: Side | None) -> dict[str, Any]:
     return edge(side)[1] | {"fill": "toself", "fillcolor": "#f4f6f7"}
 
 
-@lru_cache(maxsize=32)
-def _field_weights(regions: tuple[Region, ...], side: Side | None) -> Floats:
+def field_weights(points: Floats) -> Floats:
     """Inverse-distance weighting, which never overshoots, fading out where no sensor is near."""
-    points = region_points(Layout("", regions), side)
-    squared = (_GRID_X[None, :, None] - points[:, 0]) ** 2 + (_GRID_Y[:, None, None] - points[:, 1]) ** 2
+    squared = (GRID_X[None, :, None] - points[:, 0]) ** 2 + (GRID_Y[:, None, None] - points[:, 1]) ** 2
     weights = 1 / (squared + 0.0006) ** 2
     nearness = 1 - np.prod(1 - np.exp(-((squared / _FADE_RADIUS**2) ** 1.25)), axis=2)
     return weights * (nearness / weights.sum(axis=2))[:, :, None]
+
+
+@lru_cache(maxsize=32)
+def _field_weights(regions: tuple[Region, ...], side: Side | None) -> Floats:
+    return field_weights(region_points(Layout("", regions), side))
 
 
 def foot_axes() -> dict[str, Any]:
@@ -92,7 +95,7 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
     numbered = marker_px >= 16
     field = {
         "type": "heatmap",
-        **{"x0": _GRID_X[0], "dx": _GRID_X[1] - _GRID_X[0], "y0": _GRID_Y[0], "dy": _GRID_Y[1] - _GRID_Y[0]},
+        **{"x0": GRID_X[0], "dx": GRID_X[1] - GRID_X[0], "y0": GRID_Y[0], "dy": GRID_Y[1] - GRID_Y[0]},
         "z": (100 * _field_weights(layout.regions, side) @ rpp).round().astype(int).tolist(),
         **{"zmin": 0, "zmax": 100, "zsmooth": "best", "colorscale": theme.LOAD_SCALE},
         **{"showscale": False, "hoverinfo": "skip"},

@@ -1,6 +1,7 @@
 """One look for every figure."""
 
 import html
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -69,10 +70,15 @@ def group_colours(groups: list[str], unknown: str = "") -> dict[str, str]:
     return {group: (_GROUPS | colours).get(group, "#d5dbde") for group in groups}
 
 
+def colour_at(share: float, stops: Sequence[Sequence[Any]]) -> str:
+    """On a scale whose `stops` are each a share and its colour. Of two stops at one share, the later holds there."""
+    shares = [stop_share for stop_share, _ in stops]
+    channels = np.array([list(bytes.fromhex(colour[1:])) for _, colour in stops])
+    return "#" + "".join(f"{round(np.interp(share, shares, channel)):02x}" for channel in channels.T)
+
+
 def load_colour(share: float) -> str:
-    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in LOAD_COLOURS])
-    stops = np.linspace(0, 1, len(LOAD_COLOURS))
-    return "#" + "".join(f"{round(np.interp(share, stops, channel)):02x}" for channel in channels.T)
+    return colour_at(share, LOAD_SCALE)
 
 
 def rounded(values: Any, decimals: int = 3) -> list[Any]:

@@ -1,0 +1,112 @@
+"""The colours of pressure pictures. In kPa they are the same for everybody, and turn from cool to warm at the limit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from plantar_dash.present import theme
+
+LIMIT_KPA = 200.0  # The IWGDF 2023 guideline's, for walking in a shoe.
+RAW_UNITS = "raw units"
+BAR_PX = 78
+
+_TOP_KPA = 800.0
+# Lightness falls on each side of the limit. Blue against orange is also told apart by the colour-blind.
+_UNDER_LIMIT = ("#f1f5f8", "#c3dcec", "#88bcdd", "#4f95c8")
+_OVER_LIMIT = ("#ffa630", "#f0592b", "#cc1f35", "#96093f", "#5e0a44", "#2b0a33")
+_FALL_TO_RISE = ("#2166ac", "#f7f7f7", "#b2182b")
+
+
+@dataclass(frozen=True)
+class PressureScale:
+    """`stops` are shares of the way from `bottom` to `top`, each with its colour. Values beyond get the end's colour."""
+
+    unit: str
+    bottom: float
+    top: float
+    stops: tuple[tuple[float, str], ...]
+    limit: float | None = None
+
+    def colour(self, value: float) -> str:
+        return theme.colour_at((value - self.bottom) / (self.top - self.bottom), self.stops)
+
+    @property
+    def plotly_stops(self) -> list[list[Any]]:
+        return [list(stop) for stop in self.stops]
+
+    @property
+    def decimals(self) -> int:
+        """Enough for two hundred levels or more."""
+        return max(0, int(np.ceil(np.log10(200 / self.top))))
+
+    def number(self, value: float) -> str:
+        sign = "+" if self.bottom < 0 else ""
+        decimals = max(0, self.decimals - 1)
+        return f"{value:{sign}.{decimals}f}"
+
+
+def _spread(colours: tuple[str, ...], first: float = 0.0, last: float = 1.0) -> tuple[tuple[float, str], ...]:
+    return tuple(zip(np.linspace(first, last, len(colours)).tolist(), colours, strict=True))
+
+
+def _round_top(values: Iterable[float]) -> float:
+    """The next half of a power of ten above the largest size."""
+    largest = max(map(abs, values), default=0.0) or 1.0
+    step = 10.0 ** np.floor(np.log10(largest)) / 2
+    return float(step * np.ceil(largest / step))
+
+
+def scale_for(unit: str | None, values: Iterable[float], limit_kpa: float = LIMIT_KPA) -> PressureScale:
+    """In kPa it is fixed. Newtons depend on a sensor's size and raw values on its make, so they span `values`."""
+    if unit != "kPa":
+        return PressureScale(unit or RAW_UNITS, 0.0, _round_top(values), _spread(theme.LOAD_COLOURS))
+    top_kpa = max(_TOP_KPA, 2 * limit_kpa)
+    at_limit = limit_kpa / top_kpa
+    stops = _spread(_UNDER_LIMIT, last=at_limit) + _spread(_OVER_LIMIT, first=at_limit)
+    return PressureScale(unit, 0.0, top_kpa, stops, limit_kpa)
+
+
+def difference_scale(unit: str, top: float) -> PressureScale:
+    return PressureScale(unit, -top, top, _spread(_FALL_TO_RISE))
+
+
+def colour_bar(scale: PressureScale) -> dict[str, Any]:
+    """A trace that draws nothing but the scale, in a right margin of `BAR_PX`."""
+    bar: dict[str, Any] = {
+        "title": {"text": scale.unit, "side": "top", "font": {"size": 11}},
+        "thickness": 12,
+        "len": 0.92,
+        "outlinewidth": 0,
+        "xref": "container",
+        "x": 1,
+        "xanchor": "right",
+        "xpad": 2,
+        "ticks": "outside",
+        "ticklen": 3,
+        "tickfont": {"size": 11, "color": theme.INK},
+    }
+    if scale.limit:
+        plain = [tick for tick in np.linspace(0, scale.top, 5)[:-1] if abs(tick - scale.limit) > scale.top / 10]
+        bar["tickvals"] = [*plain, scale.limit, scale.top]
+        bar["ticktext"] = [
+            *(f"{tick:g}" for tick in plain),
+            f"<b>{scale.limit:g}</b> limit",
+            f"{scale.top:g}+",
+        ]
+    marker = {
+        "color": [scale.bottom],
+        "cmin": scale.bottom,
+        "cmax": scale.top,
+        "colorscale": scale.plotly_stops,
+        "showscale": True,
+        "colorbar": bar,
+    }
+    return {"type": "scatter", "x": [None], "y": [None], "mode": "markers", "marker": marker, "hoverinfo": "skip"}
+
+
+def scale_figure(scale: PressureScale, height: int) -> theme.Figure:
+    """The scale alone, to stand beside a row of small pictures."""
+    hidden = {"visible": False, "fixedrange": True}
+    return theme.figure([colour_bar(scale)], height, xaxis=hidden, yaxis=hidden, meta=theme.NARROW)
