@@ -4,8 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, MaskLimits
+
+
+def basis(source: Entry) -> object:
+    """What the regions that are taken from a recording depend on, for fingerprints."""
+    return source.digest, named_fields(source.marks.mask), source.marks.assigned
 
 
 def _is_corrected(entry: Entry, layout: Layout) -> bool:

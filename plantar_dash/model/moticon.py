@@ -5,6 +5,7 @@ import numpy as np
 from plantar_dash.model.arrays import Floats
 
 DEVICE = "Moticon OpenGo"
+SENSORS = 16
 # Fitted by least squares to the total force in the example files of moticon-rego/moticon-opengo (Apache-2.0).
 # Each is the part of the sole that the sensor stands for, which is more than the sensor covers.
 _AREAS_CM2 = {

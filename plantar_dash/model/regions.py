@@ -1,5 +1,6 @@
 """The ten regions of the sole under their clinical names, and a foot's sensors with the regions that they lie in."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +39,11 @@ NO_REGION = -1
 def clinical_name(name: str) -> str:
     """For one of the paper's names. Where a layout is at hand, `Layout.clinical_names` knows a device's own too."""
     return PAPER_REGIONS.get(name, name)
+
+
+def toes_to_heel(names: Collection[str]) -> list[str]:
+    """In the order of `REGIONS`. A device with regions of its own keeps its order."""
+    return sorted(names, key=REGIONS.index) if set(names) <= set(REGIONS) else list(names)
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,10 +115,10 @@ def _moticon(layout: Layout) -> Sole:
 
 
 def right_insole(layout: Layout) -> Sole:
-    """Without its regions. A mapped table may borrow a device's name, but it has one sensor to a region."""
-    if layout.is_dense and layout.device == pedar.DEVICE:
+    """Without its regions. A mapped table may borrow a device's name, but not its sensors."""
+    if layout.device == pedar.DEVICE and set(layout.positions) <= set(pedar_positions()):
         return _pedar(layout)
-    if layout.is_dense and layout.device == moticon.DEVICE:
+    if layout.device == moticon.DEVICE and layout.channels == moticon.SENSORS:
         return _moticon(layout)
     return _points(layout)
 

@@ -20,6 +20,7 @@ _LEVEL_AT = 0.25  # Lengthwise limits are measured this far across the forefoot.
 _PROFILE_BLUR_MM = 4.0
 _BALL_ENDS_UNDER = 0.6  # of the load across its most loaded line
 _BEYOND_BALL = 1.03  # The toe line lies in the gap in front of the ball.
+_FURTHEST_FROM_BALL = 1.14  # In a shoe there may be no gap, and the toes then seem part of the ball.
 _ROUNDS = 3
 
 
@@ -94,7 +95,7 @@ def _toe_line_mm(right_foot_mm: Floats, peaks: Floats, guess_mm: float) -> float
     along_mm = right_foot_mm[:, 1] + _SLOPE * (right_foot_mm[:, 0] - level_mm)
     footprint_mm = right_foot_mm[:, 1].max()
     # With a ceiling, the broad ball outweighs a narrow toe however hard that presses.
-    ceiling = np.percentile(peaks[along_mm <= max(guess_mm, along_mm.min())], 80)
+    ceiling = np.percentile(peaks[along_mm <= max(guess_mm, along_mm.min())], 90)
     lines_mm = np.arange(0.6 * footprint_mm, 1.1 * footprint_mm + 1, 0.5)
     nearness = np.exp(-0.5 * ((lines_mm[:, None] - along_mm) / _PROFILE_BLUR_MM) ** 2)
     loads = nearness @ np.minimum(peaks, ceiling)
@@ -103,7 +104,8 @@ def _toe_line_mm(right_foot_mm: Floats, peaks: Floats, guess_mm: float) -> float
     has_fallen = ahead < _BALL_ENDS_UNDER * ahead[0]
     rises_to_toes = (np.diff(ahead, append=np.inf) > 0) & (ahead < 0.85 * ahead[0])
     front_mm = lines_mm[ball + np.argmax(has_fallen | rises_to_toes)]
-    return float(max(_BEYOND_BALL * front_mm, 0.75 * footprint_mm))
+    toe_line_mm = min(_BEYOND_BALL * front_mm, _FURTHEST_FROM_BALL * lines_mm[ball])
+    return float(max(toe_line_mm, 0.75 * footprint_mm))
 
 
 def _fitted_limits(

@@ -7,7 +7,7 @@ import numpy as np
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.layouts import Layout, Matrix
 from plantar_dash.model.recording import Marks, Side, Signal
-from plantar_dash.model.regions import REGIONS, Sole
+from plantar_dash.model.regions import Sole, toes_to_heel
 from plantar_dash.numerics import insoles
 from plantar_dash.numerics.aligning import Target
 from plantar_dash.numerics.footprints import footprint
@@ -29,13 +29,17 @@ class Masked:
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """`region_of` has each channel's place in `layout.sole_names`. Only a matrix is `masked`."""
+    """`region_of` has each channel's place in `layout.sole_names`. Only a matrix is `masked`.
+
+    The regions are `borrowed` if they come from another recording of the foot.
+    """
 
     layout: Layout
     side: Side | None
     marks: Marks
     region_of: Ints
     masked: Masked | None
+    borrowed: bool
 
     def for_profiles(self) -> Layout:
         """The layout's own regions with this foot's sensors: the paper's eight, or a sparse device's.
@@ -53,8 +57,7 @@ class Division:
     def sole(self) -> Sole:
         names = self.layout.sole_names
         channels = {name: np.flatnonzero(self.region_of == place) for place, name in enumerate(names.values())}
-        in_order = [name for name in REGIONS if name in channels] if channels.keys() <= set(REGIONS) else list(channels)
-        regions = {name: channels[name] for name in in_order if len(channels[name])}
+        regions = {name: channels[name] for name in toes_to_heel(channels) if len(channels[name])}
         amputated = tuple(names[name] for name in self.marks.amputated if name in names)
         return replace(self._geometry(), regions=regions, amputated=amputated)
 
@@ -115,6 +118,7 @@ def divide(signal: Signal, layout: Layout, side: Side | None, marks: Marks, like
         moved = tuple((same[channel], place) for channel, place in like.marks.assigned if channel in same)
         marks = replace(marks, assigned=moved)
     masked = None
+    borrowed = like is not None
     if layout.matrix is None:
         region_of = insoles.designed_regions(layout)
     else:
@@ -124,10 +128,11 @@ def divide(signal: Signal, layout: Layout, side: Side | None, marks: Marks, like
             masked = replace(masked, mask=mask, upright_mm=mask.to_upright(layout.matrix.points_mm()))
         elif like and like.masked:
             masked = _laid_on(masked, like.masked)
+            borrowed = masked.mask is like.masked.mask
         region_of = masked.mask.region_at(masked.upright_mm)
     for channel, place in marks.assigned:
         region_of[channel] = place
-    return Division(layout, side, marks, region_of, masked)
+    return Division(layout, side, marks, region_of, masked, borrowed)
 
 
 def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Layout:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
+from plantar_dash.model.pedar import areas_cm2, mean_area_cm2
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.model.regions import Sole
 from plantar_dash.numerics.regions import Division, divide
@@ -44,9 +45,12 @@ def division_of(study: Study, entry: Entry, signal: Signal, layout: Layout, sour
 
 
 def _with_size(study: Study, entry: Entry, layout: Layout) -> Layout:
-    """Studies of formats 1 and 2 did not keep the insole's size, but they kept the file that states it."""
+    """Studies of formats 1 and 2 did not keep the insole's size, but they kept its mean area or its file."""
     if layout.size is not None or not layout.is_dense or layout.device not in _SIZE_READERS:
         return layout
+    for size in areas_cm2():
+        if layout.device == pedar.DEVICE and layout.sensor_cm2 == mean_area_cm2(size):
+            return replace(layout, size=size)
     original = stored_files.original(study, recordings.files_of_recordings(study)[entry.id])
     return replace(layout, size=_SIZE_READERS[layout.device](open_source(entry.path, original)))
 

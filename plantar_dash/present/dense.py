@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints, evenly
-from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
-from plantar_dash.numerics.footprints import footprint
+from plantar_dash.model.regions import NO_REGION
+from plantar_dash.numerics.regions import Division
 from plantar_dash.present import foot, theme
 
 _HEIGHT_PX = 470
@@ -16,24 +16,40 @@ _MOST_VALUES = 120_000
 _PLAYED_S = 10.0
 
 
+def _outlines(shapes_mm: list[Floats], length_mm: float) -> dict[str, Any]:
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for shape_mm in shapes_mm:
+        closed = np.vstack([shape_mm, shape_mm[:1]]) / length_mm
+        x += [*theme.rounded(closed[:, 0]), None]
+        y += [*theme.rounded(closed[:, 1]), None]
+    line = {"color": "#b4bec3", "width": 0.7}
+    return {"x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False}
+
+
+def _legend_entry(name: str, colour: str) -> dict[str, Any]:
+    """A region's own trace would show in the legend as faint as its first sensor."""
+    return {"x": [None], "y": [None], "mode": "markers", "name": theme.text(name), "marker": {"color": colour}}
+
+
 class SensorView:
     """A recording's sensors seen from above with the toes up, ready to be coloured in several ways."""
 
-    def __init__(self, entry: Entry, signal: Signal, layout: Layout) -> None:
+    def __init__(self, entry: Entry, signal: Signal, division: Division) -> None:
         self._signal = signal
-        self._layout = layout
+        self._layout = division.layout
+        self._sole = division.sole()
         self._unit = entry.unit or "raw units"
         self._peaks = np.nan_to_num(np.fmax.reduce(signal.values))
         self._is_walk = entry.set.activity == "walking"
-        if layout.matrix:
-            found = footprint(signal, layout, entry.marks.mask.turn_deg)
-            self._points = np.column_stack([found.x, found.y])
+        self._points = self._sole.centres_mm / self._sole.length_mm
+        if matrix := self._layout.matrix:
             self._outline = []
-            spacing = np.sqrt(layout.matrix.row_mm * layout.matrix.column_mm) / found.length_mm
+            spacing = np.sqrt(matrix.row_mm * matrix.column_mm) / self._sole.length_mm
         else:
-            self._points = foot.to_plane(layout.positions, entry.label.side)
-            self._outline = foot.edge(entry.label.side)[1:]
-            spacing = min(0.062, 0.44 / np.sqrt(layout.channels))
+            shapes_mm = self._sole.shapes_mm
+            self._outline = [_outlines(shapes_mm, self._sole.length_mm)] if shapes_mm else foot.edge(division.side)[1:]
+            spacing = min(0.062, 0.34 / np.sqrt(self._layout.channels))
         self._y_range = [min(0, self._points[:, 1].min()) - 0.04, max(1, self._points[:, 1].max()) + 0.04]
         self._size_px = round(float(spacing * (_HEIGHT_PX - 70) / np.ptp(self._y_range)), 1)
 
@@ -67,20 +83,26 @@ class SensorView:
         hover = {"hovertemplate": f"Peak %{{marker.color}} {self._unit}<extra></extra>"}
         return self._figure([self._loads(self._peaks) | hover])
 
+    def _region(self, name: str, colour: str, channels: Ints) -> dict[str, Any]:
+        """A matrix's unloaded cells are faint, so that the footprint shows."""
+        is_faint = (self._peaks[channels] <= 0) & (self._layout.matrix is not None)
+        opacity = np.where(is_faint, 0.15, 1).tolist()
+        return self._markers(channels, color=colour, opacity=opacity, line={"width": 0}) | {
+            "name": theme.text(name),
+            "text": (channels + 1).tolist(),
+            "hovertemplate": "%{fullData.name}: sensor %{text}<extra></extra>",
+            "showlegend": False,
+        }
+
     def region_map(self) -> theme.Figure:
         """Sensors can be selected with a lasso; each carries its channel."""
-        regions = self._layout.regions
-        outside = sorted(
-            set(range(self._layout.channels)) - {sensor for region in regions for sensor in region.sensors}
-        )
-        groups = [(r.name, theme.series_colour(i), r.sensors) for i, r in enumerate(regions)]
-        data = [
-            self._markers(np.array(own), color=colour)
-            | {"name": theme.text(name), "hovertemplate": "%{fullData.name}: sensor %{text}<extra></extra>"}
-            | {"text": [sensor + 1 for sensor in own]}
-            for name, colour, own in [*groups, ("None", "#d5dbde", tuple(outside))]
-            if own
-        ]
+        names = list(self._layout.sole_names.values())
+        groups = [(name, theme.series_colour(names.index(name)), own) for name, own in self._sole.regions.items()]
+        outside = np.flatnonzero(self._sole.region_of(tuple(names)) == NO_REGION)
+        if len(outside):
+            groups.append(("No region", "#d5dbde", outside))
+        data = [self._region(*group) for group in groups]
+        data += [_legend_entry(name, colour) for name, colour, _ in groups]
         legend = {"x": 1, "y": 1, "itemsizing": "constant", "font": {"size": 11}, "itemclick": False}
         return self._figure(data, showlegend=True, legend=legend, dragmode="lasso", clickmode="event+select")
 

@@ -331,13 +331,19 @@ def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> N
             _write_line(study, line)
 
 
-def _basis(entry: Entry) -> str:
+def _own_basis(entry: Entry) -> str:
     """Everything about a recording that a correction can change and that its features depend on."""
     if not entry.imported_as and not entry.attached:
         return ""
     marks = named_fields(entry.marks)
     loops = map(named_fields, entry.loops)
     return fingerprint(entry.label.side, entry.set.activity, marks, entry.seeds, entry.attached, entry.bouts, *loops)
+
+
+def _basis(entry: Entry, sources: Mapping[int, Entry]) -> str:
+    if entry.id not in sources:
+        return _own_basis(entry)
+    return fingerprint(_own_basis(entry), masks.basis(sources[entry.id]))
 
 
 def _part_key(settings_key: str, activity: Activity) -> str:
@@ -348,8 +354,9 @@ def _part_key(settings_key: str, activity: Activity) -> str:
 def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:
     """By the recording's id, so `wanted` must not have both parts of one."""
     bases: dict[Activity, dict[int, str]] = defaultdict(dict)
+    sources = mask_sources(study)
     for one in wanted:
-        bases[one.set.activity][one.id] = _basis(one)
+        bases[one.set.activity][one.id] = _basis(one, sources)
     found = {}
     for activity, own in bases.items():
         query = "SELECT recording, basis, data FROM features WHERE settings = ?"
@@ -359,10 +366,11 @@ def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) ->
 
 
 def cache_features(study: Study, settings_key: str, features: Iterable[tuple[Entry, str]]) -> None:
+    sources = mask_sources(study)
     with study.transaction():
         study.db.executemany(
             "INSERT OR REPLACE INTO features SELECT ?, id, ?, ? FROM recordings WHERE id = ?",
-            [(_part_key(settings_key, one.set.activity), _basis(one), data, one.id) for one, data in features],
+            [(_part_key(settings_key, one.set.activity), _basis(one, sources), data, one.id) for one, data in features],
         )
 
 
