@@ -55,7 +55,7 @@ def _files_frame(files: Sequence[Outcome]) -> pd.DataFrame:
 def _recording_record(entry: Entry) -> dict[str, object]:
     label = {name: getattr(entry.label, name) for name in _LABEL_COLUMNS}
     return label | {
-        "set": str(entry.set),
+        "set": "; ".join(str(part.set) for part in entry.parts),
         "unit": entry.unit,
         "duration_s": entry.duration_s,
         "samples": entry.samples,

@@ -366,6 +366,11 @@ class Entry:
             return self
         return replace(self, set=replace(self.set, activity=activity), activities=(activity,))
 
+    def part_or_main(self, activity: str | None) -> "Entry":
+        """The part of this activity if the recording has one, and otherwise its main part."""
+        own = [part for part in self.parts if part.set.activity == activity]
+        return own[0] if own else self.part(self.set.activity)
+
     @property
     def parts(self) -> list["Entry"]:
         return [self.part(activity) for activity in self.activities or (self.set.activity,)]

@@ -9,7 +9,7 @@ from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.bouts import Activity, Bout, BoutKind
 from plantar_dash.model.recording import Entry, Phase, Signal
 from plantar_dash.numerics import episodes
-from plantar_dash.numerics.walking import Span, TotalLoad, sound_values, total_load, walking_samples
+from plantar_dash.numerics.walking import Span, TotalLoad, total_load, walking_samples, with_brief_pauses
 
 PHASES: dict[BoutKind, Phase] = {"unloaded": Phase.SITTING, "standing": Phase.STANDING, "walking": Phase.WALKING}
 _KINDS = {int(phase): kind for kind, phase in PHASES.items()}
@@ -32,15 +32,15 @@ def _standing_between_walks(load: TotalLoad, walking: Mask) -> Mask:
     return standing
 
 
-def _detected(signal: Signal, faulty: tuple[int, ...], load: TotalLoad, walking: Mask) -> Ints:
+def _detected(signal: Signal, load: TotalLoad, walking: Mask) -> Ints:
     """A sample that has lost a value belongs to the bout before it."""
     if not len(load.rows):
         return np.full(len(signal.time_s), Phase.STANDING)
     if walking.any():
         standing = _standing_between_walks(load, walking)
+        walking = ~standing & with_brief_pauses(load.time_s, walking | standing)
     else:
-        values = sound_values(signal, faulty)
-        known = values if len(load.rows) == len(values) else values[load.rows]
+        known = load.values if len(load.rows) == len(load.values) else load.values[load.rows]
         standing = episodes.detect_standing(load.time_s, known.T)
     phase = np.select([walking, standing], [Phase.WALKING, Phase.STANDING], Phase.SITTING)
     first_rows = np.r_[0, load.rows[1:]]
@@ -62,7 +62,7 @@ def found_bouts(
         return _as_bouts(signal.time_s, signal.phase)
     load = total_load(signal, faulty)
     walking = walking_samples(load, list(walks_of_other_foot))
-    return _as_bouts(signal.time_s, _detected(signal, faulty, load, walking))
+    return _as_bouts(signal.time_s, _detected(signal, load, walking))
 
 
 def bouts_as_only(signal: Signal, activity: Activity, faulty: tuple[int, ...]) -> tuple[Bout, ...]:
@@ -73,7 +73,7 @@ def bouts_as_only(signal: Signal, activity: Activity, faulty: tuple[int, ...]) -
         phase = np.where(signal.phase == Phase.WALKING, Phase.STANDING, signal.phase)
     else:
         load = total_load(signal, faulty)
-        phase = _detected(signal, faulty, load, walking=np.zeros(len(load.rows), dtype=bool))
+        phase = _detected(signal, load, walking=np.zeros(len(load.rows), dtype=bool))
     return _as_bouts(signal.time_s, phase)
 
 

@@ -52,6 +52,19 @@ def joined_over_dips(time_s: Floats, contacts: Ints) -> Ints:
     return np.column_stack([starts, ends])
 
 
+def are_cut(contacts: Ints, samples: int) -> Mask:
+    return (contacts[:, 0] == 0) | (contacts[:, 1] == samples)
+
+
+def without_stands_at_edges(contacts: Ints, samples: int) -> Ints:
+    """A contact that the recording's edge has cut, and that still outlasts the whole ones, is a stand and no step."""
+    cut = are_cut(contacts, samples)
+    if cut.all():
+        return contacts
+    lengths = contacts[:, 1] - contacts[:, 0]
+    return contacts[~cut | (lengths <= 1.3 * np.median(lengths[~cut]) + 1)]
+
+
 def two_level_threshold(ordered: Floats) -> float:
     """Otsu's split of sorted values: the one that leaves the least variance on its two sides."""
     below = np.arange(1, len(ordered))
@@ -111,8 +124,7 @@ def _without_brief_drops(time_s: Floats, standing: Mask, shortest_s: float) -> M
 def without_brief_changes(time_s: Floats, standing: Mask) -> Mask:
     brief_s = _brief_s(time_s)
     standing = _without_brief_rises(time_s, standing, shortest_s=min(3.0, brief_s))
-    standing = _without_brief_drops(time_s, standing, shortest_s=brief_s)
-    return _without_brief_rises(time_s, standing, shortest_s=brief_s / 2)
+    return _without_brief_drops(time_s, standing, shortest_s=brief_s)
 
 
 def _highest_sustained(total: Floats, samples: int) -> float:
@@ -148,4 +160,5 @@ def detect_standing(time_s: Floats, traces: Floats) -> Mask:
     if standing is None:
         return everything
     standing = without_brief_changes(time_s, standing)
+    standing = _without_brief_rises(time_s, standing, shortest_s=_brief_s(time_s) / 2)
     return standing if standing.any() else everything

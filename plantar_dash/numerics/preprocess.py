@@ -18,11 +18,17 @@ MIN_SAMPLES = 3
 _NO_MARKS = Marks()
 
 
+def _stretches(loaded: Mask, breaks: Ints) -> Ints:
+    """Start and end (exclusive) of each stretch with neither a change of load nor a break in it."""
+    edges = np.union1d(episodes.runs(loaded), breaks)
+    return np.column_stack([edges[:-1], edges[1:]])
+
+
 @dataclass(frozen=True, eq=False)
 class Prepared:
     """Every stage, as regions by samples. `loaded` marks standing or foot contact; `used`, what is analysed.
 
-    `stretches` are the rows between changes of load, or between bouts that belong to the recording's other part.
+    `breaks` are the rows before which samples of the recording's other part were taken out.
     """
 
     activity: Activity
@@ -33,7 +39,7 @@ class Prepared:
     rpp: Floats
     loaded: Mask
     used: Mask
-    stretches: Ints
+    breaks: Ints
     quantity: Quantity = "pressure"
 
     @property
@@ -42,7 +48,8 @@ class Prepared:
 
     @property
     def episodes(self) -> Ints:
-        return self.stretches[self.loaded[self.stretches[:, 0]]]
+        stretches = _stretches(self.loaded, self.breaks)
+        return stretches[self.loaded[stretches[:, 0]]]
 
     @property
     def episodes_s(self) -> Floats:
@@ -183,7 +190,8 @@ def preprocess(
     phase = None if signal.phase is None else signal.phase[whole]
     loaded = _loaded_samples(time_s, cleaned, phase, activity)
     others_passed = np.cumsum(~own)[whole]
-    stretches = episodes.runs(2 * others_passed + loaded)
+    breaks = episodes.runs(others_passed)[1:, 0]
+    stretches = _stretches(loaded, breaks)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
         raise _nothing_loaded(activity)
@@ -213,6 +221,6 @@ def preprocess(
         rpp=_relative(smoothed, for_scale),
         loaded=loaded,
         used=used,
-        stretches=stretches,
+        breaks=breaks,
         quantity=settings.quantity,
     )

@@ -77,19 +77,15 @@ def _contacts_in_bout(time_s: Floats, total: Floats, start: int, end: int) -> In
     contacts = episodes.joined_over_dips(time_s, contacts)
     lengths_s = time_s[contacts[:, 1] - 1] - time_s[contacts[:, 0]]
     shortest_s, longest_s = episodes.STEP_S
-    long_enough = _are_cut(contacts, len(total)) | (lengths_s >= shortest_s)
-    return contacts[long_enough & (lengths_s <= longest_s)]
-
-
-def _are_cut(contacts: Ints, samples: int) -> Mask:
-    return (contacts[:, 0] == 0) | (contacts[:, 1] == samples)
+    long_enough = episodes.are_cut(contacts, len(total)) | (lengths_s >= shortest_s)
+    return episodes.without_stands_at_edges(contacts[long_enough & (lengths_s <= longest_s)], len(total))
 
 
 def whole_contacts(time_s: Floats, total: Floats, walking: Mask) -> Ints:
     """The first sample and the end (exclusive) of every whole step, mid-gait or not."""
     per_bout = [_contacts_in_bout(time_s, total, start, end) for start, end in episodes.true_runs(walking)]
     contacts = np.vstack([np.empty((0, 2), dtype=int), *per_bout])
-    return contacts[~_are_cut(contacts, len(total))]
+    return contacts[~episodes.are_cut(contacts, len(total))]
 
 
 def _reasons_against(load: TotalLoad, contacts: Ints, are_cut: Mask) -> dict[int, str]:
@@ -116,7 +112,7 @@ def _reasons_against(load: TotalLoad, contacts: Ints, are_cut: Mask) -> dict[int
 
 def _steps_in_bout(load: TotalLoad, start: int, end: int, *, on_plate: bool) -> list[Step]:
     contacts = _contacts_in_bout(load.time_s, load.total, start, end)
-    are_cut = _are_cut(contacts, len(load.total))
+    are_cut = episodes.are_cut(contacts, len(load.total))
     reasons = {} if on_plate else _reasons_against(load, contacts, are_cut)
     steps = []
     for index, (first, last) in enumerate(load.rows[contacts - [0, 1]].tolist()):

@@ -11,7 +11,15 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.recording import Signal
-from plantar_dash.numerics.episodes import STEP_S, joined_over_dips, median_of_three, true_runs
+from plantar_dash.numerics.episodes import (
+    STEP_S,
+    are_cut,
+    joined_over_dips,
+    median_of_three,
+    runs,
+    true_runs,
+    without_stands_at_edges,
+)
 
 Span = tuple[float, float]
 
@@ -27,8 +35,12 @@ _EDGE_MARGIN_S = 0.1
 
 @dataclass(frozen=True, eq=False)
 class TotalLoad:
-    """The sum of a foot's sound sensors, without spikes, in those `rows` of its signal that have lost no value."""
+    """The sum of a foot's sound sensors, without spikes, in those `rows` of its signal that have lost no value.
 
+    `values` are those of the sound sensors, in all rows.
+    """
+
+    values: Floats
     rows: Ints
     time_s: Floats
     total: Floats
@@ -50,21 +62,22 @@ class TotalLoad:
         return float(floor), float(top)
 
 
-def sound_values(signal: Signal, faulty: tuple[int, ...]) -> Floats:
+def _sound_values(signal: Signal, faulty: tuple[int, ...]) -> Floats:
     """In the precision in which a study stores them, so that a file and its stored samples give the same answer."""
     values = signal.values.astype(np.float32, copy=False)
     return np.delete(values, faulty, axis=1) if faulty else values
 
 
 def total_load(signal: Signal, faulty: tuple[int, ...] = ()) -> TotalLoad:
-    total = sound_values(signal, faulty).sum(axis=1, dtype=float)
+    values = _sound_values(signal, faulty)
+    total = values.sum(axis=1, dtype=float)
     rows = np.flatnonzero(~np.isnan(total))
     time_s = signal.time_s[rows]
     total = total[rows]
     frame_s = float(np.median(np.diff(time_s))) if len(rows) > 1 else np.inf
     if frame_s <= _SLOWEST_DESPIKED_FRAME_S:
         total = median_of_three(total)
-    return TotalLoad(rows, time_s, total, frame_s)
+    return TotalLoad(values, rows, time_s, total, frame_s)
 
 
 def _with_hysteresis(on: Mask, off: Mask) -> Mask:
@@ -93,8 +106,7 @@ def _beats(load: TotalLoad) -> Ints:
 
 def _is_gait(load: TotalLoad, beats: Ints) -> bool:
     """Two steps that leave the ground are enough. Sensors that rest well above zero need a gait's regular rhythm."""
-    is_cut = (beats[:, 0] == 0) | (beats[:, 1] == len(load.total))
-    if len(beats) < (3 if is_cut.any() else 2):
+    if len(beats) < (3 if are_cut(beats, len(load.total)).any() else 2):
         return False
     own = load.total[beats[0, 0] : beats[-1, 1]]
     low, high = np.percentile(own, [5, 95])
@@ -105,17 +117,23 @@ def _is_gait(load: TotalLoad, beats: Ints) -> bool:
     strides_s = np.diff(load.time_s[beats[:, 0]])
     stride_s = np.median(strides_s)
     regular_share = np.mean(np.abs(strides_s / stride_s - 1) < 0.25)
-    down_share = np.diff(beats).sum() / len(own)
+    is_sustained = np.median(np.diff(beats)) >= 2 and np.diff(beats).sum() >= 0.25 * len(own)
     # Shifting one's weight from foot to foot is slower, and a train of spikes is briefer.
-    return bool(0.7 <= stride_s <= 2.2 and regular_share >= 0.7 and down_share >= 0.35)
+    return bool(0.7 <= stride_s <= 2.2 and regular_share >= 0.7 and is_sustained)
 
 
 def _unsteady_times(load: TotalLoad, near: slice, beyond: slice, tolerance: float) -> Floats:
-    """The times in `near` at which the load differs from the level that it has `beyond`."""
-    if not len(load.total[beyond]):  # The recording breaks off there.
+    """The times in `near` at which the sensors differ from how they are `beyond`.
+
+    The total would not do: a heel strike may bear just what the whole foot does in standing.
+    """
+    steady = load.values[load.rows[beyond]]
+    if not len(steady):  # The recording breaks off there.
         return load.time_s[near]
-    differs = np.abs(load.total[near] - np.median(load.total[beyond])) > tolerance
-    return load.time_s[near][differs]
+    level = np.median(steady, axis=0)
+    noise = np.median(np.abs(steady - level).sum(axis=1))
+    distance = np.abs(load.values[load.rows[near]] - level).sum(axis=1)
+    return load.time_s[near][median_of_three(distance) > tolerance + 2 * noise]
 
 
 def _span(load: TotalLoad, beats: Ints) -> Span:
@@ -148,7 +166,15 @@ def walks(load: TotalLoad) -> list[Span]:
         return []
     if _is_one_step(load):
         return [(-np.inf, np.inf)]
-    beats = _beats(load)
+    found = _walks_by_rhythm(load)
+    if load.values.shape[1] == 2:  # Heel and forefoot take turns, and their sum may hardly vary.
+        for sensor in range(2):
+            found += _walks_by_rhythm(total_load(Signal(load.time_s, load.values[load.rows, sensor : sensor + 1])))
+    return found
+
+
+def _walks_by_rhythm(load: TotalLoad) -> list[Span]:
+    beats = without_stands_at_edges(_beats(load), len(load.total))
     swings_s = load.time_s[beats[1:, 0]] - load.time_s[beats[:-1, 1] - 1]
     chains = np.split(beats, np.flatnonzero(swings_s > _LONGEST_SWING_S) + 1)
     return [_span(load, chain) for chain in chains if _is_gait(load, chain)]
@@ -163,14 +189,17 @@ def _moves_during(load: TotalLoad, span: Span) -> bool:
     return bool(high - low > max(0.1 * abs(high), 0.2 * (top - floor)))
 
 
+def with_brief_pauses(time_s: Floats, active: Mask) -> Mask:
+    """A gap of under a second is no bout of its own."""
+    starts, ends = runs(active).T
+    is_brief = time_s[ends - 1] - time_s[starts] < _SHORTEST_PAUSE_S
+    return active | np.repeat(is_brief, ends - starts)
+
+
 def walking_samples(load: TotalLoad, walks_of_other_foot: list[Span]) -> Mask:
     """A foot also walks while the other does, unless it lies still: the two may not have been recorded together."""
     shared = [span for span in walks_of_other_foot if _moves_during(load, span)]
     walking = np.zeros(len(load.total), dtype=bool)
     for span in [*walks(load), *shared]:
         walking[load.between(*span)] = True
-    if walking.any():
-        for start, end in true_runs(~walking):
-            if load.time_s[end - 1] - load.time_s[start] < _SHORTEST_PAUSE_S:
-                walking[start:end] = True
-    return walking
+    return with_brief_pauses(load.time_s, walking) if walking.any() else walking

@@ -1,14 +1,17 @@
 """Corrections to recordings and participants. Each is checked, logged and can be undone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from plantar_dash.model.arrays import field_values, fingerprint, to_json
+from plantar_dash.model.bouts import Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PLAUSIBLE, Participant
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, listing
+from plantar_dash.numerics.steps import step_at, steps_of
 from plantar_dash.pipeline.describing import reassess
 from plantar_dash.study import corrections, erasure, participants, recordings
 from plantar_dash.study.corrections import PARTICIPANT, RECORDING
@@ -60,6 +63,8 @@ def _words(before: Mapping[str, Any], changes: Mapping[str, Any]) -> str:
             return f"excluded ({value})" if value else "included again"
         if name == "withdrawn":
             return "stopped using" if value else "used again"
+        if name == "activity":
+            return f"activity set to {value}" if value else "activity as found again"
         title = _FIELD_WORDS.get(name, name.replace("_", " "))
         if isinstance(value or before[name], str | int | float):
             shown = (
@@ -97,12 +102,20 @@ def _settle(study: Study, entry_ids: list[int]) -> None:
                 )
 
 
+def _check_bouts(bouts: Sequence[Bout], duration_s: float) -> None:
+    is_within = all(0 <= bout.start_s < min(bout.end_s, duration_s) for bout in bouts)
+    is_in_order = all(earlier.end_s <= later.start_s for earlier, later in pairwise(bouts))
+    if not (is_within and is_in_order):
+        raise Refused("Each bout must start within the recording and end after it starts, and no two may overlap.")
+
+
 def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:
     for name in ("participant", "session"):
         if name in changes and not changes[name]:
             raise Refused(f"The {name} cannot be empty.")
     if "participant" in changes and erasure.recognise(study, changes["participant"].casefold()):
         raise Refused("That participant has been erased, so nothing can be filed under their ID.")
+    _check_bouts(changes.get("bouts") or (), entry.duration_s)
     limits = [limit for episode in changes.get("episodes_s") or () for limit in episode]
     if any(a >= b for a, b in pairwise(limits)) or (limits and (limits[0] < 0 or limits[-2] >= entry.duration_s)):
         raise Refused(
@@ -147,6 +160,28 @@ def correct_recording(
         )
         _settle(study, [entry_id, *along])
     return True
+
+
+def switch_step(study: Study, entry_id: int, moment_s: float, *, counts: bool) -> None:
+    """Make the step that is under way at this moment count, or leave it out."""
+    signal = recordings.signal(study, entry_id)
+    with study.transaction():
+        entry = require_entry(study, entry_id)
+        unswitched = replace(entry, marks=replace(entry.marks, steps=()))
+        by_rule = steps_of(signal, unswitched, recordings.layout(study, entry.layout_key)).all
+        index = step_at(by_rule, signal.time_s, moment_s)
+        if index is None:
+            raise Refused("There is no step at that time any more. Reload the page to see the present ones.")
+        step = by_rule[index]
+        choices = [choice for choice in entry.marks.steps if step_at([step], signal.time_s, choice[0]) is None]
+        if counts != step.counts:
+            choices.append((moment_s, counts))
+        wanted = tuple(sorted(choices))
+        if wanted == entry.marks.steps:
+            return
+        words = f"{entry.title}: step at {signal.time_s[step.start]:.1f} s {'counted' if counts else 'left out'}"
+        changes = {entry_id: {"steps": wanted}}
+        corrections.apply(study, RECORDING, changes, subject=entry.label.participant, words=words, reason="")
 
 
 def confirm_side(study: Study, entry_id: int, seen: str | None = None) -> None:

@@ -45,11 +45,17 @@ def _panel_traces(
     episodes = prepared.episodes
     episodes = episodes[(episodes[:, 1] > view.start) & (episodes[:, 0] < view.stop)]
     spans = time[episodes - [0, 1]] if len(episodes) <= _MOST_SHADED else np.empty((0, 2))
+    breaks = prepared.breaks - view.start
+    breaks = breaks[(breaks > 0) & (breaks < len(raw))]
     decimals = max(0, 3 - int(np.log10(top)))
 
     def trace(name: str, values: Floats, shown: Ints, **style: Any) -> dict[str, Any]:
         x = theme.rounded(time[view][shown])
         y = theme.rounded(values[shown], decimals)
+        if "line" in style:  # No line crosses a bout of the recording's other part.
+            for place in np.unique(np.searchsorted(shown, breaks))[::-1].tolist():
+                x.insert(place, None)
+                y.insert(place, None)
         return {
             "name": name,
             "x": x,
@@ -122,7 +128,7 @@ def traces_around_foot(
     unit = "°C" if heat else entry.unit
     time_name, seconds = time_unit(entry.duration_s)
     time = prepared.time_s / seconds
-    first_view = min(time[-1], _WALKING_VIEW_S / seconds) if prepared.activity == "walking" else time[-1]
+    first_view = min(time[-1], time[0] + _WALKING_VIEW_S / seconds) if prepared.activity == "walking" else time[-1]
     zoom = tuple(np.clip(zoom or (time[0], first_view), time[0], time[-1]).tolist())
     start, stop = np.searchsorted(time, zoom)
     view = slice(max(0, start - 1), stop + 1)

@@ -21,7 +21,6 @@ from plantar_dash.model.recording import (
     Entry,
     Loop,
     Marks,
-    Quality,
     Samples,
     Signal,
     SwayTrial,
@@ -307,10 +306,6 @@ def remove(study: Study, entry_id: int) -> None:
 
 def _write_line(study: Study, line: Entry) -> None:
     study.write("UPDATE recordings SET participant = ?, data = ? WHERE id = ?", line.label.key, to_json(line), line.id)
-
-
-def set_quality(study: Study, entry_id: int, quality: Quality) -> None:
-    _write_line(study, replace(_stored(study, "id = ?", entry_id)[0], quality=quality))
 
 
 def set_assessment(study: Study, assessed: Entry) -> None:

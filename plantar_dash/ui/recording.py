@@ -42,7 +42,7 @@ def recording_page(study: Study, query: Query, path: str, content: Callable[[Ent
         if not (entries := recordings.entries(study)):
             return tabs.page(path, ui.no_recordings())
         largest = sets_by_size(entries)[0][0]
-        entry_id = next(entry.id for entry in entries if entry.set == largest)
+        entry_id = next(entry.id for entry in recordings.parts(entries) if entry.set == largest)
     entry = correcting.require_entry(study, entry_id)
     entries = recordings.entries(study, [entry.kind])
     choices = dcc.Dropdown(_options(entries, entry.id), entry.id, id="recording", clearable=False, maxHeight=360)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from plantar_dash.model.bouts import Bout
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.readers.batch import files_under
 from plantar_dash.study import recordings
@@ -78,14 +79,14 @@ def test_corrections_are_made_logged_and_undone(dashboard, demo):
     page.goto("/preprocessing/correct?recording=1")
     page.get_by_role("button", name="Swap left and right").click()
     expect(page.locator("#recording")).to_contain_text("right foot")
-    page.get_by_label("Episode limits").fill("0-5; 10,5-20")
+    page.get_by_label("Standing bouts").fill("0-5; 10,5-20")
     page.get_by_text("Exclude it").click()
     page.get_by_role("button", name="Save corrections").click()
     expect(page.locator("#problem")).to_contain_text("Say why")
     page.get_by_label("Why it is excluded").fill("insole slipped")
     page.get_by_role("button", name="Save corrections").click()
     expect(page.get_by_role("alert").filter(has_text="Left out")).to_contain_text("insole slipped")
-    assert recordings.entry(demo, 1).marks.episodes_s == ((0, 300), (630, 1200))
+    assert recordings.entry(demo, 1).marks.bouts == (Bout("standing", 0, 300), Bout("standing", 630, 1200))
     go_to(page, "Profiles")
     expect(page.get_by_text("Out of date.", exact=True)).to_be_visible()
 

@@ -283,10 +283,14 @@ def walkers_in_files(
     """What can be placed with this model, and the path and reason for all else. Nothing is stored."""
 
     def steps(entry: Entry, samples: Samples, layout: Layout) -> Steps:
-        if reason := why_not_placeable(entry, result):
+        if reason := why_not_placeable(entry.part_or_main("walking"), result):
             raise Refused(reason)
         return steps_of(entry, samples, layout)
 
     found = measure_files(study, files, steps, progress)
-    walkers = [Walker(one.entry, one.outcome) for one in found if one.entry and isinstance(one.outcome, Steps)]
+    walkers = [
+        Walker(one.entry.part_or_main("walking"), one.outcome)
+        for one in found
+        if one.entry and isinstance(one.outcome, Steps)
+    ]
     return walkers, [(one.path, one.outcome.reason) for one in found if isinstance(one.outcome, Unavailable)]

@@ -26,6 +26,7 @@ def open_reference(study: Study, name: str) -> tuple[results.Stored, Profiles]:
 
 
 def _assign(entry: Entry, samples: Samples, layout: Layout, reference: Profiles) -> Placement:
+    entry = entry.part_or_main(reference.set.activity)
     if entry.set != reference.set:
         other = (
             f"{entry.set} with regions {listing(entry.set.regions)}"

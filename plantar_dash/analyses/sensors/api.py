@@ -88,7 +88,7 @@ class SensorsResult(AnalysisResult):
 
 def _wanted(study: Study, recording_set: str | None, participant: str | None, side: Side | None) -> list[Entry]:
     in_use = {entry.id for entry in entries_in_use(study)}
-    entries = [entry for entry in recordings.entries(study) if entry.id in in_use]
+    entries = [entry for entry in recordings.parts(recordings.entries(study)) if entry.id in in_use]
     if chosen := chosen_set(study, recording_set, sets_by_size(entries)):
         entries = [entry for entry in entries if entry.set == chosen]
     if participant is not None:

@@ -11,12 +11,14 @@ from plantar_dash.analyses.sensors.method.moments import LEAST_SAMPLES
 from plantar_dash.analyses.sensors.method.placement import place
 from plantar_dash.analyses.sensors.method.reduction import USUAL_SIZE, Reduction, reduce, require_dense
 from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.bouts import Activity, Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Label, Recording, Signal
+from plantar_dash.numerics.bouts import found_bouts, in_part, phase_in
 from plantar_dash.numerics.footprints import separate_feet
-from plantar_dash.numerics.parts import detect_activity
+from plantar_dash.numerics.parts import split_by
 from plantar_dash.pipeline.cohort import Cohort, reason_left_out
 from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.pipeline.running import Selected
@@ -26,7 +28,7 @@ from plantar_dash.study import participants, recordings
 from plantar_dash.study.store import Study
 
 KIND = "sensors"
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 NEEDED = (
     f"Choosing sensors needs a recording with more than {USUAL_SIZE} sensors and at least {LEAST_SAMPLES} samples, "
     "such as a walk with a pedar, F-Scan, XSENSOR or Moticon insole."
@@ -79,7 +81,7 @@ def pools(study: Study) -> dict[str, Cohort]:
     as_stored = participants.recorded_as_stored(study, everything)
     people = participants.shown(study, as_stored)
     grouped = defaultdict(list)
-    for entry in everything:
+    for entry in recordings.parts(everything):
         enough = layout(entry.layout_key).channels > USUAL_SIZE and entry.samples >= LEAST_SAMPLES
         if enough and not reason_left_out(entry) and not people[entry.label.key].withdrawn:
             grouped[_pool_key(entry, layout(entry.layout_key))].append(entry)
@@ -111,6 +113,14 @@ def select_pool(study: Study, request: SensorRequest) -> Selected[SensorRequest]
     return Selected(SensorRequest(key, tuple(sorted(request.recordings))), cohort)
 
 
+def _own_samples(signal: Signal, bouts: tuple[Bout, ...], activity: Activity, faulty: tuple[int, ...] = ()) -> Signal:
+    """Of a recording with two parts, this one. The moment of standing that opens a walk stays with it."""
+    if not bouts or len(split_by(signal, bouts, faulty).activities) < 2:
+        return signal
+    own = in_part(phase_in(signal.time_s, bouts), activity)
+    return Signal(signal.time_s[own], signal.values[own])
+
+
 def _readable(study: Study, selected: Selected[SensorRequest]) -> Cohort:
     lost = recordings.find_lost(study, selected.cohort.entries)
     readable = [entry for entry in selected.cohort.entries if entry.id not in lost]
@@ -126,7 +136,7 @@ def reduce_sensors(study: Study, selected: Selected[SensorRequest], progress: Pr
     def signals() -> Iterator[Signal]:
         for done, entry in enumerate(entries):
             progress(0.7 * done / len(entries), f"Reading recording {done + 1} of {len(entries)}")
-            yield recordings.signal(study, entry.id)
+            yield _own_samples(recordings.signal(study, entry.id), entry.bouts, entry.set.activity, entry.marks.faulty)
         progress(0.7, "Searching for the best sensors")
 
     first = entries[0]
@@ -149,7 +159,9 @@ def reduce_sensors(study: Study, selected: Selected[SensorRequest], progress: Pr
 def _reduce_foot(foot: Recording) -> Insole:
     require_dense(foot.layout.channels)
     placement = place(foot.signal, foot.layout, foot.label.side)
-    reduction = reduce([foot.signal], placement, walking=detect_activity(foot.signal) == "walking")
+    bouts = found_bouts(foot.signal)
+    activity = split_by(foot.signal, bouts).activities[0]
+    reduction = reduce([_own_samples(foot.signal, bouts, activity)], placement, walking=activity == "walking")
     return Insole(
         device=foot.layout.device,
         unit=foot.unit,

@@ -1,19 +1,19 @@
 """Correct a recording: whose it is, what the person was doing, which sensors to believe, and whether to use it."""
 
 import re
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any
 
 import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, dcc, html
 
 from plantar_dash.analyses.thermal import amputations
+from plantar_dash.model.bouts import ACTIVITIES, Activity, Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import sentence_case
-from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.numerics.bouts import limits_of_staff
 from plantar_dash.pipeline import correcting
-from plantar_dash.pipeline.preprocessing import prepare
 from plantar_dash.present.traces import time_unit
 from plantar_dash.readers.names import session_name
 from plantar_dash.readers.table import tidy
@@ -24,7 +24,8 @@ from plantar_dash.ui.navigation import Query
 
 PATH = "/preprocessing/correct"
 ROLE = "staff"
-_FIELDS = (*recordings.LABEL_FIELDS, "activity", "episodes_s", "faulty", "amputated", "use", "excluded")
+_FIELDS = (*recordings.LABEL_FIELDS, "activity", *ACTIVITIES, "faulty", "amputated", "use", "excluded")
+_AS_FOUND = "found"
 _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:-|–|to) ?(\d+(?:[.,]\d+)?)")
 
 
@@ -36,16 +37,52 @@ def _draft_name(entry_id: int) -> str:
     return f"corrections to {entry_id}"
 
 
-def _episodes_text(spans_s: Any, seconds: float) -> str:
-    return "; ".join(f"{round(start / seconds, 2):g}-{round(end / seconds, 2):g}" for start, end in spans_s)
+def _bouts_text(entry: Entry, activity: Activity) -> str:
+    """Staff's limits or else those that were found, in the trace's unit."""
+    unit, seconds = time_unit(entry.duration_s)
+    decimals = 2 if unit == "s" else 3
+    ranges = []
+    for bout in limits_of_staff(entry) or entry.bouts:
+        start = round(bout.start_s / seconds, decimals)
+        end = round(bout.end_s / seconds, decimals)
+        if bout.kind == activity and start < end:
+            ranges.append(f"{start:.10g}-{end:.10g}")
+    return "; ".join(ranges)
 
 
-def parse_episodes(text: str, seconds: float) -> tuple[tuple[float, float], ...] | None:
-    """`0-5; 10-20`, in the trace's unit. Empty leaves the episodes to the file or to detection."""
-    if _RANGE.sub("", text).strip(" ;,"):
-        raise Refused("Write each episode as start-end, with semicolons between them, such as 0-5; 10-20.")
-    spans = [[round(float(limit.replace(",", ".")) * seconds, 3) for limit in pair] for pair in _RANGE.findall(text)]
-    return tuple((start, end) for start, end in spans) or None
+def parse_bouts(texts: Mapping[Activity, str], seconds: float) -> tuple[Bout, ...] | None:
+    """`0-5; 10-20` for each activity, in the trace's unit. With none, they are left to the file or to detection."""
+    bouts = []
+    for activity, text in texts.items():
+        if _RANGE.sub("", text).strip(" ;,"):
+            raise Refused("Write each bout as start-end, with semicolons between them, such as 0-5; 10-20.")
+        for limits in _RANGE.findall(text):
+            start_s, end_s = (round(float(limit.replace(",", ".")) * seconds, 3) for limit in limits)
+            bouts.append(Bout(activity, start_s, end_s))
+    return tuple(sorted(bouts, key=lambda bout: bout.start_s)) or None
+
+
+def _typed_limits(entry: Entry, texts: Mapping[Activity, str]) -> dict[str, Any]:
+    """Bouts that were found become staff's limits only once they are edited."""
+    if all(text == _bouts_text(entry, activity) for activity, text in texts.items()):
+        return {}
+    _, seconds = time_unit(entry.duration_s)
+    return {"bouts": parse_bouts(texts, seconds), "episodes_s": None}
+
+
+def _bout_fields(entry: Entry, draft: forms.Draft) -> list[Any]:
+    unit, _ = time_unit(entry.duration_s)
+    choices = {_AS_FOUND: "As found", "standing": "Standing", "walking": "Walking"}
+    switch = ui.switch(_id("activity"), choices, entry.stated_activity or _AS_FOUND)
+    fields: list[Any] = [ui.field("Activity", draft.keep(switch), "Choose one to have only that activity analysed.")]
+    for activity in ACTIVITIES:
+        limits = dbc.Input(id=_id(activity), value=_bouts_text(entry, activity), placeholder="None")
+        fields.append(ui.field(f"{activity.capitalize()} bouts ({unit})", draft.keep(limits)))
+    if limits_of_staff(entry):
+        origin = "Staff have set these limits. Empty both fields to have them found again."
+    else:
+        origin = "These limits were found. Edit them to set your own, such as 0-5; 10-20."
+    return [*fields, ui.caption(f"{origin} All other time is unloaded.")]
 
 
 def _identity(entry: Entry, draft: forms.Draft) -> html.Section:
@@ -83,19 +120,9 @@ def _amputations(entry: Entry, draft: forms.Draft) -> html.Section:
 
 
 def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
-    (unit, seconds) = time_unit(entry.duration_s)
     marks = entry.marks
-    found = ""
-    if (entry.kind, entry.set.activity) == ("pressure", "standing") and not marks.episodes_s:
-        with suppress(Refused):
-            foot = prepare(study, entry, Preprocessing.of("raw"))
-            found = _episodes_text(foot.episodes_s, seconds)
     layout = recordings.layout(study, entry.layout_key)
     sensors: list[Any] = [{"value": i, "label": name} for i, name in enumerate(layout.sensor_names())]
-    episodes = dbc.Input(
-        id=_id("episodes_s"), value=_episodes_text(marks.episodes_s or (), seconds), placeholder="Found automatically"
-    )
-    activity = ui.switch(_id("activity"), {"standing": "Standing", "walking": "Walking"}, entry.set.activity)
     faulty = dcc.Dropdown(sensors, list(marks.faulty), multi=True, id=_id("faulty"), placeholder="None")
     fields = [
         ui.field(
@@ -112,13 +139,7 @@ def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
         fields.append(ui.field("Amputated regions", draft.keep(amputated), help_words))
     return ui.card(
         "What does it show?",
-        ui.field("Activity", draft.keep(activity)),
-        ui.field(
-            f"Episode limits ({unit})",
-            draft.keep(episodes),
-            "The periods of standing, or of walking, such as 0-5; 10-20. Leave it empty to have them found.",
-        ),
-        ui.caption(f"Found now: {found}" if found else ""),
+        *_bout_fields(entry, draft),
         html.Div(fields, className="columns"),
         className="" if entry.kind == "pressure" else "d-none",
     )
@@ -172,14 +193,16 @@ def register(app: Dash, study: Study) -> None:
         excluded = typed.pop("use") == "no"
         if excluded and not typed["excluded"]:
             raise Refused("Say why the recording is excluded. The reason goes with every analysis that leaves it out.")
-        seconds = time_unit(correcting.require_entry(study, entry_id).duration_s)[1]
-        wanted = typed | {
+        texts = {activity: typed.pop(activity) or "" for activity in ACTIVITIES}
+        limits = _typed_limits(correcting.require_entry(study, entry_id), texts)
+        wanted = typed | limits
+        wanted |= {
             "session": session_name(typed["session"] or ""),
             "trial": typed["trial"] or "",
             "side": None if typed["side"] == "unknown" else typed["side"],
             "date": forms.typed_date(typed["date"]),
             "footwear": (typed["footwear"] or "").casefold() or None,
-            "episodes_s": parse_episodes(typed["episodes_s"] or "", seconds),
+            "activity": None if typed["activity"] == _AS_FOUND else typed["activity"],
             "faulty": tuple(sorted(typed["faulty"] or ())),
             "amputated": tuple(sorted(typed["amputated"] or ())),
             "excluded": typed["excluded"] if excluded else None,

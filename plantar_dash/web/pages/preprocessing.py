@@ -6,11 +6,12 @@ from typing import Any
 
 import dash_bootstrap_components as dbc
 import numpy as np
-from dash import Dash, Input, Output, State, html, no_update
+from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from plantar_dash.analyses.profiles.features import PreprocessingRequest, is_measured, measure
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.model.arrays import Floats, from_json
+from plantar_dash.model.bouts import Activity
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration
@@ -26,10 +27,16 @@ from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, controls, jobs, recording, roles, ui
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import bouts
 
 PATH = "/preprocessing"
 _KIND = "preprocessing"
 _SETTINGS = [Input(name, "value") for name in controls.PREPROCESSING_IDS]
+_CHOSEN = [State("recording", "value"), State("part", "data")]
+
+
+def _part(study: Study, entry_id: int, activity: Activity) -> Entry:
+    return require_entry(study, entry_id).part_or_main(activity)
 
 
 def _percent(shares: Floats) -> list[str]:
@@ -102,18 +109,31 @@ def _cohort(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
 
 
 def _onwards(entry: Entry, settings: Preprocessing) -> Any:
-    address = ui.address("/clustering", like=entry.id, **controls.as_query(settings))
+    address = ui.address("/clustering", like=entry.id, activity=entry.set.activity, **controls.as_query(settings))
     return ui.go("Cluster with these settings", address, primary=False)
 
 
-def _content(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
+def _part_choice(whole: Entry, chosen: Activity) -> Any:
+    if len(whole.activities) < 2:
+        return None
+    return ui.view_choice("activity", "Part", {one: one.capitalize() for one in whole.activities}, chosen)
+
+
+def _content(study: Study, whole: Entry, query: Query) -> list[Any]:
+    entry = whole.part_or_main(query.get("activity"))
+    settings = _settings(study, query)
+    bouts_card = bouts.card(study, whole)
+    has_walk = any(bout.kind == "walking" for bout in whole.bouts)
     finding, figure, table = _preview(study, entry, settings)
     traces = ui.graph(figure or theme.figure([], 520), "Each region's trace over time", "traces", zoomable=True)
     hint = ui.caption("Drag across a panel to zoom in, and double-click to see the whole recording.")
     run = dbc.Button("Run over the cohort", id="run-preprocessing", size="sm")
     return [
+        ui.takeaway([_part_choice(whole, entry.set.activity)]),
         html.Div(finding, id="preview-finding"),
+        dcc.Store("part", data=entry.set.activity),
         *recording.doubts(entry),
+        bouts_card if has_walk else None,
         ui.card(
             None,
             html.Div(
@@ -132,6 +152,7 @@ def _content(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
             ),
             html.Div(table, id="preview-table"),
         ),
+        None if has_walk else bouts_card,  # Without a walk, the traces already show the bouts.
         ui.card(
             "The whole cohort",
             jobs.panel(study, _KIND),
@@ -150,7 +171,7 @@ def _settings(study: Study, query: Query) -> Preprocessing:
 
 
 def layout(study: Study, query: Query) -> list[Any]:
-    return recording.recording_page(study, query, PATH, lambda entry: _content(study, entry, _settings(study, query)))
+    return recording.recording_page(study, query, PATH, lambda entry: _content(study, entry, query))
 
 
 def _zoom(change: dict[str, Any]) -> tuple[float, float] | None:
@@ -162,6 +183,8 @@ def _zoom(change: dict[str, Any]) -> tuple[float, float] | None:
 
 
 def register(app: Dash, study: Study) -> None:
+    bouts.register(app, study)
+
     @app.callback(
         Output("preview-finding", "children"),
         Output("traces", "figure"),
@@ -170,14 +193,15 @@ def register(app: Dash, study: Study) -> None:
         Output("onwards", "children"),
         Output("preview-legend", "children"),
         *_SETTINGS,
-        State("recording", "value"),
+        *_CHOSEN,
         prevent_initial_call=True,
     )
     @roles.viewer
     def preview(*values: Any) -> tuple[Any, ...]:
-        entry = require_entry(study, values[-1])
-        settings = controls.preprocessing_from(*values[:-1])
-        addresses.show(PATH, recording=entry.id, **controls.as_query(settings))
+        *chosen_settings, entry_id, activity = values
+        entry = _part(study, entry_id, activity)
+        settings = controls.preprocessing_from(*chosen_settings)
+        addresses.show(PATH, recording=entry.id, activity=activity, **controls.as_query(settings))
         finding, figure, table = _preview(study, entry, settings)
         return (
             finding,
@@ -191,15 +215,15 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(
         Output("traces", "figure", allow_duplicate=True),
         Input("traces", "relayoutData"),
-        State("recording", "value"),
+        *_CHOSEN,
         *controls.PREPROCESSING_STATE,
         prevent_initial_call=True,
     )
     @roles.viewer
-    def zoom(change: dict[str, Any] | None, entry_id: int, *values: Any) -> Any:
+    def zoom(change: dict[str, Any] | None, entry_id: int, activity: Activity, *values: Any) -> Any:
         if not (visible := _zoom(change or {})):
             return no_update
-        entry = require_entry(study, entry_id)
+        entry = _part(study, entry_id, activity)
         try:
             foot = prepare(study, entry, controls.preprocessing_from(*values))
         except Refused:
@@ -210,20 +234,21 @@ def register(app: Dash, study: Study) -> None:
         Output("cohort-summary", "children"),
         jobs.finished(_KIND),
         *_SETTINGS,
-        State("recording", "value"),
+        *_CHOSEN,
         prevent_initial_call=True,
     )
     @roles.viewer
     def summarise(_ended: Any, *values: Any) -> list[Any]:
-        return _cohort(study, require_entry(study, values[-1]), controls.preprocessing_from(*values[:-1]))
+        *chosen_settings, entry_id, activity = values
+        return _cohort(study, _part(study, entry_id, activity), controls.preprocessing_from(*chosen_settings))
 
     @app.callback(
         Input("run-preprocessing", "n_clicks"),
-        State("recording", "value"),
+        *_CHOSEN,
         *controls.PREPROCESSING_STATE,
         prevent_initial_call=True,
     )
     @roles.viewer
-    def run(_clicks: int, entry_id: int, *values: Any) -> None:
-        selection = Selection(require_entry(study, entry_id).set)
+    def run(_clicks: int, entry_id: int, activity: Activity, *values: Any) -> None:
+        selection = Selection(_part(study, entry_id, activity).set)
         jobs.start(study, _KIND, PreprocessingRequest(selection, controls.preprocessing_from(*values)))

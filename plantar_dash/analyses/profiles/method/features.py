@@ -71,8 +71,9 @@ def _curve(foot: Prepared) -> tuple[bytes, tuple[float, float]]:
     end_s = float(foot.time_s[-1])
     spare_s = end_s - start_s - _WALKING_CURVE_S
     if foot.activity == "walking" and spare_s > 0:
-        start_s += spare_s / 2
-        end_s -= spare_s / 2
+        middle_s = float(np.median(foot.time_s))  # Half way through the time, there may be no walking.
+        start_s = middle_s - _WALKING_CURVE_S / 2
+        end_s = middle_s + _WALKING_CURVE_S / 2
     times_s = np.linspace(start_s, end_s, _CURVE_POINTS)
     shown = np.searchsorted(foot.time_s, times_s).clip(max=len(foot.time_s) - 1)
     curve = (255 * foot.rpp[:, shown]).round().astype(np.uint8)

@@ -59,7 +59,9 @@ class ClusteringFrame(ProfileFrame[Profiles]):
     def request_in(self, study: Study, query: Query) -> ProfileRequest | None:
         """From Preprocessing: the set of the recording `like`, with the settings that were tried on it."""
         like = recordings.entry(study, controls.whole_number(query, "like") or 0)
-        return ProfileRequest(Selection(like.set), controls.preprocessing_in(query)) if like else None
+        if like is None:
+            return None
+        return ProfileRequest(Selection(like.part_or_main(query.get("activity")).set), controls.preprocessing_in(query))
 
     def entry(self, study: Study) -> dict[str, str]:
         """Whoever has preprocessed a cohort since their last analysis goes on with those settings."""
@@ -68,8 +70,11 @@ class ClusteringFrame(ProfileFrame[Profiles]):
         if job is None or "job" in usual or job.created_s < results.own_last_run_s(study, self.analysis.name):
             return usual
         request = from_json(job.request, PreprocessingRequest)
-        like = next((entry for entry in recordings.entries(study) if entry.set == request.selection.set), None)
-        return {"like": str(like.id), **controls.as_query(request.preprocessing)} if like else usual
+        parts = recordings.parts(recordings.entries(study))
+        like = next((part for part in parts if part.set == request.selection.set), None)
+        if like is None:
+            return usual
+        return {"like": str(like.id), "activity": like.set.activity, **controls.as_query(request.preprocessing)}
 
 
 class ResultViews(ProfileFrame[Profiles]):

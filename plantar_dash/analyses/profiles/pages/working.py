@@ -59,7 +59,7 @@ def _algorithm(result: Profiles, review: Review) -> list[Any]:
 def _lines(study: Study, result: Profiles, first: int, second: int, entry_ids: list[int]) -> theme.Figure:
     feet = []
     for entry in filter(None, (recordings.entry(study, entry_id) for entry_id in entry_ids[:_MOST_FEET])):
-        foot = prepare(study, entry, result.request.preprocessing)
+        foot = prepare(study, entry.part_or_main(result.set.activity), result.request.preprocessing)
         feet.append((str(entry.label), foot.rpp[[first, second]][:, foot.used]))
     names = result.layout.region_names
     return working.regression_lines(feet, (names[first], names[second]), result.layout.quantity)
