@@ -40,7 +40,8 @@ _PIECE = re.compile(
 )
 # A hyphen may continue the ID, as in `S01-02`, so only a side may follow one.
 _ID_FIRST = re.compile(
-    rf"(?:(?P<date>{_DATE})[ _-]+)?(?P<id>[a-z]+[_-]?\d+)(?:(?:[ _][ _-]*|-(?=(?:[lr]|left|right)\b))(?P<rest>.+))?",
+    rf"(?:(?P<date>{_DATE})[ _-]+)?(?P<id>[a-z]+(?:_|-[a-z]{{0,2}})?\d+)"
+    r"(?:(?:[ _][ _-]*|-(?=(?:[lr]|left|right)\b))(?P<rest>.+))?",
     re.IGNORECASE,
 )
 _MORE_THAN_SESSION = re.compile(r"\d{1,2} .+|barefoot", re.IGNORECASE)

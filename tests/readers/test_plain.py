@@ -206,6 +206,7 @@ def test_names_and_folders_say_whose_foot_it_is(path, label):
     ("path", "label"),
     {
         "P017_2_L_redo.csv": "P017, session 2, redo, left foot",
+        "DIAB-P17_2_trial3_L.csv": "DIAB-P17, session 2, trial3, left foot",
         "P017_2 eyes open.txt": "P017, session 2, eyes open, unknown foot",
         "P017/visit 2/trial3_R.csv": "P017, session 2, trial3, right foot",
         "P017_2_barefoot_L.csv": "P017, session 2, barefoot, left foot",
