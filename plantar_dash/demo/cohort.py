@@ -109,6 +109,11 @@ def _person(random: np.random.Generator, name: str, group: str, pattern: int) ->
     )
 
 
+def first_visit(person: Participant) -> date:
+    number = int(person.id.removeprefix("DEMO-")[1:])
+    return _FIRST_DAY + timedelta(2 * number + (person.group == PATIENT))
+
+
 def cohort(
     patients: int = 25, volunteers: int = 18, seed: int = 0, rate_hz: float = 1.0
 ) -> Iterator[tuple[Participant, list[SyntheticFoot]]]:
@@ -131,7 +136,7 @@ def cohort(
                 time_s, pressure, released = simulate(random, standing_kpa, standing, release_share, rate_hz)
                 feet.append(
                     SyntheticFoot(
-                        Label(person.id, "1", side, date=str(_FIRST_DAY + timedelta(2 * number + (group == PATIENT)))),
+                        Label(person.id, "1", side, date=str(first_visit(person))),
                         pattern,
                         time_s,
                         pressure,

@@ -1,7 +1,6 @@
 """The synthetic cohort in the plain format, and the templates that show that format."""
 
 import io
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from plantar_dash.demo.follow_up import footwear_pair, repeat_sessions
 from plantar_dash.demo.temperatures import WARMING_PATTERNS, insole_temperatures
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import STANDARD
-from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
+from plantar_dash.model.participant import PATIENT
 from plantar_dash.model.recording import Label
 
 _RECORDING_HEADER = ",".join(["time [s]", *(f"{name} [kPa]" for name in STANDARD.region_names)])
@@ -83,21 +82,11 @@ def write_cohort(
     return paths
 
 
-def _walks(random: np.random.Generator, people: list[Participant]) -> Iterator[tuple[str, str]]:
-    """Ten of each group walk in insoles, and three over a plate."""
-    for group in (PATIENT, VOLUNTEER):
-        for number, person in enumerate([person for person in people if person.group == group][:10]):
-            manner = walking.manner_of(random, person)
-            yield f"walking/{person.id}_1.asc", walking.pedar_text(random, manner)
-            if number < 3:
-                yield f"walking/{person.id}_1.txt", walking.footscan_text(random, manner)
-
-
 def write_companions(folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0) -> list[Path]:
     """Recordings of the same people for the companion analyses, each kind in a folder of its own."""
     people = [person for person, _ in cohort(patients, volunteers, seed)]
     paths = []
-    for number, files in enumerate((_walks, thermograms.files, sway.files), 2):
+    for number, files in enumerate((walking.files, thermograms.files, sway.files), 2):
         for name, text in files(np.random.default_rng([seed, number]), people):
             paths.append(folder / name)
             paths[-1].parent.mkdir(parents=True, exist_ok=True)
