@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from plantar_dash.analyses.person.visits import main_visit, visits
-from plantar_dash.analyses.profiles.features import measure, unmeasured
+from plantar_dash.analyses.person.visits import foot_of, main_visit, visits
+from plantar_dash.analyses.profiles.features import measure_feet, unmeasured
 from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, sets_with_profiles
-from plantar_dash.model.recording import Entry, RecordingSet, Side
+from plantar_dash.model.recording import RecordingSet, Side
 from plantar_dash.pipeline.cohort import Cohort
+from plantar_dash.pipeline.feet import Foot
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study.store import Study
 
@@ -34,40 +35,52 @@ def _profile_words(reference: ReferenceProfiles, number: int | None) -> str:
 
 
 def _words_by_recording(
-    study: Study, reference: ReferenceProfiles, entries: list[Entry], members: list[Member]
+    study: Study, reference: ReferenceProfiles, feet: list[Foot], members: list[Member]
 ) -> dict[int, str]:
-    words = {entry.id: _NOT_ANALYSABLE for entry in entries}
+    """Every trial has its foot's words."""
+    words = {entry.id: _NOT_ANALYSABLE for foot in feet for entry in foot.entries}
+
+    def say(foot: Foot, text: str) -> None:
+        words.update({entry.id: text for entry in foot.entries})
+
     newcomers = []
-    for entry in entries:
-        if entry.lost:
+    for foot in feet:
+        if all(entry.lost for entry in foot.entries):
             continue
-        if reference.has_member(entry):
-            words[entry.id] = _profile_words(reference, reference.number_of_member(entry))
+        if reference.has_member(foot):
+            say(foot, _profile_words(reference, reference.number_of_member(foot)))
         else:
-            newcomers.append(entry)
+            newcomers.append(foot)
 
     settings = reference.result.request.preprocessing
-    for entry in unmeasured(study, newcomers, settings)[MOST_MEASURED_AT_ONCE:]:
-        words[entry.id] = NOT_PLACED_YET
+    trials = [entry for foot in newcomers for entry in foot.entries]
+    put_off = {entry.id for entry in unmeasured(study, trials, settings)[MOST_MEASURED_AT_ONCE:]}
+    foot_by_trial = {}
+    for foot in newcomers:
+        if any(entry.id in put_off for entry in foot.entries):
+            say(foot, NOT_PLACED_YET)
+        else:
+            foot_by_trial |= {entry.id: foot for entry in foot.entries}
     cohort = Cohort(
         set=reference.result.set,
         layout=reference.result.layout,
-        entries=[entry for entry in newcomers if words[entry.id] != NOT_PLACED_YET],
+        entries=[entry for entry in trials if entry.id in foot_by_trial],
         people={member.key: member.person for member in members},
     )
-    measured = measure(study, cohort, settings)
-    for entry, features in zip(measured.cohort.entries, measured.features, strict=True):
-        words[entry.id] = _profile_words(reference, reference.placement(entry, features).cluster)
+    measured = measure_feet(study, cohort, settings)
+    for analysed, features in zip(measured.feet, measured.features, strict=True):
+        placement = reference.placement(analysed, features)
+        say(foot_by_trial[analysed.entries[0].id], _profile_words(reference, placement.cluster))
     return words
 
 
 def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
     profiled_sets = sets_with_profiles(study)
-    entries_by_set: dict[RecordingSet, list[Entry]] = defaultdict(list)
+    feet_by_set: dict[RecordingSet, list[Foot]] = defaultdict(list)
     for member in members:
         if own_visits := visits(member):
             visit = main_visit(own_visits, profiled_sets)
-            entries_by_set[visit.set] += visit.entries
+            feet_by_set[visit.set] += [foot_of(entry, member.entries) for entry in visit.entries]
 
     listing = ProfileListing()
     for recording_set in profiled_sets:
@@ -77,10 +90,10 @@ def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
         listing.references.append(reference)
         if not reference.can_place:
             continue
-        entries = entries_by_set[recording_set]
-        words = _words_by_recording(study, reference, entries, members)
-        for entry in entries:
-            listing.by_foot[entry.label.key, entry.label.side] = words[entry.id]
+        feet = feet_by_set[recording_set]
+        words = _words_by_recording(study, reference, feet, members)
+        for foot in feet:
+            listing.by_foot[foot.key, foot.side] = words[foot.entries[0].id]
         if waiting := list(words.values()).count(NOT_PLACED_YET):
             listing.waiting[recording_set] = waiting
     return listing

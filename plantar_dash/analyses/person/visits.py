@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from plantar_dash.analyses.person.load import Load, measure_load
-from plantar_dash.analyses.profiles.features import measure
+from plantar_dash.analyses.profiles.features import features_of_foot, measure_feet
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, why_none_in_use
-from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
+from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.placing import Placement
 from plantar_dash.analyses.profiles.method.result import ClusteredFoot
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
@@ -18,11 +18,12 @@ from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, RecordingSet, Side
-from plantar_dash.numerics.preprocess import preprocess
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Selection, reason_left_out, select
+from plantar_dash.pipeline.feet import Foot, feet_of
 from plantar_dash.pipeline.preprocessing import signal_and_regions
 from plantar_dash.pipeline.roster import Member
+from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
 # With fewer, a range would say little and would give away individuals' values.
@@ -103,10 +104,19 @@ class VisitView:
         return next((foot for foot in self.feet if foot.entry.label.side == side), None)
 
 
+def foot_of(entry: Entry, own: list[Entry]) -> Foot:
+    """This trial with the other usable ones of its foot, out of the person's `own` recordings."""
+    usable = [part for part in recordings.parts(own) if part.set == entry.set and not reason_left_out(part)]
+    for foot in feet_of(usable):
+        if any(trial.id == entry.id for trial in foot.entries):
+            return foot
+    return Foot([entry])
+
+
 def _foot_view(study: Study, entry: Entry, view: VisitView) -> FootView:
     signal, layout = signal_and_regions(study, entry)
-    prepared = preprocess(signal, layout, entry.set.activity, view.preprocessing, entry.marks)
-    features = foot_features(prepared)
+    foot = foot_of(entry, recordings.of_participant(study, entry.label.participant))
+    features = features_of_foot(study, foot, view.preprocessing)
     load: Load | Unavailable
     try:
         load = measure_load(entry, signal, layout)
@@ -114,7 +124,7 @@ def _foot_view(study: Study, entry: Entry, view: VisitView) -> FootView:
         load = Unavailable(str(refusal))
     placement = None
     if view.against and view.against.can_place:
-        placement = view.against.placement(entry, features)
+        placement = view.against.placement(foot, features)
     return FootView(entry, layout, features, placement, load)
 
 
@@ -156,7 +166,7 @@ def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRan
         return None
     others = {key for key, person in cohort.people.items() if person.group == group and key != own_key}
     volunteers = cohort.only([entry for entry in cohort.entries if entry.label.key in others])
-    measured = measure(study, volunteers, view.preprocessing)
+    measured = measure_feet(study, volunteers, view.preprocessing)
     people = len(measured.cohort.people)
     if people < LEAST_VOLUNTEERS:
         return None

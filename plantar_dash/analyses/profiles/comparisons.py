@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from plantar_dash.analyses.profiles.features import measure, require_enough_to_cluster
+from plantar_dash.analyses.profiles.features import measure_feet, require_enough_to_cluster
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles, find_profiles, reviewed, select_feet
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
 from plantar_dash.analyses.profiles.method.result import ClusteredFoot, Score
@@ -50,7 +50,7 @@ def select_for_methods(study: Study, request: ProfileRequest) -> Selected[Profil
 
 def compare_methods(study: Study, selected: Selected[ProfileRequest], progress: Progress) -> MethodComparison:
     request = selected.request
-    measured = measure(study, selected.cohort, request.preprocessing, part(progress, 0, 0.3))
+    measured = measure_feet(study, selected.cohort, request.preprocessing, part(progress, 0, 0.3))
     require_enough_to_cluster(measured)
     people = measured.cohort.person_of_foot
     rows: list[MethodRow] = []
@@ -129,7 +129,7 @@ def _places(result: Profiles, feet: list[ClusteredFoot]) -> Ints:
 
 def movement(before: Profiles, after: Profiles) -> Movement:
     """Numbers follow size, so profiles are first paired by the feet that they share."""
-    later = {foot.entry.id: foot for foot in after.feet}
+    later = {trial.id: foot for foot in after.feet for trial in foot.trials}
     feet = [(foot, later[foot.entry.id]) for foot in before.feet if foot.entry.id in later]
     if not feet:
         raise Refused("These two analyses have no foot in common. Choose two of the same cohort.")

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from plantar_dash import __version__
-from plantar_dash.analyses.profiles.features import METHOD_VERSION, is_measured, measure, require_enough_to_cluster
+from plantar_dash.analyses.profiles.features import METHOD_VERSION, is_measured, measure_feet, require_enough_to_cluster
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
 from plantar_dash.analyses.profiles.method.placing import PlacingRule, placing_rule
 from plantar_dash.analyses.profiles.method.result import (
@@ -32,6 +32,7 @@ from plantar_dash.numerics.clustering.linkage import merge_tree
 from plantar_dash.numerics.clustering.stability import plane_map
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import MAX_FEET, Cohort, LeftOut, Selection, select
+from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.progress import Progress, part
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.study import results
@@ -117,10 +118,9 @@ class Profiles:
 
 def select_feet(study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
     cohort = select(study, request.selection)
-    if len(cohort.entries) > MAX_FEET:
-        raise Refused(
-            f"The cohort has {len(cohort.entries):,} feet, over the limit of {MAX_FEET:,}. Cluster one group."
-        )
+    feet = len(feet_of(cohort.entries))
+    if feet > MAX_FEET:
+        raise Refused(f"The cohort has {feet:,} feet, over the limit of {MAX_FEET:,}. Cluster one group.")
     groups = tuple(cohort.groups.names) if request.selection.groups else ()
     return Selected(replace(request, selection=replace(request.selection, set=cohort.set, groups=groups)), cohort)
 
@@ -158,7 +158,7 @@ def _known_scores(study: Study, selected: Selected[ProfileRequest]) -> dict[int,
 def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Progress) -> Profiles:
     request = selected.request
     method = request.method
-    measured = measure(study, selected.cohort, request.preprocessing, part(progress, 0, 0.5))
+    measured = measure_feet(study, selected.cohort, request.preprocessing, part(progress, 0, 0.5))
     require_enough_to_cluster(measured)
     cohort = measured.cohort
     people = cohort.person_of_foot
@@ -175,12 +175,13 @@ def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Pr
         progress(0.55 + 0.45 * len(runs) / len(needed), f"Clustering: {len(runs)} of {len(needed)} runs")
     chosen = runs[needed.index(method.k)] if method.k else search.best_run(runs)
 
+    trials = [foot.entries for foot in measured.feet]
     result = Profiles(
         request=request,
         set=cohort.set,
         layout=cohort.layout,
         people=cohort.people,
-        feet=describe_feet(cohort.entries, measured.features, distances, chosen, request.release_below),
+        feet=describe_feet(trials, measured.features, distances, chosen, request.release_below),
         clusters=describe_clusters(measured.features, people, distances, chosen, cohort.layout),
         chosen=Score.of(chosen),
         scores=[scores[k] for k in ks],
@@ -208,7 +209,7 @@ def known_nulls(study: Study, result: Profiles, selected: Cohort) -> list[float]
 
 def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progress) -> Profiles:
     method = result.request.method
-    measured = measure(study, selected, result.request.preprocessing)
+    measured = measure_feet(study, selected, result.request.preprocessing)
     distances = distance_matrix(measured.features, method.distance)
     people = measured.cohort.person_of_foot
     labels = np.array([(foot.cluster or 0) - 1 for foot in result.feet])

@@ -7,12 +7,17 @@ from plantar_dash.analyses.profiles.finding import KIND, Profiles, load_profiles
 from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.placing import Placement, place
 from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.pipeline.feet import Foot
 from plantar_dash.pipeline.references import rests_on_withdrawn, why_withdrawn, withdrawn_words
 from plantar_dash.study import references, results
 from plantar_dash.study.reference_sets import set_of, suits_participants
 from plantar_dash.study.references import Reference
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
+
+
+def _as_measured(trial: Entry) -> object:
+    return trial.id, trial.label.side, trial.marks
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,31 +27,34 @@ class ReferenceProfiles:
     is_in_use: bool
 
     @cached_property
-    def _members(self) -> dict[int, tuple[Entry, int | None]]:
+    def _members(self) -> dict[frozenset[object], int | None]:
         numbered = zip(self.result.feet, self.result.shown_numbers, strict=True)
-        return {foot.entry.id: (foot.entry, number) for foot, number in numbered}
+        return {frozenset(map(_as_measured, foot.trials)): number for foot, number in numbered}
+
+    @cached_property
+    def _left_out(self) -> set[object]:
+        return {_as_measured(one.entry) for one in self.result.left_out}
+
+    def _trials(self, foot: Foot) -> frozenset[object]:
+        return frozenset(map(_as_measured, foot.entries)) - self._left_out
 
     @property
     def can_place(self) -> bool:
         return bool(self.result.yardstick.anchors)
 
-    def has_member(self, entry: Entry) -> bool:
-        """A recording that has been corrected since is no longer the foot that was clustered."""
-        if entry.id not in self._members:
-            return False
-        clustered, _ = self._members[entry.id]
-        return clustered.label.side == entry.label.side and clustered.marks == entry.marks
+    def has_member(self, foot: Foot) -> bool:
+        """A foot that has been corrected since, or has gained or lost a trial, is not the one that was clustered."""
+        return self._trials(foot) in self._members
 
-    def number_of_member(self, entry: Entry) -> int | None:
-        _, number = self._members[entry.id]
-        return number
+    def number_of_member(self, foot: Foot) -> int | None:
+        return self._members[self._trials(foot)]
 
-    def placement(self, entry: Entry, features: FootFeatures) -> Placement:
-        """A member keeps the profile that the clustering gave it."""
+    def placement(self, foot: Foot, features: FootFeatures) -> Placement:
+        """`features` are those of its trials, pooled. A member keeps the profile that the clustering gave it."""
         placement = place(features, self.result.yardstick)
-        if not self.has_member(entry):
+        if not self.has_member(foot):
             return placement
-        number = self.number_of_member(entry)
+        number = self.number_of_member(foot)
         if number is None or number == placement.nearest:
             return replace(placement, cluster=number)
         return Placement(cluster=number, nearest=number, distance=0, runner_up=None, margin=None)

@@ -1,19 +1,22 @@
 """Reference profiles, and placing recordings against them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from plantar_dash.analyses.profiles.finding import KIND, Profiles, load_profiles
-from plantar_dash.analyses.profiles.method.features import foot_features
+from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.analyses.profiles.method.placing import Placement, place
-from plantar_dash.model.errors import Refused
+from plantar_dash.analyses.profiles.method.pooling import pooled
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Samples, Signal
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics.preprocess import preprocess
 from plantar_dash.numerics.regions import with_regions
 from plantar_dash.pipeline.describing import Unstored, measure_files
+from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.pipeline.references import saved_as
 from plantar_dash.study import results
@@ -25,7 +28,7 @@ def open_reference(study: Study, name: str) -> tuple[results.Stored, Profiles]:
     return stored, load_profiles(study, stored.id)
 
 
-def _assign(entry: Entry, samples: Samples, layout: Layout, reference: Profiles) -> Placement:
+def _features(entry: Entry, samples: Samples, layout: Layout, reference: Profiles) -> FootFeatures:
     entry = entry.part_or_main(reference.set.activity)
     if entry.set != reference.set:
         other = (
@@ -41,7 +44,27 @@ def _assign(entry: Entry, samples: Samples, layout: Layout, reference: Profiles)
     signal = samples.require(Signal)
     layout = with_regions(signal, layout, entry.label.side, entry.marks)
     prepared = preprocess(signal, layout, entry.set.activity, reference.request.preprocessing)
-    return place(foot_features(prepared), reference.yardstick)
+    return foot_features(prepared)
+
+
+def _placed(measured: list[Unstored[FootFeatures]], reference: Profiles) -> list[Unstored[Placement]]:
+    """Each trial gets its foot's placement. Files with the very same label are rivals and not trials, as on import."""
+    outcomes: dict[int, Placement | Unavailable] = {}
+    features: dict[int, FootFeatures] = {}
+    entries = []
+    for number, one in enumerate(measured):
+        if isinstance(one.outcome, Unavailable):
+            outcomes[number] = one.outcome
+        elif one.entry:
+            features[number] = one.outcome
+            entries.append(replace(one.entry.part_or_main(reference.set.activity), id=number))
+    for foot in feet_of(entries):
+        numbers = [entry.id for entry in foot.entries]
+        are_trials = len({entry.label.slot for entry in foot.entries}) == len(numbers)
+        for together in [numbers] if are_trials else [[number] for number in numbers]:
+            placement = place(pooled([features[number] for number in together]), reference.yardstick)
+            outcomes |= dict.fromkeys(together, placement)
+    return [Unstored(one.path, one.entry, outcomes[number]) for number, one in enumerate(measured)]
 
 
 def assign_files(
@@ -49,4 +72,5 @@ def assign_files(
 ) -> list[Unstored[Placement]]:
     if not reference.yardstick.anchors:
         raise Refused("This analysis found no cluster, so there is nothing to place a foot against.")
-    return measure_files(study, files, partial(_assign, reference=reference), progress)
+    measured = measure_files(study, files, partial(_features, reference=reference), progress)
+    return _placed(measured, reference)

@@ -26,7 +26,7 @@ def cohort_of_analysis(study: Study, result: Profiles) -> Cohort:
     """The analysis's own feet, as far as they are still in use, in the groups that it knew."""
     if result.set.activity != "standing":
         raise Refused(f"Pressure release is measured in standing, and this analysis is of {result.set.activity}.")
-    owners = {foot.entry.id: result.person(foot) for foot in result.feet}
+    owners = {trial.id: result.person(foot) for foot in result.feet for trial in foot.trials}
     whole = select(study, Selection(result.set))
     entries = [entry for entry in whole.entries if entry.id in owners]
     if not entries:

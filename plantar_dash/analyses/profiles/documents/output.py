@@ -52,6 +52,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
             {
                 "file": foot.entry.file,
                 "path": foot.entry.shown_path,
+                "trials": len(foot.trials),
                 "participant": foot.entry.label.participant,
                 "session": foot.entry.label.session,
                 "group": result.person(foot).group,
@@ -80,10 +81,8 @@ def as_text(result: Profiles, other_sets: OtherSets) -> str:
         size = f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
         if result.trust and cluster.number in result.trust.stability:
             size += f"; stability {result.trust.stability[cluster.number]:.2f}"
-        lines.append(
-            f"{cluster.title}: {cluster.name}. {size}; most typical: {result.feet[cluster.medoid].entry.label}"
-        )
-    lines += [f"Unusual foot: {foot.entry.label}" for foot in result.unusual]
+        lines.append(f"{cluster.title}: {cluster.name}. {size}; most typical: {result.feet[cluster.medoid].label}")
+    lines += [f"Unusual foot: {foot.label}" for foot in result.unusual]
     lines += [f"Left out: {foot.entry.label}. {foot.reason}" for foot in result.left_out]
     lines += [f"Left out: {count(feet, 'foot')} of another set ({other}); see --set." for other, feet in other_sets]
     lines += ["", sentences.settings_words(result.request)]

@@ -77,10 +77,15 @@ def methods_paragraph(stored: Stored, result: Profiles) -> str:
     )
     if result.trust and result.trust.neighbours:
         trust += " Each profile was also required to be apart from its nearest neighbour, judged on those two alone."
+    recordings = sum(len(foot.trials) for foot in result.feet)
+    pooling = ""
+    if recordings > len(result.feet):
+        feet = count(len(result.feet), "foot")
+        pooling = f"The trials of a foot in one session and footwear were pooled, giving {feet}. "
     return (
-        f"We analysed {count(len(result.feet), 'recording')} of single feet from {count(len(result.people), 'person')} "
+        f"We analysed {count(recordings, 'recording')} of single feet from {count(len(result.people), 'person')} "
         f"({sentences.cohort_words(result.request.selection)}; {result.set}). "
-        f"{_preprocessing(result)} Feet were compared by "
+        f"{pooling}{_preprocessing(result)} Feet were compared by "
         f"{_DISTANCE_WORDS[method.distance]} and clustered by {algorithm}; "
         f"{parameter} = {result.chosen.k} {choice}.{trust} "
         f"The analysis ran in Plantar Dash {stored.program_version} with seed {method.seed}."

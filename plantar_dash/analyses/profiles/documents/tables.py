@@ -120,7 +120,7 @@ def members_table(result: Profiles) -> Table:
                 None if foot.silhouette is None else round(foot.silhouette, 3),
                 *(values[index] for values in details.values()),
                 *foot.mean_rpp.round(3).tolist(),
-                foot.entry.file,
+                "; ".join(dict.fromkeys(trial.file for trial in foot.trials)),
                 "yes" if result.set.synthetic else "no",
             ]
         )

@@ -15,11 +15,27 @@ _WALKING_CURVE_S = 5.0
 
 
 @dataclass(frozen=True, eq=False)
+class Extent:
+    """What pooling needs to know of a trial. RPP runs from `least` to `most`, in the recording's unit.
+
+    `rpp_sd` and `load`, the sum of all samples, are per region.
+    """
+
+    least: float
+    most: float
+    samples: int
+    used_samples: int
+    rpp_sd: Floats
+    load: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class FootFeatures:
     """Per region, except `slopes` and `correlations` (per pair s < t).
 
     `released` counts samples, as standing episodes by release thresholds, out of each one's `episode_samples`.
     `curve` is RPP for drawing, in 255ths: regions by even times across `curve_s`.
+    Only a single trial's have an `extent`.
     """
 
     mean_rpp: Floats
@@ -32,6 +48,7 @@ class FootFeatures:
     episode_samples: Floats
     curve: bytes = b""
     curve_s: tuple[float, float] = (0.0, 0.0)
+    extent: Extent | None = None
 
     def episode_release(self, below: float) -> Floats:
         return self.released[:, RELEASE_THRESHOLDS.index(below)] / self.episode_samples
@@ -46,9 +63,13 @@ class FootFeatures:
 def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
     """For each pair of regions s < t, the slope of t on s and their correlation; 0 where either is constant."""
     centred = rpp - rpp.mean(axis=1, keepdims=True)
-    covariance = centred @ centred.T / rpp.shape[1]
+    return lines_of(centred @ centred.T / rpp.shape[1])
+
+
+def lines_of(covariance: Floats) -> tuple[Floats, Floats]:
+    """As `pair_lines`, from the regions' covariance."""
     sd = np.sqrt(np.diag(covariance))
-    s, t = np.triu_indices(len(rpp), 1)
+    s, t = np.triu_indices(len(covariance), 1)
     varies = (sd[s] > _CONSTANT_SD) & (sd[t] > _CONSTANT_SD)
     sd = np.maximum(sd, _CONSTANT_SD)
     joint = np.where(varies, covariance[s, t], 0.0)
@@ -88,6 +109,15 @@ def foot_features(foot: Prepared) -> FootFeatures:
     lost = np.maximum(foot.raw - foot.cleaned, 0).sum(axis=1)
     released, episode_samples = _release(foot)
     curve, curve_s = _curve(foot)
+    # RPP is clipped, so the scale ends at the innermost of the values that reach 0 and 1.
+    extent = Extent(
+        least=float(foot.smoothed[foot.rpp == 0].max()),
+        most=float(foot.smoothed[foot.rpp == 1].min()),
+        samples=len(foot.time_s),
+        used_samples=rpp.shape[1],
+        rpp_sd=rpp.std(axis=1),
+        load=load,
+    )
     return FootFeatures(
         mean_rpp=rpp.mean(axis=1),
         rpp_quantiles=np.quantile(rpp, QUANTILE_SHARES, axis=1).T.round(4),
@@ -99,6 +129,7 @@ def foot_features(foot: Prepared) -> FootFeatures:
         episode_samples=episode_samples,
         curve=curve,
         curve_s=curve_s,
+        extent=extent,
     )
 
 

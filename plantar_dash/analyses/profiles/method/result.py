@@ -1,7 +1,7 @@
 """Feet and their clustering, put together as profiles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,20 +9,30 @@ from plantar_dash.analyses.profiles.method.features import FootFeatures, box
 from plantar_dash.analyses.profiles.method.naming import profile_names
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Entry
+from plantar_dash.model.recording import Entry, Label
 from plantar_dash.numerics.clustering.medoids import medoid, silhouettes
 from plantar_dash.numerics.clustering.search import JudgedClustering
 
 
 @dataclass(frozen=True, eq=False)
 class ClusteredFoot:
-    """`cluster` counts from 1, and is None for DBSCAN's noise."""
+    """`cluster` counts from 1, and is None for DBSCAN's noise. `entry` is the foot's first trial."""
 
     entry: Entry
     cluster: int | None
     mean_rpp: Floats
     release_share: float | None
     silhouette: float | None
+    further_trials: list[Entry] = field(default_factory=list)
+
+    @property
+    def trials(self) -> list[Entry]:
+        return [self.entry, *self.further_trials]
+
+    @property
+    def label(self) -> Label:
+        """A foot of several trials is not called after one of them."""
+        return replace(self.entry.label, trial="") if self.further_trials else self.entry.label
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,16 +79,23 @@ class Score:
 
 
 def describe_feet(
-    entries: Sequence[Entry],
+    trials: Sequence[list[Entry]],
     features: Sequence[FootFeatures],
     distances: Floats,
     run: JudgedClustering,
     release_below: float,
 ) -> list[ClusteredFoot]:
-    widths = [None] * len(entries) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
+    widths = [None] * len(trials) if run.silhouette is None else silhouettes(distances, np.array(run.labels)).tolist()
     return [
-        ClusteredFoot(entry, label + 1 if label >= 0 else None, foot.mean_rpp, foot.release_share(release_below), width)
-        for entry, foot, label, width in zip(entries, features, run.labels, widths, strict=True)
+        ClusteredFoot(
+            entry=own[0],
+            cluster=label + 1 if label >= 0 else None,
+            mean_rpp=foot.mean_rpp,
+            release_share=foot.release_share(release_below),
+            silhouette=width,
+            further_trials=own[1:],
+        )
+        for own, foot, label, width in zip(trials, features, run.labels, widths, strict=True)
     ]
 
 

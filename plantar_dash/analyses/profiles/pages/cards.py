@@ -145,7 +145,7 @@ def silhouette_card(*graphs: Any) -> html.Section:
 
 
 def foot_link(result: Profiles, foot: ClusteredFoot) -> dcc.Link:
-    return dcc.Link(str(foot.entry.label), href=results.recording_address(foot.entry, result.request.preprocessing))
+    return dcc.Link(str(foot.label), href=results.recording_address(foot.entry, result.request.preprocessing))
 
 
 def left_out(study: Study, result: Profiles) -> Any:
