@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import ClassVar, Literal, TypeVar
 
@@ -15,6 +15,7 @@ from plantar_dash.model.bouts import Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
+from plantar_dash.model.sensor_use import SensorUse
 from plantar_dash.model.wording import NaturalOrder, natural_order, words_in
 
 Side = Literal["left", "right"]
@@ -313,18 +314,20 @@ class Loop:
 
 @dataclass(frozen=True)
 class Flag:
-    """A doubt about a recording's quality, with the regions and times that it concerns."""
+    """A doubt about a recording's quality, with the regions, times and channels that it concerns."""
 
     kind: str
     words: str
     regions: tuple[str, ...] = ()
     spans_s: tuple[tuple[float, float], ...] = ()
+    sensors: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class Quality:
     flags: tuple[Flag, ...] = ()
     unusable: str | None = None
+    sensor_use: SensorUse = field(default_factory=SensorUse)
 
 
 @dataclass(frozen=True)

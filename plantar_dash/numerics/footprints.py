@@ -16,9 +16,14 @@ _LEAST_AREA_CM2 = 30
 _LEAST_FILL = 0.3  # of the rectangle around it; scattered marks, such as paws, fill less
 _JOINED_WITHIN_MM = 20
 _LEAST_SENSORS = 5
+# In lengths of the footprint: two bands from the heel, and how far from the axis their loads must lie.
+_MIDFOOT = (0.33, 0.55)
+_TOES = (0.86, 1.0)
+_CLEAR_MIDFOOT = 0.03
+_CLEAR_SIDE = 0.07
 
 
-def _image(matrix: Matrix, values: Mask) -> Mask:
+def matrix_image(matrix: Matrix, values: Mask) -> Mask:
     image = np.zeros((matrix.rows, matrix.columns), dtype=bool)
     image[matrix.row_and_column()] = values
     return image
@@ -43,7 +48,7 @@ def _contacts(matrix: Matrix, loaded: Mask) -> list[Ints]:
     """The channels of each connected area. Under a high arch heel and forefoot lie apart, and are joined again."""
     points_mm = matrix.points_mm()
     reach = max(1, round(_JOINED_WITHIN_MM / max(matrix.row_mm, matrix.column_mm)))
-    widened = ndimage.binary_dilation(_image(matrix, loaded), iterations=reach)
+    widened = ndimage.binary_dilation(matrix_image(matrix, loaded), iterations=reach)
     label_image, _ = ndimage.label(widened)
     labels = label_image[matrix.row_and_column()]
     areas = [np.flatnonzero(loaded & (labels == label)) for label in np.unique(labels[loaded])]
@@ -136,20 +141,25 @@ class Footprint:
             return np.full(2, np.nan)
         return np.average([self.x[band], self.y[band]], axis=1, weights=self.peak[band])
 
+    def _right_of_axis(self, start: float, end: float) -> float:
+        """How far this band's load lies from the line through the heel and the forefoot."""
+        heel_x, heel_y = self._middle(0, 0.25)
+        forefoot_x, forefoot_y = self._middle(0.6, 0.8)
+        x, y = self._middle(start, end)
+        offset = x - heel_x - (forefoot_x - heel_x) * (y - heel_y) / (forefoot_y - heel_y)
+        return float(np.nan_to_num(offset))
+
     @property
     def side(self) -> Side:
         """The midfoot bears load on its lateral side, and the toes on their medial side."""
-        heel_x, heel_y = self._middle(0, 0.25)
-        forefoot_x, forefoot_y = self._middle(0.6, 0.8)
+        return "right" if self._right_of_axis(*_MIDFOOT) > self._right_of_axis(*_TOES) else "left"
 
-        def right_of_axis(start: float, end: float) -> float:
-            x, y = self._middle(start, end)
-            offset = x - heel_x - (forefoot_x - heel_x) * (y - heel_y) / (forefoot_y - heel_y)
-            return float(np.nan_to_num(offset))
-
-        midfoot = right_of_axis(0.33, 0.55)
-        toes = right_of_axis(0.86, 1)
-        return "right" if midfoot > toes else "left"
+    @property
+    def has_clear_side(self) -> bool:
+        """Whether midfoot and toes agree. A collapsed arch or a lost hallux misleads one of them."""
+        midfoot = self._right_of_axis(*_MIDFOOT)
+        toes = self._right_of_axis(*_TOES)
+        return midfoot * toes < 0 and abs(midfoot) > _CLEAR_MIDFOOT and abs(midfoot - toes) > _CLEAR_SIDE
 
 
 def _towards_toes(points_mm: Floats, values: Floats) -> Floats:
@@ -172,7 +182,7 @@ def _without_creases(matrix: Matrix, values: Floats, inside: Mask) -> Mask:
     """A creased insole shows streaks one sensor wide, even beyond the toes, and specks at its rim."""
     mean = np.nan_to_num(values).mean(axis=0, dtype=float)
     loaded = mean > 0.02 * np.percentile(mean[inside], 95)
-    solid = ndimage.binary_opening(_image(matrix, loaded), structure=np.ones((2, 3)))
+    solid = ndimage.binary_opening(matrix_image(matrix, loaded), structure=np.ones((2, 3)))
     near_solid = ndimage.binary_dilation(solid)[matrix.row_and_column()]
     kept = inside & near_solid
     return kept if kept.sum() >= _LEAST_SENSORS else inside

@@ -4,10 +4,12 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Flag, Marks, Signal
+from plantar_dash.model.recording import Entry, Flag, Marks, Signal
 from plantar_dash.model.wording import count, duration, listing
 from plantar_dash.numerics.episodes import runs, true_runs
+from plantar_dash.numerics.footprints import footprint
 from plantar_dash.numerics.preprocess import Prepared
+from plantar_dash.numerics.saturation import saturated_sensors
 
 _MOST_SPANS = 40
 _FEW_CHANNELS = 32  # In a dense insole many sensors are rightly never loaded.
@@ -37,17 +39,21 @@ def _is_stuck(stretch: Ints, time_s: Floats, trace: Floats, others: Floats) -> b
     return bool(np.ptp(others[start:end]) > 0.2 * np.ptp(others))
 
 
-def _is_saturated(trace: Floats, limit: float | None) -> bool:
-    """At the device's stated limit, or piled up at its own maximum, which a true peak seldom reaches twice."""
-    top = np.nanmax(trace)
-    if limit and top >= 0.99 * limit:
-        return True
-    at_top = int((trace == top).sum())
-    once = len(true_runs(trace == top)) == 1
-    if at_top < max(20 if once else 5, 0.005 * len(trace)):
-        return False
-    _, counts = np.unique(trace[trace < top], return_counts=True)
-    return len(counts) > 5 and at_top > 2 * counts[-3:].sum()
+def _saturation_flags(time_s: Floats, traces: Floats, sensors: list[int], layout: Layout) -> list[Flag]:
+    """One for each of a few sensors, and one for all of a dense device's."""
+    names = layout.sensor_names()
+    together = [sensors] if sensors and layout.channels > _FEW_CHANNELS else [[sensor] for sensor in sensors]
+    found = []
+    for own in together:
+        peaks = np.nanmax(traces[own], axis=1, keepdims=True)
+        if len(own) == 1:
+            words = f"{names[own[0]]} is saturated at {peaks.max():.4g}, so its true peak is higher."
+        else:
+            words = f"{len(own)} sensors are saturated at up to {peaks.max():.4g}, so the true peak is higher."
+        regions = tuple(region.name for region in layout.regions if set(region.sensors).intersection(own))
+        spans_s = _spans_s(time_s, true_runs((traces[own] == peaks).any(axis=0)))
+        found.append(Flag("saturated", words, regions=regions, spans_s=spans_s, sensors=tuple(own)))
+    return found
 
 
 def _sensors_to_check(peaks: Floats) -> list[int]:
@@ -74,10 +80,15 @@ def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
         if region.name not in marks.amputated and peaks[list(region.sensors)].max(initial=0) <= 0
     ]
     if unloaded:
-        words = f"No load at all at {listing(unloaded)}: a dead sensor, or a region that bears none."
+        shown = [layout.sole_names[name] for name in unloaded]
+        words = f"No load at all at {listing(shown)}: a dead sensor, or a region that bears none."
         flags.append(Flag("zero", words, regions=tuple(unloaded)))
+    sound_peaks = peaks.copy()
+    sound_peaks[list(explained)] = 0
+    saturated = saturated_sensors(traces, sound_peaks, layout.saturation_kpa).tolist()
+    flags += _saturation_flags(time_s, traces, saturated, layout)
     for sensor in _sensors_to_check(peaks):
-        if sensor in explained:
+        if sensor in explained or sensor in saturated:
             continue
         trace = traces[sensor]
         regions = (region_of[sensor],) if sensor in region_of else ()
@@ -85,16 +96,13 @@ def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
         longest = stretches[np.argmax(stretches[:, 1] - stretches[:, 0])]
         if peaks[sensor] <= 0:
             if region_of.get(sensor) not in unloaded:
-                flags.append(Flag("dead", f"{names[sensor]} never shows any load.", regions=regions))
-        elif _is_saturated(trace, layout.saturation_kpa):
-            words = f"{names[sensor]} is saturated at {peaks[sensor]:.4g}, so its true peak is higher."
-            spans_s = _spans_s(time_s, true_runs(trace == peaks[sensor]))
-            flags.append(Flag("saturated", words, regions=regions, spans_s=spans_s))
+                flags.append(Flag("dead", f"{names[sensor]} never shows any load.", regions=regions, sensors=(sensor,)))
         elif _is_stuck(longest, time_s, trace, total - trace):
             start, end = longest
             stuck_s = float(np.ptp(time_s[start:end]))
             words = f"{names[sensor]} is stuck at {trace[start]:.4g} for {duration(stuck_s)}."
-            flags.append(Flag("stuck", words, regions=regions, spans_s=_spans_s(time_s, longest[None])))
+            spans_s = _spans_s(time_s, longest[None])
+            flags.append(Flag("stuck", words, regions=regions, spans_s=spans_s, sensors=(sensor,)))
     return flags
 
 
@@ -124,9 +132,21 @@ def _length_flags(foot: Prepared, layout: Layout) -> list[Flag]:
     return [Flag("short", words)] if short else []
 
 
-def flags(signal: Signal, layout: Layout, marks: Marks, foot: Prepared | None) -> tuple[Flag, ...]:
+def _side_flags(signal: Signal, layout: Layout, entry: Entry) -> list[Flag]:
+    """Only a matrix can tell: other insoles number their sensors alike on both feet. An amputation removes the cues."""
+    stated = entry.label.side
+    if not layout.matrix or stated is None or entry.label.side_detected or entry.marks.amputated or entry.cut_off:
+        return []
+    found = footprint(signal, layout)
+    if found.side == stated or not found.has_clear_side:
+        return []
+    words = f"It is filed as the {stated} foot, but its footprint is that of a {found.side} foot. Check the side."
+    return [Flag("doubtful side", words)]
+
+
+def flags(signal: Signal, layout: Layout, entry: Entry, foot: Prepared | None) -> tuple[Flag, ...]:
     """`foot` is None for a recording that cannot be prepared at all."""
-    found = _sensor_flags(signal, layout, marks) + _time_flags(signal)
+    found = _sensor_flags(signal, layout, entry.marks) + _time_flags(signal)
     if foot:
-        found += _length_flags(foot, layout)
+        found += _length_flags(foot, layout) + _side_flags(signal, layout, entry)
     return tuple(found)

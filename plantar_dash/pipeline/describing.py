@@ -29,6 +29,7 @@ from plantar_dash.numerics.parts import split
 from plantar_dash.numerics.preprocess import preprocess
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.numerics.regions import with_regions
+from plantar_dash.numerics.sensor_use import sensor_use
 from plantar_dash.numerics.soles.segmentation import corrected_feet
 from plantar_dash.numerics.soles.shape import doubt_about
 from plantar_dash.numerics.standing.trial import trial_quality
@@ -67,7 +68,8 @@ def _pressure_quality(entry: Entry, signal: Signal, layout: Layout) -> Quality:
         foot = preprocess(with_bouts(signal, entry), layout, entry.set.activity, _EPISODES_ONLY, entry.marks)
     except Refused as refusal:
         unusable = unusable or str(refusal)
-    return Quality(quality.flags(signal, layout, entry.marks, foot), unusable)
+    flags = quality.flags(signal, layout, entry, foot)
+    return Quality(flags, unusable, sensor_use(signal, layout, entry))
 
 
 def assess_quality(entry: Entry, samples: Samples, layout: Layout) -> Quality:

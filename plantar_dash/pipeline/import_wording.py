@@ -4,12 +4,21 @@ from collections import Counter
 
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
+from plantar_dash.study import recordings
+from plantar_dash.study.store import Study
 
 
-def doubts_about(added: list[Entry]) -> list[str]:
+def _as_stored(study: Study, added: list[Entry]) -> list[Entry]:
+    """With the flags that rest on a foot's other recordings."""
+    keys = {entry.label.key for entry in added if entry.quality.sensor_use.silent_bits}
+    stored = {(one.label.slot, one.digest): one for key in keys for one in recordings.of_participant(study, key)}
+    return [stored.get((entry.label.slot, entry.digest), entry) for entry in added]
+
+
+def doubts_about(study: Study, added: list[Entry]) -> list[str]:
     reasons = Counter(entry.quality.unusable for entry in added if entry.quality.unusable)
     doubts = [f"{count(feet, 'foot')} left out of analyses: {reason}" for reason, feet in reasons.items()]
-    usable = [entry for entry in added if not entry.quality.unusable]
+    usable = [entry for entry in _as_stored(study, added) if not entry.quality.unusable]
     if any(entry.label.side_detected for entry in usable):
         doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
     if any(entry.label.side is None and entry.kind not in ("sway", "thermogram") for entry in usable):

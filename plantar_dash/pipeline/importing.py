@@ -134,7 +134,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(f"The samples are the same as those of {listing(sorted(others))}.")
     if repeated:
         said.append(f"Already in the study: {count(len(repeated), 'foot')}.")
-    reason = " ".join([*said, *doubts_about(added), *contents.notes])
+    reason = " ".join([*said, *doubts_about(study, added), *contents.notes])
     is_named = len({entry.label.key for entry in added}) == 1 or others
     return Outcome(path, "imported", reason, sha256=sha256, quoted=sources_of(twins) if is_named else ())
 

@@ -30,6 +30,7 @@ from plantar_dash.model.recording import (
 from plantar_dash.model.thermal import ANGIOSOMES, PICTURE
 from plantar_dash.study import corrections, samples, stored_files
 from plantar_dash.study.renaming import without_former_name
+from plantar_dash.study.silence import with_silence_flagged
 from plantar_dash.study.store import Study, now
 
 KEPT_SETTINGS = 24
@@ -110,9 +111,18 @@ def _entries(study: Study, condition: str = "1", *parameters: object) -> list[En
     return _joined([_under_main_activity(one) for one in found])
 
 
+def _with_silence_flagged(study: Study, found: list[Entry]) -> list[Entry]:
+    return with_silence_flagged(found, cache(partial(layout, study)))
+
+
+def _all_in_order(study: Study) -> list[Entry]:
+    found = _with_silence_flagged(study, _entries(study))
+    return sorted(found, key=lambda one: (one.label.slot, one.digest))
+
+
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
     """Of these kinds, or with None of all, in an order that does not depend on the order of import."""
-    found = study.until_changed("entries", lambda: sorted(_entries(study), key=lambda e: (e.label.slot, e.digest)))
+    found = study.until_changed("entries", lambda: _all_in_order(study))
     return [one for one in found if kinds is None or one.kind in kinds]
 
 
@@ -135,7 +145,10 @@ def of_same_file(study: Study, entry_id: int) -> list[Entry]:
 
 def entry(study: Study, entry_id: int) -> Entry | None:
     same_person = "participant = (SELECT participant FROM recordings WHERE id = ?)"
-    return next((one for one in _entries(study, same_person, entry_id) if one.id == entry_id), None)
+    found = next((one for one in _entries(study, same_person, entry_id) if one.id == entry_id), None)
+    if found is None or not found.quality.sensor_use.silent_bits:
+        return found
+    return next((one for one in of_participant(study, found.label.participant) if one.id == entry_id), None)
 
 
 def with_digest(study: Study, digest: str) -> list[Entry]:
@@ -145,7 +158,7 @@ def with_digest(study: Study, digest: str) -> list[Entry]:
 def of_participant(study: Study, participant: str) -> list[Entry]:
     key = participant_key(participant)
     found = _entries(study, f"participant = ? OR id IN ({_MOVED})", key)
-    return [one for one in found if one.label.key == key]
+    return _with_silence_flagged(study, [one for one in found if one.label.key == key])
 
 
 def renamed_from(study: Study, key: str) -> list[Entry]:
