@@ -93,10 +93,13 @@ def test_a_plate_s_force_is_the_one_that_it_prints_and_rolls_forward(study, real
 
 
 def plain_strides_s(time_s, total_n):
-    """Between rises through 100 N of the total that the file itself states."""
+    """Between rises through 100 N of the total that the file itself states, without the long contacts of turns."""
     rises_s = time_s[1:][(total_n[1:] > 100) & (total_n[:-1] <= 100)]
-    strides_s = np.diff(rises_s)
-    return strides_s[np.abs(strides_s / np.median(strides_s) - 1) < 0.2]
+    falls_s = time_s[1:][(total_n[1:] <= 100) & (total_n[:-1] > 100)]
+    rises_s = rises_s[rises_s < falls_s[-1]]
+    contacts_s = falls_s[np.searchsorted(falls_s, rises_s)] - rises_s
+    is_usual = np.abs(contacts_s / np.median(contacts_s) - 1) <= 0.15
+    return np.diff(rises_s)[is_usual[:-1] & is_usual[1:]]
 
 
 def test_gaitpdb_s_strides_and_double_support(study, gaitpdb):
@@ -108,7 +111,7 @@ def test_gaitpdb_s_strides_and_double_support(study, gaitpdb):
         pair = [foot for foot in feet if path.name.startswith(foot.foot.label.participant)]
         totals_n = table[:, 17:].T
         for foot, total_n in zip(pair, totals_n, strict=True):
-            assert foot.timing.stride_s.mean == pytest.approx(plain_strides_s(table[:, 0], total_n).mean(), rel=0.015)
+            assert foot.timing.stride_s.mean == pytest.approx(plain_strides_s(table[:, 0], total_n).mean(), rel=0.005)
         on_both = (totals_n > 0.1 * np.percentile(totals_n, 95, axis=1, keepdims=True)).all(axis=0)
         assert between_feet(*pair).double_support_pct == pytest.approx(100 * on_both.mean(), abs=4)
 

@@ -1,5 +1,7 @@
 """Telling an electrical spike from a sharp load. Nothing else is changed, so no peak is smoothed."""
 
+from functools import reduce
+
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.spatial import KDTree
@@ -11,6 +13,9 @@ from plantar_dash.model.arrays import Floats, Ints, Mask, evenly
 _LEAP_OF_OWN_LEVEL = 0.5
 _LEAP_OF_USUAL_PEAK = 0.2
 _FRAMES_FOR_USUAL_PEAK = 5000
+# In walking, a true load changes more between frames that lie further apart.
+_FAST_FRAME_S = 0.01
+_LONGEST_PAIR_S = 0.05
 
 _LANDING_S = 0.12
 _HARDEST_LANDING_OF_USUAL_PEAK = 3.0
@@ -26,17 +31,17 @@ _LEAST_NEIGHBOURS_LEAPING = 3
 _NEIGHBOURS_LEAP = 0.25
 
 
-def _over_three_frames(extreme: np.ufunc, values: Floats) -> Floats:
-    result = extreme(values[:-2], values[1:-1])
-    return extreme(result, values[2:], out=result)
+def _sliding(extreme: np.ufunc, values: Floats, frames: int) -> Floats:
+    length = len(values) - frames + 1
+    return reduce(extreme, (values[first : first + length] for first in range(frames)))
 
 
-def _steady(values: Floats) -> Floats:
-    """Without any peak that is narrower than three frames: a morphological opening."""
-    if len(values) < 3:
+def _steady(values: Floats, widest_leap: int) -> Floats:
+    """Without any peak of that many frames or fewer: a morphological opening."""
+    if len(values) <= widest_leap:
         return values.copy()
-    padded = np.pad(values, ((2, 2), (0, 0)), constant_values=-np.inf)
-    return _over_three_frames(np.maximum, _over_three_frames(np.minimum, padded))
+    padded = np.pad(values, ((widest_leap, widest_leap), (0, 0)), constant_values=-np.inf)
+    return _sliding(np.maximum, _sliding(np.minimum, padded, widest_leap + 1), widest_leap + 1)
 
 
 def _usual_peak(steady: Floats) -> float:
@@ -45,8 +50,8 @@ def _usual_peak(steady: Floats) -> float:
     return float(np.percentile(sample, 95, axis=0).max())
 
 
-def _leaps(values: Floats, steady: Floats, usual_peak: float) -> Mask:
-    return values - steady > np.maximum(_LEAP_OF_OWN_LEVEL * steady, _LEAP_OF_USUAL_PEAK * usual_peak)
+def _leaps(values: Floats, steady: Floats, usual_peak: float, of_own_level: float) -> Mask:
+    return values - steady > np.maximum(of_own_level * steady, _LEAP_OF_USUAL_PEAK * usual_peak)
 
 
 def _step_of(frames: Frames, rows: Ints) -> Ints:
@@ -78,8 +83,8 @@ def _shared_by_neighbours(values: Floats, steady: Floats, leaps: Mask, centres_m
 
 def remove_standing_spikes(frames: Frames) -> int:
     """In place. Returns how many values were spikes."""
-    steady = _steady(frames.values)
-    spikes = _leaps(frames.values, steady, _usual_peak(steady))
+    steady = _steady(frames.values, widest_leap=2)
+    spikes = _leaps(frames.values, steady, _usual_peak(steady), _LEAP_OF_OWN_LEVEL)
     np.copyto(frames.values, steady, where=spikes)
     return int(spikes.sum())
 
@@ -90,9 +95,10 @@ def remove_walking_spikes(frames: Frames, dense_centres_mm: Floats | None) -> in
     A leap is a true load if its neighbours share it, if it recurs from step to step, or if it could be the landing.
     """
     values = frames.values
-    steady = _steady(values)
+    steady = _steady(values, widest_leap=2 if 2 * frames.frame_s <= _LONGEST_PAIR_S else 1)
     usual_peak = _usual_peak(steady)
-    spikes = _leaps(values, steady, usual_peak)
+    slowness = max(1.0, frames.frame_s / _FAST_FRAME_S)
+    spikes = _leaps(values, steady, usual_peak, _LEAP_OF_OWN_LEVEL * slowness)
     if dense_centres_mm is not None and spikes.any():
         spikes[np.nonzero(spikes)] = ~_shared_by_neighbours(values, steady, spikes, dense_centres_mm)
 

@@ -1,9 +1,11 @@
 """Pressure as a sensor of about 2 cm² would read it, which is what limits in kPa were set for."""
 
+from itertools import product
+
 import numpy as np
 from scipy import ndimage
 
-from plantar_dash.model.arrays import Floats, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.layouts import Matrix
 
 WINDOW_CM2 = 2.0
@@ -17,8 +19,23 @@ def window_cells(matrix: Matrix) -> tuple[int, int]:
     return max(1, round(side_mm / matrix.row_mm)), max(1, round(side_mm / matrix.column_mm))
 
 
+def _best_window_topped(images: Floats, means: Floats, window: tuple[int, int], row: Ints, column: Ints) -> Floats:
+    """For each sensor, the highest mean of the windows in which it reads the most."""
+    tops = ndimage.maximum_filter(images, (1, *window), mode="constant")
+    own = images[:, row, column]
+    best = np.zeros_like(own)
+    for down, across in product(*(cells // 2 - np.arange(cells) for cells in window)):
+        rows = (row + down).clip(0, images.shape[1] - 1)
+        columns = (column + across).clip(0, images.shape[2] - 1)
+        np.maximum(best, means[:, rows, columns], out=best, where=tops[:, rows, columns] <= own)
+    return best
+
+
 def window_means(values: Floats, matrix: Matrix, faulty: Mask) -> Floats:
-    """Frames by sensors. A faulty sensor is no part of a window, and beyond the sensors there is no load."""
+    """Frames by sensors. A faulty sensor is no part of a window, and beyond the sensors there is no load.
+
+    A window counts for its middle and for its highest sensor, so one across a border is not lost to both regions.
+    """
     window = window_cells(matrix)
     row, column = matrix.row_and_column()
     row = row - row.min()
@@ -38,7 +55,7 @@ def window_means(values: Floats, matrix: Matrix, faulty: Mask) -> Floats:
         chunk = slice(first, first + frames_at_once)
         images = np.zeros((len(values[chunk]), *shape), dtype=np.float32)
         images[:, row, column] = np.nan_to_num(values[chunk])
-        images = ndimage.uniform_filter(images, (1, *window), mode="constant") / sound_share
-        images = ndimage.maximum_filter(images, (1, *middle_cells), origin=(0, *origin), mode="constant")
-        means[chunk] = images[:, row, column]
+        windows = ndimage.uniform_filter(images, (1, *window), mode="constant") / sound_share
+        centred = ndimage.maximum_filter(windows, (1, *middle_cells), origin=(0, *origin), mode="constant")
+        means[chunk] = np.maximum(centred[:, row, column], _best_window_topped(images, windows, window, row, column))
     return means
