@@ -20,8 +20,10 @@ from dash import (
 )
 
 from plantar_dash import analyses
+from plantar_dash.analyses.measures import measuring
 from plantar_dash.analyses.profiles import features
 from plantar_dash.contract import AnyAnalysis
+from plantar_dash.model.recording import RecordingSet
 from plantar_dash.pipeline import running, uploads
 from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
 from plantar_dash.study.store import Study
@@ -44,6 +46,7 @@ def _tasks_of(analysis: AnyAnalysis) -> dict[str, Task]:
 TASKS = {
     "import": Task(uploads.ImportRequest, uploads.run_import, uploads.clear_up),
     "preprocessing": Task(features.PreprocessingRequest, features.run_preprocessing),
+    measuring.JOB: Task(RecordingSet, measuring.measure_set),
     **{kind: task for analysis in analyses.by_name().values() for kind, task in _tasks_of(analysis).items()},
 }
 

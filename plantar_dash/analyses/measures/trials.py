@@ -138,14 +138,23 @@ def _rounded(values: Values) -> Values:
     return {name: own.round(_DECIMALS) for name, own in values.items()}
 
 
-def _of_whole_steps(values: Values, whole: Mask) -> Values:
-    """A cut contact shows a peak, but no integral."""
-    over_time = ("pti_kpa_s", "fti_n_s", "load_share_pct")
-    return {name: np.where(whole, own, np.nan) if name in over_time else own for name, own in values.items()}
+def _allowing_for_cuts(values: Values, whole: Mask) -> Values:
+    """A cut contact has no integral. Where all are cut, each may lack the heel or the toes, so the highest counts."""
+    allowed = {}
+    for name, own in values.items():
+        if name in ("pti_kpa_s", "fti_n_s", "load_share_pct"):
+            counts = whole
+        elif whole.any():
+            counts = np.ones_like(whole)
+        else:
+            counts = np.arange(len(own)) == np.nan_to_num(own).argmax()
+        allowed[name] = np.where(counts, own, np.nan)
+    return allowed
 
 
-def _mean_sensor_peaks(frames: Frames) -> Floats:
-    peaks = np.ma.masked_invalid(frames.highest(frames.values)).mean(axis=0, dtype=float)
+def _sensor_peaks(frames: Frames, whole: Mask) -> Floats:
+    per_step = np.ma.masked_invalid(frames.highest(frames.values).astype(float))
+    peaks = per_step.mean(axis=0) if whole.any() else per_step.max(axis=0)
     return np.where(frames.faulty, np.nan, peaks.filled(np.nan)).round(_DECIMALS)
 
 
@@ -162,7 +171,7 @@ def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -
         if sensors is None:
             continue
         values = regional.walking_values(readings, sensors, foot_load, with_peaks=with_peaks)
-        regions[name] = _rounded(_of_whole_steps(values, walk.whole))
+        regions[name] = _rounded(_allowing_for_cuts(values, walk.whole))
         if curve := curve_of(frames, readings.load(sensors), walk.whole):
             curves[name] = curve
 
@@ -178,7 +187,7 @@ def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -
     )
     drawing = TrialDrawing(
         sole=sole,
-        sensor_peaks=_mean_sensor_peaks(frames) if with_peaks else None,
+        sensor_peaks=_sensor_peaks(frames, walk.whole) if with_peaks else None,
         gives_force=readings.gives_force,
         whole_curve=curve_of(frames, foot_load, walk.whole),
         curves=curves,

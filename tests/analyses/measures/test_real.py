@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from plantar_dash.analyses.measures.comparing import between_feet, hot_spots
+from plantar_dash.analyses.measures.comparing import between_feet
 from plantar_dash.analyses.measures.rolling import roll_over
 from plantar_dash.analyses.measures.trials import measure_trial
 from plantar_dash.model.recording import Label, Recording
@@ -77,7 +77,9 @@ def test_f_scan_over_two_square_centimetres(study, real_data):
 def test_a_clip_without_a_mid_gait_step_says_so(study, real_data):
     feet = read(study, real_data / "insole" / "xsensor" / "xsensor_data.csv")
     assert [(foot.are_mid_gait, foot.timing.stride_s) for foot in feet] == [(False, None)] * 2
-    assert all(hot_spots(foot)[0].peak.mean > 50 for foot in feet)
+    cut = feet[1]  # The end of one step and the start of the next.
+    assert (cut.steps, cut.region("Heel").pti_kpa_s) == (2, None)
+    assert max(region.peak_kpa.mean for region in cut.regions) == pytest.approx(929.46 * 0.133322, abs=0.01)
 
 
 def test_a_plate_s_force_is_the_one_that_it_prints_and_rolls_forward(study, real_data):

@@ -96,12 +96,12 @@ def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_c
     if not _is_quick(study, feet):
         start = dbc.Button("Measure these feet", id={"measure-set": _set_key(feet[0].set)})
         words = "Each recording is measured once, and again only after a correction."
-        return [set_choice, ui.empty("hourglass", "Not measured yet", words, start)]
+        return [set_choice, ui.empty("hourglass", "Not measured yet", words, start), _downloads()]
     measured, left_out = measuring.measure_feet(study, feet)
     offered = {one.name: one for one in columns.OF_REGION if _values_by_region(measured, one)}
     if not offered:
         nothing = ui.empty("table", "Nothing could be measured", "No recording of this kind has steps or standing.")
-        return [set_choice, results.left_out_notice(left_out), nothing]
+        return [set_choice, results.left_out_notice(left_out), nothing, _downloads()]
     measure = offered.get(query.get("measure", ""), next(iter(offered.values())))
     titles = {name: _titled(one) for name, one in offered.items()}
     choices = [set_choice, ui.view_choice("measure", "Measure", titles, measure.name)]
@@ -115,6 +115,7 @@ def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_c
             ui.caption(f"A dot is a foot; with five or more, a box has their quartiles and range. {measure.meaning}"),
             beside=choices,
         ),
+        _downloads(),
         ui.card("Each foot", _feet_grid(found, measured, measure)),
     ]
 
@@ -150,7 +151,6 @@ def layout(study: Study, query: Query) -> list[Any]:
         PATH,
         jobs.panel(study, measuring.JOB),
         *_shown(study, found, feet, query, set_choice),
-        _downloads(),
         basis.people(found.members[person] for person in shown_keys),
         addresses.pinned(PATH, set=key),
         synthetic=recording_set.synthetic,
