@@ -15,6 +15,7 @@ from plantar_dash.pipeline import correcting
 from plantar_dash.present import theme
 from plantar_dash.present.bouts import bouts_figure
 from plantar_dash.study import recordings
+from plantar_dash.study.samples import Lost
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles, ui
 
@@ -55,14 +56,17 @@ def _view(study: Study, entry: Entry, zoom: tuple[float, float] | None = None) -
     return figure, lines
 
 
-def card(study: Study, entry: Entry) -> html.Section:
+def card(study: Study, entry: Entry) -> html.Section | None:
     """`entry` is the whole recording, not a part of it."""
-    figure, lines = _view(study, entry)
-    hint = "Drag to zoom in, and double-click to see it all."
+    try:
+        figure, lines = _view(study, entry)
+    except Lost:  # The page's finding says so.
+        return None
+    hint = "Drag to zoom in, and double-click to zoom out."
     if time_spent_s(entry.bouts, "walking"):
-        hint += " Point at a step's mark to see why it counts or not."
+        hint += " Point at a step's mark to see why it is left out."
         if roles.has("staff"):
-            hint += " Click the mark to switch the step; the log under Correct can undo that."
+            hint += " Click a mark to switch its step."
     correct = ui.go("Correct the bouts", ui.address("/preprocessing/correct", recording=entry.id), primary=False)
     return ui.card(
         "Bouts and steps",
