@@ -4,12 +4,15 @@ from plantar_dash.analyses.profiles import comparisons, features, finding
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import groups, report, sentences, tables
 from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_table
+from plantar_dash.analyses.profiles.figures.pictures import shows_pictures
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
+from plantar_dash.analyses.profiles.pictures import with_pictures
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.progress import part
 from plantar_dash.pipeline.running import ReviewedComputation, Selected
 from plantar_dash.present.document import Document, Section
 from plantar_dash.present.table import Table
@@ -31,7 +34,8 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
         return finding.select_feet(study, request)
 
     def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> Profiles:
-        return finding.find_profiles(study, selected, progress)
+        found = finding.find_profiles(study, selected, part(progress, 0, 0.8))
+        return with_pictures(study, found, part(progress, 0.8, 1))
 
     def summary(self, result: Profiles) -> str:
         profiles = sum(cluster.is_profile for cluster in result.clusters)
@@ -57,7 +61,10 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
 
     def document(self, opened: Opened[ProfileRequest, Profiles]) -> Document:
         out_of_date = running.why_out_of_date(opened.study, self, opened.stored) is not None
-        return report.study_report(opened.study, opened.stored, opened.result, out_of_date=out_of_date)
+        mean_pictures = shows_pictures(opened.result, opened.view)
+        return report.study_report(
+            opened.study, opened.stored, opened.result, out_of_date=out_of_date, mean_pictures=mean_pictures
+        )
 
     def tables(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Table]:
         return report.all_tables(opened.study, opened.stored, opened.result)

@@ -14,6 +14,7 @@ from plantar_dash.analyses.profiles.method.result import (
     Cluster,
     ClusteredFoot,
     Curves,
+    MeanPicture,
     Score,
     describe_clusters,
     describe_feet,
@@ -63,7 +64,10 @@ class Review:
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """`chosen` is the run shown, out of `scores`. `curves` has the medoid's of each shown cluster, by number."""
+    """`chosen` is the run shown, out of `scores`. `curves` has the medoid's of each shown cluster, by number.
+
+    Only a dense device has `pictures`, also by number, and they lack the clusters of too few people.
+    """
 
     request: ProfileRequest
     set: RecordingSet
@@ -79,6 +83,7 @@ class Profiles:
     yardstick: PlacingRule
     review: Review | None = None
     chosen_volunteers: str | None = None
+    pictures: dict[int, MeanPicture] = field(default_factory=dict)
 
     @property
     def groups(self) -> Groups:

@@ -2,22 +2,30 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 from plantar_dash.analyses.profiles.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import comparisons, groups, sentences, tables
 from plantar_dash.analyses.profiles.documents import sections as about
+from plantar_dash.analyses.profiles.figures import pictures
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline import cohort
-from plantar_dash.present.document import Document, Section
+from plantar_dash.present import theme
+from plantar_dash.present.disclosure import WITHHELD
+from plantar_dash.present.document import Document, Picture, Section
+from plantar_dash.present.pressure_scale import scale_figure
 from plantar_dash.present.table import Table
 from plantar_dash.study import results
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
+
+_PICTURE_PX = 300
+_PER_ROW = 4
 
 
 def _not_analysed(study: Study, result: Profiles) -> list[list[tables.Cell]]:
@@ -56,10 +64,30 @@ def _provenance(stored: Stored, result: Profiles) -> Table:
     return Table(["To repeat it", ""], [list(pair) for pair in facts.items()])
 
 
-def study_report(study: Study, stored: Stored, result: Profiles, *, out_of_date: bool) -> Document:
+def _with_mean_pictures(overview: Section, result: Profiles) -> Section:
+    feet = []
+    for cluster in result.shown:
+        if figure := pictures.mean_picture(result, cluster, _PICTURE_PX):
+            title = f"{cluster.number} {cluster.name}"
+            words = pictures.picture_words(result, cluster)
+            feet.append(Picture(figure, title, words, theme.profile_colour(cluster.number)))
+    scale = Picture(scale_figure(pictures.common_scale(result), _PICTURE_PX))
+    rows = [[*feet[first : first + _PER_ROW], scale] for first in range(0, len(feet), _PER_ROW)]
+    notes = [pictures.explanation(result)]
+    if len(feet) < len(result.shown):
+        notes.append(WITHHELD)
+    return replace(overview, pictures=rows, scale=None, notes=notes)
+
+
+def study_report(
+    study: Study, stored: Stored, result: Profiles, *, out_of_date: bool, mean_pictures: bool = False
+) -> Document:
     summary = tables.summary_table(result)
+    overview = about.overview_section(result, 300)
+    if mean_pictures:
+        overview = _with_mean_pictures(overview, result)
     sections = [
-        about.overview_section(result, 300),
+        overview,
         about.cohort_section(result),
         about.method_section(result),
         *(about.profile_section(result, cluster, with_foot=False) for cluster in result.shown),

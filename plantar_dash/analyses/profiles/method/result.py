@@ -12,6 +12,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Label
 from plantar_dash.numerics.clustering.medoids import medoid, silhouettes
 from plantar_dash.numerics.clustering.search import JudgedClustering
+from plantar_dash.numerics.pictures import PeakPicture
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,15 @@ class Curves:
 
     time_s: Floats
     rpp: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class MeanPicture:
+    """The mean of a profile's pressure pictures, as a right foot. It rests on `feet` of the profile's feet."""
+
+    picture: PeakPicture
+    unit: str | None
+    feet: int
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
+from plantar_dash.analyses.profiles.figures import pictures
 from plantar_dash.analyses.profiles.figures.profiles import group_pie
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster, ClusteredFoot
@@ -15,10 +16,12 @@ from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.pipeline import cohort
 from plantar_dash.present import theme
 from plantar_dash.present.foot import foot_map
+from plantar_dash.present.pressure_scale import scale_figure
 from plantar_dash.study.store import Study
 from plantar_dash.ui import results, ui
 
 _MOST_UNUSUAL = 30
+_CARD_FOOT_PX = 324
 
 
 def number_chip(cluster: Cluster) -> html.Span:
@@ -74,6 +77,14 @@ def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.
     return ui.graph(foot_map(result.layout, cluster.mean_rpp, height=height), f"{cluster.title}: {listing(loads)}")
 
 
+def _mean_picture(result: Profiles, cluster: Cluster) -> html.Div:
+    figure = pictures.mean_picture(result, cluster, _CARD_FOOT_PX)
+    if figure is None:
+        return html.Div(pictures.WITHHELD, className="absent tall")
+    words = pictures.picture_words(result, cluster)
+    return html.Div([ui.graph(figure, f"{cluster.title}: {words}"), ui.caption(words)], className="text-center")
+
+
 def groups(result: Profiles, cluster: Cluster) -> html.Div:
     names = tables.groups_of(result)
     sizes = Counter(person.group or NO_GROUP for person in tables.owners(result, cluster))
@@ -103,7 +114,7 @@ def small_profiles(result: Profiles) -> html.Div:
     return html.Div(tiles, className="tiles")
 
 
-def profile_cards(result: Profiles) -> html.Div:
+def profile_cards(result: Profiles, *, mean_pictures: bool = False) -> html.Div:
     cards = []
     heaviest = sentences.heaviest(result)
     for cluster in result.shown:
@@ -122,14 +133,18 @@ def profile_cards(result: Profiles) -> html.Div:
         known = bool(tables.weights_kg(result, cluster))
         body = [
             html.Div(head),
-            profile_foot(result, cluster, 324),
+            _mean_picture(result, cluster) if mean_pictures else profile_foot(result, cluster, _CARD_FOOT_PX),
             groups(result, cluster),
             html.Div(weight if known else f"Body weight {_why_no_weight(result, cluster)}", className="weight"),
         ]
         style = {"borderTopColor": theme.profile_colour(cluster.number)}
         cards.append(html.Section(body, className="panel profile-card", style=style))
     unusual = _unusual_tile(result, "unusual-tile below-cards") if result.unusual else None
-    return html.Div([html.Div(cards, className="profile-cards"), unusual])
+    row = html.Div(cards, className="profile-cards")
+    if mean_pictures:
+        scale = ui.graph(scale_figure(pictures.common_scale(result), _CARD_FOOT_PX), "The pictures' colour scale")
+        row = html.Div([row, scale], className="beside-scale")
+    return html.Div([row, unusual])
 
 
 def silhouette_card(*graphs: Any) -> html.Section:

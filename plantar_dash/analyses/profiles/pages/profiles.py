@@ -5,6 +5,7 @@ from typing import Any
 from dash import ALL, Dash, Input, Output, State, dcc, html
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
+from plantar_dash.analyses.profiles.figures import pictures
 from plantar_dash.analyses.profiles.figures.profiles import medoid_curves, region_boxes
 from plantar_dash.analyses.profiles.finding import Profiles, load_profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
@@ -24,6 +25,7 @@ from plantar_dash.ui.navigation import Query
 
 PATH = "/profiles"
 _BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
+_FEET = {pictures.RELATIVE: "Relative load per region", pictures.PEAKS: "Members' mean picture"}
 
 
 def _boxes(result: Profiles, cluster: Cluster, whose: str) -> theme.Figure:
@@ -98,6 +100,11 @@ def _present(study: Study, stored: Stored) -> dcc.Link | html.Button:
     return dcc.Link(words, href=ui.address("/present", analysis=stored.id), id="start-slides", className=look)
 
 
+def _choice_of_feet(*, mean_pictures: bool) -> html.Div:
+    switch = ui.switch("profile-feet", _FEET, pictures.PEAKS if mean_pictures else pictures.RELATIVE)
+    return html.Div([html.Span("Show", className="caption"), switch], className="d-flex align-items-center gap-2 mb-2")
+
+
 def _content(opened: OpenedProfiles) -> list[Any]:
     study = opened.study
     stored = opened.stored
@@ -112,11 +119,14 @@ def _content(opened: OpenedProfiles) -> list[Any]:
         dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id)),
     )
     whose_boxes = "members" if opened.view.get("boxes") == "members" else "medoid"
+    mean_pictures = pictures.shows_pictures(result, opened.view)
+    legend = ui.caption(pictures.explanation(result)) if mean_pictures else ui.load_legend(result.layout.quantity)
     return [
         ui.takeaway([_present(study, stored), *results.downloads(opened)]),
         ui.finding(headline, [sentences.verdict(result), " ", why], html.B(only_patients) if only_patients else None),
-        cards.profile_cards(result),
-        html.Div([provenance, ui.load_legend(result.layout.quantity)], className="footer mb-3"),
+        _choice_of_feet(mean_pictures=mean_pictures) if result.pictures else None,
+        cards.profile_cards(result, mean_pictures=mean_pictures),
+        html.Div([provenance, legend], className="footer mb-3"),
         cards.left_out(study, result),
         cards.unusual_feet(result),
         _details(result, whose_boxes) if result.shown else None,
@@ -130,6 +140,11 @@ def layout(study: Study, query: Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
+    @app.callback(Input("profile-feet", "value"), prevent_initial_call=True)
+    @roles.viewer
+    def switch_feet(choice: str) -> None:
+        addresses.redraw({pictures.VIEW_KEY: choice})
+
     @app.callback(
         Output({"boxes": ALL}, "figure"),
         Input("whose-boxes", "value"),

@@ -1,0 +1,45 @@
+"""The profiles' mean pressure pictures, on the one scale that they share."""
+
+from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.contract import View
+from plantar_dash.model.wording import count
+from plantar_dash.present import theme
+from plantar_dash.present.pressure import known_values, pressure_picture
+from plantar_dash.present.pressure_scale import PressureScale, scale_for
+
+VIEW_KEY = "feet"
+RELATIVE = "relative"
+PEAKS = "peaks"
+WITHHELD = "Withheld: it would rest on fewer than five people."
+
+
+def shows_pictures(result: Profiles, view: View) -> bool:
+    return bool(result.pictures) and view.get(VIEW_KEY) == PEAKS
+
+
+def common_scale(result: Profiles) -> PressureScale:
+    pictures = list(result.pictures.values())
+    return scale_for(pictures[0].unit, [known_values(one.picture).max(initial=0) for one in pictures])
+
+
+def mean_picture(result: Profiles, cluster: Cluster, height: int) -> theme.Figure | None:
+    """None where it is withheld."""
+    mean = result.pictures.get(cluster.number)
+    if mean is None:
+        return None
+    return pressure_picture(mean.picture, "right", unit=mean.unit, height=height, scale=common_scale(result))
+
+
+def picture_words(result: Profiles, cluster: Cluster) -> str:
+    mean = result.pictures[cluster.number]
+    scale = common_scale(result)
+    highest = scale.number(known_values(mean.picture).max(initial=0))
+    return f"Mean of {count(mean.feet, 'foot')}, up to {highest} {scale.unit}"
+
+
+def explanation(result: Profiles) -> str:
+    return (
+        f"Each sensor's peak in {common_scale(result).unit}, averaged over a profile's feet, with left feet mirrored. "
+        "Hot spots lie in different places, so the mean is lower than each foot's own peak."
+    )
