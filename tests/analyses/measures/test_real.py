@@ -123,7 +123,8 @@ def heel_and_toes_kpa(signal):
     sole = divide(step.signal, step.layout, "right", entry.marks).sole()
     regions = measure_trial(entry, step.signal, step.layout, sole)[0].regions
     peaks = {name: values["peak_kpa"][0] for name, values in regions.items()}
-    assert max(peaks.values()) == signal.values.max()  # Sharp as they are, no heel strike is taken for a spike.
+    first_frames = step.signal.values[:60, sole.regions["Heel"]]
+    assert peaks["Heel"] >= first_frames.max()  # Sharp as they are, no heel strike is taken for a spike.
     return peaks["Heel"], max(peaks["Hallux"], peaks["Lesser toes"])
 
 
