@@ -143,7 +143,7 @@ def profile_cards(result: Profiles, *, mean_pictures: bool = False) -> html.Div:
     row = html.Div(cards, className="profile-cards")
     if mean_pictures:
         scale = ui.graph(scale_figure(pictures.common_scale(result), _CARD_FOOT_PX), "The pictures' colour scale")
-        row = html.Div([row, scale], className="beside-scale")
+        row = html.Div([row, html.Div(scale, className="panel")], className="beside-scale")
     return html.Div([row, unusual])
 
 
