@@ -15,6 +15,7 @@ from plantar_dash.model.bouts import Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
+from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.sensor_use import SensorUse
 from plantar_dash.model.wording import NaturalOrder, natural_order, words_in
 
@@ -261,6 +262,10 @@ class RecordingSet:
     regions: tuple[str, ...]
 
     FINGERPRINTED: ClassVar[tuple[str, ...]] = ("device", "activity", "in_shoe", "synthetic", "regions")
+
+    @property
+    def clinical_regions(self) -> list[str]:
+        return [clinical_name(name) for name in self.regions]
 
     def __str__(self) -> str:
         device = f"synthetic {self.device}" if self.synthetic else self.device

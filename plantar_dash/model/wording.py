@@ -56,6 +56,6 @@ def natural_order(text: str) -> NaturalOrder:
 
 def region_key(regions: Sequence[str]) -> list[str]:
     """A note for the standard regions, whose names are abbreviations."""
-    if "MTB-1" not in regions:
+    if "MTH1" not in regions:
         return []
-    return ["D1 is the big toe, and MTB-1 to MTB-5 are the metatarsals."]
+    return ["The hallux is the big toe, and MTH1 to MTH5 are the metatarsal heads."]

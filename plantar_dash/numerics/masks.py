@@ -21,6 +21,8 @@ _PROFILE_BLUR_MM = 4.0
 _BALL_ENDS_UNDER = 0.6  # of the load across its most loaded line
 _BEYOND_BALL = 1.03  # The toe line lies in the gap in front of the ball.
 _FURTHEST_FROM_BALL = 1.14  # In a shoe there may be no gap, and the toes then seem part of the ball.
+_TOES_REACH_MM = 60.0
+_FIRST_RAY_WEIGHT = 0.25  # The big toe often follows its metatarsal head without a gap.
 _ROUNDS = 3
 
 
@@ -52,13 +54,15 @@ class FootMask:
         along_mm = y_mm + _SLANT * self.length_mm * (np.clip(across, 0, 1) - _LEVEL_AT)
         # The midfoot's lateral part lies outside the line from the heel's middle to the second metatarsal.
         divide = np.interp(y_mm, [heel_end_mm / 2, forefoot_end_mm], [self.heel_across, self.limits.across[1]])
+        # The toe line is furthest forward at the second toe, and falls back towards the big toe too.
+        to_toes_mm = y_mm + _SLANT * self.length_mm * np.abs(np.clip(across, 0, 1) - _LEVEL_AT)
         number = NUMBERED_REGIONS.index
         # The first rule that holds for a point gives its region.
         rules = [
             (y_mm < heel_end_mm, number("Heel")),
             ((along_mm < midfoot_end_mm) & (across >= divide), number("Lateral midfoot")),
             (along_mm < midfoot_end_mm, number("Medial midfoot")),
-            (along_mm < forefoot_end_mm, number("MTH1") + np.searchsorted(self.limits.across, across)),
+            (to_toes_mm < forefoot_end_mm, number("MTH1") + np.searchsorted(self.limits.across, across)),
             (across < np.mean(self.limits.across[:2]), number("Hallux")),
         ]
         conditions, regions = zip(*rules, strict=True)
@@ -88,6 +92,16 @@ def _ball_edges_mm(upright_mm: Floats, midfoot_end_mm: float, forefoot_end_mm: f
     return float(x_mm.min()), float(x_mm.max())
 
 
+def _ball_among(loads: Floats, lines_mm: Floats) -> int:
+    """The most loaded line, unless a gap parts it from one nearly as loaded close behind: then it is the toes."""
+    most = int(np.argmax(loads))
+    behind = loads[: most + 1]
+    gap_ahead = np.minimum.accumulate(behind[::-1])[::-1]
+    is_close = lines_mm[most] - lines_mm[: most + 1] < _TOES_REACH_MM
+    rivals = np.flatnonzero(is_close & (behind > 0.6 * loads[most]) & (gap_ahead < 0.7 * behind))
+    return int(rivals[np.argmax(behind[rivals])]) if len(rivals) else most
+
+
 def _toe_line_mm(right_foot_mm: Floats, peaks: Floats, guess_mm: float) -> float:
     """Where the load across the foot falls away in front of the metatarsal heads."""
     medial_mm, lateral_mm = _ball_edges_mm(right_foot_mm, _USUAL.lengthwise[1] / _TOE_LINE * guess_mm, guess_mm)
@@ -98,8 +112,9 @@ def _toe_line_mm(right_foot_mm: Floats, peaks: Floats, guess_mm: float) -> float
     ceiling = np.percentile(peaks[along_mm <= max(guess_mm, along_mm.min())], 90)
     lines_mm = np.arange(0.6 * footprint_mm, 1.1 * footprint_mm + 1, 0.5)
     nearness = np.exp(-0.5 * ((lines_mm[:, None] - along_mm) / _PROFILE_BLUR_MM) ** 2)
-    loads = nearness @ np.minimum(peaks, ceiling)
-    ball = int(np.argmax(loads))
+    weights = np.where(right_foot_mm[:, 0] < level_mm, _FIRST_RAY_WEIGHT, 1.0)
+    loads = nearness @ (weights * np.minimum(peaks, ceiling))
+    ball = _ball_among(loads, lines_mm)
     ahead = loads[ball:]
     has_fallen = ahead < _BALL_ENDS_UNDER * ahead[0]
     rises_to_toes = (np.diff(ahead, append=np.inf) > 0) & (ahead < 0.85 * ahead[0])

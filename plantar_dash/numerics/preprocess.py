@@ -70,7 +70,7 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
             own = signal.values[:, sound]
             traces[index] = own.mean(axis=1, dtype=float) if len(sound) > 1 else own[:, 0]
         elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
-            raise Refused(f"{region.name} has no sound sensor, so its load is not known.")
+            raise Refused(f"{layout.clinical_names[index]} has no sound sensor, so its load is not known.")
     if present.any() and not present.all():
         traces[~present] = np.fmin.reduce(traces[present], axis=None)  # Uncalibrated sensors rest above zero.
     return traces
@@ -81,7 +81,7 @@ def _temperature_traces(signal: Signal, layout: Layout) -> Floats:
         raise Refused("It has no temperature channels.")
     unmeasured = np.isnan(signal.temperature_c).all(axis=0)
     if unmeasured.any():
-        lacking = np.array(layout.region_names)[unmeasured].tolist()
+        lacking = np.array(layout.clinical_names)[unmeasured].tolist()
         raise Refused(f"It has no temperature for {listing(lacking)}.")
     return signal.temperature_c.T.astype(float)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from plantar_dash.model import masks
 from plantar_dash.model.arrays import Ints, fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
@@ -54,6 +55,7 @@ class Cohort:
     withdrawn_feet: int = 0
     as_stored: dict[str, Participant] = field(default_factory=dict, repr=False)
     chosen_volunteers: str | None = None
+    mask_sources: dict[int, Entry] = field(default_factory=dict, repr=False)
 
     @property
     def groups(self) -> Groups:
@@ -78,7 +80,10 @@ class Cohort:
         ]
         people = {key: named_fields(self.as_stored.get(key, person)) for key, person in self.people.items()}
         lost = [entry.id for entry in entries if entry.lost]
-        return fingerprint(feet, people, *lost)
+        own_ids = {entry.id for entry in entries}
+        sources = (self.mask_sources.get(entry.id, entry) for entry in entries)
+        masks_from_elsewhere = [masks.basis(source) for source in sources if source.id not in own_ids]
+        return fingerprint(feet, people, *lost, *masks_from_elsewhere)
 
     @property
     def _with_those_left_out(self) -> list[Entry]:
@@ -166,6 +171,7 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
         withdrawn_feet=withdrawn_feet,
         as_stored=as_stored,
         chosen_volunteers=chosen_volunteers,
+        mask_sources=recordings.mask_sources(study),
     )
     return cohort.only([entry for entry in entries if not reason_left_out(entry)])
 

@@ -106,7 +106,7 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
         "x": theme.rounded(points[:, 0]),
         "y": theme.rounded(points[:, 1]),
         "text": [f"{100 * value:.0f}" for value in rpp],
-        "customdata": [theme.text(name) for name in layout.region_names],
+        "customdata": [theme.text(name) for name in layout.clinical_names],
         "textfont": {"size": 10 if marker_px >= 20 else 9, "color": theme.INK, "weight": 600},
         "marker": {
             "size": marker_px,

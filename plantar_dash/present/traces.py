@@ -8,7 +8,6 @@ import numpy as np
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Flag
-from plantar_dash.model.regions import clinical_name
 from plantar_dash.numerics.preprocess import Prepared
 from plantar_dash.present import foot, theme
 
@@ -185,7 +184,7 @@ def traces_around_foot(
                 ]
             ]
             named = {trace.get("name") for trace in data}
-            name = f"<b>{theme.text(clinical_name(layout.regions[region].name))}</b>"
+            name = f"<b>{theme.text(layout.clinical_names[region])}</b>"
             if kinds := dict.fromkeys(flag.kind for flag in flags if flag.regions):
                 name += f' <span style="color:{_FLAG_COLOUR}">⚠ {", ".join(kinds)}</span>'
             if layout.regions[region].name in entry.marks.amputated:

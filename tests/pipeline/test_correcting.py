@@ -68,7 +68,7 @@ def test_corrections_reach_the_next_analysis(feet):
     assert result.feet[0].mean_rpp[0] == pytest.approx(0, abs=1e-6)
     assert [foot.reason for foot in result.left_out] == [
         "Excluded: insole slipped",
-        "Calcaneus has no sound sensor, so its load is not known.",
+        "Heel has no sound sensor, so its load is not known.",
     ]
 
 

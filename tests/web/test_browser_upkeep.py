@@ -35,7 +35,7 @@ def test_an_unknown_table_is_mapped_once_for_the_whole_batch(dashboard, study, r
     click_point(page, page.locator("#map-foot .point").nth(60))
     expect(page.get_by_label("Where Sensor1 lies")).to_have_value("Calcaneus")
     page.get_by_label("What Sensor2 is").select_option("sensor")
-    page.get_by_label("Where Sensor2 lies").select_option("MTB-3")
+    page.get_by_label("Where Sensor2 lies").select_option(label="MTH3")
     page.get_by_role("button", name="Save and import").click()
     expect(page.locator("#problem")).to_contain_text("Choose the sensors' unit")
     page.select_option("#map-unit", "raw")
@@ -55,7 +55,7 @@ def test_the_mask_is_adjusted_and_the_recording_plays(dashboard, study, real_dat
     page.locator("#playback .updatemenu-button").first.click()
     page.wait_for_function(f"still => {colours} != still", arg=still)
 
-    heel = page.locator("#region-map .trace").nth(7).locator(".point")
+    heel = page.locator("#region-map .trace").nth(9).locator(".point")
     before = heel.count()
     page.locator("#mask-lengthwise").get_by_role("slider").first.press("PageDown")
     expect(heel).not_to_have_count(before)

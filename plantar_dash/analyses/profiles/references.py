@@ -32,7 +32,7 @@ def _features(entry: Entry, samples: Samples, layout: Layout, reference: Profile
     entry = entry.part_or_main(reference.set.activity)
     if entry.set != reference.set:
         other = (
-            f"{entry.set} with regions {listing(entry.set.regions)}"
+            f"{entry.set} with regions {listing(entry.set.clinical_regions)}"
             if str(entry.set) == str(reference.set)
             else entry.set
         )

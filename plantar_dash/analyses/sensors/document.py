@@ -154,7 +154,7 @@ class ReductionView:
                 nearest = np.linalg.norm(offsets, axis=1).argmin()
                 cell = [] if cells is None else cells[number - 1].tolist()
                 percent = [round(100 * float(value)) for value in position[::-1]]
-                rows.append([name, layouts.STANDARD.region_names[nearest], number, *percent, *cell])
+                rows.append([name, layouts.STANDARD.clinical_names[nearest], number, *percent, *cell])
         columns = ["Set", "Nearest standard position", "Sensor", "From the heel (%)", "From the medial edge (%)"]
         if cells is not None:
             columns += ["Row", "Column"]
@@ -164,7 +164,9 @@ class ReductionView:
         note = "Positions are shares of the foot's length and width as drawn. To build an insole, go by sensor number."
         table = self.positions(BEST)
         unnamed = Table(table.columns[1:], [row[1:] for row in table.rows])
-        return Section("The chosen positions", table=unnamed, notes=[note, *region_key(layouts.STANDARD.region_names)])
+        return Section(
+            "The chosen positions", table=unnamed, notes=[note, *region_key(layouts.STANDARD.clinical_names)]
+        )
 
     def grouping(self) -> list[str]:
         """The finding, and then what qualifies it."""

@@ -11,7 +11,6 @@ from plantar_dash.analyses.thermal import amputations
 from plantar_dash.model.bouts import ACTIVITIES, Activity, Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
-from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.numerics.bouts import limits_of_staff
 from plantar_dash.pipeline import correcting
@@ -133,7 +132,7 @@ def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
         )
     ]
     if entry.kind != "thermogram":  # That has a card of its own.
-        regions = ui.options({name: clinical_name(name) for name in layout.region_names})
+        regions = ui.options(layout.sole_names)
         amputated = dcc.Dropdown(regions, list(marks.amputated), multi=True, id=_id("amputated"), placeholder="None")
         help_words = "An amputated region counts as bearing no load, and the recording is kept."
         fields.append(ui.field("Amputated regions", draft.keep(amputated), help_words))

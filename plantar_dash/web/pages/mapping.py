@@ -9,6 +9,7 @@ from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Region
 from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping
+from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.mapping import HeldTable, held_table, try_mapping
 from plantar_dash.pipeline.uploads import ImportRequest
@@ -34,7 +35,7 @@ _UNCHOSEN = "unchosen"
 
 
 def _columns(held: HeldTable) -> html.Div:
-    places = {_UNPLACED: "Not placed"} | {place.name: place.name for place in PLACES}
+    places = {_UNPLACED: "Not placed"} | {place.name: clinical_name(place.name) for place in PLACES}
     rows = []
     for number, (name, guess) in enumerate(zip(held.names, held.guesses, strict=True), 1):
         role = "sensor" if isinstance(guess, Region) else guess if guess in _LABELS else "ignore"

@@ -50,7 +50,7 @@ def _limit_fields(limits: MaskLimits) -> html.Div:
         )
 
     fields = [
-        ui.field("Heel, midfoot and forefoot end at (% of the footprint)", handles(_LIMITS[0], 120, limits.lengthwise)),
+        ui.field("Heel, midfoot and forefoot end at (% of length)", handles(_LIMITS[0], 120, limits.lengthwise)),
         ui.field("Metatarsals divide at (% from medial)", handles(_LIMITS[1], 100, limits.across)),
         ui.field(
             "Turn (°)",

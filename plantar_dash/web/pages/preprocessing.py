@@ -14,7 +14,6 @@ from plantar_dash.model.arrays import Floats, from_json
 from plantar_dash.model.bouts import Activity
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
-from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.wording import count, duration
 from plantar_dash.numerics.preprocess import Prepared
 from plantar_dash.numerics.presets import Preprocessing
@@ -77,7 +76,7 @@ def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, 
             figure = traces_around_foot(_untouched(study, entry), layout, entry)
         return finding, figure, None
     features = foot_features(foot)
-    regions = [clinical_name(name) for name in layout.region_names]
+    regions = layout.clinical_names
     rows = [
         [f"Mean relative {settings.quantity}", *(f"{rpp:.0%}" for rpp in features.mean_rpp)],
         ["Values replaced", *_percent(features.replaced_share)],
@@ -104,7 +103,7 @@ def _cohort(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
             ["Median foot", *_percent(np.median(lost, axis=0))],
             ["Worst foot", *_percent(lost.max(axis=0))],
         ]
-        parts.append(ui.table(["Load lost to cleaning", *map(clinical_name, cohort.layout.region_names)], rows))
+        parts.append(ui.table(["Load lost to cleaning", *cohort.layout.clinical_names], rows))
     return parts + [
         ui.notice(f"Left out: {foot.entry.label}. {foot.reason}", "warning") for foot in measured.left_out[:10]
     ]

@@ -26,11 +26,11 @@ def test_methods_are_compared_in_one_click_and_a_row_opens_with_its_working(dash
     page.get_by_role("link", name="How they were found").click()
     expect(page.get_by_text("Cut into")).to_be_visible()
     page.get_by_text("pairs", exact=True).click()
-    page.select_option("#pair-y", label="Calcaneus")
-    expect(page.locator("#pair-lines")).to_contain_text("Calcaneus, relative pressure")
+    page.select_option("#pair-y", label="Heel")
+    expect(page.locator("#pair-lines")).to_contain_text("Heel, relative pressure")
     expect(page).to_have_url(re.compile("y=7"))  # The figure can be painted a moment before the address changes.
     page.reload()
-    expect(page.locator("#pair-lines")).to_contain_text("Calcaneus, relative pressure")
+    expect(page.locator("#pair-lines")).to_contain_text("Heel, relative pressure")
 
 
 def test_groups_are_compared_side_by_side(dashboard, demo):

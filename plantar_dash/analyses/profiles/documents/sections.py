@@ -168,7 +168,7 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
         return Section(title, [words], notes=[WITHHELD])
     boxes = Picture(region_boxes(result.layout, cluster.members_box, height=380 if with_foot else 190))
     row = [Picture(foot_map(result.layout, cluster.mean_rpp, height=380)), boxes] if with_foot else [boxes]
-    notes = ["Boxes hold the middle half of the samples.", *region_key(result.layout.region_names)]
+    notes = ["Boxes hold the middle half of the samples.", *region_key(result.layout.clinical_names)]
     return Section(
         title,
         [words],

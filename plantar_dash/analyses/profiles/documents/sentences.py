@@ -98,7 +98,7 @@ def patients_only(result: Profiles) -> str | None:
     found = [cluster for cluster in result.clusters if is_patients_only(result, cluster)]
     if not found:
         return None
-    names = listing(f"{cluster.title} ({cluster.name.lower()})" for cluster in found)
+    names = listing(f"{cluster.title} ({cluster.name[0].lower()}{cluster.name[1:]})" for cluster in found)
     verb = "was" if len(found) == 1 else "were"
     weight = "; its people are also the heaviest" if found == [heaviest(result)] else ""
     return f"{names} {verb} found only in {patients_words(result)}{weight}."

@@ -80,7 +80,7 @@ def profiles_table(result: Profiles) -> Table:
     ]
     if result.unusual:
         people = {foot.entry.label.key for foot in result.unusual}
-        no_means = [None] * len(result.layout.region_names)
+        no_means = [None] * len(result.layout.clinical_names)
         rows.append([None, "Unusual feet", len(result.unusual), len(people), None, *no_means])
     return Table(
         [
@@ -89,7 +89,7 @@ def profiles_table(result: Profiles) -> Table:
             "Feet",
             "People",
             "Stability",
-            *(f"{_relative(result)} {n}" for n in result.layout.region_names),
+            *(f"{_relative(result)} {n}" for n in result.layout.clinical_names),
         ],
         rows,
     )
@@ -124,5 +124,5 @@ def members_table(result: Profiles) -> Table:
                 "yes" if result.set.synthetic else "no",
             ]
         )
-    regions = [f"{_relative(result)} {name}" for name in result.layout.region_names]
+    regions = [f"{_relative(result)} {name}" for name in result.layout.clinical_names]
     return Table([*_foot_columns(result), *details, *regions, "File", "Synthetic"], rows)

@@ -18,7 +18,7 @@ def relative_axis(quantity: Quantity = "pressure") -> dict[str, Any]:
 def region_boxes(layout: Layout, box: Floats, *, slanted: bool = False, height: int = 230) -> theme.Figure:
     """A boxplot per region, on a panel shaded by its median (Figures 7.3 and 7.5)."""
     low, q1, median, q3, high = theme.rounded(100 * box.T, 1)
-    names = [theme.text(name).replace(" ", " " if slanted else "<br>") for name in layout.region_names]
+    names = [theme.text(name).replace(" ", " " if slanted else "<br>") for name in layout.clinical_names]
     boxes = {
         "type": "box",
         "x": names,
@@ -59,7 +59,7 @@ def medoid_curves(layout: Layout, curves: Curves) -> theme.Figure:
             "line": {"color": theme.series_colour(i), "width": 1.4},
             "hovertemplate": "%{y}%",
         }
-        for i, (name, rpp) in enumerate(zip(layout.region_names, curves.rpp, strict=True))
+        for i, (name, rpp) in enumerate(zip(layout.clinical_names, curves.rpp, strict=True))
     ]
     return theme.figure(
         lines,

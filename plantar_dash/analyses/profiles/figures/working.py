@@ -95,7 +95,7 @@ def medoid_distances(result: Profiles, to_medoids: Floats) -> theme.Figure:
 
 
 def _regions_axis(result: Profiles) -> dict[str, Any]:
-    names = [theme.text(name) for name in result.layout.region_names]
+    names = [theme.text(name) for name in result.layout.clinical_names]
     return theme.axis(tickvals=list(range(len(names))), ticktext=names, showgrid=False, range=[-0.5, len(names) - 0.5])
 
 

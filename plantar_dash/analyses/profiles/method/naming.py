@@ -61,7 +61,7 @@ def profile_names(patterns: Sequence[Floats], layout: Layout) -> list[str]:
         if namesakes := [patterns[j] for j, other in enumerate(names) if other == name and j != i]:
             excess = patterns[i] - np.mean(namesakes, axis=0)
             options = [
-                f"{name}, {'more' if excess[r] > 0 else 'less'} at {layout.regions[r].name}"
+                f"{name}, {'more' if excess[r] > 0 else 'less'} at {layout.clinical_names[r]}"
                 for r in np.argsort(-np.abs(excess), kind="stable")
             ]
             name = next((option for option in options if option not in result), f"{name} ({i + 1})")

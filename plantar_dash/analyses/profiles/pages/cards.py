@@ -73,7 +73,9 @@ def patients_only_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
 
 
 def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.Div:
-    loads = (f"{name} {100 * rpp:.0f}%" for name, rpp in zip(result.layout.region_names, cluster.mean_rpp, strict=True))
+    loads = (
+        f"{name} {100 * rpp:.0f}%" for name, rpp in zip(result.layout.clinical_names, cluster.mean_rpp, strict=True)
+    )
     return ui.graph(foot_map(result.layout, cluster.mean_rpp, height=height), f"{cluster.title}: {listing(loads)}")
 
 

@@ -48,7 +48,7 @@ def _details(result: Profiles, whose: str) -> html.Section:
         ui.caption(
             "Boxes hold the middle half of the samples and whiskers reach the 5th and 95th percentile; each panel is "
             f"shaded by its median. The curves follow the most typical foot through {period}. ",
-            *region_key(result.layout.region_names),
+            *region_key(result.layout.clinical_names),
         ),
         *rows,
         beside=[html.Span("Boxplots of", className="caption"), ui.switch("whose-boxes", _BOXES, whose)],

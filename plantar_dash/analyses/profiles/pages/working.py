@@ -61,13 +61,13 @@ def _lines(study: Study, result: Profiles, first: int, second: int, entry_ids: l
     for entry in filter(None, (recordings.entry(study, entry_id) for entry_id in entry_ids[:_MOST_FEET])):
         foot = prepare(study, entry.part_or_main(result.set.activity), result.request.preprocessing)
         feet.append((str(entry.label), foot.rpp[[first, second]][:, foot.used]))
-    names = result.layout.region_names
+    names = result.layout.clinical_names
     return working.regression_lines(feet, (names[first], names[second]), result.layout.quantity)
 
 
 def _pairs(study: Study, result: Profiles, query: Query) -> list[Any]:
-    regions = {str(i): name for i, name in enumerate(result.layout.region_names)}
-    middle = (len(regions) - 1) // 2  # MTB-3 and MTB-4, as in the paper's figure.
+    regions = {str(i): name for i, name in enumerate(result.layout.clinical_names)}
+    middle = (len(regions) - 1) // 2  # MTH3 and MTH4, as in the paper's figure.
     first, second = (query[n] if query.get(n) in regions else str(i) for n, i in (("x", middle), ("y", middle + 1)))
     labels = {foot.entry.id: str(foot.entry.label) for foot in result.feet}
     chosen = [int(n) for n in query.get("feet", "").split("-") if n.isdecimal() and int(n) in labels]

@@ -96,8 +96,8 @@ def cohort_section(result: InsoleTemperatures, least_people: int = 1) -> Section
         spread[group] = (_mean(own), sd_c)
     return Section(
         "Warming per region",
-        pictures=[[Picture(warming_by_group(result.set.regions, spread))]] if spread else [],
-        table=Table(["°C", "People", *result.set.regions], rows) if rows else None,
+        pictures=[[Picture(warming_by_group(result.set.clinical_regions, spread))]] if spread else [],
+        table=Table(["°C", "People", *result.set.clinical_regions], rows) if rows else None,
         notes=[_DEFINITION, "Means and standard deviations are over people. The gap is without its sign."],
     )
 
@@ -141,7 +141,7 @@ def feet_table(result: InsoleTemperatures) -> Table:
         values_c = [*foot.warming.mean_c, *foot.warming.warming_c]
         cells = [None if np.isnan(value) else float(value) for value in values_c]
         rows.append([label.participant, label.session, label.side, *cells])
-    measures = [f"{region} {what} (°C)" for what in ("mean", "warming") for region in result.set.regions]
+    measures = [f"{region} {what} (°C)" for what in ("mean", "warming") for region in result.set.clinical_regions]
     return Table(["Participant", "Session", "Side", *measures], rows)
 
 

@@ -34,7 +34,7 @@ def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> html
     chosen = query["visit"] if query.get("visit") in visits else list(visits)[-1]
     names = {key: visit[0].entry.label.occasion for key, visit in visits.items()}
     session = ui.view_choice("visit", "Session", names, chosen) if len(visits) > 1 else None
-    return sections.card(about.visit_section(result.set.regions, visits[chosen]), [chooser, session])
+    return sections.card(about.visit_section(result.set.clinical_regions, visits[chosen]), [chooser, session])
 
 
 class WarmingFrame(Frame[WarmingRequest, InsoleTemperatures]):
