@@ -115,7 +115,7 @@ def _steps_in_bout(load: TotalLoad, start: int, end: int, *, on_plate: bool) -> 
     are_cut = episodes.are_cut(contacts, len(load.total))
     reasons = {} if on_plate else _reasons_against(load, contacts, are_cut)
     steps = []
-    for index, (first, last) in enumerate(load.rows[contacts - [0, 1]].tolist()):
+    for index, (first, last) in enumerate(load.rows[contacts - np.array([0, 1])].tolist()):
         step = Step(first, last + 1, is_cut=bool(are_cut[index]))
         reason = _CUT if step.is_cut else reasons.get(index)
         steps.append(step.left_out(reason) if reason else step)

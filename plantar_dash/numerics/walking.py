@@ -141,7 +141,7 @@ def _span(load: TotalLoad, beats: Ints) -> Span:
     first_s = load.time_s[beats[0, 0]]
     last_s = load.time_s[beats[-1, 1] - 1]
     reach_s = 1.5 * np.median(np.diff(load.time_s[beats[:, 0]]))
-    tolerance = 0.1 * np.ptp(load.total[beats[0, 0] : beats[-1, 1]])
+    tolerance = 0.1 * float(np.ptp(load.total[beats[0, 0] : beats[-1, 1]]))
     earliest_s = first_s - reach_s
     latest_s = last_s + reach_s
     before = _unsteady_times(

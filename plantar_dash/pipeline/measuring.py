@@ -53,7 +53,7 @@ def _part(entry: Entry) -> tuple[int, Activity]:
 
 
 def _cached_rows(study: Study, entries: list[Entry], cache_key: str) -> dict[tuple[int, Activity], str]:
-    found = {}
+    found: dict[tuple[int, Activity], str] = {}
     for activity in ACTIVITIES:
         own = [entry for entry in entries if entry.set.activity == activity]
         rows = recordings.cached_features(study, cache_key, own)

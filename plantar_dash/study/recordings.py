@@ -365,7 +365,7 @@ def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) ->
     sources = mask_sources(study)
     for one in wanted:
         bases[one.set.activity][one.id] = _basis(one, sources)
-    found = {}
+    found: dict[int, str] = {}
     for activity, own in bases.items():
         query = "SELECT recording, basis, data FROM features WHERE settings = ?"
         rows = study.rows(query, _part_key(settings_key, activity))
