@@ -20,6 +20,8 @@ _CALLOUT_WIDTH_PX = 76
 _CALLOUT_HEIGHT_PX = 42
 _SIDE_NAME_PX = 20
 _LEAST_DETAILED_PX = 260
+_RING_PX = 25
+_DOT_HEAD = 6  # Among Plotly's arrowheads.
 _ALARM = "#a3141f"
 
 
@@ -42,6 +44,10 @@ class PicturedFoot:
 
 def known_values(picture: PeakPicture) -> Floats:
     return picture.values[~np.isnan(picture.values)]
+
+
+def has_point_sensors(picture: PeakPicture) -> bool:
+    return picture.sole is not None and picture.sole.shapes_mm is None
 
 
 def side_by_side(feet: Sequence[PicturedFoot]) -> list[PlacedFoot]:
@@ -90,7 +96,10 @@ def _spread_out(wanted: Floats, least_gap: float, lowest: float, highest: float)
     return np.minimum(raised, highest - gaps[-1]) + gaps
 
 
-def _callout(callout: Callout, at_mm: Floats, label_mm: tuple[float, float], *, on_left: bool) -> dict[str, Any]:
+def _callout(
+    callout: Callout, at_mm: Floats, label_mm: tuple[float, float], *, on_left: bool, at_circle: bool
+) -> dict[str, Any]:
+    standoff_px = _RING_PX // 2 if callout.is_highest or at_circle else 0
     colour = _ALARM if callout.is_over_limit else theme.INK
     name = theme.text(callout.region).replace(" midfoot", " mid.")
     return {
@@ -103,28 +112,28 @@ def _callout(callout: Callout, at_mm: Floats, label_mm: tuple[float, float], *, 
         "ayref": "y",
         "xanchor": "right" if on_left else "left",
         "align": "right" if on_left else "left",
-        "arrowhead": 0,
+        "arrowhead": 0 if standoff_px else _DOT_HEAD,
         "arrowwidth": 1.6 if callout.is_highest else 1,
         "arrowcolor": theme.INK,
-        "standoff": 11,
+        "standoff": standoff_px,
         "bgcolor": colour if callout.is_highest else theme.PAPER,
         "borderpad": 3,
         "font": {"size": 11, "color": theme.PAPER if callout.is_highest else colour},
     }
 
 
-def _ring(at_mm: Floats, callout: Callout) -> dict[str, Any]:
+def _ring(at_mm: Floats) -> dict[str, Any]:
     """Pale inside dark, so that it shows on every colour."""
     x, y = theme.rounded(at_mm, 1)
-    line = {"color": [theme.PAPER, theme.INK], "width": [1.5, 2.2 if callout.is_highest else 1]}
-    marker = {"size": [22, 25], "color": "rgba(0,0,0,0)", "opacity": 1, "line": line}
+    line = {"color": [theme.PAPER, theme.INK], "width": [1.5, 2.2]}
+    marker = {"size": [_RING_PX - 3, _RING_PX], "color": "rgba(0,0,0,0)", "opacity": 1, "line": line}
     return {"type": "scatter", "x": [x, x], "y": [y, y], "mode": "markers", "marker": marker, "hoverinfo": "skip"}
 
 
 def _callouts(
     placed: PlacedFoot, callouts: Sequence[Callout], gap_mm: float, *, on_left: bool
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The rings on the foot, and the labels at its outer side."""
+    """A ring round the highest place, and the labels at the foot's outer side."""
     places_mm = {callout: _highest_place_mm(placed, callout.region) for callout in callouts}
     found = [(callout, at_mm) for callout, at_mm in places_mm.items() if at_mm is not None]
     if not found:
@@ -135,9 +144,9 @@ def _callouts(
     wanted_mm = np.array([at_mm[1] for _, at_mm in found])
     gap_mm = min(gap_mm, (upper[1] - lower[1]) / len(found))
     labels_y_mm = _spread_out(wanted_mm, gap_mm, lower[1] + gap_mm / 2, upper[1] - gap_mm / 2).tolist()
-    rings = [_ring(at_mm, callout) for callout, at_mm in found]
+    rings = [_ring(at_mm) for callout, at_mm in found if callout.is_highest]
     labels = [
-        _callout(callout, at_mm, (label_x_mm, y_mm), on_left=on_left)
+        _callout(callout, at_mm, (label_x_mm, y_mm), on_left=on_left, at_circle=has_point_sensors(placed.picture))
         for (callout, at_mm), y_mm in zip(found, labels_y_mm, strict=True)
     ]
     return rings, labels

@@ -21,7 +21,7 @@ _FALL_TO_RISE = ("#2166ac", "#f7f7f7", "#b2182b")
 
 @dataclass(frozen=True)
 class PressureScale:
-    """`stops` are shares of the way from `bottom` to `top`, each with its colour. Values beyond get the end's colour."""
+    """`stops` are shares of the way from `bottom` to `top`, each with its colour. Beyond them it stays the same."""
 
     unit: str
     bottom: float

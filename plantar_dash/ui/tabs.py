@@ -39,7 +39,8 @@ def page(
     )
 
 
-def person_page(path: str, member: Member, *content: Any) -> list[Any]:
+def person_page(path: str, member: Member, *content: Any, visit: str | None = None) -> list[Any]:
+    """A `visit` that the user chose stays chosen on the other tabs."""
     stopped = ui.notice("This participant has withdrawn, and is left out of new analyses.", "warning")
     synthetic = any(entry.set.synthetic for entry in member.recordings)
     return page(
@@ -50,4 +51,5 @@ def person_page(path: str, member: Member, *content: Any) -> list[Any]:
         title=member.person.id,
         synthetic=synthetic,
         person=member.handle,
+        visit=visit,
     )

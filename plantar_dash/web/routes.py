@@ -156,8 +156,8 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     @roles.viewer
     def participant() -> Response:
         member = member_at(study, request.args.get("person", ""))
-        chosen = (request.args.get(name, type=int) for name in ("visit", "analysis"))
-        report = html.render(participant_report(study, member, *chosen))
+        analysis_id = request.args.get("analysis", type=int)
+        report = html.render(participant_report(study, member, request.args.get("visit"), analysis_id))
         return exported("participant-report.html", report, [member.key])
 
     @server.get("/download/release/<any(means,tests):name>.csv")

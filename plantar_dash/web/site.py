@@ -20,6 +20,7 @@ from plantar_dash.web.pages import (
     preprocessing,
     sessions,
     upload,
+    walking,
 )
 
 
@@ -35,7 +36,12 @@ PARTS = [
     Part(
         "Participant",
         None,
-        tabs={"Feet": person, "Follow-up and footwear": follow_up, "Details and withdrawal": details},
+        tabs={
+            "Feet": person,
+            "Walking": walking,
+            "Follow-up and footwear": follow_up,
+            "Details and withdrawal": details,
+        },
     ),
     Part("Upload", "upload", tabs={"Upload": upload}, more_pages=[mapping, markers]),
     Part("Preprocessing", "activity", tabs={"Traces": preprocessing, "Sensors and mask": mask, "Correct": correct}),

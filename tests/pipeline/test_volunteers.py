@@ -1,7 +1,8 @@
 import pytest
 
 from plantar_dash.analyses.person.sections import regions_section
-from plantar_dash.analyses.person.visits import view_visits, visits, volunteer_range
+from plantar_dash.analyses.person.views import view_visits, volunteer_range
+from plantar_dash.analyses.person.visits import visits
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.documents.groups import finding

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from plantar_dash.analyses.person import visits
+from plantar_dash.analyses.person import views, visits
 from plantar_dash.analyses.profiles import finding
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.method.settings import Method
@@ -215,7 +215,7 @@ def test_a_lost_foot_alone_is_left_out_until_its_file_is_imported_again(study, a
     assert f"copy of {name} is damaged" in result.left_out[0].reason
     assert recordings.entry(study, lost.id).quality.unusable == result.left_out[0].reason
     (member,) = (one for one in roster(study) if one.key == lost.label.key)
-    (view,) = visits.view_visits(study, visits.visits(member))
+    (view,) = views.view_visits(study, visits.visits(member))
     assert view.problems == [f"The left foot cannot be analysed. {result.left_out[0].reason}"]
     (outcome,) = add({name: FEET[name]})
     assert (outcome.status, "repaired" in outcome.reason) == ("imported", True)

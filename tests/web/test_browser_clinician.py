@@ -36,7 +36,8 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     page = dashboard(demo)
     open_person(page, "DEMO-P01")
     expect(page.locator(".stat").first).to_contain_text("Risk category")
-    expect(page.locator(".pictures").first.locator(".heatmaplayer image")).to_have_count(4)
+    expect(page.locator(".profile-beside .heatmaplayer image")).to_have_count(2)
+    expect(page.locator(".headline")).to_contain_text("The highest pressure is at the right")
     page.get_by_label("New note").fill("Callus at MTB-3")
     page.get_by_role("button", name="Add the note").click()
     expect(page.locator(".note").first).to_contain_text("Callus at MTB-3")
@@ -45,11 +46,12 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
 
     page.get_by_label("Session").select_option(index=1)
-    expect(page.locator("main")).to_contain_text("mean over whole steps")
+    expect(page.locator(".feet h2")).to_contain_text("session 4, own shoes, walking")
+    expect(page.locator(".headline")).to_contain_text("right MTH3")
     page.get_by_role("link", name="Follow-up and footwear").click()
     expect(page.locator(".finding")).to_contain_text("The right foot changed from")
     expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Met"] * 2)
-    expect(page.locator("main")).to_contain_text("Load has moved to Lateral in the left foot.")
+    expect(page.locator("main")).to_contain_text("Load has moved to Lateral midfoot in the left foot.")
     page.get_by_label("Lower by").fill("45")
     page.keyboard.press("Enter")
     expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Not met"] * 2)
@@ -61,17 +63,32 @@ def test_a_one_footed_newcomer_is_placed_against_the_reference(dashboard, demo, 
     page = dashboard(demo)
     open_person(page, "NEW1")
     expect(page.locator(".stat b").first).to_have_text("not recorded")
-    expect(page.locator(".headline")).to_have_text(re.compile(r"^Right foot: profile \d"))
+    expect(page.locator(".profile-finding")).to_have_text(re.compile(r"^Right foot: profile \d"))
     expect(page.locator("main")).to_contain_text("runner-up")
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) <= 2
 
 
-def test_a_dense_walk_gets_its_load_in_kpa(dashboard, study, real_data, tmp_path, printed):
+def test_a_dense_walk_shows_its_worst_place_and_plays(dashboard, study, real_data, tmp_path, printed):
     import_files(study, files_under([real_data / "insole" / "pedar" / "pedar_example.asc"]))
     page = dashboard(study)
     open_person(page, "pedar_example")
-    expect(page.get_by_role("row", name="Right highest")).to_contain_text("247.5")
-    assert "247.5" in "".join(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html")))
+    headline = "The highest pressure is at the right heel: 238 kPa, over the 200 kPa limit."
+    expect(page.locator(".headline")).to_have_text(headline)
+    expect(page.locator(".feet .js-fill")).to_have_count(2 * 99)
+    expect(page.locator(".feet .annotation-text", has_text="238")).to_be_in_viewport()
+    expect(page.get_by_role("row", name="1. Right heel")).to_contain_text("over limit")
+    on_paper = "".join(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html")))
+    assert headline.replace(" ", "") in on_paper
+    assert "238.2" in on_paper
+
+    page.get_by_role("link", name="Walking", exact=True).click()
+    moment = page.locator(".slider-group > .slider-label")
+    expect(moment).to_have_text("Peaks of the whole step")
+    page.locator(".updatemenu-button", has_text="Play").click()
+    expect(moment).to_contain_text("of the contact")
+    expect(moment).to_have_text("Peaks of the whole step")
+    page.get_by_role("row", name="Right pedar_example.asc").get_by_role("link").click()
+    expect(page.locator("h1")).to_have_text("Preprocessing")
 
 
 def test_the_study_s_report_tables_and_figures_are_saved(dashboard, demo, tmp_path, printed):

@@ -87,12 +87,12 @@ def test_unreliable_profiles_are_not_given_as_findings(study, add):
     assert all("Not a reliable profile." in slide.lead[0] for slide in profiles)
     assert "too few people" in by_group.lead[0]
     opening = participant_report(study, roster(study)[0]).sections[0].lead[0]
-    assert opening.startswith("The mean load is highest at")
+    assert opening.startswith("Standing, the highest pressure is at the left")
     assert "found no reliable profiles" in opening
 
 
 def test_one_reason_for_both_feet_is_given_once(gaitpdb_study):
     report = participant_report(gaitpdb_study, roster(gaitpdb_study)[0])
-    load, footwear = (one for one in report.sections if one.title in ("Load in real units", "Footwear check"))
-    assert load.lead == ["Not available. The recording is not calibrated in kPa."]
+    (footwear,) = (one for one in report.sections if one.title == "Footwear check")
+    assert report.sections[0].lead[0].count("The recording is not calibrated in kPa.") == 1
     assert (footwear.lead, footwear.facts) == (["Not assessable. The recording is not calibrated in kPa."], [])

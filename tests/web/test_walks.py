@@ -71,13 +71,13 @@ def test_a_clinician_finds_judges_looks_up_places_and_prints(dashboard, study, t
     page.get_by_role("link", name="Why?").click()
     expect(page.get_by_text("pass all three checks")).to_be_visible()
     open_person(page, "DEMO-P03")
-    expect(page.locator(".headline")).to_contain_text("profile")
+    expect(page.locator(".profile-finding")).to_contain_text("profile")
 
     go_to(page, "Upload")
     upload(page, {"NEW7_1_R.csv": write_cohort(tmp_path / "new", 1, 0, seed=3)[1].read_bytes()})
     expect(page.get_by_text("1 file: 1 imported")).to_be_visible()
     open_person(page, "NEW7")
-    expect(page.locator(".headline")).to_have_text(re.compile(r"^Right foot: profile \d"))
+    expect(page.locator(".profile-finding")).to_have_text(re.compile(r"^Right foot: profile \d"))
     pages = printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "report.html"))
     assert (len(pages) <= 2, "NEW7" in pages[0], "DEMO-" in "".join(pages)) == (True, True, False)
 

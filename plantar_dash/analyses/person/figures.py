@@ -1,16 +1,25 @@
-"""One person's feet against the volunteers' range."""
+"""One person's charts: against the volunteers, over the contact, left against right, and over the visits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from plantar_dash.analyses.person.visits import VolunteerRange
+from plantar_dash.analyses.measures.method.curves import CONTACT_PERCENT, ForceCurve
+from plantar_dash.analyses.person.views import VolunteerRange, side_word
 from plantar_dash.analyses.profiles.figures.profiles import relative_axis
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.recording import SIDES, Side
 from plantar_dash.present import theme
+from plantar_dash.present.pressure_scale import PressureScale
 
-_STYLES = {"left": ("#0072b2", "triangle-left"), "right": ("#d55e00", "triangle-right")}
+_STYLES = {
+    "left": ("#0072b2", "triangle-left"),
+    "right": ("#d55e00", "triangle-right"),
+    "unknown": (theme.INK, "circle"),
+}
+_FORCE_HEIGHT_PX = 400
+_ROW_PX = 24
 
 
 def against_volunteers(
@@ -25,7 +34,7 @@ def against_volunteers(
             band | {"type": "bar", "name": "Volunteers' range", "marker": {"color": "#cfe8e8"}, "hoverinfo": "skip"}
         )
     for side, rpp in feet.items():
-        colour, symbol = _STYLES.get(side, (theme.INK, "circle"))
+        colour, symbol = _STYLES[side]
         marker = {"color": colour, "symbol": symbol, "size": 13, "line": {"color": theme.PAPER, "width": 1}}
         points = {
             "x": names,
@@ -37,4 +46,99 @@ def against_volunteers(
         data.append(points | {"name": f"{side.capitalize()} foot", "hovertemplate": "%{x}: %{y}%<extra></extra>"})
     return theme.figure(
         data, height, xaxis=theme.axis(type="category", showgrid=False), yaxis=relative_axis(), showlegend=True
+    )
+
+
+def force_curves(curves: Mapping[Side | None, ForceCurve], unit: str) -> theme.Figure:
+    percent = CONTACT_PERCENT.tolist()
+    data = []
+    for side, curve in curves.items():
+        colour, _ = _STYLES[side_word(side)]
+        around = np.concatenate([curve.mean + curve.sd, np.maximum(curve.mean - curve.sd, 0)[::-1]])
+        band = {
+            "x": percent + percent[::-1],
+            "y": theme.rounded(around, 1),
+            "mode": "none",
+            "fill": "toself",
+            "fillcolor": colour,
+            "opacity": 0.18,
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
+        mean = {
+            "x": percent,
+            "y": theme.rounded(curve.mean, 1),
+            "mode": "lines",
+            "line": {"color": colour, "width": 2.2},
+            "name": f"{side_word(side).capitalize()} foot",
+            "hovertemplate": f"%{{y}} {unit}",
+        }
+        data += [band, mean]
+    return theme.figure(
+        data,
+        _FORCE_HEIGHT_PX,
+        xaxis=theme.axis("Contact (%)", range=[0, 100]),
+        yaxis=theme.axis("Force (N)" if unit == "N" else "Load (%)", rangemode="tozero"),
+        showlegend=True,
+        hovermode="x",
+    )
+
+
+def left_against_right(peaks: Mapping[str, tuple[float, float]], scale: PressureScale) -> theme.Figure:
+    """`peaks` are each region's left and right. The bars go outwards from the middle."""
+    names = [theme.text(name) for name in peaks]
+    data = []
+    for side, outwards, own in zip(SIDES, (-1, 1), np.transpose(list(peaks.values())), strict=True):
+        colour, _ = _STYLES[side]
+        data.append(
+            {
+                "type": "bar",
+                "orientation": "h",
+                "y": names,
+                "x": theme.rounded(outwards * own),
+                "text": [scale.number(peak) for peak in own],
+                "textposition": "outside",
+                "cliponaxis": False,
+                "marker": {"color": colour},
+                "name": f"{side.capitalize()} foot",
+                "hoverinfo": "skip",
+            }
+        )
+    reach = 1.2 * max(map(max, peaks.values()))
+    return theme.figure(
+        data,
+        70 + _ROW_PX * len(peaks),
+        xaxis=theme.axis(f"Peak ({scale.unit})", range=[-reach, reach], showticklabels=False, showgrid=False),
+        yaxis=theme.axis(type="category", autorange="reversed"),
+        barmode="overlay",
+        showlegend=True,
+    )
+
+
+def regions_over_visits(
+    titles: Sequence[str], peaks: Sequence[Mapping[str, float]], scale: PressureScale
+) -> theme.Figure:
+    """One foot, with a row for each region and a column for each visit, in the colours of the pictures."""
+    regions = list(dict.fromkeys(region for own in peaks for region in own))
+    cells = {
+        "type": "heatmap",
+        "y": [theme.text(region) for region in regions],
+        "z": [[own.get(region) for own in peaks] for region in regions],
+        "text": [[scale.number(own[region]) if region in own else "" for own in peaks] for region in regions],
+        "texttemplate": "%{text}",
+        "textfont": {"size": 12},
+        "zmin": scale.bottom,
+        "zmax": scale.top,
+        "colorscale": scale.plotly_stops,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hoverinfo": "skip",
+    }
+    ticks = [theme.text(title).replace(", ", "<br>") for title in titles]
+    return theme.figure(
+        [cells],
+        60 + _ROW_PX * len(regions),
+        xaxis=theme.axis(tickvals=list(range(len(titles))), ticktext=ticks, side="top", showgrid=False, ticks=""),
+        yaxis=theme.axis(type="category", autorange="reversed", showgrid=False, ticks=""),
     )

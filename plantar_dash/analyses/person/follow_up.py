@@ -1,36 +1,64 @@
 """One person over time: their sessions, what changed between two, and the footwear check."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.analyses.person.load import CriterionResult, FootwearRule, Load, check_footwear
-from plantar_dash.analyses.person.sections import profile_words, side_of
-from plantar_dash.analyses.person.visits import FootView, VisitView
+from plantar_dash.analyses.measures.comparing import main_peak
+from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.person.figures import regions_over_visits
+from plantar_dash.analyses.person.footwear import CriterionResult, FootwearRule, check_footwear, regional_peaks
+from plantar_dash.analyses.person.limit import COMPARABLE
+from plantar_dash.analyses.person.pressure import shared_scale
+from plantar_dash.analyses.person.sections import profile_words
+from plantar_dash.analyses.person.views import FootView, VisitView, side_word
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
-from plantar_dash.model.arrays import Floats
 from plantar_dash.model.recording import SIDES, RecordingSet
 from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.numerics.pictures import PeakPicture
 from plantar_dash.present import theme
 from plantar_dash.present.document import Fact, Picture, Section, Tone
-from plantar_dash.present.foot import foot_map, scaled_map
+from plantar_dash.present.foot import scaled_map
+from plantar_dash.present.pressure import pressure_picture
+from plantar_dash.present.pressure_scale import PressureScale, difference_scale, scale_figure, scale_for
 from plantar_dash.present.table import Cell, Table
 
+_CHANGE_TITLE = "Before, after and difference"
+_CHANGE_HEIGHT_PX = 300
+_TOP_DIFFERENCE_POINTS = 40
 _TONES: dict[str, Tone] = {"met": "success", "not met": "danger", "not assessable": "neutral"}
 
 
-def _short_title(foot: FootView) -> str:
-    label = foot.entry.label
-    return f"{side_of(foot).capitalize()}, {label.date or f'session {label.session}'}"
-
-
-def _timeline_picture(view: VisitView, foot: FootView, height: int, *, one_row: bool) -> Picture:
-    figure = foot_map(foot.layout, foot.features.mean_rpp, foot.entry.label.side, height)
-    title = _short_title(foot) if one_row else str(view.visit)
-    if foot.placement is None:
+def _timeline_picture(
+    view: VisitView, measures: FootMeasures, scale: PressureScale, height: int, *, one_row: bool
+) -> Picture | None:
+    if measures.picture is None:
+        return None
+    side = measures.foot.side
+    label = view.visit.label
+    figure = pressure_picture(measures.picture, side, unit=measures.unit, height=height, scale=scale)
+    occasion = (label.date or f"session {label.session}") if one_row else str(view.visit)
+    title = f"{side_word(side).capitalize()}, {occasion}"
+    foot = view.foot(side)
+    if foot is None or foot.placement is None:
         return Picture(figure, title)
     caption = sentence_case(profile_words(view, foot))
     return Picture(figure, title, caption, theme.profile_colour(foot.placement.cluster))
+
+
+def _timeline_rows(views: Sequence[VisitView], height: int, *, one_row: bool) -> list[list[Picture]]:
+    """Of visits in one unit. Each row ends with the scale."""
+    scale = shared_scale(views[0].visit.unit, [measures for view in views for measures in view.measured])
+    rows = []
+    for side in (*SIDES, None):
+        sessions = [(view, measures) for view in views if (measures := view.measures(side))]
+        pictures = [_timeline_picture(view, measures, scale, height, one_row=one_row) for view, measures in sessions]
+        rows.append([picture for picture in pictures if picture])
+    if one_row:
+        rows = [[picture for row in rows for picture in row]]
+    return [[*row, Picture(scale_figure(scale, height))] for row in rows if row]
 
 
 def _profile_changes(sessions: list[tuple[VisitView, FootView]]) -> list[str]:
@@ -43,7 +71,7 @@ def _profile_changes(sessions: list[tuple[VisitView, FootView]]) -> list[str]:
         words = profile_words(view, foot)
         earlier = last_words.get(view.visit.set, words)
         if earlier != words:
-            changes.append(f"The {side_of(foot)} foot changed from {earlier}, to {words} ({view.visit}).")
+            changes.append(f"The {side_word(foot.side)} foot changed from {earlier}, to {words} ({view.visit}).")
         last_words[view.visit.set] = words
     return changes
 
@@ -62,80 +90,137 @@ def _timeline_lead(views: Sequence[VisitView], changes: list[str]) -> list[str]:
 
 
 def timeline_section(views: Sequence[VisitView], height: int = 190, *, one_row: bool = False) -> Section:
-    """All on the one scale of relative pressure. `one_row` is for a few sessions of one kind, on paper."""
+    """`one_row` is for a few sessions of one kind, on paper."""
     rows = []
+    for unit in dict.fromkeys(view.visit.unit for view in views):
+        rows += _timeline_rows([view for view in views if view.visit.unit == unit], height, one_row=one_row)
     changes = []
     for side in (*SIDES, None):
-        sessions = [(view, foot) for view in views if (foot := view.foot(side))]
-        if sessions:
-            rows.append([_timeline_picture(view, foot, height, one_row=one_row) for view, foot in sessions])
-            changes += _profile_changes(sessions)
-    if one_row:
-        rows = [[picture for row in rows for picture in row]]
-    return Section("Sessions over time", _timeline_lead(views, changes), pictures=rows, scale="pressure")
+        changes += _profile_changes([(view, foot) for view in views if (foot := view.foot(side))])
+    return Section("Sessions over time", _timeline_lead(views, changes), pictures=rows)
 
 
-def _compared_values(foot: FootView, *, in_kpa: bool) -> Floats:
-    """Per region, the peak in kPa or else the relative pressure in percent."""
-    if not (in_kpa and isinstance(foot.load, Load)):
-        return 100 * foot.features.mean_rpp
-    peaks_kpa = dict(zip(foot.load.regions, foot.load.peak_kpa, strict=True))
-    return np.array([peaks_kpa.get(name, 0.0) for name in foot.layout.region_names])
+def _regions_over_time(views: Sequence[VisitView]) -> Section:
+    visit = views[0].visit
+    feet = [measures for view in views for measures in view.measured]
+    scale = scale_for(visit.unit, [peak for measures in feet for peak in regional_peaks(measures).values()])
+    titles = [view.visit.label.occasion for view in views]
+    pictures = []
+    for side in (*SIDES, None):
+        own = [view.measures(side) for view in views]
+        peaks = [regional_peaks(measures) if measures else {} for measures in own]
+        if any(peaks):
+            pictures.append(Picture(regions_over_visits(titles, peaks, scale), f"{side_word(side).capitalize()} foot"))
+    note = f"Each region's peak in {scale.unit}."
+    if all(main_peak(measures) == COMPARABLE for measures in feet):
+        note = f"Each region's peak over 2 cm², in kPa. From {scale.limit:g} kPa the colour is warm."
+    return Section(f"Each region over the visits: {visit.set}", pictures=[pictures], notes=[note])
+
+
+def regions_over_time_sections(views: Sequence[VisitView]) -> list[Section]:
+    """One for each kind of calibrated recording that was repeated."""
+    by_kind = defaultdict(list)
+    for view in views:
+        if view.visit.unit and any(map(main_peak, view.measured)):
+            by_kind[view.visit.set, view.visit.unit].append(view)
+    return [_regions_over_time(own) for own in by_kind.values() if len(own) > 1]
+
+
+def _painted_by_region(picture: PeakPicture, by_region: dict[str, float]) -> PeakPicture:
+    values = np.array([*(by_region.get(name, np.nan) for name in picture.region_names), np.nan])
+    return replace(picture, values=values[picture.region_of])  # `NO_REGION` counts from the end.
+
+
+def _peak_changes(old: FootMeasures, new: FootMeasures) -> dict[str, float]:
+    if main_peak(old) != main_peak(new):
+        return {}
+    old_peaks = regional_peaks(old)
+    return {region: peak - old_peaks[region] for region, peak in regional_peaks(new).items() if region in old_peaks}
+
+
+def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
+    scale = shared_scale(after.visit.unit, [*before.measured, *after.measured])
+    signed = difference_scale(scale.unit, scale.limit or scale.top / 2)
+    pictures = []
+    lead = []
+    for new in after.measured:
+        side = new.foot.side
+        old = before.measures(side)
+        changes = _peak_changes(old, new) if old else {}
+        if not (changes and old and old.picture and new.picture):
+            continue
+        name = side_word(side).capitalize()
+        drawn = {
+            "before": (old.picture, scale),
+            "after": (new.picture, scale),
+            "difference": (_painted_by_region(new.picture, changes), signed),
+        }
+        for words, (picture, own_scale) in drawn.items():
+            figure = pressure_picture(picture, side, unit=new.unit, height=_CHANGE_HEIGHT_PX, scale=own_scale)
+            pictures.append(Picture(figure, f"{name}, {words}"))
+        largest = max(changes, key=lambda region: abs(changes[region]))
+        lead.append(f"{name}: the largest change is {signed.number(changes[largest])} {scale.unit} at {largest}.")
+    if not pictures:
+        return Section(_CHANGE_TITLE, ["These two sessions have no peak of the same foot to compare."])
+    pictures.append(Picture(scale_figure(scale, _CHANGE_HEIGHT_PX)))
+    note = f"In the difference of each region's peak, red is more and blue is less, up to {signed.top:g} {scale.unit}."
+    return Section(_CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], notes=[note])
+
+
+def _change_in_relative_pressure(before: VisitView, after: VisitView) -> Section:
+    pictures = []
+    lead = []
+    for foot in after.feet:
+        earlier = before.foot(foot.side)
+        if earlier is None:
+            continue
+        name = side_word(foot.side).capitalize()
+        old = 100 * earlier.features.mean_rpp
+        new = 100 * foot.features.mean_rpp
+        change = new - old
+        difference = scaled_map(foot.layout, change, foot.side, _TOP_DIFFERENCE_POINTS, "points", signed=True)
+        pictures += [
+            Picture(scaled_map(foot.layout, old, foot.side, 100, "points"), f"{name}, before"),
+            Picture(scaled_map(foot.layout, new, foot.side, 100, "points"), f"{name}, after"),
+            Picture(difference, f"{name}, difference"),
+        ]
+        largest = int(np.argmax(np.abs(change)))
+        region = foot.layout.clinical_names[largest]
+        lead.append(f"{name}: the largest change is {change[largest]:+.0f} points at {region}.")
+    if not pictures:
+        return Section(_CHANGE_TITLE, ["These two sessions have no foot in common."])
+    note = (
+        "Relative pressure, in percent. "
+        f"In the difference, red is more and blue is less, up to {_TOP_DIFFERENCE_POINTS} points."
+    )
+    return Section(_CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], scale="pressure", notes=[note])
 
 
 def change_section(before: VisitView, after: VisitView) -> Section:
-    """Calibrated walking is compared by peak: relative pressure would hide a fall in all regions together."""
-    title = "Before, after and difference"
+    """Real units are compared by peak, since relative pressure would hide a fall in all regions together."""
     if before.visit.set != after.visit.set:
-        return Section(title, [f"These cannot be compared. One is {before.visit.set}; the other is {after.visit.set}."])
-    pairs = [(old, new) for new in after.feet if (old := before.foot(new.entry.label.side))]
-    if not pairs:
-        return Section(title, ["These two sessions have no foot in common."])
-    is_calibrated = all(isinstance(foot.load, Load) for pair in pairs for foot in pair)
-    in_kpa = is_calibrated and after.visit.set.activity == "walking"
-    values = np.array([[_compared_values(foot, in_kpa=in_kpa) for foot in pair] for pair in pairs])
-    if in_kpa:
-        unit = "kPa"
-        top = 50 * np.ceil(values.max() / 50 + 1e-9)
-        scale_words = f"Peak pressure per step, from 0 (pale) to {top:g} kPa (dark)."
-    else:
-        unit = "points"
-        top = 100
-        scale_words = "Relative pressure, in percent."
-    top_difference = 0.4 * top
-
-    pictures = []
-    lead = []
-    for (_, foot), (old, new) in zip(pairs, values, strict=True):
-        side = foot.entry.label.side
-        name = side_of(foot).capitalize()
-        change = new - old
-        pictures += [
-            Picture(scaled_map(foot.layout, old, side, top, unit), f"{name}, before"),
-            Picture(scaled_map(foot.layout, new, side, top, unit), f"{name}, after"),
-            Picture(scaled_map(foot.layout, change, side, top_difference, unit, signed=True), f"{name}, difference"),
-        ]
-        largest = int(np.argmax(np.abs(change)))
-        region = foot.layout.region_names[largest]
-        lead.append(f"{name}: the largest change is {change[largest]:+.0f} {unit} at {region}.")
-    note = f"{scale_words} In the difference, red is more and blue is less, up to {top_difference:g} {unit}."
-    return Section(title, [" ".join(lead)], pictures=[pictures], scale=None if in_kpa else "pressure", notes=[note])
+        words = f"These cannot be compared. One is {before.visit.set}; the other is {after.visit.set}."
+        return Section(_CHANGE_TITLE, [words])
+    if after.visit.unit and before.visit.unit == after.visit.unit:
+        return _change_in_peaks(before, after)
+    return _change_in_relative_pressure(before, after)
 
 
-def _criterion_fact(foot: FootView, criterion: str, result: CriterionResult) -> Fact:
-    words = f"{side_of(foot).capitalize()}, {criterion}. {result.reason}"
+def _criterion_fact(side: str, criterion: str, result: CriterionResult) -> Fact:
+    words = f"{side.capitalize()}, {criterion}. {result.reason}"
     return Fact(result.verdict.capitalize(), words, _TONES[result.verdict])
 
 
-def _peaks_table(loads: dict[str, Load]) -> Table | None:
-    """`loads` are by the heading of their row."""
-    if not loads:
+def _peaks_table(feet: dict[str, FootMeasures]) -> Table | None:
+    """`feet` are by the heading of their row."""
+    if not feet:
         return None
-    regions = next(iter(loads.values())).regions
-    rows: list[list[Cell]] = []
-    for heading, load in loads.items():
-        peaks_kpa = dict(zip(load.regions, load.peak_kpa.round().astype(int).tolist(), strict=True))
-        rows.append([heading, *map(peaks_kpa.get, regions)])
+    peaks_kpa = {heading: regional_peaks(measures) for heading, measures in feet.items()}
+    regions = list(dict.fromkeys(region for own in peaks_kpa.values() for region in own))
+    rows: list[list[Cell]] = [
+        [heading, *(round(own[region]) if region in own else None for region in regions)]
+        for heading, own in peaks_kpa.items()
+    ]
     return Table(["Peak (kPa)", *regions], rows)
 
 
@@ -143,19 +228,19 @@ def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearR
     facts = []
     lead = []
     outcomes: set[CriterionResult] = set()
-    compared_loads = {}
-    for foot in after.feet:
-        old = before.foot(foot.entry.label.side) if before else None
-        old_load = old.load if old else None
-        check = check_footwear(old_load, foot.load, rule)
-        facts.append(_criterion_fact(foot, f"below {rule.below_kpa:g} kPa", check.below_limit))
-        facts.append(_criterion_fact(foot, f"{100 * rule.lower_by:g}% lower", check.reduced))
+    compared = {}
+    for new in after.measured:
+        side = side_word(new.foot.side)
+        old = before.measures(new.foot.side) if before else None
+        check = check_footwear(old, new, rule)
+        facts.append(_criterion_fact(side, f"below {rule.below_kpa:g} kPa", check.below_limit))
+        facts.append(_criterion_fact(side, f"{100 * rule.lower_by:g}% lower", check.reduced))
         outcomes |= {check.below_limit, check.reduced}
         if check.moved_to:
-            lead.append(f"Load has moved to {listing(check.moved_to)} in the {side_of(foot)} foot.")
-        if check.reduced.verdict != "not assessable" and isinstance(old_load, Load) and isinstance(foot.load, Load):
-            compared_loads[f"{side_of(foot).capitalize()}, before"] = old_load
-            compared_loads[f"{side_of(foot).capitalize()}, after"] = foot.load
+            lead.append(f"Load has moved to {listing(check.moved_to)} in the {side} foot.")
+        if old and check.reduced.verdict != "not assessable":
+            compared[f"{side.capitalize()}, before"] = old
+            compared[f"{side.capitalize()}, after"] = new
     if len(outcomes) == 1:
         (outcome,) = outcomes
         if outcome.verdict == "not assessable":
@@ -170,6 +255,6 @@ def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearR
         "Footwear check",
         [" ".join(lead)] if lead else [],
         facts,
-        table=_peaks_table(compared_loads),
-        notes=[f"{sessions} {rule_words}"],
+        table=_peaks_table(compared),
+        notes=[*after.problems, f"{sessions} {rule_words}"],
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from plantar_dash.analyses.person.visits import foot_of, main_visit, visits
+from plantar_dash.analyses.person.visits import main_visit, visits
 from plantar_dash.analyses.profiles.features import measure_feet, unmeasured
 from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, sets_with_profiles
 from plantar_dash.model.recording import RecordingSet, Side
@@ -20,7 +20,7 @@ _NOT_ANALYSABLE = "Cannot be analysed"
 
 @dataclass
 class ProfileListing:
-    """`by_foot` is by participant key and side. `waiting` counts the recordings of a set that await measuring."""
+    """`by_foot` is by participant key and side. `waiting` counts the feet of a set that await measuring."""
 
     references: list[ReferenceProfiles] = field(default_factory=list)
     by_foot: dict[tuple[str, Side | None], str] = field(default_factory=dict)
@@ -34,43 +34,31 @@ def _profile_words(reference: ReferenceProfiles, number: int | None) -> str:
     return f"Unlike any {reference.result.noun}"
 
 
-def _words_by_recording(
+def _words_by_foot(
     study: Study, reference: ReferenceProfiles, feet: list[Foot], members: list[Member]
-) -> dict[int, str]:
-    """Every trial has its foot's words."""
-    words = {entry.id: _NOT_ANALYSABLE for foot in feet for entry in foot.entries}
-
-    def say(foot: Foot, text: str) -> None:
-        words.update({entry.id: text for entry in foot.entries})
-
+) -> dict[tuple[str, Side | None], str]:
+    words = {(foot.key, foot.side): _NOT_ANALYSABLE for foot in feet}
     newcomers = []
     for foot in feet:
         if all(entry.lost for entry in foot.entries):
             continue
         if reference.has_member(foot):
-            say(foot, _profile_words(reference, reference.number_of_member(foot)))
+            words[foot.key, foot.side] = _profile_words(reference, reference.number_of_member(foot))
         else:
-            newcomers.append(foot)
+            newcomers += foot.entries
 
     settings = reference.result.request.preprocessing
-    trials = [entry for foot in newcomers for entry in foot.entries]
-    put_off = {entry.id for entry in unmeasured(study, trials, settings)[MOST_MEASURED_AT_ONCE:]}
-    foot_by_trial = {}
-    for foot in newcomers:
-        if any(entry.id in put_off for entry in foot.entries):
-            say(foot, NOT_PLACED_YET)
-        else:
-            foot_by_trial |= {entry.id: foot for entry in foot.entries}
+    for entry in unmeasured(study, newcomers, settings)[MOST_MEASURED_AT_ONCE:]:
+        words[entry.label.key, entry.label.side] = NOT_PLACED_YET
     cohort = Cohort(
         set=reference.result.set,
         layout=reference.result.layout,
-        entries=[entry for entry in trials if entry.id in foot_by_trial],
+        entries=[entry for entry in newcomers if words[entry.label.key, entry.label.side] != NOT_PLACED_YET],
         people={member.key: member.person for member in members},
     )
     measured = measure_feet(study, cohort, settings)
-    for analysed, features in zip(measured.feet, measured.features, strict=True):
-        placement = reference.placement(analysed, features)
-        say(foot_by_trial[analysed.entries[0].id], _profile_words(reference, placement.cluster))
+    for foot, features in zip(measured.feet, measured.features, strict=True):
+        words[foot.key, foot.side] = _profile_words(reference, reference.placement(foot, features).cluster)
     return words
 
 
@@ -80,7 +68,7 @@ def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
     for member in members:
         if own_visits := visits(member):
             visit = main_visit(own_visits, profiled_sets)
-            feet_by_set[visit.set] += [foot_of(entry, member.entries) for entry in visit.entries]
+            feet_by_set[visit.set] += visit.feet
 
     listing = ProfileListing()
     for recording_set in profiled_sets:
@@ -90,10 +78,8 @@ def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
         listing.references.append(reference)
         if not reference.can_place:
             continue
-        feet = feet_by_set[recording_set]
-        words = _words_by_recording(study, reference, feet, members)
-        for foot in feet:
-            listing.by_foot[foot.key, foot.side] = words[foot.entries[0].id]
+        words = _words_by_foot(study, reference, feet_by_set[recording_set], members)
+        listing.by_foot |= words
         if waiting := list(words.values()).count(NOT_PLACED_YET):
             listing.waiting[recording_set] = waiting
     return listing

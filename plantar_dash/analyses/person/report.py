@@ -1,22 +1,25 @@
 """A participant's report."""
 
+from dataclasses import replace
 from datetime import date
 
-from plantar_dash.analyses.person import follow_up
+from plantar_dash.analyses.person import follow_up, hot_spots, pressure
 from plantar_dash.analyses.person import sections as person
-from plantar_dash.analyses.person.load import FootwearRule
-from plantar_dash.analyses.person.visits import Visit, main_visit, view_visits, visits, volunteer_range
-from plantar_dash.analyses.profiles.in_use import sets_with_profiles
+from plantar_dash.analyses.person.footwear import FootwearRule
+from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits, volunteer_range
+from plantar_dash.analyses.person.visits import Visit, visits
 from plantar_dash.analyses.sway.documents import trials
 from plantar_dash.analyses.thermal.documents import person as thermal_person
 from plantar_dash.model.mentions import Mentions
 from plantar_dash.pipeline.roster import Member, roster
-from plantar_dash.present.document import Document, Section
+from plantar_dash.present.document import Document, Picture, Section
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
 
 _MOST_SESSIONS = 8
 _MOST_NOTES = 2
+_PICTURE_PX = 260
+_PROFILE_PX = 170
 
 
 def _notes(study: Study, member: Member) -> Section | None:
@@ -37,7 +40,7 @@ def _up_to(every: list[Visit], last: Visit, most: int) -> list[Visit]:
 
 
 def _footwear(study: Study, every: list[Visit], chosen: Visit) -> Section | None:
-    walks = [visit for visit in every if visit.set.activity == "walking" and visit.set.in_shoe]
+    walks = [visit for visit in every if visit.is_walk and visit.set.in_shoe]
     if not walks:
         return None
     last = chosen if chosen in walks else walks[-1]
@@ -46,25 +49,47 @@ def _footwear(study: Study, every: list[Visit], chosen: Visit) -> Section | None
     return follow_up.footwear_section(before, views[-1], FootwearRule())
 
 
+def _feet(view: VisitView, profiles: list[Picture]) -> Section:
+    picture = pressure.visit_picture(view, _PICTURE_PX)
+    row = [picture, *profiles] if picture else profiles
+    return Section(
+        f"Feet: {view.visit}",
+        pictures=[row] if row else [],
+        notes=[*pressure.picture_key([view]), *pressure.doubts([view])],
+    )
+
+
+def _findings(view: PersonView) -> str:
+    sentences = [hot_spots.headline(view.shown), hot_spots.limit_words(view.shown)]
+    if view.beside:
+        sentences.append(hot_spots.headline(view.beside))
+    sentences += [person.profile_finding(view.profiled), person.reference_words(view.profiled)]
+    return " ".join(filter(None, sentences))
+
+
 def participant_report(
-    study: Study, member: Member, visit_id: int | None = None, analysis_id: int | None = None
+    study: Study, member: Member, visit_name: str | None = None, analysis_id: int | None = None
 ) -> Document:
     """It holds no other participant's identifier or individual data."""
     temperature = thermal_person.section(study, member, 160)
     sections: list[Section | None] = []
     if every := visits(member):
-        chosen = main_visit(every, sets_with_profiles(study), visit_id)
+        view = view_person(study, every, visit_name, analysis_id)
+        profiled = view.profiled
+        lead = _findings(view)
+        sections.append(_feet(view.shown, person.profile_pictures(profiled, "mean", _PROFILE_PX)))
+        if view.beside:
+            sections.append(_feet(view.beside, profiles=[]))
+        if view.shown.measured:
+            sections.append(pressure.measures_section(view.shown, on_paper=True))
+        if profiled.feet and (usual := volunteer_range(study, profiled, member.key)):
+            sections.append(replace(person.regions_section(profiled, usual, height=140), table=None))
         most_sessions = _MOST_SESSIONS // 2 if temperature else _MOST_SESSIONS  # So that it all fits on two pages.
-        views = view_visits(study, _up_to(every, chosen, most_sessions), analysis_id)
-        view = views[-1]
-        lead = f"{person.headline(view)} {person.reference_words(view)}"
-        sections.append(person.feet_section(view, typical_foot="mean", height=235))
-        if view.feet:
-            sections.append(person.regions_section(view, volunteer_range(study, view, member.key), height=160))
-            sections.append(person.load_section(view))
-        if len(views) > 1:
+        sessions = _up_to(every, profiled.visit, most_sessions)
+        if len(sessions) > 1:
+            views = view_visits(study, sessions, analysis_id)
             sections.append(follow_up.timeline_section(views, height=110, one_row=temperature is not None))
-        sections += [_footwear(study, every, chosen), temperature]
+        sections += [_footwear(study, every, view.shown.visit), temperature]
     else:
         lead = "There is no pressure recording that can be analysed."
         sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.

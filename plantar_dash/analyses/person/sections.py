@@ -1,31 +1,22 @@
-"""What is said of one participant. Only a `typical_foot` of "medoid" shows anybody else's data."""
+"""One participant's risk and profile. Only a `typical_foot` of "medoid" shows anybody else's data."""
 
 from typing import Literal
 
 import numpy as np
 
 from plantar_dash.analyses.person.figures import against_volunteers
-from plantar_dash.analyses.person.load import Load
-from plantar_dash.analyses.person.visits import LEAST_VOLUNTEERS, FootView, VisitView, VolunteerRange
+from plantar_dash.analyses.person.views import LEAST_VOLUNTEERS, FootView, VisitView, VolunteerRange, side_word
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
-from plantar_dash.model.arrays import Floats
-from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.participant import VOLUNTEER, Participant
-from plantar_dash.model.wording import count, listing, region_key
+from plantar_dash.model.wording import count, listing
 from plantar_dash.present import theme
 from plantar_dash.present.document import Fact, Picture, Section
 from plantar_dash.present.foot import foot_map
 from plantar_dash.present.table import Cell, Table
 
 _NOT_RECORDED = "not recorded"
-
-
-def side_of(foot: FootView) -> str:
-    return foot.entry.label.side or "unknown"
-
-
 _NEGATIVE_ANSWERS = ("no", "none", "n", "0", "false", "nein")
 
 
@@ -68,24 +59,18 @@ def profile_words(view: VisitView, foot: FootView) -> str:
     return f"{cluster.title.lower()}, {cluster.name[0].lower()}{cluster.name[1:]}"
 
 
-def _highest_load_words(view: VisitView) -> str:
-    regions = [foot.layout.region_names[int(np.argmax(foot.features.mean_rpp))] for foot in view.feet]
-    if len(regions) == 2 and regions[0] == regions[1]:
-        return f"The mean load is highest at {regions[0]} in both feet."
-    peaks = [f"{region} ({side_of(foot)})" for region, foot in zip(regions, view.feet, strict=True)]
-    return f"The mean load is highest at {listing(peaks)}."
-
-
-def headline(view: VisitView) -> str:
-    """A profile that should not be read as real is no finding."""
-    if not view.feet:
-        return "This session cannot be analysed."
-    if view.reference is None or view.feet[0].placement is None or is_unreliable(view.reference):
-        return _highest_load_words(view)
+def profile_finding(view: VisitView) -> str:
+    """It is empty for a profile that should not be read as real, which is no finding."""
+    if view.reference is None or is_unreliable(view.reference):
+        return ""
+    if not view.feet or view.feet[0].placement is None:
+        return ""
     words = [profile_words(view, foot) for foot in view.feet]
     if len(words) == 2 and words[0] == words[1]:
         return f"Both feet: {words[0]}."
-    return " ".join(f"{side_of(foot).capitalize()} foot: {own}." for foot, own in zip(view.feet, words, strict=True))
+    return " ".join(
+        f"{side_word(foot.side).capitalize()} foot: {own}." for foot, own in zip(view.feet, words, strict=True)
+    )
 
 
 def reference_words(view: VisitView) -> str:
@@ -127,32 +112,22 @@ def _profile_picture(
         return None
     if typical_foot == "medoid":
         rpp = view.reference.feet[cluster.medoid].mean_rpp
-        caption = "Its most typical foot (medoid)"
+        caption = " ".join(filter(None, ("Its most typical foot.", _margin_words(foot))))
     else:
         rpp = cluster.mean_rpp
         caption = f"Mean of {count(cluster.people, 'person')}"
     title = f"{cluster.number} {cluster.name}"
     if foot.placement.cluster is None:
         title = f"Nearest: {title}"
-    figure = foot_map(view.reference.layout, rpp, foot.entry.label.side, height)
-    return Picture(figure, title, caption, theme.profile_colour(cluster.number))
+    figure = foot_map(view.reference.layout, rpp, foot.side, height)
+    return Picture(
+        figure, f"{side_word(foot.side).capitalize()}: {title}", caption, theme.profile_colour(cluster.number)
+    )
 
 
-def feet_section(view: VisitView, typical_foot: Literal["medoid", "mean"], height: int = 340) -> Section:
-    """Each foot beside its profile."""
-    pictures = []
-    flags = []
-    for foot in view.feet:
-        title = f"{side_of(foot).capitalize()} foot"
-        figure = foot_map(foot.layout, foot.features.mean_rpp, foot.entry.label.side, height)
-        pictures.append(Picture(figure, title, _margin_words(foot)))
-        if profile := _profile_picture(view, foot, typical_foot, height):
-            pictures.append(profile)
-        flags += [f"{title}: {flag.words}" for flag in foot.entry.quality.flags[:3]]
-    notes = [*view.problems, *flags]
-    if len(view.visit.entries) == len(view.feet) == 1:
-        notes.insert(0, f"Only the {side_of(view.feet[0])} foot was recorded.")
-    return Section(f"Feet: {view.visit}", pictures=[pictures], scale="pressure", notes=notes)
+def profile_pictures(view: VisitView, typical_foot: Literal["medoid", "mean"], height: int) -> list[Picture]:
+    pictures = [_profile_picture(view, foot, typical_foot, height) for foot in view.feet]
+    return [picture for picture in pictures if picture]
 
 
 def _range_words(usual: VolunteerRange | None) -> str:
@@ -167,14 +142,14 @@ def _range_words(usual: VolunteerRange | None) -> str:
 
 def _against_range_words(foot: FootView, usual: VolunteerRange) -> str:
     z_scores = (foot.features.mean_rpp - usual.mean) / np.maximum(usual.sd, 1e-9)
-    regions = np.array(foot.layout.region_names)
+    regions = np.array(foot.layout.clinical_names)
     outside = []
     if (z_scores > 2).any():
         outside.append(f"above the range at {listing(regions[z_scores > 2])}")
     if (z_scores < -2).any():
         outside.append(f"below the range at {listing(regions[z_scores < -2])}")
     where = " and ".join(outside) or "within the range everywhere"
-    return f"The {side_of(foot)} foot is {where}."
+    return f"The {side_word(foot.side)} foot is {where}."
 
 
 def _release_words(view: VisitView, usual: VolunteerRange | None) -> str | None:
@@ -182,7 +157,7 @@ def _release_words(view: VisitView, usual: VolunteerRange | None) -> str | None:
     for foot in view.feet:
         share = foot.features.release_share(RELEASE_BELOW)
         if share is not None:
-            shares.append(f"{share:.1%} ({side_of(foot)})")
+            shares.append(f"{share:.1%} ({side_word(foot.side)})")
     if not shares:
         return None
     volunteers = ""
@@ -193,12 +168,12 @@ def _release_words(view: VisitView, usual: VolunteerRange | None) -> str | None:
 
 
 def regions_section(view: VisitView, usual: VolunteerRange | None, height: int = 230) -> Section:
-    regions = view.feet[0].layout.region_names
+    regions = view.feet[0].layout.clinical_names
     lead = []
     rows: list[list[Cell]] = []
     for foot in view.feet:
         percents = [round(100 * rpp) for rpp in foot.features.mean_rpp]
-        rows.append([f"{side_of(foot).capitalize()} (%)", *percents])
+        rows.append([f"{side_word(foot.side).capitalize()} (%)", *percents])
         if usual:
             lead.append(_against_range_words(foot, usual))
     left = view.foot("left")
@@ -211,60 +186,11 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
         lead.append(f"Left and right differ most at {regions[widest]}, by {abs(gaps[widest]):.0f} points.")
     if released := _release_words(view, usual):
         lead.append(released)
-    rpp_by_side = {side_of(foot): foot.features.mean_rpp for foot in view.feet}
+    rpp_by_side = {side_word(foot.side): foot.features.mean_rpp for foot in view.feet}
     return Section(
         "Each region against the volunteers' range" if usual else "Each region",
         [" ".join(lead)],
         pictures=[[Picture(against_volunteers(regions, rpp_by_side, usual, height))]],
         table=Table(["Relative pressure", *regions], rows),
-        notes=[_range_words(usual), *region_key(regions)],
+        notes=[_range_words(usual), f"In relative pressure: {view.visit}."],
     )
-
-
-def _load_cell(value: float | None) -> str | None:
-    if value is None:
-        return None
-    return f"{value:.1f}" if value < 1000 else f"{value:.0f}"
-
-
-def _load_table(loads: dict[str, Load], *, is_walking: bool) -> Table:
-    """`loads` are by side."""
-    regions = list(dict.fromkeys(name for load in loads.values() for name in load.regions))
-    measures: dict[str, dict[str, Floats]] = {
-        "peak (kPa)": {side: load.peak_kpa for side, load in loads.items()},
-        "highest (kPa)": {side: load.highest_kpa for side, load in loads.items()},
-        "mean (kPa)": {side: load.mean_kpa for side, load in loads.items()},
-        "integral (kPa·s)": {side: load.integral_kpa_s for side, load in loads.items()},
-    }
-    if not is_walking:
-        del measures["highest (kPa)"]
-    rows: list[list[Cell]] = []
-    for measure, by_side in measures.items():
-        for side, values in by_side.items():
-            by_region = dict(zip(loads[side].regions, values.tolist(), strict=True))
-            cells = [_load_cell(by_region.get(region)) for region in regions]
-            rows.append([f"{side.capitalize()} {measure}", *cells])
-    return Table(["", *regions], rows)
-
-
-def load_section(view: VisitView) -> Section:
-    title = "Load in real units"
-    loads = {side_of(foot): foot.load for foot in view.feet if isinstance(foot.load, Load)}
-    reasons = {side_of(foot): foot.load.reason for foot in view.feet if isinstance(foot.load, Unavailable)}
-    missing = [f"{side.capitalize()} foot: {reason}" for side, reason in reasons.items()]
-    if not loads:
-        distinct = set(reasons.values())
-        said = missing if len(distinct) > 1 else distinct
-        return Section(title, [" ".join(["Not available.", *said])])
-    is_walking = view.visit.set.activity == "walking"
-    if is_walking:
-        steps = listing(f"{load.steps} {side}" for side, load in loads.items())
-        period = f"Each is a mean over whole steps ({steps}); highest is over the whole recording."
-    else:
-        period = "Each covers all standing, spikes included."
-    definition = (
-        "From the device's own sensors, unsmoothed. Peak: the region's highest sensor. "
-        "Mean: over its sensors and time. "
-        "Pressure-time integral: the region's peak in each frame times the frame's duration, summed. "
-    )
-    return Section(title, table=_load_table(loads, is_walking=is_walking), notes=[definition + period, *missing])

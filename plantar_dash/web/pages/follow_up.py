@@ -6,9 +6,10 @@ from typing import Any
 from dash import ALL, Dash, Input, ctx, html
 
 from plantar_dash.analyses.person import follow_up as about
-from plantar_dash.analyses.person.load import FootwearRule
+from plantar_dash.analyses.person.footwear import FootwearRule
 from plantar_dash.analyses.person.sections import reference_words
-from plantar_dash.analyses.person.visits import VisitView, view_visits, visits
+from plantar_dash.analyses.person.views import VisitView, view_visits
+from plantar_dash.analyses.person.visits import named_visit, visit_titles, visits
 from plantar_dash.analyses.profiles.pages import choosing
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
@@ -39,13 +40,18 @@ def _rule(query: Query) -> FootwearRule:
     return FootwearRule(below_kpa, lower_percent / 100)
 
 
-def _pair_choices(views: dict[str, VisitView], before: VisitView | None, after: VisitView) -> list[html.Label]:
-    sessions = {key: str(view.visit) for key, view in views.items()}
+def _pair_choices(views: list[VisitView], before: VisitView | None, after: VisitView) -> list[html.Label]:
+    sessions = visit_titles([view.visit for view in views])
     if before:
-        first = ui.view_choice("before", "Before", sessions, str(before.visit.id))
+        first = ui.view_choice("before", "Before", sessions, before.visit.key)
     else:
         first = ui.view_choice("before", "Before", {"none": "Choose…", **sessions}, "none")
-    return [first, ui.view_choice("after", "After", sessions, str(after.visit.id))]
+    return [first, ui.view_choice("after", "After", sessions, after.visit.key)]
+
+
+def _named(views: list[VisitView], name: str | None) -> VisitView | None:
+    visit = named_visit([view.visit for view in views], name)
+    return next((view for view in views if view.visit is visit), None)
 
 
 def _limit_field(name: str, value: float) -> html.Label:
@@ -70,27 +76,27 @@ def layout(study: Study, query: Query) -> list[Any]:
         return tabs.person_page(PATH, member, nothing)
     rule = _rule(query)
     in_order = view_visits(study, every)
-    views = {str(view.visit.id): view for view in in_order}
-    after = views.get(query.get("after", ""), in_order[-1])
+    after = _named(in_order, query.get("after")) or in_order[-1]
     earlier = [view for view in in_order[: in_order.index(after)] if view.visit.set == after.visit.set]
-    before = views.get(query.get("before", ""), earlier[-1] if earlier else None)
+    before = _named(in_order, query.get("before")) or (earlier[-1] if earlier else None)
 
-    pair = _pair_choices(views, before, after)
+    pair = _pair_choices(in_order, before, after)
     if before:
         change = sections.card(about.change_section(before, after), pair)
     else:
         words = ui.caption("This needs two sessions of one kind.")
-        change = ui.card("Before, after and difference", words, beside=pair if len(views) > 1 else None)
+        change = ui.card("Before, after and difference", words, beside=pair if len(every) > 1 else None)
     limits = [_limit_field("below", rule.below_kpa), _limit_field("lower", round(100 * rule.lower_by, 4))]
     timeline = about.timeline_section(in_order)
     *details, headline = timeline.lead or [f"{count(len(every), 'session')} so far."]
-    if any(not visit.entries[0].label.date for visit in every):
+    if any(not visit.label.date for visit in every):
         details.append("Sessions without a date come first; set dates under Preprocessing, Correct.")
     return tabs.person_page(
         PATH,
         member,
         ui.finding(headline, *details, _profiles_used(study, in_order)),
         sections.card(replace(timeline, lead=[])),
+        *map(sections.card, about.regions_over_time_sections(in_order)),
         change,
         sections.card(about.footwear_section(before, after, rule), limits),
     )

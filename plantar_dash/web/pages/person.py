@@ -1,4 +1,4 @@
-"""One participant: risk first, then both feet, their profiles, their load, and notes."""
+"""One participant: risk first, then both feet with their hot spots and profiles, their load, and notes."""
 
 from typing import Any
 
@@ -6,20 +6,22 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, State, dcc, html
 
 from plantar_dash import analyses
+from plantar_dash.analyses.person import hot_spots, pressure
 from plantar_dash.analyses.person import sections as about
-from plantar_dash.analyses.person.visits import (
-    Visit,
+from plantar_dash.analyses.person.views import (
+    PersonView,
     VisitView,
-    main_visit,
+    side_word,
     similar_feet,
-    view_visits,
-    visits,
+    view_person,
     volunteer_range,
 )
-from plantar_dash.analyses.profiles.in_use import sets_with_profiles, usable_analyses
+from plantar_dash.analyses.person.visits import Visit, visit_titles, visits
+from plantar_dash.analyses.profiles.in_use import usable_analyses
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.roster import Member, member_at
+from plantar_dash.present.document import Picture, Section
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, forms, roles, sections, tabs, ui
@@ -27,20 +29,23 @@ from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/person"
 _LONGEST_NOTE = 600
+_PICTURE_PX = 410
+_PAIRED_PICTURE_PX = 370
+_PROFILE_PX = 130
 
 
-def _similar(view: VisitView) -> html.Section | None:
+def _similar(view: VisitView, own_key: str) -> html.Section | None:
     if not (reference := view.reference):
         return None
     rows = [
         [
-            about.side_of(foot).capitalize(),
+            side_word(foot.side).capitalize(),
             cards.foot_link(reference, other),
             reference.person(other).group,
             f"{gap:.2f}",
         ]
         for foot in view.feet
-        for other, gap in similar_feet(foot, reference)
+        for other, gap in similar_feet(foot, own_key, reference)
     ]
     return ui.card(
         "Most similar feet",
@@ -88,19 +93,68 @@ def _profiles_choice(study: Study, view: VisitView) -> html.Label | None:
     return ui.view_choice("analysis", "Profiles", choices, chosen) if len(choices) > 1 else None
 
 
-def _tools(study: Study, member: Member, every: list[Visit], view: VisitView) -> list[html.Label | html.A | None]:
-    sessions = {str(visit.id): str(visit) for visit in reversed(every)}
-    report = ui.address(
-        "/download/participant.html",
-        person=member.handle,
-        visit=view.visit.id,
-        analysis=view.against.stored.id if view.against else None,
-    )
-    return [
-        ui.view_choice("visit", "Session", sessions, str(view.visit.id)) if len(every) > 1 else None,
-        _profiles_choice(study, view),
-        ui.download("Report", report),
+def visit_choice(every: list[Visit], shown: Visit) -> html.Label | None:
+    latest_first = dict(reversed(visit_titles(every).items()))
+    return ui.view_choice("visit", "Session", latest_first, shown.key) if len(every) > 1 else None
+
+
+def _report_link(member: Member, view: PersonView, visit_name: str | None) -> html.A:
+    against = view.profiled.against
+    analysis_id = against.stored.id if against else None
+    address = ui.address("/download/participant.html", person=member.handle, visit=visit_name, analysis=analysis_id)
+    return ui.download("Report", address)
+
+
+def _finding(view: PersonView) -> html.Div:
+    beside = [html.B(hot_spots.headline(view.beside))] if view.beside else None
+    return ui.finding(hot_spots.headline(view.shown), hot_spots.limit_words(view.shown), beside)
+
+
+def _picture(picture: Picture | None) -> html.Div | None:
+    return html.Div(sections.content(Section("Pressure", pictures=[[picture]]))) if picture else None
+
+
+def _hot_spots(view: VisitView) -> html.Div | None:
+    table = pressure.hot_spot_table(view)
+    if table is None:
+        return None
+    rows = [[ui.badge(cell, "danger") if cell == pressure.OVER_LIMIT else cell for cell in row] for row in table.rows]
+    return html.Div(ui.table(table.columns, rows), className="hot-spots")
+
+
+def _profile(study: Study, view: PersonView) -> html.Div:
+    profiled = view.profiled
+    pictures = about.profile_pictures(profiled, "medoid", _PROFILE_PX)
+    source = "" if profiled is view.shown else f"From {profiled.visit}. "
+    content = [
+        html.Div([html.H3("Profile"), _profiles_choice(study, profiled)], className="footer"),
+        html.P(about.profile_finding(profiled), className="profile-finding"),
+        *sections.content(Section("Profile", pictures=[pictures] if pictures else [])),
+        ui.caption(source, about.reference_words(profiled), " ", _next_step(study, profiled)),
     ]
+    return html.Div(content, className="profile-beside")
+
+
+def _feet(study: Study, view: PersonView, tools: list[Any]) -> html.Section:
+    if view.beside:
+        halves = [
+            html.Div([_picture(pressure.visit_picture(one, _PAIRED_PICTURE_PX)), _hot_spots(one)])
+            for one in view.pictured
+        ]
+        content = [html.Div(halves, className="columns"), _profile(study, view)]
+    else:
+        picture = html.Div(_picture(pressure.visit_picture(view.shown, _PICTURE_PX)))
+        aside = html.Div([_hot_spots(view.shown), _profile(study, view)])
+        content = [html.Div([picture, aside], className="columns")]
+    doubts = pressure.doubts(view.pictured)
+    return ui.card(
+        f"Feet: {view.shown.visit}",
+        *content,
+        ui.notice(" ".join(doubts), "warning") if doubts else None,
+        ui.caption(" ".join(pressure.picture_key(view.pictured))),
+        beside=tools,
+        className="feet",
+    )
 
 
 def layout(study: Study, query: Query) -> list[Any]:
@@ -119,22 +173,25 @@ def layout(study: Study, query: Query) -> list[Any]:
         content = [html.P(report), *companions] if companions else [nothing]
         return tabs.person_page(PATH, member, risk, *content, _notes(study, member), whose_page)
 
-    visit = main_visit(every, sets_with_profiles(study), controls.whole_number(query, "visit"))
-    (view,) = view_visits(study, [visit], controls.whole_number(query, "analysis"))
+    visit_name = query.get("visit")
+    view = view_person(study, every, visit_name, controls.whole_number(query, "analysis"))
+    tools = [visit_choice(every, view.shown.visit), _report_link(member, view, visit_name)]
     details = []
-    if view.feet:
-        details.append(about.regions_section(view, volunteer_range(study, view, member.key)))
-        details.append(about.load_section(view))
+    if view.shown.measured:
+        details.append(pressure.measures_section(view.shown))
+    if view.profiled.feet:
+        details.append(about.regions_section(view.profiled, volunteer_range(study, view.profiled, member.key)))
     return tabs.person_page(
         PATH,
         member,
         risk,
-        ui.finding(about.headline(view), [about.reference_words(view), " ", _next_step(study, view)]),
-        sections.card(about.feet_section(view, typical_foot="medoid"), _tools(study, member, every, view)),
+        _finding(view),
+        _feet(study, view, tools),
         *map(sections.card, details),
         *companions,
-        html.Div([_similar(view), _notes(study, member)], className="columns"),
+        html.Div([_similar(view.profiled, member.key), _notes(study, member)], className="columns"),
         whose_page,
+        visit=visit_name,
     )
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from plantar_dash.analyses.person import listing, visits
+from plantar_dash.analyses.person import listing, views, visits
 from plantar_dash.analyses.profiles import finding, in_use
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
@@ -96,10 +96,10 @@ def test_the_list_places_everybody_as_their_own_page_does(demo, tmp_path, comman
     own_pages = {}
     for member in members:
         visit = visits.main_visit(visits.visits(member), in_use.sets_with_profiles(demo))
-        (view,) = visits.view_visits(demo, [visit])
+        (view,) = views.view_visits(demo, [visit])
         names = {cluster.number: f"{cluster.number} {cluster.name}" for cluster in view.reference.clusters}
         for foot in view.feet:
-            own_pages[member.key, foot.entry.label.side] = names.get(foot.placement.cluster, "Unlike any profile")
+            own_pages[member.key, foot.side] = names.get(foot.placement.cluster, "Unlike any profile")
     assert listed == own_pages
     assert ("newp01", "left") in listed
 

@@ -4,7 +4,7 @@ import re
 import openpyxl
 import pytest
 
-from plantar_dash.analyses.person import visits
+from plantar_dash.analyses.person import views, visits
 from plantar_dash.analyses.person.report import participant_report
 from plantar_dash.analyses.profiles import in_use
 from plantar_dash.analyses.profiles.analysis import PROFILES
@@ -126,7 +126,7 @@ def test_no_cell_of_the_workbook_is_a_formula(study, add):
 
 def test_a_member_whose_side_was_corrected_is_placed_anew(demo, monkeypatch):
     def placed():
-        (view,) = visits.view_visits(
+        (view,) = views.view_visits(
             demo, [visits.main_visit(visits.visits(member_called(demo, "demo-p01")), in_use.sets_with_profiles(demo))]
         )
         return [foot.placement.cluster for foot in view.feet]

@@ -1,0 +1,120 @@
+"""A visit's hot spots over both feet, and what may be said of them."""
+
+from dataclasses import dataclass
+
+from plantar_dash.analyses.measures.comparing import RankedRegion, hot_spots
+from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.person import limit
+from plantar_dash.analyses.person.views import VisitView
+from plantar_dash.model.recording import Side
+from plantar_dash.model.wording import count, listing, sentence_case
+from plantar_dash.present.pressure_scale import LIMIT_KPA, PressureScale, scale_for
+
+_LIMIT_WORDS = f"{LIMIT_KPA:g} kPa limit"
+_MOST_OTHERS_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class HotSpot:
+    rank: int
+    measures: FootMeasures
+    ranked: RankedRegion
+
+    @property
+    def side(self) -> Side | None:
+        return self.measures.foot.side
+
+    @property
+    def peak(self) -> float:
+        return self.ranked.peak.mean
+
+    @property
+    def place(self) -> str:
+        """As within a sentence: "left heel", but "left MTH1"."""
+        region = self.ranked.region
+        name = region.lower() if region[1:].islower() else region
+        return f"{self.side} {name}" if self.side else name
+
+    @property
+    def is_over_limit(self) -> bool:
+        return limit.why_no_limit(self.measures) is None and self.peak >= LIMIT_KPA
+
+    @property
+    def is_close_to_limit(self) -> bool:
+        """Under it on average, but not by more than the steps vary."""
+        return self.peak < LIMIT_KPA <= round(self.ranked.peak.high or self.peak)
+
+    @property
+    def is_saturated(self) -> bool:
+        return "saturated" in (self.ranked.note or "")
+
+    @property
+    def amount(self) -> str:
+        at_least = "at least " if self.is_saturated else ""
+        scale = scale_for(self.ranked.unit, [self.peak])
+        return f"{at_least}{scale.number(self.peak)} {scale.unit}"
+
+    def short_amount(self, scale: PressureScale) -> str:
+        return f"≥{scale.number(self.peak)}" if self.is_saturated else scale.number(self.peak)
+
+
+def ranked_hot_spots(view: VisitView) -> list[HotSpot]:
+    """The highest first. Two uncalibrated insoles need not read alike, so each is ranked by itself."""
+    rankings = [view.measured] if view.visit.unit else [[measures] for measures in view.measured]
+    spots = []
+    for feet in rankings:
+        loaded = [(measures, ranked) for measures in feet for ranked in hot_spots(measures) if ranked.peak.mean > 0]
+        loaded.sort(key=lambda pair: -pair[1].peak.mean)
+        spots += [HotSpot(rank, measures, ranked) for rank, (measures, ranked) in enumerate(loaded, 1)]
+    return sorted(spots, key=lambda spot: spot.rank)
+
+
+def _why_no_all_clear(view: VisitView) -> str | None:
+    if len(view.measured) < len(view.visit.feet):
+        return "One foot cannot be analysed."
+    return next(filter(None, map(limit.why_no_all_clear, view.measured)), None)
+
+
+def _against_limit(view: VisitView, spots: list[HotSpot]) -> str:
+    """The end of the headline. It is empty where the data can bear no verdict."""
+    if spots[0].is_over_limit:
+        return f", over the {_LIMIT_WORDS}"
+    if _why_no_all_clear(view):
+        return ""
+    if any(spot.is_close_to_limit for spot in spots):
+        return f", close to the {_LIMIT_WORDS}"
+    return f", under the {_LIMIT_WORDS}"
+
+
+def headline(view: VisitView) -> str:
+    if not view.measured:
+        return "This session cannot be analysed."
+    spots = ranked_hot_spots(view)
+    if not spots:
+        return "This session shows no peak."
+    if view.visit.unit is None:
+        return f"The highest readings are at the {listing(spot.place for spot in spots if spot.rank == 1)}."
+    worst = spots[0]
+    quantity = "pressure" if view.visit.unit == "kPa" else "force"
+    circumstances = [] if view.visit.is_walk else ["standing"]
+    if not view.visit.set.in_shoe:
+        circumstances.append("barefoot")
+    opening = f"{' '.join(circumstances)}, the" if circumstances else "the"
+    finding = f"{opening} highest {quantity} is at the {worst.place}: {worst.amount}"
+    return sentence_case(f"{finding}{_against_limit(view, spots)}.")
+
+
+def limit_words(view: VisitView) -> str:
+    """What follows the headline: the other places over the limit, or why nothing is said about the limit."""
+    spots = ranked_hot_spots(view)
+    over = [spot for spot in spots if spot.is_over_limit]
+    others = [f"{spot.place} ({spot.amount})" for spot in over if spot.rank > 1]
+    if len(others) > _MOST_OTHERS_NAMED:
+        others[_MOST_OTHERS_NAMED:] = [count(len(others) - _MOST_OTHERS_NAMED, "more place")]
+    if others:
+        return f"Also over the limit: {listing(others)}."
+    if over or not view.measured:
+        return ""
+    if reason := _why_no_all_clear(view):
+        return f"There is no verdict on the {_LIMIT_WORDS}. {reason}"
+    return "This holds for the one foot that was recorded." if len(view.measured) == 1 else ""

@@ -1,0 +1,204 @@
+"""A visit as it is shown: each foot's measures and profile, and how they compare with the study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from plantar_dash.analyses.measures.measuring import measure_foot
+from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.person.visits import Visit, counterpart, latest_walk_in_kpa, main_visit, named_visit
+from plantar_dash.analyses.profiles.features import features_of_foot, measure_feet
+from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.in_use import (
+    ReferenceProfiles,
+    profiles_for,
+    sets_with_profiles,
+    why_none_in_use,
+)
+from plantar_dash.analyses.profiles.method.features import FootFeatures
+from plantar_dash.analyses.profiles.method.placing import Placement
+from plantar_dash.analyses.profiles.method.result import ClusteredFoot
+from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
+from plantar_dash.model.arrays import Floats
+from plantar_dash.model.errors import Refused, Unavailable
+from plantar_dash.model.layouts import Layout
+from plantar_dash.model.recording import Side
+from plantar_dash.numerics.presets import Preprocessing
+from plantar_dash.pipeline.cohort import Selection, select
+from plantar_dash.pipeline.feet import Foot
+from plantar_dash.study import recordings
+from plantar_dash.study.store import Study
+
+# With fewer, a range would say little and would give away individuals' values.
+LEAST_VOLUNTEERS = 5
+
+
+def side_word(side: Side | None) -> str:
+    return side or "unknown"
+
+
+@dataclass(frozen=True, eq=False)
+class FootView:
+    """A foot's relative pressure, and where that places it among the profiles."""
+
+    side: Side | None
+    layout: Layout
+    features: FootFeatures
+    placement: Placement | None
+
+
+@dataclass(frozen=True, eq=False)
+class VisitView:
+    """`measured` has the feet in their own unit, and `feet` in relative pressure. `problems` say why one is missing.
+
+    `withdrawn` says why the profiles in use for its set cannot be used, if they cannot.
+    """
+
+    visit: Visit
+    measured: list[FootMeasures]
+    feet: list[FootView]
+    problems: list[str]
+    against: ReferenceProfiles | None
+    withdrawn: str | None
+
+    @property
+    def reference(self) -> Profiles | None:
+        return self.against.result if self.against else None
+
+    @property
+    def preprocessing(self) -> Preprocessing:
+        return self.reference.request.preprocessing if self.reference else Preprocessing()
+
+    def foot(self, side: Side | None) -> FootView | None:
+        return next((foot for foot in self.feet if foot.side == side), None)
+
+    def measures(self, side: Side | None) -> FootMeasures | None:
+        return next((measures for measures in self.measured if measures.foot.side == side), None)
+
+
+def _foot_view(study: Study, foot: Foot, view: VisitView) -> FootView | Unavailable:
+    try:
+        features = features_of_foot(study, foot, view.preprocessing)
+    except Refused as refusal:
+        return Unavailable(str(refusal))
+    layout = recordings.layout(study, foot.entries[0].layout_key)
+    placement = None
+    if view.against and view.against.can_place:
+        placement = view.against.placement(foot, features)
+    return FootView(foot.side, layout, features, placement)
+
+
+def _add_foot(study: Study, foot: Foot, view: VisitView) -> None:
+    name = f"{side_word(foot.side)} foot"
+    measures = measure_foot(study, foot)
+    if isinstance(measures, Unavailable):
+        view.problems.append(f"The {name} cannot be analysed. {measures.reason}")
+    else:
+        view.measured.append(measures)
+    relative = _foot_view(study, foot, view)
+    if isinstance(relative, FootView):
+        view.feet.append(relative)
+    elif not isinstance(measures, Unavailable):
+        view.problems.append(f"The {name} has no relative pressure. {relative.reason}")
+
+
+def view_visits(study: Study, chosen: Sequence[Visit], analysis_id: int | None = None) -> list[VisitView]:
+    """Each against the chosen analysis where that fits its set, or else against the profiles in use for it."""
+    sets = {visit.set for visit in chosen}
+    profiles = {recording_set: profiles_for(study, recording_set, analysis_id) for recording_set in sets}
+    withdrawn = {recording_set: why_none_in_use(study, recording_set) for recording_set in sets}
+    views = []
+    for visit in chosen:
+        view = VisitView(
+            visit, measured=[], feet=[], problems=[], against=profiles[visit.set], withdrawn=withdrawn[visit.set]
+        )
+        for foot in visit.feet:
+            _add_foot(study, foot, view)
+        views.append(view)
+    return views
+
+
+@dataclass(frozen=True, eq=False)
+class PersonView:
+    """What a person's page and their report open with. `beside` is barefoot where `shown` is in shoe, or the reverse.
+
+    `profiled` gives the profile. It is `shown`, unless that has none and another visit has.
+    """
+
+    shown: VisitView
+    beside: VisitView | None
+    profiled: VisitView
+
+    @property
+    def pictured(self) -> list[VisitView]:
+        return [self.shown, self.beside] if self.beside else [self.shown]
+
+
+def view_person(
+    study: Study, every: Sequence[Visit], visit_name: str | None = None, analysis_id: int | None = None
+) -> PersonView:
+    """Unless a visit is named, it opens on a walk, since that is when pressure is highest."""
+    with_profile = main_visit(every, sets_with_profiles(study))
+    named = named_visit(every, visit_name)
+    visit = named or latest_walk_in_kpa(every) or with_profile
+    (shown,) = view_visits(study, [visit], analysis_id)
+
+    beside = None
+    if other := counterpart(every, visit):
+        (beside,) = view_visits(study, [other])
+    profiled = shown
+    if not named and visit != with_profile:
+        (candidate,) = view_visits(study, [with_profile], analysis_id)
+        if candidate.against:
+            profiled = candidate
+    return PersonView(shown, beside, profiled)
+
+
+@dataclass(frozen=True, eq=False)
+class VolunteerRange:
+    """Mean and standard deviation over volunteers' feet: per region of mean RPP, and of the release share."""
+
+    group: str
+    people: int
+    mean: Floats
+    sd: Floats
+    release: tuple[float, float] | None
+
+
+def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRange | None:
+    try:
+        cohort = select(study, Selection(view.visit.set))
+    except Refused:
+        return None
+    group = cohort.groups.volunteers
+    if group is None:
+        return None
+    others = {key for key, person in cohort.people.items() if person.group == group and key != own_key}
+    volunteers = cohort.only([entry for entry in cohort.entries if entry.label.key in others])
+    measured = measure_feet(study, volunteers, view.preprocessing)
+    people = len(measured.cohort.people)
+    if people < LEAST_VOLUNTEERS:
+        return None
+
+    # Someone with many sessions must not count for more than someone with one.
+    person_of_foot = measured.cohort.person_of_foot
+    weights = 1 / np.bincount(person_of_foot)[person_of_foot]
+    # A column per region, and a last one for the release share.
+    values = np.array([[*foot.mean_rpp, foot.release_share(RELEASE_BELOW) or 0] for foot in measured.features])
+    mean = np.average(values, axis=0, weights=weights)
+    sd = np.sqrt(np.diag(np.cov(values.T, aweights=weights)))
+    release = None
+    if view.visit.set.activity == "standing":
+        release = (float(mean[-1]), float(sd[-1]))
+    return VolunteerRange(group, people, mean=mean[:-1], sd=sd[:-1], release=release)
+
+
+def similar_feet(foot: FootView, own_key: str, reference: Profiles, most: int = 3) -> list[tuple[ClusteredFoot, float]]:
+    """Other people's feet that are nearest in mean RPP, one per person."""
+    others = [other for other in reference.feet if other.entry.label.key != own_key]
+    nearest: dict[str, tuple[ClusteredFoot, float]] = {}
+    gaps = [float(np.linalg.norm(other.mean_rpp - foot.features.mean_rpp)) for other in others]
+    for index in np.argsort(gaps, kind="stable"):
+        nearest.setdefault(others[index].entry.label.key, (others[index], gaps[index]))
+    return list(nearest.values())[:most]
