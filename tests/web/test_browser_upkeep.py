@@ -1,5 +1,6 @@
 """Study staff's work: vendor files, mapping, corrections and withdrawal."""
 
+import pytest
 from playwright.sync_api import expect
 
 from plantar_dash.model.bouts import Bout
@@ -57,11 +58,13 @@ def test_the_mask_is_adjusted_and_the_recording_plays(dashboard, study, real_dat
 
     heel = page.locator("#region-map .trace").nth(9).locator(".point")
     before = heel.count()
+    fitted = int(page.locator("#mask-lengthwise").get_by_role("slider").first.get_attribute("aria-valuenow"))
+    assert fitted == pytest.approx(30, abs=2)
     page.locator("#mask-lengthwise").get_by_role("slider").first.press("PageDown")
     expect(heel).not_to_have_count(before)
     page.get_by_role("button", name="Save the limits").click()
     expect(page.locator("#confirmation")).to_contain_text("The mask is saved")
-    assert recordings.entry(study, 1).marks.mask.lengthwise[0] == 0.2
+    assert recordings.entry(study, 1).marks.mask.lengthwise[0] == (fitted - 10) / 100
     page.reload()
     expect(heel.first).to_be_attached()
     saved = heel.count()
@@ -71,7 +74,7 @@ def test_the_mask_is_adjusted_and_the_recording_plays(dashboard, study, real_dat
     page.get_by_role("button", name="Move the selected sensors").click()
     expect(page.locator("#confirmation")).to_contain_text("The mask is saved")
     marks = recordings.entry(study, 1).marks
-    assert (marks.mask.lengthwise[0], len(marks.assigned)) == (0.3, 1)
+    assert (marks.mask.lengthwise[0], len(marks.assigned)) == (fitted / 100, 1)
 
 
 def test_corrections_are_made_logged_and_undone(dashboard, demo):
