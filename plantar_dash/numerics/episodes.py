@@ -13,7 +13,7 @@ _STUB_OF_LONGEST = 0.25
 _LEAST_SEATED_SHARE = 0.05
 
 
-def runs(values: Ints | Mask) -> Ints:
+def runs(values: Floats | Ints | Mask) -> Ints:
     """Start and end (exclusive) of each stretch of equal values, one row each."""
     edges = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
     return np.column_stack([edges[:-1], edges[1:]])
