@@ -118,6 +118,13 @@ def test_gaitpdb_s_strides_and_double_support(study, gaitpdb):
         assert between_feet(*pair).double_support_pct == pytest.approx(100 * on_both.mean(), abs=4)
 
 
+def plain_heel_kpa(signal):
+    """The highest raw value in the rear 30 % of the loaded rows."""
+    row_peaks = signal.values.max(axis=0).reshape(63, 33).max(axis=1)
+    first, last = np.flatnonzero(row_peaks)[[0, -1]]
+    return row_peaks[first : first + round(0.3 * (last - first))].max()
+
+
 def heel_and_toes_kpa(signal):
     ((entry, step),) = describe(Recording(Label("P", side="right"), SPEEDPP, "kPa", signal), "step")
     sole = divide(step.signal, step.layout, "right", entry.marks).sole()
@@ -125,7 +132,7 @@ def heel_and_toes_kpa(signal):
     peaks = {name: values["peak_kpa"][0] for name, values in regions.items()}
     first_frames = step.signal.values[:60, sole.regions["Heel"]]
     assert peaks["Heel"] >= first_frames.max()  # Sharp as they are, no heel strike is taken for a spike.
-    return peaks["Heel"], max(peaks["Hallux"], peaks["Lesser toes"])
+    return peaks["Heel"], max(peaks["Hallux"], peaks["Lesser toes"]), plain_heel_kpa(signal)
 
 
 def test_walking_fast_raises_the_peaks_of_heel_and_toes(real_data):
@@ -135,6 +142,7 @@ def test_walking_fast_raises_the_peaks_of_heel_and_toes(real_data):
         slow, fast = (speedpp_steps(real_data, subject, np.flatnonzero(own == speed)) for speed in (1, 3))
         slow_kpa, fast_kpa = (np.mean([heel_and_toes_kpa(step) for step in steps], axis=0) for steps in (slow, fast))
         rises_kpa.append(fast_kpa - slow_kpa)
-    heel, toes = np.transpose(rises_kpa)
-    assert (heel.min(), heel.max()) == pytest.approx((57, 509), abs=1)
+    heel, toes, plain_heel = np.transpose(rises_kpa)
+    assert heel == pytest.approx(plain_heel, abs=1)
+    assert heel.min() >= 57
     assert toes.min() > 0
