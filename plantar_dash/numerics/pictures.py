@@ -152,7 +152,7 @@ def mean_picture(steps: Sequence[PeakStep]) -> PeakPicture:
             regions.append(np.where(channels < 0, NO_REGION, sole.region_of(REGIONS)[channels]))
         layers.append(np.where(channels < 0, 0, peaks[channels]))
     stacked = np.array(layers)
-    values, region_of = _on_grid(stacked, np.array(regions), (stacked > 0).any(axis=0))
+    values, region_of = _on_grid(stacked, np.array(regions), np.count_nonzero(stacked > 0, axis=0) > 0)
     return PeakPicture(
         values=values,
         region_of=region_of,

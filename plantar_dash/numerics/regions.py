@@ -57,7 +57,7 @@ class Division:
     def sole(self) -> Sole:
         names = self.layout.sole_names
         channels = {name: np.flatnonzero(self.region_of == place) for place, name in enumerate(names.values())}
-        regions = {name: channels[name] for name in toes_to_heel(channels) if len(channels[name])}
+        regions: dict[str, Ints] = {name: channels[name] for name in toes_to_heel(channels) if len(channels[name])}
         amputated = tuple(names[name] for name in self.marks.amputated if name in names)
         return replace(self._geometry(), regions=regions, amputated=amputated)
 
