@@ -93,18 +93,18 @@ def _share_of_weight(stance: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Sole:
+class SyntheticSole:
     """One foot, with the weight that it carries."""
 
     pads: Mapping[str, Pad]
     length_mm: float
     weight_kg: float
 
-    def wearing(self, footwear: Footwear) -> "Sole":
+    def wearing(self, footwear: Footwear) -> "SyntheticSole":
         arch = self.pads["arch"]
         supported = {**self.pads, "arch": replace(arch, kpa=arch.kpa + footwear.arch_kpa)}
         pads = {name: _cushioned(pad, footwear) for name, pad in supported.items()}
-        return Sole(pads, self.length_mm, self.weight_kg * footwear.sensed_share)
+        return SyntheticSole(pads, self.length_mm, self.weight_kg * footwear.sensed_share)
 
     def pressure_kpa(self, random: np.random.Generator, places: Floats, stance: Floats) -> Floats:
         """One step: shares of the stance by sensors at (across, along)."""
@@ -130,11 +130,11 @@ class Sole:
 
 def sole_with(
     random: np.random.Generator, condition: str, length_mm: float, weight_kg: float, flat_landing: float
-) -> Sole:
+) -> SyntheticSole:
     """In a `flat_landing`, the forefoot comes down that share of the stance sooner."""
     pads = {}
     for name, pad in _PADS.items():
         kpa = CONDITIONS[condition].get(name, pad.kpa) * random.normal(1, 0.08)
         is_early = name.endswith("ball") or name in ("lateral band", "arch")
         pads[name] = replace(pad, kpa=kpa, when=pad.when - flat_landing if is_early else pad.when)
-    return Sole(pads, length_mm, weight_kg)
+    return SyntheticSole(pads, length_mm, weight_kg)

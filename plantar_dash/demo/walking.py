@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from plantar_dash.demo.cohort import first_visit
-from plantar_dash.demo.feet import BAREFOOT, CUSTOM_INSOLES, OWN_SHOES, Footwear, Sole, sole_with
+from plantar_dash.demo.feet import BAREFOOT, CUSTOM_INSOLES, OWN_SHOES, Footwear, SyntheticSole, sole_with
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import WIDTH, pedar_positions
 from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
@@ -43,7 +43,7 @@ _PLATE_LEAST_KPA = 15
 class Manner:
     """One person's way of walking."""
 
-    soles: Mapping[Side, Sole]
+    soles: Mapping[Side, SyntheticSole]
     stride_s: float
     toe_out_deg: float
 

@@ -11,7 +11,7 @@ import numpy as np
 from plantar_dash.analyses.gait.method import models
 from plantar_dash.analyses.gait.method.models import GroupTest, Identification, Models
 from plantar_dash.analyses.gait.method.settings import GaitMethod
-from plantar_dash.analyses.gait.method.steps import BOX, Steps, walk
+from plantar_dash.analyses.gait.method.steps import BOX, GaitSteps, walk
 from plantar_dash.demo import cop_tables
 from plantar_dash.model.arrays import Floats, Ints, Mask, fingerprint
 from plantar_dash.model.errors import Refused, Unavailable
@@ -49,7 +49,7 @@ class Walker:
     """One recording and its steps."""
 
     entry: Entry
-    steps: Steps
+    steps: GaitSteps
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,12 +133,12 @@ def walking_sets(study: Study) -> list[tuple[RecordingSet, int]]:
     return sets_by_size(weighted)
 
 
-def _from_table(features: Floats) -> Steps:
+def _from_table(features: Floats) -> GaitSteps:
     unknown_s = np.full(len(features), np.nan)
-    return Steps(features.astype(float).round(6), start_s=unknown_s, contact_s=unknown_s)
+    return GaitSteps(features.astype(float).round(6), start_s=unknown_s, contact_s=unknown_s)
 
 
-def steps_of(entry: Entry, samples: Samples, layout: Layout) -> Steps:
+def steps_of(entry: Entry, samples: Samples, layout: Layout) -> GaitSteps:
     if isinstance(samples, StepTable):
         return _from_table(samples.cop_points)
     signal = with_bouts(samples.require(Signal), entry)
@@ -159,10 +159,10 @@ def select_walks(study: Study, request: GaitRequest) -> Selected[GaitRequest]:
 
 
 def measure_steps(study: Study, cohort: Cohort, progress: Progress = silent) -> tuple[list[Walker], list[LeftOut]]:
-    def stored_steps(entry: Entry, layout: Layout) -> Steps:
+    def stored_steps(entry: Entry, layout: Layout) -> GaitSteps:
         return steps_of(entry, recordings.samples_of(study, entry.id), layout)
 
-    measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSION), stored_steps, Steps, progress)
+    measured = measure_each(study, cohort, fingerprint(KIND, METHOD_VERSION), stored_steps, GaitSteps, progress)
     found = zip(measured.cohort.entries, measured.features, strict=True)
     return [Walker(entry, steps) for entry, steps in found], measured.left_out
 
@@ -282,7 +282,7 @@ def walkers_in_files(
 ) -> tuple[list[Walker], list[tuple[str, str]]]:
     """What can be placed with this model, and the path and reason for all else. Nothing is stored."""
 
-    def steps(entry: Entry, samples: Samples, layout: Layout) -> Steps:
+    def steps(entry: Entry, samples: Samples, layout: Layout) -> GaitSteps:
         if reason := why_not_placeable(entry.part_or_main("walking"), result):
             raise Refused(reason)
         return steps_of(entry, samples, layout)
@@ -291,6 +291,6 @@ def walkers_in_files(
     walkers = [
         Walker(one.entry.part_or_main("walking"), one.outcome)
         for one in found
-        if one.entry and isinstance(one.outcome, Steps)
+        if one.entry and isinstance(one.outcome, GaitSteps)
     ]
     return walkers, [(one.path, one.outcome.reason) for one in found if isinstance(one.outcome, Unavailable)]

@@ -18,7 +18,7 @@ _LEAST_FRAMES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Steps:
+class GaitSteps:
     """One row per step. `features` are five points in `BOX`: x from heel to toe, y from left to right.
 
     The times are NaN for a table of features. Only a plate gives the angle (toes out is positive) and the index.
@@ -35,7 +35,7 @@ class Steps:
 class Walk:
     """Steps with their whole lines, and the sensors, all in shares of the footprint: (along, to the right)."""
 
-    steps: Steps
+    steps: GaitSteps
     lines: list[Floats]
     sensors: Floats
     peak: Floats
@@ -108,7 +108,7 @@ def _resting(values: Floats) -> Floats:
     return np.median(whole[total <= np.percentile(total, 15)], axis=0).clip(0)
 
 
-def _steps_and_lines(all_time_s: Floats, cop: Floats, contacts: list[Ints]) -> tuple[Steps, list[Floats]]:
+def _steps_and_lines(all_time_s: Floats, cop: Floats, contacts: list[Ints]) -> tuple[GaitSteps, list[Floats]]:
     """A contact with too few frames, or with a long gap, is no step."""
     frame_s = float(np.median(np.diff(all_time_s)))
     features = []
@@ -128,7 +128,7 @@ def _steps_and_lines(all_time_s: Floats, cop: Floats, contacts: list[Ints]) -> t
         lines.append(cop[loaded])
     if not lines:
         raise Refused(f"The recording has no whole step of 0.2 to 2 s with {_LEAST_FRAMES} samples or more.")
-    steps = Steps(np.round(features, 3), start_s=np.round(start_s, 3), contact_s=np.round(contact_s, 3))
+    steps = GaitSteps(np.round(features, 3), start_s=np.round(start_s, 3), contact_s=np.round(contact_s, 3))
     return steps, lines
 
 
