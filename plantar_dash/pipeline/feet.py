@@ -1,5 +1,6 @@
 """Which recordings are trials of one and the same foot."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,14 +9,32 @@ from plantar_dash.model.recording import Entry, Label, RecordingSet, Side
 from plantar_dash.model.wording import natural_order
 
 BAREFOOT = "barefoot"
+_WORD = re.compile(r"[^\W\d_]+")
+_COUNTING_WORDS = {
+    *("trial", "take", "walk", "walking", "run", "rep", "repeat", "redo", "step", "scan", "test", "measurement"),
+    *("static", "stand", "standing", "sole", "sheet", "versuch", "messung", "schritt", "tabelle"),
+}
 
 
-def condition_of(entry: Entry) -> str | None:
+def named_condition(label: Label) -> str | None:
+    """What a trial's name says beyond counting, such as "after". Trials that differ in it must not be averaged."""
+    words = _WORD.findall(label.trial.casefold())
+    telling = [word for word in words if word not in _COUNTING_WORDS]
+    if all(len(word) == 1 for word in telling):  # Trials a, b and c are counted too.
+        return None
+    return " ".join(telling)
+
+
+def _footwear_of(entry: Entry) -> str | None:
     """The footwear, where it is known. A step on a plate is barefoot unless its label says otherwise."""
     label = entry.label
     if label.is_barefoot or not (label.footwear or entry.set.in_shoe):
         return BAREFOOT
     return label.footwear
+
+
+def condition_of(entry: Entry) -> str | None:
+    return ", ".join(filter(None, (_footwear_of(entry), named_condition(entry.label)))) or None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ This rests on the foot's other recordings, so it is never stored. It is worked o
 follows the order of the visits, every correction and every erasure.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,26 +11,15 @@ from itertools import groupby
 
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Flag, Label
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, listing, place_in_time
 
 KIND = "gone silent"
-_BEFORE = {"before", "pre", "baseline"}
-_AFTER = {"after", "post", "follow", "followup"}
 _MOST_NAMED = 5
-
-
-def _place_in_time(name: str) -> tuple[int, list[int]]:
-    """By words such as before and after, then by numbers. The alphabet says nothing about time."""
-    words = set(re.findall(r"[^\W\d_]+", name.casefold()))
-    numbers = [int(number) for number in re.findall(r"\d+", name)]
-    if words & _BEFORE:
-        return -1, numbers
-    return (1 if words & _AFTER else 0), numbers
 
 
 def _moment(label: Label, *, dated: bool) -> tuple[object, ...]:
     day = label.date if dated else ""
-    return day, _place_in_time(label.session), _place_in_time(label.trial)
+    return day, place_in_time(label.session), place_in_time(label.trial)
 
 
 def _in_time_order(own: list[Entry]) -> Iterator[list[Entry]]:

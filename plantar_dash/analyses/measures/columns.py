@@ -26,7 +26,7 @@ def _number(name: str, unit: str | None, meaning: str, title: str = "") -> Varia
 OF_FOOT = [
     Variable("participant", "text", "The participant's ID."),
     Variable("session", "text", "The session."),
-    Variable("condition", "text", "The footwear, or barefoot. Empty where it was not stated."),
+    Variable("condition", "text", "The footwear or barefoot, and any word that names the trial. Empty if none."),
     Variable("side", "text", "left or right. Empty where it is not known."),
     Variable("activity", "text", "walking or standing."),
 ]

@@ -5,8 +5,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet
+from plantar_dash.model.wording import place_in_time
 from plantar_dash.pipeline.cohort import reason_left_out
-from plantar_dash.pipeline.feet import BAREFOOT, Foot, feet_of
+from plantar_dash.pipeline.feet import BAREFOOT, Foot, feet_of, named_condition
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study import recordings
 
@@ -51,7 +52,7 @@ class Visit:
 
     def __str__(self) -> str:
         barefoot = None if self.set.in_shoe or self.label.footwear else BAREFOOT
-        return ", ".join(filter(None, (self.label.occasion, barefoot, self.set.activity)))
+        return ", ".join(filter(None, (self.label.occasion, barefoot, named_condition(self.label), self.set.activity)))
 
 
 def _is_shown(entry: Entry) -> bool:
@@ -62,7 +63,9 @@ def _is_shown(entry: Entry) -> bool:
 def _order(visit: Visit) -> tuple[object, ...]:
     """Within a session a walk in shoes comes last, and so counts as the latest."""
     date, session, _trial = visit.label.time_order
-    return date, session, visit.is_walk, visit.set.in_shoe, visit.id
+    session_stage, _ = place_in_time(visit.label.session)
+    trial_stage, _ = place_in_time(visit.label.trial)
+    return date, session_stage, session, visit.is_walk, visit.set.in_shoe, trial_stage, visit.id
 
 
 def visits(member: Member) -> list[Visit]:
