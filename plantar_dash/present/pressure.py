@@ -19,7 +19,7 @@ _LEADER_MM = 10.0
 _CALLOUT_WIDTH_PX = 76
 _CALLOUT_HEIGHT_PX = 42
 _SIDE_NAME_PX = 20
-_LEAST_DETAILED_PX = 260
+_LEAST_DETAILED_PX = 330
 _RING_PX = 25
 _DOT_HEAD = 6  # Among Plotly's arrowheads.
 _ALARM = "#a3141f"
@@ -48,6 +48,10 @@ def known_values(picture: PeakPicture) -> Floats:
 
 def has_point_sensors(picture: PeakPicture) -> bool:
     return picture.sole is not None and picture.sole.shapes_mm is None
+
+
+def shows_numbers(picture: PeakPicture, height: int) -> bool:
+    return has_point_sensors(picture) and height >= _LEAST_DETAILED_PX
 
 
 def side_by_side(feet: Sequence[PicturedFoot]) -> list[PlacedFoot]:
@@ -131,7 +135,7 @@ def _ring(at_mm: Floats) -> dict[str, Any]:
 
 
 def _callouts(
-    placed: PlacedFoot, callouts: Sequence[Callout], gap_mm: float, *, on_left: bool
+    placed: PlacedFoot, callouts: Sequence[Callout], gap_mm: float, *, on_left: bool, at_circles: bool
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """A ring round the highest place, and the labels at the foot's outer side."""
     places_mm = {callout: _highest_place_mm(placed, callout.region) for callout in callouts}
@@ -142,11 +146,13 @@ def _callouts(
     lower, upper = placed.corners_mm
     label_x_mm = float(lower[0] - _LEADER_MM if on_left else upper[0] + _LEADER_MM)
     wanted_mm = np.array([at_mm[1] for _, at_mm in found])
+    if at_circles:  # A level line would cross the numbers of the neighbouring sensors.
+        wanted_mm += gap_mm
     gap_mm = min(gap_mm, (upper[1] - lower[1]) / len(found))
     labels_y_mm = _spread_out(wanted_mm, gap_mm, lower[1] + gap_mm / 2, upper[1] - gap_mm / 2).tolist()
     rings = [_ring(at_mm) for callout, at_mm in found if callout.is_highest]
     labels = [
-        _callout(callout, at_mm, (label_x_mm, y_mm), on_left=on_left, at_circle=has_point_sensors(placed.picture))
+        _callout(callout, at_mm, (label_x_mm, y_mm), on_left=on_left, at_circle=at_circles)
         for (callout, at_mm), y_mm in zip(found, labels_y_mm, strict=True)
     ]
     return rings, labels
@@ -160,7 +166,8 @@ def feet_picture(feet: Sequence[PicturedFoot], scale: PressureScale, height: int
     data = []
     annotations = side_names(placed)
     for number, (foot, own) in enumerate(zip(feet, placed, strict=True)):
-        rings, labels = _callouts(own, foot.callouts, gap_mm, on_left=number == 0)
+        at_circles = shows_numbers(foot.picture, height)
+        rings, labels = _callouts(own, foot.callouts, gap_mm, on_left=number == 0, at_circles=at_circles)
         data += sensor_traces(own, scale, detailed=height >= _LEAST_DETAILED_PX) + rings
         annotations += labels
     margin = {"l": _CALLOUT_WIDTH_PX, "r": _CALLOUT_WIDTH_PX + BAR_PX, "t": 2, "b": _SIDE_NAME_PX, "autoexpand": False}

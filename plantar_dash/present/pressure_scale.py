@@ -13,6 +13,7 @@ RAW_UNITS = "raw units"
 BAR_PX = 78
 
 _TOP_KPA = 800.0
+_LEAST_PX_FOR_ALL_TICKS = 150
 # Lightness falls on each side of the limit. Blue against orange is also told apart by the colour-blind.
 _UNDER_LIMIT = ("#f1f5f8", "#c3dcec", "#88bcdd", "#4f95c8")
 _OVER_LIMIT = ("#ffa630", "#f0592b", "#cc1f35", "#96093f", "#5e0a44", "#2b0a33")
@@ -72,7 +73,7 @@ def difference_scale(unit: str, top: float) -> PressureScale:
     return PressureScale(unit, -top, top, _spread(_FALL_TO_RISE))
 
 
-def colour_bar(scale: PressureScale) -> dict[str, Any]:
+def colour_bar(scale: PressureScale, *, is_short: bool = False) -> dict[str, Any]:
     """A trace that draws nothing but the scale, in a right margin of `BAR_PX`."""
     bar: dict[str, Any] = {
         "title": {"text": scale.unit, "side": "top", "font": {"size": 11}},
@@ -89,6 +90,8 @@ def colour_bar(scale: PressureScale) -> dict[str, Any]:
     }
     if scale.limit:
         plain = [tick for tick in np.linspace(0, scale.top, 5)[:-1] if abs(tick - scale.limit) > scale.top / 10]
+        if is_short:
+            plain = []
         bar["tickvals"] = [*plain, scale.limit, scale.top]
         bar["ticktext"] = [
             *(f"{tick:g}" for tick in plain),
@@ -109,4 +112,5 @@ def colour_bar(scale: PressureScale) -> dict[str, Any]:
 def scale_figure(scale: PressureScale, height: int) -> theme.Figure:
     """The scale alone, to stand beside a row of small pictures."""
     hidden = {"visible": False, "fixedrange": True}
-    return theme.figure([colour_bar(scale)], height, xaxis=hidden, yaxis=hidden, meta=theme.NARROW)
+    bar = colour_bar(scale, is_short=height < _LEAST_PX_FOR_ALL_TICKS)
+    return theme.figure([bar], height, xaxis=hidden, yaxis=hidden, meta=theme.NARROW)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 from urllib.parse import urlsplit
 
 from dash import Dash
@@ -58,8 +58,7 @@ def part_at(path: str) -> Part:
 
 
 def least_role(page: Page | None) -> Role:
-    role: Role = getattr(page, "ROLE", "viewer")
-    return role
+    return cast(Role, getattr(page, "ROLE", "viewer"))
 
 
 def may_open(address: str) -> bool:

@@ -11,6 +11,7 @@ from plantar_dash.analyses.profiles.finding import ProfileRequest, load_profiles
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.pipeline import columns, running
 from plantar_dash.pipeline.roster import roster
+from plantar_dash.study import references
 from plantar_dash.web.app import PAGES, render_page
 from tests.builders import recording
 
@@ -82,7 +83,9 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
 def test_unreliable_profiles_are_not_given_as_findings(study, add):
     groups = "participant,group\nP0,patient\nP1,patient\nP2,volunteer\nP3,volunteer\n"
     add({f"P{n}_1_L.csv": recording(n) for n in range(4)} | {"s.csv": groups})
-    _, _, overview, *profiles, by_group = slides(load_profiles(study, running.run(study, PROFILES, ProfileRequest())))
+    result_id = running.run(study, PROFILES, ProfileRequest())
+    references.use(study, result_id)
+    _, _, overview, *profiles, by_group = slides(load_profiles(study, result_id))
     assert overview.lead[0].startswith("These groups should not be read as real profiles.")
     assert all("Not a reliable profile." in slide.lead[0] for slide in profiles)
     assert "too few people" in by_group.lead[0]

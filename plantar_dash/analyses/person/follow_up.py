@@ -26,7 +26,7 @@ from plantar_dash.present.pressure_scale import PressureScale, difference_scale,
 from plantar_dash.present.table import Cell, Table
 
 _CHANGE_TITLE = "Before, after and difference"
-_CHANGE_HEIGHT_PX = 300
+_CHANGE_HEIGHT_PX = 340
 _TOP_DIFFERENCE_POINTS = 40
 _TONES: dict[str, Tone] = {"met": "success", "not met": "danger", "not assessable": "neutral"}
 

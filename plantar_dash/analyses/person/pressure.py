@@ -9,7 +9,14 @@ from plantar_dash.analyses.person.views import VisitView, side_word
 from plantar_dash.model.wording import count, duration, listing, sentence_case
 from plantar_dash.numerics.estimates import Estimate
 from plantar_dash.present.document import Picture, Section
-from plantar_dash.present.pressure import Callout, PicturedFoot, feet_picture, has_point_sensors, known_values
+from plantar_dash.present.pressure import (
+    Callout,
+    PicturedFoot,
+    feet_picture,
+    has_point_sensors,
+    known_values,
+    shows_numbers,
+)
 from plantar_dash.present.pressure_scale import PressureScale, scale_for
 from plantar_dash.present.table import Cell, Table
 
@@ -88,7 +95,7 @@ def visit_picture(view: VisitView, height: int) -> Picture | None:
     for measures in view.measured:
         if measures.picture:
             own_spots = [spot for spot in spots if spot.measures is measures]
-            if has_point_sensors(measures.picture):  # They carry their own numbers, which more lines would cross.
+            if shows_numbers(measures.picture, height):  # More lines would cross them.
                 own_spots = own_spots[:1]
             feet.append(PicturedFoot(measures.picture, measures.foot.side, _callouts(own_spots, scale)))
     if not feet:

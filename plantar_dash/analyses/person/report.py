@@ -18,8 +18,9 @@ from plantar_dash.study.store import Study
 
 _MOST_SESSIONS = 8
 _MOST_NOTES = 2
-_PICTURE_PX = 260
-_PROFILE_PX = 170
+_PICTURE_PX = 250
+_BESIDE_PX = 190
+_PROFILE_PX = 160
 
 
 def _notes(study: Study, member: Member) -> Section | None:
@@ -49,8 +50,8 @@ def _footwear(study: Study, every: list[Visit], chosen: Visit) -> Section | None
     return follow_up.footwear_section(before, views[-1], FootwearRule())
 
 
-def _feet(view: VisitView, profiles: list[Picture]) -> Section:
-    picture = pressure.visit_picture(view, _PICTURE_PX)
+def _feet(view: VisitView, height: int, profiles: list[Picture]) -> Section:
+    picture = pressure.visit_picture(view, height)
     row = [picture, *profiles] if picture else profiles
     return Section(
         f"Feet: {view.visit}",
@@ -77,18 +78,20 @@ def participant_report(
         view = view_person(study, every, visit_name, analysis_id)
         profiled = view.profiled
         lead = _findings(view)
-        sections.append(_feet(view.shown, person.profile_pictures(profiled, "mean", _PROFILE_PX)))
+        sections.append(_feet(view.shown, _PICTURE_PX, person.profile_pictures(profiled, "mean", _PROFILE_PX)))
         if view.beside:
-            sections.append(_feet(view.beside, profiles=[]))
+            sections.append(_feet(view.beside, _BESIDE_PX, profiles=[]))
         if view.shown.measured:
             sections.append(pressure.measures_section(view.shown, on_paper=True))
         if profiled.feet and (usual := volunteer_range(study, profiled, member.key)):
-            sections.append(replace(person.regions_section(profiled, usual, height=140), table=None))
+            regions = replace(person.regions_section(profiled, usual, height=160), table=None)
+            # A second pair of feet takes the room of this chart, whose sentences stay.
+            sections.append(replace(regions, pictures=[]) if view.beside else regions)
         most_sessions = _MOST_SESSIONS // 2 if temperature else _MOST_SESSIONS  # So that it all fits on two pages.
         sessions = _up_to(every, profiled.visit, most_sessions)
         if len(sessions) > 1:
             views = view_visits(study, sessions, analysis_id)
-            sections.append(follow_up.timeline_section(views, height=110, one_row=temperature is not None))
+            sections.append(follow_up.timeline_section(views, height=90, one_row=temperature is not None))
         sections += [_footwear(study, every, view.shown.visit), temperature]
     else:
         lead = "There is no pressure recording that can be analysed."

@@ -112,10 +112,10 @@ def _profile_picture(
         return None
     if typical_foot == "medoid":
         rpp = view.reference.feet[cluster.medoid].mean_rpp
-        caption = " ".join(filter(None, ("Its most typical foot.", _margin_words(foot))))
+        caption = " ".join(filter(None, ("Its most typical foot, in relative pressure.", _margin_words(foot))))
     else:
         rpp = cluster.mean_rpp
-        caption = f"Mean of {count(cluster.people, 'person')}"
+        caption = f"Mean relative pressure of {count(cluster.people, 'person')}"
     title = f"{cluster.number} {cluster.name}"
     if foot.placement.cluster is None:
         title = f"Nearest: {title}"
