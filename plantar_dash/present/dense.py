@@ -9,6 +9,7 @@ from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.model.regions import NO_REGION
 from plantar_dash.numerics.regions import Division
 from plantar_dash.present import foot, theme
+from plantar_dash.present.playback import CONTROLS_PX, playable
 
 _HEIGHT_PX = 470
 _MOST_FRAMES = 150
@@ -76,7 +77,7 @@ class SensorView:
     def _figure(self, data: list[dict[str, Any]], **layout: Any) -> theme.Figure:
         hidden = {"visible": False, "fixedrange": True}
         axes = {"xaxis": hidden | {"scaleanchor": "y"}, "yaxis": hidden | {"range": self._y_range}}
-        margin = {"l": 4, "r": 4, "t": 4, "b": 66, "autoexpand": True}
+        margin = {"l": 4, "r": 4, "t": 4, "b": CONTROLS_PX, "autoexpand": True}
         return theme.figure([*data, *self._outline], _HEIGHT_PX, **axes | {"margin": margin} | layout)
 
     def peak_map(self) -> theme.Figure:
@@ -112,37 +113,7 @@ class SensorView:
         first, end = np.searchsorted(time_s, [start_s, start_s + _PLAYED_S]) if self._is_walk else (0, len(time_s))
         most = min(_MOST_FRAMES, _MOST_VALUES // self._layout.channels)
         shown = min(first, len(time_s) - 1) + evenly(max(end - first, 1), most)
-        frames = [{"name": str(i), "data": [{"marker.color": self._levels(self._signal.values[i])}]} for i in shown]
-
-        def play(names: Any, frame_ms: int = 0) -> dict[str, Any]:
-            timing = {"mode": "immediate", "fromcurrent": True, "frame": {"duration": frame_ms, "redraw": False}}
-            return {"method": "animate", "args": [names, timing | {"transition": {"duration": 0}}]}
-
-        steps = [play([str(i)]) | {"label": f"{time_s[i]:.{2 if self._is_walk else 0}f} s"} for i in shown]
-        slider = {
-            "steps": steps,
-            "x": 0.46,
-            "len": 0.66,
-            "y": 0,
-            "ticklen": 0,
-            "minorticklen": 0,
-            "font": {"color": theme.PAPER, "size": 1},
-        }
-        slider |= {
-            "currentvalue": {"font": {"color": theme.INK, "size": 12}, "xanchor": "right", "offset": 2},
-            "pad": {"t": 2},
-        }
-        buttons = [play(None, 66) | {"label": "Play"}, play([None]) | {"label": "Pause"}]
-        menu = {
-            "type": "buttons",
-            "direction": "left",
-            "buttons": buttons,
-            "x": 0,
-            "xanchor": "left",
-            "y": 0,
-            "yanchor": "top",
-        }
+        frames = [{"data": [{"marker.color": self._levels(self._signal.values[i])}]} for i in shown]
+        labels = [f"{time_s[i]:.{2 if self._is_walk else 0}f} s" for i in shown]
         start = self._loads(self._signal.values[shown[0]]) | {"hoverinfo": "skip"}
-        return self._figure([start], sliders=[slider], updatemenus=[menu | {"pad": {"t": 18}, "showactive": False}]) | {
-            "frames": frames
-        }
+        return playable(self._figure([start]), frames, labels, frame_ms=66, redraw=False, slider_from=0.46)

@@ -27,13 +27,14 @@ def playable(
     frame_ms: int,
     redraw: bool,
     shown: int = 0,
+    slider_from: float = 0.34,
 ) -> theme.Figure:
     """With Play, Pause and a slider in a bottom margin of `CONTROLS_PX`. Heatmaps change only with `redraw`."""
     steps = [_animation([str(number)], 0, redraw=redraw) | {"label": label} for number, label in enumerate(labels)]
     slider = {
         "steps": steps,
         "active": shown,
-        "x": 0.34,
+        "x": slider_from,
         "len": 0.66,
         "y": 0,
         "ticklen": 0,

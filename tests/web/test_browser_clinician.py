@@ -45,7 +45,7 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
         notes.add(demo, "demo-p01", "A long note. " * 46)
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
 
-    page.get_by_role("combobox", name="Session").select_option(index=1)
+    page.get_by_role("combobox", name="Session").select_option(index=2)
     expect(page.locator(".feet h2")).to_contain_text("session 4, own shoes, walking")
     expect(page.locator(".headline")).to_contain_text("right MTH3")
     page.get_by_role("link", name="Follow-up and footwear").click()
