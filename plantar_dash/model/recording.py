@@ -17,7 +17,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.sensor_use import SensorUse
-from plantar_dash.model.wording import NaturalOrder, natural_order, words_in
+from plantar_dash.model.wording import NaturalOrder, time_order_of, words_in
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
@@ -74,7 +74,7 @@ class Label:
     @property
     def time_order(self) -> tuple[str, NaturalOrder, NaturalOrder]:
         """By date and then by session; a session without a date counts as earlier."""
-        return self.date or "", natural_order(self.session), natural_order(self.trial)
+        return self.date or "", time_order_of(self.session), time_order_of(self.trial)
 
     @property
     def occasion(self) -> str:

@@ -70,3 +70,9 @@ def place_in_time(name: str) -> tuple[int, list[int]]:
     if words & _BEFORE:
         return -1, numbers
     return (1 if words & _AFTER else 0), numbers
+
+
+def time_order_of(name: str) -> NaturalOrder:
+    """A sort key under which "before" comes first and "after" last, against the alphabet."""
+    stage, _ = place_in_time(name)
+    return [(stage, ""), *natural_order(name)]

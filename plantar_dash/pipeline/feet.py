@@ -80,13 +80,15 @@ class Foot:
 
 def _occasion_key(entry: Entry) -> tuple[object, ...]:
     condition = condition_of(entry) or ""
-    return entry.label.key, entry.label.session.casefold(), condition.casefold(), entry.set
+    label = entry.label
+    return label.key, label.session.casefold(), label.date, condition.casefold(), entry.set
 
 
 def feet_of(entries: Iterable[Entry]) -> list[Foot]:
     """From recordings' parts, in the order in which each foot first comes.
 
-    A recording of unknown side could be either foot, so it pools with no other. Nor do trials in different units.
+    A recording of unknown side could be either foot, so it pools with no other. Nor do trials in different units,
+    or of different days.
     """
     trials = defaultdict(list)
     for entry in entries:

@@ -143,7 +143,7 @@ def test_a_job_is_picked_up_after_a_reload_and_can_be_cancelled(dashboard, demo)
     go_to(page, "Clustering")
     expect(page.get_by_text("Clustering: 3 of 9 runs")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled. What had")).to_be_visible()
+    expect(page.get_by_text("Cancelled. This is the analysis that was open before.")).to_be_visible()
     assert jobs.get(demo, job_id).state == "cancelled"
 
 

@@ -7,6 +7,7 @@ from plantar_dash.analyses.measures.comparing import hot_spots, main_peak
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.analyses.person import limit
 from plantar_dash.model.errors import Refused, Unavailable
+from plantar_dash.model.wording import place_in_time
 from plantar_dash.present.pressure_scale import LIMIT_KPA
 
 _MOVED_SHARE = 0.1
@@ -63,7 +64,16 @@ def _below_limit(after: FootNumbers, rule: FootwearRule) -> CriterionResult:
         return _not_assessable(reason)
     worst = hot_spots(after)[0]
     reason = f"The highest peak is {worst.peak.mean:.0f} kPa ({worst.region})."
+    if worst.peak.high and worst.peak.mean < rule.below_kpa <= worst.peak.high:
+        reason += f" That is close: its 95% interval reaches {worst.peak.high:.0f} kPa."
     return CriterionResult("met" if worst.peak.mean < rule.below_kpa else "not met", reason)
+
+
+def _moment(measures: FootNumbers) -> tuple[str, int, int]:
+    """The day, and within it what words such as "before" and "after" say."""
+    session_stage, _ = place_in_time(measures.foot.label.session)
+    trial_stage, _ = place_in_time(measures.foot.label.trial)
+    return measures.foot.date or "", session_stage, trial_stage
 
 
 def _comparable(before: FootNumbers | None, after: FootNumbers) -> FootNumbers | Unavailable:
@@ -77,7 +87,7 @@ def _comparable(before: FootNumbers | None, after: FootNumbers) -> FootNumbers |
         return Unavailable("The two recordings are not from the same device, with the same regions.")
     if not before.foot.date or not after.foot.date:
         return Unavailable("It needs the dates of both recordings.")
-    if before.foot.date > after.foot.date:
+    if _moment(before) > _moment(after):
         return Unavailable("The recording chosen as before is the later one.")
     return before
 

@@ -117,4 +117,4 @@ def limit_words(view: VisitView) -> str:
         return ""
     if reason := _why_no_all_clear(view):
         return f"There is no verdict on the {_LIMIT_WORDS}. {reason}"
-    return "This holds for the one foot that was recorded." if len(view.measured) == 1 else ""
+    return "This holds for one foot alone: the other has no usable recording." if len(view.measured) == 1 else ""

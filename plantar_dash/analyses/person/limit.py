@@ -10,6 +10,7 @@ COMPARABLE = "comparable_peak_kpa"
 
 _DOUBTS = {
     silence.KIND: "A sensor has gone silent, so the load there is not known.",
+    "zero": "A region shows no load at all, which a dead sensor would explain.",
     "stuck": "A sensor is stuck, so the load there is not known.",
 }
 

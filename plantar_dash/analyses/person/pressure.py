@@ -125,7 +125,7 @@ def hot_spot_table(view: VisitView) -> Table | None:
                 f"{spot.rank}. {sentence_case(spot.place)}",
                 OVER_LIMIT if spot.is_over_limit else None,
                 spot.short_amount(scale),
-                _interval(spot.ranked.peak, scale),
+                None if spot.is_saturated else _interval(spot.ranked.peak, scale),
                 scale.number(one_sensor.mean) if one_sensor else None,
             ]
         )
@@ -159,7 +159,7 @@ def _doubts(view: VisitView) -> list[str]:
     """What is missing from the picture, and what is flagged in it."""
     found = list(view.problems)
     if len(view.visit.feet) == 1 and view.visit.feet[0].side:
-        found.append(f"Only the {view.visit.feet[0].side} foot was recorded.")
+        found.append(f"Only the {view.visit.feet[0].side} foot has a usable recording.")
     for measures in view.measured:
         words = [measures.why_no_peak] if measures.why_no_peak else []
         words += [f"A recording is left out. {left_out.reason}" for left_out in measures.left_out]

@@ -183,7 +183,9 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
         gaps = (100 * left.features.mean_rpp).round() - (100 * right.features.mean_rpp).round()
         rows.append(["Left minus right", *(round(gap) for gap in gaps)])
         widest = int(np.argmax(np.abs(gaps)))
-        lead.append(f"Left and right differ most at {regions[widest]}, by {abs(gaps[widest]):.0f} points.")
+        lead.append(
+            f"In relative pressure, the feet differ most at {regions[widest]}, by {abs(gaps[widest]):.0f} points."
+        )
     if released := _release_words(view, usual):
         lead.append(released)
     rpp_by_side = {side_word(foot.side): foot.features.mean_rpp for foot in view.feet}

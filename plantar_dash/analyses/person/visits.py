@@ -63,9 +63,8 @@ def _is_shown(entry: Entry) -> bool:
 def _order(visit: Visit) -> tuple[object, ...]:
     """Within a session a walk in shoes comes last, and so counts as the latest."""
     date, session, _trial = visit.label.time_order
-    session_stage, _ = place_in_time(visit.label.session)
     trial_stage, _ = place_in_time(visit.label.trial)
-    return date, session_stage, session, visit.is_walk, visit.set.in_shoe, trial_stage, visit.id
+    return date, session, visit.is_walk, visit.set.in_shoe, trial_stage, visit.id
 
 
 def visits(member: Member) -> list[Visit]:

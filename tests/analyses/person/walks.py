@@ -61,5 +61,6 @@ UNFIT = {
 PARTLY_BLIND = {
     "faulty": lambda measures: with_entry(measures, marks=Marks(faulty=(0,))),
     "silent": lambda measures: flagged(measures, silence.KIND),
+    "no load at all": lambda measures: flagged(measures, "zero"),
     "stuck": lambda measures: flagged(measures, "stuck"),
 }
