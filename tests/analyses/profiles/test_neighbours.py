@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.metrics import silhouette_score
@@ -47,7 +49,9 @@ def test_a_pattern_cut_in_two_is_tentative_though_it_passes_every_other_check():
     assert (trust.is_separated, trust.unstable) == (True, [])
     assert (len(trust.not_apart), trust.verdict) == (1, "tentative")
     (pair,) = trust.not_apart
-    assert f"profiles {pair.first} and {pair.second} are not apart" in sentences.not_apart(trust)
+    only_run = SimpleNamespace(scores=[], chosen=SimpleNamespace(clusters=5))
+    clause = sentences.not_apart(only_run, trust)
+    assert clause == f"profiles {pair.first} and {pair.second} are not apart and may be one pattern cut in two"
 
 
 @pytest.mark.parametrize("seed", range(10))
