@@ -3,6 +3,7 @@
   // When each form's draft was last saved or discarded. See ui/forms.py.
   const settled = {};
   let shownAddress = null;
+  let endedJob = null;
 
   function draw(searches) {
     shownAddress = location.href;
@@ -42,6 +43,11 @@
       },
       change(change) {
         if (!isAt(change.only_at ?? {})) return;
+        // Two polls may both report a job's end, and a second drawing would undo what was typed after the first.
+        if (change.only_at?.job) {
+          if (change.only_at.job === endedJob) return;
+          endedJob = change.only_at.job;
+        }
         write(change.path, change.query, change.push);
         for (const draft of change.settled ?? []) settled[draft] = change.at;
         draw(change.searches);

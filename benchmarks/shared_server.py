@@ -100,15 +100,18 @@ class Tab:
         path = "/_dash-update-component?" + urlencode({"endId": self.end_id, **query})
         return json.loads(self.send("POST", path, json.dumps(body), {"Content-Type": "application/json"}) or "{}")
 
-    def page(self, path: str) -> Any:
+    def page(self, path: str, search: str = "") -> Any:
         start_s = time.monotonic()
-        page = self.call("view", {"path": path, "search": ""})
+        page = self.call("view", {"path": path, "search": search})
         self.page_s.append(time.monotonic() - start_s)
         return page
 
     def follow(self, kind: str, started: Any, poll_s: float = 0.15) -> Any:
         """Launches the job that a callback has added, and returns its result."""
-        start_s, job_id = time.monotonic(), started["sideUpdate"]["job-to-launch"]["data"]
+        if "job-to-launch" not in started["sideUpdate"]:  # It was quick enough to be answered at once.
+            return {"result": started["sideUpdate"]["address-change"]["data"]["query"]["analysis"]}
+        start_s = time.monotonic()
+        job_id = started["sideUpdate"]["job-to-launch"]["data"]
         handles = self.call("job-to-launch", job_id)
         while time.monotonic() - start_s < HUNG_AFTER_S:
             time.sleep(poll_s)
@@ -129,7 +132,7 @@ class Tab:
 
     def cluster(self, **settings: Any) -> Any:
         form = {one["id"]: one.get("value") for one in properties(self.page("/clustering"))}
-        return self.call("run-profiles", 1, form | settings)
+        return self.call("run-profiles", 1, form | settings | {"view": {"path": "/clustering", "search": ""}})
 
 
 @contextmanager
@@ -160,7 +163,7 @@ def work_as(tab: Tab, user: int, until_s: float) -> Counter:
                 raise Fault("crossed result", "upload")
             tally["uploads"] += 1
             ended = tab.follow("profiles", tab.cluster(k=str(k), seed=str(seed)))
-            for shown in (tab.call({"job": "ended", "kind": "profiles"}, ended), tab.page("/clustering")):
+            for shown in (tab.page("/clustering", f"?analysis={ended['result']}"), tab.page("/clustering")):
                 if f"k = {k} · seed {seed}" not in json.dumps(shown, ensure_ascii=False):
                     raise Fault("crossed result", "analysis")
             tally["analyses"] += 1
