@@ -14,7 +14,7 @@ FILES = {f"P{n}_1_L.csv": recording(n, 2000) for n in range(20)}
 
 def test_a_killed_job_shows_as_failed_and_can_be_run_again(study, dashboard):
     # Every place is taken, so that the job cannot end before this test has hold of its process.
-    places = [jobs.add(study, "other", None) for _ in range(MOST_RUNNING)]
+    places = [jobs.add(study, "other", number) for number in range(MOST_RUNNING)]
     for place in places:
         jobs.update(study, place, state="running", process=jobs.this_process())
     page = dashboard(study)

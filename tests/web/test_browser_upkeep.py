@@ -23,7 +23,7 @@ def test_every_real_export_of_human_feet_imports_and_can_be_seen(dashboard, stud
         expect(page.locator("#traces .heatmaplayer image")).to_be_visible()
     go_to(page, "Clustering")
     page.get_by_role("button", name="Find profiles").click()
-    expect(page.locator("#outcome")).to_contain_text("in 8 feet of 4 people")
+    expect(page.locator("#outcome")).to_contain_text("in 6 feet of 4 people")  # A plate's steps of one foot pool.
     expect(page.locator("#outcome")).to_contain_text("cut by the edge of the plate")
 
 

@@ -58,7 +58,7 @@ def test_downloads_follow_the_choices_on_screen_even_after_a_visit_to_other_view
     page.get_by_role("combobox", name="Point").select_option(label="Left knee")
     expect(page.locator("figcaption").get_by_text("Left knee ML")).to_be_visible()
     headings = page.get_by_role("columnheader").all_text_contents()
-    details = page.get_by_label("Compare with").locator("option").all_text_contents()
+    details = page.get_by_label("Compare with").locator("option:not([hidden])").all_text_contents()
     detail = next(one for one in details if one not in headings)
     page.get_by_label("Compare with").select_option(label=detail)
     expect(page.get_by_role("columnheader", name=detail)).to_be_visible()

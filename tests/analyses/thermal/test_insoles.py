@@ -51,5 +51,5 @@ def test_planted_temperature_profiles_are_found_and_kept_from_pressure_pages(stu
 def test_left_minus_right(study, add):
     add({"P1_1_L.csv": with_temperatures(0, [30] * 7 + [33]), "P1_1_R.csv": with_temperatures(1, [30] * 8)})
     result = results.load(study, KIND, running.run(study, WARMING, WarmingRequest()), InsoleTemperatures)
-    section = about.visit_section(REGIONS, *about.visits(result.feet))
+    section = about.visit_section(result.set.clinical_regions, *about.visits(result.feet))
     assert section.lead == ["Left and right differ most at Heel, by 3.0 °C."]
