@@ -17,6 +17,7 @@ from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.jobs import cancel
+from plantar_dash.pipeline.references import withdrawn_references
 from plantar_dash.pipeline.running import Request, Result
 from plantar_dash.study import jobs as stored_jobs
 from plantar_dash.study import references
@@ -178,7 +179,9 @@ class Frame(ABC, Generic[Request, Result]):
         if shown.opened:
             body = content(shown.opened)
         elif not (shown.job and shown.job.active):
-            body = [self.invitation(), self._earlier(study, path)]
+            # Where what was saved is withdrawn, its notice says what to do.
+            is_withdrawn = bool(withdrawn_references(study, self.analysis.name))
+            body = [None if is_withdrawn else self.invitation(), self._earlier(study, path)]
         form = None if instead_of_form else self.form(study, shown)
         named: dict[str, Any] = query | shown.query
         in_tabs: dict[str, Any] = {name: named.get(name) for name in ("analysis", "job", *kept)}

@@ -143,14 +143,14 @@ def test_saved_models_and_profiles_say_that_they_are_withdrawn(demo, leave, why)
 
 @pytest.mark.parametrize(("kind", "path"), [("gait", "/gait/steps"), ("thermal", "/temperature")])
 def test_a_model_is_rebuilt_after_an_erasure(dashboard, demo, kind, path):
-    references.save(demo, results.own_latest(demo, kind).id, "Ours")
+    name = results.own_latest(demo, kind).name
     erase(demo, a_member(demo, kind))
     page = dashboard(demo)
     page.goto(path)
     page.get_by_role("button", name="Rebuild as version 2").click()
     expect(page.get_by_text("The reference has a new version.")).to_be_visible(timeout=90_000)
     expect(page.get_by_text("is withdrawn")).to_have_count(0)
-    assert results.own_latest(demo, kind).title == "Ours (version 2)"
+    assert results.own_latest(demo, kind).title == f"{name} (version 2)"
 
 
 def test_leaving_the_slides_shows_no_id(dashboard, demo):
