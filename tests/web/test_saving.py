@@ -192,7 +192,7 @@ def test_downloads_leave_nothing_in_the_history_and_obey_a_withdrawal_made_elsew
         ]
         controls += [page.get_by_role("link", name=name).last for name in ("Download CSV", "Excel")]
         starts = [saved(control)[:4] for control in controls]
-        assert starts == [b"<svg", b"\x89PNG", b"\xef\xbb\xbfP", b"\xef\xbb\xbfP", b"PK\x03\x04"]
+        assert starts == [b"<svg", b"\x89PNG", b"\xef\xbb\xbfC", b"\xef\xbb\xbfP", b"PK\x03\x04"]
 
         withdraw(small, "zq71")
         for control in controls:
