@@ -57,7 +57,7 @@ def test_changing_k_needs_no_job_and_no_new_null_cohorts(demo, monkeypatch):
 
 def test_too_many_feet_are_refused_before_any_is_read(demo, monkeypatch):
     monkeypatch.setattr(finding, "MAX_FEET", 90)
-    monkeypatch.setattr(finding, "measure", None)
+    monkeypatch.setattr(finding, "measure_feet", None)
     with pytest.raises(Refused, match="98 feet, over the limit of 90"):
         running.run(demo, PROFILES, ProfileRequest(method=Method(k=2)))
 

@@ -53,7 +53,13 @@ def demo(arguments: Namespace) -> Reply:
         arguments.companions,
     )
     if arguments.companions:
-        paths += write_companions(arguments.folder, arguments.patients, arguments.volunteers, arguments.seed)
+        paths += write_companions(
+            arguments.folder,
+            arguments.patients,
+            arguments.volunteers,
+            arguments.seed,
+            some_return=arguments.followed_up > 0,
+        )
     text = f"Wrote {count(len(paths), 'file')} of synthetic recordings and participants to {arguments.folder}."
     if not arguments.companions:
         text += " Add --companions for walks, thermograms and sway trials."

@@ -1,6 +1,7 @@
 """The synthetic cohort in the plain format, and the templates that show that format."""
 
 import io
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -82,11 +83,14 @@ def write_cohort(
     return paths
 
 
-def write_companions(folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0) -> list[Path]:
+def write_companions(
+    folder: Path, patients: int = 25, volunteers: int = 18, seed: int = 0, *, some_return: bool = False
+) -> list[Path]:
     """Recordings of the same people for the companion analyses, each kind in a folder of its own."""
     people = [person for person, _ in cohort(patients, volunteers, seed)]
     paths = []
-    for number, files in enumerate((walking.files, thermograms.files, sway.files), 2):
+    walks = partial(walking.files, some_return=some_return)
+    for number, files in enumerate((walks, thermograms.files, sway.files), 2):
         for name, text in files(np.random.default_rng([seed, number]), people):
             paths.append(folder / name)
             paths[-1].parent.mkdir(parents=True, exist_ok=True)

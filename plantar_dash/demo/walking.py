@@ -114,7 +114,9 @@ def _footscan_text(random: np.random.Generator, manner: Manner, day: date) -> st
     return "\n".join(lines)
 
 
-def files(random: np.random.Generator, people: list[Participant]) -> Iterator[tuple[str, str]]:
+def files(
+    random: np.random.Generator, people: list[Participant], *, some_return: bool = True
+) -> Iterator[tuple[str, str]]:
     """Ten of each group walk in their own shoes. Some also walk barefoot, and some come back with custom insoles."""
     for group in (PATIENT, VOLUNTEER):
         walkers = [person for person in people if person.group == group][:_WALKERS_PER_GROUP]
@@ -127,6 +129,6 @@ def files(random: np.random.Generator, people: list[Participant]) -> Iterator[tu
                 for trial in range(1, _PLATE_PASSES + 1):
                     ending = f"_trial{trial}" if trial > 1 else ""
                     yield f"walking/{person.id}_1{ending}.txt", _footscan_text(random, manner, day)
-            if group == PATIENT and number in _GIVEN_INSOLES:
+            if some_return and group == PATIENT and number in _GIVEN_INSOLES:
                 text = _pedar_text(random, manner, CUSTOM_INSOLES, day + _INSOLES_AFTER)
                 yield f"walking/{person.id}_after.asc", text

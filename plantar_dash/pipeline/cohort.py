@@ -1,7 +1,7 @@
 """Which feet an analysis takes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import listing
+from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.study import participants, recordings, volunteers
 from plantar_dash.study.store import Study
 
@@ -102,10 +103,21 @@ class Cohort:
         return replace(self, entries=entries, people={e.label.key: self.people[e.label.key] for e in entries})
 
 
+def _largest_first(sets: Iterable[RecordingSet]) -> list[tuple[RecordingSet, int]]:
+    return sorted(Counter(sets).items(), key=lambda item: (-item[1], str(item[0])))
+
+
+def sets_by_recordings(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
+    """Each set with its number of recordings, largest first."""
+    return _largest_first(part.set for part in recordings.parts(entries))
+
+
 def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
-    """Each set with its number of feet, largest first."""
-    sizes = Counter(part.set for part in recordings.parts(entries))
-    return sorted(sizes.items(), key=lambda item: (-item[1], str(item[0])))
+    """Each set with its number of feet, largest first. The trials of one foot's pressure count once."""
+    parts = recordings.parts(entries)
+    feet = feet_of(part for part in parts if part.kind == "pressure")
+    others = [part for part in parts if part.kind != "pressure"]
+    return _largest_first([*(foot.set for foot in feet), *(part.set for part in others)])
 
 
 def _group_called(name: str, groups: Groups) -> str:

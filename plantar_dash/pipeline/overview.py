@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from plantar_dash.model.groups import groups_among
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, RecordingSet, Side
-from plantar_dash.pipeline.cohort import reason_left_out, sets_by_size
+from plantar_dash.pipeline.cohort import reason_left_out, sets_by_recordings
 from plantar_dash.study import outcomes, participants, recordings, volunteers
 from plantar_dash.study.store import Study
 
@@ -64,7 +64,7 @@ def overview(study: Study) -> Overview:
         len(sessions),
         _hours_recorded(feet),
         {group: sizes[group] for group in groups_among(people.values(), volunteers.chosen(study)).names},
-        sets_by_size(entries),
+        sets_by_recordings(entries),
         [outcome for outcome in attention if outcome.question],
         [outcome for outcome in attention if not outcome.question],
         [person.id for key, person in people.items() if key not in on_sheet and person.age_years is None],

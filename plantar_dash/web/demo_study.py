@@ -41,7 +41,8 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
     if not (study.folder / _READY).exists():
         progress(0, "Writing the synthetic cohort")
         with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
-            paths = [*write_cohort(Path(staging), followed_up=3, temperatures=True), *write_companions(Path(staging))]
+            paths = write_cohort(Path(staging), followed_up=3, temperatures=True)
+            paths += write_companions(Path(staging), some_return=True)
             files = [(f"demo/{path.relative_to(staging).as_posix()}", path) for path in paths]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
         _run_every_analysis(study, part(progress, 0.5, 1))

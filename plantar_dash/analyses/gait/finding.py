@@ -20,7 +20,7 @@ from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Samples, Signal, StepTable
 from plantar_dash.model.wording import count
 from plantar_dash.numerics.bouts import with_bouts
-from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, reason_left_out, select, sets_by_size
+from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, reason_left_out, select, sets_by_recordings
 from plantar_dash.pipeline.describing import measure_files
 from plantar_dash.pipeline.measuring import measure_each
 from plantar_dash.pipeline.progress import Progress, part, silent
@@ -130,7 +130,7 @@ def walking_sets(study: Study) -> list[tuple[RecordingSet, int]]:
         if entry.set.activity == "walking":
             weight = entry.samples if entry.kind == "steps" else 1
             weighted += [entry] * weight
-    return sets_by_size(weighted)
+    return sets_by_recordings(weighted)
 
 
 def _from_table(features: Floats) -> GaitSteps:

@@ -18,7 +18,7 @@ def test_plate_steps_are_modelled_saved_and_placed(dashboard, demo):
     page.get_by_text("Change the analysis").click()
     page.select_option("#gait-source", label="Synthetic footscan, walking, barefoot")
     page.get_by_role("button", name="Find the models").click()
-    expect(page.locator(".headline")).to_contain_text("in 12 synthetic steps of 6 people")
+    expect(page.locator(".headline")).to_contain_text("in 36 synthetic steps of 6 people")
     page.get_by_role("link", name="Identification").click()
     page.fill("#model-name", "Plate")
     page.get_by_role("button", name="Save the model").click()
