@@ -86,7 +86,7 @@ def test_a_note_outlives_a_change_of_session_and_stays_with_its_person(page, stu
     page.goto(f"/participants/person?person={member_called(study, 'P1').handle}")
     page.fill("#note", "Callus under the hallux")
     drawn = page.locator("#note").element_handle()
-    session = page.get_by_label("Session")
+    session = page.get_by_role("combobox", name="Session")
     session.select_option(session.locator("option:enabled:not(:checked)").get_attribute("value"))
     drawn.wait_for_element_state("hidden")
     expect(page.locator("#note")).to_have_value("Callus under the hallux")
