@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
+from plantar_dash.study import recordings
 from tests.web.test_browser import go_to
 
 
@@ -12,7 +15,15 @@ def test_the_paper_s_example_runs_in_an_empty_study(dashboard, study):
     expect(page.get_by_text("Anterior Cruciate Ligament")).to_be_visible()
 
 
+def with_detected_side(entry, _corrected):
+    """As a plate's file gives it, where it does not state the side."""
+    if entry.set.device != "footscan":
+        return entry
+    return replace(entry, label=replace(entry.label, side_detected=True))
+
+
 def test_plate_steps_are_modelled_saved_and_placed(dashboard, demo):
+    recordings.rewrite_lines(demo, with_detected_side)
     page = dashboard(demo)
     go_to(page, "Gait")
     page.get_by_text("Change the analysis").click()
