@@ -1,3 +1,5 @@
+import re
+
 import openpyxl
 from playwright.sync_api import expect
 
@@ -57,20 +59,19 @@ def test_downloads_follow_the_choices_on_screen_even_after_a_visit_to_other_view
     expect(page.locator(".headline")).to_contain_text("3 sway patterns")
     page.get_by_role("combobox", name="Point").select_option(label="Left knee")
     expect(page.locator("figcaption").get_by_text("Left knee ML")).to_be_visible()
-    headings = page.get_by_role("columnheader").all_text_contents()
-    details = page.get_by_label("Compare with").locator("option:not([hidden])").all_text_contents()
-    detail = next(one for one in details if one not in headings)
+    detail = "days after onset"  # It is listed last, unless it is chosen: then it comes before Sex.
+    expect(page.get_by_role("columnheader").filter(has_text=re.compile(f"^(Sex|{detail})$")).first).to_have_text("Sex")
     page.get_by_label("Compare with").select_option(label=detail)
-    expect(page.get_by_role("columnheader", name=detail)).to_be_visible()
+    expect(page.get_by_role("columnheader").filter(has_text=re.compile(f"^(Sex|{detail})$")).first).to_have_text(detail)
     for view, words in (("Conditions", "sway area"), ("Trials", "cm/s"), ("Patterns", "3 sway patterns")):
         page.get_by_role("link", name=view, exact=True).click()
         expect(page.locator(".headline")).to_contain_text(words)
 
     report = downloaded("Report", "report.html").read_text("utf-8")
     assert "3 sway patterns" in report
-    assert f">{detail}<" in report
+    assert report.index(f">{detail}</th>") < report.index(">Sex</th>")
     centres = report.partition("is drawn by")[0]
     assert "Left knee ML" in centres
     header, *rows = openpyxl.load_workbook(downloaded("Excel", "tables.xlsx"))["Patterns"].values
-    assert detail in header
+    assert header.index(detail) < header.index("Sex")
     assert len(rows) == 3
