@@ -1,6 +1,7 @@
 """The synthetic cohort in the plain format, and the templates that show that format."""
 
 import io
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -90,7 +91,8 @@ def write_companions(
     people = [person for person, _ in cohort(patients, volunteers, seed)]
     paths = []
     walks = partial(walking.files, some_return=some_return)
-    for number, files in enumerate((walks, thermograms.files, sway.files), 2):
+    kinds: list[Callable[..., Iterable[tuple[str, str]]]] = [walks, thermograms.files, sway.files]
+    for number, files in enumerate(kinds, 2):
         for name, text in files(np.random.default_rng([seed, number]), people):
             paths.append(folder / name)
             paths[-1].parent.mkdir(parents=True, exist_ok=True)

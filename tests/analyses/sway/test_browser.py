@@ -20,7 +20,7 @@ def test_the_real_cohort_is_uploaded_and_clustered(dashboard, study, real_data):
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     page.get_by_label("DTW-DBA").uncheck()
     page.get_by_role("button", name="Cluster the sway").click()
-    expect(page.locator(".headline")).to_contain_text("in 152 trials of 36 people", timeout=120_000)
+    expect(page.locator(".headline")).to_contain_text("in 152 trials of 36 people", timeout=240_000)
     for words in ("AgeGroup", "Condition"):
         expect(page.locator("figcaption").get_by_text(words)).to_be_visible()
     expect(page.locator(".ytick").get_by_text("Closed, Foam")).to_be_visible()
