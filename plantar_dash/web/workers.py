@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import sys
 import threading
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
 
+_LOCK_WAIT_S = 30
 _NICENESS = 5  # Pages come before jobs.
 
 
@@ -59,7 +61,20 @@ def _run(job_id: int, *, folder: str) -> int:
     return job_id
 
 
-def _in_new_process(cache: diskcache.Cache, callback: Any, *arguments: Any, **options: Any) -> None:
+def _open_when_free(folder: Path) -> diskcache.Cache:
+    """diskcache does not wait for a lock while it opens, and with a rollback journal any writer holds one."""
+    give_up_s = time.monotonic() + _LOCK_WAIT_S
+    while True:
+        try:
+            return _open_cache(folder)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_s:
+                raise
+        time.sleep(0.01)
+
+
+def _in_new_process(cache_folder: Path, callback: Any, *arguments: Any, **options: Any) -> None:
+    cache = _open_when_free(cache_folder)
     DiskcacheManager(cache).make_job_fn(callback, progress=False)(*arguments, **options)
 
 
@@ -92,7 +107,7 @@ class JobManager(DiskcacheManager):
 
     def make_job_fn(self, fn: Any, progress: Any, key: Any = None) -> Any:
         """Functions travel by name. Dash would send a closure's bytecode, which dill fails at on a new Python."""
-        return partial(_in_new_process, self.handle, partial(fn, folder=self._folder))
+        return partial(_in_new_process, Path(self.handle.directory), partial(fn, folder=self._folder))
 
     def call_job_fn(self, key: Any, job_fn: Any, args: Any, context: Any) -> Any:
         with self._starting:  # A start also reaps ended jobs, which two threads must not do at once.
