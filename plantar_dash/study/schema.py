@@ -164,6 +164,9 @@ UPDATE results SET data = json_remove(
 ) WHERE kind = 'thermal'
 """
 
+_CHANGES_V4 = """
+"""
+
 
 def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     """Unlike `executescript`, this stays inside the migration's transaction."""
@@ -186,7 +189,7 @@ def _to_format_3(db: sqlite3.Connection) -> None:
 
 
 # Step n takes a study from format n to n + 1. Append only: a released step never changes.
-MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2), _to_format_3]
+MIGRATIONS = [_statements(_TABLES_V1), _statements(_CHANGES_V2), _to_format_3, _statements(_CHANGES_V4)]
 
 
 def _has_temperature(signal: Path) -> bool:
