@@ -69,10 +69,40 @@ def servers():
         yield lambda command, **options: stack.enter_context(serving(command, **options))
 
 
+@pytest.fixture(scope="session")
+def host():
+    """Serve a study from the one process that has the libraries loaded, and give its launch link."""
+    command = [sys.executable, "-m", "tests.host"]
+    root = Path(__file__).parents[1]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=root) as process:
+
+        def ask(order, argument):
+            print(order, argument, file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        @contextmanager
+        def hosting(study):
+            link = ask("serve", study.folder)
+            try:
+                yield link
+            finally:
+                ask("stop", link)
+
+        yield hosting
+        process.terminate()
+
+
 @pytest.fixture
-def dashboard(servers, visit):
+def served(host):
+    """Serve a study until the test ends, and give its launch link."""
+    with ExitStack() as stack:
+        yield lambda study: stack.enter_context(host(study))
+
+
+@pytest.fixture
+def dashboard(served, visit):
     """Serve a study and open it in the browser."""
-    return lambda study: visit(servers([sys.executable, "-m", "plantar_dash", "--study", study.folder]))
+    return lambda study: visit(served(study))
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ import tempfile
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 import waitress
@@ -86,7 +87,8 @@ def _warm_up() -> None:
     gc.freeze()  # Or every full collection would walk the libraries too, and hold a page up for a tenth of a second.
 
 
-def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_browser: bool) -> None:
+def listening_server(study: Study, host: str, port: int | None, proxy: str | None = None) -> tuple[Any, str]:
+    """A waitress server that is ready to run, and its launch link."""
     listener = _listen(host, port)
     # Werkzeug's list of trusted hosts cannot hold an IPv6 address, so such a server goes by a name.
     name = "localhost" if host in (*_EVERY_ADDRESS, "::1") else socket.gethostname() if ":" in host else host
@@ -96,7 +98,11 @@ def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_
         application, sockets=[listener], max_request_body_size=MAX_FILE_BYTES + 1, **_CAPACITY, **behind
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns at every burst of requests.
-    link = f"http://{name}:{listener.getsockname()[1]}/{_opening(study, token)}"
+    return server, f"http://{name}:{listener.getsockname()[1]}/{_opening(study, token)}"
+
+
+def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_browser: bool) -> None:
+    server, link = listening_server(study, host, port, proxy)
     print(f"Plantar Dash is serving the study in {study.folder}\nOpen: {link}\nStop it with Ctrl+C.", flush=True)
     threading.Timer(_WARM_UP_AFTER_S, _warm_up).start()
     if open_browser:

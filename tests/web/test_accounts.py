@@ -157,8 +157,8 @@ def test_only_an_empty_folder_becomes_a_study_and_its_first_account_is_an_admin(
 
 
 @pytest.fixture
-def browser_as(staffed, servers, visit):
-    link = servers([sys.executable, "-m", "plantar_dash", "--study", staffed.folder])
+def browser_as(staffed, served, visit):
+    link = served(staffed)
 
     def logged_in(name):
         page = visit(link)

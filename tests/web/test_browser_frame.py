@@ -13,7 +13,6 @@ from plantar_dash.pipeline import correcting, running
 from plantar_dash.pipeline.jobs import MOST_RUNNING
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.study import jobs, recordings, results
-from tests.browser import serving
 from tests.builders import recording
 from tests.study.test_formats import unpacked
 
@@ -31,13 +30,13 @@ PAGES = {
 
 
 @pytest.fixture(scope="module")
-def clinic(tmp_path_factory):
+def clinic(tmp_path_factory, host):
     """A small study with every kind of recording and three accounts, and its server's address."""
     study = open_study(unpacked(2, tmp_path_factory.mktemp("clinic")))
     for entry in recordings.of_participant(study, "V01"):
         if entry.kind == "pressure":  # This makes a second set of standing feet, and of walks.
             correcting.correct_recording(study, entry.id, {"footwear": "barefoot"})
-    with serving([sys.executable, "-m", "plantar_dash", "--study", study.folder]) as link:
+    with host(study) as link:
         yield study, "/".join(link.split("/")[:3])
 
 

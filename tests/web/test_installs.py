@@ -42,7 +42,9 @@ def check_demo(command, servers, visit, tmp_path):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_install_serves_the_demo(source, servers, visit, tmp_path):
+def test_an_install_serves_the_demo(source, servers, visit, pristine_demo, tmp_path):
+    if source is git_url:  # It gives the same files as the wheel, which makes its own demo.
+        shutil.copytree(pristine_demo, tmp_path / "demo")
     environment, locked = tmp_path / "environment", tmp_path / "locked.txt"
     subprocess.run([*UV, "venv", "--python", sys.executable, environment], check=True)
     export = ["export", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes", "--output-file", locked]
@@ -54,7 +56,8 @@ def test_an_install_serves_the_demo(source, servers, visit, tmp_path):
     check_demo([scripts / "plantar-dash"], servers, visit, tmp_path)
 
 
-def test_python_app_py_serves_the_demo(servers, visit, tmp_path):
+def test_python_app_py_serves_the_demo(servers, visit, pristine_demo, tmp_path):
+    shutil.copytree(pristine_demo, tmp_path / "demo")
     check_demo([sys.executable, ROOT / "app.py"], servers, visit, tmp_path)
 
 

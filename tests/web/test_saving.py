@@ -3,7 +3,6 @@
 import csv
 import json
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import unquote
@@ -164,11 +163,9 @@ def test_leaving_the_slides_shows_no_id(dashboard, demo):
     assert [member.person.id for member in roster(demo) if member.person.id in shown] == []
 
 
-def test_downloads_leave_nothing_in_the_history_and_obey_a_withdrawal_made_elsewhere(
-    small, servers, chromium, tmp_path
-):
+def test_downloads_leave_nothing_in_the_history_and_obey_a_withdrawal_made_elsewhere(small, served, chromium, tmp_path):
     running.run(small, PROFILES, ProfileRequest(), review=False)
-    link = servers([sys.executable, "-m", "plantar_dash", "--study", small.folder])
+    link = served(small)
     origin = "/".join(link.split("/")[:3])
     options = {"executable_path": chromium_path(chromium.browser_type), "args": QUIET_CHROMIUM, "base_url": origin}
     profile = tmp_path / "profile"
