@@ -1,40 +1,36 @@
 """One foot in one session."""
 
-import hashlib
 import re
-from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal
 
-import numpy as np
-
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Ints
 from plantar_dash.model.bouts import Activity as Activity
 from plantar_dash.model.bouts import Bout
-from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.regions import clinical_name
+from plantar_dash.model.samples import STEP_FEATURES as STEP_FEATURES
+from plantar_dash.model.samples import Angiosome as Angiosome
+from plantar_dash.model.samples import Kind as Kind
+from plantar_dash.model.samples import Phase as Phase
+from plantar_dash.model.samples import Samples as Samples
+from plantar_dash.model.samples import Signal as Signal
+from plantar_dash.model.samples import StepTable as StepTable
+from plantar_dash.model.samples import SwayTrial as SwayTrial
+from plantar_dash.model.samples import ThermalPicture as ThermalPicture
+from plantar_dash.model.samples import Thermogram as Thermogram
+from plantar_dash.model.samples import digest_of as digest_of
 from plantar_dash.model.sensor_use import SensorUse
-from plantar_dash.model.wording import NaturalOrder, time_order_of, words_in
+from plantar_dash.model.time_words import Place, place_in_time
+from plantar_dash.model.wording import words_in
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
-# How the catalogue names each type of `Samples`.
-Kind = Literal["pressure", "steps", "thermogram", "thermogram part", "sway"]
 # Near the top of any file, this keeps its recordings apart from real ones.
 SYNTHETIC_MARK = "Synthetic data from Plantar Dash"
-STEP_FEATURES = tuple(f"c{point}{axis}" for point in range(1, 6) for axis in "xy")
+BLANK = "Every sensor is constant, so this insole measured nothing. It was dead, not connected or not worn."
 _EXTENSIONS = re.compile(r"(\.(csv|tsv|tab|txt|text|dat|asc|asf|lst|c3d|trc|xlsx?|xlsm|ods|gz|zip))+$", re.IGNORECASE)
-
-SamplesT = TypeVar("SamplesT", bound="Samples")
-
-
-class Phase(IntEnum):
-    SITTING = 0
-    STANDING = 1
-    WALKING = 2
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,8 @@ class Label:
     """Whose foot it is, and when.
 
     `identity` is "stated" where the file or its name gives a participant, "guessed" where the bare file name
-    stands in for one, and "published" where a public database assigned it.
+    stands in for one, and "published" where a public database assigned it. `time` is the time of day, as HH:MM:SS.
+    A walk that states no date is `dated_on_arrival`, with the moment at which it was dropped on its person's page.
     """
 
     participant: str
@@ -54,6 +51,8 @@ class Label:
     group: str | None = None
     identity: Literal["stated", "guessed", "published"] = "stated"
     side_detected: bool = False
+    time: str | None = None
+    dated_on_arrival: bool = False
 
     FINGERPRINTED: ClassVar[tuple[str, ...]] = (
         "participant",
@@ -72,14 +71,23 @@ class Label:
         return participant_key(self.participant)
 
     @property
-    def time_order(self) -> tuple[str, NaturalOrder, NaturalOrder]:
-        """By date and then by session; a session without a date counts as earlier."""
-        return self.date or "", time_order_of(self.session), time_order_of(self.trial)
+    def time_order(self) -> tuple[tuple[str, str], Place, Place]:
+        """A sort key. Without a date it counts as earlier; `chronology` says where the order is really known."""
+        moment = (self.date, self.time or "") if self.date else ("", "")
+        return moment, place_in_time(self.session), place_in_time(self.trial)
 
     @property
     def occasion(self) -> str:
+        return self.occasion_words(with_time=False)
+
+    def occasion_words(self, *, with_time: bool) -> str:
+        when = self.date or "undated"
+        if with_time and self.time:
+            when += f" at {self.time[:5]}"
+        if self.dated_on_arrival:
+            when += " (when uploaded)"
         session = None if self.session == self.date else f"session {self.session}"
-        return ", ".join(filter(None, (self.date or "undated", session, self.footwear)))
+        return ", ".join(filter(None, (when, session, self.footwear)))
 
     @property
     def is_barefoot(self) -> bool:
@@ -98,128 +106,6 @@ class Label:
 
     def __str__(self) -> str:
         return f"{self.without_side}, {self.side or 'unknown'} foot"
-
-
-def digest_of(numbers: Floats) -> str:
-    """Equal for equal samples, however the file spelt them."""
-    single = np.ascontiguousarray(numbers, dtype=np.float32) + np.float32(0)  # -0 becomes 0
-    return hashlib.sha256(single.data).hexdigest()
-
-
-class Samples(ABC):
-    """What was measured. Each subclass names its own arrays; this is only what the catalogue needs of them all."""
-
-    kind: ClassVar[Kind]
-    in_words: ClassVar[str]
-
-    @abstractmethod
-    def as_array(self) -> Floats:
-        """The measured numbers without their meaning, for storing and counting them."""
-
-    def row_axis(self) -> Floats:
-        """Each row's time in seconds or, where there is no time, its number."""
-        return np.arange(len(self.as_array()), dtype=float)
-
-    def digest(self) -> str:
-        return digest_of(self.as_array())
-
-    def require(self, wanted: type[SamplesT]) -> SamplesT:
-        """These samples as the wanted type. Those of another type are refused."""
-        if not isinstance(self, wanted):
-            raise Refused(f"This is {self.in_words}, not {wanted.in_words}. Choose another recording.")
-        return self
-
-
-@dataclass(frozen=True, eq=False)
-class Signal(Samples):
-    """Pressure or force under one foot.
-
-    `values` is samples by sensors, in the recording's `unit`, with NaN for a lost sample. Time starts at 0 and
-    rises strictly. Some insoles add each sample's `Phase` and each sensor's temperature.
-    """
-
-    kind = "pressure"
-    in_words = "a pressure recording"
-
-    time_s: Floats
-    values: Floats
-    phase: Ints | None = None
-    temperature_c: Floats | None = None
-
-    def as_array(self) -> Floats:
-        return self.values
-
-    def row_axis(self) -> Floats:
-        return self.time_s
-
-
-@dataclass(frozen=True, eq=False)
-class SwayTrial(Samples):
-    """Quiet standing. `positions_cm` has a row per sample, and a column per axis of each of the layout's `points`."""
-
-    kind = "sway"
-    in_words = "a trial of sway"
-
-    time_s: Floats
-    positions_cm: Floats
-
-    def as_array(self) -> Floats:
-        return self.positions_cm
-
-    def row_axis(self) -> Floats:
-        return self.time_s
-
-
-@dataclass(frozen=True, eq=False)
-class StepTable(Samples):
-    """A row of `STEP_FEATURES` per step, in cells of the footprint or in shares of each feature's maximum."""
-
-    kind = "steps"
-    in_words = "a table of steps"
-
-    cop_points: Floats
-
-    def as_array(self) -> Floats:
-        return self.cop_points
-
-
-@dataclass(frozen=True, eq=False)
-class Thermogram(Samples):
-    """An image of one or both soles, as rows by columns. Where the foot came cut out, it is NaN off the foot."""
-
-    kind = "thermogram"
-    in_words = "a thermogram"
-
-    temperature_c: Floats
-
-    def as_array(self) -> Floats:
-        return self.temperature_c
-
-
-@dataclass(frozen=True, eq=False)
-class Angiosome(Samples):
-    """The part of a thermogram that one artery supplies, and NaN elsewhere. Its label's `trial` names the artery."""
-
-    kind = "thermogram part"
-    in_words = "an angiosome"
-
-    temperature_c: Floats
-
-    def as_array(self) -> Floats:
-        return self.temperature_c
-
-
-@dataclass(frozen=True, eq=False)
-class ThermalPicture(Samples):
-    """A thermogram in false colours: rows by columns by red, green and blue, each from 0 to 255."""
-
-    kind = "thermogram part"
-    in_words = "a thermogram's picture"
-
-    rgb: Floats
-
-    def as_array(self) -> Floats:
-        return self.rgb
 
 
 @dataclass(frozen=True, eq=False)
@@ -343,6 +229,7 @@ class Entry:
     A thermogram has any `seeds` (side, row, column) and `loops` of staff, and its parts `attached` by name and id.
     A recording is `lost` while both its stored samples and its original are damaged.
     One of pressure has its `bouts`, and a part for each of its `activities`. Staff may have a `stated_activity`.
+    A walk `is_named_otherwise` if it was dropped on a person's page, and its file is not called after their ID.
     """
 
     label: Label
@@ -367,6 +254,7 @@ class Entry:
     bouts: tuple[Bout, ...] = ()
     activities: tuple[Activity, ...] = ()
     stated_activity: Activity | None = None
+    is_named_otherwise: bool = False
 
     def part(self, activity: Activity) -> "Entry":
         """The same recording in the set of this activity. A part is not split again."""
@@ -389,6 +277,11 @@ class Entry:
         return self.kind in ("pressure", "thermogram")
 
     @property
+    def is_blank(self) -> bool:
+        """Whether it is of an insole that measured nothing."""
+        return self.quality.unusable == BLANK
+
+    @property
     def is_renamed(self) -> bool:
         """Whether staff have corrected away an ID, or a word of the path, which may have been somebody's name."""
         before = self.imported_as or self.label
@@ -399,7 +292,7 @@ class Entry:
     @property
     def shown_path(self) -> str:
         """For all that is shown or exported. Any part of a renamed recording's path may hold the name."""
-        return f"recording {self.id}" if self.is_renamed else self.path
+        return f"recording {self.id}" if self.is_renamed or self.is_named_otherwise else self.path
 
     @property
     def file(self) -> str:

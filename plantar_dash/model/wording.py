@@ -8,8 +8,6 @@ from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
 NaturalOrder = list[tuple[int, str]]
 
 _PLURALS = {"foot": "feet", "person": "people", "analysis": "analyses"}
-_BEFORE = {"before", "pre", "baseline"}
-_AFTER = {"after", "post", "follow", "followup"}
 
 
 def words_in(text: str) -> set[str]:
@@ -61,18 +59,3 @@ def region_key(regions: Sequence[str]) -> list[str]:
     if "MTH1" not in regions:
         return []
     return ["The hallux is the big toe, and MTH1 to MTH5 are the metatarsal heads."]
-
-
-def place_in_time(name: str) -> tuple[int, list[int]]:
-    """By words such as before and after, then by numbers. The alphabet says nothing about time."""
-    words = set(re.findall(r"[^\W\d_]+", name.casefold()))
-    numbers = [int(number) for number in re.findall(r"\d+", name)]
-    if words & _BEFORE:
-        return -1, numbers
-    return (1 if words & _AFTER else 0), numbers
-
-
-def time_order_of(name: str) -> NaturalOrder:
-    """A sort key under which "before" comes first and "after" last, against the alphabet."""
-    stage, _ = place_in_time(name)
-    return [(stage, ""), *natural_order(name)]

@@ -3,26 +3,52 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plantar_dash.model.recording import Entry, Label, RecordingSet, Side
 from plantar_dash.model.wording import natural_order
 
 BAREFOOT = "barefoot"
-_WORD = re.compile(r"[^\W\d_]+")
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
+_ACTIVITY_WORDS = {"walk", "walking", "static", "stand", "standing"}
 _COUNTING_WORDS = {
-    *("trial", "take", "walk", "walking", "run", "rep", "repeat", "redo", "step", "scan", "test", "measurement"),
-    *("static", "stand", "standing", "sole", "sheet", "versuch", "messung", "schritt", "tabelle"),
+    *("trial", "take", "run", "rep", "repeat", "redo", "step", "scan", "test", "measurement"),
+    *("sole", "sheet", "versuch", "messung", "schritt", "tabelle"),
+    *_ACTIVITY_WORDS,
 }
+# The 2 of "after 2" counts trials, but that of "insole 2" tells two insoles apart.
+_COUNTED_STAGES = {"before", "after", "pre", "post", "baseline"}
+
+
+def _is_count(piece: str) -> bool:
+    return piece.isdigit() or len(piece) == 1
 
 
 def named_condition(label: Label) -> str | None:
-    """What a trial's name says beyond counting, such as "after". Trials that differ in it must not be averaged."""
-    words = _WORD.findall(label.trial.casefold())
-    telling = [word for word in words if word not in _COUNTING_WORDS]
-    if all(len(word) == 1 for word in telling):  # Trials a, b and c are counted too.
-        return None
-    return " ".join(telling)
+    """What a trial's name says beyond counting, such as "after". Trials that differ in it must not be averaged.
+
+    Walks at stated times are told apart by any name that is not plainly a count, even by a and b.
+    """
+    pieces = _PIECE.findall(label.trial.casefold())
+    if label.time and len(pieces) == 1 and not pieces[0].isdigit():
+        return None if pieces[0] in _ACTIVITY_WORDS else pieces[0]
+    telling = []
+    is_counting = not (label.time and label.trial[:1].isalpha())
+    for piece in pieces:
+        if piece in _COUNTING_WORDS:
+            is_counting = True
+        elif not _is_count(piece):
+            is_counting = piece in _COUNTED_STAGES
+            telling.append(piece)
+        elif not is_counting:
+            telling.append(piece)
+    return " ".join(telling) or None
+
+
+def numbered_trial(label: Label, number: int) -> Label:
+    """Another trial of the same condition."""
+    trial = f"{label.trial} trial {number}" if named_condition(label) else f"{label.trial} {number}"
+    return replace(label, trial=trial.strip())
 
 
 def _footwear_of(entry: Entry) -> str | None:

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet
-from plantar_dash.model.wording import place_in_time
+from plantar_dash.model import chronology
+from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Side
+from plantar_dash.model.time_words import place_in_time
 from plantar_dash.pipeline.cohort import reason_left_out
-from plantar_dash.pipeline.feet import BAREFOOT, Foot, feet_of, named_condition
+from plantar_dash.pipeline.feet import BAREFOOT, Foot, condition_of, feet_of, named_condition
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study import recordings
 
@@ -16,9 +17,14 @@ _SIDE_ORDER = (*SIDES, None)
 
 @dataclass(frozen=True)
 class Visit:
-    """The feet of one session, condition and set, each with all its trials."""
+    """The feet of one session, condition and set, each with all its trials.
+
+    `blank_sides` are those whose insole was recorded and measured nothing. No all-clear can be given with one.
+    """
 
     feet: list[Foot]
+    shares_day: bool = False
+    blank_sides: tuple[Side, ...] = ()
 
     @property
     def entries(self) -> list[Entry]:
@@ -36,7 +42,14 @@ class Visit:
 
     @property
     def label(self) -> Label:
-        return self.feet[0].label
+        """That of the first trial, with the time at which the earliest began."""
+        first = self.feet[0].label
+        began = min((entry.label.time for entry in self.entries if entry.label.time), default=None)
+        return first if began == first.time else replace(first, time=began)
+
+    @property
+    def occasion(self) -> str:
+        return self.label.occasion_words(with_time=self.shares_day)
 
     @property
     def set(self) -> RecordingSet:
@@ -52,7 +65,7 @@ class Visit:
 
     def __str__(self) -> str:
         barefoot = None if self.set.in_shoe or self.label.footwear else BAREFOOT
-        return ", ".join(filter(None, (self.label.occasion, barefoot, named_condition(self.label), self.set.activity)))
+        return ", ".join(filter(None, (self.occasion, barefoot, named_condition(self.label), self.set.activity)))
 
 
 def _is_shown(entry: Entry) -> bool:
@@ -61,10 +74,35 @@ def _is_shown(entry: Entry) -> bool:
 
 
 def _order(visit: Visit) -> tuple[object, ...]:
-    """Within a session a walk in shoes comes last, and so counts as the latest."""
-    date, session, _trial = visit.label.time_order
+    """For visits whose order is not known. Within a session a walk in shoes comes last, and so counts as the latest."""
+    moment, session, _trial = visit.label.time_order
     trial_stage, _ = place_in_time(visit.label.trial)
-    return date, session, visit.is_walk, visit.set.in_shoe, trial_stage, visit.id
+    return moment, session, visit.is_walk, visit.set.in_shoe, trial_stage, visit.id
+
+
+def is_earlier(visit: Visit, other: Visit) -> bool | None:
+    """By date and time of day, and then by words such as before and after. None where only staff can tell."""
+    return chronology.is_earlier(visit.label, other.label)
+
+
+def order_is_known(visit: Visit, other: Visit) -> bool:
+    return is_earlier(visit, other) is not None
+
+
+def blank_insoles(member: Member) -> list[Entry]:
+    """Those that measured nothing, until staff exclude them."""
+    return [entry for entry in member.entries if entry.is_blank and not entry.marks.excluded]
+
+
+def _blank_sides(visit: Visit, blank: list[Entry]) -> tuple[Side, ...]:
+    """A trial with a sound insole makes up for one with a dead one."""
+
+    def occasion(entry: Entry) -> tuple[object, ...]:
+        return entry.label.session.casefold(), entry.label.date, condition_of(entry), entry.set.device
+
+    sides = {entry.label.side for entry in blank if occasion(entry) == occasion(visit.entries[0])}
+    sides -= {foot.side for foot in visit.feet}
+    return tuple(side for side in SIDES if side in sides)
 
 
 def visits(member: Member) -> list[Visit]:
@@ -76,7 +114,12 @@ def visits(member: Member) -> list[Visit]:
         seen[occasion, foot.side] += 1  # Feet of unknown side do not pool, so a second one is a visit of its own.
         feet_by_visit[occasion, seen[occasion, foot.side]].append(foot)
     found = [Visit(sorted(feet, key=lambda foot: _SIDE_ORDER.index(foot.side))) for feet in feet_by_visit.values()]
-    return sorted(found, key=_order)
+    labels = [visit.label for visit in found]
+    blank = blank_insoles(member)
+    return [
+        replace(visit, shares_day=chronology.shares_day(visit.label, labels), blank_sides=_blank_sides(visit, blank))
+        for visit in chronology.in_time_order(sorted(found, key=_order), lambda visit: visit.label)
+    ]
 
 
 def visit_titles(every: Sequence[Visit]) -> dict[str, str]:

@@ -1,0 +1,57 @@
+"""Which of two recordings came first, where that is known."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from plantar_dash.model.recording import Label
+from plantar_dash.model.time_words import is_named_earlier, place_in_time
+
+T = TypeVar("T")
+
+
+def _are_of_one_day(label: Label, other: Label) -> bool:
+    if label.date or other.date:
+        return label.date == other.date
+    return label.session.casefold() == other.session.casefold()
+
+
+def is_earlier(label: Label, other: Label) -> bool | None:
+    """By date and time of day, and then by words such as before and after. None where nothing tells."""
+    if label is other:
+        return None
+    if label.date and other.date and label.date != other.date:
+        return label.date < other.date
+    if _are_of_one_day(label, other) and label.time and other.time and label.time != other.time:
+        return label.time < other.time
+    for name, other_name in ((label.session, other.session), (label.footwear or "", other.footwear or "")):
+        answer = is_named_earlier(name, other_name)
+        if answer is not None:
+            return answer
+    if (label.session, label.footwear) == (other.session, other.footwear):
+        return is_named_earlier(label.trial, other.trial)
+    # Each session and each footwear counts its own trials, so only their words tell.
+    stage, _ = place_in_time(label.trial)
+    other_stage, _ = place_in_time(other.trial)
+    return None if stage == other_stage else stage < other_stage
+
+
+def in_time_order(things: Iterable[T], label_of: Callable[[T], Label]) -> list[T]:
+    """Earliest first. Where the order is not known, the given one stays."""
+    waiting = [(label_of(thing), thing) for thing in things]
+    ordered = []
+    while waiting:
+        labels = [label for label, _ in waiting]
+        # Not knowing is not transitive, so no sort key can do this. Names that contradict the clock free nothing.
+        free = (i for i, label in enumerate(labels) if not any(is_earlier(other, label) for other in labels))
+        _, thing = waiting.pop(next(free, 0))
+        ordered.append(thing)
+    return ordered
+
+
+def shares_day(label: Label, every: Iterable[Label]) -> bool:
+    """Whether it takes the time of day to tell this one from another."""
+    return any(_are_of_one_day(label, other) and other.time != label.time for other in every)
+
+
+def occasions(labels: Sequence[Label]) -> list[str]:
+    return [label.occasion_words(with_time=shares_day(label, labels)) for label in labels]
