@@ -23,10 +23,12 @@ def is_earlier(label: Label, other: Label) -> bool | None:
         return label.date < other.date
     if _are_of_one_day(label, other) and label.time and other.time and label.time != other.time:
         return label.time < other.time
-    for name, other_name in ((label.session, other.session), (label.footwear or "", other.footwear or "")):
-        answer = is_named_earlier(name, other_name)
-        if answer is not None:
-            return answer
+    by_session = is_named_earlier(label.session, other.session)
+    if by_session is not None and label.session.isdigit() and other.session.isdigit():
+        return by_session
+    answers = {by_session, is_named_earlier(label.footwear or "", other.footwear or "")} - {None}
+    if answers:
+        return answers.pop() if len(answers) == 1 else None
     if (label.session, label.footwear) == (other.session, other.footwear):
         return is_named_earlier(label.trial, other.trial)
     # Each session and each footwear counts its own trials, so only their words tell.

@@ -149,5 +149,3 @@ class ThermalPicture(Samples):
 
     def as_array(self) -> Floats:
         return self.rgb
-
-

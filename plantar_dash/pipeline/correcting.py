@@ -131,12 +131,27 @@ def _named_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dict
     file_of = recordings.files_of_recordings(study)
     # A plate's trials are the steps of one walk, but a workbook's are its sheets, which may be several people's.
     is_plate = entry.kind == "pressure" and not recordings.layout(study, entry.layout_key).in_shoe
+    shared = ("participant", "session", "date", "time", "footwear")
     return {
-        other.id: {name: changes[name] for name in ("participant", "session", "date", "footwear") if name in changes}
+        other.id: {name: changes[name] for name in shared if name in changes}
         for other in recordings.of_participant(study, label.participant)
         if other.id != entry.id
         and (file_of[other.id], other.label.session) == (file_of[entry.id], label.session)
         and (is_plate or other.label.trial == label.trial)
+    }
+
+
+def _timed_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
+    """Both feet of a trial were recorded at once. The other foot's old time would keep the walk in its old place."""
+    moment = {name: changes[name] for name in ("date", "time") if name in changes}
+    if "time" not in moment or "participant" in changes:
+        return {}
+    return {
+        other.id: moment
+        for other in recordings.of_participant(study, entry.label.participant)
+        if other.id != entry.id
+        and (other.label.slot[:-1], other.label.date) == (entry.label.slot[:-1], entry.label.date)
+        and other.set.device == entry.set.device
     }
 
 
@@ -151,10 +166,11 @@ def correct_recording(
         if not (changes := _differing(before, wanted)):
             return False
         _check(study, entry, changes)
-        along = _named_along(study, entry, changes)
+        named = _named_along(study, entry, changes)
+        along = named or _timed_along(study, entry, changes)
         words = f"{entry.title}: {_words(before, changes)}"
         if along:
-            words += f", with {count(len(along), 'more recording')} of its file"
+            words += f", with {count(len(along), 'more recording')} of its {'file' if named else 'trial'}"
         corrections.apply(
             study, RECORDING, {entry_id: changes} | along, subject=entry.label.participant, words=words, reason=reason
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.model.arrays import Ints
+from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import aliases, spelling
@@ -57,8 +57,17 @@ def _relabelled(label: Label, cells: Mapping[str, str | None]) -> Label:
         session=cells.get("session") or label.session,
         side=SIDE_NAMES.get(cells.get("side") or "", label.side),
         date=cells.get("date") or label.date,
+        time=cells.get("time") or label.time,
         footwear=cells.get("footwear") or label.footwear,
     )
+
+
+def with_start(label: Label, time: Column, stamps_s: Floats, rows: Ints | slice, source: Source) -> Label:
+    """A foot begins at its own first stamp, since one table may hold several visits. A date column comes first."""
+    row = 0 if isinstance(rows, slice) else int(rows[0])
+    if times.is_clock(time):
+        return times.start_on_clock(time, row, source).on(label)
+    return times.start_of_stamp(stamps_s[row]).on(label)
 
 
 def feet_in(
@@ -83,5 +92,7 @@ def feet_in(
     feet: list[tuple[Label, Ints | slice]] = []
     for rows in sorted(rows_of_feet, key=lambda own: own[0]):
         first_row = {role: values[codes[rows[0]]] for role, (values, codes) in parsed.items()}
+        if "date" in columns:
+            first_row["time"] = times.time_in(columns["date"].cells[int(rows[0])].as_py().strip())
         feet.append((_relabelled(label, first_row), rows))
     return feet

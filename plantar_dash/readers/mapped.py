@@ -13,7 +13,7 @@ from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
 from plantar_dash.model.recording import Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers import times
-from plantar_dash.readers.feet import feet_in
+from plantar_dash.readers.feet import feet_in, with_start
 from plantar_dash.readers.headers import is_units_row, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
@@ -129,13 +129,14 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
         wanted.append(time)
     numbers = read_numbers(wanted, source)
     if time and clock:
-        stamps_s, date = times.read_clock(time, source)
-        label = replace(label, date=date)
+        stamps_s = times.read_clock(time, source)
     elif time:
         stamps_s = times.stamps_in_seconds(numbers[-1], mapping.time_unit, time.name)
     unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
     recordings = []
     for foot, rows in feet_in(columns, len(table), label, source):
+        if time:
+            foot = with_start(foot, time, stamps_s, rows, source)
         values_of = {
             side: np.column_stack([numbers[mapping.sensors.index(sensor)][rows] for sensor in sensors]) * factor
             for side, sensors in mapping.feet.items()

@@ -1,7 +1,6 @@
 """The plain format: a time column and one column per region. See docs/formats.md."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from plantar_dash.model.recording import Label, Phase, Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.model.wording import listing
 from plantar_dash.readers import times
-from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down
+from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down, with_start
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
@@ -90,8 +89,7 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
     numbers = dict(zip(roles, read_numbers(columns, source, list(units.values())), strict=True))
 
     if clock:
-        stamps_s, date = times.read_clock(data.columns["time"], source)
-        label = replace(label, date=date)
+        stamps_s = times.read_clock(data.columns["time"], source)
     else:
         stamps_s = times.stamps_in_seconds(numbers["time"], units["time"], data.columns["time"].name)
     unit, values = _calibrated(numbers, units, data)
@@ -103,6 +101,7 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
 
     recordings = []
     for foot, rows in feet_in(data.columns, len(data.table), label, source):
+        foot = with_start(foot, data.columns["time"], stamps_s, rows, source)
         stamps = times.past_midnight(stamps_s[rows]) if clock else stamps_s[rows]
         lines = data.columns["time"].lines[rows]
         signal = Signal(

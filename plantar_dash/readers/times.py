@@ -2,12 +2,14 @@
 
 import datetime
 import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 from dateutil import parser
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Label
 from plantar_dash.model.units import SECONDS_PER
 from plantar_dash.readers.numbers import MISSING
 from plantar_dash.readers.source import Source
@@ -21,6 +23,55 @@ _CLOCK = re.compile(
     r" ?(?P<half>[ap]m)? ?(?:Z|UTC|(?P<sign>[-+])(?P<zone_h>\d\d):?(?P<zone_m>\d\d)?)?",
     re.IGNORECASE,
 )
+_TIME_OF_DAY = re.compile(
+    r"(?P<h>\d{1,2})[:.](?P<m>[0-5]\d)(?:[:.](?P<s>[0-5]\d)(?:[.,]\d+)?)?\s?(?:(?P<half>[ap])\.?\s?m\.?)?",
+    re.IGNORECASE,
+)
+# As it stands in a longer text. A date such as 25.04.23 has no colon.
+CLOCK_IN_TEXT = r"(?<![\d:+-])(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:[^\S\n]?[ap]\.?[^\S\n]?m\b\.?)?)"
+_UNIX_EPOCH = datetime.datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Start:
+    """When a recording began, as far as its file says."""
+
+    date: str | None = None
+    time: str | None = None
+
+    def on(self, label: Label) -> Label:
+        return replace(label, date=label.date or self.date, time=label.time or self.time)
+
+
+def time_of_day(text: str) -> str | None:
+    """`14.05`, `2:05 p.m.` and `2:05:00.34PM` all give `14:05:00`. Anything else gives None."""
+    if not (clock := _TIME_OF_DAY.fullmatch(text.strip())):
+        return None
+    hours = int(clock["h"])
+    if clock["half"] and hours <= 12:
+        hours = hours % 12 + (12 if clock["half"].casefold() == "p" else 0)
+    return f"{hours:02}:{clock['m']}:{clock['s'] or '00'}" if hours < 24 else None
+
+
+def _start_at(epoch: datetime.datetime, seconds: float) -> Start:
+    # A spreadsheet's fraction of a day may fall just short of the second.
+    moment = epoch + datetime.timedelta(seconds=round(seconds, 2))
+    return Start(moment.date().isoformat(), f"{moment:%H:%M:%S}")
+
+
+def start_since_1970(stamp_s: float) -> Start:
+    """In UTC, since such a stamp has no zone. A number outside the years 2001 to 2286 counts something else."""
+    return _start_at(_UNIX_EPOCH, float(stamp_s)) if 1e9 < stamp_s < 1e10 else Start()
+
+
+def time_in(text: str) -> str | None:
+    """The time that follows a date. Spreadsheets add midnight to a date that has none."""
+    time = None
+    if re.fullmatch(r"[2-6]\d{4}\.\d+", text):
+        time = _start_at(_UNIX_EPOCH, float(text) % 1 * DAY_S).time
+    elif clock := re.search(CLOCK_IN_TEXT, text, re.IGNORECASE):
+        time = time_of_day(clock[1])
+    return None if time == "00:00:00" else time
 
 
 def parse_date(text: str, *, day_first: bool) -> datetime.date:
@@ -68,8 +119,8 @@ def is_clock(column: Column) -> bool:
     return ":" in column.cells[0].as_py()
 
 
-def read_clock(column: Column, source: Source) -> tuple[Floats, str | None]:
-    """Seconds from an arbitrary start, and the first row's date where the stamps have one."""
+def read_clock(column: Column, source: Source) -> Floats:
+    """Seconds from an arbitrary start."""
     day_first = _day_comes_first(column, source)
     dates: dict[str, datetime.date] = {}
     texts = column.distinct()[0]
@@ -97,7 +148,25 @@ def read_clock(column: Column, source: Source) -> tuple[Floats, str | None]:
         return total + fraction
 
     values, codes = column.parse(seconds)
-    return np.array(values)[codes], next((date.isoformat() for date in dates.values()), None)
+    return np.array(values)[codes]
+
+
+def start_on_clock(column: Column, row: int, source: Source) -> Start:
+    """Of a column that `read_clock` has read. Without a date, a clock in its first hour may be a stopwatch."""
+    text = column.cells[row].as_py().strip()
+    if not (clock := _CLOCK.fullmatch(text)):
+        return Start()
+    if not clock["date"]:
+        return Start(time=time_in(text)) if clock["s"] and int(clock["h"]) else Start()
+    day_first = bool(_DAY_AND_MONTH.match(clock["date"])) and _day_comes_first(column, source)
+    return Start(parse_date(clock["date"], day_first=day_first).isoformat(), time_in(text))
+
+
+def start_of_stamp(stamp_s: float) -> Start:
+    """Of what `stamps_in_seconds` gives: seconds since 1970, or since the spreadsheets' first day."""
+    if 40_000 < stamp_s / DAY_S < 70_000:
+        return _start_at(datetime.datetime.combine(_EXCEL_EPOCH, datetime.time()), float(stamp_s))
+    return start_since_1970(stamp_s)
 
 
 def past_midnight(clock_s: Floats) -> Floats:
@@ -124,6 +193,11 @@ def elapsed_s(stamps_s: Floats, lines: Ints) -> Floats:
     firsts = np.flatnonzero(np.r_[True, steps > 0])
     end = elapsed[-1] + np.median(steps[steps > 0])
     return np.interp(np.arange(len(elapsed)), np.r_[firsts, len(elapsed)], np.r_[elapsed[firsts], end])
+
+
+def on_shared_clock(stamps_s: Floats, lines: Ints, origin_s: float) -> Floats:
+    """As `elapsed_s`, but from the file's first stamp, so that a foot whose samples start late stays in step."""
+    return elapsed_s(stamps_s, lines) + (stamps_s[0] - origin_s)
 
 
 def stamps_in_seconds(numbers: Floats, unit: str, heading: str) -> Floats:

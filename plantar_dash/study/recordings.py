@@ -35,7 +35,7 @@ from plantar_dash.study.store import Study, now
 
 KEPT_SETTINGS = 24
 _MOVED = "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
-LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "footwear")
+LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "time", "footwear")
 
 
 def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
@@ -45,6 +45,7 @@ def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
             text = without_former_name(getattr(label, name), stored.label.participant, label.participant)
             label = replace(label, **{name: text})  # type: ignore[arg-type]
     label = replace(label, side_detected=label.side_detected and "side" not in edits)
+    label = replace(label, dated_on_arrival=label.dated_on_arrival and not {"date", "time"} & edits.keys())
     in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
     stated_activity = edits.get("activity")
     recording_set = replace(stored.set, activity=stated_activity or stored.set.activity, in_shoe=in_shoe)

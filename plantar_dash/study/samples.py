@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from tokenize import TokenError
 from typing import Any
 
@@ -129,12 +130,19 @@ def looks_whole(study: Study, entry_id: int) -> bool:
     return zipfile.is_zipfile(signal_path(study, entry_id))
 
 
+def _from_zero(samples: Samples) -> Samples:
+    """Up to 0.2.0, each foot of a file had a clock of its own."""
+    return replace(samples, time_s=samples.time_s - samples.time_s[0]) if isinstance(samples, Signal) else samples
+
+
 def _matching(entry: Entry, candidates: Iterable[Samples]) -> Samples | None:
     """The digest leaves out the times, which another answer or mapping can change."""
     for samples in candidates:
-        same_length = math.isclose(samples.row_axis()[-1], entry.duration_s, rel_tol=1e-6)
-        if same_length and samples.digest() == entry.digest:
-            return samples
+        if samples.digest() != entry.digest:
+            continue
+        for timed in (samples, _from_zero(samples)):
+            if math.isclose(timed.row_axis()[-1], entry.duration_s, rel_tol=1e-6):
+                return timed
     return None
 
 

@@ -10,24 +10,24 @@ from dataclasses import replace
 from itertools import groupby
 
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Entry, Flag, Label
-from plantar_dash.model.wording import count, listing, place_in_time
+from plantar_dash.model.recording import Entry, Flag
+from plantar_dash.model.time_words import place_in_time
+from plantar_dash.model.wording import count, listing
 
 KIND = "gone silent"
 _MOST_NAMED = 5
 
 
-def _moment(label: Label, *, dated: bool) -> tuple[object, ...]:
-    day = label.date if dated else ""
-    return day, place_in_time(label.session), place_in_time(label.trial)
-
-
 def _in_time_order(own: list[Entry]) -> Iterator[list[Entry]]:
     """In groups whose order is not known. Where a recording has no date, the sessions decide for all."""
     dated = all(entry.label.date for entry in own)
+    days_without_time = {entry.label.date for entry in own if not entry.label.time}
 
     def moment(entry: Entry) -> tuple[object, ...]:
-        return _moment(entry.label, dated=dated)
+        label = entry.label
+        day = label.date if dated else ""
+        time = label.time if dated and day not in days_without_time else ""
+        return day, time, *map(place_in_time, (label.session, label.footwear or "", label.trial))
 
     for _, together in groupby(sorted(own, key=moment), key=moment):
         yield list(together)

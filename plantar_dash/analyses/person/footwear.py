@@ -7,7 +7,7 @@ from plantar_dash.analyses.measures.comparing import hot_spots, main_peak
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.analyses.person import limit
 from plantar_dash.model.errors import Refused, Unavailable
-from plantar_dash.model.wording import place_in_time
+from plantar_dash.model.time_words import place_in_time
 from plantar_dash.present.pressure_scale import LIMIT_KPA
 
 _MOVED_SHARE = 0.1

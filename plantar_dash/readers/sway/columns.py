@@ -102,7 +102,7 @@ class Columns:
             )
             if time is not None and is_clock:
                 return times.elapsed_s(
-                    times.past_midnight(times.read_clock(table.columns[time], source)[0]), lines
+                    times.past_midnight(times.read_clock(table.columns[time], source)), lines
                 ), values.T
         stamps = np.arange(float(len(lines))) if counter is None else values[-1]
         step = np.median(np.diff(times.elapsed_s(stamps, lines)))

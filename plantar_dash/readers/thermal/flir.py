@@ -17,6 +17,7 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers.thermal import common
 from plantar_dash.readers.thermal.settings import KELVIN, Settings
+from plantar_dash.readers.times import Start
 
 _RAW_IMAGE = 1
 _CAMERA_INFO = 32
@@ -46,7 +47,7 @@ class Exposure:
     is_png: bool
     calibration: dict[str, float]
     settings: Settings
-    date: str | None
+    taken: Start
 
     @property
     def ordered_counts(self) -> Ints:
@@ -105,17 +106,18 @@ def _settings(record: bytes) -> Settings:
     )
 
 
-def _date(exif_time: object) -> str | None:
+def _taken(exif_time: object) -> Start:
     with suppress(ValueError):
         taken = datetime.strptime(str(exif_time), "%Y:%m:%d %H:%M:%S")
-        return taken.date().isoformat() if taken.year > _UNSET_CLOCK_YEAR else None
-    return None
+        if taken.year > _UNSET_CLOCK_YEAR:
+            return Start(taken.date().isoformat(), taken.time().isoformat())
+    return Start()
 
 
 def _unpacked(data: bytes) -> Exposure:
     with JpegImagePlugin.JpegImageFile(io.BytesIO(data)) as jpeg:
         segments = [segment for name, segment in jpeg.applist if name == "APP1" and segment.startswith(b"FLIR\0")]
-        date = _date(jpeg.getexif().get(_EXIF_TIME))
+        taken = _taken(jpeg.getexif().get(_EXIF_TIME))
     # A segment's seventh byte is its number, and the eighth that of the last.
     numbered = {segment[6]: segment[8:] for segment in segments}
     records = _records(b"".join(numbered[number] for number in range(segments[0][7] + 1)))
@@ -125,7 +127,7 @@ def _unpacked(data: bytes) -> Exposure:
         for name, (kind, place) in _CALIBRATION.items()
     }
     counts, is_png = _counts(records[_RAW_IMAGE])
-    return Exposure(counts, is_png, calibration, _settings(camera), date)
+    return Exposure(counts, is_png, calibration, _settings(camera), taken)
 
 
 def unpack(data: bytes) -> Exposure:

@@ -30,7 +30,9 @@ def is_radiometric(source: Source) -> bool:
 
 def _radiometric(source: Source) -> Contents:
     exposure = flir.unpack(source.data)
-    label = common.label_of(source.path, exposure.date)
+    label = common.label_of(source.path, exposure.taken.date)
+    if label.date == exposure.taken.date:  # A name that gives another day overrules the camera's clock.
+        label = exposure.taken.on(label)
     wrong = settings.wrong(exposure.settings, source)
     used = settings.for_skin(exposure.settings, wrong)
     image = flir.celsius(exposure.ordered_counts, exposure.calibration, used)

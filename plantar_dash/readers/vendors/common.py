@@ -16,9 +16,12 @@ from plantar_dash.readers.headers import unit_spelling
 from plantar_dash.readers.numbers import is_in_range, read_numbers
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import HEAD_ROWS, TextGrid
-from plantar_dash.readers.times import parse_date
+from plantar_dash.readers.times import parse_date, time_of_day
 
 NUMBER = r"(\d+(?:[.,]\d+)?)"
+# As novel's software writes them: date/time 25.04.23 10.49
+NOVEL_DATE = r"date/time\s+([\d.]+)"
+NOVEL_TIME = r"date/time\s+[\d.]+[ \t]+([\d.:]+(?: ?[ap]\.?m)?)"
 _AGAIN = "The export is damaged or cut off; export or copy it again."
 
 
@@ -50,6 +53,11 @@ def date_in(text: str, pattern: str) -> str | None:
     with suppress(ValueError):
         return parse_date(optional(text, pattern) or "", day_first=True).isoformat()
     return None
+
+
+def time_in(text: str, pattern: str) -> str | None:
+    """A time that cannot be read stays unknown."""
+    return time_of_day(optional(text, pattern) or "")
 
 
 def unit_and_factor(written: str) -> tuple[str | None, float]:

@@ -1,6 +1,7 @@
 """novel emed, .lst export: a page per frame, whose rows carry their number first and their force last."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,4 +49,7 @@ def read(source: Source) -> Contents:
     time_s = common.frame_numbers(numbers) * frame_ms / 1000
     matrix = Matrix(rows, columns, row_mm=10 * row_cm, column_mm=10 * column_cm, first_row_on_top=True)
     layout = matrix_layout("novel emed", matrix, in_shoe=False)
-    return Contents((Recording(label_from_path(source.path), layout, "kPa", Signal(time_s, values)),))
+    date = common.date_in(head, common.NOVEL_DATE)
+    time = common.time_in(head, common.NOVEL_TIME)
+    label = replace(label_from_path(source.path), date=date, time=time)
+    return Contents((Recording(label, layout, "kPa", Signal(time_s, values)),))

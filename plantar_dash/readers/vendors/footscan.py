@@ -9,6 +9,7 @@ from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Label, Recording, Signal
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import CLOCK_IN_TEXT
 from plantar_dash.readers.vendors import common
 
 _ROW_MM = 7.62
@@ -62,6 +63,7 @@ def read(source: Source) -> Contents:
         return Contents((_recording(text, label, whole_plate=True),), notes=(_NOTE,))
     head, *parts = re.split(r"\n(Left|Right) foot data", "\n" + text)
     label = replace(label, date=common.date_in(head, r"done on (\d+-\d+-\d{4})") or label.date)
+    label = replace(label, time=common.time_in(head, rf"done on .*?{CLOCK_IN_TEXT}"))
     feet = [
         _recording(part, replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
         for side, part in zip(parts[::2], parts[1::2], strict=True)

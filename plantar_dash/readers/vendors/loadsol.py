@@ -10,7 +10,7 @@ from plantar_dash.model.layouts import Zone, one_sensor_each
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import elapsed_s
+from plantar_dash.readers.times import on_shared_clock, time_of_day
 from plantar_dash.readers.vendors import common
 
 _ZONES: dict[str, tuple[str, Zone, float, float]] = {
@@ -34,8 +34,9 @@ def read(source: Source) -> Contents:
     channels = (grid.row(max(0, units_row - 1)) + [""] * len(units))[: len(units)]
     # Headings are made up here, since the export's own carry the insole's serial number or a subject's name.
     headings = [unit and f"column {i + 1}" for i, unit in enumerate(units)]
-    date = (common.optional(source.flat_text[:200], r"loadapp_(\d{4}_\d\d_\d\d)") or "").replace("_", "-")
-    label = replace(label_from_path(source.path), date=common.date_in(date, "(.+)"))
+    began = (common.optional(source.flat_text[:200], r"loadapp_([\d_]+)") or "").split("_")
+    date = common.date_in("-".join(began[:3]), "(.+)")
+    label = replace(label_from_path(source.path), date=date, time=time_of_day(":".join(began[3:6])))
     insoles = {}
     for side in SIDES:
         pattern = re.compile(rf".*[-_ ]{side[0]}::(\w+)", re.IGNORECASE)
@@ -55,12 +56,14 @@ def read(source: Source) -> Contents:
         raise Refused("This loadsol export has no forces per zone. Export it with the zones, not only the total.")
     wanted = sorted({column for _, own in insoles.values() for column in own})
     columns, lines = common.number_columns(source, grid, headings, units_row + 1, wanted)
+    clocks = columns[np.searchsorted(wanted, [places[0] for _, places in insoles.values()])]
+    origin_s = np.fmin.reduce(clocks, axis=None)
     recordings = []
     for side, (names, places) in insoles.items():
         own = columns[np.searchsorted(wanted, places)]
         own[1:][own[1:] == _LOST] = np.nan
         sampled = ~np.isnan(own).all(axis=0)  # One insole's block may end before the other's.
-        signal = Signal(elapsed_s(own[0, sampled], lines[sampled]), own[1:, sampled].T)
+        signal = Signal(on_shared_clock(own[0, sampled], lines[sampled], origin_s), own[1:, sampled].T)
         layout = one_sensor_each("novel loadsol", *(_ZONES[name] for name in names))
         recordings.append(Recording(replace(label, side=side), layout, "N", signal))
     return Contents(tuple(recordings))

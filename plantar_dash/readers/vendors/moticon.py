@@ -10,7 +10,7 @@ from plantar_dash.model.moticon import DEVICE
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import elapsed_s
+from plantar_dash.readers.times import CLOCK_IN_TEXT, on_shared_clock
 from plantar_dash.readers.vendors import common
 
 _POSITIONS = (
@@ -39,9 +39,10 @@ def read(source: Source) -> Contents:
         raise common.damaged(f"Line {header_row + 1} has no column for time.")
     pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
     found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.search(name))}
-    label = replace(
-        label_from_path(source.path), date=common.date_in(source.flat_text[:2000], r"start time:\s*([\d.]+)")
-    )
+    head = source.flat_text[:2000]
+    date = common.date_in(head, r"start time:\s*([\d.]+)")
+    began = common.time_in(head, rf"start time:.*?{CLOCK_IN_TEXT}")
+    label = replace(label_from_path(source.path), date=date, time=began)
     sides = [side for side in SIDES if any(key[0] == side for key in found)]
     sensors = [(side, n) for side in sides for n in range(1, 17)]
     if missing := [sensor for sensor in sensors if sensor not in found]:
@@ -50,12 +51,14 @@ def read(source: Source) -> Contents:
     wanted = [time, *(found[sensor][0] for sensor in sensors)]
     columns, lines = common.number_columns(source, grid, names, header_row + 1, wanted)
     layout = replace(LAYOUT, size=size_of(source))
+    origin_s = columns[0, np.argmax(~np.isnan(columns[1:]).all(axis=0))]
     recordings = []
     for side, pressures in zip(sides, columns[1:].reshape(len(sides), 16, len(lines)), strict=True):
         unit, factor = common.unit_and_factor(found[side, 1][1])
         # A foot without a sample has empty fields on that line, which are not zeros.
         sampled = ~np.isnan(pressures).all(axis=0)
         if sampled.any():
-            signal = Signal(elapsed_s(columns[0, sampled], lines[sampled]), pressures[:, sampled].T * factor)
+            time_s = on_shared_clock(columns[0, sampled], lines[sampled], origin_s)
+            signal = Signal(time_s, pressures[:, sampled].T * factor)
             recordings.append(Recording(replace(label, side=side), layout, unit, signal))
     return Contents(tuple(recordings))

@@ -53,7 +53,9 @@ def read(source: Source) -> Contents:
     columns, lines = common.number_columns(source, grid, names, header_row + 1, range(len(names)))
     time_s = elapsed_s(columns[0], lines)
     columns[1:] *= factor
-    label = replace(label_from_path(source.path), date=common.date_in(head, r"date/time\s+([\d.]+)"))
+    date = common.date_in(head, common.NOVEL_DATE)
+    time = common.time_in(head, common.NOVEL_TIME)
+    label = replace(label_from_path(source.path), date=date, time=time)
     size = size_of(source)
     recordings = []
     first = 1

@@ -1,7 +1,6 @@
 """stappone, CSV: twelve uncalibrated sensors per sole. The file numbers its soles but does not say their sides."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import elapsed_s
+from plantar_dash.readers.times import elapsed_s, start_since_1970
 from plantar_dash.readers.vendors import common
 
 _POSITIONS = (
@@ -44,8 +43,7 @@ def read(source: Source) -> Contents:
         values[corrupt > 0] = np.nan
     label = label_from_path(source.path)
     stamps_s = stamps if 1e9 < stamps[0] < 1e10 else stamps / 1000  # Since 1970; as exported, in milliseconds.
-    if 1e9 < stamps_s[0] < 1e10:
-        label = replace(label, date=datetime.fromtimestamp(stamps_s[0], UTC).date().isoformat())
+    label = start_since_1970(stamps_s[0]).on(label)
     numbers = np.unique(soles)
     recordings = []
     for sole in numbers:

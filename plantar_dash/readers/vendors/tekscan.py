@@ -10,6 +10,7 @@ from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.model.units import CM_PER
 from plantar_dash.readers.names import label_from_path, stem
 from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.times import CLOCK_IN_TEXT
 from plantar_dash.readers.vendors import common
 
 _LENGTH_UNITS = {"mm": "mm", "mi": "mm", "cm": "cm", "ce": "cm", "in": "in"}
@@ -23,6 +24,16 @@ def recognises(source: Source) -> bool:
 def _spacing_mm(head: str, key: str) -> float:
     unit = common.stated(head, rf"^{key} +[\d.,]+ *(mm|mi|cm|ce|in)", f"the unit of {key}").casefold()
     return common.positive(head, rf"^{key} +{common.NUMBER}", key) * CM_PER[_LENGTH_UNITS[unit]] * 10
+
+
+def _date(head: str) -> str | None:
+    """In the computer's own format. One such as 12/2/2019 could be either way round, and stays unknown."""
+    if named := common.date_in(head, r"^TIME (?:\w+,? )?(\d+ [a-z]+,? \d{4}|[a-z]+ \d+, \d{4})"):
+        return named
+    numbers = re.search(r"^TIME (\d\d?)/(\d\d?)/\d{4}", head, re.MULTILINE)
+    if numbers and numbers[1] != numbers[2] and max(map(int, numbers.groups())) <= 12:
+        return None
+    return common.date_in(head, r"^TIME (\d+[./-]\d+[./-]\d+)")
 
 
 def read(source: Source) -> Contents:
@@ -62,11 +73,10 @@ def read(source: Source) -> Contents:
         saturation_kpa=float(saturation.replace(",", ".")) if saturation and unit == "kPa" else None,
     )
 
-    label = replace(
-        label_from_path(source.path), date=common.date_in(head, r"^TIME \w+, (\d+ [a-z]+ \d{4}|[a-z]+ \d+, \d{4})")
-    )
+    label = label_from_path(source.path)
     # The software ends each foot's file name in L or R, with nothing before it.
     if in_shoe and not label.side and (ending := re.fullmatch(r"(.*[^A-Z])([LR])", stem(source.path))):
         spaced = label_from_path(f"{source.path.rpartition('/')[0]}/{ending[1]}_{ending[2]}")
-        label = replace(spaced, date=label.date, identity=label.identity)
+        label = replace(spaced, identity=label.identity)
+    label = replace(label, date=_date(head), time=common.time_in(head, rf"^TIME .*?{CLOCK_IN_TEXT}"))
     return Contents((Recording(label, layout, unit, Signal(time_s, frames[:, cells])),))

@@ -11,7 +11,7 @@ from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import elapsed_s, past_midnight
+from plantar_dash.readers.times import CLOCK_IN_TEXT, on_shared_clock, past_midnight
 from plantar_dash.readers.vendors import common
 
 _CLOCK = re.compile(r'\nTime[,;\t "]+(\d+):(\d\d):(\d\d(?:[.,]\d{1,9})?)(?: ?([AP])M)?')
@@ -60,8 +60,10 @@ def read(source: Source) -> Contents:
     if back.any():
         raise common.damaged(f"Time runs backwards at frame {np.argmax(back) + 2} of {len(frames)}.")
     date = common.date_in(frames[0][:1000], rf"^Date{_GAP}(\d{{4}} [a-z]+ \d+)")
-    label = replace(label_from_path(source.path), date=date)
+    time = common.time_in(frames[0][:1000], rf"^Time{_GAP}{CLOCK_IN_TEXT}")
+    label = replace(label_from_path(source.path), date=date, time=time)
     separator = frames[0][0]
+    origin_s = stamps_s[min(own[0] for own in numbers.values()) - 1]
     recordings = []
     decimal = common.NUMBER if separator != "," else r"(\d+(?:\.\d+)?)"
     for name, about in abouts.items():
@@ -73,6 +75,6 @@ def read(source: Source) -> Contents:
         own = np.array(numbers[name])
         matrix = Matrix(rows, columns, row_mm=10 * row_cm, column_mm=10 * column_cm, first_row_on_top=True)
         layout = matrix_layout("XSENSOR", matrix, in_shoe=True)
-        signal = Signal(elapsed_s(stamps_s[own - 1], own), values)
+        signal = Signal(on_shared_clock(stamps_s[own - 1], own, origin_s), values)
         recordings.append(Recording(replace(label, side=SIDE_NAMES[name.casefold()]), layout, unit, signal))
     return Contents(tuple(recordings))

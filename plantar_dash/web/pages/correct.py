@@ -17,6 +17,7 @@ from plantar_dash.pipeline import correcting
 from plantar_dash.present.traces import time_unit
 from plantar_dash.readers.names import session_name
 from plantar_dash.readers.table import tidy
+from plantar_dash.readers.times import time_of_day
 from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import forms, recording, roles, ui
@@ -85,6 +86,14 @@ def _bout_fields(entry: Entry, draft: forms.Draft) -> list[Any]:
     return [*fields, ui.caption(f"{origin} All other time is unloaded.")]
 
 
+def _typed_time(typed: str | None) -> str | None:
+    if not typed:
+        return None
+    if time := time_of_day(typed):
+        return time
+    raise Refused(f"“{typed}” is not a time of day. Write hours and minutes, such as 14:05, or leave it empty.")
+
+
 def _identity(entry: Entry, draft: forms.Draft) -> html.Section:
     label = entry.label
 
@@ -99,17 +108,19 @@ def _identity(entry: Entry, draft: forms.Draft) -> html.Section:
         ui.field("Side", draft.keep(side)),
         text("trial", "Trial", "Tells apart several recordings of one foot in one session."),
         text("date", "Date", placeholder="YYYY-MM-DD"),
+        text("time", "Time of day", "Puts the walks of one day in order.", placeholder="HH:MM"),
         text(
             "footwear", "Footwear", "Write barefoot for none. Barefoot and in-shoe feet are never clustered together."
         ),
     ]
+    origin = f"From {entry.path}"
+    if label.dated_on_arrival:
+        origin += ". It states no date, so the date and time are those of its upload."
     actions = [
         ui.small_button("Confirm the detected side", "confirm-side", hidden=not label.side_detected),
         ui.small_button("Swap left and right", "swap-sides", hidden=not label.side),
     ]
-    return ui.card(
-        "Whose is it?", html.Div(fields, className="columns"), ui.caption(f"From {entry.path}"), beside=actions
-    )
+    return ui.card("Whose is it?", html.Div(fields, className="columns"), ui.caption(origin), beside=actions)
 
 
 def _amputations(entry: Entry, draft: forms.Draft) -> html.Section:
@@ -200,6 +211,7 @@ def register(app: Dash, study: Study) -> None:
             "trial": typed["trial"] or "",
             "side": None if typed["side"] == "unknown" else typed["side"],
             "date": forms.typed_date(typed["date"]),
+            "time": _typed_time(typed["time"]),
             "footwear": (typed["footwear"] or "").casefold() or None,
             "activity": None if typed["activity"] == _AS_FOUND else typed["activity"],
             "faulty": tuple(sorted(typed["faulty"] or ())),
