@@ -39,7 +39,7 @@ PARTS = [
         tabs={
             "Feet": person,
             "Walking": walking,
-            "Follow-up and footwear": follow_up,
+            "Follow-up": follow_up,
             "Details and withdrawal": details,
         },
     ),

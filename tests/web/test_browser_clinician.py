@@ -48,7 +48,7 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     page.get_by_role("combobox", name="Session").select_option(index=2)
     expect(page.locator(".feet h2")).to_contain_text("session 4, own shoes, walking")
     expect(page.locator(".headline")).to_contain_text("right MTH3")
-    page.get_by_role("link", name="Follow-up and footwear").click()
+    page.get_by_role("link", name="Follow-up").click()
     expect(page.locator(".finding")).to_contain_text("The right foot changed from")
     expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Met"] * 2)
     expect(page.locator("main")).to_contain_text("Load has moved to Lateral midfoot in the left foot.")

@@ -103,21 +103,12 @@ def test_a_note_outlives_a_change_of_session_and_stays_with_its_person(page, stu
     assert "Callus" not in page.evaluate("() => JSON.stringify([localStorage, sessionStorage])")
 
 
-def test_a_mistyped_seed_or_footwear_limit_is_refused(page, study):
+def test_a_mistyped_seed_is_refused(page, study):
     page.goto("/clustering")
     page.get_by_text("Preprocessing and seed").click()
     page.fill("#seed", "7-")
     press(page, "Find profiles")
     expect(page.locator("#problem")).to_contain_text("Seed: “7-” is not a number")
-
-    page.goto(f"/participants/person/follow-up?person={member_called(study, 'P1').handle}")
-    limit = page.get_by_label("Below (kPa)")
-    limit.fill("180-")
-    limit.press("Enter")
-    expect(page.locator("#problem")).to_contain_text("“180-” is not a number")
-    limit.fill("180,5")
-    limit.press("Enter")
-    expect(limit).to_have_value("180.5")
 
 
 def test_a_refusal_is_not_hidden_by_the_last_confirmation(page):

@@ -96,6 +96,4 @@ def test_unreliable_profiles_are_not_given_as_findings(study, add):
 
 def test_one_reason_for_both_feet_is_given_once(gaitpdb_study):
     report = participant_report(gaitpdb_study, roster(gaitpdb_study)[0])
-    (footwear,) = (one for one in report.sections if one.title == "Footwear check")
     assert report.sections[0].lead[0].count("The recording is not calibrated in kPa.") == 1
-    assert (footwear.lead, footwear.facts) == (["Not assessable. The recording is not calibrated in kPa."], [])

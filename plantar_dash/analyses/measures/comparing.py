@@ -49,6 +49,12 @@ def hot_spots(measures: FootNumbers) -> list[RankedRegion]:
     return sorted(spots, key=lambda spot: -spot.peak.mean)
 
 
+def regional_peaks(measures: FootNumbers) -> dict[str, float]:
+    """From toes to heel, in the best kind of peak that the device gives."""
+    peaks = {spot.region: spot.peak.mean for spot in hot_spots(measures)}
+    return {region.name: peaks[region.name] for region in measures.regions if region.name in peaks}
+
+
 def _symmetry_pct(left: Estimate | None, right: Estimate | None) -> float | None:
     if left is None or right is None or left.mean + right.mean <= 0:
         return None

@@ -1,4 +1,4 @@
-"""One person over time: their sessions, what changed between two, and the footwear check."""
+"""One person over time: their sessions, and what changed between two."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,29 +6,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.analyses.measures.comparing import main_peak
+from plantar_dash.analyses.measures.comparing import main_peak, regional_peaks
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.figures import regions_over_visits
-from plantar_dash.analyses.person.footwear import CriterionResult, FootwearRule, check_footwear, regional_peaks
 from plantar_dash.analyses.person.limit import COMPARABLE
 from plantar_dash.analyses.person.pressure import shared_scale
 from plantar_dash.analyses.person.sections import profile_words
 from plantar_dash.analyses.person.views import FootView, VisitView, side_word
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
 from plantar_dash.model.recording import SIDES, RecordingSet
-from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.model.wording import sentence_case
 from plantar_dash.numerics.pictures import PeakPicture
 from plantar_dash.present import theme
-from plantar_dash.present.document import Fact, Picture, Section, Tone
+from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.foot import scaled_map
 from plantar_dash.present.pressure import pressure_picture
 from plantar_dash.present.pressure_scale import PressureScale, difference_scale, scale_figure, scale_for
-from plantar_dash.present.table import Cell, Table
 
 _CHANGE_TITLE = "Before, after and difference"
 _CHANGE_HEIGHT_PX = 340
 _TOP_DIFFERENCE_POINTS = 40
-_TONES: dict[str, Tone] = {"met": "success", "not met": "danger", "not assessable": "neutral"}
 
 
 def _timeline_picture(
@@ -204,57 +201,3 @@ def change_section(before: VisitView, after: VisitView) -> Section:
     if after.visit.unit and before.visit.unit == after.visit.unit:
         return _change_in_peaks(before, after)
     return _change_in_relative_pressure(before, after)
-
-
-def _criterion_fact(side: str, criterion: str, result: CriterionResult) -> Fact:
-    words = f"{side.capitalize()}, {criterion}. {result.reason}"
-    return Fact(result.verdict.capitalize(), words, _TONES[result.verdict])
-
-
-def _peaks_table(feet: dict[str, FootMeasures]) -> Table | None:
-    """`feet` are by the heading of their row."""
-    if not feet:
-        return None
-    peaks_kpa = {heading: regional_peaks(measures) for heading, measures in feet.items()}
-    regions = list(dict.fromkeys(region for own in peaks_kpa.values() for region in own))
-    rows: list[list[Cell]] = [
-        [heading, *(round(own[region]) if region in own else None for region in regions)]
-        for heading, own in peaks_kpa.items()
-    ]
-    return Table(["Peak (kPa)", *regions], rows)
-
-
-def footwear_section(before: VisitView | None, after: VisitView, rule: FootwearRule) -> Section:
-    facts = []
-    lead = []
-    outcomes: set[CriterionResult] = set()
-    compared = {}
-    for new in after.measured:
-        side = side_word(new.foot.side)
-        old = before.measures(new.foot.side) if before else None
-        check = check_footwear(old, new, rule)
-        facts.append(_criterion_fact(side, f"below {rule.below_kpa:g} kPa", check.below_limit))
-        facts.append(_criterion_fact(side, f"{100 * rule.lower_by:g}% lower", check.reduced))
-        outcomes |= {check.below_limit, check.reduced}
-        if check.moved_to:
-            lead.append(f"Load has moved to {listing(check.moved_to)} in the {side} foot.")
-        if old and check.reduced.verdict != "not assessable":
-            compared[f"{side.capitalize()}, before"] = old
-            compared[f"{side.capitalize()}, after"] = new
-    if len(outcomes) == 1:
-        (outcome,) = outcomes
-        if outcome.verdict == "not assessable":
-            facts = []
-            lead = [f"Not assessable. {outcome.reason}"]
-    sessions = f"Before: {before.visit}. After: {after.visit}." if before else f"Recorded: {after.visit}."
-    rule_words = (
-        f"Relief is shown when the peak pressure in walking is below {rule.below_kpa:g} kPa, or "
-        f"{100 * rule.lower_by:g}% lower than before wherever it was high. IWGDF 2023 gives 200 kPa and 30%."
-    )
-    return Section(
-        "Footwear check",
-        [" ".join(lead)] if lead else [],
-        facts,
-        table=_peaks_table(compared),
-        notes=[*after.problems, f"{sessions} {rule_words}"],
-    )

@@ -5,7 +5,6 @@ from datetime import date
 
 from plantar_dash.analyses.person import follow_up, hot_spots, pressure
 from plantar_dash.analyses.person import sections as person
-from plantar_dash.analyses.person.footwear import FootwearRule
 from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits, volunteer_range
 from plantar_dash.analyses.person.visits import Visit, visits
 from plantar_dash.analyses.sway.documents import trials
@@ -38,16 +37,6 @@ def _up_to(every: list[Visit], last: Visit, most: int) -> list[Visit]:
     """The latest visits of one set of recordings, which end with `last`."""
     until_last = every[: every.index(last) + 1]
     return [visit for visit in until_last if visit.set == last.set][-most:]
-
-
-def _footwear(study: Study, every: list[Visit], chosen: Visit) -> Section | None:
-    walks = [visit for visit in every if visit.is_walk and visit.set.in_shoe]
-    if not walks:
-        return None
-    last = chosen if chosen in walks else walks[-1]
-    views = view_visits(study, _up_to(walks, last, most=2))
-    before = views[0] if len(views) == 2 else None
-    return follow_up.footwear_section(before, views[-1], FootwearRule())
 
 
 def _feet(view: VisitView, height: int, profiles: list[Picture]) -> Section:
@@ -92,7 +81,7 @@ def participant_report(
         if len(sessions) > 1:
             views = view_visits(study, sessions, analysis_id)
             sections.append(follow_up.timeline_section(views, height=90, one_row=temperature is not None))
-        sections += [_footwear(study, every, view.shown.visit), temperature]
+        sections.append(temperature)
     else:
         lead = "There is no pressure recording that can be analysed."
         sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from plantar_dash.analyses.measures.comparing import between_feet
+from plantar_dash.analyses.measures.comparing import between_feet, regional_peaks
 from plantar_dash.analyses.measures.method.curves import ForceCurves
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.measures.rolling import RollOver, roll_over
 from plantar_dash.analyses.person import figures
-from plantar_dash.analyses.person.footwear import regional_peaks
 from plantar_dash.analyses.person.pressure import shared_scale
 from plantar_dash.analyses.person.roll_over import roll_over_figure
 from plantar_dash.analyses.person.views import VisitView, side_word
