@@ -12,7 +12,9 @@ from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.study.store import Study, now
 
-Action = Literal["import", "correction", "export", "erasure", "note", "analysis", "account", "login", "backup"]
+Action = Literal[
+    "import", "correction", "export", "erasure", "note", "analysis", "account", "login", "backup", "history", "settings"
+]
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ def delete_rows(study: Study, keys: Iterable[str]) -> None:
     for key in keys:
         study.write("DELETE FROM participants WHERE key = ?", key)
         study.write("DELETE FROM notes WHERE participant = ?", key)
+        study.write("DELETE FROM sites WHERE participant = ?", key)
+        study.write("DELETE FROM events WHERE participant = ?", key)
         study.write("DELETE FROM edits WHERE kind = ? AND key = ?", corrections.PARTICIPANT, key)
         study.write("DELETE FROM sheet_people WHERE participant = ?", key)
 

@@ -165,6 +165,18 @@ UPDATE results SET data = json_remove(
 """
 
 _CHANGES_V4 = """
+CREATE TABLE sites (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    participant TEXT NOT NULL,
+    former TEXT NOT NULL DEFAULT '[]',
+    data TEXT NOT NULL
+);
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    participant TEXT NOT NULL,
+    former TEXT NOT NULL DEFAULT '[]',
+    data TEXT NOT NULL
+);
 """
 
 

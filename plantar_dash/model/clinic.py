@@ -1,0 +1,70 @@
+"""What a clinic records beside its measurements: sites on a foot, dated events, and its own settings."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from plantar_dash.model.recording import Side
+from plantar_dash.model.thermal import AMPUTATIONS
+
+SiteKind = Literal["ulcer", "callus"]
+EventKind = Literal["ulcer", "amputation", "review"]
+
+SITE_WORDS: dict[SiteKind, str] = {"ulcer": "previous ulcer", "callus": "callus"}
+WHOLE_FOOT = "whole foot"
+EXTENTS = (*AMPUTATIONS, WHOLE_FOOT)
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place to watch on the foot of the participant with this `key`. `region` is one of `REGIONS`.
+
+    `place` is where it was clicked: across, from the medial edge, and along, from the heel, as shares of the foot.
+    A site that comes from a recorded ulcer has that ulcer's `event_id` and `date`, and 0 as its own `id`.
+    """
+
+    id: int
+    key: str
+    side: Side
+    region: str
+    kind: SiteKind
+    place: tuple[float, float] | None = None
+    event_id: int | None = None
+    date: str | None = None
+
+    @property
+    def words(self) -> str:
+        return SITE_WORDS[self.kind]
+
+
+@dataclass(frozen=True)
+class Event:
+    """`date` is in ISO form, and a review always has a whole one.
+
+    Of an old ulcer or amputation only the month (2019-03) or the year may be known, or nothing.
+    An ulcer has a `region` if its place is known, and an amputation has one of `EXTENTS` as its `extent`.
+    """
+
+    id: int
+    key: str
+    kind: EventKind
+    date: str | None
+    side: Side | None = None
+    region: str | None = None
+    note: str = ""
+    extent: str | None = None
+
+    @property
+    def site(self) -> Site | None:
+        if self.kind != "ulcer" or self.side is None or self.region is None:
+            return None
+        return Site(0, self.key, self.side, self.region, "ulcer", event_id=self.id, date=self.date)
+
+
+@dataclass(frozen=True)
+class ClinicSettings:
+    """A site is relieved under `limit_kpa`, or once its peak has fallen by the share `fall`."""
+
+    name: str = ""
+    limit_kpa: float = 200.0
+    fall: float = 0.3
+    follows_patients: bool = False
