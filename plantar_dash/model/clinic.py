@@ -6,6 +6,13 @@ from typing import Literal
 from plantar_dash.model.recording import Side
 from plantar_dash.model.thermal import AMPUTATIONS
 
+
+def place_words(side: Side | None, region: str) -> str:
+    """As within a sentence: "left heel", but "left MTH1"."""
+    name = region.lower() if region[1:].islower() else region
+    return f"{side} {name}" if side else name
+
+
 SiteKind = Literal["ulcer", "callus"]
 EventKind = Literal["ulcer", "amputation", "review"]
 
@@ -34,6 +41,10 @@ class Site:
     @property
     def words(self) -> str:
         return SITE_WORDS[self.kind]
+
+    @property
+    def where(self) -> str:
+        return place_words(self.side, self.region)
 
 
 @dataclass(frozen=True)

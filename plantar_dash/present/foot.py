@@ -1,14 +1,18 @@
 """The one drawing of a foot: an insole seen from above, with a smooth field and the true sensors on top."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, Region, outline_edges
+from plantar_dash.model.places import MIDDLES
 from plantar_dash.model.recording import Side
 from plantar_dash.present import theme
+from plantar_dash.present.sites import ROUND_A_SENSOR_PX, SMALL_PX, on_side, site_traces
 
 X_RANGE = (-0.215, 0.215)
 Y_RANGE = (-0.015, 1.015)
@@ -89,7 +93,19 @@ def foot_axes() -> dict[str, Any]:
     return {"xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"}, "yaxis": hidden | {"range": Y_RANGE}}
 
 
-def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 21) -> tuple[list[Any], dict[str, Any]]:
+def site_marks(layout: Layout, side: Side | None, sites: Sequence[Site], size_px: int) -> list[dict[str, Any]]:
+    """Round the region's sensor or, where the device has none there, at the site's own place."""
+    sensors = dict(zip(layout.clinical_names, region_points(layout, side), strict=True))
+
+    def point_of(site: Site) -> Floats:
+        return sensors.get(site.region, to_plane(site.place or MIDDLES[site.region], side))
+
+    return site_traces(on_side(sites, side), point_of, size_px)
+
+
+def foot_parts(
+    layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 21, sites: Sequence[Site] = ()
+) -> tuple[list[Any], dict[str, Any]]:
     """Traces and layout entries on the first pair of axes. Markers under 16 px carry no number."""
     points = region_points(layout, side)
     numbered = marker_px >= 16
@@ -118,20 +134,30 @@ def foot_parts(layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 
         "showlegend": False,
         "cliponaxis": False,
     }
-    return [field, *edge(side), sensors], foot_axes()
+    marks = site_marks(layout, side, sites, ROUND_A_SENSOR_PX if numbered else SMALL_PX)
+    return [field, *edge(side), *marks, sensors], foot_axes()
 
 
-def foot_map(layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340) -> theme.Figure:
+def foot_map(
+    layout: Layout, rpp: Floats, side: Side | None = "right", height: int = 340, sites: Sequence[Site] = ()
+) -> theme.Figure:
     """Every foot map shares the scale 0 to 100 %."""
-    traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 260 else 5)
+    traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 260 else 5, sites=sites)
     return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, meta=theme.NARROW, **parts)
 
 
 def scaled_map(
-    layout: Layout, values: Floats, side: Side | None, top: float, unit: str, *, signed: bool = False
+    layout: Layout,
+    values: Floats,
+    side: Side | None,
+    top: float,
+    unit: str,
+    *,
+    signed: bool = False,
+    sites: Sequence[Site] = (),
 ) -> theme.Figure:
     """Values in any unit, from 0 to `top` or, for a difference, from minus `top` to `top`."""
-    drawn = foot_map(layout, values / top, side)
+    drawn = foot_map(layout, values / top, side, sites=sites)
     field, *_, sensors = drawn["data"]
     if signed:
         field |= {"zmin": -100, "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]]}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.pictures import PeakPicture
 from plantar_dash.present import theme
@@ -40,6 +41,7 @@ class PicturedFoot:
     picture: PeakPicture
     side: Side | None
     callouts: Sequence[Callout] = ()
+    sites: Sequence[Site] = ()
 
 
 def known_values(picture: PeakPicture) -> Floats:
@@ -59,7 +61,7 @@ def side_by_side(feet: Sequence[PicturedFoot]) -> list[PlacedFoot]:
     free_from_mm = 0.0
     for foot in feet:
         lower, upper = PlacedFoot(foot.picture, foot.side).corners_mm
-        placed.append(PlacedFoot(foot.picture, foot.side, shift_mm=free_from_mm - lower[0]))
+        placed.append(PlacedFoot(foot.picture, foot.side, shift_mm=free_from_mm - lower[0], sites=foot.sites))
         free_from_mm += upper[0] - lower[0] + _BETWEEN_FEET_MM
     return placed
 
@@ -182,10 +184,11 @@ def pressure_picture(
     limit_kpa: float = LIMIT_KPA,
     height: int = 340,
     scale: PressureScale | None = None,
+    sites: Sequence[Site] = (),
 ) -> theme.Figure:
     """One foot without its scale, which `scale_figure` draws. Pictures that are not in kPa share a `scale`."""
     scale = scale or scale_for(unit, known_values(picture), limit_kpa)
-    placed = PlacedFoot(picture, side)
+    placed = PlacedFoot(picture, side, sites=sites)
     data = sensor_traces(placed, scale, detailed=height >= _LEAST_DETAILED_PX)
     margin = {"l": 2, "r": 2, "t": 2, "b": 2}
     return theme.figure(data, height, margin=margin, meta=theme.NARROW, **sole_axes([placed]))

@@ -1,16 +1,21 @@
 """One foot's sensors as traces in millimetres: a matrix's cells, an insole's shapes, or points on a smooth field."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.clinic import Site
+from plantar_dash.model.layouts import WIDTH
+from plantar_dash.model.places import MIDDLES
 from plantar_dash.model.recording import Side
 from plantar_dash.model.regions import NO_REGION
 from plantar_dash.numerics.pictures import PeakPicture
 from plantar_dash.present import foot, theme
 from plantar_dash.present.pressure_scale import PressureScale
+from plantar_dash.present.sites import LARGE_PX, ROUND_A_SENSOR_PX, SMALL_PX, on_side, site_traces
 
 Trace = dict[str, Any]
 
@@ -23,11 +28,15 @@ _SMALL_POINT_PX = 5
 
 @dataclass(frozen=True, eq=False)
 class PlacedFoot:
-    """A picture that is moved `shift_mm` to the right, to make room for the other foot."""
+    """A picture that is moved `shift_mm` to the right, to make room for the other foot.
+
+    `sites` may be all of the person's: those of this side are drawn.
+    """
 
     picture: PeakPicture
     side: Side | None
     shift_mm: float = 0.0
+    sites: Sequence[Site] = ()
 
     @property
     def centres_mm(self) -> Floats:
@@ -54,6 +63,20 @@ class PlacedFoot:
         else:
             points_mm = foot.outline(self.side) * self.picture.length_mm + np.array([self.shift_mm, 0])
         return points_mm.min(axis=0), points_mm.max(axis=0)
+
+    def site_mm(self, site: Site) -> Floats:
+        """Within the site's region as this recording has it, so that the mark lies on what is measured for it."""
+        picture = self.picture
+        middle, place = foot.to_plane([MIDDLES[site.region], site.place or MIDDLES[site.region]], self.side)
+        size_mm = np.array([picture.width_mm / WIDTH, picture.length_mm])
+        own_mm = np.empty((0, 2))
+        if site.region in picture.region_names:
+            own_mm = self.centres_mm[picture.region_of == picture.region_names.index(site.region)]
+        if not len(own_mm):
+            lower, upper = self.corners_mm
+            return np.clip(place * size_mm + [(lower[0] + upper[0]) / 2, 0], lower, upper)
+        wanted_mm = own_mm.mean(axis=0) + (place - middle) * size_mm
+        return own_mm[np.linalg.norm(own_mm - wanted_mm, axis=1).argmin()]
 
 
 def _region_names(picture: PeakPicture) -> list[Any]:
@@ -174,8 +197,13 @@ def _points(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list
 
 def sensor_traces(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:
     """Only a `detailed` picture is large enough for numbers and the borders of regions."""
+    site_px = LARGE_PX
     if placed.picture.is_grid:
-        return _cells(placed, scale, detailed=detailed)
-    if placed.shapes_mm:
-        return _shapes(placed, scale, detailed=detailed)
-    return _points(placed, scale, detailed=detailed)
+        traces = _cells(placed, scale, detailed=detailed)
+    elif placed.shapes_mm:
+        traces = _shapes(placed, scale, detailed=detailed)
+    else:
+        traces = _points(placed, scale, detailed=detailed)
+        site_px = ROUND_A_SENSOR_PX
+    sites = on_side(placed.sites, placed.side)
+    return traces + site_traces(sites, placed.site_mm, site_px if detailed else SMALL_PX)

@@ -1,15 +1,18 @@
 """Raw against cleaned and smoothed traces, one panel per region around the insole (the paper's Figure 7.1)."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Flag
 from plantar_dash.numerics.preprocess import Prepared
 from plantar_dash.present import foot, theme
+from plantar_dash.present.sites import on_side, site_suffix
 
 _RAW_POINTS = 1000
 _SMOOTH_POINTS = 600
@@ -120,6 +123,7 @@ def traces_around_foot(
     layout: Layout,
     entry: Entry,
     zoom: tuple[float, float] | None = None,
+    sites: Sequence[Site] = (),
 ) -> theme.Figure:
     """`zoom` is the visible range in the time axis's unit; the points sent are spent on it."""
     heat = prepared.quantity == "temperature"
@@ -139,7 +143,7 @@ def traces_around_foot(
         bottom = float(prepared.smoothed.min()) - 0.5
         top = max(float(prepared.smoothed.max()) + 0.5, 1)
 
-    data, parts = foot.foot_parts(layout, prepared.rpp[:, prepared.used].mean(axis=1), side)
+    data, parts = foot.foot_parts(layout, prepared.rpp[:, prepared.used].mean(axis=1), side, sites=sites)
     parts["xaxis"]["domain"] = [_COLUMNS[0][1], _COLUMNS[1][0]]
     parts["yaxis"]["range"] = [-0.1, 1.1]
     points = foot.region_points(layout, side)
@@ -189,6 +193,7 @@ def traces_around_foot(
                 name += f' <span style="color:{_FLAG_COLOUR}">⚠ {", ".join(kinds)}</span>'
             if layout.regions[region].name in entry.marks.amputated:
                 name += " (amputated)"
+            name += site_suffix(on_side(sites, side), layout.clinical_names[region])
             place = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
             annotations.append(theme.label(name, _COLUMNS[column][0], upper, font={"size": 12}, **place))
             edge = (-1, 1)[column]
