@@ -64,6 +64,13 @@ class Event:
     note: str = ""
     extent: str | None = None
 
+    def had_happened_by(self, day: str | None) -> bool:
+        """An event without a date is from before all records. Where the dates cannot tell, it had not."""
+        if self.date is None:
+            return True
+        latest_day = self.date + "0000-12-31"[len(self.date) :]
+        return day is not None and latest_day <= day[:10]
+
     @property
     def site(self) -> Site | None:
         if self.kind != "ulcer" or self.side is None or self.region is None:

@@ -1,15 +1,18 @@
 """Every sensor of a dense recording: its peak, its region, and its load from moment to moment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints, evenly
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.model.regions import NO_REGION
 from plantar_dash.numerics.regions import Division
 from plantar_dash.present import foot, theme
 from plantar_dash.present.playback import CONTROLS_PX, playable
+from plantar_dash.present.sites import LARGE_PX, on_side, site_traces
 
 _HEIGHT_PX = 470
 _MOST_FRAMES = 150
@@ -36,7 +39,7 @@ def _legend_entry(name: str, colour: str) -> dict[str, Any]:
 class SensorView:
     """A recording's sensors seen from above with the toes up, ready to be coloured in several ways."""
 
-    def __init__(self, entry: Entry, signal: Signal, division: Division) -> None:
+    def __init__(self, entry: Entry, signal: Signal, division: Division, sites: Sequence[Site] = ()) -> None:
         self._signal = signal
         self._layout = division.layout
         self._sole = division.sole()
@@ -53,6 +56,13 @@ class SensorView:
             spacing = min(0.062, 0.34 / np.sqrt(self._layout.channels))
         self._y_range = [min(0, self._points[:, 1].min()) - 0.04, max(1, self._points[:, 1].max()) + 0.04]
         self._size_px = round(float(spacing * (_HEIGHT_PX - 70) / np.ptp(self._y_range)), 1)
+        self._site_marks = site_traces(on_side(sites, division.side), self._site_point, LARGE_PX)
+
+    def _site_point(self, site: Site) -> Floats:
+        """A plate's regions reach beyond the footprint, so only loaded sensors tell where one lies."""
+        sole = self._sole
+        channels = [channel for channel in sole.regions.get(site.region, ()) if self._peaks[channel] > 0]
+        return foot.site_mm(site, sole.centres_mm[channels], sole.width_mm, sole.length_mm) / sole.length_mm
 
     def _markers(self, channels: Ints, **marker: Any) -> dict[str, Any]:
         x, y = theme.rounded(self._points[channels].T)
@@ -78,7 +88,9 @@ class SensorView:
         hidden = {"visible": False, "fixedrange": True}
         axes = {"xaxis": hidden | {"scaleanchor": "y"}, "yaxis": hidden | {"range": self._y_range}}
         margin = {"l": 4, "r": 4, "t": 4, "b": CONTROLS_PX, "autoexpand": True}
-        return theme.figure([*data, *self._outline], _HEIGHT_PX, **axes | {"margin": margin} | layout)
+        return theme.figure(
+            [*data, *self._outline, *self._site_marks], _HEIGHT_PX, **axes | {"margin": margin} | layout
+        )
 
     def peak_map(self) -> theme.Figure:
         hover = {"hovertemplate": f"Peak %{{marker.color}} {self._unit}<extra></extra>"}

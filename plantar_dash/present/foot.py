@@ -93,6 +93,16 @@ def foot_axes() -> dict[str, Any]:
     return {"xaxis": hidden | {"range": X_RANGE, "scaleanchor": "y"}, "yaxis": hidden | {"range": Y_RANGE}}
 
 
+def site_mm(site: Site, sensors_mm: Floats, width_mm: float, length_mm: float) -> Floats:
+    """On one of its region's `sensors_mm`, so that the mark lies on what is measured for it, if there are any."""
+    middle, place = to_plane([MIDDLES[site.region], site.place or MIDDLES[site.region]], site.side)
+    size_mm = np.array([width_mm / WIDTH, length_mm])
+    if not len(sensors_mm):
+        return place * size_mm
+    wanted_mm = sensors_mm.mean(axis=0) + (place - middle) * size_mm
+    return sensors_mm[np.linalg.norm(sensors_mm - wanted_mm, axis=1).argmin()]
+
+
 def site_marks(layout: Layout, side: Side | None, sites: Sequence[Site], size_px: int) -> list[dict[str, Any]]:
     """Round the region's sensor or, where the device has none there, at the site's own place."""
     sensors = dict(zip(layout.clinical_names, region_points(layout, side), strict=True))

@@ -8,8 +8,6 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.clinic import Site
-from plantar_dash.model.layouts import WIDTH
-from plantar_dash.model.places import MIDDLES
 from plantar_dash.model.recording import Side
 from plantar_dash.model.regions import NO_REGION
 from plantar_dash.numerics.pictures import PeakPicture
@@ -65,18 +63,11 @@ class PlacedFoot:
         return points_mm.min(axis=0), points_mm.max(axis=0)
 
     def site_mm(self, site: Site) -> Floats:
-        """Within the site's region as this recording has it, so that the mark lies on what is measured for it."""
         picture = self.picture
-        middle, place = foot.to_plane([MIDDLES[site.region], site.place or MIDDLES[site.region]], self.side)
-        size_mm = np.array([picture.width_mm / WIDTH, picture.length_mm])
-        own_mm = np.empty((0, 2))
-        if site.region in picture.region_names:
-            own_mm = self.centres_mm[picture.region_of == picture.region_names.index(site.region)]
-        if not len(own_mm):
-            lower, upper = self.corners_mm
-            return np.clip(place * size_mm + [(lower[0] + upper[0]) / 2, 0], lower, upper)
-        wanted_mm = own_mm.mean(axis=0) + (place - middle) * size_mm
-        return own_mm[np.linalg.norm(own_mm - wanted_mm, axis=1).argmin()]
+        shift_mm = np.array([self.shift_mm, 0])
+        is_own = np.array([*picture.region_names, None])[picture.region_of] == site.region  # `NO_REGION` is the last.
+        point_mm = foot.site_mm(site, self.centres_mm[is_own] - shift_mm, picture.width_mm, picture.length_mm)
+        return np.clip(point_mm + shift_mm, *self.corners_mm)
 
 
 def _region_names(picture: PeakPicture) -> list[Any]:

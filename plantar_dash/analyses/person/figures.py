@@ -9,9 +9,11 @@ from plantar_dash.analyses.measures.method.curves import CONTACT_PERCENT, ForceC
 from plantar_dash.analyses.person.views import VolunteerRange, side_word
 from plantar_dash.analyses.profiles.figures.profiles import relative_axis
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import SIDES, Side
 from plantar_dash.present import theme
 from plantar_dash.present.pressure_scale import PressureScale
+from plantar_dash.present.sites import site_suffix
 
 _STYLES = {
     "left": ("#0072b2", "triangle-left"),
@@ -116,13 +118,13 @@ def left_against_right(peaks: Mapping[str, tuple[float, float]], scale: Pressure
 
 
 def regions_over_visits(
-    titles: Sequence[str], peaks: Sequence[Mapping[str, float]], scale: PressureScale
+    titles: Sequence[str], peaks: Sequence[Mapping[str, float]], scale: PressureScale, sites: Sequence[Site]
 ) -> theme.Figure:
     """One foot, with a row for each region and a column for each visit, in the colours of the pictures."""
     regions = list(dict.fromkeys(region for own in peaks for region in own))
     cells = {
         "type": "heatmap",
-        "y": [theme.text(region) for region in regions],
+        "y": [theme.text(region) + site_suffix(sites, region) for region in regions],
         "z": [[own.get(region) for own in peaks] for region in regions],
         "text": [[scale.number(own[region]) if region in own else "" for own in peaks] for region in regions],
         "texttemplate": "%{text}",

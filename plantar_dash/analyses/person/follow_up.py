@@ -10,10 +10,10 @@ from plantar_dash.analyses.measures.comparing import main_peak, regional_peaks
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.figures import regions_over_visits
 from plantar_dash.analyses.person.limit import COMPARABLE
-from plantar_dash.analyses.person.pressure import shared_scale
 from plantar_dash.analyses.person.sections import profile_words
-from plantar_dash.analyses.person.views import FootView, VisitView, side_word
+from plantar_dash.analyses.person.views import FootView, VisitView, shared_scale, side_word
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import SIDES, RecordingSet
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.numerics.pictures import PeakPicture
@@ -22,10 +22,15 @@ from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.foot import scaled_map
 from plantar_dash.present.pressure import pressure_picture
 from plantar_dash.present.pressure_scale import PressureScale, difference_scale, scale_figure, scale_for
+from plantar_dash.present.sites import on_side, site_key
 
 _CHANGE_TITLE = "Before, after and difference"
 _CHANGE_HEIGHT_PX = 340
 _TOP_DIFFERENCE_POINTS = 40
+
+
+def _sites_of(views: Sequence[VisitView]) -> list[Site]:
+    return list(dict.fromkeys(site for view in views for site in view.sites))
 
 
 def _timeline_picture(
@@ -35,7 +40,7 @@ def _timeline_picture(
         return None
     side = measures.foot.side
     label = view.visit.label
-    figure = pressure_picture(measures.picture, side, unit=measures.unit, height=height, scale=scale)
+    figure = pressure_picture(measures.picture, side, unit=measures.unit, height=height, scale=scale, sites=view.sites)
     occasion = (label.date or f"session {label.session}") if one_row else str(view.visit)
     title = f"{side_word(side).capitalize()}, {occasion}"
     foot = view.foot(side)
@@ -47,7 +52,8 @@ def _timeline_picture(
 
 def _timeline_rows(views: Sequence[VisitView], height: int, *, one_row: bool) -> list[list[Picture]]:
     """Of visits in one unit. Each row ends with the scale."""
-    scale = shared_scale(views[0].visit.unit, [measures for view in views for measures in view.measured])
+    feet = [measures for view in views for measures in view.measured]
+    scale = shared_scale(views[0].visit.unit, feet, views[0].limit_kpa)
     rows = []
     for side in (*SIDES, None):
         sessions = [(view, measures) for view in views if (measures := view.measures(side))]
@@ -94,20 +100,27 @@ def timeline_section(views: Sequence[VisitView], height: int = 190, *, one_row: 
     changes = []
     for side in (*SIDES, None):
         changes += _profile_changes([(view, foot) for view in views if (foot := view.foot(side))])
-    return Section("Sessions over time", _timeline_lead(views, changes), pictures=rows)
+    return Section(
+        "Sessions over time",
+        _timeline_lead(views, changes),
+        pictures=rows,
+        notes=[] if one_row else site_key(_sites_of(views)),
+    )
 
 
 def _regions_over_time(views: Sequence[VisitView]) -> Section:
     visit = views[0].visit
     feet = [measures for view in views for measures in view.measured]
-    scale = scale_for(visit.unit, [peak for measures in feet for peak in regional_peaks(measures).values()])
+    every_peak = [peak for measures in feet for peak in regional_peaks(measures).values()]
+    scale = scale_for(visit.unit, every_peak, views[0].limit_kpa)
     titles = [view.visit.label.occasion for view in views]
     pictures = []
     for side in (*SIDES, None):
         own = [view.measures(side) for view in views]
         peaks = [regional_peaks(measures) if measures else {} for measures in own]
         if any(peaks):
-            pictures.append(Picture(regions_over_visits(titles, peaks, scale), f"{side_word(side).capitalize()} foot"))
+            figure = regions_over_visits(titles, peaks, scale, on_side(_sites_of(views), side))
+            pictures.append(Picture(figure, f"{side_word(side).capitalize()} foot"))
     note = f"Each region's peak in {scale.unit}."
     if all(main_peak(measures) == COMPARABLE for measures in feet):
         note = f"Each region's peak over 2 cm², in kPa. From {scale.limit:g} kPa the colour is warm."
@@ -136,7 +149,7 @@ def _peak_changes(old: FootMeasures, new: FootMeasures) -> dict[str, float]:
 
 
 def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
-    scale = shared_scale(after.visit.unit, [*before.measured, *after.measured])
+    scale = shared_scale(after.visit.unit, [*before.measured, *after.measured], after.limit_kpa)
     signed = difference_scale(scale.unit, scale.limit or scale.top / 2)
     pictures = []
     lead = []
@@ -153,7 +166,9 @@ def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
             "difference": (_painted_by_region(new.picture, changes), signed),
         }
         for words, (picture, own_scale) in drawn.items():
-            figure = pressure_picture(picture, side, unit=new.unit, height=_CHANGE_HEIGHT_PX, scale=own_scale)
+            figure = pressure_picture(
+                picture, side, unit=new.unit, height=_CHANGE_HEIGHT_PX, scale=own_scale, sites=after.sites
+            )
             pictures.append(Picture(figure, f"{name}, {words}"))
         largest = max(changes, key=lambda region: abs(changes[region]))
         lead.append(f"{name}: the largest change is {signed.number(changes[largest])} {scale.unit} at {largest}.")
@@ -161,7 +176,7 @@ def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
         return Section(_CHANGE_TITLE, ["These two sessions have no peak of the same foot to compare."])
     pictures.append(Picture(scale_figure(scale, _CHANGE_HEIGHT_PX)))
     note = f"In the difference of each region's peak, red is more and blue is less, up to {signed.top:g} {scale.unit}."
-    return Section(_CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], notes=[note])
+    return Section(_CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], notes=[note, *site_key(after.sites)])
 
 
 def _change_in_relative_pressure(before: VisitView, after: VisitView) -> Section:
@@ -175,10 +190,12 @@ def _change_in_relative_pressure(before: VisitView, after: VisitView) -> Section
         old = 100 * earlier.features.mean_rpp
         new = 100 * foot.features.mean_rpp
         change = new - old
-        difference = scaled_map(foot.layout, change, foot.side, _TOP_DIFFERENCE_POINTS, "points", signed=True)
+        difference = scaled_map(
+            foot.layout, change, foot.side, _TOP_DIFFERENCE_POINTS, "points", signed=True, sites=after.sites
+        )
         pictures += [
-            Picture(scaled_map(foot.layout, old, foot.side, 100, "points"), f"{name}, before"),
-            Picture(scaled_map(foot.layout, new, foot.side, 100, "points"), f"{name}, after"),
+            Picture(scaled_map(foot.layout, old, foot.side, 100, "points", sites=after.sites), f"{name}, before"),
+            Picture(scaled_map(foot.layout, new, foot.side, 100, "points", sites=after.sites), f"{name}, after"),
             Picture(difference, f"{name}, difference"),
         ]
         largest = int(np.argmax(np.abs(change)))
@@ -190,7 +207,9 @@ def _change_in_relative_pressure(before: VisitView, after: VisitView) -> Section
         "Relative pressure, in percent. "
         f"In the difference, red is more and blue is less, up to {_TOP_DIFFERENCE_POINTS} points."
     )
-    return Section(_CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], scale="pressure", notes=[note])
+    return Section(
+        _CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], scale="pressure", notes=[note, *site_key(after.sites)]
+    )
 
 
 def change_section(before: VisitView, after: VisitView) -> Section:

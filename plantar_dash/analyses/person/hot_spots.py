@@ -6,11 +6,11 @@ from plantar_dash.analyses.measures.comparing import RankedRegion, hot_spots
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person import limit
 from plantar_dash.analyses.person.views import VisitView
+from plantar_dash.model.clinic import place_words
 from plantar_dash.model.recording import Side
 from plantar_dash.model.wording import count, listing, sentence_case
-from plantar_dash.present.pressure_scale import LIMIT_KPA, PressureScale, scale_for
+from plantar_dash.present.pressure_scale import PressureScale, scale_for
 
-_LIMIT_WORDS = f"{LIMIT_KPA:g} kPa limit"
 _MOST_OTHERS_NAMED = 3
 
 
@@ -19,6 +19,7 @@ class HotSpot:
     rank: int
     measures: FootMeasures
     ranked: RankedRegion
+    limit_kpa: float
 
     @property
     def side(self) -> Side | None:
@@ -30,19 +31,16 @@ class HotSpot:
 
     @property
     def place(self) -> str:
-        """As within a sentence: "left heel", but "left MTH1"."""
-        region = self.ranked.region
-        name = region.lower() if region[1:].islower() else region
-        return f"{self.side} {name}" if self.side else name
+        return place_words(self.side, self.ranked.region)
 
     @property
     def is_over_limit(self) -> bool:
-        return limit.why_no_limit(self.measures) is None and self.peak >= LIMIT_KPA
+        return limit.why_no_limit(self.measures) is None and self.peak >= self.limit_kpa
 
     @property
     def is_close_to_limit(self) -> bool:
         """Under it on average, but not by more than the steps vary."""
-        return self.peak < LIMIT_KPA <= round(self.ranked.peak.high or self.peak)
+        return self.peak < self.limit_kpa <= round(self.ranked.peak.high or self.peak)
 
     @property
     def is_saturated(self) -> bool:
@@ -51,7 +49,7 @@ class HotSpot:
     @property
     def amount(self) -> str:
         at_least = "at least " if self.is_saturated else ""
-        scale = scale_for(self.ranked.unit, [self.peak])
+        scale = scale_for(self.ranked.unit, [self.peak], self.limit_kpa)
         return f"{at_least}{scale.number(self.peak)} {scale.unit}"
 
     def short_amount(self, scale: PressureScale) -> str:
@@ -65,8 +63,12 @@ def ranked_hot_spots(view: VisitView) -> list[HotSpot]:
     for feet in rankings:
         loaded = [(measures, ranked) for measures in feet for ranked in hot_spots(measures) if ranked.peak.mean > 0]
         loaded.sort(key=lambda pair: -pair[1].peak.mean)
-        spots += [HotSpot(rank, measures, ranked) for rank, (measures, ranked) in enumerate(loaded, 1)]
+        spots += [HotSpot(rank, measures, ranked, view.limit_kpa) for rank, (measures, ranked) in enumerate(loaded, 1)]
     return sorted(spots, key=lambda spot: spot.rank)
+
+
+def _the_limit(view: VisitView) -> str:
+    return f"the {view.limit_kpa:g} kPa limit"
 
 
 def _why_no_all_clear(view: VisitView) -> str | None:
@@ -78,12 +80,12 @@ def _why_no_all_clear(view: VisitView) -> str | None:
 def _against_limit(view: VisitView, spots: list[HotSpot]) -> str:
     """The end of the headline. It is empty where the data can bear no verdict."""
     if spots[0].is_over_limit:
-        return f", over the {_LIMIT_WORDS}"
+        return f", over {_the_limit(view)}"
     if _why_no_all_clear(view):
         return ""
     if any(spot.is_close_to_limit for spot in spots):
-        return f", close to the {_LIMIT_WORDS}"
-    return f", under the {_LIMIT_WORDS}"
+        return f", close to {_the_limit(view)}"
+    return f", under {_the_limit(view)}"
 
 
 def headline(view: VisitView) -> str:
@@ -116,5 +118,5 @@ def limit_words(view: VisitView) -> str:
     if over or not view.measured:
         return ""
     if reason := _why_no_all_clear(view):
-        return f"There is no verdict on the {_LIMIT_WORDS}. {reason}"
+        return f"There is no verdict on {_the_limit(view)}. {reason}"
     return "This holds for one foot alone: the other has no usable recording." if len(view.measured) == 1 else ""

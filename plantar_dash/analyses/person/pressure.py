@@ -1,6 +1,6 @@
 """A visit's pressure picture, its ranked hot spots and its table of measures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.hot_spots import HotSpot, ranked_hot_spots
@@ -14,10 +14,10 @@ from plantar_dash.present.pressure import (
     PicturedFoot,
     feet_picture,
     has_point_sensors,
-    known_values,
     shows_numbers,
 )
-from plantar_dash.present.pressure_scale import PressureScale, scale_for
+from plantar_dash.present.pressure_scale import PressureScale
+from plantar_dash.present.sites import site_key
 from plantar_dash.present.table import Cell, Table
 
 OVER_LIMIT = "over limit"
@@ -45,11 +45,6 @@ _MEASURE_TITLES = {
     "load_share_pct": "share of the load (%)",
 }
 _MEASURES_ON_PAPER = ("peak_kpa", COMPARABLE, "mean_kpa", "pti_kpa_s", "peak_force_n", "peak_raw")
-
-
-def shared_scale(unit: str | None, feet: Iterable[FootMeasures]) -> PressureScale:
-    highest = [known_values(foot.picture).max(initial=0) for foot in feet if foot.picture]
-    return scale_for(unit, highest)
 
 
 def _is_windowed(measures: FootMeasures) -> bool:
@@ -89,7 +84,7 @@ def _wearing(view: VisitView) -> str:
 
 
 def visit_picture(view: VisitView, height: int) -> Picture | None:
-    scale = shared_scale(view.visit.unit, view.measured)
+    scale = view.scale
     spots = ranked_hot_spots(view)
     feet = []
     for measures in view.measured:
@@ -97,7 +92,7 @@ def visit_picture(view: VisitView, height: int) -> Picture | None:
             own_spots = [spot for spot in spots if spot.measures is measures]
             if shows_numbers(measures.picture, height):  # More lines would cross them.
                 own_spots = own_spots[:1]
-            feet.append(PicturedFoot(measures.picture, measures.foot.side, _callouts(own_spots, scale)))
+            feet.append(PicturedFoot(measures.picture, measures.foot.side, _callouts(own_spots, scale), view.sites))
     if not feet:
         return None
     title = f"{_wearing(view)}, {view.visit.set.device}: {view.visit.label.occasion}"
@@ -115,7 +110,7 @@ def hot_spot_table(view: VisitView) -> Table | None:
     spots = _worth_naming(ranked_hot_spots(view), _LEAST_LISTED)
     if not spots:
         return None
-    scale = shared_scale(view.visit.unit, view.measured)
+    scale = view.scale
     rows: list[list[Cell]] = []
     for spot in spots:
         region = spot.measures.region(spot.ranked.region)
@@ -139,7 +134,7 @@ def hot_spot_table(view: VisitView) -> Table | None:
 def picture_key(views: Sequence[VisitView]) -> list[str]:
     """How to read the pictures, as far as it applies to them."""
     feet = [measures for view in views for measures in view.measured if measures.picture]
-    key = []
+    key = site_key([site for view in views for site in view.sites]) if feet else []
     if any(foot.activity == "walking" for foot in feet):
         key.append("Seen from above. Colour is each sensor's peak, as the mean over the steps.")
     elif feet:

@@ -1,12 +1,13 @@
 """The roll-over of both feet as a film, with the path of the centre of pressure."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from plantar_dash.analyses.measures.rolling import RollOver
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Side
 from plantar_dash.present import theme
 from plantar_dash.present.playback import CONTROLS_PX, playable
@@ -54,10 +55,12 @@ def _changes(trace: Trace) -> Trace:
     return {"type": trace["type"]} | {key: trace[key] for key in keys if key in trace}
 
 
-def roll_over_figure(steps_by_side: Mapping[Side | None, RollOver], scale: PressureScale) -> theme.Figure:
+def roll_over_figure(
+    steps_by_side: Mapping[Side | None, RollOver], scale: PressureScale, sites: Sequence[Site]
+) -> theme.Figure:
     """Both feet move through their contact together. It opens and ends on the peaks of the whole step."""
     steps = list(steps_by_side.values())
-    placed = side_by_side([PicturedFoot(step.peak, side) for side, step in steps_by_side.items()])
+    placed = side_by_side([PicturedFoot(step.peak, side, sites=sites) for side, step in steps_by_side.items()])
     shares = np.linspace(0, 1, max(len(step.frames) for step in steps)).tolist()
     frames = [{"data": [*map(_changes, _traces(steps, placed, scale, share))]} for share in (*shares, None)]
     labels = [*(f"{share:.0%} of the contact" for share in shares), "Peaks of the whole step"]

@@ -1,6 +1,6 @@
 """A visit as it is shown: each foot's measures and profile, and how they compare with the study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,13 +21,16 @@ from plantar_dash.analyses.profiles.method.placing import Placement
 from plantar_dash.analyses.profiles.method.result import ClusteredFoot
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Selection, select
 from plantar_dash.pipeline.feet import Foot
-from plantar_dash.study import recordings
+from plantar_dash.present.pressure import known_values
+from plantar_dash.present.pressure_scale import PressureScale, scale_for
+from plantar_dash.study import clinic, recordings, sites
 from plantar_dash.study.store import Study
 
 # With fewer, a range would say little and would give away individuals' values.
@@ -36,6 +39,11 @@ LEAST_VOLUNTEERS = 5
 
 def side_word(side: Side | None) -> str:
     return side or "unknown"
+
+
+def shared_scale(unit: str | None, feet: Iterable[FootMeasures], limit_kpa: float) -> PressureScale:
+    highest = [known_values(foot.picture).max(initial=0) for foot in feet if foot.picture]
+    return scale_for(unit, highest, limit_kpa)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +61,7 @@ class VisitView:
     """`measured` has the feet in their own unit, and `feet` in relative pressure. `problems` say why one is missing.
 
     `withdrawn` says why the profiles in use for its set cannot be used, if they cannot.
+    `limit_kpa` is the study's, and `sites` are those on the feet that this visit has.
     """
 
     visit: Visit
@@ -61,6 +70,12 @@ class VisitView:
     problems: list[str]
     against: ReferenceProfiles | None
     withdrawn: str | None
+    limit_kpa: float
+    sites: list[Site]
+
+    @property
+    def scale(self) -> PressureScale:
+        return shared_scale(self.visit.unit, self.measured, self.limit_kpa)
 
     @property
     def reference(self) -> Profiles | None:
@@ -108,10 +123,19 @@ def view_visits(study: Study, chosen: Sequence[Visit], analysis_id: int | None =
     sets = {visit.set for visit in chosen}
     profiles = {recording_set: profiles_for(study, recording_set, analysis_id) for recording_set in sets}
     withdrawn = {recording_set: why_none_in_use(study, recording_set) for recording_set in sets}
+    limit_kpa = clinic.settings(study).limit_kpa
     views = []
     for visit in chosen:
+        sides = {foot.side for foot in visit.feet}
         view = VisitView(
-            visit, measured=[], feet=[], problems=[], against=profiles[visit.set], withdrawn=withdrawn[visit.set]
+            visit,
+            measured=[],
+            feet=[],
+            problems=[],
+            against=profiles[visit.set],
+            withdrawn=withdrawn[visit.set],
+            limit_kpa=limit_kpa,
+            sites=[site for site in sites.of_participant(study, visit.label.key) if site.side in sides],
         )
         for foot in visit.feet:
             _add_foot(study, foot, view)

@@ -7,13 +7,13 @@ from plantar_dash.analyses.measures.method.curves import ForceCurves
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.measures.rolling import RollOver, roll_over
 from plantar_dash.analyses.person import figures
-from plantar_dash.analyses.person.pressure import shared_scale
 from plantar_dash.analyses.person.roll_over import roll_over_figure
 from plantar_dash.analyses.person.views import VisitView, side_word
 from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.estimates import Estimate
 from plantar_dash.present.document import Fact, Picture, Section
+from plantar_dash.present.sites import site_key
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 
@@ -31,11 +31,11 @@ def roll_over_section(study: Study, view: VisitView) -> Section:
             steps[measures.foot.side] = step
     if not steps:
         return Section("Roll-over", notes)
-    figure = roll_over_figure(steps, shared_scale(view.visit.unit, view.measured))
+    figure = roll_over_figure(steps, view.scale, view.sites)
     key = "Each foot's most typical step, slowed down. The line is the path of the centre of pressure."
     if not all(measures.sole.covers_sole for measures in view.measured):
         key += " These sensors do not cover the sole, so that path is only approximate."
-    return Section("Roll-over", pictures=[[Picture(figure)]], notes=[key, *notes])
+    return Section("Roll-over", pictures=[[Picture(figure)]], notes=[key, *site_key(view.sites), *notes])
 
 
 def _force_curves(view: VisitView) -> dict[Side | None, ForceCurves]:
@@ -136,7 +136,7 @@ def left_against_right_section(view: VisitView) -> Section:
     left_peaks = regional_peaks(left)
     right_peaks = regional_peaks(right)
     pairs = {region: (left_peaks[region], right_peaks[region]) for region in compared}
-    scale = shared_scale(view.visit.unit, view.measured)
+    scale = view.scale
     widest = max(pairs, key=lambda region: abs(right_peaks[region] - left_peaks[region]))
     lead = (
         f"The peaks differ most at {widest}: {scale.number(left_peaks[widest])} {scale.unit} on the left "

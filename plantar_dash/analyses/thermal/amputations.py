@@ -7,6 +7,8 @@ from plantar_dash.analyses.thermal.method import stumps
 from plantar_dash.model.recording import SIDES, Entry
 from plantar_dash.model.thermal import AMPUTATIONS, ThermalFoot
 from plantar_dash.numerics.soles.shape import doubt_about
+from plantar_dash.study import events
+from plantar_dash.study.store import Study
 
 
 def choices(entry: Entry) -> list[str]:
@@ -14,6 +16,19 @@ def choices(entry: Entry) -> list[str]:
     with_sides = [f"{side}: {name}" for side in SIDES for name in AMPUTATIONS]
     offered = list(AMPUTATIONS) if entry.label.side else with_sides
     return list(dict.fromkeys([*offered, *entry.marks.amputated]))
+
+
+def with_history(study: Study, entry: Entry) -> Entry:
+    """With the amputations in the person's history that came before this image, as if they were marked on it."""
+    earlier = [
+        f"{event.side}: {event.extent}"
+        for event in events.of_participant(study, entry.label.key)
+        if event.extent in AMPUTATIONS and event.had_happened_by(entry.label.date)
+    ]
+    if not earlier:
+        return entry
+    amputated = tuple(dict.fromkeys([*entry.marks.amputated, *earlier]))
+    return replace(entry, marks=replace(entry.marks, amputated=amputated))
 
 
 def marked(entry: Entry, feet: Sequence[ThermalFoot]) -> list[ThermalFoot]:

@@ -184,6 +184,7 @@ def _compared_groups(request: ThermalRequest, named: Groups) -> tuple[str, list[
 def select_thermograms(study: Study, request: ThermalRequest) -> Selected[ThermalRequest]:
     """The group to recognise is named here, since by default it follows staff's choice of the volunteers."""
     cohort = select(study, request.selection, KINDS)
+    cohort = replace(cohort, entries=[amputations.with_history(study, entry) for entry in cohort.entries])
     selection = replace(request.selection, set=cohort.set)
     if request.features_only:
         return Selected(ThermalRequest(selection, features_only=True), cohort)

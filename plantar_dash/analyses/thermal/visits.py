@@ -10,12 +10,14 @@ from plantar_dash.analyses.thermal import amputations
 from plantar_dash.analyses.thermal.method import asymmetry
 from plantar_dash.analyses.thermal.method.asymmetry import Asymmetry, Site
 from plantar_dash.analyses.thermal.thermograms import feet_of
+from plantar_dash.model import clinic
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.model.wording import natural_order
 from plantar_dash.numerics.soles.shape import doubt_about
 from plantar_dash.pipeline.cohort import LeftOut, reason_left_out
+from plantar_dash.study import sites
 from plantar_dash.study.store import Study
 
 
@@ -34,6 +36,7 @@ class ThermalVisit:
 
     `absent` says why the session has only one foot. Where it has two, `sources` are their recordings' ids.
     `doubts` say why an outline of the two may not be the sole alone, so that they bear no all-clear.
+    `marked` are the previous ulcers and calluses of the feet that it has.
     """
 
     entry: Entry
@@ -43,6 +46,7 @@ class ThermalVisit:
     absent: Absent | None = None
     sources: dict[Side, int] = field(default_factory=dict)
     doubts: dict[Side, str] = field(default_factory=dict)
+    marked: list[clinic.Site] = field(default_factory=list)
 
     @property
     def doubt(self) -> str | None:
@@ -124,7 +128,7 @@ def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list
             left_out[session].append(LeftOut(entry, reason))
             continue
         try:
-            feet = amputations.marked(entry, feet_of(study, entry))
+            feet = amputations.marked(amputations.with_history(study, entry), feet_of(study, entry))
         except Refused as refusal:
             left_out[session].append(LeftOut(entry, str(refusal)))
             continue
@@ -135,4 +139,8 @@ def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list
         others = [(other.day, other.over_limit) for other in found if other.entry.set == visit.entry.set]
         return asymmetry.confirmed(visit.day, visit.flagged, others)
 
-    return [replace(visit, confirmed=confirmed(visit)) for visit in found], list(chain(*left_out.values()))
+    def marked(visit: ThermalVisit) -> list[clinic.Site]:
+        return [site for site in sites.of_participant(study, visit.entry.label.key) if site.side in visit.feet]
+
+    complete = [replace(visit, confirmed=confirmed(visit), marked=marked(visit)) for visit in found]
+    return complete, list(chain(*left_out.values()))

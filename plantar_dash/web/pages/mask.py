@@ -6,13 +6,15 @@ import dash_bootstrap_components as dbc
 import numpy as np
 from dash import Dash, Input, Output, State, dcc, html
 
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry, MaskLimits
 from plantar_dash.model.regions import NO_REGION, toes_to_heel
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.masking import OpenMask, open_mask
 from plantar_dash.present.dense import SensorView
-from plantar_dash.study import recordings
+from plantar_dash.present.sites import on_side, site_key
+from plantar_dash.study import recordings, sites
 from plantar_dash.study.store import Study
 from plantar_dash.ui import recording, roles, ui
 from plantar_dash.ui.navigation import Query
@@ -97,6 +99,10 @@ def _adjusting(mask: OpenMask) -> html.Section:
     )
 
 
+def _sites(study: Study, entry: Entry) -> list[Site]:
+    return on_side(sites.of_participant(study, entry.label.key), entry.label.side)
+
+
 def _content(study: Study, entry: Entry) -> list[Any]:
     if not recordings.layout(study, entry.layout_key).is_dense:
         words = "Each of this insole's regions is a single sensor, so the traces already show everything."
@@ -109,7 +115,7 @@ def _content(study: Study, entry: Entry) -> list[Any]:
             )
         ]
     mask = open_mask(study, entry.id)
-    view = SensorView(entry, mask.signal, mask.division)
+    view = SensorView(entry, mask.signal, mask.division, _sites(study, entry))
     peaks = np.nan_to_num(np.fmax.reduce(mask.signal.values))
     holding = [name for name, channels in mask.division.sole().regions.items() if peaks.argmax() in channels]
     where = f"in {holding[0]}" if holding else "outside the regions"
@@ -121,7 +127,11 @@ def _content(study: Study, entry: Entry) -> list[Any]:
         *recording.doubts(entry),
         html.Div(
             [
-                ui.card("Peak of each sensor", ui.graph(view.peak_map(), "Peak map")),
+                ui.card(
+                    "Peak of each sensor",
+                    ui.graph(view.peak_map(), "Peak map"),
+                    ui.caption(" ".join(site_key(_sites(study, entry)))),
+                ),
                 ui.card("Region mask", ui.graph(view.region_map(), "Each sensor's region", "region-map")),
                 ui.card(
                     "Playback",
@@ -151,7 +161,7 @@ def register(app: Dash, study: Study) -> None:
     @roles.viewer
     def play_from(start_s: float | None, entry_id: int) -> Any:
         mask = open_mask(study, entry_id)
-        return SensorView(mask.entry, mask.signal, mask.division).playback(start_s or 0)
+        return SensorView(mask.entry, mask.signal, mask.division, _sites(study, mask.entry)).playback(start_s or 0)
 
     @app.callback(
         Output("region-map", "figure"), *(Input(name, "value") for name in _LIMITS), chosen, prevent_initial_call=True
@@ -161,7 +171,7 @@ def register(app: Dash, study: Study) -> None:
         mask = open_mask(study, entry_id)
         limits = _moved_limits(mask, (lengthwise, across, turn_deg))
         division = mask.with_limits(limits) if limits else mask.division
-        return SensorView(mask.entry, mask.signal, division).region_map()
+        return SensorView(mask.entry, mask.signal, division, _sites(study, mask.entry)).region_map()
 
     @app.callback(Input("save-limits", "n_clicks"), chosen, seen, *sliders, prevent_initial_call=True)
     @roles.staff

@@ -23,7 +23,7 @@ from plantar_dash.pipeline.preprocessing import prepare
 from plantar_dash.present import theme
 from plantar_dash.present.traces import traces_around_foot
 from plantar_dash.study import jobs as stored_jobs
-from plantar_dash.study import recordings
+from plantar_dash.study import recordings, sites
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, controls, jobs, recording, roles, ui
 from plantar_dash.ui.navigation import Query
@@ -67,13 +67,14 @@ def _untouched(study: Study, entry: Entry) -> Prepared:
 def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, Any, Any]:
     """The finding, the figure and the table."""
     layout = recordings.layout(study, entry.layout_key)
+    own_sites = sites.of_participant(study, entry.label.key)
     try:
         foot = prepare(study, entry, settings)
     except Refused as refusal:
         finding = ui.finding("This recording cannot be analysed with these settings.", str(refusal))
         figure = None
         with suppress(Refused):  # Its untouched trace usually shows why.
-            figure = traces_around_foot(_untouched(study, entry), layout, entry)
+            figure = traces_around_foot(_untouched(study, entry), layout, entry, sites=own_sites)
         return finding, figure, None
     features = foot_features(foot)
     regions = layout.clinical_names
@@ -85,7 +86,7 @@ def _preview(study: Study, entry: Entry, settings: Preprocessing) -> tuple[Any, 
     rows = rows if settings.quantity == "pressure" else rows[:2]
     return (
         _finding(entry, foot, features, regions),
-        traces_around_foot(foot, layout, entry),
+        traces_around_foot(foot, layout, entry, sites=own_sites),
         ui.table([entry.file, *regions], rows),
     )
 
@@ -229,7 +230,8 @@ def register(app: Dash, study: Study) -> None:
             foot = prepare(study, entry, controls.preprocessing_from(*values))
         except Refused:
             foot = _untouched(study, entry)
-        return traces_around_foot(foot, recordings.layout(study, entry.layout_key), entry, visible)
+        layout = recordings.layout(study, entry.layout_key)
+        return traces_around_foot(foot, layout, entry, visible, sites.of_participant(study, entry.label.key))
 
     @app.callback(
         Output("cohort-summary", "children"),

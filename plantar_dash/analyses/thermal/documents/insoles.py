@@ -8,11 +8,13 @@ import numpy as np
 from plantar_dash.analyses.thermal.figures.insoles import temperature_curves, warming_by_group
 from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingFoot
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.groups import groups_among
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Document, Picture, Section
+from plantar_dash.present.sites import on_side, site_key
 from plantar_dash.present.table import Cell, Table
 
 _DEFINITION = "Warming is from the first minute of standing to the last."
@@ -102,7 +104,7 @@ def cohort_section(result: InsoleTemperatures, least_people: int = 1) -> Section
     )
 
 
-def visit_section(regions: Sequence[str], visit: list[WarmingFoot]) -> Section:
+def visit_section(regions: Sequence[str], visit: list[WarmingFoot], sites: Sequence[Site] = ()) -> Section:
     curves = np.hstack([foot.warming.curves_c for foot in visit])
     limits_c = (float(np.nanmin(curves)) - 0.2, float(np.nanmax(curves)) + 0.2)
     sides = {sentence_case(foot.entry.label.side or "unknown"): foot.warming for foot in visit}
@@ -117,13 +119,19 @@ def visit_section(regions: Sequence[str], visit: list[WarmingFoot]) -> Section:
     rows += [
         [f"{side}, mean warming in an episode", *_cells(_mean(own.episode_warming_c))] for side, own in sides.items()
     ]
+    pictures = []
+    for foot in visit:
+        side = foot.entry.label.side
+        figure = temperature_curves(regions, foot.warming, limits_c, on_side(sites, side))
+        pictures.append(Picture(figure, f"{sentence_case(side or 'unknown')} foot"))
     return Section(
         "One session's curves",
         lead,
-        pictures=[[Picture(temperature_curves(regions, own, limits_c), f"{side} foot") for side, own in sides.items()]],
+        pictures=[pictures],
         table=Table(["°C", *regions], rows),
         notes=[
             "Standing is shaded.",
+            *site_key(sites),
             _DEFINITION,
             "The 2.2 °C rule is for bare feet at rest, and is not applied in a shoe.",
         ],

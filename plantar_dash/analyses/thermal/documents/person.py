@@ -14,6 +14,7 @@ from plantar_dash.model.wording import listing, sentence_case
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.present import theme
 from plantar_dash.present.document import Picture, Section
+from plantar_dash.present.sites import site_key
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 
@@ -114,15 +115,17 @@ def verdict(visit: ThermalVisit) -> tuple[str, str]:
 
 
 def feet_section(visit: ThermalVisit, feet: Measured, title: str, lead: list[str], height: int) -> Section:
-    pictures = [Picture(thermograms(visit.feet, height), "The soles", "Seen from below, on one scale")]
+    pictures = [
+        Picture(thermograms(visit.feet, height, sites=visit.marked), "The soles", "Seen from below, on one scale")
+    ]
     if visit.asymmetry and visit.asymmetry.comparable:
         caption = f"Red where the left is warmer. Rings mark over {LIMIT_C} °C."
-        pictures.append(Picture(difference_map(visit.asymmetry, height), "Left minus right", caption))
+        pictures.append(Picture(difference_map(visit.asymmetry, height, visit.marked), "Left minus right", caption))
     rows: list[list[Cell]] = [
         [side.title(), *(f"{value:.2f}" for value in (foot.median_c[0], foot.iqr_c[0], foot.tci))]
         for side, (foot, _) in feet.items()
     ]
-    notes = [f"{sentence_case(visit.entry.label.occasion)}."]
+    notes = [f"{sentence_case(visit.entry.label.occasion)}.", *site_key(visit.marked)]
     if visit.entry.set.synthetic:
         notes.append("Synthetic thermograms.")
     notes.append(
@@ -164,7 +167,7 @@ def angiosomes_section(visit: ThermalVisit, feet: Measured) -> Section:
     ]
     return Section(
         "Each artery's territory (angiosome)",
-        pictures=[[Picture(thermograms(visit.feet, 340, angiosomes=True))]],
+        pictures=[[Picture(thermograms(visit.feet, 340, angiosomes=True, sites=visit.marked))]],
         table=Table(["Artery", *(f"{side.title()} (°C)" for side in feet)], rows),
         notes=sources,
     )

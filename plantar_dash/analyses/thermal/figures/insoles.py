@@ -6,21 +6,26 @@ import numpy as np
 
 from plantar_dash.analyses.thermal.method.warming import Warming
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.participant import NO_GROUP
 from plantar_dash.present import theme
+from plantar_dash.present.sites import site_suffix
 from plantar_dash.present.traces import time_unit
 
 
-def temperature_curves(regions: Sequence[str], foot: Warming, limits_c: tuple[float, float]) -> theme.Figure:
-    """Standing is shaded."""
+def temperature_curves(
+    regions: Sequence[str], foot: Warming, limits_c: tuple[float, float], sites: Sequence[Site]
+) -> theme.Figure:
+    """Standing is shaded, and the regions with one of this foot's `sites` are bold."""
+    watched = {site.region for site in sites}
     unit, seconds = time_unit(foot.time_s[-1])
     lines = [
         {
-            "name": theme.text(name),
+            "name": theme.text(name) + site_suffix(sites, name),
             "x": theme.rounded(foot.time_s / seconds, 2),
             "y": curve.tolist(),
             "mode": "lines",
-            "line": {"color": theme.series_colour(i), "width": 1.6},
+            "line": {"color": theme.series_colour(i), "width": 3.2 if name in watched else 1.6},
             "hovertemplate": "%{y} °C",
         }
         for i, (name, curve) in enumerate(zip(regions, foot.curves_c, strict=True))

@@ -1,22 +1,26 @@
 """Thermograms of both feet, and the map of their difference."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from scipy.ndimage import gaussian_filter
 from skimage.measure import approximate_polygon, find_contours
 
+from plantar_dash.analyses.thermal.figures.sites import site_pixel
 from plantar_dash.analyses.thermal.method import regions
 from plantar_dash.analyses.thermal.method.asymmetry import Asymmetry
 from plantar_dash.model.arrays import Floats, Mask
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Side
 from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.present import theme
+from plantar_dash.present.sites import LARGE_PX, SMALL_PX, on_side, site_traces
 
 _MOST_ROWS = 200
 _GAP = 0.05
+_LEAST_PX_FOR_LARGE_MARKS = 240
 _LEAST_SPAN_C = 4
 _DIFFERENCE_C = 4
 _RING_CELLS = 7  # The radius, with room for a label.
@@ -52,6 +56,15 @@ def _field(image: Floats, left: float, hover: str) -> dict[str, Any]:
     }
 
 
+def _site_marks(sites: Sequence[Site], on_foot: Mask, side: Side, left: float, height: int) -> list[dict[str, Any]]:
+    """`side` is that whose shape `on_foot` has."""
+
+    def point_of(site: Site) -> Floats:
+        return np.array(list(_place(on_foot, left, *site_pixel(site, on_foot, side)).values()))
+
+    return site_traces(sites, point_of, LARGE_PX if height >= _LEAST_PX_FOR_LARGE_MARKS else SMALL_PX)
+
+
 def _tag(words: str, x: float, y: float, **options: Any) -> dict[str, Any]:
     return theme.label(words, x, y, bgcolor="rgba(255,255,255,0.88)", font={"size": 11, "color": theme.INK}, **options)
 
@@ -71,7 +84,9 @@ def _framed(
     )
 
 
-def thermograms(feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bool = False) -> theme.Figure:
+def thermograms(
+    feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bool = False, sites: Sequence[Site] = ()
+) -> theme.Figure:
     """Cropped feet on one scale, as the camera sees them: the right foot on the left. With regions, or angiosomes."""
     all_c = np.concatenate([foot.temperature_c.ravel() for foot in feet.values()])
     low, high = np.nanquantile(all_c, [0.002, 0.998])
@@ -94,6 +109,7 @@ def thermograms(feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bo
                 data.append(_outline(mask, left, theme.PAPER, 1.5))
                 middle = _place(mask, left, *np.median(np.argwhere(mask), axis=0))
                 labels.append(_tag(f"{name}<br>{means_c[name]:.1f}", **middle))
+        data += _site_marks(on_side(sites, side), np.isfinite(image), side, left, height)
         left += width + _GAP
     if not angiosomes:
         dotted = {"type": "line", "x0": -0.2, "x1": left - _GAP, "line": {"color": theme.NEUTRAL, "width": 1}}
@@ -106,8 +122,8 @@ def thermograms(feet: Mapping[Side, ThermalFoot], height: int, *, angiosomes: bo
     return _framed(data, [-0.02 if angiosomes else -0.27, left], height, colours, annotations=labels, shapes=shapes)
 
 
-def difference_map(found: Asymmetry, height: int) -> theme.Figure:
-    """Sites over the limit are ringed, but for a ring that would mostly cover another."""
+def difference_map(found: Asymmetry, height: int, sites: Sequence[Site] = ()) -> theme.Figure:
+    """Sites over the limit are ringed, but for a ring that would mostly cover another. Both feet's `sites` show."""
     image = found.difference_c
     rings = []
     labels = []
@@ -121,5 +137,6 @@ def difference_map(found: Asymmetry, height: int) -> theme.Figure:
             rings.append(box | {"type": "circle", "line": {"color": theme.INK, "width": 2}})
             labels.append(_tag(f"<b>{site.difference_c:+.1f}</b>", x, y))
     data = [_outline(found.outline, 0, theme.MUTED), _field(image, 0, "Left minus right: %{z} °C")]
+    data += _site_marks(sites, found.outline, "left", 0, height)
     colours = {"colorscale": _DIVERGING, "cmin": -_DIFFERENCE_C, "cmax": _DIFFERENCE_C}
     return _framed(data, [-0.05, image.shape[1] / len(image) + 0.05], height, colours, annotations=labels, shapes=rings)

@@ -14,6 +14,7 @@ from plantar_dash.contract import Opened
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.pipeline.roster import roster
+from plantar_dash.study import sites
 from plantar_dash.study.store import Study
 from plantar_dash.ui import companion, controls, results, sections, ui
 from plantar_dash.ui.frame import Frame
@@ -34,7 +35,8 @@ def _one_session(study: Study, query: Query, result: InsoleTemperatures) -> html
     chosen = query["visit"] if query.get("visit") in visits else list(visits)[-1]
     names = {key: visit[0].entry.label.occasion for key, visit in visits.items()}
     session = ui.view_choice("visit", "Session", names, chosen) if len(visits) > 1 else None
-    return sections.card(about.visit_section(result.set.clinical_regions, visits[chosen]), [chooser, session])
+    section = about.visit_section(result.set.clinical_regions, visits[chosen], sites.of_participant(study, member.key))
+    return sections.card(section, [chooser, session])
 
 
 class WarmingFrame(Frame[WarmingRequest, InsoleTemperatures]):
