@@ -85,7 +85,7 @@ def side_names(placed: Sequence[PlacedFoot]) -> list[dict[str, Any]]:
     return names
 
 
-def _highest_place_mm(placed: PlacedFoot, region: str) -> Floats | None:
+def highest_place_mm(placed: PlacedFoot, region: str) -> Floats | None:
     picture = placed.picture
     if region not in picture.region_names:
         return None
@@ -95,7 +95,7 @@ def _highest_place_mm(placed: PlacedFoot, region: str) -> Floats | None:
     return placed.centres_mm[is_own][np.argmax(picture.values[is_own])]
 
 
-def _spread_out(wanted: Floats, least_gap: float, lowest: float, highest: float) -> Floats:
+def spread_out(wanted: Floats, least_gap: float, lowest: float, highest: float) -> Floats:
     """Rising places, moved up and then down so that they keep their distance and stay between the ends."""
     gaps = least_gap * np.arange(len(wanted))
     raised = np.maximum.accumulate(np.maximum(wanted, lowest) - gaps)
@@ -140,7 +140,7 @@ def _callouts(
     placed: PlacedFoot, callouts: Sequence[Callout], gap_mm: float, *, on_left: bool, at_circles: bool
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """A ring round the highest place, and the labels at the foot's outer side."""
-    places_mm = {callout: _highest_place_mm(placed, callout.region) for callout in callouts}
+    places_mm = {callout: highest_place_mm(placed, callout.region) for callout in callouts}
     found = [(callout, at_mm) for callout, at_mm in places_mm.items() if at_mm is not None]
     if not found:
         return [], []
@@ -151,7 +151,7 @@ def _callouts(
     if at_circles:  # A level line would cross the numbers of the neighbouring sensors.
         wanted_mm += gap_mm
     gap_mm = min(gap_mm, (upper[1] - lower[1]) / len(found))
-    labels_y_mm = _spread_out(wanted_mm, gap_mm, lower[1] + gap_mm / 2, upper[1] - gap_mm / 2).tolist()
+    labels_y_mm = spread_out(wanted_mm, gap_mm, lower[1] + gap_mm / 2, upper[1] - gap_mm / 2).tolist()
     rings = [_ring(at_mm) for callout, at_mm in found if callout.is_highest]
     labels = [
         _callout(callout, at_mm, (label_x_mm, y_mm), on_left=on_left, at_circle=at_circles)
