@@ -5,7 +5,16 @@
 
   // The user may leave the page while files are on their way.
   const show = (id, props) => document.getElementById(id) && window.dash_clientside.set_props(id, props);
-  const zone = () => document.getElementById("drop-zone");
+  const zone = () => document.querySelector("#drop-zone, #walk-drop");
+
+  // A walk is for the person on whose page it was dropped. If the user has moved on, it must not go to another.
+  function hand(batch, person) {
+    if (!person) return window.dash_clientside.set_props("uploaded-batch", { data: batch });
+    if (zone()?.dataset.person === person) return show("walk-batch", { data: batch });
+    fetch(`/upload/${batch}`, { method: "DELETE" }).catch(() => null);
+    const children = "You left the page before the walk had arrived, so it was not added. Drop it again.";
+    window.dash_clientside.set_props("problem", { children, is_open: true });
+  }
 
   async function walk(entry) {
     const path = entry.fullPath.slice(1);
@@ -38,13 +47,19 @@
 
   async function send(files) {
     if (!files.length) return;
-    if (sending) return sending.add(files);
+    const { person } = zone().dataset;
+    if (sending && sending.person === person) return sending.add(files);
+    if (person) {
+      show("walk-files", { children: "Reading…" });
+      zone().scrollIntoView({ block: "center" });
+    }
     const batch = [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
     const maxBytes = Number(zone().dataset.maxBytes);
     const stop = new AbortController();
     const size = (list) => list.reduce((sum, { file }) => sum + (file?.size ?? 0) + 1, 0);
     let [next, sent, sentBytes, allBytes, shownAt] = [0, 0, 0, size(files), 0];
-    sending = { stop, add: (more) => { files.push(...more); allBytes += size(more); } };
+    const own = { stop, person, add: (more) => { files.push(...more); allBytes += size(more); } };
+    sending = own;
 
     function report() {
       if (performance.now() - shownAt < 100) return;
@@ -65,7 +80,7 @@
 
     try {
       await Promise.all(Array.from({ length: AT_ONCE }, work));
-      window.dash_clientside.set_props("uploaded-batch", { data: batch });
+      hand(batch, person);
     } catch {
       if (!stop.signal.aborted) {
         const children = "The files could not be sent. Check that Plantar Dash is still running, then drop them again.";
@@ -74,12 +89,12 @@
       stop.abort();
       fetch(`/upload/${batch}`, { method: "DELETE" }).catch(() => null);
     } finally {
-      sending = null;
+      if (sending === own) sending = null;
       show("sending", { hidden: true });
     }
   }
 
-  for (const kind of ["files", "folder"]) {
+  for (const kind of ["files", "folder", "walk"]) {
     const input = Object.assign(document.createElement("input"), { type: "file", id: `${kind}-input`, hidden: true });
     Object.assign(input, { multiple: true, webkitdirectory: kind === "folder" });
     input.addEventListener("change", () => {
@@ -92,7 +107,7 @@
   document.addEventListener("click", ({ target }) => target.id === "cancel-sending" && sending?.stop.abort());
   window.addEventListener("beforeunload", (event) => sending && event.preventDefault());
 
-  // A drop anywhere on the Upload page counts; elsewhere it must not replace the dashboard with the file.
+  // A drop anywhere on a page with a drop zone counts; elsewhere it must not replace the dashboard with the file.
   document.addEventListener("dragover", (event) => {
     event.preventDefault();
     zone()?.classList.add("over");

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
+from datetime import date
 from pathlib import Path
 
 from plantar_dash.console.command import Command
@@ -10,14 +11,18 @@ from plantar_dash.console.reply import Reply, files_in, show_progress
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, duration
 from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.inspecting import inspect_file
 from plantar_dash.pipeline.opening import open_study
+from plantar_dash.pipeline.walks import Walk, add_walk
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
+from plantar_dash.readers.times import time_of_day
 from plantar_dash.study import outcomes as study_outcomes
+from plantar_dash.study.store import Study
 
 
 def _answers(arguments: Namespace) -> dict[str, str]:
@@ -86,13 +91,30 @@ def inspect(arguments: Namespace) -> Reply:
     return Reply(dict(found), "\n".join([*lines, *found["notes"]]))
 
 
+def _walk(arguments: Namespace) -> Walk | None:
+    said = (arguments.participant, arguments.footwear, arguments.date, arguments.time)
+    if all(value is None for value in said):
+        return None
+    if arguments.participant is None or arguments.footwear is None:
+        raise Refused("To add one walk, give both --participant and --footwear.")
+    return Walk(*said)
+
+
+def _add_walk(study: Study, walk: Walk, files: list[tuple[str, Path]], answers: dict[str, str]) -> list[Outcome]:
+    try:
+        return add_walk(study, walk, files, answers)
+    except NeedsInput as doubt:
+        return [Outcome(files[0][0], "needs-input", str(doubt), doubt.question)]
+
+
 def import_(arguments: Namespace) -> Reply:
     files = files_in(arguments.paths)
     answers = _answers(arguments)
+    walk = _walk(arguments)
     study = open_study(arguments.study, create=True)
     decided = [columns.admit(study, heading) for heading in arguments.admit]
     decided += [columns.hold_back(study, heading) for heading in arguments.hold_back]
-    outcomes = import_files(study, files, answers, show_progress())
+    outcomes = _add_walk(study, walk, files, answers) if walk else import_files(study, files, answers, show_progress())
     unmet = columns.in_no_sheet(study, [*arguments.admit, *arguments.hold_back])
     decided += [f"No sheet so far has values under “{heading}”. Check the spelling." for heading in unmet]
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
@@ -138,6 +160,19 @@ def _add_inspect_options(parser: ArgumentParser) -> None:
     _add_reading_options(parser)
 
 
+def _date(text: str) -> str:
+    try:
+        return date.fromisoformat(text).isoformat()
+    except ValueError:
+        raise ArgumentTypeError("write it as YYYY-MM-DD") from None
+
+
+def _time(text: str) -> str:
+    if time := time_of_day(text):
+        return time
+    raise ArgumentTypeError("write it as HH:MM")
+
+
 def _add_import_options(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("paths", type=Path, nargs="+", metavar="PATH")
@@ -146,6 +181,11 @@ def _add_import_options(parser: ArgumentParser) -> None:
         ("--hold-back", "hide a sheet's column everywhere, and leave it out of later sheets"),
     ):
         parser.add_argument(option, action="append", default=[], metavar="HEADING", help=words)
+    walk = parser.add_argument_group("one walk, whatever its files are called")
+    walk.add_argument("--participant", metavar="ID", help="whose walk it is")
+    walk.add_argument("--footwear", metavar="NAME", help="what it was walked in")
+    walk.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="if the files state none (default: today)")
+    walk.add_argument("--time", type=_time, metavar="HH:MM", help="if the files state none")
     _add_reading_options(parser)
 
 

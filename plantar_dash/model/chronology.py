@@ -15,6 +15,14 @@ def _are_of_one_day(label: Label, other: Label) -> bool:
     return label.session.casefold() == other.session.casefold()
 
 
+def _unless_contradicted(comes_first: bool, label: Label, other: Label) -> bool | None:
+    """Arrival and session numbers may only be the order of upload, which "old shoes" in second place puts in doubt."""
+    first, second = (label, other) if comes_first else (other, label)
+    first_stage, _ = place_in_time(first.footwear or "")
+    second_stage, _ = place_in_time(second.footwear or "")
+    return None if second_stage < 0 <= first_stage else comes_first
+
+
 def is_earlier(label: Label, other: Label) -> bool | None:
     """By date and time of day, and then by words such as before and after. None where nothing tells."""
     if label is other:
@@ -22,10 +30,12 @@ def is_earlier(label: Label, other: Label) -> bool | None:
     if label.date and other.date and label.date != other.date:
         return label.date < other.date
     if _are_of_one_day(label, other) and label.time and other.time and label.time != other.time:
-        return label.time < other.time
+        by_clock = label.time < other.time
+        is_stated = not (label.dated_on_arrival or other.dated_on_arrival)
+        return by_clock if is_stated else _unless_contradicted(by_clock, label, other)
     by_session = is_named_earlier(label.session, other.session)
     if by_session is not None and label.session.isdigit() and other.session.isdigit():
-        return by_session
+        return _unless_contradicted(by_session, label, other)
     answers = {by_session, is_named_earlier(label.footwear or "", other.footwear or "")} - {None}
     if answers:
         return answers.pop() if len(answers) == 1 else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from plantar_dash.model.errors import NeedsInput, Question
 from plantar_dash.model.recording import Entry, Samples
+from plantar_dash.pipeline.feet import numbered_trial
 from plantar_dash.study import audit, corrections, participants, recordings, replacements, results
 from plantar_dash.study.store import Study
 
@@ -31,12 +32,12 @@ class Conflict(NeedsInput):
         self.entries = entries
 
 
-def _replace(study: Study, rival: Entry, new: Entry) -> None:
+def replace_recording(study: Study, rival: Entry, new_key: str) -> None:
     names = {rival.label.participant, (rival.imported_as or rival.label).participant}
-    replacements.add(study, rival.id, new.label.key, names)
+    replacements.add(study, rival.id, new_key, names)
     recordings.remove(study, rival.id)
     words = f"Replaced recording {rival.id} with a new file's, and deleted it"
-    audit.record(study, "import", words, {rival.label.key, new.label.key})
+    audit.record(study, "import", words, {rival.label.key, new_key})
 
 
 def _settle(
@@ -47,7 +48,7 @@ def _settle(
         raise Conflict(message, question, [new, *rivals])
     if answer == "replace":
         for rival in rivals:
-            _replace(study, rival, new)
+            replace_recording(study, rival, new.label.key)
     return answer
 
 
@@ -80,7 +81,7 @@ def store(study: Study, sha256: str, new: Entry, samples: Samples, read_with: Ma
 
 def admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
     """The entry to store, or the stored one (it has an id) that this repeats."""
-    twins = recordings.with_digest(study, new.digest)
+    twins = [] if new.is_blank else recordings.with_digest(study, new.digest)  # Anybody's dead insole reads alike.
     for twin in twins:
         if new.label.key in (twin.label.key, (twin.imported_as or twin.label).key) or new.label.identity == "guessed":
             return twin
@@ -93,7 +94,7 @@ def admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
     if rivals := [entry for entry in own if entry.label.slot == new.label.slot and entry.set == new.set]:
         message = f"{new.title} is already stored from {rivals[0].file}, with other samples. Say which to keep."
         if _settle(study, SAME_FOOT, message, new, rivals, answers) == "keep-both":
-            labels = (replace(new.label, trial=f"{new.label.trial} {n}".strip()) for n in range(2, len(own) + 3))
+            labels = (numbered_trial(new.label, n) for n in range(2, len(own) + 3))
             taken = {entry.label.slot for entry in own}
             return replace(new, label=next(label for label in labels if label.slot not in taken))
     return new

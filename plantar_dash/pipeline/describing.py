@@ -11,6 +11,7 @@ from plantar_dash.model.bouts import LEAST_STANDING_S, LEAST_STEPS
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import (
+    BLANK,
     Entry,
     Flag,
     Quality,
@@ -96,6 +97,8 @@ def assessed(entry: Entry, samples: Samples, layout: Layout, walks_of_other_foot
     """With all that follows from its samples and corrections: its bouts, its parts and its quality."""
     if not isinstance(samples, Signal):
         return replace(entry, quality=assess_quality(entry, samples, layout))
+    if entry.is_blank:
+        return entry
     found = split(samples, entry, walks_of_other_foot)
     main_set = replace(entry.set, activity=found.activities[0])
     entry = replace(entry, set=main_set, bouts=found.bouts, activities=found.activities)
@@ -142,6 +145,14 @@ def describe_all(in_file: Iterable[Recording], path: str) -> list[tuple[Entry, R
         others_walks = walks(total_load(others[0].signal)) if others else []
         described.append((assessed(entry, foot.samples, foot.layout, others_walks), foot))
     return described
+
+
+def describe_blank(foot: Recording, other_foot: Entry) -> Entry:
+    """An insole that measured nothing is filed beside the other foot, so that their walk is known to lack a side."""
+    label = replace(other_foot.label, side=foot.label.side, side_detected=False)
+    imported_as = other_foot.imported_as and replace(other_foot.imported_as, side=foot.label.side)
+    entry = _entry_of(foot, other_foot.path, None)
+    return replace(entry, label=label, imported_as=imported_as, set=other_foot.set, quality=Quality(unusable=BLANK))
 
 
 def describe(recording: Recording, path: str) -> list[tuple[Entry, Recording]]:

@@ -26,7 +26,7 @@ from plantar_dash.pipeline.admitting import (
     store,
     under_present_id,
 )
-from plantar_dash.pipeline.describing import describe_all
+from plantar_dash.pipeline.describing import describe_all, describe_blank
 from plantar_dash.pipeline.file_parts import FilePart, parts_of
 from plantar_dash.pipeline.import_wording import doubts_about, what_was_added
 from plantar_dash.pipeline.progress import Progress, in_threads, report_fault, silent
@@ -89,6 +89,13 @@ def _admitted(study: Study, described: Entry, answers: Mapping[str, str]) -> Ent
     return admit(study, entry, answers)
 
 
+def _store_foot(study: Study, parsed: _Parsed, entry: Entry, recording: Recording) -> Entry:
+    recordings.add_file(study, str(parsed.sha256), parsed.format, parsed.data)
+    entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
+    store(study, str(parsed.sha256), entry, recording.samples, parsed.read_with)
+    return entry
+
+
 def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome:
     path = parsed.item.path
     sha256 = str(parsed.sha256)
@@ -111,10 +118,10 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         if entry.id:
             repeated.append(entry)
             continue
-        recordings.add_file(study, sha256, parsed.format, parsed.data)
-        entry = replace(entry, layout_key=recordings.add_layout(study, recording.layout))
-        store(study, sha256, entry, recording.samples, parsed.read_with)
-        added.append(entry)
+        added.append(_store_foot(study, parsed, entry, recording))
+        for blank in contents.blank:
+            if blank.label.slot[:-1] == described.label.slot[:-1]:
+                _store_foot(study, parsed, admit(study, describe_blank(blank, entry), answers), blank)
         twins += recordings.with_digest(study, entry.digest)
     if added:
         # Also those whose recordings were repeats: erasing them must find their rows in this file.
@@ -230,7 +237,7 @@ def _import_one(study: Study, batch: str, parsed: _Parsed, answers: Mapping[str,
     return outcome
 
 
-def _remember(study: Study, answers: Mapping[str, str]) -> None:
+def remember_answers(study: Study, answers: Mapping[str, str]) -> None:
     for key, answer in answers.items():
         if key not in (*_PER_FILE, ANY_MAPPING) and answer not in (SKIP, "take-back"):
             outcomes.remember_answer(study, key, answer)
@@ -284,7 +291,7 @@ def _import_items(
                 if key and ANY_MAPPING in answers:
                     outcomes.remember_answer(study, key, answers[ANY_MAPPING])
             audit_line = _audit(study, audit_line, totals, zip(group, done[-len(group) :], strict=True))
-    _remember(study, answers)
+    remember_answers(study, answers)
     stored_files.delete_released_files(study)
     return done
 
@@ -322,7 +329,7 @@ def waiting_files(study: Study) -> list[list[Outcome]]:
 def _answer_about_erased(study: Study, question: Question, answer: str) -> None:
     """Nothing was held, so there is nothing to import yet."""
     outcomes.close_question(study, question, "The question is answered. The file was not kept, so add it again.")
-    _remember(study, {question.key: answer})
+    remember_answers(study, {question.key: answer})
     if answer == "take-back":
         erasure.forget(study, int(question.key.removeprefix(_ERASED)))
 

@@ -11,6 +11,7 @@ from typing import IO
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.recording import file_name
 from plantar_dash.pipeline import importing
 from plantar_dash.pipeline.progress import Cancelled, Progress
 from plantar_dash.readers.limits import TOO_LARGE
@@ -51,26 +52,55 @@ def receive(study: Study, batch: str, number: int, path: str, body: IO[bytes], p
     (folder / f"{number}.name").write_text(f"{problem}\n{path}", encoding="utf-8", errors="replace")
 
 
+def _arrivals(study: Study, batch: str) -> list[tuple[str, Path, str | None]]:
+    """Each file's name and place, with the reason if it did not arrive."""
+    folder = _folder(study, batch)
+    if not folder.is_dir():
+        raise Refused("The uploaded files are no longer here. Drop them again.")
+    arrivals = []
+    for note in folder.glob("*.name"):
+        problem, _, path = note.read_text(encoding="utf-8").partition("\n")
+        if not problem and not note.with_suffix("").exists():  # An erasure came while it was being sent.
+            problem = "erasure"
+        arrivals.append((path, note.with_suffix(""), _PROBLEMS.get(problem, _UNSENT) if problem else None))
+    return sorted(arrivals)
+
+
+def whole_batch(study: Study, batch: str) -> list[tuple[str, Path]]:
+    """For files that belong together. If one did not arrive, all are refused."""
+    arrivals = _arrivals(study, batch)
+    for path, _, reason in arrivals:
+        if reason:
+            raise Refused(f"{file_name(path)}: {reason}")
+    return [(path, place) for path, place, _ in arrivals]
+
+
+def assign(study: Study, batch: str, key: str) -> None:
+    """Note whose the files are, so that an erasure finds them whatever they are called."""
+    for _, place, _ in _arrivals(study, batch):
+        place.with_suffix(".owner").write_text(key, encoding="utf-8")
+
+
+def owner_of(place: Path) -> str | None:
+    with suppress(FileNotFoundError):
+        return place.with_suffix(".owner").read_text(encoding="utf-8")
+    return None
+
+
 def run_import(study: Study, request: ImportRequest, progress: Progress) -> None:
     if request.batch is None:
         importing.answer_question(study, request.outcome_id, request.answer, progress)
         return
-    folder = _folder(study, request.batch)
-    if not folder.is_dir():
-        raise Refused("The uploaded files are no longer here. Drop them again.")
+    arrivals = _arrivals(study, request.batch)
     attempt = uuid.uuid4().hex  # A second run lists its outcomes apart, or files would be counted twice.
     try:
         files = []
-        for note in folder.glob("*.name"):
-            problem, _, path = note.read_text(encoding="utf-8").partition("\n")
-            if not problem and not note.with_suffix("").exists():  # An erasure came while it was being sent.
-                problem = "erasure"
-            if problem:
-                reason = _PROBLEMS.get(problem, _UNSENT)
+        for path, place, reason in arrivals:
+            if reason:
                 outcomes.add(study, attempt, Outcome(path, "refused", reason))
             else:
-                files.append((path, note.with_suffix("")))
-        importing.import_files(study, sorted(files), progress=progress, batch=attempt)
+                files.append((path, place))
+        importing.import_files(study, files, progress=progress, batch=attempt)
     except Cancelled:
         discard(study, request.batch)
         raise
@@ -104,6 +134,7 @@ def unimported(study: Study) -> list[tuple[str, Path]]:
 def discard_file(place: Path) -> None:
     """For an erasure. Its name goes too, and the sender learns which of their files it was."""
     place.with_suffix(".name").write_text(f"erasure\n(file {place.name} of the upload)", encoding="utf-8")
+    place.with_suffix(".owner").unlink(missing_ok=True)
     place.unlink(missing_ok=True)
 
 

@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
-import numpy as np
-
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.recording import SYNTHETIC_MARK, Recording, Signal
 from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
@@ -122,11 +120,7 @@ def _marked_if_synthetic(contents: Contents, source: Source) -> Contents:
 
 
 def _varies(recording: Recording) -> bool:
-    if not isinstance(recording.samples, Signal):
-        return True
-    values = recording.samples.values
-    some_rows = values[:: len(values) // 20 + 1]  # These nearly always settle it.
-    return any((np.fmax.reduce(rows) > np.fmin.reduce(rows)).any() for rows in (some_rows, values))
+    return not isinstance(recording.samples, Signal) or recording.samples.varies
 
 
 def _without_blank_feet(contents: Contents) -> Contents:
@@ -142,4 +136,6 @@ def _without_blank_feet(contents: Contents) -> Contents:
     feet = list(zip(contents.recordings, varying, strict=True))
     notes = [f"Left out, as every sensor is constant: {foot.label}." for foot, varies in feet if not varies]
     kept = tuple(foot for foot, varies in feet if varies)
-    return replace(contents, recordings=kept, notes=(*contents.notes, *notes))
+    trials = {foot.label.slot[:-1] for foot in kept if foot.label.side and foot.layout.in_shoe}
+    blank = tuple(foot for foot, varies in feet if not varies and foot.label.side and foot.label.slot[:-1] in trials)
+    return replace(contents, recordings=kept, blank=blank, notes=(*contents.notes, *notes))

@@ -21,7 +21,10 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 @dataclass(frozen=True)
 class Contents:
-    """What a file holds. `notes` tell the user about anything that was left out."""
+    """What a file holds. `notes` tell the user about anything that was left out.
+
+    `blank` are insoles that measured nothing while the other foot's did.
+    """
 
     recordings: tuple[Recording, ...] = ()
     participants: tuple[Participant, ...] = ()
@@ -30,6 +33,7 @@ class Contents:
     participant_rows: tuple[tuple[str, Rows], ...] = ()
     trials: tuple[TrialRow, ...] = ()
     held_back: tuple[FreeColumn, ...] = ()
+    blank: tuple[Recording, ...] = ()
 
 
 @dataclass(frozen=True)

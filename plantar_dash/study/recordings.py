@@ -136,7 +136,7 @@ def without_bouts(study: Study) -> list[Entry]:
     """The recordings of pressure that an earlier release stored, and that have not been split yet."""
     is_pressure = "coalesce(json_extract(data, '$.kind'), 'pressure') = 'pressure'"
     found = _entries(study, f"{is_pressure} AND NOT coalesce(json_array_length(data, '$.bouts'), 0)")
-    return [one for one in found if not one.lost]
+    return [one for one in found if not (one.lost or one.is_blank)]
 
 
 def of_same_file(study: Study, entry_id: int) -> list[Entry]:

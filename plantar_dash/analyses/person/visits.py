@@ -8,7 +8,7 @@ from plantar_dash.model import chronology
 from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Side
 from plantar_dash.model.time_words import place_in_time
 from plantar_dash.pipeline.cohort import reason_left_out
-from plantar_dash.pipeline.feet import BAREFOOT, Foot, condition_of, feet_of, named_condition
+from plantar_dash.pipeline.feet import BAREFOOT, Foot, feet_of, named_condition
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study import recordings
 
@@ -19,7 +19,7 @@ _SIDE_ORDER = (*SIDES, None)
 class Visit:
     """The feet of one session, condition and set, each with all its trials.
 
-    `blank_sides` are those whose insole was recorded and measured nothing. No all-clear can be given with one.
+    `blank_sides` are those whose insole was recorded with it and gave nothing to use. They rule out an all-clear.
     """
 
     feet: list[Foot]
@@ -94,13 +94,16 @@ def blank_insoles(member: Member) -> list[Entry]:
     return [entry for entry in member.entries if entry.is_blank and not entry.marks.excluded]
 
 
-def _blank_sides(visit: Visit, blank: list[Entry]) -> tuple[Side, ...]:
-    """A trial with a sound insole makes up for one with a dead one."""
+def _blank_sides(visit: Visit, member: Member) -> tuple[Side, ...]:
+    """A dead insole need not be constant: its noise may pass for standing. A sound trial makes up for a dead one."""
+    if not (visit.is_walk and visit.set.in_shoe):
+        return ()
 
     def occasion(entry: Entry) -> tuple[object, ...]:
-        return entry.label.session.casefold(), entry.label.date, condition_of(entry), entry.set.device
+        return entry.label.slot[:-1], entry.label.date, entry.set.device
 
-    sides = {entry.label.side for entry in blank if occasion(entry) == occasion(visit.entries[0])}
+    trials = set(map(occasion, visit.entries))
+    sides = {entry.label.side for entry in member.entries if not entry.marks.excluded and occasion(entry) in trials}
     sides -= {foot.side for foot in visit.feet}
     return tuple(side for side in SIDES if side in sides)
 
@@ -115,9 +118,8 @@ def visits(member: Member) -> list[Visit]:
         feet_by_visit[occasion, seen[occasion, foot.side]].append(foot)
     found = [Visit(sorted(feet, key=lambda foot: _SIDE_ORDER.index(foot.side))) for feet in feet_by_visit.values()]
     labels = [visit.label for visit in found]
-    blank = blank_insoles(member)
     return [
-        replace(visit, shares_day=chronology.shares_day(visit.label, labels), blank_sides=_blank_sides(visit, blank))
+        replace(visit, shares_day=chronology.shares_day(visit.label, labels), blank_sides=_blank_sides(visit, member))
         for visit in chronology.in_time_order(sorted(found, key=_order), lambda visit: visit.label)
     ]
 

@@ -98,7 +98,7 @@ def _remember(study: Study, found: Plan, trial_names: list[str]) -> None:
     """So that a later import asks before it brings them back."""
     who = found.who
     marks = [*map(participant_key, who.names), *trial_names]
-    digests = {entry.digest for entry in who.entries}
+    digests = {entry.digest for entry in who.entries if not entry.is_blank}
     digests |= {part.digest for _, file in found.waiting for part in file.theirs if part.digest}
     marks += digests - {entry.digest for entry in recordings.entries(study, None) if entry.label.key != who.key}
     # A former ID may be given to somebody else one day, and a file called `export.csv` is anybody's.

@@ -105,5 +105,5 @@ def discard_uploads(study: Study, who: Identity) -> None:
     """Of uploads that have not been imported yet, the files that hold their data. The sender is told."""
     uploads.discard_unfinished(study)
     for path, place in uploads.unimported(study):
-        if _holds_them(study, path, place, who):
+        if uploads.owner_of(place) in who.keys or _holds_them(study, path, place, who):
             uploads.discard_file(place)

@@ -1,0 +1,97 @@
+"""The feet in the files of one walk."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.model.recording import Label, Recording, file_name
+from plantar_dash.numerics.footprints import separate_feet
+from plantar_dash.readers import read_file
+from plantar_dash.readers.answers import ConsultedAnswers
+from plantar_dash.readers.batch import list_items
+from plantar_dash.readers.source import Contents
+
+MOST_FILES = 12
+_ELSEWHERE = "Import it as an ordinary file, on the Upload page."
+
+
+@dataclass(frozen=True, eq=False)
+class WalkFile:
+    path: str
+    data: bytes
+    sha256: str
+    format: str
+    read_with: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class WalkFoot:
+    file: WalkFile
+    recording: Recording
+    is_blank: bool = False
+
+    @property
+    def label(self) -> Label:
+        return self.recording.label
+
+    @property
+    def file_name(self) -> str:
+        return file_name(self.file.path)
+
+
+def _require_one_walker(contents: Contents) -> None:
+    if not contents.recordings or any(one.kind != "pressure" for one in contents.recordings):
+        raise Refused(f"This is not a recording of pressure. {_ELSEWHERE}")
+    if not all(one.layout.in_shoe for one in contents.recordings):
+        raise Refused(f"This is from a pressure plate, not from an insole. {_ELSEWHERE}")
+    if len({one.label.key for one in contents.recordings}) > 1:
+        raise Refused(f"This holds recordings of several people. {_ELSEWHERE}")
+    if len({(one.label.session, one.label.footwear) for one in contents.recordings}) > 1:
+        raise Refused(f"This holds several sessions or kinds of footwear. {_ELSEWHERE}")
+
+
+def _feet_in(path: str, data: bytes, answers: Mapping[str, str]) -> list[WalkFoot]:
+    consulted = ConsultedAnswers(answers)
+    file_format, contents = read_file(path, data, consulted)
+    _require_one_walker(contents)
+    file = WalkFile(path, data, hashlib.sha256(data).hexdigest(), file_format, consulted.used)
+    feet = [WalkFoot(file, foot) for whole in contents.recordings for foot, _ in separate_feet(whole)]
+    return feet + [WalkFoot(file, foot, is_blank=True) for foot in contents.blank]
+
+
+def _about(path: str, refusal: Refused) -> Refused:
+    name = file_name(path)
+    if not isinstance(refusal, NeedsInput):
+        return Refused(f"{name}: {refusal}")
+    if refusal.question.options:
+        return NeedsInput(f"{name}: {refusal}", refusal.question)
+    return Refused(
+        f"{name}: This table's columns are not known yet. Name the file after the participant, add it on the Upload "
+        "page and say there what its columns are. Later walks of that kind can then have any name."
+    )
+
+
+def read_feet(files: Iterable[tuple[str, Path]], answers: Mapping[str, str]) -> list[WalkFoot]:
+    """Earliest first. A file that was given twice counts once."""
+    feet_by_file: dict[str, list[WalkFoot]] = {}
+    with ExitStack() as open_archives:
+        loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
+        if not loads:
+            raise Refused("There is no recording among these files. Choose the walk's file.")
+        if len(loads) > MOST_FILES:
+            raise Refused(f"One walk has at most {MOST_FILES} files. Add larger batches on the Upload page.")
+        for path, load in loads:
+            try:
+                feet = _feet_in(path, load(), answers)
+            except Refused as refusal:
+                raise _about(path, refusal) from None
+            feet_by_file.setdefault(feet[0].file.sha256, feet)
+    feet = [foot for own in feet_by_file.values() for foot in own]
+    if len({foot.label.date for foot in feet} - {None}) > 1:
+        raise Refused("These recordings are of different days. Add one walk at a time.")
+    if len({(foot.recording.layout.device, foot.recording.unit) for foot in feet}) > 1:
+        raise Refused("These recordings are from different devices, or in different units. Add one walk at a time.")
+    return sorted(feet, key=lambda foot: (foot.label.time or "", foot.file.path))
