@@ -29,6 +29,7 @@ from plantar_dash.ui import (
     recording,
     roles,
     ui,
+    walk_drop,
     withdrawn,
 )
 from plantar_dash.web import access, routes, workers
@@ -176,6 +177,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     companion.register_saving(app, study)
     withdrawn.register(app, study, analyses.by_name())
     recording.register(app, study)
+    walk_drop.register(app, study)
     for part in PARTS:
         for register in part.callbacks:
             register(app, study)
