@@ -7,7 +7,7 @@ from itertools import islice
 
 from plantar_dash.analyses.measures import pooling
 from plantar_dash.analyses.measures.choosing import study_feet
-from plantar_dash.analyses.measures.results import FootMeasures, FootNumbers
+from plantar_dash.analyses.measures.results import FootMeasures, FootNumbers, TrialSensors
 from plantar_dash.analyses.measures.trials import TrialDrawing, TrialNumbers, measure_trial
 from plantar_dash.model.arrays import field_values, fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused, Unavailable
@@ -20,7 +20,7 @@ from plantar_dash.study import recordings, trial_cache
 from plantar_dash.study.samples import Lost
 from plantar_dash.study.store import Study
 
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 JOB = "measures"
 _FEET_AT_ONCE = 50
 
@@ -168,6 +168,12 @@ def measure_foot(study: Study, foot: Foot) -> FootMeasures | Unavailable:
         sole=drawings[0].sole,
         force_curves=pooling.pooled_curves(drawings),
         peak_steps=pooling.peak_steps(drawn),
+        trial_sensors=[
+            TrialSensors(entry, drawing.sensor_totals, drawing.sole, layout)
+            for entry, (_, drawing, layout) in zip(numbers.entries, drawn, strict=True)
+            if drawing.sensor_totals
+        ],
+        place_steps=pooling.place_steps(drawn),
     )
 
 

@@ -130,6 +130,16 @@ def pooled_curves(drawings: Sequence[TrialDrawing]) -> ForceCurves | None:
     return replace(curves, unit="%", whole=curves.whole.scaled(100 / highest), regions=relative)
 
 
+def place_steps(trials: Sequence[tuple[TrialNumbers, TrialDrawing, Layout]]) -> list[PeakStep]:
+    """Like `peak_steps`, with the peak of the 2 cm² round each sensor."""
+    places = []
+    for numbers, drawing, layout in trials:
+        if totals := drawing.sensor_totals:
+            peaks = totals.place_sum / np.where(totals.steps > 0, totals.steps, np.nan)
+            places.append((numbers, replace(drawing, sensor_peaks=peaks), layout))
+    return peak_steps(places)
+
+
 def peak_steps(trials: Sequence[tuple[TrialNumbers, TrialDrawing, Layout]]) -> list[PeakStep]:
     """A layer of the picture for each step. A trial's mean stands for all its steps, so it is repeated."""
     layers = [

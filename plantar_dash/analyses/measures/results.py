@@ -5,8 +5,10 @@ from functools import cached_property
 
 from plantar_dash.analyses.measures.method.curves import ForceCurves
 from plantar_dash.analyses.measures.method.regional import Values
+from plantar_dash.analyses.measures.method.sensors import SensorTotals
 from plantar_dash.analyses.measures.method.timing import Timing
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Activity, Entry
 from plantar_dash.model.regions import Sole
 from plantar_dash.numerics.estimates import Estimate
@@ -82,15 +84,33 @@ class FootNumbers:
         return next((region for region in self.regions if region.name == name), None)
 
 
+@dataclass(frozen=True, eq=False)
+class TrialSensors:
+    entry: Entry
+    totals: SensorTotals
+    sole: Sole
+    layout: Layout
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FootMeasures(FootNumbers):
-    """The numbers with what figures need. `sole` is the first trial's. Standing has no `force_curves`."""
+    """The numbers with what figures need. `sole` is the first trial's. Standing has no `force_curves`.
+
+    Only a walk in shoes, in kPa, has `trial_sensors`, and `place_steps`, which are `peak_steps` over 2 cm².
+    """
 
     sole: Sole
     force_curves: ForceCurves | None
     peak_steps: list[PeakStep]
+    trial_sensors: list[TrialSensors] = field(default_factory=list)
+    place_steps: list[PeakStep] = field(default_factory=list)
 
     @cached_property
     def picture(self) -> PeakPicture | None:
         """In the foot's `unit`. There is none where there is no peak."""
         return mean_picture(self.peak_steps) if self.peak_steps else None
+
+    @cached_property
+    def comparable_picture(self) -> PeakPicture | None:
+        """With the peaks that are held against a limit, where the foot has them, and otherwise like `picture`."""
+        return mean_picture(self.place_steps) if self.place_steps else self.picture

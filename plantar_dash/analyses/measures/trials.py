@@ -8,6 +8,7 @@ from plantar_dash.analyses.measures.method import regional, spikes, window
 from plantar_dash.analyses.measures.method.curves import ForceCurve, curve_of
 from plantar_dash.analyses.measures.method.frames import Frames, frames_of_standing, frames_of_steps
 from plantar_dash.analyses.measures.method.regional import Readings, Values
+from plantar_dash.analyses.measures.method.sensors import SensorTotals, totals_of
 from plantar_dash.analyses.measures.method.timing import stride_times_s
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
@@ -48,13 +49,17 @@ class TrialNumbers:
 
 @dataclass(frozen=True, eq=False)
 class TrialDrawing:
-    """What only figures need. A walk that is too slow for peaks has no `sensor_peaks`."""
+    """What goes beyond regions. A walk that is too slow for peaks has no `sensor_peaks`.
+
+    Only a walk in shoes, in kPa, has `sensor_totals`.
+    """
 
     sole: Sole
     sensor_peaks: Floats | None
     gives_force: bool
     whole_curve: ForceCurve | None
     curves: dict[str, ForceCurve]
+    sensor_totals: SensorTotals | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +163,12 @@ def _sensor_peaks(frames: Frames, whole: Mask) -> Floats:
     return np.where(frames.faulty, np.nan, peaks.filled(np.nan)).round(_DECIMALS)
 
 
+def _sensor_totals(frames: Frames, layout: Layout) -> SensorTotals:
+    if layout.matrix is None:
+        return totals_of(frames, frames.values)
+    return totals_of(frames, window.window_means(frames.values, layout.matrix, frames.faulty, centred_only=True))
+
+
 def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> tuple[TrialNumbers, TrialDrawing]:
     walk = walked(entry, signal, layout, sole)
     frames = walk.frames
@@ -191,6 +202,7 @@ def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -
         gives_force=readings.gives_force,
         whole_curve=curve_of(frames, foot_load, walk.whole),
         curves=curves,
+        sensor_totals=_sensor_totals(frames, layout) if with_peaks and layout.in_shoe and entry.unit == "kPa" else None,
     )
     return TrialNumbers(regions, notes, walk.spikes, steps=steps), drawing
 

@@ -1,5 +1,7 @@
 """When the limit in kPa may be held against a foot, and when a foot may be called under it."""
 
+import numpy as np
+
 from plantar_dash.analyses.measures.comparing import main_peak
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.analyses.measures.trials import FAULTY_SENSOR, NO_SOUND_SENSOR
@@ -19,8 +21,16 @@ def _has_flag(measures: FootNumbers, kind: str) -> bool:
     return any(flag.kind == kind for entry in measures.entries for flag in entry.quality.flags)
 
 
-def why_no_verdict(measures: FootNumbers) -> str | None:
-    """The guideline is about calibrated, mid-gait steps in a shoe."""
+def mid_gait_steps(measures: FootNumbers) -> int:
+    """Those that have a peak. A gap in time takes it from its step."""
+    measure = main_peak(measures)
+    if not measures.are_mid_gait or measures.per_step is None or measure is None:
+        return 0
+    peaks = [values[measure] for values in measures.per_step.regions.values() if measure in values]
+    return int((~np.isnan(peaks)).any(axis=0).sum())
+
+
+def why_not_a_walk_in_kpa(measures: FootNumbers) -> str | None:
     if measures.unit != "kPa":
         return "The recording is not calibrated in kPa."
     if measures.activity != "walking":
@@ -29,9 +39,14 @@ def why_no_verdict(measures: FootNumbers) -> str | None:
         return "The recording is barefoot, not in a shoe."
     if main_peak(measures) is None:
         return measures.why_no_peak or "No step has all its values."
-    if not measures.are_mid_gait:
-        return "The recording has no mid-gait step."
     return None
+
+
+def why_no_verdict(measures: FootNumbers) -> str | None:
+    """The limit is about calibrated, mid-gait steps in a shoe."""
+    if reason := why_not_a_walk_in_kpa(measures):
+        return reason
+    return None if measures.are_mid_gait else "The recording has no mid-gait step."
 
 
 def why_no_limit(measures: FootNumbers) -> str | None:
@@ -44,8 +59,8 @@ def why_no_limit(measures: FootNumbers) -> str | None:
 
 
 def why_peaks_are_unsure(measures: FootNumbers) -> str | None:
-    if measures.steps < LEAST_STEPS:
-        return f"It needs {LEAST_STEPS} mid-gait steps, and the foot has {measures.steps}."
+    if (steps := mid_gait_steps(measures)) < LEAST_STEPS:
+        return f"It needs {LEAST_STEPS} mid-gait steps, and the foot has {steps}."
     if _has_flag(measures, "saturated"):
         return "A sensor is saturated, so the true peak is not known."
     return None

@@ -31,10 +31,11 @@ def _best_window_topped(images: Floats, means: Floats, window: tuple[int, int], 
     return best
 
 
-def window_means(values: Floats, matrix: Matrix, faulty: Mask) -> Floats:
+def window_means(values: Floats, matrix: Matrix, faulty: Mask, *, centred_only: bool = False) -> Floats:
     """Frames by sensors. A faulty sensor is no part of a window, and beyond the sensors there is no load.
 
     A window counts for its middle and for its highest sensor, so one across a border is not lost to both regions.
+    To follow one place from walk to walk, take it `centred_only`.
     """
     window = window_cells(matrix)
     row, column = matrix.row_and_column()
@@ -57,5 +58,7 @@ def window_means(values: Floats, matrix: Matrix, faulty: Mask) -> Floats:
         images[:, row, column] = np.nan_to_num(values[chunk])
         windows = ndimage.uniform_filter(images, (1, *window), mode="constant") / sound_share
         centred = ndimage.maximum_filter(windows, (1, *middle_cells), origin=(0, *origin), mode="constant")
-        means[chunk] = np.maximum(centred[:, row, column], _best_window_topped(images, windows, window, row, column))
+        means[chunk] = centred[:, row, column]
+        if not centred_only:
+            means[chunk] = np.maximum(means[chunk], _best_window_topped(images, windows, window, row, column))
     return means

@@ -1,0 +1,1 @@
+"""Whether footwear has relieved a foot. docs/offloading.md states the rule."""

@@ -1,0 +1,1 @@
+"""The rule itself: numbers in, verdicts out."""

@@ -1,0 +1,82 @@
+"""What could pass for relief and be none: a doubtful sensor, a slower walk, or a device that sees too little."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from math import dist
+
+from plantar_dash.analyses.offloading.method.types import Doubt, DoubtKind, Sensor, Walk, When
+
+MOST_CONTACT_GROWTH = 0.1
+_LOADED_KPA = 10.0
+_CLEARLY_LOADED_KPA = 100.0
+# A sensor is silent if it moves by less than both of these, so that a light load that halves is still a load.
+_MOST_SILENT_KPA = 5.0
+_MOST_SILENT_SHARE = 0.1
+_NEIGHBOURS_WITHIN_PITCHES = 1.5
+
+
+def _is_beside_clear_load(sensor: Sensor, walk: Walk, pitch_mm: float) -> bool:
+    loaded = (other for other in walk.sensors.values() if other.peak_kpa >= _CLEARLY_LOADED_KPA)
+    return any(dist(other.centre_mm, sensor.centre_mm) <= _NEIGHBOURS_WITHIN_PITCHES * pitch_mm for other in loaded)
+
+
+def _gone_silent(before: Walk, after: Walk) -> Iterator[Sensor]:
+    """A footprint's faint rim comes and goes from walk to walk, so on a matrix it does not count."""
+    for key, earlier in before.sensors.items():
+        later = after.sensors.get(key)
+        if earlier.peak_kpa <= _LOADED_KPA:
+            continue
+        silent_up_to_kpa = min(_MOST_SILENT_KPA, _MOST_SILENT_SHARE * earlier.peak_kpa)
+        if later and (later.swing_kpa > silent_up_to_kpa or "faulty" in later.faults):
+            continue
+        sensor = later or earlier
+        if (
+            after.pitch_mm is None
+            or earlier.peak_kpa >= _CLEARLY_LOADED_KPA
+            or _is_beside_clear_load(sensor, after, after.pitch_mm)
+        ):
+            yield sensor
+
+
+def _doubtful_sensors(before: Walk, after: Walk) -> Iterator[tuple[DoubtKind, When, Sensor]]:
+    for sensor in before.sensors.values():
+        for kind in sorted(sensor.faults - {"silent"}):
+            yield kind, "before", sensor
+    most_steps = max((sensor.steps for sensor in after.sensors.values()), default=0)
+    for sensor in after.sensors.values():
+        for kind in sorted(sensor.faults):
+            yield kind, "after", sensor
+        if sensor.faults:
+            continue
+        # A sensor that fails part of the way lowers its mean as surely as one that was dead from the start.
+        if sensor.steps < most_steps:
+            yield "lost values", "after", sensor
+        elif sensor.quiet_steps and sensor.loaded_kpa >= _CLEARLY_LOADED_KPA:
+            yield "drops out", "after", sensor
+    for sensor in _gone_silent(before, after):
+        yield "silent", "after", sensor
+
+
+def _sensor_doubts(before: Walk, after: Walk, sites: Collection[str]) -> list[Doubt]:
+    centres_mm: dict[tuple[DoubtKind, When, str], set[tuple[float, float]]] = defaultdict(set)
+    for kind, when, sensor in _doubtful_sensors(before, after):
+        centres_mm[kind, when, sensor.region].add(sensor.centre_mm)
+    for region in sites:  # No reading at all is no evidence of relief, even if there was none before either.
+        if region in after.peaks and after.peaks[region].mean <= 0:
+            centres_mm.setdefault(("silent", "after", region), set())
+    return [Doubt(kind, when, region, tuple(sorted(own))) for (kind, when, region), own in centres_mm.items()]
+
+
+def doubts_about(before: Walk, after: Walk, sites: Collection[str], apertures: Collection[str]) -> list[Doubt]:
+    """`apertures` are the regions where staff have confirmed that nothing touches the silent sensors."""
+    doubts = []
+    if not (before.covers_sole and after.covers_sole):
+        doubts.append(Doubt("sparse"))
+    for doubt in _sensor_doubts(before, after, sites):
+        if not (doubt.may_be_aperture and doubt.region in apertures):
+            doubts.append(doubt)
+    if before.contact_s and after.contact_s:
+        growth = after.contact_s / before.contact_s - 1
+        if round(growth, 6) > MOST_CONTACT_GROWTH:
+            doubts.append(Doubt("slower", growth=growth))
+    return doubts
