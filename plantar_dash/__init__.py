@@ -11,6 +11,7 @@ __version__ = "0.3.0"
 
 # Every command imports this package, so each name is loaded only when it is first used.
 _NAMES_BY_MODULE = {
+    "analyses.findings.api": ("findings",),
     "analyses.gait.api": ("GaitResult", "gait"),
     "analyses.measures.api": ("measures",),
     "analyses.profiles.api": ("ProfilesResult", "profiles"),
@@ -34,6 +35,7 @@ __all__ = [
     "SwayResult",
     "ThermalResult",
     "UnreadFilesWarning",
+    "findings",
     "gait",
     "measures",
     "open_study",
@@ -46,6 +48,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from plantar_dash.analyses.findings.api import findings
     from plantar_dash.analyses.gait.api import GaitResult, gait
     from plantar_dash.analyses.measures.api import measures
     from plantar_dash.analyses.profiles.api import ProfilesResult, profiles

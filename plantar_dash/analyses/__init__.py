@@ -19,6 +19,7 @@ FOLDERS = [
     "gait",
     "thermal",
     "sway",
+    "findings",
 ]
 
 

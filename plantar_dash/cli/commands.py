@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date
 from pathlib import Path
 
+from plantar_dash.analyses.findings import attention
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_study, whole
 from plantar_dash.console.reply import Reply, files_in, show_progress
@@ -115,6 +116,7 @@ def import_(arguments: Namespace) -> Reply:
     decided = [columns.admit(study, heading) for heading in arguments.admit]
     decided += [columns.hold_back(study, heading) for heading in arguments.hold_back]
     outcomes = _add_walk(study, walk, files, answers) if walk else import_files(study, files, answers, show_progress())
+    attention.refresh(study, show_progress())
     unmet = columns.in_no_sheet(study, [*arguments.admit, *arguments.hold_back])
     decided += [f"No sheet so far has values under “{heading}”. Check the spelling." for heading in unmet]
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]

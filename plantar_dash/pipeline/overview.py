@@ -1,4 +1,4 @@
-"""What a study holds, and what in it needs attention."""
+"""What a study holds, and the problems with its data."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass

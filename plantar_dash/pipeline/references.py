@@ -6,7 +6,7 @@ from plantar_dash.study import participants, recordings, references, results
 from plantar_dash.study.references import Reference
 from plantar_dash.study.store import Study
 
-_PROFILES = "profiles"  # Saved profiles are called a reference, and anything else a model.
+PROFILES = "profiles"  # Saved profiles are called a reference, and anything else a model.
 
 
 def rests_on_withdrawn(study: Study, result_id: int) -> bool:
@@ -24,9 +24,13 @@ def why_withdrawn(study: Study, reference: Reference) -> str | None:
     return "a member has withdrawn" if rests_on_withdrawn(study, reference.result) else None
 
 
+def usable_in_use(study: Study, kind: str) -> list[Reference]:
+    return [reference for reference in references.in_use(study, kind) if not why_withdrawn(study, reference)]
+
+
 def withdrawn_words(study: Study, reference: Reference, kind: str) -> str | None:
     reason = why_withdrawn(study, reference)
-    noun = "reference" if kind == _PROFILES else "model"
+    noun = "reference" if kind == PROFILES else "model"
     return reason and f"The {noun} “{reference.name}” is withdrawn, because {reason}."
 
 
@@ -42,9 +46,7 @@ def named(study: Study, name: str, kind: str) -> Reference:
         return found
     names = known and listing(f"“{one.name}”" for one in known)
     remedy = f"The study has {names}." if names else "Save an analysis under a name first."
-    raise Refused(
-        f"There {'are no profiles' if kind == _PROFILES else f'is no {kind} model'} called “{name}”. {remedy}"
-    )
+    raise Refused(f"There {'are no profiles' if kind == PROFILES else f'is no {kind} model'} called “{name}”. {remedy}")
 
 
 def saved_as(study: Study, name: str, kind: str) -> results.Stored:

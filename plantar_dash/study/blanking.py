@@ -67,8 +67,9 @@ def blank_catalogue(study: Study, blanker: Blanker) -> None:
         _blank_data(study, table, blanker)
     for row, field, value in study.rows("SELECT rowid, field, value FROM edits"):
         study.write("UPDATE edits SET value = ? WHERE rowid = ?", blanker.json(field, value), row)
-    for row, text in study.rows("SELECT rowid, text FROM notes"):
-        study.write("UPDATE notes SET text = ? WHERE rowid = ?", blanker.text(text), row)
+    for table in ("notes", "seen_findings"):
+        for row, text in study.rows(f"SELECT rowid, text FROM {table}"):
+            study.write(f"UPDATE {table} SET text = ? WHERE rowid = ?", blanker.text(text), row)
     taken = {name for (name,) in study.rows("SELECT name FROM reference_names")}
     for name in sorted(taken):
         if (blanked := blanker.text(name)) != name:

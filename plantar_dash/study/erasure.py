@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Callable, Iterable
 
-from plantar_dash.study import corrections, results, stored_files
+from plantar_dash.study import corrections, findings, results, stored_files
 from plantar_dash.study.store import Study
 
 
@@ -27,6 +27,7 @@ def delete_rows(study: Study, keys: Iterable[str]) -> None:
         study.write("DELETE FROM events WHERE participant = ?", key)
         study.write("DELETE FROM edits WHERE kind = ? AND key = ?", corrections.PARTICIPANT, key)
         study.write("DELETE FROM sheet_people WHERE participant = ?", key)
+        findings.erase(study, key)
 
 
 def remember(study: Study, key_and_digests: Iterable[str]) -> None:

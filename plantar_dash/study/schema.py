@@ -165,6 +165,24 @@ UPDATE results SET data = json_remove(
 """
 
 _CHANGES_V4 = """
+CREATE TABLE checks (
+    participant TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    recording_ids TEXT NOT NULL,
+    basis TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (participant, subject)
+);
+CREATE TABLE seen_findings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    participant TEXT NOT NULL,
+    former TEXT NOT NULL DEFAULT '[]',
+    mark TEXT NOT NULL UNIQUE,
+    topic TEXT NOT NULL,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    text TEXT NOT NULL
+);
 CREATE TABLE sites (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     participant TEXT NOT NULL,

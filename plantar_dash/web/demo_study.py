@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from plantar_dash import analyses
+from plantar_dash.analyses.findings import attention
 from plantar_dash.analyses.gait.analysis import GAIT
 from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
 from plantar_dash.analyses.thermal.analysis import THERMAL
@@ -46,5 +47,6 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
             files = [(f"demo/{path.relative_to(staging).as_posix()}", path) for path in paths]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
         _run_every_analysis(study, part(progress, 0.5, 1))
+        attention.refresh(study)
         (study.folder / _READY).touch()
     return study

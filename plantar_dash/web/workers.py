@@ -21,12 +21,14 @@ from dash import (
 )
 
 from plantar_dash import analyses
+from plantar_dash.analyses.findings import attention
 from plantar_dash.analyses.measures import measuring
 from plantar_dash.analyses.profiles import features
 from plantar_dash.contract import AnyAnalysis
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.pipeline import running, uploads
 from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
+from plantar_dash.pipeline.progress import Progress, part
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
 
@@ -45,8 +47,14 @@ def _tasks_of(analysis: AnyAnalysis) -> dict[str, Task]:
     }
 
 
+def _import_and_check(study: Study, request: uploads.ImportRequest, progress: Progress) -> None:
+    uploads.run_import(study, request, part(progress, 0, 0.9))
+    attention.refresh(study, part(progress, 0.9, 1))
+
+
 TASKS = {
-    "import": Task(uploads.ImportRequest, uploads.run_import, uploads.clear_up),
+    "import": Task(uploads.ImportRequest, _import_and_check, uploads.clear_up),
+    attention.JOB: Task(str, lambda study, _whom, progress: attention.refresh(study, progress)),
     "preprocessing": Task(features.PreprocessingRequest, features.run_preprocessing),
     measuring.JOB: Task(RecordingSet, measuring.measure_set),
     **{kind: task for analysis in analyses.by_name().values() for kind, task in _tasks_of(analysis).items()},

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from plantar_dash.analyses.person.visits import main_visit, visits
-from plantar_dash.analyses.profiles.features import measure_feet, unmeasured
+from plantar_dash.analyses.profiles.features import unmeasured
 from plantar_dash.analyses.profiles.in_use import ReferenceProfiles, profiles_for, sets_with_profiles
+from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.recording import RecordingSet, Side
-from plantar_dash.pipeline.cohort import Cohort
 from plantar_dash.pipeline.feet import Foot
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study.store import Study
@@ -15,7 +15,6 @@ from plantar_dash.study.store import Study
 # More new recordings than this would hold the page up, so they are left to a job.
 MOST_MEASURED_AT_ONCE = 60
 NOT_PLACED_YET = "Not placed yet"
-_NOT_ANALYSABLE = "Cannot be analysed"
 
 
 @dataclass
@@ -27,7 +26,9 @@ class ProfileListing:
     waiting: dict[RecordingSet, int] = field(default_factory=dict)
 
 
-def _profile_words(reference: ReferenceProfiles, number: int | None) -> str:
+def _profile_words(reference: ReferenceProfiles, number: int | Unavailable | None) -> str:
+    if isinstance(number, Unavailable):
+        return number.reason
     for cluster in reference.result.clusters:
         if cluster.number == number:
             return f"{cluster.number} {cluster.name}"
@@ -37,28 +38,13 @@ def _profile_words(reference: ReferenceProfiles, number: int | None) -> str:
 def _words_by_foot(
     study: Study, reference: ReferenceProfiles, feet: list[Foot], members: list[Member]
 ) -> dict[tuple[str, Side | None], str]:
-    words = {(foot.key, foot.side): _NOT_ANALYSABLE for foot in feet}
-    newcomers = []
-    for foot in feet:
-        if all(entry.lost for entry in foot.entries):
-            continue
-        if reference.has_member(foot):
-            words[foot.key, foot.side] = _profile_words(reference, reference.number_of_member(foot))
-        else:
-            newcomers += foot.entries
-
-    settings = reference.result.request.preprocessing
-    for entry in unmeasured(study, newcomers, settings)[MOST_MEASURED_AT_ONCE:]:
-        words[entry.label.key, entry.label.side] = NOT_PLACED_YET
-    cohort = Cohort(
-        set=reference.result.set,
-        layout=reference.result.layout,
-        entries=[entry for entry in newcomers if words[entry.label.key, entry.label.side] != NOT_PLACED_YET],
-        people={member.key: member.person for member in members},
-    )
-    measured = measure_feet(study, cohort, settings)
-    for foot, features in zip(measured.feet, measured.features, strict=True):
-        words[foot.key, foot.side] = _profile_words(reference, reference.placement(foot, features).cluster)
+    newcomers = [entry for foot in feet if not reference.has_member(foot) for entry in foot.entries if not entry.lost]
+    too_many = unmeasured(study, newcomers, reference.result.request.preprocessing)[MOST_MEASURED_AT_ONCE:]
+    words = {(entry.label.key, entry.label.side): NOT_PLACED_YET for entry in too_many}
+    placed = [foot for foot in feet if (foot.key, foot.side) not in words]
+    numbers = reference.numbers_of(study, placed, {member.key: member.person for member in members})
+    for foot, number in zip(placed, numbers, strict=True):
+        words[foot.key, foot.side] = _profile_words(reference, number)
     return words
 
 

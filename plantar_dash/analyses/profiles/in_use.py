@@ -1,17 +1,21 @@
 """The profiles that participants are placed against. Their list, pages and reports all ask here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from plantar_dash.analyses.profiles.features import measure_feet
 from plantar_dash.analyses.profiles.finding import KIND, Profiles, load_profiles
 from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.placing import Placement, place
+from plantar_dash.model.errors import Unavailable
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
+from plantar_dash.pipeline.cohort import Cohort
 from plantar_dash.pipeline.feet import Foot
-from plantar_dash.pipeline.references import rests_on_withdrawn, why_withdrawn, withdrawn_words
+from plantar_dash.pipeline.references import rests_on_withdrawn, usable_in_use, withdrawn_words
 from plantar_dash.study import references, results
 from plantar_dash.study.reference_sets import set_of, suits_participants
-from plantar_dash.study.references import Reference
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 
@@ -59,14 +63,29 @@ class ReferenceProfiles:
             return replace(placement, cluster=number)
         return Placement(cluster=number, nearest=number, distance=0, runner_up=None, margin=None)
 
+    def numbers_of(
+        self, study: Study, feet: Sequence[Foot], people: dict[str, Participant]
+    ) -> list[int | Unavailable | None]:
+        """Each foot's profile, or None where it is unlike any. Only feet that were not clustered are measured."""
+        trials = [entry for foot in feet if not self.has_member(foot) for entry in foot.entries if not entry.lost]
+        cohort = Cohort(set=self.result.set, layout=self.result.layout, entries=trials, people=people)
+        measured = measure_feet(study, cohort, self.result.request.preprocessing)
+        by_trial = {}
+        for foot, features in zip(measured.feet, measured.features, strict=True):
+            by_trial[foot.entries[0].id] = self.placement(foot, features).cluster
 
-def _usable_in_use(study: Study) -> list[Reference]:
-    return [reference for reference in references.in_use(study, KIND) if not why_withdrawn(study, reference)]
+        def number_of(foot: Foot) -> int | Unavailable | None:
+            if self.has_member(foot) and not all(entry.lost for entry in foot.entries):
+                return self.number_of_member(foot)
+            placed = (by_trial[entry.id] for entry in foot.entries if entry.id in by_trial)
+            return next(placed, Unavailable("Cannot be analysed"))
+
+        return [number_of(foot) for foot in feet]
 
 
 def sets_with_profiles(study: Study) -> list[RecordingSet]:
     """The sets of recordings for which profiles are in use."""
-    return [reference.set for reference in _usable_in_use(study) if reference.set]
+    return [reference.set for reference in usable_in_use(study, KIND) if reference.set]
 
 
 def why_none_in_use(study: Study, recording_set: RecordingSet) -> str | None:

@@ -1,10 +1,11 @@
-"""Overview: what the study holds, what needs attention, the profiles in use and the next step."""
+"""Overview: who needs attention, problems with the data, what the study holds and the next step."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from dash import dcc, html
+from dash import Dash, dcc, html
 
+from plantar_dash.analyses.findings.pages import everybody
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.finding import KIND
@@ -21,6 +22,7 @@ from plantar_dash.ui import navigation, results, ui, uploaders, withdrawn
 from plantar_dash.ui.navigation import Query
 
 PATH = "/"
+_PROBLEMS = "Problems with the data"
 _FIRST_PAGES = {"thermogram": "Temperature", "sway": "Sway"}
 
 
@@ -35,7 +37,7 @@ def _files(paths: Iterable[str]) -> str:
     return _some(names if len(set(names)) == len(names) else distinct)
 
 
-def _attention(held: Overview) -> list[Any]:
+def _problems(held: Overview) -> list[Any]:
     items: list[tuple[str, str, str, str]] = []
     if held.waiting:
         words = f"{count(len(held.waiting), 'file')} waiting for {uploaders.whose_answer(held.waiting)}."
@@ -66,7 +68,7 @@ def _attention(held: Overview) -> list[Any]:
     notices = [
         ui.notice(words, tone, href and ui.go(action, href, primary=False)) for tone, words, action, href in items
     ]
-    return notices or [ui.notice("Nothing needs attention.", "success")]
+    return notices or [ui.caption("None was found in the files and recordings.")]
 
 
 def _holdings(held: Overview) -> html.Section:
@@ -141,7 +143,7 @@ def _counts(held: Overview) -> html.Div:
     return ui.stats(*counts)
 
 
-def _empty_study(held: Overview) -> list[Any]:
+def _empty_study(held: Overview, findings: list[Any]) -> list[Any]:
     words = "This page fills by itself once there are some."
     if navigation.may_open("/upload"):
         words = (
@@ -149,14 +151,16 @@ def _empty_study(held: Overview) -> list[Any]:
             "computer."
         )
     start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
-    attention = ui.card("Needs attention", *_attention(held)) if held.waiting or held.refused else None
-    return ui.page("Overview", start, attention)
+    problems = ui.card(_PROBLEMS, *_problems(held)) if held.waiting or held.refused else None
+    return ui.page("Overview", *findings, start, problems)
 
 
-def layout(study: Study, _query: Query) -> list[Any]:
+def layout(study: Study, query: Query) -> list[Any]:
     held = overview(study)
-    if not held.recordings:
-        return _empty_study(held)
+    found = everybody.as_it_stands(study)
+    findings = [everybody.headline(found), everybody.job_panel(study, found), everybody.card(found, query)]
+    if not held.recordings:  # A review can be overdue for somebody who is only on a sheet.
+        return _empty_study(held, findings if found.open or found.seen else [])
     in_use = _profiles_in_use(study, held)
     profiles = _profiles(study, in_use) if held.feet else []
     synthetic = sum(feet for recording_set, feet in held.sets if recording_set.synthetic)
@@ -164,10 +168,15 @@ def layout(study: Study, _query: Query) -> list[Any]:
     holding = count(held.recordings, "foot" if held.feet == held.recordings else "recording")
     return ui.page(
         "Overview",
+        *findings,
+        html.Div([ui.card(_PROBLEMS, *_problems(held)), _holdings(held)], className="columns"),
         ui.finding(f"The study holds {holding} of {count(held.people, 'person')}.", mixed),
         _counts(held),
         *profiles,
-        html.Div([ui.card("Needs attention", *_attention(held)), _holdings(held)], className="columns"),
         synthetic=synthetic == held.recordings,
         beside=html.Div([html.Span("Next step", className="caption me-2"), _next_step(study, held, in_use)]),
     )
+
+
+def register(app: Dash, study: Study) -> None:
+    everybody.register(app, study)

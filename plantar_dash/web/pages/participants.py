@@ -5,6 +5,7 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, html
 
+from plantar_dash.analyses.findings.pages import everybody
 from plantar_dash.analyses.person.listing import ProfileListing, list_profiles
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
 from plantar_dash.analyses.profiles.features import PreprocessingRequest
@@ -32,14 +33,14 @@ _COLUMNS = ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last ses
 _WIDTHS = {
     "Left foot": {"flex": 3},
     "Right foot": {"flex": 3},
-    "Flags": {"flex": 2},
+    "Flags": {"flex": 3, "minWidth": 190, "wrapText": True, "autoHeight": True, "cellClass": "wrapped"},
     "Risk": {"flex": 0, "width": 90},
     "Last session": {"minWidth": 150},
 }
 
 
-def _flags(member: Member) -> str:
-    words = []
+def _flags(member: Member, findings: list[str]) -> str:
+    words = list(findings)
     if member.person.withdrawn:
         words.append("withdrawn")
     if not member.recordings:
@@ -62,10 +63,10 @@ def _last_session(member: Member) -> str | None:
     return f"{last.date} · session {last.session}" if last.date else f"session {last.session}"
 
 
-def _row(member: Member, profiles: ProfileListing) -> list[Cell]:
+def _row(member: Member, profiles: ProfileListing, findings: list[str]) -> list[Cell]:
     person = member.person
     feet = [profiles.by_foot.get((member.key, side)) for side in SIDES]
-    return [person.id, person.group, person.risk_category, *feet, _last_session(member), _flags(member)]
+    return [person.id, person.group, person.risk_category, *feet, _last_session(member), _flags(member, findings)]
 
 
 def _source(study: Study, profiles: ProfileListing) -> list[Any]:
@@ -94,8 +95,10 @@ def layout(study: Study, _query: Query) -> list[Any]:
         return tabs.page(PATH, ui.no_recordings())
     members.sort(key=lambda member: not member.recordings)
     profiles = list_profiles(study, members)
-    table = Table(_COLUMNS, [_row(member, profiles) for member in members])
-    search = dbc.Input(id="find-person", type="search", placeholder="ID, group or profile", autocomplete="off")
+    found = everybody.as_it_stands(study)
+    flags = {standing.member.key: everybody.flags(standing) for standing in found.people}
+    table = Table(_COLUMNS, [_row(member, profiles, flags.get(member.key, [])) for member in members])
+    search = dbc.Input(id="find-person", type="search", placeholder="ID, profile or flag", autocomplete="off")
     recorded = [member for member in members if member.recordings]
     return tabs.page(
         PATH,
@@ -105,6 +108,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
             columns.reminder(study),
         ),
         _waiting(study, profiles),
+        everybody.job_panel(study, found),
         ui.card(
             None,
             ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),

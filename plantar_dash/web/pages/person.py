@@ -1,4 +1,4 @@
-"""One participant: risk first, then both feet with their hot spots and profiles, their load, and notes."""
+"""One participant: findings and risk first, then both feet with their hot spots and profiles, their load, and notes."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, State, dcc, html
 
 from plantar_dash import analyses
+from plantar_dash.analyses.findings.pages import lists as findings
 from plantar_dash.analyses.person import hot_spots, pressure
 from plantar_dash.analyses.person import sections as about
 from plantar_dash.analyses.person.views import (
@@ -160,6 +161,7 @@ def _feet(study: Study, view: PersonView, tools: list[Any]) -> html.Section:
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     risk = sections.facts(about.risk_facts(member.person))
+    attention = findings.person_card(study, member)
     whose_page = dcc.Store("person", data=member.handle)
     companions = []
     for analysis in analyses.by_name().values():
@@ -171,7 +173,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         words = "Their recordings are missing or left out; Sessions shows which."
         nothing = ui.empty("inbox", "No recording to show", words, ui.go("See the sessions", "/participants/sessions"))
         content = [html.P(report), *companions] if companions else [nothing]
-        return tabs.person_page(PATH, member, risk, *content, _notes(study, member), whose_page)
+        return tabs.person_page(PATH, member, attention, risk, *content, _notes(study, member), whose_page)
 
     visit_name = query.get("visit")
     view = view_person(study, every, visit_name, controls.whole_number(query, "analysis"))
@@ -184,6 +186,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     return tabs.person_page(
         PATH,
         member,
+        attention,
         risk,
         _finding(view),
         _feet(study, view, tools),

@@ -265,7 +265,7 @@ def compare(left: ThermalFoot, right: ThermalFoot, *, one_scale: bool = False) -
     return Asymmetry(difference_c, outline=outline, sites=sites, overlap=overlap, not_compared=not_compared)
 
 
-def _same_spot(one: Site, other: Site) -> bool:
+def same_spot(one: Site, other: Site) -> bool:
     """A spot on the border of two sites may get the one name today and the other tomorrow."""
     close = bool(one.place and other.place and dist(one.place, other.place) <= _SAME_SPOT)
     return one.warmer == other.warmer and (one.name == other.name or close)
@@ -277,4 +277,4 @@ def confirmed(day: date | None, flagged: list[Site], others: Iterable[tuple[date
     for other_day, sites in others:
         if day and other_day and abs(other_day - day) == timedelta(days=1):
             again += sites
-    return [site for site in flagged if any(_same_spot(site, other) for other in again)]
+    return [site for site in flagged if any(same_spot(site, other) for other in again)]

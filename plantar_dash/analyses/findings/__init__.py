@@ -1,0 +1,1 @@
+"""Who needs attention, by stated rules. docs/findings.md gives each."""

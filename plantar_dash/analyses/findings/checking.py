@@ -1,0 +1,138 @@
+"""Keeping each person's checks up to date. A check is repeated only when something that it rests on has changed.
+
+The rules are imported when they are first needed, since their libraries take longer to load than findings to read.
+"""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from plantar_dash import __version__
+from plantar_dash.analyses.findings.kinds import Check
+from plantar_dash.model.arrays import fingerprint, from_json, to_json
+from plantar_dash.model.recording import Entry
+from plantar_dash.pipeline.progress import Progress, silent, words_for
+from plantar_dash.pipeline.references import PROFILES, usable_in_use
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.study import clinic, events, findings, sites
+from plantar_dash.study.store import Study
+
+METHOD_VERSION = 1
+_PEOPLE_AT_ONCE = 50
+
+# For one person: the recordings that a subject is about, and all else that its outcome depends on.
+_Inputs = Callable[[Member], tuple[list[Entry], object]]
+
+
+def _temperature_inputs(study: Study) -> _Inputs:
+    history = events.by_participant(study)
+
+    def inputs(member: Member) -> tuple[list[Entry], object]:
+        amputations = [event for event in history.get(member.key, []) if event.kind == "amputation"]
+        return member.of_kind("thermogram"), amputations
+
+    return inputs
+
+
+def _pressure_inputs(study: Study) -> _Inputs:
+    settings = clinic.settings(study)
+    marked = sites.by_participant(study)
+    history = events.by_participant(study)
+
+    def inputs(member: Member) -> tuple[list[Entry], object]:
+        has_walked = any(part.set.activity == "walking" for entry in member.entries for part in entry.parts)
+        own_events = [event for event in history.get(member.key, []) if event.kind != "review"]
+        rest = settings.limit_kpa, settings.fall, marked.get(member.key), own_events
+        return member.entries if has_walked else [], rest
+
+    return inputs
+
+
+def _profile_inputs(study: Study) -> _Inputs:
+    in_use = {reference.set: reference.result for reference in usable_in_use(study, PROFILES)}
+
+    def inputs(member: Member) -> tuple[list[Entry], object]:
+        results = [in_use[part.set] for entry in member.entries for part in entry.parts if part.set in in_use]
+        return member.entries if results else [], results
+
+    return inputs
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`name` is that of its module in `rules`. More people than `most_at_once` would hold a page up."""
+
+    name: str
+    inputs: Callable[[Study], _Inputs]
+    most_at_once: int
+
+
+SUBJECTS = [
+    Subject("temperature", _temperature_inputs, most_at_once=10),
+    Subject("pressure", _pressure_inputs, most_at_once=25),
+    Subject("profile", _profile_inputs, most_at_once=100),
+]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One subject that one person has recordings for. `check` is None until it is checked as things stand."""
+
+    member: Member
+    subject: Subject
+    entries: list[Entry]
+    basis: str
+    check: Check | None
+
+
+def slots(study: Study, members: Sequence[Member]) -> list[Slot]:
+    """Those who have withdrawn have none."""
+    stored = findings.checks(study)
+    found = []
+    for subject in SUBJECTS:
+        inputs_of = subject.inputs(study)
+        for member in members:
+            entries, rest = inputs_of(member)
+            if member.person.withdrawn or not entries:
+                continue
+            basis = fingerprint(METHOD_VERSION, __version__, entries, rest)
+            stored_basis, data = stored.get((member.key, subject.name), ("", ""))
+            check = from_json(data, Check) if stored_basis == basis else None
+            found.append(Slot(member, subject, entries, basis, check))
+    return found
+
+
+def _checked(study: Study, subject: Subject, members: list[Member]) -> list[Check]:
+    """One person's odd recording must not hide everybody's findings."""
+    rules = import_module(f"{__package__}.rules.{subject.name}")
+    try:
+        return list(rules.check_each(study, members))
+    except (OSError, sqlite3.Error):  # These pass, so they must not be kept as an outcome.
+        raise
+    except Exception as error:
+        if len(members) > 1:
+            return [check for member in members for check in _checked(study, subject, [member])]
+        words_for(error)  # It logs a fault. Its words could name a file, so they are not kept.
+        return [Check(gaps=[f"The {subject.name} rules failed on these recordings. Look at them directly."])]
+
+
+def refresh(study: Study, members: Sequence[Member], progress: Progress = silent, *, quick: bool = False) -> None:
+    """With `quick`, a subject that too many people wait for is left to a job."""
+    waiting = [slot for slot in slots(study, members) if slot.check is None]
+    done = 0
+    for subject in SUBJECTS:
+        own = [slot for slot in waiting if slot.subject is subject]
+        if quick and len(own) > subject.most_at_once:
+            continue
+        size = min(subject.most_at_once, _PEOPLE_AT_ONCE)
+        for start in range(0, len(own), size):
+            batch = own[start : start + size]
+            progress(done / len(waiting), f"Checking {subject.name} for findings: {start + 1:,} of {len(own):,}")
+            checks = _checked(study, subject, [slot.member for slot in batch])
+            rows = []
+            for slot, check in zip(batch, checks, strict=True):
+                ids = to_json([entry.id for entry in slot.entries])
+                rows.append((slot.member.key, subject.name, ids, slot.basis, to_json(check)))
+            findings.keep_checks(study, rows)
+            done += len(batch)

@@ -1,0 +1,1 @@
+"""Findings as they head Overview and a participant's page."""
