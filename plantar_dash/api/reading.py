@@ -18,6 +18,7 @@ from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.importing import import_files
+from plantar_dash.pipeline.older_times import read_older_times
 from plantar_dash.pipeline.opening import open_as_found, split_older_recordings
 from plantar_dash.readers.batch import files_under
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
@@ -155,6 +156,7 @@ def read(
 
 def _copy_in_memory(source: Study) -> MemoryStudy:
     copy = MemoryStudy(source)
+    read_older_times(copy)
     split_older_recordings(copy)
     return copy
 

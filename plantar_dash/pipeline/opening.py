@@ -7,6 +7,7 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Samples
+from plantar_dash.pipeline.older_times import read_older_times
 from plantar_dash.study import erasure, recordings, stored_files
 from plantar_dash.study.store import Study
 
@@ -62,5 +63,6 @@ def open_study(folder: Path, *, create: bool = False) -> Study:
     erasure.purge(study)
     with suppress(OSError, sqlite3.OperationalError):  # A full or read-only study can still be read.
         stored_files.delete_released_files(study)
+        read_older_times(study)
         split_older_recordings(study)
     return study

@@ -121,7 +121,7 @@ def test_what_is_no_new_walk_is_refused_whole(study, drop):
         "R.csv: The file is empty": {"L.csv": walk_text(1), "R.csv": ""},
         "not a recording of pressure": {"sheet.csv": "participant,age\nP001,60\n"},
         "different days": {"L.csv": walk_text(1, date="2025-01-20"), "R.csv": walk_text(2, date="2025-01-21")},
-        "No walk was found": {"L.csv": recording_text(time_s[:40], kpa[:40])},
+        "No walk was found": {"L.csv": recording_text(time_s * 5, 80 + kpa / 200)},
     }
     for words, files in refused.items():
         with pytest.raises(Refused, match=words):
