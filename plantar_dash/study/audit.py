@@ -13,7 +13,18 @@ from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.study.store import Study, now
 
 Action = Literal[
-    "import", "correction", "export", "erasure", "note", "analysis", "account", "login", "backup", "history", "settings"
+    "import",
+    "correction",
+    "export",
+    "erasure",
+    "note",
+    "analysis",
+    "account",
+    "login",
+    "backup",
+    "history",
+    "settings",
+    "fitting",
 ]
 
 

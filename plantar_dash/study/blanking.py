@@ -13,7 +13,7 @@ from plantar_dash.study.store import Study
 
 ERASED = "erased"
 # The fields that people type or name freely. Elsewhere, a text such as D1 or V1 is no participant.
-_FREE_TEXT = {"trial", "excluded", "reason", "left_out", "ulcer_history", "amputation"}
+_FREE_TEXT = {"trial", "excluded", "reason", "left_out", "ulcer_history", "amputation", "advice"}
 _SHEET_COLUMNS = {"other", "details"}
 
 
@@ -63,7 +63,7 @@ def _blank_data(study: Study, table: str, blanker: Blanker) -> None:
 
 def blank_catalogue(study: Study, blanker: Blanker) -> None:
     """Call once the person's own rows are gone."""
-    for table in ("participants", "recordings", "results"):
+    for table in ("participants", "recordings", "results", "fittings"):
         _blank_data(study, table, blanker)
     for row, field, value in study.rows("SELECT rowid, field, value FROM edits"):
         study.write("UPDATE edits SET value = ? WHERE rowid = ?", blanker.json(field, value), row)

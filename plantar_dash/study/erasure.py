@@ -28,6 +28,7 @@ def delete_rows(study: Study, keys: Iterable[str]) -> None:
         study.write("DELETE FROM edits WHERE kind = ? AND key = ?", corrections.PARTICIPANT, key)
         study.write("DELETE FROM sheet_people WHERE participant = ?", key)
         findings.erase(study, key)
+        study.write("DELETE FROM fittings WHERE participant = ?", key)
 
 
 def remember(study: Study, key_and_digests: Iterable[str]) -> None:

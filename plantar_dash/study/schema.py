@@ -183,6 +183,12 @@ CREATE TABLE seen_findings (
     who TEXT NOT NULL,
     text TEXT NOT NULL
 );
+CREATE TABLE fittings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    participant TEXT NOT NULL,
+    former TEXT NOT NULL DEFAULT '[]',
+    data TEXT NOT NULL
+);
 CREATE TABLE sites (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     participant TEXT NOT NULL,
