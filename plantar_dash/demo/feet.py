@@ -1,7 +1,7 @@
 """Synthetic soles: where and when a healthy or a deformed foot presses, barefoot and in shoes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -68,11 +68,13 @@ class Footwear:
     """Cushioning spreads each pad's force, by a share of the foot's length. A support takes load under the arch.
 
     An insole's sensors miss what the shoe's sides and the lightly pressed places carry, and see the `sensed_share`.
+    A cut-out or a pad changes single places' load, by their `load_factors`.
     """
 
     spread: float
     arch_kpa: float
     sensed_share: float
+    load_factors: Mapping[str, float] = field(default_factory=dict)
 
 
 BAREFOOT = Footwear(spread=0.0, arch_kpa=0, sensed_share=1.0)
@@ -103,6 +105,8 @@ class SyntheticSole:
     def wearing(self, footwear: Footwear) -> "SyntheticSole":
         arch = self.pads["arch"]
         supported = {**self.pads, "arch": replace(arch, kpa=arch.kpa + footwear.arch_kpa)}
+        for name, factor in footwear.load_factors.items():
+            supported[name] = replace(supported[name], kpa=supported[name].kpa * factor)
         pads = {name: _cushioned(pad, footwear) for name, pad in supported.items()}
         return SyntheticSole(pads, self.length_mm, self.weight_kg * footwear.sensed_share)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time
 
 import numpy as np
 
+from plantar_dash.demo import fittings
 from plantar_dash.demo.cohort import first_visit
-from plantar_dash.demo.feet import BAREFOOT, CUSTOM_INSOLES, OWN_SHOES, Footwear, SyntheticSole, sole_with
+from plantar_dash.demo.feet import BAREFOOT, SyntheticSole, sole_with
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import WIDTH, pedar_positions
 from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant
@@ -28,8 +29,7 @@ PATIENTS_FEET = (
 )
 _WALKERS_PER_GROUP = 10
 _ALSO_BAREFOOT = {PATIENT: 5, VOLUNTEER: 1}
-_GIVEN_INSOLES = (3, 4, 5)  # Places among the patients, from 0.
-_INSOLES_AFTER = timedelta(weeks=6)
+_FIRST_WALK_AT = time(10, 30)
 _RATE_HZ = 50
 _STRIDES = 16
 _STANCE_SHARE = 0.62
@@ -65,21 +65,22 @@ def _rows(values: Floats) -> str:
     return (line * len(values)) % tuple(values.ravel().tolist())
 
 
-def _pedar_text(random: np.random.Generator, manner: Manner, footwear: Footwear, day: date) -> str:
+def _pedar_text(random: np.random.Generator, manner: Manner, wearing: fittings.Wearing, day: date) -> str:
+    began = datetime.combine(day, _FIRST_WALK_AT) + wearing.after
     stride_ends_s = np.cumsum(random.normal(manner.stride_s, 0.02, _STRIDES + 2))
     time_s = np.arange(int(stride_ends_s[_STRIDES - 1] * _RATE_HZ)) / _RATE_HZ
     strides = np.interp(time_s, [0, *stride_ends_s], np.arange(_STRIDES + 3))
     places = np.array(pedar_positions())
     feet = []
     for side, offset in zip(SIDES, (0.7, 1.2), strict=True):
-        sole = manner.soles[side].wearing(footwear)
+        sole = manner.soles[side].wearing(wearing.footwear)
         stride, share = np.divmod(strides + offset, 1)
         steps = [sole.pressure_kpa(random, places, share[stride == n] / _STANCE_SHARE) for n in np.unique(stride)]
         foot = np.vstack(steps)
         feet.append(np.where(foot < 10, 0, (foot / 2.5).round() * 2.5))
     numbers = [str(n) for n in range(1, len(places) + 1)]
     header = [
-        f"file name:  {SYNTHETIC_MARK}\tdate/time {day:%d.%m.%y} 10.30",
+        f"file name:  {SYNTHETIC_MARK}\tdate/time {began:%d.%m.%y %H.%M}",
         "sensor type:  w-synthetic",
         "pressure values in  kPa",
         *(f"{side} insole: {','.join(numbers)}" for side in SIDES),
@@ -117,18 +118,19 @@ def _footscan_text(random: np.random.Generator, manner: Manner, day: date) -> st
 def files(
     random: np.random.Generator, people: list[Participant], *, some_return: bool = True
 ) -> Iterator[tuple[str, str]]:
-    """Ten of each group walk in their own shoes. Some also walk barefoot, and some come back with custom insoles."""
+    """Ten of each group walk in shoes. Some also walk barefoot, and some walk again in other footwear."""
     for group in (PATIENT, VOLUNTEER):
         walkers = [person for person in people if person.group == group][:_WALKERS_PER_GROUP]
         for number, person in enumerate(walkers):
             conditions = PATIENTS_FEET[number] if group == PATIENT else ("healthy", "healthy")
             manner = _manner_of(random, person, conditions)
             day = first_visit(person)
-            yield f"walking/{person.id}_1.asc", _pedar_text(random, manner, OWN_SHOES, day)
+            first, *later = fittings.wearings(person)
+            yield fittings.file_of(person.id, 1), _pedar_text(random, manner, first, day)
             if number < _ALSO_BAREFOOT[group]:
                 for trial in range(1, _PLATE_PASSES + 1):
                     ending = f"_trial{trial}" if trial > 1 else ""
                     yield f"walking/{person.id}_1{ending}.txt", _footscan_text(random, manner, day)
-            if some_return and group == PATIENT and number in _GIVEN_INSOLES:
-                text = _pedar_text(random, manner, CUSTOM_INSOLES, day + _INSOLES_AFTER)
-                yield f"walking/{person.id}_after.asc", text
+            for session, wearing in enumerate(later if some_return else (), 2):
+                (own_random,) = random.spawn(1)  # Other people's walks are the same with and without these.
+                yield fittings.file_of(person.id, session), _pedar_text(own_random, manner, wearing, day)

@@ -17,6 +17,7 @@ from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.progress import Progress, part, silent
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
+from plantar_dash.web import demo_clinic
 
 # A demo made before the cohort gained something lacks this file, and is filled up.
 _READY = "demo-ready-2"
@@ -44,8 +45,11 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
         with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
             paths = write_cohort(Path(staging), followed_up=3, temperatures=True)
             paths += write_companions(Path(staging), some_return=True)
-            files = [(f"demo/{path.relative_to(staging).as_posix()}", path) for path in paths]
+            names = {path: path.relative_to(staging).as_posix() for path in paths}
+            files = [(f"demo/{name}", path) for path, name in names.items() if name not in demo_clinic.WALKS]
             import_files(study, files, progress=part(progress, 0.2, 0.5))
+            demo_clinic.add_fittings(study, Path(staging))
+        demo_clinic.add_records(study)
         _run_every_analysis(study, part(progress, 0.5, 1))
         attention.refresh(study)
         (study.folder / _READY).touch()

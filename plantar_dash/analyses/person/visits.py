@@ -89,11 +89,6 @@ def order_is_known(visit: Visit, other: Visit) -> bool:
     return is_earlier(visit, other) is not None
 
 
-def blank_insoles(member: Member) -> list[Entry]:
-    """Those that measured nothing, until staff exclude them."""
-    return [entry for entry in member.entries if entry.is_blank and not entry.marks.excluded]
-
-
 def _blank_sides(visit: Visit, member: Member) -> tuple[Side, ...]:
     """A dead insole need not be constant: its noise may pass for standing. A sound trial makes up for a dead one."""
     if not (visit.is_walk and visit.set.in_shoe):

@@ -114,7 +114,7 @@ def add_walk(
         new_feet = questions.with_sides(new_feet, answers)
         questions.confirm_one_walk(walk.footwear, new_feet, answers)
 
-        earlier = recordings.of_participant(study, walk.participant)
+        earlier = [entry for entry in recordings.of_participant(study, key) if entry.kind == "pressure"]
         is_named_otherwise = any(foot.label.key != key for foot in feet)
         described = _described(labelled(walk, new_feet, earlier))
         added = [_store(study, entry, foot, is_named_otherwise=is_named_otherwise) for entry, foot in described]

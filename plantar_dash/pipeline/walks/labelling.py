@@ -73,7 +73,7 @@ def _next_session(own: list[Entry]) -> str:
 
 
 def labelled(walk: Walk, feet: list[WalkFoot], own: list[Entry]) -> list[WalkFoot]:
-    """`own` are the person's stored recordings."""
+    """`own` are the person's stored recordings of pressure."""
     shared = _dated(Label(walk.participant, _next_session(own), footwear=walk.footwear), walk, feet)
     shared = _other_foot(shared, feet, own) or shared
     has_several_trials = len({foot.label.side for foot in feet}) < len(feet)
