@@ -83,5 +83,9 @@ class Fitting:
     def verdict(self) -> Verdict:
         return self.current.verdict if self.current else "not assessable"
 
+    @property
+    def is_synthetic(self) -> bool:
+        return any(walk.set.synthetic for walk in (self.baseline, self.after) if walk)
+
     def title(self, walk: Visit) -> str:
         return self.titles[walk.key]

@@ -17,6 +17,7 @@ NO_WALK = "There is no walk in shoes yet."
 ONLY_BASELINE = "There is only a baseline so far. Add a walk in the new or adjusted footwear."
 UNKNOWN_ORDER = "The walks do not say which came first. Choose which is before and which is after."
 UNKNOWN_SIDE = "The recordings do not say which foot they are of. Correct their side."
+WITHDRAWN = "This participant has withdrawn, so their recordings are not used."
 NOT_RECORDED = "This foot was not recorded."
 BLANK_INSOLE = "The insole measured nothing."
 CHOICE_IS_GONE = "A walk that was chosen is no longer in use, so the order in time decides in its place."
@@ -196,6 +197,17 @@ def reason(foot: FootVerdict, settings: ClinicSettings) -> str:
     if foot.apertures:
         sentences.append(f"Staff confirmed an aperture at {listing(foot.apertures)}.")
     return " ".join(sentences)
+
+
+def beyond_the_reason(foot: FootVerdict, settings: ClinicSettings) -> list[str]:
+    """What was seen and did not decide the verdict, but bears on the next round."""
+    if foot.verdict == "not met":
+        return doubts(foot.doubts)
+    if not foot.obstacles:
+        return []
+    spots = [hot_spot(spot, settings) for spot in foot.new_hot_spots]
+    so_far = [f"The steps so far show high pressure that is new at {listing(spots)}."] if spots else []
+    return [*so_far, *doubts(foot.doubts)]
 
 
 def headline(foot: FootVerdict) -> str:
