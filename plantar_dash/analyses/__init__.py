@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # In the order of the sidebar.
 FOLDERS = [
     "measures",
+    "offloading",
     "profiles",
     "sensors",
     "gait",
