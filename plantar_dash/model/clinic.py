@@ -1,6 +1,7 @@
 """What a clinic records beside its measurements: sites on a foot, dated events, and its own settings."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from plantar_dash.model.recording import Side
@@ -19,6 +20,18 @@ EventKind = Literal["ulcer", "amputation", "review"]
 SITE_WORDS: dict[SiteKind, str] = {"ulcer": "previous ulcer", "callus": "callus"}
 WHOLE_FOOT = "whole foot"
 EXTENTS = (*AMPUTATIONS, WHOLE_FOOT)
+_FIRST_YEAR = "1900"
+
+
+def why_impossible(iso_date: str) -> str | None:
+    """For something that has happened, on a day or in a month or year."""
+    try:
+        first_day = date.fromisoformat(iso_date + "0000-01-01"[len(iso_date) :])
+    except ValueError:
+        return "is not a date"
+    if iso_date < _FIRST_YEAR:
+        return f"is before {_FIRST_YEAR}"
+    return "is in the future" if first_day > date.today() else None
 
 
 @dataclass(frozen=True)
@@ -64,6 +77,15 @@ class Event:
     note: str = ""
     extent: str | None = None
 
+    @property
+    def has_day(self) -> bool:
+        return self.date is not None and self.date.count("-") == 2
+
+    @property
+    def detail(self) -> int:
+        """How much of its place and date is known."""
+        return (self.side is not None) + (self.region is not None) + len(self.date or "")
+
     def had_happened_by(self, day: str | None) -> bool:
         """An event without a date is from before all records. Where the dates cannot tell, it had not."""
         if self.date is None:
@@ -86,3 +108,11 @@ class ClinicSettings:
     limit_kpa: float = 200.0
     fall: float = 0.3
     follows_patients: bool = False
+
+    @property
+    def fall_pct(self) -> float:
+        return round(100 * self.fall, 6)
+
+    @property
+    def rule_words(self) -> str:
+        return f"A site is relieved under {self.limit_kpa:g} kPa, or once its peak has fallen by {self.fall_pct:g} %."

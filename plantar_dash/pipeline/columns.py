@@ -80,7 +80,8 @@ def screened(study: Study, contents: Contents) -> Contents:
         held.append(column)
         if ruling is None:
             columns.rule(study, Ruling(column.heading, "held", column.reason_to_hold_back))
-    notes = held_back_notes(held)
+    other_notes = [note for note in contents.notes if note not in held_back_notes(contents.held_back)]
+    notes = (*held_back_notes(held), *other_notes)
     return replace(contents, participants=tuple(people), trials=tuple(rows), held_back=tuple(held), notes=notes)
 
 

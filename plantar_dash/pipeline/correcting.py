@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from plantar_dash.model.arrays import field_values, fingerprint, to_json
+from plantar_dash.model.arrays import field_values, fingerprint, from_json, to_json
 from plantar_dash.model.bouts import Bout
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.participant import PLAUSIBLE, Participant
+from plantar_dash.model.participant import PLAUSIBLE, Participant, participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, listing
 from plantar_dash.numerics.steps import step_at, steps_of
 from plantar_dash.pipeline.describing import reassess
-from plantar_dash.study import corrections, erasure, participants, recordings
+from plantar_dash.study import belongings, corrections, erasure, participants, recordings
 from plantar_dash.study.corrections import PARTICIPANT, RECORDING
 from plantar_dash.study.store import Study
 
@@ -175,6 +175,7 @@ def correct_recording(
             study, RECORDING, {entry_id: changes} | along, subject=entry.label.participant, words=words, reason=reason
         )
         _settle(study, [entry_id, *along])
+        belongings.follow(study, entry.label.key, participant_key(changes.get("participant", entry.label.key)))
     return True
 
 
@@ -257,3 +258,6 @@ def undo(study: Study, correction_id: int) -> None:
     with study.transaction():
         undone = corrections.undo(study, correction_id)
         _settle(study, list({int(change.key) for change in undone.changes if change.kind == RECORDING}))
+        for change in undone.changes:
+            if change.field == "participant" and change.after and (entry := recordings.entry(study, int(change.key))):
+                belongings.follow(study, participant_key(from_json(change.after, str)), entry.label.key)

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from plantar_dash.model.columns import held_back_notes
 from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, Recording
@@ -36,7 +35,7 @@ from plantar_dash.readers.batch import Item, list_items
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.rewriting import without_rows
 from plantar_dash.readers.source import Contents
-from plantar_dash.study import audit, erasure, outcomes, participants, recordings, stored_files, trials
+from plantar_dash.study import audit, erasure, events, outcomes, participants, recordings, stored_files, trials
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.store import Study
 
@@ -106,13 +105,16 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
     twins: list[Entry] = []
     new_people, changed_people = participants.merge(study, contents.participants)
     changed_trials = trials.merge(study, contents.trials)
+    new_ulcers = events.merge(study, contents.ulcers)
     # What is held back can be admitted only from the original.
     has_more = contents.held_back and not recordings.has_file(study, sha256)
-    if new_people or changed_people or changed_trials or has_more:
+    if new_people or changed_people or changed_trials or new_ulcers or has_more:
         recordings.add_file(study, sha256, parsed.format, parsed.data, {key for key, _ in contents.participant_rows})
         said.append(f"{count(len(contents.participants), 'participant')}: {new_people} new, {changed_people} updated.")
         if contents.trials:
             said.append(f"{count(len(contents.trials), 'trial')} listed.")
+        if new_ulcers:
+            said.append(f"{count(new_ulcers, 'previous ulcer')} recorded.")
     for described, recording in parsed.feet:
         entry = _admitted(study, described, answers)
         if entry.id:
@@ -133,7 +135,7 @@ def _store(study: Study, parsed: _Parsed, answers: Mapping[str, str]) -> Outcome
         said.append(_REPAIRED)
     if not said:
         reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
-        reason = " ".join([reason, *held_back_notes(contents.held_back)])
+        reason = " ".join([reason, *(contents.notes if contents.participants else ())])
         return Outcome(path, "duplicate", reason, sha256=sha256, quoted=sources_of(repeated))
     if added and added[0].kind == "sway":
         said.append(f"{duration(added[0].duration_s)} of quiet standing: {added[0].set.device}.")

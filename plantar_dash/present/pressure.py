@@ -11,7 +11,7 @@ from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.pictures import PeakPicture
 from plantar_dash.present import theme
-from plantar_dash.present.pressure_scale import BAR_PX, LIMIT_KPA, PressureScale, colour_bar, scale_for
+from plantar_dash.present.pressure_scale import BAR_PX, PressureScale, colour_bar
 from plantar_dash.present.sensor_traces import PlacedFoot, sensor_traces
 
 _BETWEEN_FEET_MM = 32.0
@@ -180,14 +180,11 @@ def pressure_picture(
     picture: PeakPicture,
     side: Side | None,
     *,
-    unit: str | None,
-    limit_kpa: float = LIMIT_KPA,
     height: int = 340,
-    scale: PressureScale | None = None,
+    scale: PressureScale,
     sites: Sequence[Site] = (),
 ) -> theme.Figure:
-    """One foot without its scale, which `scale_figure` draws. Pictures that are not in kPa share a `scale`."""
-    scale = scale or scale_for(unit, known_values(picture), limit_kpa)
+    """One foot without its scale, which `scale_figure` draws."""
     placed = PlacedFoot(picture, side, sites=sites)
     data = sensor_traces(placed, scale, detailed=height >= _LEAST_DETAILED_PX)
     margin = {"l": 2, "r": 2, "t": 2, "b": 2}

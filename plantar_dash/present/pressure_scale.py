@@ -8,7 +8,6 @@ import numpy as np
 
 from plantar_dash.present import theme
 
-LIMIT_KPA = 200.0  # The IWGDF 2023 guideline's, for walking in a shoe.
 RAW_UNITS = "raw units"
 BAR_PX = 78
 
@@ -59,7 +58,7 @@ def _round_top(values: Iterable[float]) -> float:
     return float(step * np.ceil(largest / step))
 
 
-def scale_for(unit: str | None, values: Iterable[float], limit_kpa: float = LIMIT_KPA) -> PressureScale:
+def scale_for(unit: str | None, values: Iterable[float], limit_kpa: float) -> PressureScale:
     """In kPa it is fixed. Newtons depend on a sensor's size and raw values on its make, so they span `values`."""
     if unit != "kPa":
         return PressureScale(unit or RAW_UNITS, 0.0, _round_top(values), _spread(theme.LOAD_COLOURS))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Partic
 from plantar_dash.model.recording import Rows
 from plantar_dash.model.sway import TrialRow
 from plantar_dash.model.units import CM_PER, KG_PER
+from plantar_dash.readers import ulcers
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
 from plantar_dash.readers.mapped import find_numbers
@@ -101,9 +103,13 @@ def _is_a_row_of_data(header: Header) -> bool:
     return cells[0] in _GROUPS and len(groups) > max(1, len(cells) / 2)
 
 
+def _role_of(roles: dict[str, str], name: str) -> str | None:
+    return roles.get(name) or ulcers.role_of(name)
+
+
 def _header_with_ids(grid: Grid) -> Header | None:
     for roles in (_ROLES, _ROLES | FURTHER_IDS):
-        header = find_header(grid, roles.get)
+        header = find_header(grid, partial(_role_of, roles))
         if header and "id" in header.roles and not _is_a_row_of_data(header):
             return header
     return None
@@ -151,9 +157,25 @@ def read(source: Source) -> Contents:
             rows.append((participant_key(person.id), Rows(header.grid.name, np.array([line]))))
     if not people:
         raise Refused("The sheet lists no participants. Add one row per person below the header.")
+    found = listed_ulcers(tables, source)
     return Contents(
-        participants=tuple(people.values()), participant_rows=tuple(rows), notes=held_back_notes(held), held_back=held
+        participants=tuple(people.values()),
+        participant_rows=tuple(rows),
+        notes=(*held_back_notes(held), *found.notes),
+        held_back=held,
+        ulcers=tuple(found.events),
     )
+
+
+def listed_ulcers(
+    tables: Iterable[tuple[Header, list[tuple[int, Participant]]]], source: Source
+) -> ulcers.ListedUlcers:
+    found = ulcers.ListedUlcers()
+    for header, listed in tables:
+        if any(role and role.startswith(ulcers.ROLE_START) for role in header.roles):
+            keys_by_line = {line: participant_key(person.id) for line, person in listed}
+            ulcers.add_ulcers(found, header.read(), keys_by_line, source)
+    return found
 
 
 def held_back(people: Iterable[Participant], trials: Iterable[TrialRow] = ()) -> tuple[FreeColumn, ...]:
@@ -183,7 +205,8 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     if is_workbook:
         data = _without_foot_columns(data)
     data = _without_summaries(data)
-    data = replace(data, columns={role: discreet(column) for role, column in data.columns.items()})
+    details = {role: column for role, column in data.columns.items() if not role.startswith(ulcers.ROLE_START)}
+    data = replace(data, columns={role: discreet(column) for role, column in details.items()})
     fields: dict[str, list[Any]] = {role: column.values(cell_text) for role, column in data.columns.items()}
     other = {column.name: column.values(cell_text) for column in data.unknown if column.name}
     is_gaitpdb = {"study", "subjnum", "hoehnyahr"} <= set(map(spelling, other))

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import charset_normalizer
 
+from plantar_dash.model.clinic import Event
 from plantar_dash.model.columns import FreeColumn
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.participant import Participant
@@ -33,6 +34,7 @@ class Contents:
     participant_rows: tuple[tuple[str, Rows], ...] = ()
     trials: tuple[TrialRow, ...] = ()
     held_back: tuple[FreeColumn, ...] = ()
+    ulcers: tuple[Event, ...] = ()
     blank: tuple[Recording, ...] = ()
 
 

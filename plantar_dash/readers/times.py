@@ -92,7 +92,7 @@ def parse_date(text: str, *, day_first: bool) -> datetime.date:
     raise ValueError("is not a date. Write it like 2024-01-31.")
 
 
-def _day_comes_first(column: Column, source: Source) -> bool:
+def day_comes_first(column: Column, source: Source) -> bool:
     texts, codes = column.distinct()
     matches = {code: match for code, text in enumerate(texts) if (match := _DAY_AND_MONTH.match(text.strip()))}
     orders = {int(m[1]) > 12 or m[2] == "." for m in matches.values() if m[2] == "." or max(int(m[1]), int(m[3])) > 12}
@@ -109,7 +109,7 @@ def _day_comes_first(column: Column, source: Source) -> bool:
 
 def read_dates(column: Column, source: Source) -> tuple[list[str | None], Ints]:
     """The distinct dates in ISO form, and each row's index among them."""
-    day_first = _day_comes_first(column, source)
+    day_first = day_comes_first(column, source)
     return column.parse(
         lambda text: None if text.casefold() in MISSING else parse_date(text, day_first=day_first).isoformat()
     )
@@ -121,7 +121,7 @@ def is_clock(column: Column) -> bool:
 
 def read_clock(column: Column, source: Source) -> Floats:
     """Seconds from an arbitrary start."""
-    day_first = _day_comes_first(column, source)
+    day_first = day_comes_first(column, source)
     dates: dict[str, datetime.date] = {}
     texts = column.distinct()[0]
     # Without a seconds field, 12:30 is a stopwatch reading: no insole samples once a minute.
@@ -158,7 +158,7 @@ def start_on_clock(column: Column, row: int, source: Source) -> Start:
         return Start()
     if not clock["date"]:
         return Start(time=time_in(text)) if clock["s"] and int(clock["h"]) else Start()
-    day_first = bool(_DAY_AND_MONTH.match(clock["date"])) and _day_comes_first(column, source)
+    day_first = bool(_DAY_AND_MONTH.match(clock["date"])) and day_comes_first(column, source)
     return Start(parse_date(clock["date"], day_first=day_first).isoformat(), time_in(text))
 
 

@@ -9,6 +9,7 @@ import msgspec
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.participant import participant_key
+from plantar_dash.study import belongings
 from plantar_dash.study.store import Study
 
 ERASED = "erased"
@@ -70,6 +71,9 @@ def blank_catalogue(study: Study, blanker: Blanker) -> None:
     for table in ("notes", "seen_findings"):
         for row, text in study.rows(f"SELECT rowid, text FROM {table}"):
             study.write(f"UPDATE {table} SET text = ? WHERE rowid = ?", blanker.text(text), row)
+    for row, note in study.rows("SELECT id, json_extract(data, '$.note') FROM events"):
+        study.write("UPDATE events SET data = json_set(data, '$.note', ?) WHERE id = ?", blanker.text(note), row)
+    belongings.forget_former(study, blanker.keys)
     taken = {name for (name,) in study.rows("SELECT name FROM reference_names")}
     for name in sorted(taken):
         if (blanked := blanker.text(name)) != name:

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from plantar_dash.model.arrays import from_json
+from plantar_dash.model.clinic import Event, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.outcome import Outcome
@@ -17,10 +18,12 @@ from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
 from plantar_dash.study import recordings, samples, stored_files
 from plantar_dash.study.corrections import Correction
+from plantar_dash.study.fittings import Choices
 from plantar_dash.study.store import Study
 
 _TYPES: dict[str, type] = {
     **{"recordings": Entry, "layouts": Layout, "participants": Participant},
+    **{"sites": Site, "events": Event, "fittings": Choices},
     **{"outcomes": Outcome, "corrections": Correction, "results": msgspec.Raw, "trials": msgspec.Raw},
 }
 _ROWS_AT_ONCE = 50

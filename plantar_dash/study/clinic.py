@@ -35,7 +35,7 @@ def _changes_in_words(before: ClinicSettings, after: ClinicSettings) -> list[str
     words = {
         "name": "the clinic's name",
         "limit_kpa": f"the limit from {before.limit_kpa:g} to {after.limit_kpa:g} kPa",
-        "fall": f"the fall from {100 * before.fall:g} to {100 * after.fall:g} %",
+        "fall": f"the fall from {before.fall_pct:g} to {after.fall_pct:g} %",
         "follows_patients": f"following patients to {'on' if after.follows_patients else 'off'}",
     }
     return [words[name] for name, value in field_values(after).items() if value != getattr(before, name)]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from plantar_dash.model.clinic import Site
+from plantar_dash.model.clinic import SITE_WORDS, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.regions import REGIONS
@@ -27,14 +27,17 @@ def by_participant(study: Study) -> dict[str, list[Site]]:
 
 
 def of_participant(study: Study, key: str) -> list[Site]:
-    return list(by_participant(study).get(key, []))
+    return list(study.until_changed("sites", lambda: _read(study)).get(key, []))
 
 
 def add(study: Study, site: Site) -> Site:
-    """Returns it with its id."""
-    if site.side not in SIDES or site.region not in REGIONS:
+    """Returns it with its id. One that is there already, as after a double click, is not marked again."""
+    if site.side not in SIDES or site.region not in REGIONS or site.kind not in SITE_WORDS:
         raise Refused("Choose the foot and the region of the site.")
     with study.transaction():
+        for known in of_participant(study, site.key):
+            if known == replace(site, id=known.id):
+                return known
         site_id = belongings.insert(study, "sites", site)
         audit.record(study, "history", "Marked a site", [site.key])
     return replace(site, id=site_id)

@@ -40,7 +40,7 @@ def _timeline_picture(
         return None
     side = measures.foot.side
     label = view.visit.label
-    figure = pressure_picture(measures.picture, side, unit=measures.unit, height=height, scale=scale, sites=view.sites)
+    figure = pressure_picture(measures.picture, side, height=height, scale=scale, sites=view.sites)
     occasion = (label.date or f"session {label.session}") if one_row else str(view.visit)
     title = f"{side_word(side).capitalize()}, {occasion}"
     foot = view.foot(side)
@@ -166,9 +166,7 @@ def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
             "difference": (_painted_by_region(new.picture, changes), signed),
         }
         for words, (picture, own_scale) in drawn.items():
-            figure = pressure_picture(
-                picture, side, unit=new.unit, height=_CHANGE_HEIGHT_PX, scale=own_scale, sites=after.sites
-            )
+            figure = pressure_picture(picture, side, height=_CHANGE_HEIGHT_PX, scale=own_scale, sites=after.sites)
             pictures.append(Picture(figure, f"{name}, {words}"))
         largest = max(changes, key=lambda region: abs(changes[region]))
         lead.append(f"{name}: the largest change is {signed.number(changes[largest])} {scale.unit} at {largest}.")

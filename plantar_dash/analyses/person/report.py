@@ -5,6 +5,7 @@ from datetime import date
 
 from plantar_dash.analyses.person import follow_up, hot_spots, pressure
 from plantar_dash.analyses.person import sections as person
+from plantar_dash.analyses.person.history import risk_facts
 from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits, volunteer_range
 from plantar_dash.analyses.person.visits import Visit, visits
 from plantar_dash.analyses.sway.documents import trials
@@ -85,7 +86,7 @@ def participant_report(
     else:
         lead = "There is no pressure recording that can be analysed."
         sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.
-    sections = [Section("", [lead], person.risk_facts(member.person)), *sections, _notes(study, member)]
+    sections = [Section("", [lead], risk_facts(study, member)), *sections, _notes(study, member)]
     subtitle = f"Plantar pressure report · printed {date.today()}"
     if member.person.withdrawn:
         subtitle += " · withdrawn from the study"

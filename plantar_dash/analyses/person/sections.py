@@ -1,4 +1,4 @@
-"""One participant's risk and profile. Only a `typical_foot` of "medoid" shows anybody else's data."""
+"""One participant's profile. Only a `typical_foot` of "medoid" shows anybody else's data."""
 
 from typing import Literal
 
@@ -9,39 +9,12 @@ from plantar_dash.analyses.person.views import LEAST_VOLUNTEERS, FootView, Visit
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
-from plantar_dash.model.participant import VOLUNTEER, Participant
+from plantar_dash.model.participant import VOLUNTEER
 from plantar_dash.model.wording import count, listing
 from plantar_dash.present import theme
-from plantar_dash.present.document import Fact, Picture, Section
+from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.foot import foot_map
 from plantar_dash.present.table import Cell, Table
-
-_NOT_RECORDED = "not recorded"
-_NEGATIVE_ANSWERS = ("no", "none", "n", "0", "false", "nein")
-
-
-def _history(value: str | None, meaning: str) -> Fact:
-    is_negative = (value or "no").casefold() in _NEGATIVE_ANSWERS
-    return Fact(value or _NOT_RECORDED, meaning, "neutral" if is_negative else "warning")
-
-
-def risk_facts(person: Participant) -> list[Fact]:
-    risk = person.risk_category
-    details: list[str] = [person.sex] if person.sex else []
-    if person.age_years is not None:
-        details.append(f"{person.age_years:g} years")
-    if person.weight_kg is not None:
-        details.append(f"{person.weight_kg:g} kg")
-    return [
-        Fact(
-            _NOT_RECORDED if risk is None else str(risk),
-            "Risk category (IWGDF 0–3)",
-            "warning" if (risk or 0) >= 2 else "neutral",
-        ),
-        _history(person.ulcer_history, "Ulcer history"),
-        _history(person.amputation, "Amputation"),
-        Fact(person.group or "no group", ", ".join(details) or "Group"),
-    ]
 
 
 def _cluster(view: VisitView, number: int | None) -> Cluster | None:

@@ -56,7 +56,7 @@ class Plan:
         own = len(self.files.own)
         shared = len(self.files.shared)
         lines = [
-            f"{count(len(self.entries), 'recording')}, their details, notes and corrections",
+            f"{count(len(self.entries), 'recording')}, their details, history, notes and corrections",
             count(own, "original file"),
         ]
         if shared:

@@ -159,9 +159,11 @@ def read(source: Source) -> Contents:
             key = participant_key(person.id)
             people[key] = person.updated_with(people.get(key, person))
             places.append((key, Rows(header.grid.name, np.array([line]))))
+    found = sheet.listed_ulcers([(header, listed) for header, listed, _ in tables], source)
     return Contents(
         participants=tuple(people.values()),
-        notes=held_back_notes(held),
+        notes=(*held_back_notes(held), *found.notes),
+        ulcers=tuple(found.events),
         participant_rows=tuple(places),
         trials=tuple(trial_without(row, held_keys) for row in trials),
         held_back=held,

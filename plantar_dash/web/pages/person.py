@@ -9,6 +9,7 @@ from plantar_dash import analyses
 from plantar_dash.analyses.findings.pages import lists as findings
 from plantar_dash.analyses.person import hot_spots, pressure
 from plantar_dash.analyses.person import sections as about
+from plantar_dash.analyses.person.history import risk_facts
 from plantar_dash.analyses.person.views import (
     PersonView,
     VisitView,
@@ -160,7 +161,7 @@ def _feet(study: Study, view: PersonView, tools: list[Any]) -> html.Section:
 
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
-    risk = sections.facts(about.risk_facts(member.person))
+    risk = sections.facts(risk_facts(study, member))
     attention = findings.person_card(study, member)
     whose_page = dcc.Store("person", data=member.handle)
     companions = []

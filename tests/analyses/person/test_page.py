@@ -109,8 +109,8 @@ def test_barefoot_stands_beside_in_shoe_on_one_scale(study, real_data):
 
 
 def test_the_colour_turns_warm_at_the_limit_whoever_is_shown():
-    scale = scale_for("kPa", [30])
-    assert scale == scale_for("kPa", [1500])
+    scale = scale_for("kPa", [30], 200)
+    assert scale == scale_for("kPa", [1500], 200)
     for peak_kpa in (0, 100, 199.9, 200, 400, 600):
         red, _green, blue = bytes.fromhex(scale.colour(peak_kpa)[1:])
         assert (red > blue) == (peak_kpa >= 200)

@@ -18,7 +18,7 @@ from plantar_dash.pipeline import cohort
 from plantar_dash.present import theme
 from plantar_dash.present.disclosure import WITHHELD
 from plantar_dash.present.document import Document, Picture, Section
-from plantar_dash.present.pressure_scale import scale_figure
+from plantar_dash.present.pressure_scale import PressureScale, scale_figure
 from plantar_dash.present.table import Table
 from plantar_dash.study import results
 from plantar_dash.study.results import Stored
@@ -64,16 +64,16 @@ def _provenance(stored: Stored, result: Profiles) -> Table:
     return Table(["To repeat it", ""], [list(pair) for pair in facts.items()])
 
 
-def _with_mean_pictures(overview: Section, result: Profiles) -> Section:
+def _with_mean_pictures(overview: Section, result: Profiles, scale: PressureScale) -> Section:
     feet = []
     for cluster in result.shown:
-        if figure := pictures.mean_picture(result, cluster, _PICTURE_PX):
+        if figure := pictures.mean_picture(result, cluster, scale, _PICTURE_PX):
             title = f"{cluster.number} {cluster.name}"
-            words = pictures.picture_words(result, cluster)
+            words = pictures.picture_words(result, cluster, scale)
             feet.append(Picture(figure, title, words, theme.profile_colour(cluster.number)))
-    scale = Picture(scale_figure(pictures.common_scale(result), _PICTURE_PX))
-    rows = [[*feet[first : first + _PER_ROW], scale] for first in range(0, len(feet), _PER_ROW)]
-    notes = [pictures.explanation(result)]
+    bar = Picture(scale_figure(scale, _PICTURE_PX))
+    rows = [[*feet[first : first + _PER_ROW], bar] for first in range(0, len(feet), _PER_ROW)]
+    notes = [pictures.explanation(scale)]
     if len(feet) < len(result.shown):
         notes.append(WITHHELD)
     return replace(overview, pictures=rows, scale=None, notes=notes)
@@ -85,7 +85,7 @@ def study_report(
     summary = tables.summary_table(result)
     overview = about.overview_section(result, 300)
     if mean_pictures:
-        overview = _with_mean_pictures(overview, result)
+        overview = _with_mean_pictures(overview, result, pictures.common_scale(study, result))
     sections = [
         overview,
         about.cohort_section(result),

@@ -7,6 +7,8 @@ from plantar_dash.model.wording import count
 from plantar_dash.present import theme
 from plantar_dash.present.pressure import known_values, pressure_picture
 from plantar_dash.present.pressure_scale import PressureScale, scale_for
+from plantar_dash.study import clinic
+from plantar_dash.study.store import Study
 
 VIEW_KEY = "feet"
 RELATIVE = "relative"
@@ -18,28 +20,28 @@ def shows_pictures(result: Profiles, view: View) -> bool:
     return bool(result.pictures) and view.get(VIEW_KEY) == PEAKS
 
 
-def common_scale(result: Profiles) -> PressureScale:
+def common_scale(study: Study, result: Profiles) -> PressureScale:
     pictures = list(result.pictures.values())
-    return scale_for(pictures[0].unit, [known_values(one.picture).max(initial=0) for one in pictures])
+    highest = [known_values(one.picture).max(initial=0) for one in pictures]
+    return scale_for(pictures[0].unit, highest, clinic.settings(study).limit_kpa)
 
 
-def mean_picture(result: Profiles, cluster: Cluster, height: int) -> theme.Figure | None:
+def mean_picture(result: Profiles, cluster: Cluster, scale: PressureScale, height: int) -> theme.Figure | None:
     """None where it is withheld."""
     mean = result.pictures.get(cluster.number)
     if mean is None:
         return None
-    return pressure_picture(mean.picture, "right", unit=mean.unit, height=height, scale=common_scale(result))
+    return pressure_picture(mean.picture, "right", height=height, scale=scale)
 
 
-def picture_words(result: Profiles, cluster: Cluster) -> str:
+def picture_words(result: Profiles, cluster: Cluster, scale: PressureScale) -> str:
     mean = result.pictures[cluster.number]
-    scale = common_scale(result)
     highest = scale.number(known_values(mean.picture).max(initial=0))
     return f"Mean of {count(mean.feet, 'foot')}, up to {highest} {scale.unit}"
 
 
-def explanation(result: Profiles) -> str:
+def explanation(scale: PressureScale) -> str:
     return (
-        f"Each sensor's peak in {common_scale(result).unit}, averaged over a profile's feet, with left feet mirrored. "
+        f"Each sensor's peak in {scale.unit}, averaged over a profile's feet, with left feet mirrored. "
         "Hot spots lie in different places, so the mean is lower than each foot's own peak."
     )

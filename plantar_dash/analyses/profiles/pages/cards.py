@@ -16,7 +16,7 @@ from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.pipeline import cohort
 from plantar_dash.present import theme
 from plantar_dash.present.foot import foot_map
-from plantar_dash.present.pressure_scale import scale_figure
+from plantar_dash.present.pressure_scale import PressureScale, scale_figure
 from plantar_dash.study.store import Study
 from plantar_dash.ui import results, ui
 
@@ -79,11 +79,11 @@ def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.
     return ui.graph(foot_map(result.layout, cluster.mean_rpp, height=height), f"{cluster.title}: {listing(loads)}")
 
 
-def _mean_picture(result: Profiles, cluster: Cluster) -> html.Div:
-    figure = pictures.mean_picture(result, cluster, _CARD_FOOT_PX)
+def _mean_picture(result: Profiles, cluster: Cluster, scale: PressureScale) -> html.Div:
+    figure = pictures.mean_picture(result, cluster, scale, _CARD_FOOT_PX)
     if figure is None:
         return html.Div(pictures.WITHHELD, className="absent tall")
-    words = pictures.picture_words(result, cluster)
+    words = pictures.picture_words(result, cluster, scale)
     return html.Div([ui.graph(figure, f"{cluster.title}: {words}"), ui.caption(words)], className="text-center")
 
 
@@ -116,7 +116,8 @@ def small_profiles(result: Profiles) -> html.Div:
     return html.Div(tiles, className="tiles")
 
 
-def profile_cards(result: Profiles, *, mean_pictures: bool = False) -> html.Div:
+def profile_cards(result: Profiles, scale: PressureScale | None = None) -> html.Div:
+    """With a `scale`, each shows its mean picture in place of its relative pressure."""
     cards = []
     heaviest = sentences.heaviest(result)
     for cluster in result.shown:
@@ -135,7 +136,7 @@ def profile_cards(result: Profiles, *, mean_pictures: bool = False) -> html.Div:
         known = bool(tables.weights_kg(result, cluster))
         body = [
             html.Div(head),
-            _mean_picture(result, cluster) if mean_pictures else profile_foot(result, cluster, _CARD_FOOT_PX),
+            _mean_picture(result, cluster, scale) if scale else profile_foot(result, cluster, _CARD_FOOT_PX),
             groups(result, cluster),
             html.Div(weight if known else f"Body weight {_why_no_weight(result, cluster)}", className="weight"),
         ]
@@ -143,9 +144,9 @@ def profile_cards(result: Profiles, *, mean_pictures: bool = False) -> html.Div:
         cards.append(html.Section(body, className="panel profile-card", style=style))
     unusual = _unusual_tile(result, "unusual-tile below-cards") if result.unusual else None
     row = html.Div(cards, className="profile-cards")
-    if mean_pictures:
-        scale = ui.graph(scale_figure(pictures.common_scale(result), _CARD_FOOT_PX), "The pictures' colour scale")
-        row = html.Div([row, html.Div(scale, className="panel")], className="beside-scale")
+    if scale:
+        bar = ui.graph(scale_figure(scale, _CARD_FOOT_PX), "The pictures' colour scale")
+        row = html.Div([row, html.Div(bar, className="panel")], className="beside-scale")
     return html.Div([row, unusual])
 
 

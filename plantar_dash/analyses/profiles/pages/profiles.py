@@ -120,12 +120,13 @@ def _content(opened: OpenedProfiles) -> list[Any]:
     )
     whose_boxes = "members" if opened.view.get("boxes") == "members" else "medoid"
     mean_pictures = pictures.shows_pictures(result, opened.view)
-    legend = ui.caption(pictures.explanation(result)) if mean_pictures else ui.load_legend(result.layout.quantity)
+    scale = pictures.common_scale(study, result) if mean_pictures else None
+    legend = ui.caption(pictures.explanation(scale)) if scale else ui.load_legend(result.layout.quantity)
     return [
         ui.takeaway([_present(study, stored), *results.downloads(opened)]),
         ui.finding(headline, [sentences.verdict(result), " ", why], html.B(only_patients) if only_patients else None),
         _choice_of_feet(mean_pictures=mean_pictures) if result.pictures else None,
-        cards.profile_cards(result, mean_pictures=mean_pictures),
+        cards.profile_cards(result, scale),
         html.Div([provenance, legend], className="footer mb-3"),
         cards.left_out(study, result),
         cards.unusual_feet(result),

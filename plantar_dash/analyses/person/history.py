@@ -1,0 +1,110 @@
+"""What is said of a person's risk, sites and events."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from plantar_dash.model.clinic import Event, Site, place_words
+from plantar_dash.model.participant import Participant
+from plantar_dash.model.wording import count, listing
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.present.document import Fact
+from plantar_dash.study import events, sites
+from plantar_dash.study.store import Study
+
+_NOT_RECORDED = "not recorded"
+_NEGATIVE_ANSWERS = ("no", "none", "n", "0", "false", "nein")
+_HIGHEST_RISK = 3
+_MOST_NAMED = 3
+
+
+def date_words(iso: str | None) -> str:
+    """As exact as it is known."""
+    if iso is None:
+        return "Date not known"
+    year, *rest = map(int, iso.split("-"))
+    if not rest:
+        return iso
+    month = f"{date(year, rest[0], 1):%b %Y}"
+    return f"{rest[1]} {month}" if len(rest) == 2 else month
+
+
+def _where(event: Event) -> str:
+    if event.extent:
+        return f"{event.side} {event.extent}"
+    if event.region:
+        return place_words(event.side, event.region) + ("" if event.side else " (side not known)")
+    return f"{event.side} foot" if event.side else "place not known"
+
+
+def event_words(event: Event) -> str:
+    return "review" if event.kind == "review" else f"{event.kind}, {_where(event)}"
+
+
+def _some(places: Sequence[str]) -> str:
+    named = list(dict.fromkeys(places))
+    if len(named) > _MOST_NAMED:
+        named[_MOST_NAMED - 1 :] = [count(len(named) - _MOST_NAMED + 1, "more place")]
+    return listing(named)
+
+
+def headline(own: Sequence[Site]) -> str:
+    if not own:
+        return "No site is marked on these feet."
+    return f"Watch the {_some([site.where for site in own])}."
+
+
+def _is_negative(answer: str | None) -> bool:
+    return (answer or "no").casefold() in _NEGATIVE_ANSWERS
+
+
+def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence[Event]) -> list[str]:
+    """What follows the headline: the ulcers that mark no site, and the last review."""
+    sentences = []
+    unplaced = [event for event in own_events if event.kind == "ulcer" and event.site is None]
+    if unplaced:
+        sentences.append(
+            f"The side or region of {count(len(unplaced), 'ulcer')} is not known, so no fitting checks it."
+        )
+    elif not _is_negative(person.ulcer_history) and not any(site.kind == "ulcer" for site in own_sites):
+        sentences.append("The details give an ulcer history, but not its place.")
+    sentences.append("A site shows on the pictures of that foot, and every fitting checks it.")
+    if review := next((event for event in own_events if event.kind == "review"), None):
+        sentences.append(f"The last review was on {date_words(review.date)}.")
+    return sentences
+
+
+def _history_fact(stated: str | None, recorded: Sequence[str], meaning: str) -> Fact:
+    """`stated` is from the sheet or the details. What is `recorded` in the history outranks a "no" there."""
+    if not recorded:
+        return Fact(stated or _NOT_RECORDED, meaning, "neutral" if _is_negative(stated) else "warning")
+    value = stated if stated and not _is_negative(stated) else "yes"
+    return Fact(value, f"{meaning}: {_some(recorded)}", "warning")
+
+
+def _risk_fact(risk: int | None, *, has_history: bool) -> Fact:
+    """The category is the clinician's to set, so one that the history calls into question is only pointed out."""
+    meaning = "Risk category (IWGDF 0–3)"
+    if risk is None:
+        return Fact(_NOT_RECORDED, meaning)
+    if has_history and risk < _HIGHEST_RISK:
+        return Fact(str(risk), "Risk category: check it against the history", "warning")
+    return Fact(str(risk), meaning, "warning" if risk >= 2 else "neutral")
+
+
+def risk_facts(study: Study, member: Member) -> list[Fact]:
+    person = member.person
+    own_events = events.of_participant(study, member.key)
+    ulcers = [site.where for site in sites.of_participant(study, member.key) if site.kind == "ulcer"]
+    ulcers += [_where(event) for event in own_events if event.kind == "ulcer" and event.site is None]
+    amputations = [_where(event) for event in own_events if event.kind == "amputation"]
+    body: list[str] = [person.sex] if person.sex else []
+    if person.age_years is not None:
+        body.append(f"{person.age_years:g} years")
+    if person.weight_kg is not None:
+        body.append(f"{person.weight_kg:g} kg")
+    return [
+        _risk_fact(person.risk_category, has_history=bool(ulcers or amputations)),
+        _history_fact(person.ulcer_history, ulcers, "Ulcer history"),
+        _history_fact(person.amputation, amputations, "Amputation"),
+        Fact(person.group or "no group", ", ".join(body) or "Group"),
+    ]
