@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry, Kind
 from plantar_dash.model.wording import natural_order
@@ -48,6 +49,12 @@ def _members(study: Study) -> list[Member]:
             own[entry.label.key].append(entry)
     people = participants.everyone(study)
     return [Member(key, handle(key), people[key], own[key]) for key in sorted(people, key=natural_order)]
+
+
+def without_others(study: Study, member: Member) -> Callable[[str], str]:
+    """Takes everybody else's ID out of what staff wrote, for a file that is about this member alone."""
+    others = Mentions({other.person.id for other in roster(study) if other.key != member.key}, [member.person.id])
+    return lambda text: others.replace(text, "another participant")
 
 
 def member_at(study: Study, handle: str) -> Member:

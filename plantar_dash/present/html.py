@@ -9,8 +9,13 @@ from plantar_dash.present import theme
 from plantar_dash.present.document import Document
 
 
-def render(document: Document) -> str:
+def filled(package: str, template_name: str, figures: list[theme.Figure], **content: object) -> str:
+    """A package's template, which draws the `figures` with its own copy of Plotly."""
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(files(__package__).joinpath("report.html").read_text(encoding="utf-8"))
+    template = environment.from_string(files(package).joinpath(template_name).read_text(encoding="utf-8"))
+    return template.render(figures=figures, theme=theme, plotly_js=get_plotlyjs(), **content)
+
+
+def render(document: Document) -> str:
     figures = [picture.figure for section in document.sections for row in section.pictures for picture in row]
-    return template.render(document=document, figures=figures, theme=theme, plotly_js=get_plotlyjs())
+    return filled("plantar_dash.present", "report.html", figures, document=document)

@@ -17,6 +17,7 @@ from plantar_dash.analyses.measures.choosing import study_feet
 from plantar_dash.analyses.measures.columns import PER_REGION, PER_STEP, dictionary
 from plantar_dash.analyses.measures.files import WRITERS
 from plantar_dash.analyses.measures.table import measures_table
+from plantar_dash.analyses.offloading.pages import fitting
 from plantar_dash.analyses.person.report import participant_report
 from plantar_dash.analyses.profiles.documents import comparisons
 from plantar_dash.analyses.profiles.finding import load_profiles
@@ -159,6 +160,12 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         analysis_id = request.args.get("analysis", type=int)
         report = html.render(participant_report(study, member, request.args.get("visit"), analysis_id))
         return exported("participant-report.html", report, [member.key])
+
+    @server.get("/download/handout.html")
+    @roles.viewer
+    def handout() -> Response:
+        member = member_at(study, request.args.get("person", ""))
+        return exported("footwear-handout.html", fitting.handout(study, member, request.args), [member.key])
 
     @server.get("/download/release/<any(means,tests):name>.csv")
     @roles.viewer

@@ -1,6 +1,7 @@
 """The parts of the dashboard, in the order of the sidebar."""
 
 from plantar_dash import analyses
+from plantar_dash.analyses.offloading.pages import fitting
 from plantar_dash.ui.navigation import Part
 from plantar_dash.ui.plain_page import plain_part
 from plantar_dash.web.pages import (
@@ -40,6 +41,7 @@ PARTS = [
         None,
         tabs={
             "Feet": person,
+            "Fitting": fitting,
             "Walking": walking,
             "Follow-up": follow_up,
             "History": history,

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import date
 
+from plantar_dash.analyses.offloading.checking import fitting_of
+from plantar_dash.analyses.offloading.document import fitting_section
 from plantar_dash.analyses.person import follow_up, hot_spots, pressure
 from plantar_dash.analyses.person import sections as person
 from plantar_dash.analyses.person.history import risk_facts
@@ -10,8 +12,7 @@ from plantar_dash.analyses.person.views import PersonView, VisitView, view_perso
 from plantar_dash.analyses.person.visits import Visit, visits
 from plantar_dash.analyses.sway.documents import trials
 from plantar_dash.analyses.thermal.documents import person as thermal_person
-from plantar_dash.model.mentions import Mentions
-from plantar_dash.pipeline.roster import Member, roster
+from plantar_dash.pipeline.roster import Member, without_others
 from plantar_dash.present.document import Document, Picture, Section
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
@@ -27,11 +28,13 @@ def _notes(study: Study, member: Member) -> Section | None:
     """A note that mentions somebody else goes into the file without their ID."""
     if not (own := notes.of_participant(study, member.key)):
         return None
-    others = Mentions({other.person.id for other in roster(study) if other.key != member.key}, [member.person.id])
-    return Section(
-        "Latest notes",
-        [f"{note.at[:10]}: {others.replace(note.text, 'another participant')}" for note in own[:_MOST_NOTES]],
-    )
+    hide = without_others(study, member)
+    return Section("Latest notes", [f"{note.at[:10]}: {hide(note.text)}" for note in own[:_MOST_NOTES]])
+
+
+def _fitting(study: Study, member: Member) -> Section | None:
+    fitting = fitting_of(study, member)
+    return fitting_section(fitting, without_others(study, member)) if fitting.after else None
 
 
 def _up_to(every: list[Visit], last: Visit, most: int) -> list[Visit]:
@@ -82,7 +85,7 @@ def participant_report(
         if len(sessions) > 1:
             views = view_visits(study, sessions, analysis_id)
             sections.append(follow_up.timeline_section(views, height=90, one_row=temperature is not None))
-        sections.append(temperature)
+        sections += [_fitting(study, member), temperature]
     else:
         lead = "There is no pressure recording that can be analysed."
         sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.

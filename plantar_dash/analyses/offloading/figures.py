@@ -1,0 +1,136 @@
+"""A foot in each walk of a fitting, at one size, with numbered pins on the places that are judged."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.offloading.lines import Line
+from plantar_dash.model.arrays import Floats
+from plantar_dash.model.clinic import ClinicSettings, Site
+from plantar_dash.model.recording import Side
+from plantar_dash.numerics.pictures import PeakPicture, mean_picture
+from plantar_dash.present import theme
+from plantar_dash.present.pressure import has_point_sensors, highest_place_mm, known_values, sole_axes, spread_out
+from plantar_dash.present.pressure_scale import PressureScale, difference_scale, scale_for
+from plantar_dash.present.sensor_traces import PlacedFoot, Trace, sensor_traces
+
+_PIN_COLOURS = {"success": "#17704a", "danger": "#a3241b", "neutral": "#46565f"}
+_HEIGHT_PX = 270
+_PIN_PX = 17
+_PIN_ROOM_MM = 20.0
+_BETWEEN_PINS_MM = 22.0
+
+
+def _sensor_means(measures: FootMeasures) -> Floats | None:
+    """None where the trials do not share their sensors."""
+    layers = [peaks for peaks, _, _ in measures.place_steps or measures.peak_steps]
+    if len({len(peaks) for peaks in layers}) != 1:
+        return None
+    return np.ma.masked_invalid(layers).mean(axis=0).filled(np.nan)
+
+
+def difference_picture(before: FootMeasures, after: FootMeasures) -> PeakPicture | None:
+    """After minus before, sensor by sensor. Only walks on the same sensors of one insole have one."""
+    if before.foot.set != after.foot.set or before.unit != after.unit:
+        return None
+    old, new = _sensor_means(before), _sensor_means(after)
+    if old is None or new is None or len(old) != len(new):
+        return None
+    _, sole, layout = after.peak_steps[0]
+    if layout.matrix != before.peak_steps[0][2].matrix:
+        return None
+    # A footprint ends where the load does. Adding the same to both keeps the places that only one walk loads.
+    either_loaded = (old > 0) | (new > 0)
+    old_picture, new_picture = (mean_picture([(peaks + either_loaded, sole, layout)]) for peaks in (old, new))
+    if old_picture.values.shape != new_picture.values.shape:
+        return None
+    return replace(new_picture, values=new_picture.values - old_picture.values)
+
+
+def _pins_at_edge(pins: Sequence[tuple[Line, Floats]], x_mm: float, y_range_mm: tuple[float, float]) -> list[Trace]:
+    """Each line comes with the place that its pin points at."""
+    in_order = sorted(pins, key=lambda pair: pair[1][1])
+    places_mm = np.array([at_mm for _, at_mm in in_order])
+    heads_y_mm = theme.rounded(spread_out(places_mm[:, 1], _BETWEEN_PINS_MM, *y_range_mm), 1)
+    leaders: dict[str, list[float | None]] = {"x": [], "y": []}
+    for (at_x_mm, at_y_mm), head_y_mm in zip(theme.rounded(places_mm, 1), heads_y_mm, strict=True):
+        leaders["x"] += [at_x_mm, x_mm, None]
+        leaders["y"] += [at_y_mm, head_y_mm, None]
+    plain = {"type": "scatter", "hoverinfo": "skip", "cliponaxis": False}
+    dots = {"size": 4, "color": theme.INK}
+    heads = {
+        "x": [x_mm] * len(in_order),
+        "y": heads_y_mm,
+        "mode": "markers+text",
+        "text": [str(pin.number) for pin, _ in in_order],
+        "textfont": {"size": 10.5, "color": theme.PAPER, "weight": 700},
+        "marker": {"size": _PIN_PX, "color": [_PIN_COLOURS[pin.tone] for pin, _ in in_order]},
+    }
+    line = {"color": theme.INK, "width": 0.9}
+    return [plain | leaders | {"mode": "lines+markers", "line": line, "marker": dots}, plain | heads]
+
+
+def _pinned_mm(placed: PlacedFoot, line: Line) -> Floats | None:
+    return np.array(line.centre_mm) if line.centre_mm else highest_place_mm(placed, line.region)
+
+
+def _pin_traces(placed: PlacedFoot, lines: Sequence[Line]) -> list[Trace]:
+    """The pins stand beside the foot, on the nearer side, so that they hide no colour."""
+    lower, upper = placed.corners_mm
+    middle_mm = (lower[0] + upper[0]) / 2
+    found = [(line, at_mm) for line in lines if (at_mm := _pinned_mm(placed, line)) is not None]
+    on_left = [pair for pair in found if pair[1][0] < middle_mm]
+    on_right = [pair for pair in found if pair[1][0] >= middle_mm]
+    y_range_mm = (lower[1] + _BETWEEN_PINS_MM / 2, upper[1] - _BETWEEN_PINS_MM / 2)
+    traces = []
+    for own, x_mm in ((on_left, lower[0] - _PIN_ROOM_MM / 2), (on_right, upper[0] + _PIN_ROOM_MM / 2)):
+        if own:
+            traces += _pins_at_edge(own, round(float(x_mm), 1), y_range_mm)
+    return traces
+
+
+def gradient(scale: PressureScale) -> str:
+    """The scale as a CSS background."""
+    return f"linear-gradient(90deg, {', '.join(f'{colour} {share:.1%}' for share, colour in scale.stops)})"
+
+
+class FootDrawing:
+    """Draws any of the `walks` of one foot at one size and, for each unit, on one scale."""
+
+    def __init__(
+        self, side: Side | None, walks: Sequence[FootMeasures | None], sites: Sequence[Site], settings: ClinicSettings
+    ) -> None:
+        self._side = side
+        self._sites = sites
+        pictured = [(walk.unit, walk.comparable_picture) for walk in walks if walk and walk.comparable_picture]
+        self._placed = [PlacedFoot(picture, side) for _, picture in pictured]
+        self.scales: dict[str | None, PressureScale] = {}
+        for unit in dict.fromkeys(unit for unit, _ in pictured):
+            highest = [known_values(picture).max(initial=0) for own, picture in pictured if own == unit]
+            self.scales[unit] = scale_for(unit, highest, settings.limit_kpa)
+
+    def _figure(self, picture: PeakPicture, scale: PressureScale, lines: Sequence[Line]) -> theme.Figure:
+        placed = PlacedFoot(picture, self._side, sites=self._sites)
+        # The numbers in the circles of point sensors need a larger picture.
+        data = sensor_traces(placed, scale, detailed=not has_point_sensors(picture)) + _pin_traces(placed, lines)
+        axes = sole_axes(self._placed, beside_mm=_PIN_ROOM_MM)
+        return theme.figure(data, _HEIGHT_PX, margin={"l": 1, "r": 1, "t": 2, "b": 2}, meta=theme.NARROW, **axes)
+
+    def pressure(self, walk: FootMeasures | None, lines: Sequence[Line] = ()) -> theme.Figure | None:
+        if walk is None or walk.comparable_picture is None:
+            return None
+        return self._figure(walk.comparable_picture, self.scales[walk.unit], lines)
+
+    def baseline(self, walk: FootMeasures | None, lines: Sequence[Line]) -> theme.Figure | None:
+        """Its pins have no colour, since the verdicts are those of the walk after."""
+        return self.pressure(walk, [replace(line, tone="neutral") for line in lines])
+
+    def difference(self, before: FootMeasures, after: FootMeasures) -> tuple[theme.Figure, PressureScale] | None:
+        picture = difference_picture(before, after)
+        if picture is None:
+            return None
+        scale = self.scales[after.unit]
+        signed = difference_scale(scale.unit, scale.limit or scale.top / 2)
+        return self._figure(picture, signed, lines=[]), signed

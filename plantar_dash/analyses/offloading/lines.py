@@ -1,0 +1,95 @@
+"""A foot's verdict as numbered lines: one for each site, then one for each new hot spot."""
+
+from dataclasses import dataclass, replace
+
+from plantar_dash.analyses.offloading import patient_words, wording
+from plantar_dash.analyses.offloading.results import FootVerdict, HotSpot, SiteVerdict
+from plantar_dash.model.clinic import SITE_WORDS, ClinicSettings
+from plantar_dash.model.wording import sentence_case
+from plantar_dash.numerics.estimates import Estimate
+from plantar_dash.present.document import Tone
+from plantar_dash.present.pressure_scale import RAW_UNITS
+
+TONES: dict[str, Tone] = {"met": "success", "not met": "danger", "not assessable": "neutral", "set aside": "neutral"}
+NO_NUMBER = "–"
+
+
+@dataclass(frozen=True)
+class Line:
+    """Its pin in the pictures has its `number`, and points at `centre_mm` or else at the region's highest place."""
+
+    region: str
+    place: str
+    why: str
+    before: str
+    after: str
+    change: str
+    verdict: str
+    tone: Tone
+    centre_mm: tuple[float, float] | None = None
+    number: int = 0
+
+
+def unit_of(foot: FootVerdict) -> str:
+    return (foot.sites[0].unit if foot.sites else "kPa") or RAW_UNITS
+
+
+def _amount(peak: Estimate | None, unit: str | None, settings: ClinicSettings) -> str:
+    if peak is None:
+        return NO_NUMBER
+    if unit == "kPa":
+        return wording.kpa(peak.mean, settings)
+    return f"{peak.mean:.3g}" if peak.mean < 100 else f"{peak.mean:.0f}"
+
+
+def _site_line(site: SiteVerdict, settings: ClinicSettings, *, for_patient: bool) -> Line:
+    line = Line(
+        site.region,
+        place=site.region,
+        why=wording.why_site(site),
+        before=_amount(site.before, site.unit, settings),
+        after=_amount(site.after, site.unit, settings),
+        change=wording.change(site, settings),
+        verdict=wording.site_verdict(site, settings),
+        tone=TONES[site.verdict],
+    )
+    if not for_patient:
+        return line
+    marked = ", ".join(words for kind, words in SITE_WORDS.items() if kind in site.why)
+    return replace(line, place=_plain_place(site.region), why=marked, verdict=patient_words.site_verdict(site))
+
+
+def _plain_place(region: str) -> str:
+    """Short enough for a table, as "Ball, behind the big toe"."""
+    return sentence_case(patient_words.place(region).removeprefix("the ").replace(" of the foot behind", ", behind"))
+
+
+def _hot_spot_line(spot: HotSpot, settings: ClinicSettings, *, is_judged: bool, for_patient: bool) -> Line:
+    before = None if spot.before_kpa is None else Estimate(spot.before_kpa)
+    numbers = _site_line(
+        SiteVerdict(spot.region, (), before, Estimate(spot.after_kpa)), settings, for_patient=for_patient
+    )
+    verdict = "New high pressure" if for_patient else "New hot spot"
+    if not is_judged:
+        verdict = f"Perhaps {verdict.lower()}"
+    elif spot.close:
+        verdict += " (close)"
+    return replace(
+        numbers,
+        why="one spot within it" if spot.within_site else "",
+        verdict=verdict,
+        tone="danger" if is_judged else "neutral",
+        centre_mm=spot.centre_mm,
+    )
+
+
+def lines_of(foot: FootVerdict, settings: ClinicSettings, *, for_patient: bool = False) -> list[Line]:
+    """The patient's have the same order and numbers as the clinician's, in other words."""
+    lines = [_site_line(site, settings, for_patient=for_patient) for site in foot.sites]
+    lines += [
+        _hot_spot_line(spot, settings, is_judged=foot.verdict == "not met", for_patient=for_patient)
+        for spot in wording.spots_apart_from_failures(foot)
+    ]
+    if wording.UNKNOWN_ORDER in foot.obstacles:  # A fall may as well be a rise.
+        lines = [replace(line, change="") for line in lines]
+    return [replace(line, number=number) for number, line in enumerate(lines, start=1)]

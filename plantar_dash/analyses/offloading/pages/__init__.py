@@ -1,0 +1,1 @@
+"""The Fitting tab of a participant's page."""

@@ -1,0 +1,131 @@
+"""One foot of a fitting: its walks side by side, the difference, and a line for each site."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import html
+
+from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.offloading import wording
+from plantar_dash.analyses.offloading.document import footwear_words, moment_words
+from plantar_dash.analyses.offloading.figures import FootDrawing, gradient
+from plantar_dash.analyses.offloading.lines import TONES, Line, lines_of, unit_of
+from plantar_dash.analyses.offloading.pages import deciding
+from plantar_dash.analyses.offloading.results import Fitting, FootVerdict, Round
+from plantar_dash.analyses.person.limit import mid_gait_steps
+from plantar_dash.analyses.person.visits import Visit
+from plantar_dash.model.clinic import Site
+from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.present import theme
+from plantar_dash.present.pressure_scale import PressureScale
+from plantar_dash.present.sites import on_side, site_key
+from plantar_dash.ui import ui
+
+_MOST_ROUNDS = 3
+
+
+def _shown_rounds(fitting: Fitting) -> list[tuple[int, Round]]:
+    """The latest few with their numbers, and always the one that gives the verdict."""
+    numbered = list(enumerate(fitting.rounds, start=1))
+    foremost = sorted(numbered, key=lambda pair: (pair[1] is fitting.current, pair[0]))[-_MOST_ROUNDS:]
+    return sorted(foremost, key=lambda pair: pair[0])
+
+
+def _picture(figure: theme.Figure | None, description: str, *caption: Any) -> html.Figure:
+    drawn = ui.graph(figure, description) if figure else html.Div("Not measured", className="absent")
+    return html.Figure([drawn, html.Figcaption(list(caption))])
+
+
+def _about(walk: Visit, measures: FootMeasures | None) -> list[html.P]:
+    steps = count(mid_gait_steps(measures), "mid-gait step") if measures else None
+    return [ui.caption(words) for words in (footwear_words(walk), moment_words(walk), steps) if words]
+
+
+def _round_title(number: int, one: Round, foot: FootVerdict, address: str | None) -> html.B:
+    """It leads to that round's numbers, unless that would settle an order that is not known."""
+    title = f"Round {number}"
+    if address is None or wording.UNKNOWN_ORDER in foot.obstacles:
+        return html.B(title)
+    return html.B(ui.link(title, f"{address}&before={one.before.key}&after={one.after.key}"))
+
+
+def _colour_key(scale: PressureScale) -> html.Div:
+    ticks: list[Any] = [html.Span("0"), html.Span(f"{scale.top:g} {scale.unit}")]
+    if scale.bottom < 0:
+        ticks = [html.Span(f"{scale.top:g} less"), html.Span("change"), html.Span(f"{scale.top:g} more")]
+    elif scale.limit:
+        ticks.insert(1, html.B(f"{scale.limit:g} limit", style={"left": f"{scale.limit / scale.top:.1%}"}))
+    colours = html.Div(className="colours", style={"background": gradient(scale)})
+    return html.Div([colours, html.Div(ticks, className="ticks")], className="colour-key")
+
+
+def _walks(fitting: Fitting, foot: FootVerdict, lines: list[Line], sites: Sequence[Site], address: str) -> html.Div:
+    name = sentence_case(wording.foot_name(foot.side))
+    rounds = [(number, one, own) for number, one in _shown_rounds(fitting) for own in one.feet if own.side == foot.side]
+    drawing = FootDrawing(foot.side, [foot.before, *(own.after for _, _, own in rounds)], sites, fitting.settings)
+    scales = list(drawing.scales.values())
+    pictures = []
+    if fitting.baseline:
+        figure = drawing.baseline(foot.before, lines)
+        about = _about(fitting.baseline, foot.before)
+        pictures.append(_picture(figure, f"{name}, baseline", html.B("Baseline"), *about))
+    difference = None
+    for number, one, own in rounds:
+        is_current = one is fitting.current
+        figure = drawing.pressure(own.after, lines if is_current else [])
+        title = _round_title(number, one, own, None if is_current else address)
+        verdict = ui.badge(sentence_case(own.verdict), TONES[own.verdict])
+        pictures.append(_picture(figure, f"{name}, round {number}", title, *_about(one.after, own.after), verdict))
+        if is_current and own.before and own.after and (drawn := drawing.difference(own.before, own.after)):
+            figure, signed = drawn
+            about = [ui.caption(f"Round {number} against the baseline")]
+            difference = _picture(figure, f"{name}, difference", html.B("Difference"), *about)
+            scales.append(signed)
+    if difference:
+        pictures.append(difference)
+    keys = html.Div([_colour_key(scale) for scale in scales], className="colour-keys")
+    row = html.Div(pictures, className="walk-row")
+    return html.Div([row, keys], className="walks", style={"--pictures": len(pictures)})
+
+
+def _table(foot: FootVerdict, lines: list[Line], *, has_round: bool) -> html.Div:
+    def place(line: Line) -> html.Div:
+        words = html.Div([html.B(line.place), ui.caption(line.why)])
+        return html.Div([html.Span(line.number, className=f"pin {line.tone}"), words], className="place")
+
+    unit = unit_of(foot)
+    if not has_round:
+        return ui.table(["Site", f"Baseline ({unit})"], [[place(line), line.before] for line in lines])
+    rows = [
+        [
+            place(line),
+            line.before,
+            html.B(line.after),
+            line.change,
+            html.Span(line.verdict, className=f"said {line.tone}"),
+        ]
+        for line in lines
+    ]
+    return ui.table([f"Site, with its peak in {unit}", "Before", "After", "Change", "Verdict"], rows)
+
+
+def _doubts(foot: FootVerdict) -> html.Div | None:
+    """Those that the verdict's own sentence does not give."""
+    unsaid = [words for words in wording.doubts(foot.doubts) if words not in foot.reason]
+    return ui.notice(" ".join(unsaid), "warning") if unsaid else None
+
+
+def foot_card(fitting: Fitting, foot: FootVerdict, sites: Sequence[Site], address: str) -> html.Section:
+    """`address` is that of the page."""
+    lines = lines_of(foot, fitting.settings)
+    places = [
+        _table(foot, lines, has_round=fitting.after is not None) if lines else None,
+        ui.caption(" ".join(site_key(on_side(sites, foot.side)))),
+        _doubts(foot),
+        *deciding.apertures(fitting, foot),
+        deciding.setting_aside(foot),
+    ]
+    body = [_walks(fitting, foot, lines, sites, address), html.Div(places, className="places")]
+    left_out = len(fitting.rounds) - _MOST_ROUNDS
+    more = ui.caption(f"{count(left_out, 'earlier round')} not shown") if left_out > 0 else None
+    return ui.card(sentence_case(wording.foot_name(foot.side)), html.Div(body, className="foot-body"), beside=more)
