@@ -45,7 +45,7 @@ _RUNS = {
 
 
 @contextmanager
-def _browser(link: str) -> Iterator[Page]:
+def opened_in_browser(link: str) -> Iterator[Page]:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1366, "height": 768})
@@ -61,7 +61,7 @@ def _open(page: Page, address: str) -> float:
     return seconds
 
 
-def _median_opening(page: Page, address: str, blank: str, repeats: int) -> float:
+def median_opening(page: Page, address: str, blank: str, repeats: int) -> float:
     return statistics.median([_open(page, one) for _ in range(repeats) for one in (blank, address)][1::2])
 
 
@@ -75,7 +75,7 @@ def _opening_pages(page: Page, study: Study, repeats: int) -> dict[str, tuple[fl
     replies, found = [], {}
     page.on("response", lambda reply: "_dash-update" in reply.url and reply.status == 200 and replies.append(reply))
     for path, address in _addresses(study).items():
-        seconds = _median_opening(page, address, "/account", repeats)
+        seconds = median_opening(page, address, "/account", repeats)
         sent_kb = max(int(reply.headers["content-length"]) for reply in replies) / 1000
         found[path] = seconds, sent_kb, page.evaluate(_FIGURES)
         replies.clear()
@@ -103,7 +103,7 @@ def every_page(scratch: Path, seed: int) -> None:
     for times in (1, 10):
         files, folder = cohorts(scratch, seed, times, companions=True), scratch / f"browser-{times}"
         print(f"{times}x the paper's size")
-        with serving([*OURS, "--study", folder]) as link, _browser(link) as page:
+        with serving([*OURS, "--study", folder]) as link, opened_in_browser(link) as page:
             _open(page, "/upload")
             started = time.perf_counter()
             page.set_input_files("#folder-input", files)
@@ -125,15 +125,15 @@ def _bare(scratch: Path, found: dict[str, tuple[float, float, list]]) -> dict[st
     paths = {name: f"/page-{number}" for number, name in enumerate(found) if found[name][2]}
     (scratch / "figures.json").write_text(json.dumps({path: found[name][2] for name, path in paths.items()}))
     command = [sys.executable, Path(__file__).with_name("bare_app.py"), scratch / "figures.json"]
-    with serving(command) as link, _browser(link) as page:
-        return {name: _median_opening(page, path, "/blank", 3) for name, path in paths.items()}
+    with serving(command) as link, opened_in_browser(link) as page:
+        return {name: median_opening(page, path, "/blank", 3) for name, path in paths.items()}
 
 
 def largest_pages(scratch: Path, seed: int) -> None:
     """The pages of profiles and participants at 8,600 feet."""
     ours("import", cohorts(scratch, seed, 100), "--study", folder := scratch / "browser-100")
     ours("profiles", "--study", folder, "--stability")
-    with serving([*OURS, "--study", folder]) as link, _browser(link) as page:
+    with serving([*OURS, "--study", folder]) as link, opened_in_browser(link) as page:
         for path, (seconds, sent_kb, _) in _opening_pages(page, Study(folder), 1).items():
             print(f"  {path:32} {seconds:.2f} s, {sent_kb:.0f} kB")
         print(f"  the server's peak: {_largest_process_mb():.0f} MB")

@@ -15,7 +15,7 @@ from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline.progress import Progress, silent, words_for
 from plantar_dash.pipeline.references import PROFILES, usable_in_use
 from plantar_dash.pipeline.roster import Member
-from plantar_dash.study import clinic, events, findings, sites
+from plantar_dash.study import clinic, events, findings, fittings, sites
 from plantar_dash.study.store import Study
 
 METHOD_VERSION = 1
@@ -37,13 +37,14 @@ def _temperature_inputs(study: Study) -> _Inputs:
 
 def _pressure_inputs(study: Study) -> _Inputs:
     settings = clinic.settings(study)
+    fitted = fittings.by_participant(study)
     marked = sites.by_participant(study)
     history = events.by_participant(study)
 
     def inputs(member: Member) -> tuple[list[Entry], object]:
         has_walked = any(part.set.activity == "walking" for entry in member.entries for part in entry.parts)
         own_events = [event for event in history.get(member.key, []) if event.kind != "review"]
-        rest = settings.limit_kpa, settings.fall, marked.get(member.key), own_events
+        rest = settings.limit_kpa, settings.fall, marked.get(member.key), own_events, fitted.get(member.key)
         return member.entries if has_walked else [], rest
 
     return inputs

@@ -59,7 +59,8 @@ RULES: dict[Kind, Rule] = {
         "Pressure rose",
         "neutral",
         "Since the walk before, a region's peak rose by more than twice the standard deviation of that foot's steps, "
-        "and by at least 5% of the foot's highest peak.",
+        "and by at least 5% of the foot's highest peak. After a change of footwear, only regions with half that "
+        "peak or more count.",
     ),
     "changed profile": Rule(
         "Profile changed", "neutral", "Among the profiles in use, the foot has another than in the session before."

@@ -2,17 +2,18 @@
 
 import calendar
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from plantar_dash.analyses.findings.kinds import Check, Evidence, Finding, day_words
 from plantar_dash.model.clinic import Event
 from plantar_dash.model.groups import groups_among
 from plantar_dash.pipeline.roster import Member, roster
-from plantar_dash.study import clinic, events, volunteers
+from plantar_dash.study import clinic, events, fittings, volunteers
 from plantar_dash.study.store import Study
 
 # By risk category: the long end of each interval in the IWGDF's table of 2019.
 MONTHS_BETWEEN_REVIEWS = {0: 12, 1: 12, 2: 6, 3: 3}
+_EARLY_BY_AT_MOST = timedelta(days=14)
 _HISTORY = Evidence("/participants/history")
 
 
@@ -30,6 +31,16 @@ def _last_seen(member: Member, history: list[Event], today: date) -> date | None
     return date.fromisoformat(max(past)) if past else None
 
 
+def _still_planned(choices: fittings.Choices | None, last_seen: date | None) -> date | None:
+    """Somebody who comes a few days early has kept the date. The visit at which it was set does not count."""
+    if not (choices and choices.next_review and choices.advised_at):
+        return None
+    planned = date.fromisoformat(choices.next_review)
+    planned_on = datetime.fromisoformat(choices.advised_at).astimezone().date()
+    counts_from = min(planned, max(planned - _EARLY_BY_AT_MOST, planned_on + timedelta(days=1)))
+    return None if last_seen and last_seen >= counts_from else planned
+
+
 def judge(risk_category: int | None, last_seen: date | None, planned: date | None, today: date) -> Check:
     """A planned date can bring a review forward, but not put it off beyond the category's interval."""
     due: dict[date, str] = {}
@@ -39,7 +50,7 @@ def judge(risk_category: int | None, last_seen: date | None, planned: date | Non
             f"Risk category {risk_category} calls for one within {months} months, and the last review or visit was "
             f"on {day_words(last_seen)}."
         )
-    if planned and (last_seen is None or last_seen < planned):
+    if planned:
         due[planned] = "It was planned at the fitting."
     if not due:
         lacking = "No risk category is recorded" if risk_category is None else "No review or visit has a date"
@@ -56,6 +67,7 @@ def check_all(study: Study, members: Sequence[Member], today: date) -> dict[str,
     if not clinic.settings(study).follows_patients:
         return {}
     history = events.by_participant(study)
+    fitted = fittings.by_participant(study)
     groups = groups_among((member.person for member in roster(study)), volunteers.chosen(study))
     checks = {}
     for member in members:
@@ -63,5 +75,6 @@ def check_all(study: Study, members: Sequence[Member], today: date) -> dict[str,
         if person.withdrawn or (person.group and person.group == groups.volunteers):
             continue
         last_seen = _last_seen(member, history.get(member.key, []), today)
-        checks[member.key] = judge(person.risk_category, last_seen, None, today)
+        planned = _still_planned(fitted.get(member.key), last_seen)
+        checks[member.key] = judge(person.risk_category, last_seen, planned, today)
     return checks

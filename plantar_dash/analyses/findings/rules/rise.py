@@ -12,6 +12,7 @@ from plantar_dash.numerics.estimates import estimate_of
 LEAST_STEPS = 3
 _DEVIATIONS = 2
 _LEAST_SHARE_OF_HIGHEST = 0.05  # A region that bears next to nothing hardly varies, so any change would count.
+_LOADED_SHARE_OF_HIGHEST = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,19 @@ def _step_peaks(foot: FootNumbers, region: str) -> Floats:
 
 
 def rises(before: FootNumbers, after: FootNumbers) -> list[Rise]:
-    """Of walks that `can_compare`; the largest first."""
+    """Of walks that `can_compare`; the largest first.
+
+    Other footwear is meant to move load to where there was little, so then only well-loaded regions count.
+    """
     old = regional_peaks(before)
     new = regional_peaks(after)
+    is_same_footwear = before.foot.condition == after.foot.condition
+    least_peak = 0 if is_same_footwear else _LOADED_SHARE_OF_HIGHEST * max(new.values())
     found = [
         Rise(region, old[region], new[region])
         for region in new
         if region in old
+        and new[region] >= least_peak
         and is_beyond_spread(_step_peaks(before, region), _step_peaks(after, region), max(old.values()))
     ]
     return sorted(found, key=lambda rise: rise.before - rise.after)
