@@ -6,6 +6,7 @@ import sqlite3
 import sys
 import threading
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ from plantar_dash.contract import AnyAnalysis
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.pipeline import running, uploads
 from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
-from plantar_dash.pipeline.progress import Progress, part
+from plantar_dash.pipeline.progress import Cancelled, Progress, part
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
 
@@ -49,7 +50,8 @@ def _tasks_of(analysis: AnyAnalysis) -> dict[str, Task]:
 
 def _import_and_check(study: Study, request: uploads.ImportRequest, progress: Progress) -> None:
     uploads.run_import(study, request, part(progress, 0, 0.9))
-    attention.refresh(study, part(progress, 0.9, 1))
+    with suppress(Cancelled):  # The files are in, so their upload must still be cleared away.
+        attention.refresh(study, part(progress, 0.9, 1))
 
 
 TASKS = {

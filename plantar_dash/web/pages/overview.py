@@ -169,10 +169,11 @@ def layout(study: Study, query: Query) -> list[Any]:
     return ui.page(
         "Overview",
         *findings,
-        html.Div([ui.card(_PROBLEMS, *_problems(held)), _holdings(held)], className="columns"),
+        ui.card(_PROBLEMS, *_problems(held)),
         ui.finding(f"The study holds {holding} of {count(held.people, 'person')}.", mixed),
         _counts(held),
         *profiles,
+        _holdings(held),
         synthetic=synthetic == held.recordings,
         beside=html.Div([html.Span("Next step", className="caption me-2"), _next_step(study, held, in_use)]),
     )

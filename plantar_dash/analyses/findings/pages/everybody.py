@@ -64,7 +64,7 @@ def _totals(raised: list[Raised]) -> list[html.Span]:
 
 
 def _gaps(standing: Standing) -> list[Any]:
-    return [html.P(" ".join(standing.gaps), className="raised d-block")]
+    return [html.P(" ".join(standing.gaps), className="mb-0 py-2")]
 
 
 def card(found: Attention, query: Query) -> html.Section | None:
@@ -88,7 +88,7 @@ def headline(found: Attention) -> html.Div:
 
 
 def flags(standing: Standing) -> list[str]:
-    words = [one.finding.rule.title for one in standing.open]
+    words = [one.finding.rule.title.lower() for one in standing.open]
     if standing.waiting:
         words.append("not checked yet")
     return words

@@ -50,8 +50,10 @@ def row(raised: Raised) -> html.Div:
     finding = raised.finding
     rule = finding.rule
     address = ui.address(finding.evidence.path, person=raised.member.handle, **finding.evidence.query)
-    recorded = html.Span(f" {day_words(finding.date)}", className="caption text-nowrap") if finding.date else None
-    said: list[Any] = [html.P([finding.words, recorded])]
+    recorded = (
+        html.Span(f"Recorded {day_words(finding.date)}", className="caption text-nowrap") if finding.date else None
+    )
+    said: list[Any] = [html.P([finding.words, " ", recorded])]
     if raised.seen:
         said.append(_seen_words(raised.seen, "Seen"))
     elif raised.seen_before:
@@ -59,7 +61,7 @@ def row(raised: Raised) -> html.Div:
     return html.Div(
         [
             html.Div([ui.badge(rule.title, "neutral" if raised.seen else rule.tone), ui.explain(rule.statement)]),
-            html.Div(said, className="said"),
+            html.Div(said, className="raised-words"),
             html.Div([dcc.Link("Evidence", href=address), _action(raised)], className="acts"),
         ],
         className="raised",

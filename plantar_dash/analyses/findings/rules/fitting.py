@@ -8,7 +8,7 @@ from plantar_dash.analyses.offloading.results import Fitting, FootVerdict, Round
 from plantar_dash.analyses.person.visits import is_earlier
 from plantar_dash.model.clinic import SITE_WORDS, ClinicSettings
 from plantar_dash.model.recording import Side
-from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.model.wording import listing
 
 _FITTING = Evidence("/participants/fitting")
 
@@ -60,8 +60,8 @@ def failures(fitting: Fitting, side: Side | None) -> Failures:
     return found
 
 
-def gap(fitting: Fitting, side: Side | None) -> str | None:
+def why_no_verdict(fitting: Fitting, side: Side | None) -> str | None:
     """A baseline alone is no fitting yet. The reason may quote staff or a file, so it stays on the fitting's page."""
     if fitting.current and any(foot.side == side and foot.verdict == "not assessable" for foot in fitting.feet):
-        return f"{sentence_case(wording.foot_name(side))}: the fitting is not assessable; its page says why."
+        return "the fitting is not assessable; its page says why."
     return None

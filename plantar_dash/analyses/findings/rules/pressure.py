@@ -1,5 +1,6 @@
 """Pressure in walking: the fitting's verdict, peaks over the limit, and rises."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -77,13 +78,14 @@ class _Foot:
         """Recordings of unknown side need not be of one foot."""
         return [other for other in self._in_shoe if self._side and is_earlier(walk.visit, other.visit)]
 
+    def _stands_over_limit(self, walk: _Walk) -> bool:
+        """Until a walk that is known to be later sees the whole sole."""
+        is_superseded = any(not other.why_no_all_clear for other in self._later_than(walk))
+        return bool(_peaks_over(walk, self._limit_kpa)) and not is_superseded
+
     def _over_limit(self) -> Finding | None:
-        """A peak stands until a walk that is known to be later bears an all-clear."""
-        walk = next((walk for walk in self._in_shoe if _peaks_over(walk, self._limit_kpa)), None)
+        walk = next(filter(self._stands_over_limit, self._in_shoe), None)
         if walk is None:
-            return None
-        later = self._later_than(walk)
-        if any(not other.why_no_all_clear for other in later):
             return None
         over = _peaks_over(walk, self._limit_kpa)
         regions = [region for region in over if (walk.visit.key, region) not in self._failures.told]
@@ -92,7 +94,7 @@ class _Foot:
         regions.sort(key=lambda region: -over[region])
         places = listing(f"{over[region]:.0f} kPa at the {place_words(self._side, region)}" for region in regions)
         words = f"In the shoe, the peak is {places}. The limit is {self._limit_kpa:g} kPa."
-        if later:
+        if self._later_than(walk):
             words += " No later walk could show that it has come down."
         evidence = Evidence("/participants/person", {"visit": walk.visit.key})
         return Finding("over limit", self._side, words, evidence, walk.visit.label.date, over[regions[0]])
@@ -112,16 +114,14 @@ class _Foot:
         size = 1 - found[0].before / found[0].after
         return Finding("rise", self._side, words, evidence, after.visit.label.date, size)
 
-    def _gap(self) -> str | None:
+    def gap(self) -> str | None:
         if self._in_shoe and (reason := self._in_shoe[0].why_no_all_clear):
-            return f"{sentence_case(foot_words(self._side))}: the latest walk in shoes bears no all-clear. {reason}"
-        return fitting.gap(self._fitted, self._side)
+            return f"the latest walk in shoes cannot show that all is under the limit. {reason}"
+        return fitting.why_no_verdict(self._fitted, self._side)
 
     def add_to(self, result: Check) -> None:
         others = [self._over_limit(), *(self._rise(before, after) for before, after in self._pairs)]
         result.findings += [*self._failures.findings, *filter(None, others)]
-        if gap := self._gap():
-            result.gaps.append(gap)
         if result.findings or self._pairs or any(not walk.why_no_all_clear for walk in self._in_shoe):
             result.was_judged = True
 
@@ -131,9 +131,17 @@ def _check(study: Study, member: Member) -> Check:
     every = visits(member)
     fitted = fitting_of(study, member)
     lost_feet = {event.side for event in events.of_participant(study, member.key) if event.extent == WHOLE_FOOT}
+    sides_by_gap = defaultdict(list)
     for side in (*SIDES, None):
-        if side is None or side not in lost_feet:
-            _Foot(_walks(study, every, side), side, fitted).add_to(result)
+        if side and side in lost_feet:
+            continue
+        foot = _Foot(_walks(study, every, side), side, fitted)
+        foot.add_to(result)
+        if gap := foot.gap():
+            sides_by_gap[gap].append(side)
+    for gap, sides in sides_by_gap.items():
+        feet = "both feet" if sides == list(SIDES) else listing(map(foot_words, sides))
+        result.gaps.append(f"{sentence_case(feet)}: {gap}")
     return result
 
 
