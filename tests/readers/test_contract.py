@@ -93,7 +93,7 @@ def essence(contents):
 
 
 def check_times(time_s):
-    assert time_s[0] == 0
+    assert time_s[0] >= 0
     assert (np.diff(time_s) > 0).all()
 
 
@@ -154,6 +154,8 @@ def test_what_is_read_has_its_type_shape_and_unit(example, data):
         assert not contents.recordings
     for one in contents.recordings:
         check_recording(one)
+    # The feet of a file share its clock, so only the first need start at 0.
+    assert min((one.samples.row_axis()[0] for one in contents.recordings), default=0) == 0
     assert essence(read(example, gzip.compress(data, 1))) == essence(contents)
 
 
