@@ -1,7 +1,9 @@
 """Everybody's findings, for Overview and the list of participants. Many checks at once go to a job."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from dash import ALL, Dash, Input, dcc, html
@@ -25,7 +27,8 @@ def as_it_stands(study: Study) -> Attention:
     found = attention.read(study, members)
     if not found.waiting:
         return found
-    checking.refresh(study, members, quick=True)
+    with suppress(OSError, sqlite3.OperationalError):  # A full or read-only study still shows what was checked.
+        checking.refresh(study, members, quick=True)
     return attention.read(study, members)
 
 
