@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
 
@@ -30,6 +31,17 @@ def listing(items: Iterable[object]) -> str:
 
 def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds >= 180 else f"{seconds:.0f} s"
+
+
+def date_words(iso: str | None) -> str:
+    """As exact as it is known."""
+    if iso is None:
+        return "Date not known"
+    year, *rest = map(int, iso.split("-"))
+    if not rest:
+        return iso
+    month = f"{date(year, rest[0], 1):%b %Y}"
+    return f"{rest[1]} {month}" if len(rest) == 2 else month
 
 
 def group_words(group: str) -> str:

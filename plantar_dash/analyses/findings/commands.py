@@ -4,17 +4,16 @@ from argparse import Namespace
 
 from plantar_dash.analyses.findings import attention, wording
 from plantar_dash.analyses.findings.attention import Attention, Raised
-from plantar_dash.analyses.findings.kinds import day_words
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import add_study
 from plantar_dash.console.reply import Reply, show_progress
-from plantar_dash.model.wording import count
+from plantar_dash.model.wording import count, date_words
 from plantar_dash.pipeline.opening import open_study
 
 
 def _line(raised: Raised) -> str:
     finding = raised.finding
-    recorded = f" Recorded on {day_words(finding.date)}." if finding.date else ""
+    recorded = f" Recorded on {date_words(finding.date)}." if finding.date else ""
     return f"  {finding.rule.title}: {finding.words}{recorded}"
 
 

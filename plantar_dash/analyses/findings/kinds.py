@@ -1,7 +1,6 @@
 """What a finding is, and the rule behind each kind."""
 
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Literal
 
 from plantar_dash.model.recording import Side
@@ -121,8 +120,3 @@ class Check:
 
 def foot_words(side: Side | None) -> str:
     return f"{side} foot" if side else "foot of unknown side"
-
-
-def day_words(day: date | str) -> str:
-    day = date.fromisoformat(day[:10]) if isinstance(day, str) else day
-    return f"{day.day} {day:%b %Y}"

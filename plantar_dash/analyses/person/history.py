@@ -1,11 +1,10 @@
 """What is said of a person's risk, sites and events."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from plantar_dash.model.clinic import Event, Site, place_words
 from plantar_dash.model.participant import Participant
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, date_words, listing
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.present.document import Fact
 from plantar_dash.study import events, sites
@@ -15,17 +14,6 @@ _NOT_RECORDED = "not recorded"
 _NEGATIVE_ANSWERS = ("no", "none", "n", "0", "false", "nein")
 _HIGHEST_RISK = 3
 _MOST_NAMED = 3
-
-
-def date_words(iso: str | None) -> str:
-    """As exact as it is known."""
-    if iso is None:
-        return "Date not known"
-    year, *rest = map(int, iso.split("-"))
-    if not rest:
-        return iso
-    month = f"{date(year, rest[0], 1):%b %Y}"
-    return f"{rest[1]} {month}" if len(rest) == 2 else month
 
 
 def _where(event: Event) -> str:

@@ -13,7 +13,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.places import region_at
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.regions import REGIONS
-from plantar_dash.model.wording import sentence_case
+from plantar_dash.model.wording import date_words, sentence_case
 from plantar_dash.pipeline.roster import Member, member_at
 from plantar_dash.present.history import marking_map
 from plantar_dash.present.sites import SIGNS
@@ -75,7 +75,7 @@ def _sites(member: Member, own: list[Site], own_events: list[Event]) -> html.Sec
 
 
 def _event_row(event: Event) -> html.Div:
-    words: list[Any] = [html.B(about.date_words(event.date)), f": {about.event_words(event)}"]
+    words: list[Any] = [html.B(date_words(event.date)), f": {about.event_words(event)}"]
     if event.kind == "ulcer" and event.site is None:
         words += [" ", ui.badge("Marks no site", "warning")]
     if event.note:

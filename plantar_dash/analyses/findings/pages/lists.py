@@ -8,8 +8,7 @@ from dash import ALL, Dash, Input, State, ctx, dcc, html
 
 from plantar_dash.analyses.findings import attention, wording
 from plantar_dash.analyses.findings.attention import Raised
-from plantar_dash.analyses.findings.kinds import day_words
-from plantar_dash.model.wording import count
+from plantar_dash.model.wording import count, date_words
 from plantar_dash.pipeline.roster import Member, member_at
 from plantar_dash.study import findings
 from plantar_dash.study.findings import Seen
@@ -51,7 +50,7 @@ def row(raised: Raised) -> html.Div:
     rule = finding.rule
     address = ui.address(finding.evidence.path, person=raised.member.handle, **finding.evidence.query)
     recorded = (
-        html.Span(f"Recorded {day_words(finding.date)}", className="caption text-nowrap") if finding.date else None
+        html.Span(f"Recorded {date_words(finding.date)}", className="caption text-nowrap") if finding.date else None
     )
     said: list[Any] = [html.P([finding.words, " ", recorded])]
     if raised.seen:

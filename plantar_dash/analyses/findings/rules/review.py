@@ -4,9 +4,10 @@ import calendar
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from plantar_dash.analyses.findings.kinds import Check, Evidence, Finding, day_words
+from plantar_dash.analyses.findings.kinds import Check, Evidence, Finding
 from plantar_dash.model.clinic import Event
 from plantar_dash.model.groups import groups_among
+from plantar_dash.model.wording import date_words
 from plantar_dash.pipeline.roster import Member, roster
 from plantar_dash.study import clinic, events, fittings, volunteers
 from plantar_dash.study.store import Study
@@ -48,7 +49,7 @@ def judge(risk_category: int | None, last_seen: date | None, planned: date | Non
         months = MONTHS_BETWEEN_REVIEWS[risk_category]
         due[months_after(last_seen, months)] = (
             f"Risk category {risk_category} calls for one within {months} months, and the last review or visit was "
-            f"on {day_words(last_seen)}."
+            f"on {date_words(last_seen.isoformat())}."
         )
     if planned:
         due[planned] = "It was planned at the fitting."
@@ -58,7 +59,7 @@ def judge(risk_category: int | None, last_seen: date | None, planned: date | Non
     first = min(due)
     if today <= first:
         return Check(was_judged=True)
-    words = f"A review was due by {day_words(first)}. {due[first]}"
+    words = f"A review was due by {date_words(first.isoformat())}. {due[first]}"
     return Check([Finding("review overdue", None, words, _HISTORY, size=(today - first).days)], was_judged=True)
 
 
