@@ -10,7 +10,7 @@
   // A walk is for the person on whose page it was dropped. If the user has moved on, it must not go to another.
   function hand(batch, person) {
     if (!person) return window.dash_clientside.set_props("uploaded-batch", { data: batch });
-    if (zone()?.dataset.person === person) return show("walk-batch", { data: batch });
+    if (zone()?.dataset.person === person) return window.dash_clientside.set_props("walk-batch", { data: batch });
     fetch(`/upload/${batch}`, { method: "DELETE" }).catch(() => null);
     const children = "You left the page before the walk had arrived, so it was not added. Drop it again.";
     window.dash_clientside.set_props("problem", { children, is_open: true });
@@ -86,6 +86,7 @@
         const children = "The files could not be sent. Check that Plantar Dash is still running, then drop them again.";
         window.dash_clientside.set_props("problem", { children, is_open: true });
       }
+      show("walk-files", { children: "The last files did not arrive." });
       stop.abort();
       fetch(`/upload/${batch}`, { method: "DELETE" }).catch(() => null);
     } finally {
