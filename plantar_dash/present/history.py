@@ -19,7 +19,8 @@ _HEIGHT_PX = 400
 _SHIFTS: dict[Side, float] = {"left": -0.24, "right": 0.24}
 _SPOT_SPACING = 0.02  # Of the foot's length.
 _FAR_AWAY = [(-9, -9), (-9, 9), (9, -9), (9, 9)]  # These close the outer regions.
-_LABEL_SHIFT = 0.045  # A site's mark lies on the middle itself.
+_SHORT_NAMES = {"Lesser toes": "Toes", "Medial midfoot": "Med.", "Lateral midfoot": "Lat."}
+_LABEL_SHIFT = 0.058  # A site's mark lies on the middle itself.
 
 
 def _on_picture(places: Any, side: Side) -> Floats:
@@ -68,8 +69,8 @@ def _labels(side: Side, events: Sequence[Event]) -> list[dict[str, Any]]:
     labels = []
     for region, (across, along) in MIDDLES.items():
         x, y = _on_picture((across, along + _LABEL_SHIFT), side).tolist()
-        words = region.removeprefix("MTH").replace(" midfoot", "<br>midfoot")
-        labels.append(theme.label(words, x, y + 0.015 * ("<br>" in words), font={"size": 10, "color": theme.MUTED}))
+        words = _SHORT_NAMES.get(region, region.removeprefix("MTH"))
+        labels.append(theme.label(words, x, y, font={"size": 10, "color": theme.MUTED}))
     lost = dict.fromkeys(event.extent for event in events if event.extent and event.side == side)
     name = f"<b>{side.capitalize()}</b>" + (f"<br>{', '.join(lost)} amputated" if lost else "")
     return [*labels, theme.label(name, _SHIFTS[side], -0.01, yanchor="top", font={"size": 12, "color": theme.INK})]

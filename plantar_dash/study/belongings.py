@@ -43,6 +43,16 @@ def by_participant(study: Study, table: str, record_type: type[Record]) -> dict[
     return dict(found)
 
 
+def of_participant(study: Study, table: str, record_type: type[Record], key: str) -> list[Record]:
+    """Everybody's recordings are read only if the table has this person's number under another spelling."""
+    number = participants.number_of(key)
+    others = study.rows(f"SELECT DISTINCT participant FROM {table} WHERE participant != ?", key)
+    if any(participants.number_of(other) == number for (other,) in others):
+        return by_participant(study, table, record_type).get(key, [])
+    rows = study.rows(f"SELECT id, data FROM {table} WHERE participant = ? ORDER BY id", key)
+    return [replace(from_json(data, record_type), id=row_id, key=key) for row_id, data in rows]
+
+
 def insert(study: Study, table: str, record: Owned) -> int:
     """The key stays out of `data`, so that it is in one place only."""
     data = to_json(replace(record, id=0, key=""))

@@ -14,21 +14,19 @@ from plantar_dash.study.store import Study
 LONGEST_NOTE = 300
 
 
-def _read(study: Study) -> dict[str, list[Event]]:
-    found = belongings.by_participant(study, "events", Event)
-    for own in found.values():
-        own.sort(key=lambda event: (event.date or "", event.id), reverse=True)
-    return found
+def _latest_first(own: list[Event]) -> list[Event]:
+    return sorted(own, key=lambda event: (event.date or "", event.id), reverse=True)
 
 
 def by_participant(study: Study) -> dict[str, list[Event]]:
     """By key, latest first. People without events are left out."""
-    return dict(study.until_changed("events", lambda: _read(study)))
+    found = study.until_changed("events", lambda: belongings.by_participant(study, "events", Event))
+    return {key: _latest_first(own) for key, own in found.items()}
 
 
 def of_participant(study: Study, key: str) -> list[Event]:
     """Latest first."""
-    return list(study.until_changed("events", lambda: _read(study)).get(key, []))
+    return _latest_first(belongings.of_participant(study, "events", Event, key))
 
 
 def _check(event: Event) -> None:

@@ -53,7 +53,8 @@ def by_participant(study: Study) -> dict[str, Choices]:
 
 
 def of_participant(study: Study, key: str) -> Choices:
-    return by_participant(study).get(key, Choices(key=key))
+    own = belongings.of_participant(study, _TABLE, Choices, key)
+    return own[-1] if own else Choices(key=key)
 
 
 def _change(study: Study, key: str, words: str, changed: Callable[[Choices], Choices]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import msgspec
 
@@ -38,6 +39,7 @@ def merge(study: Study, people: Sequence[Participant]) -> tuple[int, int]:
     return new, changed
 
 
+@lru_cache(maxsize=20_000)
 def number_of(key: str) -> str:
     """Equal for 007 and 7, and for P007 and P-7."""
     match = _NUMBERED.fullmatch(key)

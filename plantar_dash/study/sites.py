@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from plantar_dash.model.clinic import SITE_WORDS, Site
+from plantar_dash.model.clinic import SITE_WORDS, Event, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.regions import REGIONS
@@ -10,24 +10,22 @@ from plantar_dash.study import audit, belongings, events
 from plantar_dash.study.store import Study
 
 
-def _read(study: Study) -> dict[str, list[Site]]:
-    found = belongings.by_participant(study, "sites", Site)
-    for key, own_events in events.by_participant(study).items():
-        for event in own_events:
-            if event.site:
-                found.setdefault(key, []).append(event.site)
-    for own in found.values():
-        own.sort(key=lambda site: (site.side, REGIONS.index(site.region)))
-    return found
+def _every_site(marked: list[Site], own_events: list[Event]) -> list[Site]:
+    of_ulcers = [site for event in own_events if (site := event.site)]
+    return sorted([*marked, *of_ulcers], key=lambda site: (site.side, REGIONS.index(site.region)))
 
 
 def by_participant(study: Study) -> dict[str, list[Site]]:
-    """By key; left before right, and from toes to heel. A region may have several. People with none are left out."""
-    return dict(study.until_changed("sites", lambda: _read(study)))
+    """By key. People with none are left out."""
+    marked = study.until_changed("sites", lambda: belongings.by_participant(study, "sites", Site))
+    history = events.by_participant(study)
+    found = {key: _every_site(marked.get(key, []), history.get(key, [])) for key in marked | history}
+    return {key: own for key, own in found.items() if own}
 
 
 def of_participant(study: Study, key: str) -> list[Site]:
-    return list(study.until_changed("sites", lambda: _read(study)).get(key, []))
+    """Left before right, and from toes to heel. A region may have several."""
+    return _every_site(belongings.of_participant(study, "sites", Site, key), events.of_participant(study, key))
 
 
 def add(study: Study, site: Site) -> Site:

@@ -13,7 +13,8 @@ from plantar_dash.study.store import Study
 _NOT_RECORDED = "not recorded"
 _NEGATIVE_ANSWERS = ("no", "none", "n", "0", "false", "nein")
 _HIGHEST_RISK = 3
-_MOST_NAMED = 3
+_MOST_IN_HEADLINE = 6
+_MOST_IN_FACT = 3
 
 
 def _where(event: Event) -> str:
@@ -28,17 +29,17 @@ def event_words(event: Event) -> str:
     return "review" if event.kind == "review" else f"{event.kind}, {_where(event)}"
 
 
-def _some(places: Sequence[str]) -> str:
+def _some(places: Sequence[str], most: int) -> str:
     named = list(dict.fromkeys(places))
-    if len(named) > _MOST_NAMED:
-        named[_MOST_NAMED - 1 :] = [count(len(named) - _MOST_NAMED + 1, "more place")]
+    if len(named) > most:
+        named[most - 1 :] = [count(len(named) - most + 1, "more place")]
     return listing(named)
 
 
 def headline(own: Sequence[Site]) -> str:
     if not own:
         return "No site is marked on these feet."
-    return f"Watch the {_some([site.where for site in own])}."
+    return f"Watch the {_some([site.where for site in own], _MOST_IN_HEADLINE)}."
 
 
 def _is_negative(answer: str | None) -> bool:
@@ -47,15 +48,14 @@ def _is_negative(answer: str | None) -> bool:
 
 def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence[Event]) -> list[str]:
     """What follows the headline: the ulcers that mark no site, and the last review."""
-    sentences = []
+    sentences = ["A site shows on the pictures of that foot, and every fitting checks it."]
     unplaced = [event for event in own_events if event.kind == "ulcer" and event.site is None]
     if unplaced:
         sentences.append(
-            f"The side or region of {count(len(unplaced), 'ulcer')} is not known, so no fitting checks it."
+            f"The side or region of {count(len(unplaced), 'ulcer')} is missing, so no site is marked there."
         )
     elif not _is_negative(person.ulcer_history) and not any(site.kind == "ulcer" for site in own_sites):
         sentences.append("The details give an ulcer history, but not its place.")
-    sentences.append("A site shows on the pictures of that foot, and every fitting checks it.")
     if review := next((event for event in own_events if event.kind == "review"), None):
         sentences.append(f"The last review was on {date_words(review.date)}.")
     return sentences
@@ -66,7 +66,7 @@ def _history_fact(stated: str | None, recorded: Sequence[str], meaning: str) -> 
     if not recorded:
         return Fact(stated or _NOT_RECORDED, meaning, "neutral" if _is_negative(stated) else "warning")
     value = stated if stated and not _is_negative(stated) else "yes"
-    return Fact(value, f"{meaning}: {_some(recorded)}", "warning")
+    return Fact(value, f"{meaning}: {_some(recorded, _MOST_IN_FACT)}", "warning")
 
 
 def _risk_fact(risk: int | None, *, has_history: bool) -> Fact:

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from plantar_dash.analyses.thermal.method import stumps
+from plantar_dash.model.clinic import Event
 from plantar_dash.model.recording import SIDES, Entry
 from plantar_dash.model.thermal import AMPUTATIONS, ThermalFoot
 from plantar_dash.numerics.soles.shape import doubt_about
-from plantar_dash.study import events
-from plantar_dash.study.store import Study
 
 
 def choices(entry: Entry) -> list[str]:
@@ -18,11 +17,11 @@ def choices(entry: Entry) -> list[str]:
     return list(dict.fromkeys([*offered, *entry.marks.amputated]))
 
 
-def with_history(study: Study, entry: Entry) -> Entry:
+def with_history(entry: Entry, history: Sequence[Event]) -> Entry:
     """With the amputations in the person's history that came before this image, as if they were marked on it."""
     earlier = [
         f"{event.side}: {event.extent}"
-        for event in events.of_participant(study, entry.label.key)
+        for event in history
         if event.extent in AMPUTATIONS and event.had_happened_by(entry.label.date)
     ]
     if not earlier:

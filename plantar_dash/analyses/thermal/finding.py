@@ -45,7 +45,7 @@ from plantar_dash.pipeline.describing import measure_files
 from plantar_dash.pipeline.measuring import measure_each
 from plantar_dash.pipeline.progress import Progress, part, silent
 from plantar_dash.pipeline.running import Selected
-from plantar_dash.study import recordings, results
+from plantar_dash.study import events, recordings, results
 from plantar_dash.study.store import Study
 
 KIND = "thermal"
@@ -184,7 +184,9 @@ def _compared_groups(request: ThermalRequest, named: Groups) -> tuple[str, list[
 def select_thermograms(study: Study, request: ThermalRequest) -> Selected[ThermalRequest]:
     """The group to recognise is named here, since by default it follows staff's choice of the volunteers."""
     cohort = select(study, request.selection, KINDS)
-    cohort = replace(cohort, entries=[amputations.with_history(study, entry) for entry in cohort.entries])
+    history = events.by_participant(study)
+    entries = [amputations.with_history(entry, history.get(entry.label.key, [])) for entry in cohort.entries]
+    cohort = replace(cohort, entries=entries)
     selection = replace(request.selection, set=cohort.set)
     if request.features_only:
         return Selected(ThermalRequest(selection, features_only=True), cohort)

@@ -17,7 +17,7 @@ from plantar_dash.model.thermal import ThermalFoot
 from plantar_dash.model.wording import natural_order
 from plantar_dash.numerics.soles.shape import doubt_about
 from plantar_dash.pipeline.cohort import LeftOut, reason_left_out
-from plantar_dash.study import sites
+from plantar_dash.study import events, sites
 from plantar_dash.study.store import Study
 
 
@@ -128,7 +128,8 @@ def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list
             left_out[session].append(LeftOut(entry, reason))
             continue
         try:
-            feet = amputations.marked(amputations.with_history(study, entry), feet_of(study, entry))
+            recorded = amputations.with_history(entry, events.of_participant(study, label.key))
+            feet = amputations.marked(recorded, feet_of(study, entry))
         except Refused as refusal:
             left_out[session].append(LeftOut(entry, str(refusal)))
             continue

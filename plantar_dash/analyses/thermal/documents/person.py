@@ -120,6 +120,8 @@ def feet_section(visit: ThermalVisit, feet: Measured, title: str, lead: list[str
     ]
     if visit.asymmetry and visit.asymmetry.comparable:
         caption = f"Red where the left is warmer. Rings mark over {LIMIT_C} °C."
+        if visit.marked:
+            caption += " It has the sites of both feet."
         pictures.append(Picture(difference_map(visit.asymmetry, height, visit.marked), "Left minus right", caption))
     rows: list[list[Cell]] = [
         [side.title(), *(f"{value:.2f}" for value in (foot.median_c[0], foot.iqr_c[0], foot.tci))]
