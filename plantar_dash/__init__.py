@@ -1,6 +1,6 @@
 """Plantar Dash: foot profiles from plantar pressure recordings.
 
-`read` files or `open_study`, and pass what you get to `measures`, `profiles`, `sensors`, `gait`, `thermal` or `sway`.
+`read` files or `open_study`, and pass what you get to an analysis, such as `measures`, `offloading` or `profiles`.
 Tables are pandas DataFrames and figures are Plotly Figures. docs/python.md is the tutorial.
 """
 
@@ -14,6 +14,7 @@ _NAMES_BY_MODULE = {
     "analyses.findings.api": ("findings",),
     "analyses.gait.api": ("GaitResult", "gait"),
     "analyses.measures.api": ("measures",),
+    "analyses.offloading.api": ("OffloadingResult", "offloading"),
     "analyses.profiles.api": ("ProfilesResult", "profiles"),
     "analyses.sensors.api": ("SensorsResult", "sensors"),
     "analyses.sway.api": ("SwayMeasuresResult", "SwayResult", "sway", "sway_measures"),
@@ -28,6 +29,7 @@ __all__ = [
     "Dataset",
     "GaitResult",
     "InvalidParameter",
+    "OffloadingResult",
     "ProfilesResult",
     "Refused",
     "SensorsResult",
@@ -38,6 +40,7 @@ __all__ = [
     "findings",
     "gait",
     "measures",
+    "offloading",
     "open_study",
     "profiles",
     "read",
@@ -51,6 +54,7 @@ if TYPE_CHECKING:
     from plantar_dash.analyses.findings.api import findings
     from plantar_dash.analyses.gait.api import GaitResult, gait
     from plantar_dash.analyses.measures.api import measures
+    from plantar_dash.analyses.offloading.api import OffloadingResult, offloading
     from plantar_dash.analyses.profiles.api import ProfilesResult, profiles
     from plantar_dash.analyses.sensors.api import SensorsResult, sensors
     from plantar_dash.analyses.sway.api import SwayMeasuresResult, SwayResult, sway, sway_measures

@@ -22,13 +22,13 @@ _RECORDING_COLUMNS = [*_LABEL_COLUMNS, "set", "unit", "duration_s", "samples", "
 _FILE_COLUMNS = ["file", "path", "status", "reason", "question", "options"]
 
 
-def _members_in_use(study: Study) -> list[Member]:
+def members_in_use(study: Study) -> list[Member]:
     return [member for member in roster(study) if not member.person.withdrawn]
 
 
 def entries_in_use(study: Study) -> list[Entry]:
     """Of everybody who has not withdrawn."""
-    return [entry for member in _members_in_use(study) for entry in member.recordings]
+    return [entry for member in members_in_use(study) for entry in member.recordings]
 
 
 def unread_outcomes(study: Study) -> list[Outcome]:
@@ -89,7 +89,7 @@ class Dataset:
     @property
     def participants(self) -> pd.DataFrame:
         """One row per person, with the columns of the participant sheets that are not held back."""
-        people = [member.person for member in _members_in_use(self._current_study())]
+        people = [member.person for member in members_in_use(self._current_study())]
         columns = list(_participant_record(Participant("")))
         table = frame(map(_participant_record, people), columns)
         return with_sheet_columns(table, [person.other for person in people])

@@ -11,6 +11,7 @@ from plantar_dash.present.table import numbers_or_texts
 _TEXT_COLUMNS = frozenset(
     {"participant", "session", "trial", "side", "date", "footwear", "group", "sex", "ulcer_history", "amputation"}
     | {"file", "path", "name", "set", "kind", "status", "reason", "question", "options", "unit", "site", "model"}
+    | {"region", "verdict", "why", "set_aside", "after"}
 )
 
 

@@ -20,7 +20,7 @@ from plantar_dash.study import recordings, trial_cache
 from plantar_dash.study.samples import Lost
 from plantar_dash.study.store import Study
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 JOB = "measures"
 _FEET_AT_ONCE = 50
 

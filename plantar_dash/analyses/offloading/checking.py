@@ -13,9 +13,18 @@ from plantar_dash.analyses.person.visits import Visit, is_earlier, visit_titles,
 from plantar_dash.model.clinic import WHOLE_FOOT
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.recording import SIDES, Side
+from plantar_dash.model.regions import REGIONS
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study import clinic, events, fittings, sites
 from plantar_dash.study.store import Study
+
+_REGIONS_LOST = {
+    "big toe": ("Hallux",),
+    "lesser toes": ("Lesser toes",),
+    "all toes": ("Hallux", "Lesser toes"),
+    "forefoot": REGIONS[: REGIONS.index("Medial midfoot")],
+    "forefoot and midfoot": REGIONS[: REGIONS.index("Heel")],
+}
 
 
 class _Checker:
@@ -24,7 +33,8 @@ class _Checker:
     def __init__(self, study: Study, member: Member) -> None:
         self._study = study
         self._sites = sites.of_participant(study, member.key)
-        self._lost_feet = {one.side for one in events.of_participant(study, member.key) if one.extent == WHOLE_FOOT}
+        self._events = events.of_participant(study, member.key)
+        self._recorded_sides = {entry.label.side for entry in member.entries if entry.label.side}
         self._walked: dict[tuple[str, Side | None], WalkedFoot] = {}
         self.settings = clinic.settings(study)
         self.choices = fittings.of_participant(study, member.key)
@@ -43,6 +53,10 @@ class _Checker:
             self._walked[visit.key, side] = self._measure(visit, side)
         return self._walked[visit.key, side]
 
+    @property
+    def has_unplaced_ulcer(self) -> bool:
+        return any(one.kind == "ulcer" and one.site is None for one in self._events)
+
     def can_be_assessed(self, visit: Visit) -> bool:
         return any(self.walked(visit, foot.side).can_be_assessed for foot in visit.feet if foot.side)
 
@@ -52,7 +66,10 @@ class _Checker:
             if site.side == side and site.kind not in reasons[site.region]:
                 reasons[site.region].append(site.kind)
         recorded = {entry.id for entry in after.entries} if after else set()
+        day = after.label.date if after else None
+        extents = [one.extent for one in self._events if one.extent and one.side == side and one.had_happened_by(day)]
         return Marked(
+            gone=[region for extent in extents for region in _REGIONS_LOST.get(extent, ())],
             sites=dict(reasons),
             set_aside={one.region: one.reason for one in self.choices.set_aside if one.side == side},
             apertures=[one.region for one in self.choices.apertures if one.side == side and one.recording in recorded],
@@ -62,10 +79,13 @@ class _Checker:
         """A foot with a site is never passed over in silence, unless it has been amputated."""
         walked = [visit for visit in (before, after) if visit]
         expected: set[Side | None] = {site.side for site in self._sites}
+        if not walked:
+            expected |= self._recorded_sides
         for visit in walked:
             expected |= {*visit.blank_sides, *(foot.side for foot in visit.feet)}
+        lost = {one.side for one in self._events if one.extent == WHOLE_FOOT}
         latest = {foot.side for visit in walked[-1:] for foot in visit.feet}
-        return [side for side in (*SIDES, None) if side in (expected - self._lost_feet) | latest]
+        return [side for side in (*SIDES, None) if side in (expected - lost) | latest]
 
     def feet(self, before: Visit | None, after: Visit | None, obstacles: list[str]) -> list[FootVerdict]:
         return [
@@ -102,13 +122,20 @@ def _wanted(
     return named_before or stored_before, named_after or stored_after
 
 
-def _notices(fitting: Fitting, choices: fittings.Choices) -> list[str]:
+def _notices(fitting: Fitting, checker: _Checker, *, baseline_is_chosen: bool) -> list[str]:
     notices = []
+    choices = checker.choices
     stored = [entry_id for entry_id in (choices.before, choices.after) if entry_id]
     if not all(pairing.with_recording(fitting.walks, entry_id) for entry_id in stored):
         notices.append(wording.CHOICE_IS_GONE)
     if fitting.baseline and fitting.after and is_earlier(fitting.after, fitting.baseline):
         notices.append(wording.AGAINST_THE_CLOCK)
+    if fitting.baseline and not baseline_is_chosen:
+        passed_over = [walk for walk in fitting.walks if is_earlier(walk, fitting.baseline)]
+        if passed_over:
+            notices.append(wording.passed_over(fitting.title(passed_over[0])))
+    if fitting.baseline and checker.has_unplaced_ulcer:
+        notices.append(wording.UNPLACED_ULCER)
     if fitting.newer:
         notices.append(wording.newer_walk(fitting.title(fitting.newer)))
     return notices
@@ -136,7 +163,7 @@ def fitting_of(study: Study, member: Member, before: str | None = None, after: s
         fitting = replace(fitting, feet=checker.feet(pair.before, None, [missing]))
     else:
         fitting = _with_rounds(fitting, checker, pair.before, pair.after, is_settled=not pair.must_ask_order)
-    return replace(fitting, notices=_notices(fitting, checker.choices))
+    return replace(fitting, notices=_notices(fitting, checker, baseline_is_chosen=wanted_before is not None))
 
 
 def _with_rounds(fitting: Fitting, checker: _Checker, baseline: Visit, after: Visit, *, is_settled: bool) -> Fitting:

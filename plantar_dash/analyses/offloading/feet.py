@@ -6,6 +6,7 @@ from functools import cached_property
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.measures.trials import AMPUTATED
 from plantar_dash.analyses.offloading import wording
+from plantar_dash.analyses.offloading.method.doubts import LOADED_KPA
 from plantar_dash.analyses.offloading.method.rule import Marked, judge, sites_of
 from plantar_dash.analyses.offloading.method.types import Judgement, Walk, When
 from plantar_dash.analyses.offloading.results import FootVerdict
@@ -44,10 +45,11 @@ class WalkedFoot:
 
 
 def _with_amputations(marked: Marked, foot: WalkedFoot) -> Marked:
-    """A part that is gone cannot be relieved. A stump that bears load has a peak, and is judged like any region."""
+    """A part that is gone cannot be relieved. A stump that bears load is judged like any region."""
     regions = foot.measures.regions if foot.measures else []
-    gone = [one.name for one in regions if AMPUTATED in (one.note or "") and one.name not in foot.walk.peaks]
-    return replace(marked, set_aside={**dict.fromkeys(gone, AMPUTATED), **marked.set_aside})
+    amputated = [*marked.gone, *(one.name for one in regions if AMPUTATED in (one.note or ""))]
+    loaded = {region for region, peak in foot.walk.peaks.items() if peak.mean > LOADED_KPA}
+    return replace(marked, gone=[region for region in amputated if region not in loaded])
 
 
 def _numbers_alone(before: WalkedFoot, after: WalkedFoot, marked: Marked, settings: ClinicSettings) -> Judgement:

@@ -79,7 +79,7 @@ def _sensors(trials: Sequence[TrialSensors], *, with_places: bool) -> dict[Hasha
             steps,
             quiet_steps,
             peak_kpa=float(totals.peak_sum[channel]) / max(steps, 1),
-            loaded_kpa=float(totals.peak_sum[channel]) / max(steps - quiet_steps, 1),
+            loaded_kpa=float(totals.loaded_sum[channel]) / max(steps - quiet_steps, 1),
             swing_kpa=float(totals.swing[channel]),
             place=places[channel] if with_places else None,
             faults=frozenset(faults.get(key, ())),

@@ -20,6 +20,7 @@ UNKNOWN_SIDE = "The recordings do not say which foot they are of. Correct their 
 WITHDRAWN = "This participant has withdrawn, so their recordings are not used."
 NOT_RECORDED = "This foot was not recorded."
 BLANK_INSOLE = "The insole measured nothing."
+UNPLACED_ULCER = "A recorded ulcer lacks its foot or its place, so it is not among the sites."
 CHOICE_IS_GONE = "A walk that was chosen is no longer in use, so the order in time decides in its place."
 AGAINST_THE_CLOCK = "The walk chosen as before was recorded later than the one chosen as after."
 
@@ -34,7 +35,7 @@ _SENSOR_DOUBTS: dict[DoubtKind, str] = {
     "saturated": "A sensor at {where} is saturated in the walk {when}, so its true peak is not known.",
     "stuck": "A sensor at {where} is stuck in the walk {when}, so the load there is not known.",
     "lost values": "A sensor at {where} lost its values in some steps of the walk {when}.",
-    "drops out": "A sensor at {where} bears load in some steps of the walk {when}, and none in others.",
+    "drops out": "A sensor at {where} responds in some steps of the walk {when}, and not in others.",
     "silent": "A sensor at {where} is silent in the walk {when}. Check the insole, or confirm an aperture there.",
 }
 
@@ -59,6 +60,10 @@ def foot_name(side: Side | None) -> str:
 
 def newer_walk(title: str) -> str:
     return f"There is a newer walk ({title}), which this verdict does not cover."
+
+
+def passed_over(title: str) -> str:
+    return f"The earliest walk ({title}) is not the baseline, since it cannot be assessed against the latest."
 
 
 def other_device(before: RecordingSet, after: RecordingSet) -> str:
@@ -103,6 +108,11 @@ def why_site(site: SiteVerdict) -> str:
     return ", ".join(_SITE_REASONS[why] for why in site.why)
 
 
+def _was_never_over(site: SiteVerdict, settings: ClinicSettings) -> bool:
+    """The rule calls such a site relieved, which reads oddly where its peak rose."""
+    return not is_over(site.before_kpa or 0, settings.limit_kpa)
+
+
 def site_verdict(site: SiteVerdict, settings: ClinicSettings) -> str:
     """For the last cell of a site's line."""
     if site.set_aside:
@@ -112,6 +122,8 @@ def site_verdict(site: SiteVerdict, settings: ClinicSettings) -> str:
     close = ", but close" if site.close else ""
     if site.verdict == "not met":
         return f"Not relieved{close}"
+    if _was_never_over(site, settings):
+        return f"Stays under {settings.limit_kpa:g} kPa{close}"
     how = f"under {settings.limit_kpa:g} kPa" if site.relieved_by == "limit" else f"by {100 * settings.fall:g}% or more"
     return f"Relieved ({how}){close}"
 
@@ -137,7 +149,9 @@ def doubts(every: Sequence[Doubt]) -> list[str]:
     regions = defaultdict(list)
     for doubt in every:
         if doubt.kind == "sparse":
-            sentences.append("This device's sensors do not cover the sole, so it cannot see where the load went.")
+            sentences.append(
+                "This device does not cover the sole with small sensors, so it cannot see where the load went."
+            )
         elif doubt.kind == "slower":
             sentences.append(
                 f"The contact time grew by {doubt.growth:.1%}, which is over {MOST_CONTACT_GROWTH:.0%}. "
@@ -167,8 +181,13 @@ def _failures(foot: FootVerdict, settings: ClinicSettings) -> list[str]:
 
 
 def _success(foot: FootVerdict, settings: ClinicSettings) -> list[str]:
-    relieved = [_site_numbers(site, settings) for site in foot.sites if site.verdict == "met"]
-    sentences = [f"{listing(relieved)} {'is' if len(relieved) == 1 else 'are'} relieved, with no new hot spot."]
+    met = [site for site in foot.sites if site.verdict == "met"]
+    clauses = []
+    if relieved := [_site_numbers(site, settings) for site in met if not _was_never_over(site, settings)]:
+        clauses.append(f"{listing(relieved)} {'is' if len(relieved) == 1 else 'are'} relieved")
+    if under := [_site_numbers(site, settings) for site in met if _was_never_over(site, settings)]:
+        clauses.append(f"{listing(under)} {'stays' if len(under) == 1 else 'stay'} under the limit")
+    sentences = [f"{', and '.join(clauses)}, with no new hot spot."]
     if foot.close_regions:
         sentences.append(f"The peak is close to the limit at {listing(foot.close_regions)}.")
     return sentences

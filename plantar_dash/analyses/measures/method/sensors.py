@@ -16,7 +16,7 @@ _DECIMALS = 4
 class SensorTotals:
     """In kPa, with a value for each sensor. `steps` counts those in which its peak is known: none if it is faulty.
 
-    `swing` is its highest reading less its lowest, and a step is quiet if its peak stays near that lowest.
+    `swing` is the most that it moves within a step. A step is quiet if it hardly moves, and otherwise loaded.
     A place is the 2 cm² round the sensor, or the sensor itself where the device is no matrix.
     """
 
@@ -24,6 +24,7 @@ class SensorTotals:
     quiet_steps: Floats
     swing: Floats
     peak_sum: Floats
+    loaded_sum: Floats
     place_sum: Floats
     place_squares: Floats
 
@@ -33,12 +34,14 @@ def totals_of(frames: Frames, places_kpa: Floats) -> SensorTotals:
     peaks = frames.highest(frames.values).astype(float)
     is_known = ~np.isnan(peaks) & ~frames.faulty
     places = np.where(is_known, frames.highest(places_kpa).astype(float), 0)
-    rises = np.where(is_known, peaks - np.fmin.reduce(frames.values), 0)
+    swings = np.where(is_known, peaks - np.minimum.reduceat(frames.values, frames.starts), 0)
+    is_loaded = swings > _QUIET_KPA
     return SensorTotals(
         steps=is_known.sum(axis=0).astype(float),
-        quiet_steps=(is_known & (rises <= _QUIET_KPA)).sum(axis=0).astype(float),
-        swing=rises.max(axis=0).round(_DECIMALS),
+        quiet_steps=(is_known & ~is_loaded).sum(axis=0).astype(float),
+        swing=swings.max(axis=0).round(_DECIMALS),
         peak_sum=np.where(is_known, peaks, 0).sum(axis=0).round(_DECIMALS),
+        loaded_sum=np.where(is_loaded, peaks, 0).sum(axis=0).round(_DECIMALS),
         place_sum=places.sum(axis=0).round(_DECIMALS),
         place_squares=(places**2).sum(axis=0).round(_DECIMALS),
     )

@@ -7,12 +7,14 @@ from math import dist
 from plantar_dash.analyses.offloading.method.types import Doubt, DoubtKind, Sensor, Walk, When
 
 MOST_CONTACT_GROWTH = 0.1
-_LOADED_KPA = 10.0
+LOADED_KPA = 10.0
 _CLEARLY_LOADED_KPA = 100.0
 # A sensor is silent if it moves by less than both of these, so that a light load that halves is still a load.
 _MOST_SILENT_KPA = 5.0
 _MOST_SILENT_SHARE = 0.1
 _NEIGHBOURS_WITHIN_PITCHES = 1.5
+_MOST_QUIET_SHARE = 0.02  # Of the steps. Fewer hardly move a mean.
+_NEAR_THE_TOP_SHARE = 0.8
 
 
 def _is_beside_clear_load(sensor: Sensor, walk: Walk, pitch_mm: float) -> bool:
@@ -24,7 +26,7 @@ def _gone_silent(before: Walk, after: Walk) -> Iterator[Sensor]:
     """A footprint's faint rim comes and goes from walk to walk, so on a matrix it does not count."""
     for key, earlier in before.sensors.items():
         later = after.sensors.get(key)
-        if earlier.peak_kpa <= _LOADED_KPA:
+        if earlier.peak_kpa <= LOADED_KPA:
             continue
         silent_up_to_kpa = min(_MOST_SILENT_KPA, _MOST_SILENT_SHARE * earlier.peak_kpa)
         if later and (later.swing_kpa > silent_up_to_kpa or "faulty" in later.faults):
@@ -38,7 +40,15 @@ def _gone_silent(before: Walk, after: Walk) -> Iterator[Sensor]:
             yield sensor
 
 
-def _doubtful_sensors(before: Walk, after: Walk) -> Iterator[tuple[DoubtKind, When, Sensor]]:
+def _drops_out(sensor: Sensor, walk: Walk, limit_kpa: float) -> bool:
+    """A lightly loaded sensor rightly misses some steps, so only one that could decide the verdict counts."""
+    if sensor.quiet_steps <= _MOST_QUIET_SHARE * sensor.steps:
+        return False
+    near_the_top_kpa = _NEAR_THE_TOP_SHARE * walk.peaks[sensor.region].mean if sensor.region in walk.peaks else 0
+    return sensor.loaded_kpa >= min(limit_kpa, max(_CLEARLY_LOADED_KPA, near_the_top_kpa))
+
+
+def _doubtful_sensors(before: Walk, after: Walk, limit_kpa: float) -> Iterator[tuple[DoubtKind, When, Sensor]]:
     for sensor in before.sensors.values():
         for kind in sorted(sensor.faults - {"silent"}):
             yield kind, "before", sensor
@@ -51,15 +61,15 @@ def _doubtful_sensors(before: Walk, after: Walk) -> Iterator[tuple[DoubtKind, Wh
         # A sensor that fails part of the way lowers its mean as surely as one that was dead from the start.
         if sensor.steps < most_steps:
             yield "lost values", "after", sensor
-        elif sensor.quiet_steps and sensor.loaded_kpa >= _CLEARLY_LOADED_KPA:
+        elif _drops_out(sensor, after, limit_kpa):
             yield "drops out", "after", sensor
     for sensor in _gone_silent(before, after):
         yield "silent", "after", sensor
 
 
-def _sensor_doubts(before: Walk, after: Walk, sites: Collection[str]) -> list[Doubt]:
+def _sensor_doubts(before: Walk, after: Walk, sites: Collection[str], limit_kpa: float) -> list[Doubt]:
     centres_mm: dict[tuple[DoubtKind, When, str], set[tuple[float, float]]] = defaultdict(set)
-    for kind, when, sensor in _doubtful_sensors(before, after):
+    for kind, when, sensor in _doubtful_sensors(before, after, limit_kpa):
         centres_mm[kind, when, sensor.region].add(sensor.centre_mm)
     for region in sites:  # No reading at all is no evidence of relief, even if there was none before either.
         if region in after.peaks and after.peaks[region].mean <= 0:
@@ -67,12 +77,14 @@ def _sensor_doubts(before: Walk, after: Walk, sites: Collection[str]) -> list[Do
     return [Doubt(kind, when, region, tuple(sorted(own))) for (kind, when, region), own in centres_mm.items()]
 
 
-def doubts_about(before: Walk, after: Walk, sites: Collection[str], apertures: Collection[str]) -> list[Doubt]:
+def doubts_about(
+    before: Walk, after: Walk, sites: Collection[str], apertures: Collection[str], limit_kpa: float
+) -> list[Doubt]:
     """`apertures` are the regions where staff have confirmed that nothing touches the silent sensors."""
     doubts = []
     if not (before.covers_sole and after.covers_sole):
         doubts.append(Doubt("sparse"))
-    for doubt in _sensor_doubts(before, after, sites):
+    for doubt in _sensor_doubts(before, after, sites, limit_kpa):
         if not (doubt.may_be_aperture and doubt.region in apertures):
             doubts.append(doubt)
     if before.contact_s and after.contact_s:

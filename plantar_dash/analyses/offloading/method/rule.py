@@ -22,11 +22,12 @@ _ROUNDING_KPA = 1e-3  # Samples are stored in single precision, and a peak exact
 
 @dataclass(frozen=True)
 class Marked:
-    """What staff have said of one foot, by region. `set_aside` has their reasons."""
+    """What staff have said of one foot, by region. `set_aside` has their reasons, and what is `gone` is amputated."""
 
     sites: Mapping[str, Sequence[SiteReason]] = field(default_factory=dict)
     set_aside: Mapping[str, str] = field(default_factory=dict)
     apertures: Collection[str] = ()
+    gone: Collection[str] = ()
 
 
 def is_over(peak_kpa: float, limit_kpa: float) -> bool:
@@ -46,13 +47,14 @@ def sites_of(
     for region, peak in before.items():
         if limit_kpa is not None and is_over(peak.mean, limit_kpa):
             reasons.setdefault(region, []).append("over the limit")
-    if before and not reasons:
-        reasons[max(before, key=lambda region: before[region].mean)] = ["highest"]
+    if before and not reasons.keys() - set(marked.gone):
+        reasons.setdefault(max(before, key=lambda region: before[region].mean), []).append("highest")
+    set_aside = {**dict.fromkeys(marked.gone, "amputated"), **marked.set_aside}
     sites = []
     for region in toes_to_heel(reasons):
         site = SiteVerdict(region, tuple(reasons[region]), before.get(region), after.get(region))
-        if region in marked.set_aside:
-            site = replace(site, verdict="set aside", set_aside=marked.set_aside[region])
+        if region in set_aside:
+            site = replace(site, verdict="set aside", set_aside=set_aside[region])
         sites.append(site)
     return sites
 
@@ -120,7 +122,7 @@ def judge(before: Walk, after: Walk, marked: Marked, settings: ClinicSettings) -
     sites = [_judged(site, settings) for site in sites_of(before.peaks, after.peaks, marked, limit_kpa)]
     site_regions = [site.region for site in sites]
     judged_regions = [site.region for site in sites if not site.set_aside]
-    doubts = doubts_about(before, after, judged_regions, marked.apertures)
+    doubts = doubts_about(before, after, judged_regions, [*marked.apertures, *marked.gone], limit_kpa)
     sites = [_allowing_for(doubts, site) for site in sites]
     hot_spots = _new_hot_spots(before, after, site_regions, limit_kpa)
     close_regions = [

@@ -16,7 +16,7 @@ DoubtKind = Literal["faulty", "saturated", "stuck", "lost values", "drops out", 
 class Sensor:
     """One sensor over a walk's mid-gait steps. `place` is the peak of the 2 cm² round it, where the device gives that.
 
-    It is `quiet` in a step in which it shows no load, and `loaded_kpa` is its mean peak in the others.
+    It is `quiet` in a step in which its reading hardly moves, and `loaded_kpa` is its mean peak in the others.
     """
 
     region: str

@@ -1,0 +1,141 @@
+"""Which walks are compared, and what staff can decide."""
+
+from dataclasses import replace
+
+import pytest
+
+from plantar_dash.analyses.offloading import patient_words, wording
+from plantar_dash.analyses.offloading.checking import choose_pair, fitting_of
+from plantar_dash.model.clinic import WHOLE_FOOT, ClinicSettings, Event, Site
+from plantar_dash.model.errors import Refused
+from plantar_dash.pipeline.correcting import correct_recording
+from plantar_dash.pipeline.erasure import stop_using_and_erase
+from plantar_dash.pipeline.roster import member_called
+from plantar_dash.study import audit, clinic, events, fittings, sites
+from tests.analyses.offloading.cases import BOTH, LATER
+from tests.analyses.offloading.strides import EightSensors, FScan, Pedar
+
+HIGH = Pedar({"MTH1": 300})
+LOW = Pedar({"MTH1": 180}, LATER)
+
+
+@pytest.fixture
+def fit(study, add, real_data):
+    """Imports any walks by their names, and returns the fitting as it then is."""
+    seeds = iter(range(100))
+
+    def with_walks(participant="P1", **walks):
+        if walks:
+            add({f"{participant}_{name}{one.suffix}": one.text(real_data, next(seeds)) for name, one in walks.items()})
+        return fitting_of(study, member_called(study, participant))
+
+    return with_walks
+
+
+def test_a_baseline_alone_shows_its_sites_and_a_short_one_gives_way(fit):
+    fitting = fit(s1=replace(HIGH, steps=9, time="09.00"))
+    (foot,) = fitting.feet
+    assert (fitting.after, foot.verdict, foot.steps_needed_before) == (None, "not assessable", 3)
+    assert [(site.region, round(site.before_kpa), site.after_kpa) for site in foot.sites] == [("MTH1", 300, None)]
+
+    assert "before has 9 mid-gait steps" in fit(s2=HIGH).feet[0].reason
+    fitting = fit(s3=LOW)
+    assert (fitting.baseline, fitting.verdict) == (fitting.walks[1], "met")
+    assert "is not the baseline" in fitting.notices[0]
+    fitting = fit(s4=replace(LOW, steps=11, time="11.00"))
+    assert [one.verdict for one in fitting.rounds] == ["met", "not assessable"]
+    assert fitting.verdict == "not assessable"
+
+
+def test_an_unknown_order_is_asked_and_the_answer_is_kept(study, fit):
+    fitting = fit(sandal=HIGH, boot=replace(LOW, time=HIGH.time))
+    assert (fitting.must_ask_order, fitting.feet[0].reason) == (True, wording.UNKNOWN_ORDER)
+    member = member_called(study, "P1")
+    with pytest.raises(Refused, match="same walk"):
+        choose_pair(study, member, "boot", "boot")
+    choose_pair(study, member, "sandal", "boot")
+    assert (fit().verdict, fit().must_ask_order, fit().newer) == ("met", False, None)
+
+    fitting = fit(clog=replace(HIGH, time="12.00"))
+    assert (fitting.verdict, fitting.newer) == ("met", fitting.walks[-1])
+    correct_recording(study, fitting.after.id, {"excluded": "wrong insole"})
+    assert (fit().verdict, fit().notices) == ("not met", [wording.CHOICE_IS_GONE])
+
+
+def test_an_aperture_holds_for_one_walk_and_a_faulty_sensor_is_none(study, fit):
+    fitting = fit(s1=HIGH, s2=replace(LOW, dead="MTH1"))
+    assert fitting.feet[0].silent_regions == ["MTH1"]
+    aperture = fittings.Aperture(fitting.after.id, "right", "MTH1")
+    fittings.confirm_aperture(study, "p1", aperture)
+    assert (fit().verdict, "confirmed an aperture at MTH1" in fit().feet[0].reason) == ("met", True)
+
+    fitting = fit(s3=replace(LOW, dead="MTH1", time="11.00"))
+    assert [one.verdict for one in fitting.rounds] == ["met", "not assessable"]
+    correct_recording(study, aperture.recording, {"faulty": (0,)})
+    assert "at Heel is faulty" in fit().rounds[0].feet[0].reason
+
+
+def test_the_studys_sites_and_settings_count(study, fit):
+    assert fit(s1=Pedar({"MTH1": 300, "Heel": 400}), s2=Pedar({"MTH1": 180, "Heel": 290}, LATER)).verdict == "not met"
+    clinic.change(study, ClinicSettings(fall=0.25))
+    assert fit().verdict == "met"
+    clinic.change(study, ClinicSettings())
+    with pytest.raises(Refused, match="reason"):
+        fittings.set_aside(study, "p1", "right", "Heel", " ")
+    fittings.set_aside(study, "p1", "right", "Heel", "No risk there")
+    sites.add(study, Site(0, "p1", "right", "Hallux", "callus"))
+    (foot,) = fit().feet
+    assert [(site.region, site.verdict) for site in foot.sites] == [
+        ("Hallux", "met"),
+        ("MTH1", "met"),
+        ("Heel", "set aside"),
+    ]
+    assert "leaves out the heel" in patient_words.explanation(foot)
+    fittings.take_back(study, "p1", "right", "Heel")
+    assert fit().verdict == "not met"
+
+
+def test_a_marked_foot_that_was_not_recorded_has_no_verdict_unless_it_is_gone(study, fit):
+    fit(s1=HIGH, s2=LOW)
+    events.add(study, Event(0, "p1", "ulcer", "2019", "left", "Heel"))
+    assert [foot.verdict for foot in fit().feet] == ["not assessable", "met"]
+    events.add(study, Event(0, "p1", "amputation", "2020", "left", extent=WHOLE_FOOT))
+    assert (fit().verdict, len(fit().feet)) == ("met", 1)
+
+
+def test_the_ulcer_of_an_amputated_toe_is_no_site_to_relieve(study, fit):
+    fit(s1=Pedar({"MTH1": 300, "Hallux": 0}), s2=Pedar({"MTH1": 180, "Hallux": 0}, LATER))
+    events.add(study, Event(0, "p1", "ulcer", "2019", "right", "Hallux"))
+    assert fit().verdict == "not assessable"
+    events.add(study, Event(0, "p1", "amputation", "2020", "right", extent="big toe"))
+    assert (fit().verdict, fit().feet[0].sites[0].set_aside) == ("met", "amputated")
+
+
+def test_a_foot_missing_afterwards_or_another_device_gives_numbers_and_no_verdict(fit):
+    fitting = fit(before=replace(HIGH, sides=BOTH), after=LOW)
+    assert [foot.verdict for foot in fitting.feet] == ["not assessable", "met"]
+    (foot,) = fit("P2", before=EightSensors({"MTH1": 300}), after=LOW).feet
+    assert (foot.verdict, "different devices" in foot.reason) == ("not assessable", True)
+    assert foot.sites[0].change == pytest.approx(-0.4, abs=0.001)
+
+
+def test_a_dead_cell_of_a_matrix_is_a_doubt(fit):
+    (foot,) = fit(before=FScan(), after=FScan(0.75, "10:30", highest_cell_is_dead=True)).feet
+    assert (foot.verdict, [doubt.kind for doubt in foot.doubts]) == ("not assessable", ["silent"])
+
+
+def test_choices_are_checked_and_follow_their_person(study, fit):
+    fitting = fit(s1=HIGH)
+    fit("P2", s1=LOW)
+    for advice, review, words in [("x" * 801, None, "room"), ("", "soon", "date"), ("", "2001-01-01", "past")]:
+        with pytest.raises(Refused, match=words):
+            fittings.advise(study, "p1", advice, review)
+    fittings.advise(study, "p1", "Wear the rocker shoes.", "2999-03-31")
+    fittings.advise(study, "p2", "The same pad as P3.", None)
+    assert [(line.action, line.participants) for line in audit.lines(study, 1)] == [("fitting", ["p2"])]
+
+    correct_recording(study, fitting.baseline.id, {"participant": "P3"})
+    assert fittings.of_participant(study, "p3").next_review == "2999-03-31"
+    stop_using_and_erase(study, "p3")
+    assert {key: own.advice for key, own in fittings.by_participant(study).items()} == {"p2": "The same pad as erased."}
+    assert b"rocker" not in (study.folder / "study.sqlite").read_bytes()
