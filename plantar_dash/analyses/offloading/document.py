@@ -28,6 +28,7 @@ from plantar_dash.study.store import Study
 _MOST_ADVICE_LINES = 8
 _ORDER_IS_OPEN = "It is not known which of these walks came first."
 _INTRODUCTION = "We measured the pressure under your feet as you walked, to see how well your footwear spreads it."
+_NO_PROMISE = "An ulcer can still form when the target is met."
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,15 @@ def moment_words(walk: Visit) -> str:
     return f"{'Added ' if label.dated_on_arrival else ''}{day.day} {day:%b %Y}{time}"
 
 
+def walk_names(fitting: Fitting) -> dict[str, str]:
+    """By key. The footwear comes first, and the full title serves where that and the time do not tell two apart."""
+    names = [f"{footwear_words(walk)}, {moment_words(walk)}" for walk in fitting.walks]
+    return {
+        walk.key: name if names.count(name) == 1 else fitting.title(walk)
+        for walk, name in zip(fitting.walks, names, strict=True)
+    }
+
+
 def coming_review(choices: fittings.Choices) -> date | None:
     """A day that has passed is no next review."""
     day = date.fromisoformat(choices.next_review) if choices.next_review else None
@@ -100,7 +110,7 @@ def stamp(fitting: Fitting, choices: fittings.Choices) -> str:
 
 def _pair_words(fitting: Fitting) -> str:
     walks = {"Before": fitting.baseline, "After": fitting.after}
-    return " ".join(f"{when}: {fitting.title(walk)} ({walk.set.device})." for when, walk in walks.items() if walk)
+    return " ".join(f"{when}: {walk} ({walk.set.device})." for when, walk in walks.items() if walk)
 
 
 def _steps_words(foot: FootVerdict) -> str:
@@ -126,7 +136,7 @@ def _handout_foot(fitting: Fitting, foot: FootVerdict, drawing: FootDrawing, hid
             if walk
         ],
         unit=unit_of(foot),
-        lines=[replace(line, verdict=hide(line.verdict)) for line in lines],
+        lines=[replace(line, detail=hide(line.detail)) for line in lines],
     )
 
 
@@ -148,7 +158,7 @@ def _for_doctor(fitting: Fitting) -> list[str]:
         _pair_words(fitting),
         wording.rule(fitting.settings),
         wording.credit(fitting.settings),
-        "This page describes pressure. It is no diagnosis, and a met target does not rule out an ulcer.",
+        "This page describes pressure, and is no diagnosis.",
     ]
 
 
@@ -175,7 +185,9 @@ def handout_html(study: Study, member: Member, fitting: Fitting) -> str:
         participant=member.person.id,
         synthetic=any(walk.set.synthetic for walk in (fitting.baseline, fitting.after) if walk),
         dated=f"Printed {day_words(date.today())}",
-        introduction=_INTRODUCTION,
+        introduction=f"{_INTRODUCTION} {_NO_PROMISE}"
+        if any(foot.verdict == "met" for foot in fitting.feet)
+        else _INTRODUCTION,
         notices=[*fitting.notices, *([_ORDER_IS_OPEN] if fitting.must_ask_order else [])],
         feet=feet,
         scales=scales,
@@ -203,7 +215,7 @@ def fitting_section(fitting: Fitting, hide: Callable[[str], str] = str) -> Secti
         [
             sentence_case(wording.foot_name(foot.side)),
             f"{line.place} ({line.why})" if line.why else line.place,
-            hide(line.verdict),
+            f"{line.verdict}: {hide(line.detail)}" if line.detail else line.verdict,
             line.before,
             line.after,
             line.change,

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.offloading.lines import Line
@@ -18,6 +20,7 @@ from plantar_dash.present.sensor_traces import PlacedFoot, Trace, sensor_traces
 
 _PIN_COLOURS = {"success": "#17704a", "danger": "#a3241b", "neutral": "#46565f"}
 _HEIGHT_PX = 270
+_EDGE_SMOOTHING_CELLS = 1.2
 _PIN_PX = 17
 _PIN_ROOM_MM = 20.0
 _BETWEEN_PINS_MM = 22.0
@@ -91,6 +94,32 @@ def _pin_traces(placed: PlacedFoot, lines: Sequence[Line]) -> list[Trace]:
     return traces
 
 
+def _insole_edge_mm(walk: FootMeasures) -> Floats | None:
+    """Round a matrix that is cut to an insole's shape. Without it, a footprint is hard to know for a foot."""
+    _, sole, layout = walk.peak_steps[0]
+    matrix = layout.matrix
+    if matrix is None or len(sole.centres_mm) == matrix.rows * matrix.columns:
+        return None
+    rows, columns = matrix.row_and_column()
+    in_rows = [np.flatnonzero(rows == row) for row in np.unique(rows)]
+    one_side = [own[columns[own].argmin()] for own in in_rows]
+    other_side = [own[columns[own].argmax()] for own in reversed(in_rows)]
+    ring_mm = gaussian_filter1d(sole.centres_mm[one_side + other_side], _EDGE_SMOOTHING_CELLS, axis=0, mode="wrap")
+    along = np.roll(ring_mm, -1, axis=0) - np.roll(ring_mm, 1, axis=0)
+    across = along[:, ::-1] * [1, -1] / np.linalg.norm(along, axis=1, keepdims=True)
+    outwards = np.sign(np.sum(across * (ring_mm - ring_mm.mean(axis=0))))
+    return ring_mm + outwards * across * matrix.column_mm
+
+
+def _edge_traces(walk: FootMeasures) -> list[Trace]:
+    edge_mm = _insole_edge_mm(walk)
+    if edge_mm is None:
+        return []
+    x, y = theme.rounded(np.vstack([edge_mm, edge_mm[:1]]).T, 1)
+    line = {"color": theme.NEUTRAL, "width": 1.2, "shape": "spline"}
+    return [{"type": "scatter", "x": x, "y": y, "mode": "lines", "line": line, "hoverinfo": "skip"}]
+
+
 def gradient(scale: PressureScale) -> str:
     """The scale as a CSS background."""
     return f"linear-gradient(90deg, {', '.join(f'{colour} {share:.1%}' for share, colour in scale.stops)})"
@@ -106,22 +135,36 @@ class FootDrawing:
         self._sites = sites
         pictured = [(walk.unit, walk.comparable_picture) for walk in walks if walk and walk.comparable_picture]
         self._placed = [PlacedFoot(picture, side) for _, picture in pictured]
+        edges_mm = [_insole_edge_mm(walk) for walk in walks if walk and walk.peak_steps]
+        self._edges_mm = [edge_mm for edge_mm in edges_mm if edge_mm is not None]
         self.scales: dict[str | None, PressureScale] = {}
         for unit in dict.fromkeys(unit for unit, _ in pictured):
             highest = [known_values(picture).max(initial=0) for own, picture in pictured if own == unit]
             self.scales[unit] = scale_for(unit, highest, settings.limit_kpa)
 
-    def _figure(self, picture: PeakPicture, scale: PressureScale, lines: Sequence[Line]) -> theme.Figure:
+    def _axes(self) -> dict[str, Any]:
+        axes = sole_axes(self._placed, beside_mm=_PIN_ROOM_MM)
+        for place, name in enumerate(("xaxis", "yaxis")):
+            edges_mm = [edge_mm[:, place] + room_mm for edge_mm in self._edges_mm for room_mm in (-1, 1)]
+            reached_mm = np.concatenate([axes[name]["range"], *edges_mm])
+            axes[name]["range"] = theme.rounded([reached_mm.min(), reached_mm.max()])
+        return axes
+
+    def _figure(
+        self, walk: FootMeasures, picture: PeakPicture, scale: PressureScale, lines: Sequence[Line]
+    ) -> theme.Figure:
         placed = PlacedFoot(picture, self._side, sites=self._sites)
         # The numbers in the circles of point sensors need a larger picture.
-        data = sensor_traces(placed, scale, detailed=not has_point_sensors(picture)) + _pin_traces(placed, lines)
-        axes = sole_axes(self._placed, beside_mm=_PIN_ROOM_MM)
-        return theme.figure(data, _HEIGHT_PX, margin={"l": 1, "r": 1, "t": 2, "b": 2}, meta=theme.NARROW, **axes)
+        sensors = sensor_traces(placed, scale, detailed=not has_point_sensors(picture))
+        data = [*_edge_traces(walk), *sensors, *_pin_traces(placed, lines)]
+        return theme.figure(
+            data, _HEIGHT_PX, margin={"l": 1, "r": 1, "t": 2, "b": 2}, meta=theme.NARROW, **self._axes()
+        )
 
     def pressure(self, walk: FootMeasures | None, lines: Sequence[Line] = ()) -> theme.Figure | None:
         if walk is None or walk.comparable_picture is None:
             return None
-        return self._figure(walk.comparable_picture, self.scales[walk.unit], lines)
+        return self._figure(walk, walk.comparable_picture, self.scales[walk.unit], lines)
 
     def baseline(self, walk: FootMeasures | None, lines: Sequence[Line]) -> theme.Figure | None:
         """Its pins have no colour, since the verdicts are those of the walk after."""
@@ -133,4 +176,4 @@ class FootDrawing:
             return None
         scale = self.scales[after.unit]
         signed = difference_scale(scale.unit, scale.limit or scale.top / 2)
-        return self._figure(picture, signed, lines=[]), signed
+        return self._figure(after, picture, signed, lines=[]), signed

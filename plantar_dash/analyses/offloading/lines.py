@@ -1,5 +1,6 @@
 """A foot's verdict as numbered lines: one for each site, then one for each new hot spot."""
 
+import math
 from dataclasses import dataclass, replace
 
 from plantar_dash.analyses.offloading import patient_words, wording
@@ -16,7 +17,10 @@ NO_NUMBER = "–"
 
 @dataclass(frozen=True)
 class Line:
-    """Its pin in the pictures has its `number`, and points at `centre_mm` or else at the region's highest place."""
+    """Its pin in the pictures has its `number`, and points at `centre_mm` or else at the region's highest place.
+
+    `detail` says by which criterion a site passed, what it would need to pass, or why it is set aside.
+    """
 
     region: str
     place: str
@@ -25,6 +29,7 @@ class Line:
     after: str
     change: str
     verdict: str
+    detail: str
     tone: Tone
     centre_mm: tuple[float, float] | None = None
     number: int = 0
@@ -42,7 +47,27 @@ def _amount(peak: Estimate | None, unit: str | None, settings: ClinicSettings) -
     return f"{peak.mean:.3g}" if peak.mean < 100 else f"{peak.mean:.0f}"
 
 
+def _target_words(site: SiteVerdict, settings: ClinicSettings) -> str:
+    """The easier of the two criteria, in whole kPa that would pass."""
+    fallen_kpa = math.floor((1 - settings.fall) * (site.before_kpa or 0))
+    return f"needs {fallen_kpa} or less" if fallen_kpa >= settings.limit_kpa else f"needs under {settings.limit_kpa:g}"
+
+
+def _verdict_and_detail(site: SiteVerdict, settings: ClinicSettings) -> tuple[str, str]:
+    close = ", but close" if site.close else ""
+    if site.set_aside:
+        return "Set aside", site.set_aside
+    if site.verdict == "not assessable":
+        return "Not assessable", ""
+    if site.verdict == "not met":
+        return f"Not relieved{close}", _target_words(site, settings)
+    if site.relieved_by == "limit":
+        return f"Relieved{close}", f"under {settings.limit_kpa:g} kPa"
+    return f"Relieved{close}", f"by {100 * settings.fall:g}% or more"
+
+
 def _site_line(site: SiteVerdict, settings: ClinicSettings, *, for_patient: bool) -> Line:
+    verdict, detail = _verdict_and_detail(site, settings)
     line = Line(
         site.region,
         place=site.region,
@@ -50,13 +75,15 @@ def _site_line(site: SiteVerdict, settings: ClinicSettings, *, for_patient: bool
         before=_amount(site.before, site.unit, settings),
         after=_amount(site.after, site.unit, settings),
         change=wording.change(site, settings),
-        verdict=wording.site_verdict(site, settings),
+        verdict=verdict,
+        detail=detail,
         tone=TONES[site.verdict],
     )
     if not for_patient:
         return line
     marked = ", ".join(words for kind, words in SITE_WORDS.items() if kind in site.why)
-    return replace(line, place=_plain_place(site.region), why=marked, verdict=patient_words.site_verdict(site))
+    verdict, _, reason = patient_words.site_verdict(site).partition(": ")
+    return replace(line, place=_plain_place(site.region), why=marked, verdict=verdict, detail=reason)
 
 
 def _plain_place(region: str) -> str:
@@ -78,6 +105,7 @@ def _hot_spot_line(spot: HotSpot, settings: ClinicSettings, *, is_judged: bool, 
         numbers,
         why="one spot within it" if spot.within_site else "",
         verdict=verdict,
+        detail="",
         tone="danger" if is_judged else "neutral",
         centre_mm=spot.centre_mm,
     )

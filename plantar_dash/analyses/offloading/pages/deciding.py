@@ -7,7 +7,7 @@ from dash import ALL, Dash, Input, State, ctx, html
 
 from plantar_dash.analyses.measures.trials import AMPUTATED
 from plantar_dash.analyses.offloading import checking, wording
-from plantar_dash.analyses.offloading.document import coming_review
+from plantar_dash.analyses.offloading.document import coming_review, walk_names
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.model.clinic import place_words
 from plantar_dash.pipeline.roster import Member, member_at
@@ -24,8 +24,9 @@ def _redraw(words: str) -> None:
 
 
 def _walk_choice(fitting: Fitting, when: str, key: str) -> html.Label:
-    titles = {walk.key: fitting.title(walk).replace(", walking", "") for walk in fitting.walks}
-    choice = dbc.Select(ui.options(titles), key, id=f"walk-{when}", size="sm", disabled=not roles.has("staff"))
+    choice = dbc.Select(
+        ui.options(walk_names(fitting)), key, id=f"walk-{when}", size="sm", disabled=not roles.has("staff")
+    )
     return html.Label([when.capitalize(), choice], className="view-choice")
 
 
@@ -58,7 +59,8 @@ def pair_notices(fitting: Fitting) -> list[html.Div]:
     notices = [ui.notice(words, "warning", actions.get(words)) for words in fitting.notices]
     if fitting.must_ask_order and len(fitting.walks) == 2:
         answers = [
-            _pair_button(fitting.title(one), one.key, two.key) for one, two in ((before, after), (after, before))
+            _pair_button(walk_names(fitting)[one.key], one.key, two.key)
+            for one, two in ((before, after), (after, before))
         ]
         notices.append(ui.notice(html.B("Which walk came first?"), "warning", html.Div(answers, className="tools")))
     elif fitting.must_ask_order:

@@ -24,11 +24,16 @@ from plantar_dash.ui import ui
 _MOST_ROUNDS = 3
 
 
-def _shown_rounds(fitting: Fitting) -> list[tuple[int, Round]]:
-    """The latest few with their numbers, and always the one that gives the verdict."""
-    numbered = list(enumerate(fitting.rounds, start=1))
-    foremost = sorted(numbered, key=lambda pair: (pair[1] is fitting.current, pair[0]))[-_MOST_ROUNDS:]
-    return sorted(foremost, key=lambda pair: pair[0])
+def _shown_rounds(fitting: Fitting, foot: FootVerdict) -> list[tuple[int, Round, FootVerdict]]:
+    """The latest few, and always the one that gives the verdict, each with its number and this foot's part in it."""
+    others = [one for one in fitting.rounds if one is not fitting.current][1 - _MOST_ROUNDS :]
+    return [
+        (number, one, own)
+        for number, one in enumerate(fitting.rounds, start=1)
+        if any(one is shown for shown in (fitting.current, *others))
+        for own in one.feet
+        if own.side == foot.side
+    ]
 
 
 def _picture(figure: theme.Figure | None, description: str, *caption: Any) -> html.Figure:
@@ -61,7 +66,7 @@ def _colour_key(scale: PressureScale) -> html.Div:
 
 def _walks(fitting: Fitting, foot: FootVerdict, lines: list[Line], sites: Sequence[Site], address: str) -> html.Div:
     name = sentence_case(wording.foot_name(foot.side))
-    rounds = [(number, one, own) for number, one in _shown_rounds(fitting) for own in one.feet if own.side == foot.side]
+    rounds = _shown_rounds(fitting, foot)
     drawing = FootDrawing(foot.side, [foot.before, *(own.after for _, _, own in rounds)], sites, fitting.settings)
     scales = list(drawing.scales.values())
     pictures = []
@@ -93,20 +98,23 @@ def _table(foot: FootVerdict, lines: list[Line], *, has_round: bool) -> html.Div
         words = html.Div([html.B(line.place), ui.caption(line.why)])
         return html.Div([html.Span(line.number, className=f"pin {line.tone}"), words], className="place")
 
+    def verdict(line: Line) -> html.Div:
+        return html.Div([html.Span(line.verdict, className=f"said {line.tone}"), ui.caption(line.detail)])
+
     unit = unit_of(foot)
     if not has_round:
         return ui.table(["Site", f"Baseline ({unit})"], [[place(line), line.before] for line in lines])
-    rows = [
-        [
-            place(line),
-            line.before,
-            html.B(line.after),
-            line.change,
-            html.Span(line.verdict, className=f"said {line.tone}"),
-        ]
-        for line in lines
+    rows = [[place(line), line.before, html.B(line.after), line.change, verdict(line)] for line in lines]
+    return ui.table(["Site", f"Before ({unit})", f"After ({unit})", "Change", "Verdict"], rows)
+
+
+def _other_rounds(fitting: Fitting, foot: FootVerdict) -> list[html.P]:
+    """What each of the other pictured rounds showed, so that the fitter sees what has been tried."""
+    return [
+        ui.caption(html.B(f"Round {number}: {own.verdict}. "), own.reason)
+        for number, one, own in _shown_rounds(fitting, foot)
+        if one is not fitting.current
     ]
-    return ui.table([f"Site, with its peak in {unit}", "Before", "After", "Change", "Verdict"], rows)
 
 
 def _doubts(foot: FootVerdict) -> html.Div | None:
@@ -122,10 +130,11 @@ def foot_card(fitting: Fitting, foot: FootVerdict, sites: Sequence[Site], addres
         _table(foot, lines, has_round=fitting.after is not None) if lines else None,
         ui.caption(" ".join(site_key(on_side(sites, foot.side)))),
         _doubts(foot),
+        *_other_rounds(fitting, foot),
         *deciding.apertures(fitting, foot),
         deciding.setting_aside(foot),
     ]
     body = [_walks(fitting, foot, lines, sites, address), html.Div(places, className="places")]
     left_out = len(fitting.rounds) - _MOST_ROUNDS
-    more = ui.caption(f"{count(left_out, 'earlier round')} not shown") if left_out > 0 else None
+    more = ui.caption(f"{count(left_out, 'more round')} can be chosen under After") if left_out > 0 else None
     return ui.card(sentence_case(wording.foot_name(foot.side)), html.Div(body, className="foot-body"), beside=more)
