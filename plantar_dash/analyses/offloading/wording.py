@@ -31,12 +31,12 @@ _SITE_REASONS: dict[SiteReason, str] = {
     "highest": "highest peak",
 }
 _SENSOR_DOUBTS: dict[DoubtKind, str] = {
-    "faulty": "A sensor at {where} is faulty in the walk {when}, so the load there is not known.",
-    "saturated": "A sensor at {where} is saturated in the walk {when}, so its true peak is not known.",
-    "stuck": "A sensor at {where} is stuck in the walk {when}, so the load there is not known.",
-    "lost values": "A sensor at {where} lost its values in some steps of the walk {when}.",
-    "drops out": "A sensor at {where} responds in some steps of the walk {when}, and not in others.",
-    "silent": "A sensor at {where} is silent in the walk {when}. Check the insole, or confirm an aperture there.",
+    "faulty": "A sensor is faulty {where} in the walk {when}, so the load there is not known.",
+    "saturated": "A sensor is saturated {where} in the walk {when}, so its true peak is not known.",
+    "stuck": "A sensor is stuck {where} in the walk {when}, so the load there is not known.",
+    "lost values": "A sensor lost its values {where} in some steps of the walk {when}.",
+    "drops out": "A sensor responds {where} in some steps of the walk {when}, and not in others.",
+    "silent": "A sensor is silent {where} in the walk {when}. Check the insole, or confirm an aperture there.",
 }
 
 
@@ -160,7 +160,7 @@ def doubts(every: Sequence[Doubt]) -> list[str]:
         else:
             regions[doubt.kind, doubt.when].append(doubt.region)
     for (kind, when), own in regions.items():
-        sentences.append(_SENSOR_DOUBTS[kind].format(where=listing(own), when=when))
+        sentences.append(_SENSOR_DOUBTS[kind].format(where=listing(f"at {region}" for region in own), when=when))
     return sentences
 
 

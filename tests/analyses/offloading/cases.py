@@ -66,13 +66,13 @@ CASES = {
         {"Heel": (250, 220)},
     ),
     "the hot sensor died": Case(
-        "C05", _pair({90: 392}, {90: 392}, dead="Hallux"), "not assessable", "at Hallux is silent"
+        "C05", _pair({90: 392}, {90: 392}, dead="Hallux"), "not assessable", "is silent at Hallux"
     ),
     "a sensor elsewhere died": Case(
         "C06",
         _pair({"MTH1": 300}, {"MTH1": 190}, dead="MTH3"),
         "not assessable",
-        "at MTH3 is silent",
+        "is silent at MTH3",
         {"MTH1": (300, 190)},
     ),
     "load moved to the next toe": Case(

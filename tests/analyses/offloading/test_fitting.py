@@ -72,7 +72,7 @@ def test_an_aperture_holds_for_one_walk_and_a_faulty_sensor_is_none(study, fit):
     fitting = fit(s3=replace(LOW, dead="MTH1", time="11.00"))
     assert [one.verdict for one in fitting.rounds] == ["met", "not assessable"]
     correct_recording(study, aperture.recording, {"faulty": (0,)})
-    assert "at Heel is faulty" in fit().rounds[0].feet[0].reason
+    assert "is faulty at Heel" in fit().rounds[0].feet[0].reason
 
 
 def test_the_studys_sites_and_settings_count(study, fit):
