@@ -89,8 +89,9 @@ def _words(study: Study, added: list[Entry], earlier: list[Entry]) -> str:
     said = [f"Added {feet} of {label.participant}: {label.occasion_words(with_time=True)}."]
     if label.dated_on_arrival:
         said.append("The file states no date, so it is filed under today.")
-    if any(entry.set.in_shoe and is_earlier(label, entry.label) for entry in earlier):
-        said.append("A later recording is already stored.")
+    walks_in_shoes = [entry for entry in earlier if entry.set.in_shoe and "walking" in entry.activities]
+    if any(is_earlier(label, entry.label) for entry in walks_in_shoes):
+        said.append("A later walk is already stored.")
     return " ".join([*said, *doubts_about(study, added)])
 
 

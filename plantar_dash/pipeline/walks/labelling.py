@@ -58,10 +58,9 @@ def _other_foot(label: Label, feet: list[WalkFoot], own: list[Entry]) -> Label |
         is_alike = (stored.date, stored.footwear) == (label.date, label.footwear)
         if feet[0].label.side in sides or not is_alike or entry.set.device != feet[0].recording.layout.device:
             continue
-        if feet[0].label.time:
-            if stored.time == label.time:
-                return stored
-        elif entry.id == latest_id:
+        stated_time = feet[0].label.time
+        is_same_minute = bool(stated_time and stored.time and stated_time[:5] == stored.time[:5])
+        if is_same_minute or (not stated_time and entry.id == latest_id):
             return stored
     return None
 
