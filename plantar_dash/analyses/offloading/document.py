@@ -7,7 +7,7 @@ from datetime import date, datetime
 
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.offloading import patient_words, wording
-from plantar_dash.analyses.offloading.figures import FootDrawing, gradient
+from plantar_dash.analyses.offloading.figures import FootDrawing, gradient, picture_key
 from plantar_dash.analyses.offloading.lines import TONES, Line, lines_of, unit_of
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.analyses.person.limit import mid_gait_steps
@@ -121,8 +121,8 @@ def _steps_words(foot: FootVerdict) -> str:
 def _handout_foot(fitting: Fitting, foot: FootVerdict, drawing: FootDrawing, hide: Callable[[str], str]) -> _Foot:
     lines = lines_of(foot, fitting.settings, for_patient=True)
     drawn = [
-        ("Before", fitting.baseline, drawing.baseline(foot.before, lines)),
-        ("After", fitting.after, drawing.pressure(foot.after, lines)),
+        ("Before", fitting.baseline, drawing.before(foot, lines)),
+        ("After", fitting.after, drawing.after(foot, lines)),
     ]
     name, _, headline = patient_words.headline(foot).partition(": ")
     return _Foot(
@@ -148,6 +148,7 @@ def _key(fitting: Fitting, scales: list[PressureScale], marked: list[Site]) -> l
             f"Orange and red are over the limit. A numbered place meets the target if it is under the limit, "
             f"or at least {100 * settings.fall:g}% lower than before."
         )
+    key += picture_key(fitting.feet)
     kinds = {site.kind for site in marked}
     return key + [f"{SIGNS[kind]} marks a {words}." for kind, words in SITE_WORDS.items() if kind in kinds]
 

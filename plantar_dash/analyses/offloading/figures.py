@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from scipy.optimize import linear_sum_assignment
 
 from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.offloading import wording
 from plantar_dash.analyses.offloading.lines import Line
+from plantar_dash.analyses.offloading.method.types import When
+from plantar_dash.analyses.offloading.results import Doubt, FootVerdict
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.clinic import ClinicSettings, Site
 from plantar_dash.model.recording import Side
@@ -54,9 +58,11 @@ def difference_picture(before: FootMeasures, after: FootMeasures) -> PeakPicture
 
 def _pins_at_edge(pins: Sequence[tuple[Line, Floats]], x_mm: float, y_range_mm: tuple[float, float]) -> list[Trace]:
     """Each line comes with the place that its pin points at."""
-    in_order = sorted(pins, key=lambda pair: pair[1][1])
-    places_mm = np.array([at_mm for _, at_mm in in_order])
-    heads_y_mm = theme.rounded(spread_out(places_mm[:, 1], _BETWEEN_PINS_MM, *y_range_mm), 1)
+    places_mm = np.array([at_mm for _, at_mm in pins])
+    free_y_mm = spread_out(np.sort(places_mm[:, 1]), _BETWEEN_PINS_MM, *y_range_mm)
+    # The leaders that are shortest in sum do not cross.
+    _, taken = linear_sum_assignment(np.hypot(places_mm[:, :1] - x_mm, places_mm[:, 1:] - free_y_mm))
+    heads_y_mm = theme.rounded(free_y_mm[taken], 1)
     leaders: dict[str, list[float | None]] = {"x": [], "y": []}
     for (at_x_mm, at_y_mm), head_y_mm in zip(theme.rounded(places_mm, 1), heads_y_mm, strict=True):
         leaders["x"] += [at_x_mm, x_mm, None]
@@ -64,12 +70,12 @@ def _pins_at_edge(pins: Sequence[tuple[Line, Floats]], x_mm: float, y_range_mm: 
     plain = {"type": "scatter", "hoverinfo": "skip", "cliponaxis": False}
     dots = {"size": 4, "color": theme.INK}
     heads = {
-        "x": [x_mm] * len(in_order),
+        "x": [x_mm] * len(pins),
         "y": heads_y_mm,
         "mode": "markers+text",
-        "text": [str(pin.number) for pin, _ in in_order],
+        "text": [str(pin.number) for pin, _ in pins],
         "textfont": {"size": 10.5, "color": theme.PAPER, "weight": 700},
-        "marker": {"size": _PIN_PX, "color": [_PIN_COLOURS[pin.tone] for pin, _ in in_order]},
+        "marker": {"size": _PIN_PX, "color": [_PIN_COLOURS[pin.tone] for pin, _ in pins]},
     }
     line = {"color": theme.INK, "width": 0.9}
     return [plain | leaders | {"mode": "lines+markers", "line": line, "marker": dots}, plain | heads]
@@ -92,6 +98,36 @@ def _pin_traces(placed: PlacedFoot, lines: Sequence[Line]) -> list[Trace]:
         if own:
             traces += _pins_at_edge(own, round(float(x_mm), 1), y_range_mm)
     return traces
+
+
+def _doubt_traces(doubts: Sequence[Doubt], when: When) -> list[Trace]:
+    """A cross on each doubtful sensor, whose colour would otherwise pass for relief."""
+    centres_mm = [centre_mm for doubt in doubts if doubt.when == when for centre_mm in doubt.centres_mm]
+    if not centres_mm:
+        return []
+    x, y = theme.rounded(np.transpose(centres_mm), 1)
+    marker = {"symbol": "x-thin", "size": 6, "line": {"color": theme.INK, "width": 1.5}}
+    return [{"type": "scatter", "x": x, "y": y, "mode": "markers", "marker": marker, "hoverinfo": "skip"}]
+
+
+def picture_key(feet: Sequence[FootVerdict]) -> list[str]:
+    """What the pictures of these feet show besides colours and pins."""
+    key = []
+    if any(doubt.centres_mm for foot in feet for doubt in foot.doubts):
+        key.append("A cross marks a sensor that may not have worked.")
+    pictures = [walk.comparable_picture for foot in feet for walk in (foot.before, foot.after) if walk]
+    if any(picture and has_point_sensors(picture) for picture in pictures):
+        key.append("Only the circles are measured; the colour between them is filled in.")
+    return key
+
+
+def _where_it_was(line: Line, foot: FootVerdict) -> Line:
+    """A relieved site keeps its pin where the peak was, which is the place that has changed."""
+    picture = foot.before.comparable_picture if foot.before else None
+    at_mm = highest_place_mm(PlacedFoot(picture, foot.side), line.region) if picture else None
+    if line.tone != "success" or at_mm is None:
+        return line
+    return replace(line, centre_mm=(float(at_mm[0]), float(at_mm[1])))
 
 
 def _insole_edge_mm(walk: FootMeasures) -> Floats | None:
@@ -151,29 +187,36 @@ class FootDrawing:
         return axes
 
     def _figure(
-        self, walk: FootMeasures, picture: PeakPicture, scale: PressureScale, lines: Sequence[Line]
+        self, walk: FootMeasures, picture: PeakPicture, scale: PressureScale, marks: Sequence[Trace] = ()
     ) -> theme.Figure:
         placed = PlacedFoot(picture, self._side, sites=self._sites)
         # The numbers in the circles of point sensors need a larger picture.
         sensors = sensor_traces(placed, scale, detailed=not has_point_sensors(picture))
-        data = [*_edge_traces(walk), *sensors, *_pin_traces(placed, lines)]
-        return theme.figure(
-            data, _HEIGHT_PX, margin={"l": 1, "r": 1, "t": 2, "b": 2}, meta=theme.NARROW, **self._axes()
-        )
+        margin = {"l": 1, "r": 1, "t": 2, "b": 2}
+        data = [*_edge_traces(walk), *sensors, *marks]
+        return theme.figure(data, _HEIGHT_PX, margin=margin, meta=theme.NARROW, **self._axes())
 
-    def pressure(self, walk: FootMeasures | None, lines: Sequence[Line] = ()) -> theme.Figure | None:
-        if walk is None or walk.comparable_picture is None:
+    def _pressure(self, foot: FootVerdict, when: When, lines: Sequence[Line]) -> theme.Figure | None:
+        walk = foot.before if when == "before" else foot.after
+        if walk is None or (picture := walk.comparable_picture) is None:
             return None
-        return self._figure(walk, walk.comparable_picture, self.scales[walk.unit], lines)
+        marks = [*_doubt_traces(foot.doubts, when), *_pin_traces(PlacedFoot(picture, self._side), lines)]
+        return self._figure(walk, picture, self.scales[walk.unit], marks)
 
-    def baseline(self, walk: FootMeasures | None, lines: Sequence[Line]) -> theme.Figure | None:
+    def before(self, foot: FootVerdict, lines: Sequence[Line]) -> theme.Figure | None:
         """Its pins have no colour, since the verdicts are those of the walk after."""
-        return self.pressure(walk, [replace(line, tone="neutral") for line in lines])
+        return self._pressure(foot, "before", [replace(line, tone="neutral") for line in lines])
 
-    def difference(self, before: FootMeasures, after: FootMeasures) -> tuple[theme.Figure, PressureScale] | None:
-        picture = difference_picture(before, after)
+    def after(self, foot: FootVerdict, lines: Sequence[Line]) -> theme.Figure | None:
+        return self._pressure(foot, "after", [_where_it_was(line, foot) for line in lines])
+
+    def difference(self, foot: FootVerdict) -> tuple[theme.Figure, PressureScale] | None:
+        """With its own scale. There is none while a fall may as well be a rise."""
+        if foot.before is None or foot.after is None or wording.UNKNOWN_ORDER in foot.obstacles:
+            return None
+        picture = difference_picture(foot.before, foot.after)
         if picture is None:
             return None
-        scale = self.scales[after.unit]
+        scale = self.scales[foot.after.unit]
         signed = difference_scale(scale.unit, scale.limit or scale.top / 2)
-        return self._figure(after, picture, signed, lines=[]), signed
+        return self._figure(foot.after, picture, signed, _doubt_traces(foot.doubts, "after")), signed

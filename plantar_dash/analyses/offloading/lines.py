@@ -47,7 +47,7 @@ def _amount(peak: Estimate | None, unit: str | None, settings: ClinicSettings) -
     return f"{peak.mean:.3g}" if peak.mean < 100 else f"{peak.mean:.0f}"
 
 
-def _target_words(site: SiteVerdict, settings: ClinicSettings) -> str:
+def target_words(site: SiteVerdict, settings: ClinicSettings) -> str:
     """The easier of the two criteria, in whole kPa that would pass."""
     fallen_kpa = math.floor((1 - settings.fall) * (site.before_kpa or 0))
     return f"needs {fallen_kpa} or less" if fallen_kpa >= settings.limit_kpa else f"needs under {settings.limit_kpa:g}"
@@ -60,7 +60,7 @@ def _verdict_and_detail(site: SiteVerdict, settings: ClinicSettings) -> tuple[st
     if site.verdict == "not assessable":
         return "Not assessable", ""
     if site.verdict == "not met":
-        return f"Not relieved{close}", _target_words(site, settings)
+        return f"Not relieved{close}", target_words(site, settings)
     if site.relieved_by == "limit":
         return f"Relieved{close}", f"under {settings.limit_kpa:g} kPa"
     return f"Relieved{close}", f"by {100 * settings.fall:g}% or more"

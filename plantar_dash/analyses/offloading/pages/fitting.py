@@ -100,12 +100,15 @@ def layout(study: Study, query: Query) -> list[Any]:
     marked = sites.of_participant(study, member.key)
     looking = _looking(fitting, fitting_of(study, member), address) if {"before", "after"} & set(query) else None
     tools = [*deciding.pair_choice(fitting, choices), _handout_link(member, query, document.stamp(fitting, choices))]
+    cards = [foot_card(fitting, foot, marked, address) for foot in fitting.feet]
+    is_bare = len(fitting.walks) == 1
     content = [
+        ui.takeaway(tools) if is_bare else None,
         _opening(fitting),
         *([looking] if looking else deciding.pair_notices(fitting)),
-        html.Div(tools, className="pair"),
+        None if is_bare else html.Div(tools, className="pair"),
         walk_drop.panel(member),
-        *(foot_card(fitting, foot, marked, address) for foot in fitting.feet),
+        html.Div(cards, className="" if fitting.after else "baselines"),
         deciding.advice_card(member, choices),
         _rule(fitting, member),
         dcc.Store(deciding.WHOSE, data=member.handle),

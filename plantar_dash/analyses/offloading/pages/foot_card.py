@@ -8,8 +8,8 @@ from dash import html
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.offloading import wording
 from plantar_dash.analyses.offloading.document import footwear_words, moment_words
-from plantar_dash.analyses.offloading.figures import FootDrawing, gradient
-from plantar_dash.analyses.offloading.lines import TONES, Line, lines_of, unit_of
+from plantar_dash.analyses.offloading.figures import FootDrawing, gradient, picture_key
+from plantar_dash.analyses.offloading.lines import TONES, Line, lines_of, target_words, unit_of
 from plantar_dash.analyses.offloading.pages import deciding
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict, Round
 from plantar_dash.analyses.person.limit import mid_gait_steps
@@ -71,17 +71,17 @@ def _walks(fitting: Fitting, foot: FootVerdict, lines: list[Line], sites: Sequen
     scales = list(drawing.scales.values())
     pictures = []
     if fitting.baseline:
-        figure = drawing.baseline(foot.before, lines)
+        figure = drawing.before(foot, lines)
         about = _about(fitting.baseline, foot.before)
         pictures.append(_picture(figure, f"{name}, baseline", html.B("Baseline"), *about))
     difference = None
     for number, one, own in rounds:
         is_current = one is fitting.current
-        figure = drawing.pressure(own.after, lines if is_current else [])
+        figure = drawing.after(own, lines if is_current else [])
         title = _round_title(number, one, own, None if is_current else address)
         verdict = ui.badge(sentence_case(own.verdict), TONES[own.verdict])
         pictures.append(_picture(figure, f"{name}, round {number}", title, *_about(one.after, own.after), verdict))
-        if is_current and own.before and own.after and (drawn := drawing.difference(own.before, own.after)):
+        if is_current and (drawn := drawing.difference(own)):
             figure, signed = drawn
             about = [ui.caption(f"Round {number} against the baseline")]
             difference = _picture(figure, f"{name}, difference", html.B("Difference"), *about)
@@ -93,7 +93,7 @@ def _walks(fitting: Fitting, foot: FootVerdict, lines: list[Line], sites: Sequen
     return html.Div([row, keys], className="walks", style={"--pictures": len(pictures)})
 
 
-def _table(foot: FootVerdict, lines: list[Line], *, has_round: bool) -> html.Div:
+def _table(fitting: Fitting, foot: FootVerdict, lines: list[Line]) -> html.Div:
     def place(line: Line) -> html.Div:
         words = html.Div([html.B(line.place), ui.caption(line.why)])
         return html.Div([html.Span(line.number, className=f"pin {line.tone}"), words], className="place")
@@ -102,8 +102,13 @@ def _table(foot: FootVerdict, lines: list[Line], *, has_round: bool) -> html.Div
         return html.Div([html.Span(line.verdict, className=f"said {line.tone}"), ui.caption(line.detail)])
 
     unit = unit_of(foot)
-    if not has_round:
-        return ui.table(["Site", f"Baseline ({unit})"], [[place(line), line.before] for line in lines])
+    if fitting.after is None:
+        targets = [
+            target_words(site, fitting.settings) if site.before_kpa and not site.set_aside else ""
+            for site in foot.sites
+        ]
+        aims = [[place(line), line.before, line.detail or target] for line, target in zip(lines, targets, strict=True)]
+        return ui.table(["Site", f"Baseline ({unit})", "For relief"], aims)
     rows = [[place(line), line.before, html.B(line.after), line.change, verdict(line)] for line in lines]
     return ui.table(["Site", f"Before ({unit})", f"After ({unit})", "Change", "Verdict"], rows)
 
@@ -127,8 +132,8 @@ def foot_card(fitting: Fitting, foot: FootVerdict, sites: Sequence[Site], addres
     """`address` is that of the page."""
     lines = lines_of(foot, fitting.settings)
     places = [
-        _table(foot, lines, has_round=fitting.after is not None) if lines else None,
-        ui.caption(" ".join(site_key(on_side(sites, foot.side)))),
+        _table(fitting, foot, lines) if lines else None,
+        ui.caption(" ".join([*site_key(on_side(sites, foot.side)), *picture_key([foot])])),
         _doubts(foot),
         *_other_rounds(fitting, foot),
         *deciding.apertures(fitting, foot),
