@@ -1,5 +1,6 @@
 """One foot's sensors as traces in millimetres: a matrix's cells, an insole's shapes, or points on a smooth field."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,7 @@ Trace = dict[str, Any]
 _EDGE = "#7d8d96"
 _BORDER = "rgba(28,43,51,0.28)"
 _NOT_MEASURED = "#b5b5b5"
+_COLOUR_LEVELS = 80
 _POINT_PX = 23
 _SMALL_POINT_PX = 5
 
@@ -143,23 +145,34 @@ def _centres(placed: PlacedFoot, scale: PressureScale) -> Trace:
     }
 
 
+def _filled(shapes_mm: Sequence[Floats], colour: str, line_px: float) -> Trace:
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for shape_mm in shapes_mm:
+        own_x, own_y = theme.rounded(np.vstack([shape_mm, shape_mm[:1]]).T, 1)
+        x += [*own_x, None]
+        y += [*own_y, None]
+    style = {"mode": "lines", "line": {"color": _BORDER, "width": line_px}, "fill": "toself", "fillcolor": colour}
+    return {"type": "scatter", "x": x[:-1], "y": y[:-1], "hoverinfo": "skip", **style}
+
+
 def _shapes(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:
-    traces: list[Trace] = []
-    for shape_mm, colour in zip(placed.shapes_mm, _sensor_colours(placed.picture.values, scale), strict=True):
-        x, y = theme.rounded(np.vstack([shape_mm, shape_mm[:1]]).T, 1)
-        traces.append(
-            {
-                "type": "scatter",
-                "x": x,
-                "y": y,
-                "mode": "lines",
-                "line": {"color": _BORDER, "width": 0.7 if detailed else 0.3},
-                "fill": "toself",
-                "fillcolor": colour,
-                "hoverinfo": "skip",
-            }
-        )
-    return [*traces, _centres(placed, scale)] if detailed else traces
+    """A plain picture has a trace for each sensor, which an animation can recolour.
+
+    Plotly's time goes with the number of traces, so a detailed one has one for each level of colour, and its values
+    on hover. The levels are counted from the limit, so that none spans it.
+    """
+    values = placed.picture.values
+    if not detailed:
+        colours = _sensor_colours(values, scale)
+        return [_filled([shape_mm], colour, 0.3) for shape_mm, colour in zip(placed.shapes_mm, colours, strict=True)]
+    origin = scale.limit or 0
+    step = (scale.top - scale.bottom) / _COLOUR_LEVELS
+    levels = origin + step * np.floor((values - origin) / step)
+    by_colour = defaultdict(list)
+    for shape_mm, colour in zip(placed.shapes_mm, _sensor_colours(levels, scale), strict=True):
+        by_colour[colour].append(shape_mm)
+    return [*(_filled(shapes_mm, colour, 0.7) for colour, shapes_mm in by_colour.items()), _centres(placed, scale)]
 
 
 def _points(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:

@@ -50,11 +50,8 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     expect(page.locator(".headline")).to_contain_text("right MTH3")
     page.get_by_role("link", name="Follow-up").click()
     expect(page.locator(".finding")).to_contain_text("The right foot changed from")
-    expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Met"] * 2)
-    expect(page.locator("main")).to_contain_text("Load has moved to Lateral midfoot in the left foot.")
-    page.get_by_label("Lower by").fill("45")
-    page.keyboard.press("Enter")
-    expect(page.locator(".stat.fact b")).to_have_text(["Not assessable", "Not met"] * 2)
+    page.get_by_role("link", name="Fitting", exact=True).click()
+    expect(page.locator(".verdict h2")).to_have_text(["Left foot: not assessable", "Right foot: not assessable"])
 
 
 def test_a_one_footed_newcomer_is_placed_against_the_reference(dashboard, demo, tmp_path, command, printed):
