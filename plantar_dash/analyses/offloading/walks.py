@@ -47,7 +47,7 @@ def _faults(trials: Sequence[TrialSensors]) -> dict[Hashable, set[DoubtKind]]:
     faults: dict[Hashable, set[DoubtKind]] = defaultdict(set)
     for trial in trials:
         keys = _sensor_keys(trial.layout)
-        for channel in np.flatnonzero(trial.totals.steps == 0):
+        for channel in np.flatnonzero(trial.totals.steps == 0).tolist():
             faults[keys[channel]].add("faulty")
         for flag in trial.entry.quality.flags:
             for channel in flag.sensors if flag.kind in _FLAGGED else ():

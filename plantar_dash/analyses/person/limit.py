@@ -22,12 +22,11 @@ def _has_flag(measures: FootNumbers, kind: str) -> bool:
 
 
 def mid_gait_steps(measures: FootNumbers) -> int:
-    """Those that have a peak. A gap in time takes it from its step."""
-    measure = main_peak(measures)
-    if not measures.are_mid_gait or measures.per_step is None or measure is None:
+    """Those that have values. A gap in time takes them from its step."""
+    if not measures.are_mid_gait or measures.per_step is None:
         return 0
-    peaks = [values[measure] for values in measures.per_step.regions.values() if measure in values]
-    return int((~np.isnan(peaks)).any(axis=0).sum())
+    every_measure = [own for values in measures.per_step.regions.values() for own in values.values()]
+    return measures.steps - int(np.isnan(every_measure).all(axis=0).sum())
 
 
 def why_not_a_walk_in_kpa(measures: FootNumbers) -> str | None:

@@ -119,6 +119,14 @@ def test_a_foot_missing_afterwards_or_another_device_gives_numbers_and_no_verdic
     assert foot.sites[0].change == pytest.approx(-0.4, abs=0.001)
 
 
+def test_a_step_that_a_gap_in_time_spoils_does_not_count(fit, add, real_data):
+    lines = LOW.text(real_data, seed=100).splitlines()
+    del lines[415:422]  # In the middle of a contact.
+    add({"P1_after.asc": "\n".join(lines)})
+    (foot,) = fit(before=HIGH).feet
+    assert (foot.after.steps, foot.steps_needed_after, foot.verdict) == (12, 1, "not assessable")
+
+
 def test_a_dead_cell_of_a_matrix_is_a_doubt(fit):
     (foot,) = fit(before=FScan(), after=FScan(0.75, "10:30", highest_cell_is_dead=True)).feet
     assert (foot.verdict, [doubt.kind for doubt in foot.doubts]) == ("not assessable", ["silent"])

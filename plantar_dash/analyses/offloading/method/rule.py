@@ -63,12 +63,12 @@ def _judged(site: SiteVerdict, settings: ClinicSettings) -> SiteVerdict:
     if site.set_aside or site.before is None or site.after is None:
         return site
     fallen_kpa = (1 - settings.fall) * site.before.mean
-    site = replace(site, close=_spans(site.after, max(settings.limit_kpa, fallen_kpa)))
+    close = _spans(site.after, max(settings.limit_kpa, fallen_kpa))
     if not is_over(site.after.mean, settings.limit_kpa):
-        return replace(site, verdict="met", relieved_by="limit")
+        return replace(site, verdict="met", relieved_by="limit", close=close)
     if site.after.mean <= fallen_kpa + _ROUNDING_KPA:
-        return replace(site, verdict="met", relieved_by="fall")
-    return replace(site, verdict="not met")
+        return replace(site, verdict="met", relieved_by="fall", close=close)
+    return replace(site, verdict="not met", close=close)
 
 
 def _risen_place(region: str, before: Walk, after: Walk, limit_kpa: float) -> HotSpot | None:
