@@ -138,7 +138,7 @@ def _ulcers_of_row(key: str, cells: Mapping[str, str], read_date: Callable[[str]
     if len(spots) == 1:
         spots *= len(dates)
     elif len(dates) != len(spots):
-        dates = (dates if len(dates) == 1 else [None]) * len(spots)
+        dates = [dates[0] if len(dates) == 1 else None] * len(spots)
     return [
         Event(0, key, "ulcer", date, side, region, note="" if region else _note(cells["site"]))
         for (side, region), date in zip(spots, dates, strict=True)

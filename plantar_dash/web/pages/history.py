@@ -112,7 +112,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     own_sites = sites.of_participant(study, member.key)
     own_events = events.of_participant(study, member.key)
-    listed = [*map(_event_row, own_events)] or [ui.caption("No ulcer, amputation or review is recorded.")]
+    listed: list[Any] = [*map(_event_row, own_events)] or [ui.caption("No ulcer, amputation or review is recorded.")]
     cards = [_sites(member, own_sites, own_events), ui.card("Events", ui.for_staff(_event_form(member)), *listed)]
     return tabs.person_page(
         PATH,
