@@ -5,6 +5,7 @@ from pathlib import Path
 
 from plantar_dash.analyses.offloading import wording
 from plantar_dash.analyses.offloading.checking import fitting_of
+from plantar_dash.analyses.offloading.lines import lines_of, unit_of
 from plantar_dash.analyses.offloading.records import fitting_record
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.console.command import Command
@@ -12,7 +13,6 @@ from plantar_dash.console.options import add_study
 from plantar_dash.console.reply import Reply, write_private
 from plantar_dash.model.clinic import ClinicSettings
 from plantar_dash.model.errors import Refused
-from plantar_dash.numerics.estimates import Estimate
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.present.table import Cell, Table
@@ -33,30 +33,18 @@ def check(arguments: Namespace) -> None:
         raise Refused("--out must end in .html; print that file to get a PDF")
 
 
-def _sites_table(foot: FootVerdict, settings: ClinicSettings) -> Table:
-    def peak(estimate: Estimate | None) -> Cell:
-        return wording.kpa(estimate.mean, settings) if estimate else None
-
-    unit = foot.sites[0].unit or "uncalibrated"
-    rows: list[list[Cell]] = [
-        [
-            site.region,
-            wording.why_site(site),
-            peak(site.before),
-            peak(site.after),
-            wording.change(site, settings) or None,
-            wording.site_verdict(site, settings),
-        ]
-        for site in foot.sites
-    ]
-    return Table(["Site", "Why", f"Before ({unit})", f"After ({unit})", "Change", "Verdict"], rows)
-
-
 def _foot_words(foot: FootVerdict, settings: ClinicSettings) -> str:
-    lines = [f"{wording.headline(foot)}. {foot.reason}"]
-    if foot.sites:
-        lines.append(_sites_table(foot, settings).to_text())
-    return "\n".join([*lines, *wording.beyond_the_reason(foot, settings)])
+    paragraph = [f"{wording.headline(foot)}. {foot.reason}"]
+    rows: list[list[Cell]] = [
+        [line.place, line.why, line.before, line.after, line.change, line.verdict, line.detail]
+        for line in lines_of(foot, settings)
+    ]
+    if rows:
+        unit = unit_of(foot)
+        columns = ["Site", "Why", f"Before ({unit})", f"After ({unit})", "Change", "Verdict", ""]
+        paragraph.append(Table(columns, rows).to_text())
+    paragraph += [doubt for doubt in wording.doubts(foot.doubts) if doubt not in foot.reason]
+    return "\n".join(paragraph)
 
 
 def _words(fitting: Fitting) -> str:

@@ -108,24 +108,9 @@ def why_site(site: SiteVerdict) -> str:
     return ", ".join(_SITE_REASONS[why] for why in site.why)
 
 
-def _was_never_over(site: SiteVerdict, settings: ClinicSettings) -> bool:
+def was_never_over(site: SiteVerdict, settings: ClinicSettings) -> bool:
     """The rule calls such a site relieved, which reads oddly where its peak rose."""
     return not is_over(site.before_kpa or 0, settings.limit_kpa)
-
-
-def site_verdict(site: SiteVerdict, settings: ClinicSettings) -> str:
-    """For the last cell of a site's line."""
-    if site.set_aside:
-        return f"Set aside: {site.set_aside}"
-    if site.verdict == "not assessable":
-        return "Not assessable"
-    close = ", but close" if site.close else ""
-    if site.verdict == "not met":
-        return f"Not relieved{close}"
-    if _was_never_over(site, settings):
-        return f"Stays under {settings.limit_kpa:g} kPa{close}"
-    how = f"under {settings.limit_kpa:g} kPa" if site.relieved_by == "limit" else f"by {100 * settings.fall:g}% or more"
-    return f"Relieved ({how}){close}"
 
 
 def _from_to(before_kpa: float | None, after_kpa: float, settings: ClinicSettings) -> str:
@@ -183,9 +168,9 @@ def _failures(foot: FootVerdict, settings: ClinicSettings) -> list[str]:
 def _success(foot: FootVerdict, settings: ClinicSettings) -> list[str]:
     met = [site for site in foot.sites if site.verdict == "met"]
     clauses = []
-    if relieved := [_site_numbers(site, settings) for site in met if not _was_never_over(site, settings)]:
+    if relieved := [_site_numbers(site, settings) for site in met if not was_never_over(site, settings)]:
         clauses.append(f"{listing(relieved)} {'is' if len(relieved) == 1 else 'are'} relieved")
-    if under := [_site_numbers(site, settings) for site in met if _was_never_over(site, settings)]:
+    if under := [_site_numbers(site, settings) for site in met if was_never_over(site, settings)]:
         clauses.append(f"{listing(under)} {'stays' if len(under) == 1 else 'stay'} under the limit")
     sentences = [f"{', and '.join(clauses)}, with no new hot spot."]
     if foot.close_regions:
@@ -216,17 +201,6 @@ def reason(foot: FootVerdict, settings: ClinicSettings) -> str:
     if foot.apertures:
         sentences.append(f"Staff confirmed an aperture at {listing(foot.apertures)}.")
     return " ".join(sentences)
-
-
-def beyond_the_reason(foot: FootVerdict, settings: ClinicSettings) -> list[str]:
-    """What was seen and did not decide the verdict, but bears on the next round."""
-    if foot.verdict == "not met":
-        return doubts(foot.doubts)
-    if not foot.obstacles:
-        return []
-    spots = [hot_spot(spot, settings) for spot in foot.new_hot_spots]
-    so_far = [f"The steps so far show high pressure that is new at {listing(spots)}."] if spots else []
-    return [*so_far, *doubts(foot.doubts)]
 
 
 def headline(foot: FootVerdict) -> str:
