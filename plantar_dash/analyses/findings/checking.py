@@ -126,9 +126,8 @@ def refresh(study: Study, members: Sequence[Member], progress: Progress = silent
         own = [slot for slot in waiting if slot.subject is subject]
         if quick and len(own) > subject.most_at_once:
             continue
-        size = min(subject.most_at_once, _PEOPLE_AT_ONCE)
-        for start in range(0, len(own), size):
-            batch = own[start : start + size]
+        for start in range(0, len(own), _PEOPLE_AT_ONCE):
+            batch = own[start : start + _PEOPLE_AT_ONCE]
             progress(done / len(waiting), f"Checking {subject.name} for findings: {start + 1:,} of {len(own):,}")
             checks = _checked(study, subject, [slot.member for slot in batch])
             rows = []

@@ -8,7 +8,7 @@ from itertools import permutations
 from plantar_dash.analyses.findings.kinds import Check, Evidence, Finding, foot_words
 from plantar_dash.analyses.findings.rules import fitting, rise
 from plantar_dash.analyses.measures.comparing import regional_peaks
-from plantar_dash.analyses.measures.measuring import measure_feet
+from plantar_dash.analyses.measures.measuring import measure_ahead, measure_feet
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.analyses.offloading.checking import fitting_of
 from plantar_dash.analyses.offloading.method.rule import is_over
@@ -146,4 +146,7 @@ def _check(study: Study, member: Member) -> Check:
 
 
 def check_each(study: Study, members: Sequence[Member]) -> list[Check]:
+    # All at once, since the whole catalogue is read again after each measure that is stored.
+    walks = [visit for member in members for visit in visits(member) if visit.is_walk]
+    measure_ahead(study, [foot for walk in walks if walk.unit or walk.set.in_shoe for foot in walk.feet])
     return [_check(study, member) for member in members]
