@@ -109,7 +109,7 @@ def test_profile_findings_agree_with_the_list(demo):
 def test_a_new_foot_unlike_any_profile(demo, tmp_path):
     arch_only_kpa, _ = standing_foot(np.random.default_rng(0), np.array([5, 5, 5, 5, 5, 5, 200.0, 5]), samples=900)
     path = tmp_path / "NEW1_1_L.csv"
-    path.write_text(recording_text(np.arange(900.0), arch_only_kpa))
+    path.write_text(recording_text(np.arange(900.0), arch_only_kpa, synthetic="yes"))
     import_files(demo, [(path.name, path)])
     assert ("NEW1", "left", "unknown profile") in listed(demo)
     references.unsave(demo, references.in_use(demo, "profiles")[0].result)
