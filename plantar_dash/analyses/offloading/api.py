@@ -108,12 +108,11 @@ class OffloadingResult(AnalysisResult):
 
     def _pictures(self, foot: FootVerdict) -> list[Picture]:
         settings = self._fitting.settings
-        every_walk = [walk for one in self._fitting.feet for walk in (one.before, one.after)]
-        drawing = FootDrawing(foot.side, every_walk, self._marked, settings)
+        drawing = FootDrawing(foot.side, [foot.before, foot.after], self._marked, settings)
         lines = lines_of(foot, settings)
         name = sentence_case(wording.foot_name(foot.side))
-        before = drawing.baseline(foot.before, lines)
-        after = drawing.pressure(foot.after, lines)
+        before = drawing.before(foot, lines)
+        after = drawing.after(foot, lines)
         pictures = [Picture(before, f"{name}, before")] if before else []
         return [*pictures, Picture(after, f"{name}, after", foot.verdict)] if after else pictures
 
