@@ -154,8 +154,12 @@ def _key(fitting: Fitting, scales: list[PressureScale], marked: list[Site]) -> l
 
 
 def _for_doctor(fitting: Fitting) -> list[str]:
+    of_feet = []
+    for foot in fitting.feet:
+        of_feet += [f"{wording.headline(foot)}{_steps_words(foot)}.", foot.reason]
+        of_feet += wording.beyond_the_reason(foot, fitting.settings)
     return [
-        *(f"{wording.headline(foot)}{_steps_words(foot)}. {foot.reason}" for foot in fitting.feet),
+        *of_feet,
         _pair_words(fitting),
         wording.rule(fitting.settings),
         wording.credit(fitting.settings),

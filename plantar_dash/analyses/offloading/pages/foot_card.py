@@ -122,19 +122,14 @@ def _other_rounds(fitting: Fitting, foot: FootVerdict) -> list[html.P]:
     ]
 
 
-def _doubts(foot: FootVerdict) -> html.Div | None:
-    """Those that the verdict's own sentence does not give."""
-    unsaid = [words for words in wording.doubts(foot.doubts) if words not in foot.reason]
-    return ui.notice(" ".join(unsaid), "warning") if unsaid else None
-
-
 def foot_card(fitting: Fitting, foot: FootVerdict, sites: Sequence[Site], address: str) -> html.Section:
     """`address` is that of the page."""
     lines = lines_of(foot, fitting.settings)
+    also = wording.beyond_the_reason(foot, fitting.settings)
     places = [
         _table(fitting, foot, lines) if lines else None,
         ui.caption(" ".join([*site_key(on_side(sites, foot.side)), *picture_key([foot])])),
-        _doubts(foot),
+        ui.notice(" ".join(also), "warning") if also else None,
         *_other_rounds(fitting, foot),
         *deciding.apertures(fitting, foot),
         deciding.setting_aside(foot),
