@@ -30,7 +30,7 @@ PATH = "/participants"
 
 _JOB = "preprocessing"
 _COLUMNS = ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"]
-_WIDTHS = {
+_WIDTHS: dict[str, dict[str, Any]] = {
     "Left foot": {"flex": 3},
     "Right foot": {"flex": 3},
     "Flags": {"flex": 3, "minWidth": 190, "wrapText": True, "autoHeight": True, "cellClass": "wrapped"},

@@ -19,7 +19,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import jobs, results, roles, ui
 from plantar_dash.ui.navigation import Query
 
-_PEOPLE_PER_PAGE = 15
+_PEOPLE_PER_PAGE = 8  # The browser takes longer over a long list than the server does over everybody.
 
 
 def as_it_stands(study: Study) -> Attention:
@@ -44,7 +44,7 @@ def job_panel(study: Study, found: Attention) -> html.Div | None:
 
 def _person(standing: Standing, content: list[Any]) -> html.Div:
     risk = standing.member.person.risk_category
-    who = [results.person_link(standing.member), None if risk is None else ui.caption(f"Risk {risk}")]
+    who: list[Any] = [results.person_link(standing.member), None if risk is None else ui.caption(f"Risk {risk}")]
     return html.Div([html.Div(who, className="whose"), html.Div(content)], className="attention-person")
 
 
