@@ -16,7 +16,7 @@ from benchmarks.browser import opened_in_browser
 from benchmarks.running import OURS
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.roster import member_called
-from plantar_dash.pipeline.walks import Walk, add_walk
+from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from tests.analyses.offloading.strides import FScan, Pedar
 from tests.browser import serving
 from tests.conftest import DATA
@@ -53,7 +53,7 @@ def drop_to_verdict(scratch: Path, data: Path, seed: int) -> None:
         files[device] = [scratch / f"{device} walk {n}{walk.suffix}" for n, walk in enumerate(walks)]
         for number, (file, walk) in enumerate(zip(files[device], walks, strict=True)):
             file.write_text(walk.text(data, seed + number))
-        add_walk(study, Walk(device, "own shoes"), [(files[device][0].name, files[device][0])])
+        add_walk(study, WalkDetails(device, "own shoes"), [(files[device][0].name, files[device][0])])
     with serving([*OURS, "--study", study.folder]) as link, opened_in_browser(link) as page:
         origin = "/".join(link.split("/")[:3])
         for device, (_, *rounds) in files.items():

@@ -15,5 +15,5 @@ def test_no_two_classes_share_a_name():
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ClassDef):
                 places[node.name].append(file.relative_to(PACKAGE).as_posix())
-    assert places["Signal"] == ["model/recording.py"]
+    assert places["Signal"] == ["model/samples.py"]
     assert {name: files for name, files in places.items() if len(files) > 1} == {}

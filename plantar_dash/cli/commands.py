@@ -19,7 +19,7 @@ from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.inspecting import inspect_file
 from plantar_dash.pipeline.opening import open_study
-from plantar_dash.pipeline.walks import Walk, add_walk
+from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
 from plantar_dash.readers.times import time_of_day
 from plantar_dash.study import outcomes as study_outcomes
@@ -92,16 +92,16 @@ def inspect(arguments: Namespace) -> Reply:
     return Reply(dict(found), "\n".join([*lines, *found["notes"]]))
 
 
-def _walk(arguments: Namespace) -> Walk | None:
+def _walk(arguments: Namespace) -> WalkDetails | None:
     said = (arguments.participant, arguments.footwear, arguments.date, arguments.time)
     if all(value is None for value in said):
         return None
     if arguments.participant is None or arguments.footwear is None:
         raise Refused("To add one walk, give both --participant and --footwear.")
-    return Walk(*said)
+    return WalkDetails(*said)
 
 
-def _add_walk(study: Study, walk: Walk, files: list[tuple[str, Path]], answers: dict[str, str]) -> list[Outcome]:
+def _add_walk(study: Study, walk: WalkDetails, files: list[tuple[str, Path]], answers: dict[str, str]) -> list[Outcome]:
     try:
         return add_walk(study, walk, files, answers)
     except NeedsInput as doubt:

@@ -137,7 +137,7 @@ def _add(study: Study, pending: _Pending, typed_date: str | None) -> None:
     pending.asked = ""
     try:
         participant = member_at(study, pending.person).person.id
-        walk = walks.Walk(participant, pending.footwear, forms.typed_date(typed_date))
+        walk = walks.WalkDetails(participant, pending.footwear, forms.typed_date(typed_date))
     except Refused as mistake:
         _show(pending, ui.notice(str(mistake), "danger"))
         return

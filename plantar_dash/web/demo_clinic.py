@@ -8,12 +8,12 @@ from plantar_dash.demo import fittings
 from plantar_dash.model.clinic import ClinicSettings, Event, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PATIENT
-from plantar_dash.pipeline.walks import Walk, add_walk
+from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.study import clinic, events, participants, sites
 from plantar_dash.study.store import Study
 
 WALKS = {
-    fittings.file_of(participant, session): Walk(participant, wearing.name)
+    fittings.file_of(participant, session): WalkDetails(participant, wearing.name)
     for participant, wearings in fittings.FOLLOWED.items()
     for session, wearing in enumerate(wearings, 1)
 }

@@ -9,7 +9,7 @@ from plantar_dash.demo.files import recording_text
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.pipeline import correcting, erasure, uploads
 from plantar_dash.pipeline.roster import member_called, roster
-from plantar_dash.pipeline.walks import Walk, add_walk
+from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.study import outcomes, recordings
 
 _PEAK_AT = np.array([0.85, 0.74, 0.74, 0.73, 0.70, 0.66, 0.45, 0.17])
@@ -37,7 +37,7 @@ def drop(study, tmp_path):
         for number, content in enumerate(files.values()):
             (tmp_path / str(number)).write_bytes(content.encode() if isinstance(content, str) else content)
         named = [(name, tmp_path / str(number)) for number, name in enumerate(files)]
-        return add_walk(study, Walk(participant, footwear, **when), named, answers)
+        return add_walk(study, WalkDetails(participant, footwear, **when), named, answers)
 
     return add_files
 

@@ -19,7 +19,7 @@ from plantar_dash.pipeline.describing import describe_all, describe_blank
 from plantar_dash.pipeline.import_wording import doubts_about
 from plantar_dash.pipeline.importing import remember_answers
 from plantar_dash.pipeline.walks import questions
-from plantar_dash.pipeline.walks.labelling import Walk as Walk
+from plantar_dash.pipeline.walks.labelling import WalkDetails as WalkDetails
 from plantar_dash.pipeline.walks.labelling import labelled
 from plantar_dash.pipeline.walks.reading import WalkFoot, read_feet
 from plantar_dash.readers.table import tidy
@@ -35,7 +35,7 @@ def lacks_date(study: Study, files: Iterable[tuple[str, Path]]) -> bool:
         return True
 
 
-def _under_stored_id(study: Study, walk: Walk) -> Walk:
+def _under_stored_id(study: Study, walk: WalkDetails) -> WalkDetails:
     participant = tidy(walk.participant)
     person = participants.everyone(study).get(participant_key(participant))
     if person and person.withdrawn:
@@ -43,7 +43,7 @@ def _under_stored_id(study: Study, walk: Walk) -> Walk:
     return replace(walk, participant=person.id if person else participant, footwear=tidy(walk.footwear).casefold())
 
 
-def _new_feet(study: Study, walk: Walk, feet: list[WalkFoot], answers: Mapping[str, str]) -> list[WalkFoot]:
+def _new_feet(study: Study, walk: WalkDetails, feet: list[WalkFoot], answers: Mapping[str, str]) -> list[WalkFoot]:
     """Without those that the person has already. One that is stored for somebody else is deleted there."""
     key = participant_key(walk.participant)
     by_digest = {foot.recording.samples.digest(): foot for foot in feet if not foot.is_blank}
@@ -96,7 +96,7 @@ def _words(study: Study, added: list[Entry], earlier: list[Entry]) -> str:
 
 
 def add_walk(
-    study: Study, walk: Walk, files: Iterable[tuple[str, Path]], answers: Mapping[str, str] | None = None
+    study: Study, walk: WalkDetails, files: Iterable[tuple[str, Path]], answers: Mapping[str, str] | None = None
 ) -> list[Outcome]:
     """Raises `NeedsInput` with the next open question, or `Refused`. Every file's outcome has the same reason."""
     answers = answers or {}

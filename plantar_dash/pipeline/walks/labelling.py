@@ -13,7 +13,7 @@ LONGEST_FOOTWEAR = 60
 
 
 @dataclass(frozen=True)
-class Walk:
+class WalkDetails:
     """What the user says of a walk. `date` and `time` are for files that state none."""
 
     participant: str
@@ -32,7 +32,7 @@ class Walk:
             raise Refused(f"{self.date} is in the future. Give the day on which the walk was recorded.")
 
 
-def _dated(label: Label, walk: Walk, feet: list[WalkFoot]) -> Label:
+def _dated(label: Label, walk: WalkDetails, feet: list[WalkFoot]) -> Label:
     now = datetime.now()
     today = now.date().isoformat()
     stated_date = next((foot.label.date for foot in feet if foot.label.date), None)
@@ -71,7 +71,7 @@ def _next_session(own: list[Entry]) -> str:
     return str(max([len(sessions), *numbers]) + 1)
 
 
-def labelled(walk: Walk, feet: list[WalkFoot], own: list[Entry]) -> list[WalkFoot]:
+def labelled(walk: WalkDetails, feet: list[WalkFoot], own: list[Entry]) -> list[WalkFoot]:
     """`own` are the person's stored recordings of pressure."""
     shared = _dated(Label(walk.participant, _next_session(own), footwear=walk.footwear), walk, feet)
     shared = _other_foot(shared, feet, own) or shared
