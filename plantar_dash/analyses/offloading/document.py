@@ -8,7 +8,7 @@ from datetime import date, datetime
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.offloading import patient_words, wording
 from plantar_dash.analyses.offloading.figures import FootDrawing, gradient, picture_key
-from plantar_dash.analyses.offloading.lines import TONES, Line, lines_of, unit_of
+from plantar_dash.analyses.offloading.lines import TONES, Line, further_doubts, lines_of, unit_of
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.analyses.person.limit import mid_gait_steps
 from plantar_dash.analyses.person.visits import Visit
@@ -157,7 +157,7 @@ def _for_doctor(fitting: Fitting) -> list[str]:
     of_feet = []
     for foot in fitting.feet:
         of_feet += [f"{wording.headline(foot)}{_steps_words(foot)}.", foot.reason]
-        of_feet += wording.beyond_the_reason(foot, fitting.settings)
+        of_feet += further_doubts(foot)
     return [
         *of_feet,
         _pair_words(fitting),

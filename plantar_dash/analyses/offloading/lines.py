@@ -61,6 +61,8 @@ def _verdict_and_detail(site: SiteVerdict, settings: ClinicSettings) -> tuple[st
         return "Not assessable", ""
     if site.verdict == "not met":
         return f"Not relieved{close}", target_words(site, settings)
+    if wording.was_never_over(site, settings):
+        return f"Stays low{close}", f"under {settings.limit_kpa:g} kPa"
     if site.relieved_by == "limit":
         return f"Relieved{close}", f"under {settings.limit_kpa:g} kPa"
     return f"Relieved{close}", f"by {100 * settings.fall:g}% or more"
@@ -109,6 +111,11 @@ def _hot_spot_line(spot: HotSpot, settings: ClinicSettings, *, is_judged: bool, 
         tone="danger" if is_judged else "neutral",
         centre_mm=spot.centre_mm,
     )
+
+
+def further_doubts(foot: FootVerdict) -> list[str]:
+    """Those that did not decide the verdict, and so are not in its reason, but bear on the next round."""
+    return [words for words in wording.doubts(foot.doubts) if words not in foot.reason]
 
 
 def lines_of(foot: FootVerdict, settings: ClinicSettings, *, for_patient: bool = False) -> list[Line]:

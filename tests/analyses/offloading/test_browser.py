@@ -109,8 +109,6 @@ def test_a_clinician_decides_and_the_handout_follows(dashboard, study, real_data
     expect(page.locator("main")).to_contain_text("Saved on")
 
     clinic.change(study, ClinicSettings(name="Hill Clinic", limit_kpa=290))
-    page.get_by_role("link", name="Handout").click()
-    expect(page.locator("#problem")).to_contain_text("changed since the page was drawn")
     page.reload()
     text = handout(page)
     for words in (

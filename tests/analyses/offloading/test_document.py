@@ -74,6 +74,22 @@ def test_the_report_follows_the_chosen_pair_and_the_limit_and_names_nobody_else(
     assert (sheet.count("another participant"), "C11" in sheet, "newer walk" in sheet) == (2, False, True)
 
 
+def test_a_handout_is_refused_once_it_would_differ_from_its_page(study, real_data, tmp_path):
+    import_cases(study, [CASES["eight sensors"]], real_data, tmp_path)
+    member = member_called(study, "C11")
+    changes = [
+        lambda: clinic.change(study, ClinicSettings(fall=0.25)),
+        lambda: choose_pair(study, member, "after", "before"),
+        lambda: fittings.advise(study, member.key, "Rest.", None),
+    ]
+    for change in changes:
+        shown = re.search(r"shown=(\w+)", str(render_page(study, page.PATH, f"person={member.handle}")))[1]
+        assert "Only the circles are measured" in page.handout(study, member, {"shown": shown})
+        change()
+        with pytest.raises(Refused, match="changed since the page was drawn"):
+            page.handout(study, member, {"shown": shown})
+
+
 def test_a_page_without_a_second_walk_says_what_to_do(study, add, real_data, tmp_path):
     add({"sheet.csv": "participant,age\nP0,60\n"})
     import_cases(study, [Case("P1", {"own": Pedar({"MTH1": 300}, steps=9)}, "", "")], real_data, tmp_path)

@@ -9,7 +9,7 @@ from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.offloading import wording
 from plantar_dash.analyses.offloading.document import footwear_words, moment_words
 from plantar_dash.analyses.offloading.figures import FootDrawing, gradient, picture_key
-from plantar_dash.analyses.offloading.lines import TONES, Line, lines_of, target_words, unit_of
+from plantar_dash.analyses.offloading.lines import TONES, Line, further_doubts, lines_of, target_words, unit_of
 from plantar_dash.analyses.offloading.pages import deciding
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict, Round
 from plantar_dash.analyses.person.limit import mid_gait_steps
@@ -125,7 +125,7 @@ def _other_rounds(fitting: Fitting, foot: FootVerdict) -> list[html.P]:
 def foot_card(fitting: Fitting, foot: FootVerdict, sites: Sequence[Site], address: str) -> html.Section:
     """`address` is that of the page."""
     lines = lines_of(foot, fitting.settings)
-    also = wording.beyond_the_reason(foot, fitting.settings)
+    also = further_doubts(foot)
     places = [
         _table(fitting, foot, lines) if lines else None,
         ui.caption(" ".join([*site_key(on_side(sites, foot.side)), *picture_key([foot])])),
