@@ -4,8 +4,11 @@ from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import clinic, events, sites
 from tests.builders import recording
 
-# The two outlines on the screen.
-SOLES_BOX = """() => [...document.querySelectorAll('#site-map .js-fill')].map(one => one.getBoundingClientRect())"""
+# A figure takes its final width, and listens for clicks, only a moment after it is first drawn.
+SETTLED = """() => {
+    const plot = document.querySelector('#site-map .js-plotly-plot');
+    return plot?._ev?.listenerCount('plotly_click') && Math.abs(plot._fullLayout.width - plot.clientWidth) < 2;
+}"""
 
 
 def test_marking_sites_recording_events_and_changing_the_settings(study, add, dashboard):
@@ -13,9 +16,12 @@ def test_marking_sites_recording_events_and_changing_the_settings(study, add, da
     page = dashboard(study)
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"/participants/history?person={member_called(study, 'P1').handle}")
-    expect(page.locator("#site-map .js-fill")).to_have_count(2)
-    left, _right = page.evaluate(SOLES_BOX)
-    page.mouse.click(left["x"] + 0.85 * left["width"], left["y"] + 0.39 * left["height"], delay=50)
+    page.wait_for_function(SETTLED)
+    left = page.locator("#site-map .js-fill").first.bounding_box()
+    spot = (left["x"] + 0.85 * left["width"], left["y"] + 0.39 * left["height"])
+    page.mouse.move(*spot)
+    expect(page.locator("#site-map .hovertext")).to_have_text("Left MTH1")
+    page.mouse.click(*spot)
     expect(page.get_by_text("Watch the left MTH1.")).to_be_visible()
 
     page.get_by_text("□ Callus").click()
