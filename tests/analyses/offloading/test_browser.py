@@ -76,7 +76,7 @@ def test_a_clinician_decides_and_the_handout_follows(dashboard, study, real_data
     verdict = page.locator(".verdict")
     expect(verdict).to_contain_text("do not say which came first")
     press(page, "Session sandal")
-    expect(verdict).to_contain_text("A sensor at MTH3 is silent")
+    expect(verdict).to_contain_text("silent at MTH3")
     press(page, "Confirm the aperture")
     expect(verdict).to_contain_text("target met")
 
