@@ -31,7 +31,7 @@ def write_patients(folder: Path, patients: int) -> None:
     sheet = ["participant,group,risk category"]
     for number in range(patients):
         name = f"P{number + 1:04}"
-        files = thermograms(name, "2025-03-01", hot_c=4 * (random.random() < 0.1))
+        files = thermograms(name, "2025-03-02", hot_c=4 * (random.random() < 0.1))
         files |= walk_file(name, "2025-03-01")
         files |= walk_file(name, "2025-06-01", LOADS * (1.3 if random.random() < 0.2 else 1))
         for file, text in files.items():

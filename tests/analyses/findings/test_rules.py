@@ -90,6 +90,9 @@ def test_reviews_in_a_study_that_follows_patients(study, add):
     assert found.open[0].finding.words.startswith("A review was due by 1 Jun 2020.")
     assert [one.member.key for one in found.with_gaps] == ["p2", "p3"]
 
+    add(walk_file("P1", "2020-04-15"))
+    assert attention.current(study).open[0].finding.words.startswith("A review was due by 15 Jul 2020.")
+
     today = date.today()
     events.add(study, Event(0, "p1", "review", today.isoformat()))
     fittings.advise(study, "p1", "", (today + timedelta(7)).isoformat())

@@ -17,10 +17,12 @@ from plantar_dash.analyses.person import limit
 from plantar_dash.analyses.person.visits import Visit, is_earlier, visits
 from plantar_dash.model.clinic import WHOLE_FOOT, place_words
 from plantar_dash.model.recording import SIDES, RecordingSet, Side
-from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.study import events
 from plantar_dash.study.store import Study
+
+_MOST_RISES_NAMED = 2
 
 
 @dataclass(frozen=True)
@@ -104,12 +106,14 @@ class _Foot:
         found = [one for one in found if (after.visit.key, one.region) not in self._failures.told]
         if not found:
             return None
-        changes = listing(
+        changes = [
             f"from {one.before:.0f} to {one.after:.0f} {after.visit.unit} at the {place_words(self._side, one.region)}"
-            for one in found
-        )
+            for one in found[:_MOST_RISES_NAMED]
+        ]
+        if unnamed := len(found) - len(changes):
+            changes.append(f"at {count(unnamed, 'more place')}")
         wearing = "In the shoe" if after.visit.set.in_shoe else "Barefoot"
-        words = f"{wearing}, the peak rose {changes}. That is more than the steps vary."
+        words = f"{wearing}, the peak rose {listing(changes)}. That is more than the steps vary."
         evidence = Evidence("/participants/person/follow-up", {"before": before.visit.key, "after": after.visit.key})
         size = 1 - found[0].before / found[0].after
         return Finding("rise", self._side, words, evidence, after.visit.label.date, size)

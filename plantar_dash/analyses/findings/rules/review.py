@@ -24,12 +24,19 @@ def months_after(day: date, months: int) -> date:
     return date(year, month_index + 1, min(day.day, days_in_month))
 
 
+def _day_in(text: str | None) -> date | None:
+    try:
+        return date.fromisoformat(text[:10]) if text and "-" in text else None
+    except ValueError:
+        return None
+
+
 def _last_seen(member: Member, history: list[Event], today: date) -> date | None:
     """A date in the future is a slip or a device's wrong clock, and must not put a review off."""
     dates = [event.date for event in history if event.kind == "review"]
-    dates += [entry.label.date for entry in member.recordings if not entry.marks.excluded]
-    past = [day[:10] for day in dates if day and day[:10] <= today.isoformat()]
-    return date.fromisoformat(max(past)) if past else None
+    # A date in the name of a pressure file is read as its session.
+    dates += [entry.label.date or entry.label.session for entry in member.recordings if not entry.marks.excluded]
+    return max((day for day in map(_day_in, set(dates)) if day and day <= today), default=None)
 
 
 def _still_planned(choices: fittings.Choices | None, last_seen: date | None) -> date | None:
