@@ -1,4 +1,4 @@
-"""Findings of many patients, each with a pair of thermograms and two walks: `python -m benchmarks.findings [PATIENTS]`."""
+"""Findings of patients with thermograms and two walks each: `python -m benchmarks.findings [PATIENTS]`."""
 
 import statistics
 import sys
