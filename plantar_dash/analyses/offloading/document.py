@@ -214,7 +214,7 @@ def _verdict_sentences(fitting: Fitting) -> list[str]:
     return [f"{wording.headline(foot)}. {foot.reason}" for foot in fitting.feet]
 
 
-def fitting_section(fitting: Fitting, hide: Callable[[str], str] = str) -> Section:
+def fitting_section(fitting: Fitting, hide: Callable[[str], str]) -> Section:
     """`hide` takes out of staff's own words whatever may not be printed."""
     rows: list[list[Cell]] = [
         [

@@ -36,10 +36,6 @@ def with_set(measures, **changes):
     return with_entry(measures, set=replace(measures.foot.set, **changes))
 
 
-def dated(measures, date):
-    return with_entry(measures, label=replace(measures.foot.label, date=date))
-
-
 def flagged(measures, kind):
     return with_entry(measures, quality=Quality((Flag(kind, ""),)))
 
