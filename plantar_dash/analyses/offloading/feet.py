@@ -6,7 +6,7 @@ from functools import cached_property
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.measures.trials import AMPUTATED
 from plantar_dash.analyses.offloading import wording
-from plantar_dash.analyses.offloading.method.doubts import LOADED_KPA
+from plantar_dash.analyses.offloading.method.footprint import LOADED_KPA
 from plantar_dash.analyses.offloading.method.rule import Marked, judge, sites_of
 from plantar_dash.analyses.offloading.method.types import Judgement, Walk, When
 from plantar_dash.analyses.offloading.results import FootVerdict

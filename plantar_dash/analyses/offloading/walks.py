@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from typing import cast
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -9,7 +10,7 @@ from scipy.spatial import KDTree
 from plantar_dash.analyses.measures.comparing import hot_spots, main_peak
 from plantar_dash.analyses.measures.method.sensors import SensorTotals, summed
 from plantar_dash.analyses.measures.results import FootMeasures, TrialSensors
-from plantar_dash.analyses.offloading.method.types import DoubtKind, Sensor, Walk
+from plantar_dash.analyses.offloading.method.types import Cell, DoubtKind, Sensor, Walk
 from plantar_dash.analyses.person.limit import COMPARABLE
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.regions import NO_REGION, Sole
@@ -69,6 +70,7 @@ def _sensors(trials: Sequence[TrialSensors], *, with_places: bool) -> dict[Hasha
     totals = _pooled(trials, list(where))
     places = estimates_of_sums(totals.steps, totals.place_sum, totals.place_squares)
     faults = _faults(trials)
+    is_matrix = trials[0].layout.matrix is not None
     sensors = {}
     for channel, (key, (region, centre_mm)) in enumerate(where.items()):
         steps = int(totals.steps[channel])
@@ -83,6 +85,7 @@ def _sensors(trials: Sequence[TrialSensors], *, with_places: bool) -> dict[Hasha
             swing_kpa=float(totals.swing[channel]),
             place=places[channel] if with_places else None,
             faults=frozenset(faults.get(key, ())),
+            cell=cast(Cell, key) if is_matrix else None,
         )
     return sensors
 

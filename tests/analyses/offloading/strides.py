@@ -147,13 +147,15 @@ class FScan:
     factor: float = 1.0
     time: str = "10:00"
     highest_cell_is_dead: bool = False
+    rows_moved: int = 0
     suffix = "_right.asf"
 
     def text(self, real_data, seed=0):
         head, real = _fscan_file(real_data)
         frames = np.vstack(_repeated(real, _FSCAN_STRIDES, 14, seed)) * self.factor
+        frames = np.roll(np.nan_to_num(frames), self.rows_moved, axis=1)
         if self.highest_cell_is_dead:
-            row, column = np.unravel_index(np.nan_to_num(frames).max(axis=0).argmax(), frames.shape[1:])
+            row, column = np.unravel_index(frames.max(axis=0).argmax(), frames.shape[1:])
             frames[:, row, column] = 0
         head = head.replace("11:26:22 a.m.", f"{self.time}:00").replace("END_FRAME 205", f"END_FRAME {len(frames)}")
         picture = "\n".join(",".join("B" if np.isnan(cell) else "%d" for cell in row) for row in real[0])

@@ -11,6 +11,7 @@ from plantar_dash.pipeline.correcting import correct_participant
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.study import audit
 from tests.analyses.offloading.cases import CASES, write
+from tests.analyses.offloading.strides import FScan
 
 
 @pytest.fixture
@@ -103,3 +104,11 @@ def test_the_api_on_files_agrees_with_the_command_on_a_study(offloading, real_da
 def test_the_api_asks_whose_fitting_it_is(cases_study):
     with pytest.raises(plantar.InvalidParameter, match="participant"):
         plantar.offloading(plantar.open_study(cases_study.folder))
+
+
+@pytest.mark.parametrize(("is_dead", "verdict"), [(False, "met"), (True, "not assessable")])
+def test_a_foot_that_lies_a_cell_further_on_has_lost_no_sensor(real_data, tmp_path, is_dead, verdict):
+    after = FScan(0.6, "10:30", highest_cell_is_dead=is_dead, rows_moved=1)
+    (tmp_path / "P1_before_right.asf").write_text(FScan().text(real_data))
+    (tmp_path / "P1_after_right.asf").write_text(after.text(real_data, seed=1))
+    assert plantar.offloading(plantar.read(tmp_path), "P1").feet.set_index("side").verdict["right"] == verdict

@@ -129,3 +129,26 @@ def test_a_marked_site_without_a_reading_is_not_relieved():
     marked = {"sites": {"Hallux": ["ulcer"]}}
     assert judged(walk(Heel=300), walk(Heel=150), **marked).verdict == "not assessable"
     assert judged(walk(Hallux=0), walk(Hallux=0), **marked).verdict == "not assessable"
+
+
+@pytest.mark.parametrize(
+    ("faint_kpa", "neighbours_kpa", "verdict"),
+    [(25, 45, "met"), (25, 80, "not assessable"), (25, 120, "not assessable"), (60, 20, "not assessable")],
+)
+def test_a_faint_sensor_may_fade_with_its_neighbours_below_what_an_insole_reports(faint_kpa, neighbours_kpa, verdict):
+    def with_sensor(own_kpa, others_kpa, heel_kpa):
+        neighbours = [sensor("MTH2", others_kpa, x_mm) for x_mm in (-20, -10, 10, 20)]
+        return walk(sensor("MTH2", own_kpa), *neighbours, Heel=heel_kpa)
+
+    assert judged(with_sensor(faint_kpa, 80, 300), with_sensor(0, neighbours_kpa, 150)).verdict == verdict
+
+
+def row_of_cells(*peaks_kpa):
+    cells = [sensor("Heel", peak, 5 * column, cell=(0, column)) for column, peak in enumerate(peaks_kpa)]
+    return replace(walk(*cells, Heel=max(peaks_kpa)), pitch_mm=5)
+
+
+def test_a_peak_that_slid_by_a_cell_is_no_new_hot_spot_but_one_further_off_is():
+    before = row_of_cells(300, 450, 190, 100, 100)
+    assert judged(before, row_of_cells(120, 200, 270, 110, 60)).verdict == "met"
+    assert judged(before, row_of_cells(120, 200, 110, 270, 60)).verdict == "not met"

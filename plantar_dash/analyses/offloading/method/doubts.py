@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from heapq import nsmallest
 from math import dist
 
+from plantar_dash.analyses.offloading.method.footprint import LOADED_KPA, by_cell, moved_back, shift_between
 from plantar_dash.analyses.offloading.method.types import Doubt, DoubtKind, Sensor, Walk, When
 
 MOST_CONTACT_GROWTH = 0.1
-LOADED_KPA = 10.0
 _CLEARLY_LOADED_KPA = 100.0
 # A sensor is silent if it moves by less than both of these, so that a light load that halves is still a load.
 _MOST_SILENT_KPA = 5.0
 _MOST_SILENT_SHARE = 0.1
 _NEIGHBOURS_WITHIN_PITCHES = 1.5
+_NEIGHBOURS = 4
+_LEAST_REPORTED_KPA = 20.0  # pedar gives 0 for anything under 15 or 20 kPa.
+_MOST_FADING_KPA = 50.0
 _MOST_QUIET_SHARE = 0.02  # Of the steps. Fewer hardly move a mean.
 _NEAR_THE_TOP_SHARE = 0.8
 
@@ -22,21 +26,38 @@ def _is_beside_clear_load(sensor: Sensor, walk: Walk, pitch_mm: float) -> bool:
     return any(dist(other.centre_mm, sensor.centre_mm) <= _NEIGHBOURS_WITHIN_PITCHES * pitch_mm for other in loaded)
 
 
+def _has_faded(earlier: Sensor, before: Walk, after: Walk) -> bool:
+    """Whether a light load, falling as its neighbours' did, would now be too light for an insole to report."""
+    if earlier.peak_kpa > _MOST_FADING_KPA or not after.covers_sole:
+        return False
+    others = [key for key, other in before.sensors.items() if other is not earlier and key in after.sensors]
+    nearest = nsmallest(_NEIGHBOURS, others, key=lambda key: dist(before.sensors[key].centre_mm, earlier.centre_mm))
+    were_kpa, are_kpa = ([walk.sensors[key].peak_kpa for key in nearest] for walk in (before, after))
+    if not sum(were_kpa) or max(are_kpa) >= _CLEARLY_LOADED_KPA:
+        return False
+    return earlier.peak_kpa * sum(are_kpa) / sum(were_kpa) < _LEAST_REPORTED_KPA
+
+
 def _gone_silent(before: Walk, after: Walk) -> Iterator[Sensor]:
-    """A footprint's faint rim comes and goes from walk to walk, so on a matrix it does not count."""
+    """A footprint's faint rim comes and goes from walk to walk, and a foot that has moved leaves cells behind."""
+    cells = by_cell(before)
+    shift = shift_between(before, after)
     for key, earlier in before.sensors.items():
         later = after.sensors.get(key)
-        if earlier.peak_kpa <= LOADED_KPA:
+        expected_kpa = earlier.peak_kpa
+        if earlier.cell:
+            source = cells.get(moved_back(earlier.cell, shift))
+            expected_kpa = min(expected_kpa, source.peak_kpa if source else 0)
+        if expected_kpa <= LOADED_KPA:
             continue
-        silent_up_to_kpa = min(_MOST_SILENT_KPA, _MOST_SILENT_SHARE * earlier.peak_kpa)
+        silent_up_to_kpa = min(_MOST_SILENT_KPA, _MOST_SILENT_SHARE * expected_kpa)
         if later and (later.swing_kpa > silent_up_to_kpa or "faulty" in later.faults):
             continue
         sensor = later or earlier
-        if (
-            after.pitch_mm is None
-            or earlier.peak_kpa >= _CLEARLY_LOADED_KPA
-            or _is_beside_clear_load(sensor, after, after.pitch_mm)
-        ):
+        if after.pitch_mm is None:
+            if not _has_faded(earlier, before, after):
+                yield sensor
+        elif expected_kpa >= _CLEARLY_LOADED_KPA or _is_beside_clear_load(sensor, after, after.pitch_mm):
             yield sensor
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from plantar_dash.numerics.estimates import Estimate
 
 Verdict = Literal["met", "not met", "not assessable"]
+Cell = tuple[int, int]  # Row and column on a matrix.
 When = Literal["before", "after"]
 SiteReason = Literal["ulcer", "callus", "over the limit", "highest"]
 DoubtKind = Literal["faulty", "saturated", "stuck", "lost values", "drops out", "silent", "slower", "sparse"]
@@ -28,6 +29,7 @@ class Sensor:
     swing_kpa: float
     place: Estimate | None = None
     faults: frozenset[DoubtKind] = frozenset()
+    cell: Cell | None = None
 
 
 @dataclass(frozen=True)
