@@ -11,7 +11,7 @@ from plantar_dash.study import participants, recordings
 from plantar_dash.study.store import Study
 
 # Each has the columns `id`, `participant` and `former`.
-TABLES = ("sites", "events", "fittings", "seen_findings")
+TABLES = ("sites", "events", "fittings", "seen_findings", "notes")
 
 
 class Owned(Protocol):

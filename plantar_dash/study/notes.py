@@ -22,7 +22,7 @@ def of_participant(study: Study, key: str) -> list[Note]:
 
 def add(study: Study, key: str, text: str) -> None:
     with study.transaction():
-        study.write("INSERT INTO notes VALUES (NULL, ?, ?, ?)", key, now(), text)
+        study.write("INSERT INTO notes (participant, at, text) VALUES (?, ?, ?)", key, now(), text)
         audit.record(study, "note", "Added a note", [key])
 
 

@@ -9,7 +9,7 @@ from plantar_dash.model.clinic import ClinicSettings, Event, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import correcting, erasure
 from plantar_dash.pipeline.roster import member_called
-from plantar_dash.study import audit, checking, clinic, corrections, events, recordings, sites
+from plantar_dash.study import audit, checking, clinic, corrections, events, notes, recordings, sites
 from tests.builders import recording
 
 HEADER = "participant,ulcer_side,ulcer_site,ulcer_date\n"
@@ -67,6 +67,19 @@ def test_sites_follow_a_renaming_and_a_merger_and_their_undoing(study, add):
     assert places(study) == {"c3": ["left MTH1"], "b2": ["left heel"]}
     undo_latest(study)
     assert places(study) == {"a1": ["left MTH1"], "b2": ["left heel"]}
+
+
+def test_notes_follow_a_renaming_and_a_merger_and_their_undoing(study, add):
+    def noted():
+        return {key: [note.text for note in notes.of_participant(study, key)] for key in ("a1", "b2")}
+
+    add({"A1_1_L.csv": recording(1), "B2_2_L.csv": recording(2)})
+    notes.add(study, "a1", "Callus pared.")
+    notes.add(study, "b2", "New shoes.")
+    refile(study, "A1", "B2")
+    assert noted() == {"a1": [], "b2": ["New shoes.", "Callus pared."]}
+    undo_latest(study)
+    assert noted() == {"a1": ["Callus pared."], "b2": ["New shoes."]}
 
 
 def test_a_misfiled_recording_takes_no_site_along_and_erasure_leaves_nothing(study, add):
