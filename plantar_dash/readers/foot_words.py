@@ -32,6 +32,8 @@ _MEANINGS = aliases(
         "4": "4 iv fourth vierte vierter vierten viertes",
         "5": "5 v fifth funfte funfter funften funftes fuenfte fuenfter",
         "": "the of at on under sub foot feet side plantar sole head heads joint tip apex st nd rd th ulcer "
+        "ulcers ulceration dfu wound healed previous prev old recurrent neuropathic aspect area region pulp "
+        "abgeheilt abgeheiltes verheilt rezidiv wunde kuppe "
         "der des am an unter fuss fusses seite kopf kopfchen koepfchen caput os ulkus",
     }
 )

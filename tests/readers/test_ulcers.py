@@ -14,7 +14,7 @@ NAMES = {
     "MTH5": "5th met. head|Metatarsale V",
     "Medial midfoot": "midfoot medial|medial arch|medialer Mittelfuß",
     "Lateral midfoot": "lateral mid-foot",
-    "Heel": "calcaneus|Ferse|medial heel",
+    "Heel": "calcaneus|Ferse|medial heel|heel (healed)|previous DFU plantar aspect of heel|Ferse abgeheilt",
     None: "forefoot|midfoot|MTH|MTH 6|toe|5th metatarsal base|dorsal 2nd toe|lateral malleolus|not heel|lateral|3",
 }
 
