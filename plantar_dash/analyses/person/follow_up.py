@@ -12,11 +12,13 @@ from plantar_dash.analyses.person.figures import regions_over_visits
 from plantar_dash.analyses.person.limit import COMPARABLE
 from plantar_dash.analyses.person.sections import profile_words
 from plantar_dash.analyses.person.views import FootView, VisitView, shared_scale, side_word
+from plantar_dash.analyses.person.visits import Visit, visit_titles
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
 from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import SIDES, RecordingSet
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.numerics.pictures import PeakPicture
+from plantar_dash.pipeline.feet import named_condition
 from plantar_dash.present import theme
 from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.foot import scaled_map
@@ -33,15 +35,34 @@ def _sites_of(views: Sequence[VisitView]) -> list[Site]:
     return list(dict.fromkeys(site for view in views for site in view.sites))
 
 
+def short_occasions(every: Sequence[Visit]) -> dict[str, str]:
+    """By key. The day or else the session, with the first detail that tells the visits of one day apart."""
+    by_day = defaultdict(list)
+    for visit in every:
+        by_day[visit.label.date or f"session {visit.label.session}"].append(visit)
+    occasions = {}
+    for day, own in by_day.items():
+        labels = [visit.label for visit in own]
+        details: list[list[str | None]] = [
+            [None for _ in labels],
+            [label.time and label.time[:5] for label in labels],
+            [label.footwear or named_condition(label) for label in labels],
+            [f"session {label.session}" for label in labels],
+            [f"recording {visit.id}" for visit in own],
+        ]
+        telling = next((words for words in details if len(set(words)) == len(own)), details[-1])
+        for visit, detail in zip(own, telling, strict=True):
+            occasions[visit.key] = f"{day}, {detail}" if detail else day
+    return occasions
+
+
 def _timeline_picture(
-    view: VisitView, measures: FootMeasures, scale: PressureScale, height: int, *, one_row: bool
+    view: VisitView, measures: FootMeasures, scale: PressureScale, height: int, occasion: str
 ) -> Picture | None:
     if measures.picture is None:
         return None
     side = measures.foot.side
-    label = view.visit.label
     figure = pressure_picture(measures.picture, side, height=height, scale=scale, sites=view.sites)
-    occasion = (label.date or f"session {label.session}") if one_row else str(view.visit)
     title = f"{side_word(side).capitalize()}, {occasion}"
     foot = view.foot(side)
     if foot is None or foot.placement is None:
@@ -54,10 +75,14 @@ def _timeline_rows(views: Sequence[VisitView], height: int, *, one_row: bool) ->
     """Of visits in one unit. Each row ends with the scale."""
     feet = [measures for view in views for measures in view.measured]
     scale = shared_scale(views[0].visit.unit, feet, views[0].limit_kpa)
+    every = [view.visit for view in views]
+    occasions = short_occasions(every) if one_row else visit_titles(every)
     rows = []
     for side in (*SIDES, None):
         sessions = [(view, measures) for view in views if (measures := view.measures(side))]
-        pictures = [_timeline_picture(view, measures, scale, height, one_row=one_row) for view, measures in sessions]
+        pictures = [
+            _timeline_picture(view, measures, scale, height, occasions[view.visit.key]) for view, measures in sessions
+        ]
         rows.append([picture for picture in pictures if picture])
     if one_row:
         rows = [[picture for row in rows for picture in row]]
