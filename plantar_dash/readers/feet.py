@@ -44,7 +44,7 @@ _LABEL_PARSERS: dict[str, Callable[[str], str | None]] = {
     "participant": lambda text: text or None,
     "session": lambda text: session_name(text) or None,
     "side": _side,
-    "footwear": lambda text: text.casefold() or None,
+    "footwear": lambda text: text.lower() or None,
 }
 
 

@@ -131,7 +131,7 @@ def label_from_path(path: str) -> Label:
             trial = pieces.get("trial", "")
             session = session_name(pieces.get("session", pieces.get("date", "")))
             side = side or SIDE_NAMES.get(pieces.get("side", "").casefold())
-            footwear = pieces.get("footwear", "").casefold() or None
+            footwear = pieces.get("footwear", "").lower() or None
     named = bool(person and (side or _PERSON.fullmatch(person)))
     if not named:
         person = name or stem(path) or "unnamed"

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from plantar_dash.analyses.offloading import patient_words, wording
+from plantar_dash.analyses.offloading.method.rule import is_over
 from plantar_dash.analyses.offloading.results import FootVerdict, HotSpot, SiteVerdict
 from plantar_dash.model.clinic import SITE_WORDS, ClinicSettings
 from plantar_dash.model.wording import sentence_case
@@ -49,6 +50,8 @@ def _amount(peak: Estimate | None, unit: str | None, settings: ClinicSettings) -
 
 def target_words(site: SiteVerdict, settings: ClinicSettings) -> str:
     """The easier of the two criteria, in whole kPa that would pass."""
+    if site.after is None and not is_over(site.before_kpa or 0, settings.limit_kpa):
+        return f"must stay under {settings.limit_kpa:g}"
     fallen_kpa = math.floor((1 - settings.fall) * (site.before_kpa or 0))
     return f"needs {fallen_kpa} or less" if fallen_kpa >= settings.limit_kpa else f"needs under {settings.limit_kpa:g}"
 

@@ -40,7 +40,7 @@ def _under_stored_id(study: Study, walk: WalkDetails) -> WalkDetails:
     person = participants.everyone(study).get(participant_key(participant))
     if person and person.withdrawn:
         raise Refused(f"{person.id} is no longer in use in this study, so no walk can be added.")
-    return replace(walk, participant=person.id if person else participant, footwear=tidy(walk.footwear).casefold())
+    return replace(walk, participant=person.id if person else participant, footwear=tidy(walk.footwear).lower())
 
 
 def _new_feet(study: Study, walk: WalkDetails, feet: list[WalkFoot], answers: Mapping[str, str]) -> list[WalkFoot]:

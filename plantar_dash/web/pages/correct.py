@@ -212,7 +212,7 @@ def register(app: Dash, study: Study) -> None:
             "side": None if typed["side"] == "unknown" else typed["side"],
             "date": forms.typed_date(typed["date"]),
             "time": _typed_time(typed["time"]),
-            "footwear": (typed["footwear"] or "").casefold() or None,
+            "footwear": (typed["footwear"] or "").lower() or None,
             "activity": None if typed["activity"] == _AS_FOUND else typed["activity"],
             "faulty": tuple(sorted(typed["faulty"] or ())),
             "amputated": tuple(sorted(typed["amputated"] or ())),

@@ -6,6 +6,8 @@ import pytest
 
 from plantar_dash.analyses.offloading import patient_words, wording
 from plantar_dash.analyses.offloading.checking import choose_pair, fitting_of
+from plantar_dash.analyses.offloading.lines import target_words
+from plantar_dash.analyses.person.follow_up import short_occasions
 from plantar_dash.model.clinic import WHOLE_FOOT, ClinicSettings, Event, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.correcting import correct_recording
@@ -147,3 +149,21 @@ def test_choices_are_checked_and_follow_their_person(study, fit):
     stop_using_and_erase(study, "p3")
     assert {key: own.advice for key, own in fittings.by_participant(study).items()} == {"p2": "The same pad as erased."}
     assert b"rocker" not in (study.folder / "study.sqlite").read_bytes()
+
+
+def test_rounds_of_one_day_have_titles_of_their_own_in_the_timeline(fit):
+    timed = fit(s1=HIGH, s2=replace(LOW, time="10.30"), s3=replace(LOW, date="26.04.23"))
+    assert list(short_occasions(timed.walks).values()) == ["2023-04-25, 10:00", "2023-04-25, 10:30", "2023-04-26"]
+    untimed = fit("P2", **{f"1_{word}": EightSensors({"MTH1": 300}) for word in ("before", "after")})
+    assert list(short_occasions(untimed.walks).values()) == ["session 1, before", "session 1, after"]
+
+
+def test_a_baseline_under_the_limit_needs_only_to_stay_there(fit):
+    fitting = fit(s1=LOW)
+    assert target_words(fitting.feet[0].sites[0], fitting.settings) == "must stay under 200"
+
+
+def test_footwear_keeps_its_letters(study, command, real_data, tmp_path):
+    (tmp_path / "walk.asc").write_text(HIGH.text(real_data))
+    command("import", tmp_path / "walk.asc", "--study", study.folder, "--participant", "P1", "--footwear", "Maßschuh")
+    assert "maßschuh" in command("offloading", "--study", study.folder, "--participant", "P1")[1]["before"]
