@@ -83,6 +83,6 @@ def explanation(foot: FootVerdict) -> str:
         sentences.append(f"The pressure is too high under {_places(failed)}.")
     if spots := [spot.region for spot in wording.spots_apart_from_failures(foot)]:
         sentences.append(f"There is new high pressure under {_places(spots)}.")
-    if aside := [site.region for site in foot.sites if site.set_aside]:
+    if aside := [site.region for site in foot.sites if site.set_aside and site.region not in spots]:
         sentences.append(f"This leaves out {_places(aside)}.")
     return " ".join(sentences)

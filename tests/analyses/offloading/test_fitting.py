@@ -167,3 +167,9 @@ def test_footwear_keeps_its_letters(study, command, real_data, tmp_path):
     (tmp_path / "walk.asc").write_text(HIGH.text(real_data))
     command("import", tmp_path / "walk.asc", "--study", study.folder, "--participant", "P1", "--footwear", "Maßschuh")
     assert "maßschuh" in command("offloading", "--study", study.folder, "--participant", "P1")[1]["before"]
+
+
+def test_the_patient_is_not_told_that_a_place_with_new_high_pressure_is_left_out(study, fit):
+    fit(s1=Pedar({"MTH1": 300, "Heel": 250}), s2=Pedar({"MTH1": 180, "Heel": 350}, LATER))
+    fittings.set_aside(study, "p1", "right", "Heel", "Thick skin")
+    assert patient_words.explanation(fit().feet[0]) == "There is new high pressure under the heel."
