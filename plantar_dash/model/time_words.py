@@ -15,6 +15,10 @@ _STAGES = (
 )
 _DAYS_PER = {"day": 1, "week": 7, "month": 30, "year": 365}
 _SPAN = re.compile(r"(\d+)[ _-]?(day|week|month|year)s?")
+# As in 01-03-2026 or 01032026: its numbers do not sort, and either may be the month.
+_DATE_WITH_YEAR_LAST = re.compile(
+    r"(?<!\d)(?<!\d-)(?:\d\d?[ ._/-]\d\d?[ ._/-]\d\d(?:\d\d)?|[0-3]\d[0-3]\d20[2-9]\d)(?!\d)"
+)
 
 
 def _plain(name: str) -> str:
@@ -42,6 +46,8 @@ def is_named_earlier(name: str, other: str) -> bool | None:
     other_stage, other_numbers = place_in_time(other)
     if stage != other_stage:
         return stage < other_stage
+    if _DATE_WITH_YEAR_LAST.search(name) or _DATE_WITH_YEAR_LAST.search(other):
+        return None
     count_alike = _words(name) == _words(other) and len(numbers) == len(other_numbers)
     if count_alike and numbers != other_numbers:
         return numbers < other_numbers

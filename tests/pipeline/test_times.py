@@ -33,7 +33,15 @@ def test_pedar_states_its_time(real_data):
 @pytest.mark.parametrize("field", ["session", "footwear"])
 @pytest.mark.parametrize(
     ("first", "second", "answer"),
-    [("before", "after", True), ("old shoes", "new shoes", True), ("6 weeks", "3 months", True), ("a", "b", None)],
+    [
+        ("before", "after", True),
+        ("old shoes", "new shoes", True),
+        ("6 weeks", "3 months", True),
+        ("a", "b", None),
+        ("2026-02-15", "2026-03-01", True),
+        ("15-02-2026", "01-03-2026", None),
+        ("15022026", "01032026", None),
+    ],
 )
 def test_words_order_one_day_and_the_alphabet_does_not(field, first, second, answer):
     one, other = replace(DAY, **{field: first}), replace(DAY, **{field: second})
