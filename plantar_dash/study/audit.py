@@ -29,7 +29,7 @@ Action = Literal[
 
 
 @dataclass(frozen=True)
-class Line:
+class AuditLine:
     """A None among `participants` has been erased."""
 
     id: int
@@ -53,7 +53,7 @@ def amend(study: Study, line: int, words: str, more_participants: Iterable[str])
     study.db.executemany("INSERT OR IGNORE INTO audit_subjects VALUES (?, ?)", [(line, k) for k in more_participants])
 
 
-def lines(study: Study, most: int = -1, before: int | None = None, about: set[str] | None = None) -> list[Line]:
+def lines(study: Study, most: int = -1, before: int | None = None, about: set[str] | None = None) -> list[AuditLine]:
     """Latest first. With `about`, only those that concern a participant with one of these keys."""
     listed = "SELECT json_group_array(participant) FROM audit_subjects WHERE line = id"
     theirs = "SELECT line FROM audit_subjects WHERE participant IN (SELECT value FROM json_each(?3))"
@@ -61,7 +61,7 @@ def lines(study: Study, most: int = -1, before: int | None = None, about: set[st
     query = f"SELECT *, ({listed}) FROM audit WHERE {wanted} ORDER BY id DESC LIMIT ?2"
     sought = None if about is None else to_json(sorted(about))
     return [
-        Line(number, at, who, action, words, from_json(keys, list[str | None]))
+        AuditLine(number, at, who, action, words, from_json(keys, list[str | None]))
         for number, at, who, action, words, keys in study.rows(query, before, most, sought)
     ]
 

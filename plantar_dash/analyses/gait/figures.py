@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from plantar_dash.analyses.gait.method.steps import BOX, KEY_SHARES, Walk
+from plantar_dash.analyses.gait.method.steps import BOX, KEY_SHARES, GaitWalk
 from plantar_dash.model.arrays import Floats, evenly
 from plantar_dash.model.layouts import WIDTH
 from plantar_dash.model.recording import Side
@@ -60,7 +60,7 @@ def model_line(centre: Floats, members: Floats, side: Side | None, colour: str, 
     return _on_foot([ground, bundle, _five_points(centre.reshape(5, 2), WIDTH, colour, joined=True)], height)
 
 
-def steps_on_footprint(walk: Walk, side: Side | None, unit: str | None, height: int = 380) -> theme.Figure:
+def steps_on_footprint(walk: GaitWalk, side: Side | None, unit: str | None, height: int = 380) -> theme.Figure:
     """Each sensor's peak, every step's line, and the mean of the five points."""
     width = walk.width_to_length or WIDTH
     marker = {

@@ -15,7 +15,7 @@ _MOST_OTHERS_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
-class HotSpot:
+class RankedSpot:
     rank: int
     measures: FootMeasures
     ranked: RankedRegion
@@ -56,14 +56,16 @@ class HotSpot:
         return f"≥{scale.number(self.peak)}" if self.is_saturated else scale.number(self.peak)
 
 
-def ranked_hot_spots(view: VisitView) -> list[HotSpot]:
+def ranked_hot_spots(view: VisitView) -> list[RankedSpot]:
     """The highest first. Two uncalibrated insoles need not read alike, so each is ranked by itself."""
     rankings = [view.measured] if view.visit.unit else [[measures] for measures in view.measured]
     spots = []
     for feet in rankings:
         loaded = [(measures, ranked) for measures in feet for ranked in hot_spots(measures) if ranked.peak.mean > 0]
         loaded.sort(key=lambda pair: -pair[1].peak.mean)
-        spots += [HotSpot(rank, measures, ranked, view.limit_kpa) for rank, (measures, ranked) in enumerate(loaded, 1)]
+        spots += [
+            RankedSpot(rank, measures, ranked, view.limit_kpa) for rank, (measures, ranked) in enumerate(loaded, 1)
+        ]
     return sorted(spots, key=lambda spot: spot.rank)
 
 
@@ -77,7 +79,7 @@ def _why_no_all_clear(view: VisitView) -> str | None:
     return next(filter(None, map(limit.why_no_all_clear, view.measured)), None)
 
 
-def _against_limit(view: VisitView, spots: list[HotSpot]) -> str:
+def _against_limit(view: VisitView, spots: list[RankedSpot]) -> str:
     """The end of the headline. It is empty where the data can bear no verdict."""
     if spots[0].is_over_limit:
         return f", over {_the_limit(view)}"

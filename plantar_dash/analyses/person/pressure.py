@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plantar_dash.analyses.measures.results import FootMeasures
-from plantar_dash.analyses.person.hot_spots import HotSpot, ranked_hot_spots
+from plantar_dash.analyses.person.hot_spots import RankedSpot, ranked_hot_spots
 from plantar_dash.analyses.person.limit import COMPARABLE
 from plantar_dash.analyses.person.views import VisitView, side_word
 from plantar_dash.model.wording import count, duration, listing, sentence_case
@@ -52,11 +52,11 @@ def _is_windowed(measures: FootMeasures) -> bool:
     return any(region.comparable_peak_kpa not in (None, region.peak_kpa) for region in measures.regions)
 
 
-def _worth_naming(spots: list[HotSpot], least: int) -> list[HotSpot]:
+def _worth_naming(spots: list[RankedSpot], least: int) -> list[RankedSpot]:
     return [spot for place, spot in enumerate(spots) if place < least or spot.is_over_limit]
 
 
-def _callouts(spots: list[HotSpot], scale: PressureScale) -> list[Callout]:
+def _callouts(spots: list[RankedSpot], scale: PressureScale) -> list[Callout]:
     return [
         Callout(spot.ranked.region, spot.short_amount(scale), spot.is_over_limit, is_highest=spot.rank == 1)
         for spot in _worth_naming(spots, _LEAST_CALLOUTS)[:_MOST_CALLOUTS]

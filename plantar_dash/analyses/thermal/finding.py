@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from plantar_dash.analyses.thermal import amputations
-from plantar_dash.analyses.thermal.method.asymmetry import Site
+from plantar_dash.analyses.thermal.method.asymmetry import ThermalSite
 from plantar_dash.analyses.thermal.method.classification import (
     LEAST_PEOPLE,
     WHOLE_FEET_ONLY,
@@ -93,8 +93,8 @@ class SoleComparison:
 
     key: str
     session: str
-    flagged: list[Site]
-    confirmed: list[Site]
+    flagged: list[ThermalSite]
+    confirmed: list[ThermalSite]
     not_compared: list[str] = field(default_factory=list)
     doubt: str | None = None
 

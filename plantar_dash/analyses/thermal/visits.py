@@ -8,9 +8,9 @@ from typing import Literal
 
 from plantar_dash.analyses.thermal import amputations
 from plantar_dash.analyses.thermal.method import asymmetry
-from plantar_dash.analyses.thermal.method.asymmetry import Asymmetry, Site
+from plantar_dash.analyses.thermal.method.asymmetry import Asymmetry, ThermalSite
 from plantar_dash.analyses.thermal.thermograms import feet_of
-from plantar_dash.model import clinic
+from plantar_dash.model.clinic import Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.model.thermal import ThermalFoot
@@ -42,22 +42,22 @@ class ThermalVisit:
     entry: Entry
     feet: dict[Side, ThermalFoot]
     asymmetry: Asymmetry | None
-    confirmed: list[Site]
+    confirmed: list[ThermalSite]
     absent: Absent | None = None
     sources: dict[Side, int] = field(default_factory=dict)
     doubts: dict[Side, str] = field(default_factory=dict)
-    marked: list[clinic.Site] = field(default_factory=list)
+    marked: list[Site] = field(default_factory=list)
 
     @property
     def doubt(self) -> str | None:
         return next(iter(self.doubts.values()), None)
 
     @property
-    def over_limit(self) -> list[Site]:
+    def over_limit(self) -> list[ThermalSite]:
         return self.asymmetry.over_limit if self.asymmetry else []
 
     @property
-    def flagged(self) -> list[Site]:
+    def flagged(self) -> list[ThermalSite]:
         return self.asymmetry.flagged if self.asymmetry else []
 
     @property
@@ -136,11 +136,11 @@ def visits(study: Study, entries: list[Entry]) -> tuple[list[ThermalVisit], list
         sessions[session].append((entry, feet))
     found = [_visit(images[::-1], left_out[session]) for session, images in sessions.items()]
 
-    def confirmed(visit: ThermalVisit) -> list[Site]:
+    def confirmed(visit: ThermalVisit) -> list[ThermalSite]:
         others = [(other.day, other.over_limit) for other in found if other.entry.set == visit.entry.set]
         return asymmetry.confirmed(visit.day, visit.flagged, others)
 
-    def marked(visit: ThermalVisit) -> list[clinic.Site]:
+    def marked(visit: ThermalVisit) -> list[Site]:
         return [site for site in sites.of_participant(study, visit.entry.label.key) if site.side in visit.feet]
 
     complete = [replace(visit, confirmed=confirmed(visit), marked=marked(visit)) for visit in found]

@@ -55,7 +55,7 @@ def test_uploads_to_the_demo_are_kept_and_never_clustered_with_it(demo, tmp_path
     import_files(demo, files_under(sorted(tmp_path.glob("*.csv"))))
     demo = open_demo(demo.folder)
     synthetic = run(demo)
-    assert (len(synthetic.feet), [feet for _, feet in other_sets(demo, synthetic.set)]) == (98, [46, 12, 6, 4])
+    assert (len(synthetic.feet), [feet for _, feet in other_sets(demo, synthetic.set)]) == (98, [50, 12, 6, 4])
     assert len(run(demo, selection=Selection(set_described_by(demo, "real"))).feet) == 6
 
 

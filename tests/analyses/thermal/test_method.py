@@ -99,7 +99,7 @@ def test_unlike_outlines_are_not_compared():
 
 
 def test_confirmation_takes_the_same_site_and_side_on_the_next_day():
-    day, site = date(2025, 2, 28), asymmetry.Site("heel", 3.0, 0, 0)
+    day, site = date(2025, 2, 28), asymmetry.ThermalSite("heel", 3.0, 0, 0)
     assert asymmetry.confirmed(day, [site], [(date(2025, 3, 1), [replace(site, difference_c=2.4)])]) == [site]
     others = [(day, [site]), (date(2025, 3, 2), [site]), (None, [site])]
     others.append((date(2025, 3, 1), [replace(site, difference_c=-3.0), replace(site, name="big toe")]))

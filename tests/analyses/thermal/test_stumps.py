@@ -85,7 +85,7 @@ def test_a_small_spot_is_named_by_its_place(name):
 
 
 def test_a_spot_on_the_border_of_two_sites_is_confirmed():
-    site = asymmetry.Site("medial midfoot", 3.0, 56, 19, (0.56, 0.16))
+    site = asymmetry.ThermalSite("medial midfoot", 3.0, 56, 19, (0.56, 0.16))
     beside = replace(site, name="lateral midfoot", place=(0.57, 0.18))
     far = replace(beside, place=(0.57, 0.3))
     assert asymmetry.confirmed(date(2025, 3, 1), [site], [(date(2025, 3, 2), [beside])]) == [site]

@@ -65,7 +65,7 @@ def _latest_pairs(walks: list[_Walk]) -> list[tuple[_Walk, _Walk]]:
     return list(pairs.values())
 
 
-class _Foot:
+class _CheckedFoot:
     """One foot's findings. A place that one of them names is not named again by a less urgent one."""
 
     def __init__(self, walks: list[_Walk], side: Side | None, fitted: Fitting) -> None:
@@ -139,7 +139,7 @@ def _check(study: Study, member: Member) -> Check:
     for side in (*SIDES, None):
         if side and side in lost_feet:
             continue
-        foot = _Foot(_walks(study, every, side), side, fitted)
+        foot = _CheckedFoot(_walks(study, every, side), side, fitted)
         foot.add_to(result)
         if gap := foot.gap():
             sides_by_gap[gap].append(side)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plantar_dash.analyses.findings.kinds import Check, Evidence, Finding
-from plantar_dash.analyses.thermal.method.asymmetry import LIMIT_C, Site, same_spot
+from plantar_dash.analyses.thermal.method.asymmetry import LIMIT_C, ThermalSite, same_spot
 from plantar_dash.analyses.thermal.visits import ThermalVisit, visits
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import listing
@@ -16,7 +16,7 @@ from plantar_dash.study.store import Study
 class _Spot:
     """As it last showed. Once confirmed, it stays so for as long as it is over the limit."""
 
-    site: Site
+    site: ThermalSite
     visit: ThermalVisit
     is_confirmed: bool
 

@@ -32,7 +32,7 @@ class GaitSteps:
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class GaitWalk:
     """Steps with their whole lines, and the sensors, all in shares of the footprint: (along, to the right)."""
 
     steps: GaitSteps
@@ -132,7 +132,7 @@ def _steps_and_lines(all_time_s: Floats, cop: Floats, contacts: list[Ints]) -> t
     return steps, lines
 
 
-def walk(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Walk:
+def walk(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> GaitWalk:
     sound = np.setdiff1d(np.arange(layout.channels), marks.faulty)
     if len(sound) < LEAST_SENSORS:
         raise Refused(f"A COP line needs at least {LEAST_SENSORS} sound sensors, and this insole has {len(sound)}.")
@@ -161,4 +161,4 @@ def walk(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Wal
         angle_deg = round(progression_deg(foot, side), 1)
         steps = replace(steps, progression_deg=angle_deg, arch_index=round(arch_index(foot), 3))
     peak = np.nan_to_num(np.fmax.reduce(signal.values[:, sound]))
-    return Walk(steps=steps, lines=lines, sensors=points[sound], peak=peak, width_to_length=width)
+    return GaitWalk(steps=steps, lines=lines, sensors=points[sound], peak=peak, width_to_length=width)

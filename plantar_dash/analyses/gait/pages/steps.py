@@ -8,7 +8,7 @@ from dash import dcc, html
 from plantar_dash.analyses.gait import finding as gait
 from plantar_dash.analyses.gait import people as about
 from plantar_dash.analyses.gait.figures import steps_on_footprint
-from plantar_dash.analyses.gait.method.steps import Walk, walk
+from plantar_dash.analyses.gait.method.steps import GaitWalk, walk
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, natural_order, sentence_case
@@ -66,7 +66,7 @@ def _chosen_walks(member: Member, query: Query) -> tuple[list[Entry], html.Label
     return choices[chosen][1], ui.view_choice("walk", "Walk", titles, chosen)
 
 
-def _walk(study: Study, entry: Entry) -> Walk | Unavailable:
+def _walk(study: Study, entry: Entry) -> GaitWalk | Unavailable:
     if reason := reason_left_out(entry):
         return Unavailable(reason)
     try:
@@ -77,7 +77,7 @@ def _walk(study: Study, entry: Entry) -> Walk | Unavailable:
         return Unavailable(str(refusal))
 
 
-def _tile(entry: Entry, found: Walk | Unavailable) -> html.Div:
+def _tile(entry: Entry, found: GaitWalk | Unavailable) -> html.Div:
     label = entry.label
     title = str(label).removeprefix(f"{label.participant}, ").capitalize()
     action = "Check the side" if label.side_detected else "Correct"

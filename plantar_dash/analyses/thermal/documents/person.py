@@ -4,7 +4,7 @@ import numpy as np
 
 from plantar_dash.analyses.thermal.figures.curves import lengthwise, region_densities
 from plantar_dash.analyses.thermal.figures.soles import difference_map, thermograms
-from plantar_dash.analyses.thermal.method.asymmetry import LIMIT_C, Site
+from plantar_dash.analyses.thermal.method.asymmetry import LIMIT_C, ThermalSite
 from plantar_dash.analyses.thermal.method.features import SoleCurves, SoleFeatures, measure
 from plantar_dash.analyses.thermal.method.regions import REGIONS
 from plantar_dash.analyses.thermal.visits import Absent, ThermalVisit, visits
@@ -60,7 +60,7 @@ def _not_compared(visit: ThermalVisit) -> str:
     return f"The {listing(visit.asymmetry.not_compared)} could not be compared: {cause}. Examine both feet there."
 
 
-def _warmer_at(sites: list[Site]) -> str:
+def _warmer_at(sites: list[ThermalSite]) -> str:
     parts = []
     for side in dict.fromkeys(site.warmer for site in sites):
         own = [site for site in sites if site.warmer == side]
@@ -81,7 +81,7 @@ def _in_doubt(visit: ThermalVisit) -> tuple[str, str]:
     return finding, f"Examine both soles.{again} {visit.doubt} {_CORRECT_OUTLINE}"
 
 
-def _largest(sites: list[Site]) -> str:
+def _largest(sites: list[ThermalSite]) -> str:
     most = max(sites, key=lambda site: abs(site.difference_c))
     if most.difference_c == 0:
         return "The largest difference is under 0.1 °C."
@@ -175,7 +175,7 @@ def angiosomes_section(visit: ThermalVisit, feet: Measured) -> Section:
     )
 
 
-def _site_finding(site: Site, visit: ThermalVisit) -> str:
+def _site_finding(site: ThermalSite, visit: ThermalVisit) -> str:
     if site.spot_at:
         return f"Edge of the spot at the {site.spot_at}"
     if site in visit.confirmed:

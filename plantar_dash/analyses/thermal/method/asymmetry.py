@@ -40,7 +40,7 @@ _SPOT_REACH = 0.15  # Of the length: peaks further apart are two spots, even if 
 
 
 @dataclass(frozen=True)
-class Site:
+class ThermalSite:
     """Where in this part of the sole the feet differ most: left minus right to 0.1 °C, and the cell on the map.
 
     `place` is along and across the sole, both in shares of its length, and so holds from one image to the next.
@@ -72,7 +72,7 @@ class Asymmetry:
 
     difference_c: Floats
     outline: Mask
-    sites: list[Site]
+    sites: list[ThermalSite]
     overlap: float
     not_compared: list[str] = field(default_factory=list)
 
@@ -81,7 +81,7 @@ class Asymmetry:
         return self.overlap >= LEAST_OVERLAP and bool(self.sites)
 
     @property
-    def over_limit(self) -> list[Site]:
+    def over_limit(self) -> list[ThermalSite]:
         """Largest difference first."""
         if not self.comparable:
             return []
@@ -89,7 +89,7 @@ class Asymmetry:
         return sorted(over, key=lambda site: -abs(site.difference_c))
 
     @property
-    def flagged(self) -> list[Site]:
+    def flagged(self) -> list[ThermalSite]:
         """Each spot once, largest difference first."""
         return [site for site in self.over_limit if not site.spot_at]
 
@@ -178,12 +178,12 @@ def _site_of_cells(places: Floats, names: list[str]) -> np.ndarray:
     return own
 
 
-def _peak(name: str, cells: Mask, difference_c: Floats, places: Floats) -> Site:
+def _peak(name: str, cells: Mask, difference_c: Floats, places: Floats) -> ThermalSite:
     sizes_c = np.where(cells, np.abs(difference_c), -1)
     row, column = divmod(int(sizes_c.argmax()), sizes_c.shape[1])
     along, across = places[row, column].round(3).tolist()
     largest_c = round(float(difference_c[row, column]), 1)
-    return Site(name=name, difference_c=largest_c, row=row, column=column, place=(along, across))
+    return ThermalSite(name=name, difference_c=largest_c, row=row, column=column, place=(along, across))
 
 
 def _spots(difference_c: Floats) -> Ints:
@@ -201,13 +201,15 @@ def _covers_middle(spot: Mask, name: str, zone: Mask, places: Floats) -> bool:
     return bool(spot[zone][distances.argmin()])
 
 
-def _each_spot_once(sites: list[Site], zones: dict[str, Mask], difference_c: Floats, places: Floats) -> list[Site]:
+def _each_spot_once(
+    sites: list[ThermalSite], zones: dict[str, Mask], difference_c: Floats, places: Floats
+) -> list[ThermalSite]:
     """A spot belongs to the site of its peak, and to any other whose middle it covers."""
     spots = _spots(difference_c)
     by_name = {site.name: site for site in sites}
-    owners: dict[int, Site] = {}
+    owners: dict[int, ThermalSite] = {}
 
-    def precedence(site: Site) -> tuple[float, int]:
+    def precedence(site: ThermalSite) -> tuple[float, int]:
         return abs(site.difference_c), int(np.count_nonzero(spots[zones[site.name]]))
 
     over_limit = [site for site in sites if site.over_limit]
@@ -228,7 +230,7 @@ def _each_spot_once(sites: list[Site], zones: dict[str, Mask], difference_c: Flo
     return list(by_name.values())
 
 
-def _sites(difference_c: Floats, outline: Mask, names: list[str]) -> list[Site]:
+def _sites(difference_c: Floats, outline: Mask, names: list[str]) -> list[ThermalSite]:
     """Every cell counts for one of these sites, so that no skin goes unexamined."""
     if not names:
         return []
@@ -265,13 +267,15 @@ def compare(left: ThermalFoot, right: ThermalFoot, *, one_scale: bool = False) -
     return Asymmetry(difference_c, outline=outline, sites=sites, overlap=overlap, not_compared=not_compared)
 
 
-def same_spot(one: Site, other: Site) -> bool:
+def same_spot(one: ThermalSite, other: ThermalSite) -> bool:
     """A spot on the border of two sites may get the one name today and the other tomorrow."""
     close = bool(one.place and other.place and dist(one.place, other.place) <= _SAME_SPOT)
     return one.warmer == other.warmer and (one.name == other.name or close)
 
 
-def confirmed(day: date | None, flagged: list[Site], others: Iterable[tuple[date | None, list[Site]]]) -> list[Site]:
+def confirmed(
+    day: date | None, flagged: list[ThermalSite], others: Iterable[tuple[date | None, list[ThermalSite]]]
+) -> list[ThermalSite]:
     """The sites that were over the limit, with the same foot warmer, on the day before or after too."""
     again = []
     for other_day, sites in others:
