@@ -71,8 +71,9 @@ def test_a_dense_walk_shows_its_worst_place_and_plays(dashboard, study, real_dat
     open_person(page, "pedar_example")
     headline = "The highest pressure is at the right heel: 238 kPa, over the 200 kPa limit."
     expect(page.locator(".headline")).to_have_text(headline)
-    expect(page.locator(".feet .js-fill")).to_have_count(2 * 99)
     expect(page.locator(".feet .annotation-text", has_text="238")).to_be_in_viewport()
+    outlines = page.locator(".feet .js-fill").evaluate_all("paths => paths.map(path => path.getAttribute('d'))")
+    assert "".join(outlines).count("M") == 2 * 99  # Sensors of one colour share a path.
     expect(page.get_by_role("row", name="1. Right heel")).to_contain_text("over limit")
     on_paper = "".join(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html")))
     assert headline.replace(" ", "") in on_paper

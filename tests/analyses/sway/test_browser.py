@@ -17,7 +17,7 @@ def test_the_real_cohort_is_uploaded_and_clustered(dashboard, study, real_data):
     expect(page.locator("#sway-estimate")).to_contain_text("This takes about")
     page.get_by_role("button", name="Cluster the sway").click()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"^Cancelled\."))).to_be_visible()
     page.get_by_label("DTW-DBA").uncheck()
     page.get_by_role("button", name="Cluster the sway").click()
     expect(page.locator(".headline")).to_contain_text("in 152 trials of 36 people", timeout=240_000)
