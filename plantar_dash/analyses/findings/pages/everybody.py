@@ -55,7 +55,7 @@ def _paged(name: str, people: list[Standing], content: Callable[[Standing], list
     first = query[name] if query.get(name) in pages else "0"
     shown = [_person(one, content(one)) for one in people[int(first) : int(first) + _PEOPLE_PER_PAGE]]
     if len(pages) > 1:
-        choice = [ui.view_choice(name, "People", pages, first), f"of {len(people):,}"]
+        choice: list[Any] = [ui.view_choice(name, "People", pages, first), f"of {len(people):,}"]
         shown.append(html.Div(choice, className="tools my-2"))
     return shown
 
