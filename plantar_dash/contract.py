@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import Participant
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Computation, Request, Result
 from plantar_dash.present import html
 from plantar_dash.present.document import Document, Section
+from plantar_dash.present.methods import MethodsText
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Table
+from plantar_dash.present.table_one import Breakdown
 from plantar_dash.present.workbook import workbook
 from plantar_dash.study import results
 from plantar_dash.study.results import Stored
@@ -64,6 +68,22 @@ class Analysis(Computation[Request, Result]):
 
     def is_synthetic(self, opened: Opened[Request, Result]) -> bool:
         return self.document(opened).synthetic
+
+    def methods(self, opened: Opened[Request, Result]) -> MethodsText:
+        """For the methods paragraph, which adds the cohort filter, the seed and the versions."""
+        return MethodsText([f"{self.title} was run to {self.purpose} ({opened.stored.summary})."])
+
+    def python_call(self, opened: Opened[Request, Result]) -> PythonCall | None:
+        """None if the Python API has no function for this analysis."""
+        return None
+
+    def people(self, opened: Opened[Request, Result]) -> Mapping[str, Participant]:
+        """Those who were analysed, by key and as they were then. With nobody, there is no Table 1."""
+        return {}
+
+    def breakdowns(self, opened: Opened[Request, Result]) -> list[Breakdown]:
+        """Its own columns for Table 1, which also offers the participants' details. The first is shown at first."""
+        return []
 
     def person_section(self, study: Study, member: Member) -> PersonSection | None:
         return None
