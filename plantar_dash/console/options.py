@@ -6,6 +6,7 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import listing
+from plantar_dash.pipeline.filtering.typed import HOW_TO_TYPE, has_relation
 
 
 def whole(least: int, most: int) -> Callable[[str], int]:
@@ -26,6 +27,24 @@ def add_study(parser: argparse.ArgumentParser) -> None:
 
 def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE.html", help="also write a report; FILE.xlsx gives all tables")
+
+
+def _criterion(text: str) -> str:
+    if not has_relation(text):
+        raise argparse.ArgumentTypeError(f"must be {HOW_TO_TYPE}")
+    return text
+
+
+def add_where(parser: argparse.ArgumentParser) -> None:
+    """`pipeline.filtering.typed.checked` makes the filter from its texts."""
+    parser.add_argument(
+        "--where",
+        type=_criterion,
+        action="append",
+        default=[],
+        metavar="COLUMN=VALUE",
+        help="only these, such as side=left, session=first or 'age>=60'; may be repeated",
+    )
 
 
 def add_saving(parser: argparse.ArgumentParser, use: str) -> None:
@@ -51,6 +70,6 @@ def check_saving(arguments: argparse.Namespace, options_of_a_new_model: Sequence
     """For the options of `add_saving`."""
     if arguments.model:
         chosen = "--model, which uses a saved model as it is and only prints its answer"
-        refuse_unused(arguments, [*options_of_a_new_model, "--set", "--seed", "--save", "--out"], chosen)
+        refuse_unused(arguments, [*options_of_a_new_model, "--set", "--where", "--seed", "--save", "--out"], chosen)
     if bool(arguments.model) != bool(arguments.paths):
         raise Refused("--model and PATH go together; without both, the study's own recordings are analysed")

@@ -9,6 +9,7 @@ import numpy as np
 
 from plantar_dash.model import masks
 from plantar_dash.model.arrays import Ints, fingerprint
+from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.groups import Groups, groups_among
@@ -17,6 +18,7 @@ from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import listing
 from plantar_dash.pipeline.feet import feet_of
+from plantar_dash.pipeline.filtering.applying import kept_by
 from plantar_dash.study import participants, recordings, volunteers
 from plantar_dash.study.store import Study
 
@@ -36,6 +38,7 @@ class Selection:
     set: RecordingSet | None = None
     groups: tuple[str, ...] = ()
     balanced_seed: int | None = None
+    where: Where = ()
 
 
 @dataclass(frozen=True)
@@ -167,6 +170,8 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
         present = groups_among(people.values(), chosen_volunteers)
         groups = [_group_called(name, present) for name in selection.groups]
         keys = {key for key, person in people.items() if person.group in groups}
+    entries = kept_by(study, selection.where, [entry for entry in entries if entry.label.key in keys])
+    keys = {entry.label.key for entry in entries}
     if selection.balanced_seed is not None:
         keys = _balanced({key: person for key, person in people.items() if key in keys}, selection.balanced_seed)
     entries = [entry for entry in entries if entry.label.key in keys]

@@ -6,9 +6,9 @@ import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from plantar_dash.pipeline.cohort import LeftOut
+from plantar_dash.pipeline.facts import numbers_or_texts as numbers_or_texts
 
 Cell = str | int | float | None
 _FORMULA_START = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # Some locales take the full-width signs too.
@@ -58,10 +58,3 @@ def left_out_data(left_out: Sequence[LeftOut]) -> list[dict[str, Cell]]:
         {"file": one.entry.file, "path": one.entry.shown_path, "side": one.entry.label.side, "reason": one.reason}
         for one in left_out
     ]
-
-
-def numbers_or_texts(values: list[str | None]) -> list[Any]:
-    """A sheet's own column counts as numbers if every value in it is a plain one."""
-    if all(value is None or re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value) for value in values):
-        return [value and float(value.replace(",", ".")) for value in values]
-    return values

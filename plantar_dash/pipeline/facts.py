@@ -1,0 +1,167 @@
+"""What is known of a recording without measuring it, by column: its person's details, its session, side and so on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from plantar_dash.model.columns import column_key
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.participant import Participant
+from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.pipeline.feet import condition_of
+from plantar_dash.study import participants, recordings
+from plantar_dash.study.store import Study
+
+FactValue: TypeAlias = str | int | float | None
+# A grade is a number with a few levels, which can be limited like a number and compared like groups.
+FactKind = Literal["text", "grade", "number", "date"]
+
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class FactColumn:
+    """`name` is for commands and tables, and `title` for pages. One from a sheet has its `heading` there."""
+
+    name: str
+    title: str
+    kind: FactKind = "text"
+    of_person: bool = True
+    unit: str | None = None
+    heading: str | None = None
+
+    @property
+    def title_with_unit(self) -> str:
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+
+PARTICIPANT = FactColumn("participant", "Participant")
+_DETAILS = [
+    FactColumn("group", "Group"),
+    FactColumn("sex", "Sex"),
+    FactColumn("age_years", "Age", "number", unit="years"),
+    FactColumn("height_cm", "Height", "number", unit="cm"),
+    FactColumn("weight_kg", "Weight", "number", unit="kg"),
+    FactColumn("bmi_kg_m2", "BMI", "number", unit="kg/m²"),
+    FactColumn("risk_category", "Risk category", "grade"),
+    FactColumn("ulcer_history", "Ulcer history"),
+    FactColumn("amputation", "Amputation"),
+]
+_OF_RECORDING = [
+    FactColumn("session", "Session", of_person=False),
+    FactColumn("condition", "Condition", of_person=False),
+    FactColumn("side", "Side", of_person=False),
+    FactColumn("date", "Date", "date", of_person=False),
+    FactColumn("activity", "Activity", of_person=False),
+    FactColumn("device", "Device", of_person=False),
+    FactColumn("synthetic", "Synthetic", of_person=False),
+]
+_OTHER_NAMES = {"footwear": "condition", "risk": "risk_category", "id": "participant"}
+
+
+def numbers_or_texts(values: list[str | None]) -> list[Any]:
+    """A sheet's own column counts as numbers if every value in it is a plain one."""
+    if all(value is None or re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value) for value in values):
+        return [value and float(value.replace(",", ".")) for value in values]
+    return values
+
+
+def value_text(value: FactValue) -> str:
+    if value is None:
+        return ""
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
+
+
+@dataclass(frozen=True)
+class Facts:
+    """`columns` are by name. `details` are by a person's key, and then by a column's name."""
+
+    columns: dict[str, FactColumn]
+    details: dict[str, dict[str, FactValue]]
+
+    def of(self, entry: Entry) -> dict[str, FactValue]:
+        """Every column, with None for what is not known. For a `Foot`, pass any of its entries."""
+        label = entry.label
+        return {
+            **self.details[label.key],
+            "session": label.session,
+            "condition": condition_of(entry),
+            "side": label.side,
+            "date": label.date,
+            "activity": entry.set.activity,
+            "device": entry.set.device,
+            "synthetic": entry.set.synthetic,
+        }
+
+    def find(self, typed: str) -> FactColumn | None:
+        """By its name or title in any case, so that "weight" is `weight_kg`."""
+        columns = list(self.columns.values())
+        exact = (one for one in columns if column_key(one.name) == column_key(typed.strip()))
+        wanted = _loosely(_OTHER_NAMES.get(_loosely(typed), typed))
+        loose = (one for one in columns if wanted in map(_loosely, (one.name, one.title, one.title_with_unit)))
+        return next(exact, None) or next(loose, None)
+
+    def column(self, typed: str) -> FactColumn:
+        if found := self.find(typed):
+            return found
+        raise Refused(f"The study has no column “{typed.strip()}”. Choose among {listing(self.columns)}.")
+
+
+def _known_details(person: Participant) -> dict[str, FactValue]:
+    details = {one.name: getattr(person, one.name) for one in _DETAILS if one.name != "bmi_kg_m2"}
+    return {"participant": person.id, **details, "bmi_kg_m2": person.bmi and round(person.bmi, 2)}
+
+
+def _kind_of(values: Iterable[FactValue]) -> FactKind:
+    texts = [value for value in values if isinstance(value, str)]
+    if not texts:
+        return "number"
+    return "date" if all(map(_ISO_DAY.fullmatch, texts)) else "text"
+
+
+def _sheet_columns(people: dict[str, Participant]) -> dict[FactColumn, list[FactValue]]:
+    """With a value for each person. A heading that another column has is marked as the sheet's."""
+    headings: dict[str, str] = {}
+    texts: dict[str, dict[str, str]] = defaultdict(dict)
+    for key, person in people.items():
+        for heading, text in person.other.items():
+            headings.setdefault(column_key(heading), heading)
+            texts[column_key(heading)][key] = text
+    taken = {one.name for one in (PARTICIPANT, *_DETAILS, *_OF_RECORDING)} | {"region"}
+    columns = {}
+    for column, heading in headings.items():
+        name = heading
+        while column_key(name) in taken:
+            name += " (sheet)"
+        taken.add(column_key(name))
+        values = numbers_or_texts([texts[column].get(key) for key in people])
+        columns[FactColumn(name, sentence_case(name), _kind_of(values), heading=heading)] = values
+    return columns
+
+
+def facts_among(people: dict[str, Participant]) -> Facts:
+    """For these people alone, such as those that a stored result has copies of."""
+    details = {key: _known_details(person) for key, person in people.items()}
+    from_sheets = _sheet_columns(people)
+    for column, values in from_sheets.items():
+        for key, value in zip(people, values, strict=True):
+            details[key][column.name] = value
+    columns = [*_DETAILS, *from_sheets, *_OF_RECORDING, PARTICIPANT]
+    return Facts({one.name: one for one in columns}, details)
+
+
+def study_facts(study: Study) -> Facts:
+    """Of everybody who has a recording and has not withdrawn, without the hidden columns."""
+
+    def read() -> Facts:
+        people = participants.recorded(study, recordings.entries(study, None))
+        return facts_among({key: person for key, person in people.items() if not person.withdrawn})
+
+    return study.until_changed("facts", read)

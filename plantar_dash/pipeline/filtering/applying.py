@@ -1,0 +1,111 @@
+"""Which recordings a filter keeps."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from plantar_dash.model.criteria import FIRST, LATEST, NOT_RECORDED, Criterion, Where
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Entry
+from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, FactValue, study_facts, value_text
+from plantar_dash.pipeline.filtering.sessions import outermost_sessions
+from plantar_dash.pipeline.roster import handles
+from plantar_dash.study.store import Study
+
+_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
+
+@dataclass(frozen=True)
+class Sifted:
+    """What is left after one criterion. `unknown` were dropped because nothing tells whether they meet it."""
+
+    criterion: Criterion
+    kept: list[Entry]
+    unknown: list[Entry]
+
+
+def _has(column: FactColumn, value: FactValue, wanted: str) -> bool:
+    text = value_text(value)
+    if column.kind == "date" and wanted:
+        return text.startswith(wanted)
+    return text.casefold() == wanted.casefold()
+
+
+def _meets(column: FactColumn, criterion: Criterion, value: FactValue) -> bool | None:
+    """An empty cell meets nothing but the wish for an empty cell."""
+    if value is None and NOT_RECORDED not in criterion.values:
+        return None
+    if not criterion.is_limit:
+        return any(_has(column, value, wanted) for wanted in criterion.values) == (criterion.relation == "=")
+    (limit,) = criterion.values
+    if column.kind == "date":  # A limit may be a month or a year.
+        return _COMPARE[criterion.relation](str(value)[: len(limit)], limit)
+    return _COMPARE[criterion.relation](value, float(limit))
+
+
+def _by_value(facts: Facts, criterion: Criterion, entries: list[Entry]) -> Sifted:
+    column = facts.column(criterion.column)
+    if criterion.is_limit and column.kind == "text":
+        raise Refused(f"The column {column.name} now has text, so it takes no limit. Correct it, or change the filter.")
+    answers = [(entry, _meets(column, criterion, facts.of(entry)[column.name])) for entry in entries]
+    kept = [entry for entry, answer in answers if answer]
+    return Sifted(criterion, kept, [entry for entry, answer in answers if answer is None])
+
+
+def _by_participant(study: Study, criterion: Criterion, entries: list[Entry]) -> Sifted:
+    """Somebody whose ID has been corrected since is still the one who was meant."""
+    handle = handles(study)
+    in_use = study_facts(study).details
+    named = set()
+    for key, imported_key in {(entry.label.key, (entry.imported_as or entry.label).key) for entry in entries}:
+        if (
+            handle(key if imported_key in in_use else imported_key) in criterion.values
+            or handle(key) in criterion.values
+        ):
+            named.add(key)
+    kept = [entry for entry in entries if (entry.label.key in named) == (criterion.relation == "=")]
+    return Sifted(criterion, kept, [])
+
+
+def is_by_order(criterion: Criterion) -> bool:
+    return criterion.column == "session" and bool({FIRST, LATEST} & set(criterion.values))
+
+
+def _by_order(criterion: Criterion, entries: list[Entry]) -> Sifted:
+    names = {value.casefold() for value in criterion.values} - {FIRST, LATEST}
+    named = {entry.id for entry in entries if entry.label.session.casefold() in names}
+    matched = {(entry.id, entry.set) for entry in entries if entry.id in named}
+    unordered = set()
+    for end in {FIRST, LATEST} & set(criterion.values):
+        chosen, unknown = outermost_sessions(entries, first=end == FIRST)
+        matched |= {(entry.id, entry.set) for entry in chosen}
+        unordered |= {(entry.id, entry.set) for entry in unknown}
+    unordered -= matched
+    known = [entry for entry in entries if (entry.id, entry.set) not in unordered]
+    kept = [entry for entry in known if ((entry.id, entry.set) in matched) == (criterion.relation == "=")]
+    return Sifted(criterion, kept, [entry for entry in entries if (entry.id, entry.set) in unordered])
+
+
+def sifted(study: Study, where: Where, entries: list[Entry]) -> Iterator[Sifted]:
+    """One criterion after another. First and latest come last, and so are among the sessions that meet the rest."""
+    for criterion in sorted(where, key=is_by_order):
+        if criterion.column == PARTICIPANT.name:
+            step = _by_participant(study, criterion, entries)
+        elif is_by_order(criterion):
+            step = _by_order(criterion, entries)
+        else:
+            step = _by_value(study_facts(study), criterion, entries)
+        entries = step.kept
+        yield step
+
+
+def kept_by(study: Study, where: Where, entries: list[Entry]) -> list[Entry]:
+    """`entries` are parts, of people who have not withdrawn."""
+    steps = list(sifted(study, where, entries))
+    return steps[-1].kept if steps else entries
