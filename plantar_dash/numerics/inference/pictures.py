@@ -1,0 +1,96 @@
+"""Where on the sole two sets of aligned pictures differ, by a permutation test of the largest t."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats, Mask
+from plantar_dash.numerics.inference.covariates import Covariates, Levels, columns_of, levels_of
+from plantar_dash.numerics.inference.designs import PersonModel, means_of, model_of
+from plantar_dash.numerics.inference.flipping import RobustT
+from plantar_dash.numerics.inference.means import ROUNDING
+from plantar_dash.numerics.inference.results import ALPHA, PictureDifference
+
+PERMUTATIONS = 10_000
+LEAST_PEOPLE_TO_FLIP = 6  # Five people's signs fall in 32 ways, and no p is then under 2/32.
+LEAST_LOADED_SHARE = 0.5
+_TIE = 1 - 1e-6
+
+
+def _sole(at_level: Floats, at_reference: Floats) -> Mask:
+    """The places that most people load. At the rim, a few values among zeros are too skewed to be flipped."""
+    loaded = np.concatenate([at_level, at_reference]) != 0
+    return np.asarray(loaded.mean(axis=0) >= LEAST_LOADED_SHARE)
+
+
+def _tested(described: PictureDifference, model: PersonModel, pictures: Floats, family: int) -> PictureDifference:
+    if model.people < LEAST_PEOPLE_TO_FLIP:
+        return replace(described, reason=f"A test of pictures needs at least {LEAST_PEOPLE_TO_FLIP} people.")
+    response = model.response(pictures)
+    robust = RobustT(model.matrix)
+    difference = np.tensordot(robust.contrast, response, axes=1)
+    errors = robust.errors(response.reshape(len(response), -1)).reshape(difference.shape)
+    at_level = means_of(pictures, model.level_rows)
+    at_reference = means_of(pictures, model.reference_rows)
+    tested = _sole(at_level, at_reference) & (errors > ROUNDING * np.abs(pictures).max(axis=0))
+    if not tested.any():
+        return replace(described, reason="No place that most people load varies between them.")
+
+    t = np.full(difference.shape, np.nan)
+    t[tested] = difference[tested] / errors[tested]
+    signs = np.random.default_rng(described.seed).choice([-1.0, 1.0], size=(described.permutations, len(response)))
+    largest = np.sort(robust.largest_when_flipped(response[:, tested], signs))
+    as_large = len(largest) - np.searchsorted(largest, np.abs(t[tested]) * _TIE)
+    p_adjusted = np.full(difference.shape, np.nan)
+    p_adjusted[tested] = (family * (as_large + 1) / (len(largest) + 1)).clip(max=1)
+    return replace(described, difference=difference, t=t, p_adjusted=p_adjusted, p=float(p_adjusted[tested].min()))
+
+
+def compare_pictures(
+    pictures: Floats,
+    people: Sequence[str],
+    levels: Levels,
+    reference: str,
+    *,
+    paired: bool,
+    covariates: Covariates | None = None,
+    permutations: int = PERMUTATIONS,
+    seed: int = 0,
+) -> list[PictureDifference]:
+    """Each other level against `reference`, as in `compare_means`. Several levels share the 5 % equally.
+
+    `pictures` has one picture for each row, all on one grid, with 0 off the foot. A picture that is all NaN is lacking;
+    any other NaN counts as 0.
+    """
+    if permutations < 1 / ALPHA:
+        raise ValueError(f"{permutations} permutations cannot give a p under {ALPHA}.")
+    known = np.isfinite(pictures)
+    measured = known.any(axis=tuple(range(1, pictures.ndim)))
+    pictures = np.where(known, pictures, 0)
+    columns = columns_of(covariates, len(people))
+    models = {
+        level: model_of(people, levels, level, reference, paired=paired, measured=measured, covariates=columns)
+        for level in levels_of(levels)
+        if level != reference
+    }
+    family = sum(not model.reason for model in models.values())
+    found = []
+    for level, model in models.items():
+        described = PictureDifference(
+            level=level,
+            paired=paired,
+            people=model.people,
+            people_level=len(model.level_rows),
+            people_reference=len(model.reference_rows),
+            people_lacking=model.people_lacking,
+            permutations=permutations,
+            seed=seed,
+            mean_level=means_of(pictures, model.level_rows).mean(axis=0) if model.level_rows else None,
+            mean_reference=means_of(pictures, model.reference_rows).mean(axis=0) if model.reference_rows else None,
+            adjusted_for=model.adjusted_for,
+            reason=model.reason,
+            notes=model.notes,
+        )
+        found.append(described if model.reason else _tested(described, model, pictures, family))
+    return found
