@@ -1,8 +1,6 @@
 // Everything that is saved from a page. The server is asked at the click, so a page that was left open obeys a
 // withdrawal. Files reach the disk as blobs, whose addresses hold nothing for the browser's history to keep.
 (() => {
-  const PNG_SCALE = 3;
-
   async function ask(address, options) {
     const reply = await fetch(address, options).catch(() => {
       throw new Error("The dashboard does not answer, so nothing was saved.");
@@ -31,16 +29,14 @@
     return ask(`/saved/${what}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
   }
 
+  // The server takes participants' IDs out of the words, and names the file. See figures.js.
   async function saveFigure(button) {
-    await askToSave("figure", button);
-    const { format } = button.dataset;
-    const plot = button.closest(".graph").querySelector(".js-plotly-plot");
-    const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? PNG_SCALE : 1 };
-    // Plotly's own download takes a data: address in some browsers.
-    const image = await Plotly.toImage(plot, { format, imageDataOnly: true, ...size });
-    const content = format === "png" ? Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0)) : image;
-    const type = format === "png" ? "image/png" : "image/svg+xml";
-    save(new Blob([content], { type }), `plantar-dash-figure.${format}`);
+    const { format, panels } = button.dataset;
+    const graph = button.closest(".graph");
+    const graphs = panels ? plantarFigures.neighbours(graph) : [graph];
+    const reply = await askToSave("figure", button, { labels: plantarFigures.labels(graphs) });
+    const { name, labels } = await reply.json();
+    save(await plantarFigures[format](graphs, labels), `${name}.${format}`);
   }
 
   // An analysis's files follow whatever the address says of the view at the moment of the click.

@@ -12,6 +12,7 @@ from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, Region, outline_e
 from plantar_dash.model.places import MIDDLES
 from plantar_dash.model.recording import Side
 from plantar_dash.present import theme
+from plantar_dash.present.pressure_scale import difference_scale, kept_scale, load_scale
 from plantar_dash.present.sites import ROUND_A_SENSOR_PX, SMALL_PX, on_side, site_traces
 
 X_RANGE = (-0.215, 0.215)
@@ -145,7 +146,8 @@ def foot_parts(
         "cliponaxis": False,
     }
     marks = site_marks(layout, side, sites, ROUND_A_SENSOR_PX if numbered else SMALL_PX)
-    return [field, *edge(side), *marks, sensors], foot_axes()
+    scale = kept_scale(load_scale("%", 100), f"Relative {layout.quantity}")
+    return [field, *edge(side), *marks, sensors], foot_axes() | {"coloraxis": scale}
 
 
 def foot_map(
@@ -171,6 +173,8 @@ def scaled_map(
     field, *_, sensors = drawn["data"]
     if signed:
         field |= {"zmin": -100, "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]]}
+    scale = difference_scale(unit, top) if signed else load_scale(unit, top)
+    drawn["layout"]["coloraxis"] = kept_scale(scale)
     sign = "+" if signed else ""
     sensors["text"] = [f"{round(value):{sign}}" for value in values]
     sensors["hovertemplate"] = f"%{{customdata}}: %{{text}} {unit}<extra></extra>"

@@ -11,7 +11,7 @@ from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.pictures import PeakPicture
 from plantar_dash.present import theme
-from plantar_dash.present.pressure_scale import BAR_PX, PressureScale, colour_bar
+from plantar_dash.present.pressure_scale import BAR_PX, PressureScale, colour_bar, kept_scale
 from plantar_dash.present.sensor_traces import PlacedFoot, sensor_traces
 
 _BETWEEN_FEET_MM = 32.0
@@ -188,4 +188,6 @@ def pressure_picture(
     placed = PlacedFoot(picture, side, sites=sites)
     data = sensor_traces(placed, scale, detailed=height >= _LEAST_DETAILED_PX)
     margin = {"l": 2, "r": 2, "t": 2, "b": 2}
-    return theme.figure(data, height, margin=margin, meta=theme.NARROW, **sole_axes([placed]))
+    return theme.figure(
+        data, height, margin=margin, meta=theme.NARROW, coloraxis=kept_scale(scale), **sole_axes([placed])
+    )

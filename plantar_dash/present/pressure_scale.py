@@ -61,11 +61,15 @@ def _round_top(values: Iterable[float]) -> float:
 def scale_for(unit: str | None, values: Iterable[float], limit_kpa: float) -> PressureScale:
     """In kPa it is fixed. Newtons depend on a sensor's size and raw values on its make, so they span `values`."""
     if unit != "kPa":
-        return PressureScale(unit or RAW_UNITS, 0.0, _round_top(values), _spread(theme.LOAD_COLOURS))
+        return load_scale(unit or RAW_UNITS, _round_top(values))
     top_kpa = max(_TOP_KPA, 2 * limit_kpa)
     at_limit = limit_kpa / top_kpa
     stops = _spread(_UNDER_LIMIT, last=at_limit) + _spread(_OVER_LIMIT, first=at_limit)
     return PressureScale(unit, 0.0, top_kpa, stops, limit_kpa)
+
+
+def load_scale(unit: str, top: float) -> PressureScale:
+    return PressureScale(unit, 0.0, top, _spread(theme.LOAD_COLOURS))
 
 
 def difference_scale(unit: str, top: float) -> PressureScale:
@@ -106,6 +110,15 @@ def colour_bar(scale: PressureScale, *, is_short: bool = False) -> dict[str, Any
         "colorbar": bar,
     }
     return {"type": "scatter", "x": [None], "y": [None], "mode": "markers", "marker": marker, "hoverinfo": "skip"}
+
+
+def kept_scale(scale: PressureScale, meaning: str = "") -> dict[str, Any]:
+    """A layout's `coloraxis` that no trace uses. The page shows the scale elsewhere, and a saved figure draws this."""
+    marker = colour_bar(scale)["marker"]
+    bar = marker["colorbar"] | {"xref": "paper", "xanchor": "left", "xpad": 6, "len": 0.8}
+    if meaning:
+        bar["title"] = bar["title"] | {"text": f"{meaning} ({scale.unit})", "side": "right"}
+    return {"cmin": scale.bottom, "cmax": scale.top, "colorscale": scale.plotly_stops, "colorbar": bar}
 
 
 def scale_figure(scale: PressureScale, height: int) -> theme.Figure:

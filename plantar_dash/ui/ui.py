@@ -191,8 +191,10 @@ def switch(component_id: str, choices: dict[str, str], value: str) -> dbc.RadioI
     )
 
 
-def graph(figure: theme.Figure, description: str, component_id: Any = None, *, zoomable: bool = False) -> html.Div:
-    """Every graph comes from here, and can be saved as SVG or PNG (see assets/saving.js)."""
+def graph(
+    figure: theme.Figure, description: str, component_id: Any = None, *, zoomable: bool = False, title: str = ""
+) -> html.Div:
+    """Every graph comes from here. It is saved under its `title`, or else its description (see assets/figures.js)."""
     config: Any = theme.CONFIG | ({"doubleClick": "autosize"} if zoomable else {})
     style = {"height": figure["layout"]["height"]}
     named = {"id": component_id} if component_id else {}
@@ -201,9 +203,12 @@ def graph(figure: theme.Figure, description: str, component_id: Any = None, *, z
         html.Button(kind.upper(), title=f"Save this figure as {kind.upper()}", **attributes(data_format=kind))
         for kind in ("svg", "png")
     ]
+    whole_row = "Save this row of figures as lettered panels"
+    save.append(html.Button("Panels", title=whole_row, **attributes(data_format="svg", data_panels="row")))
     return html.Div(
         [html.Div(drawn, role="img", **attributes(aria_label=description)), html.Div(save, className="save")],
         className="graph",
+        **attributes(data_title=title or description),
     )
 
 

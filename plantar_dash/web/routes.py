@@ -24,12 +24,14 @@ from plantar_dash.analyses.profiles.finding import load_profiles
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release, standing_sets
 from plantar_dash.demo.files import TEMPLATES
+from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import cohort, exporting, uploads
 from plantar_dash.pipeline.progress import words_for
 from plantar_dash.pipeline.roster import member_at
 from plantar_dash.present import html
 from plantar_dash.present.audit import audit_table
+from plantar_dash.present.exporting import figure_words
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study import audit, participants, results
 from plantar_dash.study.store import Study
@@ -47,6 +49,7 @@ class _Saving:
     columns: list[str] = field(default_factory=list)
     rows: list[list[Cell]] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
+    labels: list[tuple[str, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if len(self.links) != len(self.rows):
@@ -86,16 +89,23 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         except msgspec.DecodeError:
             raise Refused("This page cannot save. Reload it, then save again.") from None
 
-    def record_saving(what: str, people: Iterable[str]) -> None:
+    def sending_page() -> str | None:
         path = urlsplit(request.referrer or "").path
-        audit.record(study, "export", f"Saved a {what} from {path if path in pages else 'a page'}", people)
+        return path if path in pages else None
+
+    def record_saving(what: str, people: Iterable[str]) -> None:
+        audit.record(study, "export", f"Saved a {what} from {sending_page() or 'a page'}", people)
 
     @server.post("/saved/figure")
     @roles.viewer
     def allow_figure() -> Response:
         """The browser draws the file, once this has agreed."""
-        record_saving("figure", exporting.people_of_page(study, sent_by_page().marks))
-        return Response(status=204)
+        sent = sent_by_page()
+        people = exporting.people_of_page(study, sent.marks)
+        record_saving("figure", people)
+        ids = [person.id for person in participants.everyone(study).values()]
+        words = figure_words(sent.labels, sending_page() or "", ids, min(people) if len(people) == 1 else "")
+        return Response(to_json(words), mimetype="application/json")
 
     @server.post("/saved/table")
     @roles.viewer

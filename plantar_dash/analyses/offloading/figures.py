@@ -19,7 +19,7 @@ from plantar_dash.model.recording import Side
 from plantar_dash.numerics.pictures import PeakPicture, mean_picture
 from plantar_dash.present import theme
 from plantar_dash.present.pressure import has_point_sensors, highest_place_mm, known_values, sole_axes, spread_out
-from plantar_dash.present.pressure_scale import PressureScale, difference_scale, scale_for
+from plantar_dash.present.pressure_scale import PressureScale, difference_scale, kept_scale, scale_for
 from plantar_dash.present.sensor_traces import PlacedFoot, Trace, sensor_traces
 
 _PIN_COLOURS = {"success": "#17704a", "danger": "#a3241b", "neutral": "#46565f"}
@@ -194,7 +194,9 @@ class FootDrawing:
         sensors = sensor_traces(placed, scale, detailed=not has_point_sensors(picture))
         margin = {"l": 1, "r": 1, "t": 2, "b": 2}
         data = [*_edge_traces(walk), *sensors, *marks]
-        return theme.figure(data, _HEIGHT_PX, margin=margin, meta=theme.NARROW, **self._axes())
+        return theme.figure(
+            data, _HEIGHT_PX, margin=margin, meta=theme.NARROW, coloraxis=kept_scale(scale), **self._axes()
+        )
 
     def _pressure(self, foot: FootVerdict, when: When, lines: Sequence[Line]) -> theme.Figure | None:
         walk = foot.before if when == "before" else foot.after

@@ -12,7 +12,7 @@ from plantar_dash.model.arrays import Floats
 from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import SIDES, Side
 from plantar_dash.present import theme
-from plantar_dash.present.pressure_scale import PressureScale
+from plantar_dash.present.pressure_scale import PressureScale, kept_scale
 from plantar_dash.present.sites import site_suffix
 
 _STYLES = {
@@ -143,4 +143,5 @@ def regions_over_visits(
         60 + _ROW_PX * len(regions),
         xaxis=theme.axis(tickvals=list(range(len(titles))), ticktext=ticks, side="top", showgrid=False, ticks=""),
         yaxis=theme.axis(type="category", autorange="reversed", showgrid=False, ticks=""),
+        coloraxis=kept_scale(scale),
     )
