@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from plantar_dash.model import masks
 from plantar_dash.model.arrays import Ints, fingerprint
-from plantar_dash.model.criteria import Where
+from plantar_dash.model.criteria import Criterion, Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.groups import Groups, groups_among
@@ -17,10 +18,15 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import listing
+from plantar_dash.pipeline.facts import study_facts
 from plantar_dash.pipeline.feet import feet_of
-from plantar_dash.pipeline.filtering.applying import kept_by
+from plantar_dash.pipeline.filtering.applying import is_by_order, kept_by, sifted
+from plantar_dash.pipeline.filtering.words import criterion_words
+from plantar_dash.pipeline.flow import IN_STUDY, NOT_WITHDRAWN, Stage, usable_stages
 from plantar_dash.study import participants, recordings, volunteers
 from plantar_dash.study.store import Study
+
+AnyRequest = TypeVar("AnyRequest")
 
 MAX_FEET = 10_000
 _KINDS_IN_WORDS = {
@@ -33,12 +39,28 @@ _KINDS_IN_WORDS = {
 
 @dataclass(frozen=True)
 class Selection:
-    """By default the largest set, and everyone in it. `balanced_seed` draws equally many people per group."""
+    """By default the largest set, and everyone in it. `balanced_seed` draws equally many people per group.
+
+    Make `where` with `filtering.typed.checked`, which refuses slips in typing.
+    """
 
     set: RecordingSet | None = None
     groups: tuple[str, ...] = ()
     balanced_seed: int | None = None
     where: Where = ()
+
+
+def where_of(request: object) -> Where | None:
+    """The filter of any analysis's request. None for one that has no selection, and so takes no filter."""
+    selection = getattr(request, "selection", None)
+    return selection.where if isinstance(selection, Selection) else None
+
+
+def with_where(request: AnyRequest, where: Where) -> AnyRequest:
+    if not where:
+        return request
+    fields: Any = request
+    return cast(AnyRequest, replace(fields, selection=replace(fields.selection, where=where)))
 
 
 @dataclass(frozen=True)
@@ -49,7 +71,7 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Cohort:
-    """`as_stored` has the people with their hidden columns, for the fingerprint alone."""
+    """`as_stored` has the people with their hidden columns, for the fingerprint alone. `stages` led to it."""
 
     set: RecordingSet
     layout: Layout
@@ -60,6 +82,7 @@ class Cohort:
     as_stored: dict[str, Participant] = field(default_factory=dict, repr=False)
     chosen_volunteers: str | None = None
     mask_sources: dict[int, Entry] = field(default_factory=dict, repr=False)
+    stages: list[Stage] = field(default_factory=list, repr=False)
 
     @property
     def groups(self) -> Groups:
@@ -148,6 +171,52 @@ def reason_left_out(entry: Entry) -> str | None:
     return f"Excluded: {entry.marks.excluded}" if entry.marks.excluded else entry.quality.unusable
 
 
+def filter_stages(study: Study, where: Where, entries: list[Entry], among: str) -> list[Stage]:
+    """A filter that leaves nothing is refused. `among` says what the entries are."""
+    stages = list(sifted(study, where, entries))
+    for criterion, stage in zip(sorted(where, key=is_by_order), stages, strict=True):
+        if not stage.kept:
+            why = " For some, that is not known." if stage.unknown else ""
+            words = criterion_words(study, criterion)
+            raise Refused(f"Nobody is left after the filter “{words}” among {among}.{why} Widen the filter.")
+    return stages
+
+
+def _usual_set(study: Study, where: Where, everything: list[Entry]) -> RecordingSet:
+    """The largest set of which the filter leaves anything."""
+    sets = [one for one, _ in sets_by_size(everything)]
+    if not where:
+        return sets[0]
+    in_use = [entry for entry in everything if entry.label.key in study_facts(study).details]
+    remaining = {entry.set for entry in kept_by(study, where, in_use)}
+    return next((one for one in sets if one in remaining), sets[0])
+
+
+def _of_people(entries: list[Entry], keys: Container[str]) -> list[Entry]:
+    return [entry for entry in entries if entry.label.key in keys]
+
+
+def _chosen_stages(
+    study: Study, selection: Selection, entries: list[Entry], people: dict[str, Participant], among: str
+) -> list[Stage]:
+    """The groups, the filter and the balanced sample, as far as they are asked for."""
+    stages = []
+    if selection.groups:
+        present = groups_among(people.values(), volunteers.chosen(study))
+        groups = [_group_called(name, present) for name in selection.groups]
+        entries = _of_people(entries, {key for key, person in people.items() if person.group in groups})
+        stages.append(Stage(Criterion("group", "=", tuple(groups)), entries))
+    if selection.where:
+        stages += filter_stages(study, selection.where, entries, among)
+        entries = stages[-1].kept
+    if selection.balanced_seed is not None:
+        remaining = {entry.label.key: people[entry.label.key] for entry in entries}
+        stages.append(
+            Stage("Drawn for a balanced sample", _of_people(entries, _balanced(remaining, selection.balanced_seed)))
+        )
+    return stages
+
+
 def select(study: Study, selection: Selection, kinds: Container[str] = ("pressure",)) -> Cohort:
     all_kinds = recordings.entries(study, None)
     everything = recordings.parts(entry for entry in all_kinds if entry.kind in kinds)
@@ -156,7 +225,7 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
             raise Refused("The study has no recordings yet. Upload or import some first.")
         wanted = " or ".join(words for kind, words in _KINDS_IN_WORDS.items() if kind in kinds)
         raise Refused(f"This analysis needs {wanted}, and there are none. Add some first.")
-    chosen = selection.set or sets_by_size(everything)[0][0]
+    chosen = selection.set or _usual_set(study, selection.where, everything)
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
@@ -164,17 +233,11 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
     known = participants.shown(study, as_stored)
     people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
     withdrawn_feet = sum(entry.label.key not in people for entry in entries)
-    keys = set(people)
-    chosen_volunteers = volunteers.chosen(study)
-    if selection.groups:
-        present = groups_among(people.values(), chosen_volunteers)
-        groups = [_group_called(name, present) for name in selection.groups]
-        keys = {key for key, person in people.items() if person.group in groups}
-    entries = kept_by(study, selection.where, [entry for entry in entries if entry.label.key in keys])
-    keys = {entry.label.key for entry in entries}
-    if selection.balanced_seed is not None:
-        keys = _balanced({key: person for key, person in people.items() if key in keys}, selection.balanced_seed)
-    entries = [entry for entry in entries if entry.label.key in keys]
+    in_use = [entry for entry in everything if not known[entry.label.key].withdrawn]
+    entries = _of_people(entries, people)
+    stages = [Stage(IN_STUDY, everything), Stage(NOT_WITHDRAWN, in_use), Stage(f"Of the set “{chosen}”", entries)]
+    stages += _chosen_stages(study, selection, entries, people, f"the recordings of “{chosen}”")
+    entries = stages[-1].kept
     left_out = [LeftOut(entry, reason) for entry in entries if (reason := reason_left_out(entry))]
     # Results keep the regions alone: a matrix's cells are one person's footprint.
     regions = recordings.layout(study, next(e for e in everything if e.set == chosen).layout_key).regions
@@ -187,8 +250,9 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
         left_out=left_out,
         withdrawn_feet=withdrawn_feet,
         as_stored=as_stored,
-        chosen_volunteers=chosen_volunteers,
+        chosen_volunteers=volunteers.chosen(study),
         mask_sources=recordings.mask_sources(study),
+        stages=[*stages, *usable_stages(entries)],
     )
     return cohort.only([entry for entry in entries if not reason_left_out(entry)])
 

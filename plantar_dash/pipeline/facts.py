@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from plantar_dash.model.columns import column_key
 from plantar_dash.model.errors import Refused
@@ -12,12 +12,14 @@ from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import listing, sentence_case
 from plantar_dash.pipeline.feet import condition_of
-from plantar_dash.study import participants, recordings
+from plantar_dash.study import participants, recordings, trials
 from plantar_dash.study.store import Study
 
 FactValue: TypeAlias = str | int | float | None
 # A grade is a number with a few levels, which can be limited like a number and compared like groups.
 FactKind = Literal["text", "grade", "number", "date"]
+
+Owner = TypeVar("Owner", str, int)
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -81,16 +83,19 @@ def _loosely(name: str) -> str:
 
 @dataclass(frozen=True)
 class Facts:
-    """`columns` are by name. `details` are by a person's key, and then by a column's name."""
+    """`columns` are by name. `details` are by a person's key, and `of_trials` by a recording's id, then by column."""
 
     columns: dict[str, FactColumn]
     details: dict[str, dict[str, FactValue]]
+    of_trials: dict[int, dict[str, FactValue]] = field(default_factory=dict)
 
     def of(self, entry: Entry) -> dict[str, FactValue]:
         """Every column, with None for what is not known. For a `Foot`, pass any of its entries."""
         label = entry.label
         return {
+            **dict.fromkeys(self.columns),
             **self.details[label.key],
+            **self.of_trials.get(entry.id, {}),
             "session": label.session,
             "condition": condition_of(entry),
             "side": label.side,
@@ -126,42 +131,47 @@ def _kind_of(values: Iterable[FactValue]) -> FactKind:
     return "date" if all(map(_ISO_DAY.fullmatch, texts)) else "text"
 
 
-def _sheet_columns(people: dict[str, Participant]) -> dict[FactColumn, list[FactValue]]:
-    """With a value for each person. A heading that another column has is marked as the sheet's."""
+def _with_sheet_columns(
+    rows: dict[Owner, dict[str, str]], values: dict[Owner, dict[str, FactValue]], taken: set[str], *, of_person: bool
+) -> list[FactColumn]:
+    """Adds the rows' cells to `values`. A heading that is `taken` by another column is marked as the sheet's."""
     headings: dict[str, str] = {}
-    texts: dict[str, dict[str, str]] = defaultdict(dict)
-    for key, person in people.items():
-        for heading, text in person.other.items():
+    texts: dict[str, dict[Owner, str]] = defaultdict(dict)
+    for owner, row in rows.items():
+        for heading, text in row.items():
             headings.setdefault(column_key(heading), heading)
-            texts[column_key(heading)][key] = text
-    taken = {one.name for one in (PARTICIPANT, *_DETAILS, *_OF_RECORDING)} | {"region"}
-    columns = {}
+            texts[column_key(heading)][owner] = text
+    columns = []
     for column, heading in headings.items():
         name = heading
         while column_key(name) in taken:
             name += " (sheet)"
         taken.add(column_key(name))
-        values = numbers_or_texts([texts[column].get(key) for key in people])
-        columns[FactColumn(name, sentence_case(name), _kind_of(values), heading=heading)] = values
+        cells = numbers_or_texts([texts[column].get(owner) for owner in rows])
+        for owner, cell in zip(rows, cells, strict=True):
+            values[owner][name] = cell
+        columns.append(FactColumn(name, sentence_case(name), _kind_of(cells), of_person, heading=heading))
     return columns
 
 
-def facts_among(people: dict[str, Participant]) -> Facts:
+def facts_among(people: dict[str, Participant], trial_rows: dict[int, dict[str, str]] | None = None) -> Facts:
     """For these people alone, such as those that a stored result has copies of."""
+    taken = {one.name for one in (PARTICIPANT, *_DETAILS, *_OF_RECORDING)} | {"region"}
     details = {key: _known_details(person) for key, person in people.items()}
-    from_sheets = _sheet_columns(people)
-    for column, values in from_sheets.items():
-        for key, value in zip(people, values, strict=True):
-            details[key][column.name] = value
-    columns = [*_DETAILS, *from_sheets, *_OF_RECORDING, PARTICIPANT]
-    return Facts({one.name: one for one in columns}, details)
+    of_people = _with_sheet_columns({key: one.other for key, one in people.items()}, details, taken, of_person=True)
+    of_trials: dict[int, dict[str, FactValue]] = {entry_id: {} for entry_id in trial_rows or {}}
+    conditions = _with_sheet_columns(trial_rows or {}, of_trials, taken, of_person=False)
+    columns = [*_DETAILS, *of_people, *_OF_RECORDING, *conditions, PARTICIPANT]
+    return Facts({one.name: one for one in columns}, details, of_trials)
 
 
 def study_facts(study: Study) -> Facts:
     """Of everybody who has a recording and has not withdrawn, without the hidden columns."""
 
     def read() -> Facts:
-        people = participants.recorded(study, recordings.entries(study, None))
-        return facts_among({key: person for key, person in people.items() if not person.withdrawn})
+        entries = recordings.entries(study, None)
+        people = {key: person for key, person in participants.recorded(study, entries).items() if not person.withdrawn}
+        sway = [entry for entry in entries if entry.kind == "sway" and entry.label.key in people]
+        return facts_among(people, trials.details(study, sway))
 
     return study.until_changed("facts", read)

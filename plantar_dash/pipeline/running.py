@@ -6,8 +6,11 @@ from typing import Generic, TypeVar
 
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.flow import Flow
 from plantar_dash.model.progress import Progress
+from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline.cohort import Cohort
+from plantar_dash.pipeline.flow import flow_of
 from plantar_dash.pipeline.progress import part, silent
 from plantar_dash.pipeline.references import named
 from plantar_dash.study import references, results
@@ -62,6 +65,14 @@ class Computation(ABC, Generic[Request, Result]):
     def summary(self, result: Result) -> str:
         """A few words for lists of results. They name nobody."""
 
+    def analysed(self, result: Result) -> list[Entry] | None:
+        """The recordings that the result rests on, where computing may leave out some of the cohort's."""
+        return None
+
+    def flow(self, study: Study, selected: Selected[Request], result: Result) -> Flow:
+        analysed = self.analysed(result)
+        return flow_of(selected.cohort.stages, selected.cohort.entries if analysed is None else analysed)
+
     def is_quick(self, study: Study, selected: Selected[Request]) -> bool:
         """Whether computing takes less time than starting a job would."""
         return False
@@ -98,12 +109,17 @@ def _stored_or_computed(
 ) -> int:
     key = _key(computation, selected)
     if earlier := results.reuse(study, key):
+        # People whom the filter leaves out may have joined the study since.
+        results.keep_flow(study, earlier, computation.flow(study, selected, load(study, computation, earlier)))
         return earlier
     result = computation.compute(study, selected, progress)
+    flow = computation.flow(study, selected, result)
     with study.transaction():
         if meanwhile := results.reuse(study, key):  # A double click, or a colleague, asked for the same.
             return meanwhile
-        return results.add(study, key, computation.summary(result), result, selected.cohort.sources)
+        result_id = results.add(study, key, computation.summary(result), result, selected.cohort.sources)
+        results.keep_flow(study, result_id, flow)
+    return result_id
 
 
 def _review(

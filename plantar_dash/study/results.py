@@ -13,6 +13,7 @@ from plantar_dash import __version__
 from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.flow import Flow, FlowRow
 from plantar_dash.study import columns, recordings, volunteers
 from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
@@ -110,7 +111,8 @@ def add(study: Study, key: Key, summary: str, result: Any, sources: Iterable[str
     """`sources` name every person and recording that the result rests on, so that it can be erased with them."""
     with study.transaction():
         result_id = study.write(
-            "INSERT INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO results (kind, run_at, program_version, request, fingerprint, summary, data, method_version) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             key.kind,
             now(),
             __version__,
@@ -131,6 +133,16 @@ def add(study: Study, key: Key, summary: str, result: Any, sources: Iterable[str
 def complete(study: Study, result_id: int, summary: str, result: Any) -> None:
     """Add a later stage to a result; its request and inputs are the same."""
     study.write("UPDATE results SET summary = ?, data = ? WHERE id = ?", summary, to_json(result), result_id)
+
+
+def keep_flow(study: Study, result_id: int, flow: Flow) -> None:
+    study.write("UPDATE results SET flow = ?1 WHERE id = ?2 AND flow != ?1", to_json(flow), result_id)
+
+
+def flow(study: Study, result_id: int) -> Flow:
+    """As it was when the result was last run. Results of versions before 0.3.0 have none."""
+    rows = study.rows("SELECT flow FROM results WHERE id = ?", result_id)
+    return from_json(rows[0][0], list[FlowRow]) if rows else []
 
 
 def _under_todays_ids(study: Study, result: T) -> T:

@@ -165,6 +165,7 @@ UPDATE results SET data = json_remove(
 """
 
 _CHANGES_V4 = """
+ALTER TABLE results ADD COLUMN flow TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE notes ADD COLUMN former TEXT NOT NULL DEFAULT '[]';
 CREATE TABLE checks (
     participant TEXT NOT NULL,

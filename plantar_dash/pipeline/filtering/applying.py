@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from plantar_dash.model.criteria import FIRST, LATEST, NOT_RECORDED, Criterion, Where
@@ -10,7 +9,9 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, FactValue, study_facts, value_text
 from plantar_dash.pipeline.filtering.sessions import outermost_sessions
+from plantar_dash.pipeline.flow import Stage
 from plantar_dash.pipeline.roster import handles
+from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
@@ -19,15 +20,6 @@ _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
-
-
-@dataclass(frozen=True)
-class Sifted:
-    """What is left after one criterion. `unknown` were dropped because nothing tells whether they meet it."""
-
-    criterion: Criterion
-    kept: list[Entry]
-    unknown: list[Entry]
 
 
 def _has(column: FactColumn, value: FactValue, wanted: str) -> bool:
@@ -49,38 +41,35 @@ def _meets(column: FactColumn, criterion: Criterion, value: FactValue) -> bool |
     return _COMPARE[criterion.relation](value, float(limit))
 
 
-def _by_value(facts: Facts, criterion: Criterion, entries: list[Entry]) -> Sifted:
+def _by_value(facts: Facts, criterion: Criterion, entries: list[Entry]) -> Stage:
     column = facts.column(criterion.column)
     if criterion.is_limit and column.kind == "text":
         raise Refused(f"The column {column.name} now has text, so it takes no limit. Correct it, or change the filter.")
     answers = [(entry, _meets(column, criterion, facts.of(entry)[column.name])) for entry in entries]
     kept = [entry for entry, answer in answers if answer]
-    return Sifted(criterion, kept, [entry for entry, answer in answers if answer is None])
+    return Stage(criterion, kept, [entry for entry, answer in answers if answer is None])
 
 
-def _by_participant(study: Study, criterion: Criterion, entries: list[Entry]) -> Sifted:
+def _by_participant(study: Study, criterion: Criterion, entries: list[Entry]) -> Stage:
     """Somebody whose ID has been corrected since is still the one who was meant."""
     handle = handles(study)
-    in_use = study_facts(study).details
+    in_use = {entry.label.key for entry in recordings.entries(study, None)}
     named = set()
     for key, imported_key in {(entry.label.key, (entry.imported_as or entry.label).key) for entry in entries}:
-        if (
-            handle(key if imported_key in in_use else imported_key) in criterion.values
-            or handle(key) in criterion.values
-        ):
+        keys = [key] if imported_key in in_use else [key, imported_key]
+        if any(handle(one) in criterion.values for one in keys):
             named.add(key)
     kept = [entry for entry in entries if (entry.label.key in named) == (criterion.relation == "=")]
-    return Sifted(criterion, kept, [])
+    return Stage(criterion, kept, [])
 
 
 def is_by_order(criterion: Criterion) -> bool:
     return criterion.column == "session" and bool({FIRST, LATEST} & set(criterion.values))
 
 
-def _by_order(criterion: Criterion, entries: list[Entry]) -> Sifted:
+def _by_order(criterion: Criterion, entries: list[Entry]) -> Stage:
     names = {value.casefold() for value in criterion.values} - {FIRST, LATEST}
-    named = {entry.id for entry in entries if entry.label.session.casefold() in names}
-    matched = {(entry.id, entry.set) for entry in entries if entry.id in named}
+    matched = {(entry.id, entry.set) for entry in entries if entry.label.session.casefold() in names}
     unordered = set()
     for end in {FIRST, LATEST} & set(criterion.values):
         chosen, unknown = outermost_sessions(entries, first=end == FIRST)
@@ -89,10 +78,10 @@ def _by_order(criterion: Criterion, entries: list[Entry]) -> Sifted:
     unordered -= matched
     known = [entry for entry in entries if (entry.id, entry.set) not in unordered]
     kept = [entry for entry in known if ((entry.id, entry.set) in matched) == (criterion.relation == "=")]
-    return Sifted(criterion, kept, [entry for entry in entries if (entry.id, entry.set) in unordered])
+    return Stage(criterion, kept, [entry for entry in entries if (entry.id, entry.set) in unordered])
 
 
-def sifted(study: Study, where: Where, entries: list[Entry]) -> Iterator[Sifted]:
+def sifted(study: Study, where: Where, entries: list[Entry]) -> Iterator[Stage]:
     """One criterion after another. First and latest come last, and so are among the sessions that meet the rest."""
     for criterion in sorted(where, key=is_by_order):
         if criterion.column == PARTICIPANT.name:

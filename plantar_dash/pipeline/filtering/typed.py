@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from typing import cast
 
@@ -26,6 +27,7 @@ _SAME_VALUE = {
     "session": {"earliest": FIRST, "last": LATEST},
 }
 _ALL_SESSIONS = "all"
+_GONE = "no longer in the study"
 _MOST_VALUES_NAMED = 12
 
 
@@ -154,15 +156,29 @@ def checked(study: Study, criteria: Iterable[Criterion | str]) -> Where:
     )
 
 
+def _ids_by_handle(study: Study) -> dict[str, str]:
+    """Under today's ID, also for somebody whose ID has been corrected since."""
+    handle = handles(study)
+    members = [member for member in roster(study) if member.recordings and not member.person.withdrawn]
+    in_use = {entry.label.key for entry in recordings.entries(study, None)}
+    ids = {member.handle: member.person.id for member in members}
+    for member in members:
+        for former in {(entry.imported_as or entry.label).key for entry in member.recordings} - in_use:
+            ids[handle(former)] = member.person.id
+    return ids
+
+
 def with_ids(study: Study, where: Where) -> Where:
     """As `checked` takes it again. People who have left the study are dropped."""
-    ids = {member.handle: member.person.id for member in roster(study) if not member.person.withdrawn}
-    return tuple(
-        Criterion(one.column, one.relation, tuple(ids[handle] for handle in one.values if handle in ids))
-        if one.column == PARTICIPANT.name
-        else one
-        for one in where
-    )
+    typed = []
+    for criterion in where:
+        if criterion.column == PARTICIPANT.name:
+            ids = _ids_by_handle(study)
+            named = tuple(ids[handle] for handle in criterion.values if handle in ids)
+            # Without this, a filter for people who have all left would take everybody.
+            criterion = replace(criterion, values=named or ((_GONE,) if criterion.relation == "=" else ()))
+        typed.append(criterion)
+    return tuple(typed)
 
 
 def as_texts(study: Study, where: Where) -> list[str]:
