@@ -44,7 +44,23 @@
     return /^\/download\/\d+\//.test(link.pathname) ? link.pathname + location.search : link.href;
   }
 
+  // The clipboard is given a promise, since Safari takes nothing once the click is over.
+  async function copy(text) {
+    if (!navigator.clipboard) throw new Error("Browsers copy only over HTTPS. Open Manuscript, and select the text there.");
+    const blob = Promise.resolve(text).then((words) => new Blob([words], { type: "text/plain" }));
+    await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+    window.dash_clientside.set_props("confirmation", { children: "Copied.", is_open: true });
+  }
+
+  function copyFromServer(button) {
+    const view = new URLSearchParams(location.search);
+    if (!view.has("page")) view.set("page", location.pathname);
+    return copy(ask(`${button.dataset.copyFrom}?${view}`).then((reply) => reply.text()));
+  }
+
   const savers = {
+    "[data-copy]": (button) => copy(button.dataset.copy),
+    "[data-copy-from]": copyFromServer,
     ".save [data-format]": saveFigure,
     ".save [data-table]": (button) => askToSave("table", button, JSON.parse(button.dataset.table)).then(saveReply),
     "a[href^='/download/']": (link) => ask(followingView(link)).then(saveReply),

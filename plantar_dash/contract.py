@@ -2,20 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeAlias
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Computation, Request, Result
 from plantar_dash.present import html
 from plantar_dash.present.document import Document, Section
-from plantar_dash.present.methods import MethodsText
-from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.methods import MethodsText, paragraph
+from plantar_dash.present.python_call import PythonCall, script
 from plantar_dash.present.table import Table
-from plantar_dash.present.table_one import Breakdown
+from plantar_dash.present.table_one import Breakdown, TableOne
 from plantar_dash.present.workbook import workbook
 from plantar_dash.study import results
 from plantar_dash.study.results import Stored
@@ -85,6 +87,37 @@ class Analysis(Computation[Request, Result]):
         """Its own columns for Table 1, which also offers the participants' details. The first is shown at first."""
         return []
 
+    def table_one(self, opened: Opened[Request, Result]) -> TableOne | None:
+        people = self.people(opened)
+        return TableOne(people, self.breakdowns(opened), opened.view) if people else None
+
+    def methods_paragraph(self, opened: Opened[Request, Result]) -> str:
+        selection = getattr(opened.request, "selection", Selection())
+        filter_words = where_words(opened.study, selection.where)
+        return paragraph(self.methods(opened), selection, filter_words, opened.stored.program_version)
+
+    def script(self, opened: Opened[Request, Result]) -> str | None:
+        call = self.python_call(opened)
+        out_of_date = running.why_out_of_date(opened.study, self, opened.stored) is not None
+        return script(opened.study, call, out_of_date=out_of_date) if call else None
+
+    def report(self, opened: Opened[Request, Result]) -> Document:
+        """The `document`, with what every analysis's report ends with."""
+        document = self.document(opened)
+        sections = list(document.sections)
+        if table := self.table_one(opened):
+            sections.append(table.section())
+        sections.append(Section("Methods", [self.methods_paragraph(opened)]))
+        return replace(document, sections=sections)
+
+    def sheets(self, opened: Opened[Request, Result]) -> dict[str, Table]:
+        """The `tables`, with what every analysis's workbook ends with."""
+        sheets = dict(self.tables(opened))
+        if table := self.table_one(opened):
+            sheets["Table 1"] = table.sheet()
+        sheets["Methods paragraph"] = Table(["Methods"], [[self.methods_paragraph(opened)]])
+        return sheets
+
     def person_section(self, study: Study, member: Member) -> PersonSection | None:
         return None
 
@@ -98,8 +131,8 @@ class Analysis(Computation[Request, Result]):
 
     def export(self, opened: Opened[Request, Result], *, as_workbook: bool) -> bytes:
         if as_workbook:
-            return workbook(self.tables(opened))
-        return html.render(self.document(opened)).encode()
+            return workbook(self.sheets(opened))
+        return html.render(self.report(opened)).encode()
 
 
 AnyAnalysis: TypeAlias = Analysis[Any, Any]

@@ -7,7 +7,6 @@ from plantar_dash import __version__
 from plantar_dash.model.wording import count, listing
 from plantar_dash.pipeline.cohort import Selection
 
-TITLE = "Methods"
 _NAMES = {"numpy": "NumPy", "scipy": "SciPy", "numba": "Numba"}
 
 

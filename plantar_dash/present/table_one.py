@@ -1,6 +1,7 @@
 """Table 1 of a manuscript: who was analysed. Each person counts once, and nothing rests on fewer than five."""
 
 import math
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,6 @@ from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Section
 from plantar_dash.present.table import Cell, Table, mean_and_sd
 
-TITLE = "Table 1"
 # In a view. Each row that is left out has a key of its own, since a column's name may hold any separator.
 BY = "table_by"
 WITHOUT = "table_without_"
@@ -28,6 +28,7 @@ _NOT_RECORDED = "Not recorded"
 _RARER = "Rarer values"
 _MOST_CATEGORIES = 6
 _MOST_COLUMNS = 8
+_NOTE_WIDTH = 50
 _INDENT = "\u2003"
 _SEXES = {"f": "female", "m": "male"}
 
@@ -173,7 +174,7 @@ class TableOne:
             "it is the Mahalanobis distance between the shares, which has no sign. It describes, and is no test."
         )
 
-    def section(self) -> Section:
+    def _table_and_notes(self) -> tuple[Table, list[str]]:
         breakdown = self.breakdowns.get(self.by)
         columns, compared = self._columns(breakdown)
         people = list(columns.values())
@@ -189,5 +190,16 @@ class TableOne:
             notes.append(self._difference_note(list(columns)[:compared]))
         if any("–" in row for row in rows):
             notes.append(f"{WITHHELD} So is a total from which they could be worked out.")
-        by = f", by {_in_a_sentence(breakdown.title)}" if breakdown else ""
-        return Section(f"{TITLE}: the participants{by}", table=Table(headings, rows), notes=notes)
+        return Table(headings, rows), notes
+
+    def section(self) -> Section:
+        table, notes = self._table_and_notes()
+        by = f", by {_in_a_sentence(self.breakdowns[self.by].title)}" if self.by in self.breakdowns else ""
+        return Section(f"Table 1: the participants{by}", table=table, notes=notes)
+
+    def sheet(self) -> Table:
+        """With the notes under it, in lines that leave the first column narrow."""
+        table, notes = self._table_and_notes()
+        blank: list[Cell] = [None] * (len(table.columns) - 1)
+        lines = ["", *textwrap.wrap(" ".join(notes), _NOTE_WIDTH)]
+        return Table(table.columns, [*table.rows, *([line, *blank] for line in lines)])

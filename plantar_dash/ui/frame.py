@@ -24,7 +24,7 @@ from plantar_dash.study import references
 from plantar_dash.study import results as stored_results
 from plantar_dash.study.jobs import Job
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, controls, jobs, results, roles, tabs, ui, withdrawn
+from plantar_dash.ui import addresses, controls, jobs, manuscript, results, roles, tabs, ui, withdrawn
 from plantar_dash.ui.navigation import Query
 
 _MOST_EARLIER = 5
@@ -177,7 +177,7 @@ class Frame(ABC, Generic[Request, Result]):
             return tabs.page(path, instead_of_form)
         body: list[Any] = []
         if shown.opened:
-            body = content(shown.opened)
+            body = [*content(shown.opened), manuscript.bar(self.analysis, shown.opened)]
         elif not (shown.job and shown.job.active):
             # Where what was saved is withdrawn, its notice says what to do.
             is_withdrawn = bool(withdrawn_references(study, self.analysis.name))

@@ -11,7 +11,7 @@ from plantar_dash.pipeline import cohort, running
 from plantar_dash.pipeline.exporting import ANALYSIS_WITHDRAWN
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.pipeline.roster import Member
-from plantar_dash.ui import basis, controls, ui
+from plantar_dash.ui import basis, controls, manuscript, ui
 
 
 def person_address(member: Member) -> str:
@@ -47,8 +47,12 @@ def download(opened: Opened[Any, Any], words: str, name: str) -> html.A | html.B
     return ui.download(words, f"/download/{opened.stored.id}/{name}")
 
 
-def downloads(opened: Opened[Any, Any]) -> list[html.A | html.Button]:
+def files(opened: Opened[Any, Any]) -> list[html.A | html.Button]:
     return [download(opened, "Report", "report.html"), download(opened, "Excel", "tables.xlsx")]
+
+
+def downloads(opened: Opened[Any, Any]) -> list[html.A | html.Button]:
+    return [*files(opened), manuscript.button(opened, "Manuscript")]
 
 
 def left_out_notice(left_out: list[cohort.LeftOut], *first: str) -> Any:

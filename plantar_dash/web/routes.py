@@ -157,6 +157,8 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         content: str | bytes
         if name in ("report.html", "tables.xlsx"):
             content = analysis.export(opened, as_workbook=name == "tables.xlsx")
+        elif name == "repeat.py":
+            content = analysis.script(opened) or abort(404)
         elif re.fullmatch(r"[a-z]+\.csv", name):
             content = analysis.table(opened, name.removesuffix(".csv")).to_csv()
         else:

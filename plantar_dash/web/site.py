@@ -12,6 +12,7 @@ from plantar_dash.web.pages import (
     follow_up,
     history,
     log,
+    manuscript,
     mapping,
     markers,
     mask,
@@ -34,7 +35,7 @@ def _parts_of(folder: str) -> list[Part]:
 
 
 PARTS = [
-    Part("Overview", "house", tabs={"Overview": overview}, more_pages=[password]),
+    Part("Overview", "house", tabs={"Overview": overview}, more_pages=[password, manuscript]),
     Part("Participants", "people", tabs={"People": participants, "Sessions": sessions, "Corrections": log}),
     Part(
         "Participant",
