@@ -21,8 +21,7 @@ from plantar_dash.numerics.inference.covariates import (
 from plantar_dash.numerics.inference.designs import LEAST_PEOPLE
 from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio
 
-UNSTABLE = "The model has no stable answer: the outcome follows almost exactly from the group and the covariates."
-_LARGEST_LOG_RATIO = 30
+_LARGEST_LOG_RATIO = 15  # An interval that reaches past this comes of a fit that ran away.
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,14 +92,16 @@ def with_predictors(described: OutcomeRatio, feet: ExposedFeet) -> tuple[Outcome
     return replace(described, adjusted_for=used.distinct_names, notes=notes), predictors
 
 
-def with_ratio(described: OutcomeRatio, log_ratio: float, variance: float, freedom: int) -> OutcomeRatio:
+def with_ratio(described: OutcomeRatio, feet: ExposedFeet, log_ratio: float, variance: float) -> OutcomeRatio | None:
+    """None if the estimate or its variance is not to be believed."""
     from scipy.special import stdtr, stdtrit
 
     if not variance > 0:
-        return replace(described, reason=UNSTABLE)
+        return None
     error = np.sqrt(variance)
-    reach = stdtrit(freedom, 1 - ALPHA / 2) * error
+    reach = stdtrit(feet.degrees_of_freedom, 1 - ALPHA / 2) * error
     if not abs(log_ratio) + reach < _LARGEST_LOG_RATIO:
-        return replace(described, reason=UNSTABLE)
+        return None
     ratio, low, high = np.exp([log_ratio, log_ratio - reach, log_ratio + reach]).tolist()
-    return replace(described, ratio=ratio, low=low, high=high, p=float(2 * stdtr(freedom, -abs(log_ratio) / error)))
+    p = float(2 * stdtr(feet.degrees_of_freedom, -abs(log_ratio) / error))
+    return replace(described, ratio=ratio, low=low, high=high, p=p)

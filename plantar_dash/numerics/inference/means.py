@@ -32,9 +32,8 @@ def _tested(described: MeanDifference, model: PersonModel, values: Floats) -> Me
     at_reference = means_of(values, model.reference_rows)
     size = max(np.abs(at_level).max(), np.abs(at_reference).max())
     samples = [at_level - at_reference] if model.paired else [at_level, at_reference]
-    smallest = min(len(sample) for sample in samples)
-    # A smaller group that shows no spread would be taken as known exactly, and give a p that is far too small.
-    if not any(_varies(sample, size) for sample in samples if len(sample) == smallest):
+    spread = [sample for sample in samples if _varies(sample, size)]
+    if not spread:
         what = "The change is the same in everybody" if model.paired else "Everybody in a group has the same value"
         return replace(described, reason=f"{what}, so there is no spread to test against.")
 
@@ -44,6 +43,12 @@ def _tested(described: MeanDifference, model: PersonModel, values: Floats) -> Me
         return replace(described, reason="The covariates determine this measure, so nothing is left to test.")
     difference = float(fit.params[-1])
     error = float(np.sqrt(fit.cov_params()[-1, -1]))
+    if len(spread) < len(samples):
+        # HC3 would take the mean of a group without spread, such as three unloaded midfeet, as known exactly.
+        borrowed = spread[0].std(ddof=1) * np.sqrt(1 / len(at_level) + 1 / len(at_reference))
+        error = max(error, float(borrowed))
+        note = "Everybody in one group has the same value, so the other group's spread stands for both."
+        described = replace(described, notes=(*described.notes, note))
     freedom = model.degrees_of_freedom
     reach = float(stdtrit(freedom, 1 - ALPHA / 2)) * error
     return replace(

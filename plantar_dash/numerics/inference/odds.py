@@ -8,63 +8,37 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.inference.covariates import Covariates, Levels
-from plantar_dash.numerics.inference.exposure import (
-    UNSTABLE,
-    ExposedFeet,
-    counted,
-    each_level,
-    with_predictors,
-    with_ratio,
-)
-from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio, with_holm
+from plantar_dash.numerics.inference.exact import in_either_foot, with_bands, with_exact_ratio
+from plantar_dash.numerics.inference.exposure import ExposedFeet, counted, each_level, with_predictors, with_ratio
+from plantar_dash.numerics.inference.results import OutcomeRatio, with_holm
 
 
 def _exact(described: OutcomeRatio, feet: ExposedFeet) -> OutcomeRatio:
-    from scipy.stats import fisher_exact
-    from scipy.stats.contingency import odds_ratio
-
-    exposed = np.bincount(feet.people, weights=feet.exposed) > 0
-    affected = np.bincount(feet.people, weights=feet.events) > 0
-    table = np.array([[(side & affected).sum(), (side & ~affected).sum()] for side in (exposed, ~exposed)])
-    if not (table.sum(axis=0).all() and table.sum(axis=1).all()):
-        return replace(described, reason="Everybody has a foot in the group, or everybody has the outcome.")
-    estimate = odds_ratio(table)
-    low, high = estimate.confidence_interval(1 - ALPHA)
-    note = "A cell has too few people for a model, so this is an exact test on people, by either of their feet."
-    if feet.covariates.names:
-        note += " It is not adjusted."
-    return replace(
-        described,
-        method="exact",
-        ratio=float(estimate.statistic) if np.isfinite(estimate.statistic) else None,
-        low=float(low),
-        high=float(high) if np.isfinite(high) else None,
-        # Twice the smaller tail, which agrees with the interval as Fisher's usual two-sided p does not.
-        p=min(1.0, *(2 * float(fisher_exact(table, side).pvalue) for side in ("less", "greater"))),
-        notes=(note,),
-    )
+    described, bands = with_bands(described, feet)
+    exposed = in_either_foot(feet, feet.exposed)
+    affected = in_either_foot(feet, feet.events)
+    return with_exact_ratio(described, [(exposed[band], affected[band]) for band in bands])
 
 
-def _gee(described: OutcomeRatio, feet: ExposedFeet) -> OutcomeRatio:
+def _gee(described: OutcomeRatio, feet: ExposedFeet, predictors: Floats) -> OutcomeRatio | None:
+    """None if the model has no stable answer."""
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_estimating_equations import GEE
 
-    described, predictors = with_predictors(described, feet)
-    if described.reason:
-        return described
+    cells = [side & outcome for side in (feet.exposed, ~feet.exposed) for outcome in (feet.events, ~feet.events)]
+    if not all(cell.any() for cell in cells):
+        return None
     matrix = np.column_stack([np.ones(len(predictors)), predictors])
     # Working independence: an exchangeable correlation breaks down when both feet share the person's outcome.
     model = GEE(feet.events.astype(float), matrix, groups=feet.people, family=Binomial())
     with warnings.catch_warnings(action="ignore"):  # The fit is judged below.
         try:
-            fit = model.fit(cov_type="bias_reduced")
+            fit = model.fit(cov_type="bias_reduced")  # Mancl and DeRouen's: the plain sandwich is too small.
         except (np.linalg.LinAlgError, ValueError):
-            return replace(described, reason=UNSTABLE)
+            return None
     if fit is None or not fit.converged:
-        return replace(described, reason=UNSTABLE)
-    return with_ratio(
-        replace(described, method="gee"), fit.params[-1], fit.cov_params()[-1, -1], feet.degrees_of_freedom
-    )
+        return None
+    return with_ratio(replace(described, method="gee"), feet, fit.params[-1], fit.cov_params()[-1, -1])
 
 
 def _odds_ratio(feet: ExposedFeet) -> OutcomeRatio:
@@ -73,8 +47,10 @@ def _odds_ratio(feet: ExposedFeet) -> OutcomeRatio:
         return described
     if feet.events.all():
         return replace(described, reason="Every foot has the outcome.")
-    cells = [side & outcome for side in (feet.exposed, ~feet.exposed) for outcome in (feet.events, ~feet.events)]
-    return _gee(described, feet) if all(cell.any() for cell in cells) else _exact(described, feet)
+    described, predictors = with_predictors(described, feet)
+    if described.reason:
+        return described
+    return _gee(described, feet, predictors) or _exact(described, feet)
 
 
 def odds_ratios(

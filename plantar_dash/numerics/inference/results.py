@@ -81,8 +81,8 @@ class PictureDifference:
 class OutcomeRatio(TestedEffect):
     """The odds or the hazard of the feet in `level`, over that of all the other feet.
 
-    A person with one foot on each side is in both `people_level` and `people_reference`. An exact test counts people,
-    and is never adjusted; where its `ratio` or `high` is None although it has a p, that figure is infinite.
+    A person with one foot on each side is in both `people_level` and `people_reference`. An exact test counts people.
+    Where its `ratio` or `high` is None although it has a p, that figure is infinite.
     """
 
     feet_level: int
