@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeAlias
 
+from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.flow import Flow
 from plantar_dash.model.participant import Participant
 from plantar_dash.pipeline import running
-from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.cohort import Selection, where_of
 from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Computation, Request, Result
@@ -36,6 +38,14 @@ class Opened(Generic[Request, Result]):
     request: Request
     result: Result
     view: View = field(default_factory=dict)
+
+    @property
+    def where(self) -> Where:
+        return where_of(self.request) or ()
+
+    @property
+    def flow(self) -> Flow:
+        return results.flow(self.study, self.stored.id)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from plantar_dash.console import options
 from plantar_dash.console.reply import Reply, show_progress, write_result
 from plantar_dash.contract import AnyAnalysis
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.cohort import where_of, with_where
+from plantar_dash.pipeline.filtering.typed import checked
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.settings import request_from_texts, settings_of
 
@@ -35,6 +37,8 @@ def plain_command(analysis: AnyAnalysis) -> Command:
         options.add_study(parser)
         for setting in settings:
             parser.add_argument("--" + setting.name.replace("_", "-"), choices=setting.choices or None)
+        if where_of(analysis.request_type()) is not None:
+            options.add_where(parser)
         options.add_out(parser)
 
     def run(arguments: Namespace) -> Reply:
@@ -42,6 +46,7 @@ def plain_command(analysis: AnyAnalysis) -> Command:
         texts = {name: text for name, text in given.items() if text is not None}
         request = request_from_texts(analysis.request_type, texts)
         study = open_study(arguments.study)
+        request = with_where(request, checked(study, vars(arguments).get("where", ())))
         opened = analysis.open(study, running.run(study, analysis, request, show_progress()))
         write_result(analysis, opened, arguments.out)
         sentences = [words for section in analysis.document(opened).sections for words in section.lead]

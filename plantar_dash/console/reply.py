@@ -4,17 +4,20 @@ import json
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from plantar_dash.contract import AnyAnalysis, Opened
+from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.flow import Flow
 from plantar_dash.model.wording import listing
 from plantar_dash.pipeline.exporting import people_of_analysis
 from plantar_dash.pipeline.progress import Progress
+from plantar_dash.present.flow import flow_table
 from plantar_dash.study import audit
-from plantar_dash.study.store import private_file
+from plantar_dash.study.store import Study, private_file
 
 
 @dataclass(frozen=True)
@@ -69,3 +72,11 @@ def write_result(analysis: AnyAnalysis, opened: Opened[Any, Any], out: Path | No
     people = people_of_analysis(opened.study, result_id)
     write_private(out, analysis.export(opened, as_workbook=is_workbook(out)))
     audit.record(opened.study, "export", f"Wrote analysis {result_id} to a file", people)
+
+
+def with_flow(reply: Reply, study: Study, where: Where, flow: Flow) -> Reply:
+    """What a filter has left out is said with the result."""
+    if not where:
+        return reply
+    table = flow_table(study, flow)
+    return replace(reply, data=reply.data | {"flow": table.to_records()}, text=f"{reply.text}\n\n{table.to_text()}")

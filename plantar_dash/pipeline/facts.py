@@ -161,7 +161,7 @@ def facts_among(people: dict[str, Participant], trial_rows: dict[int, dict[str, 
     of_people = _with_sheet_columns({key: one.other for key, one in people.items()}, details, taken, of_person=True)
     of_trials: dict[int, dict[str, FactValue]] = {entry_id: {} for entry_id in trial_rows or {}}
     conditions = _with_sheet_columns(trial_rows or {}, of_trials, taken, of_person=False)
-    columns = [*_DETAILS, *of_people, *_OF_RECORDING, *conditions, PARTICIPANT]
+    columns = [PARTICIPANT, *_DETAILS, *of_people, *_OF_RECORDING, *conditions]
     return Facts({one.name: one for one in columns}, details, of_trials)
 
 

@@ -45,7 +45,8 @@ def flow_of(stages: Sequence[Stage], analysed: list[Entry]) -> Flow:
         return []
     rows: Flow = []
     before: list[Entry] = []
-    for stage in [*stages, Stage(ANALYSED, analysed)]:
+    once_each = list({(entry.id, entry.set): entry for entry in analysed}.values())  # A thermogram may have two feet.
+    for stage in [*stages, Stage(ANALYSED, once_each)]:
         is_unchanged = rows and len(stage.kept) == len(before)
         remaining = rows[-1].remaining if is_unchanged else headcount(stage.kept)
         lost_as_unknown = {entry.label.key for entry in stage.unknown} - {entry.label.key for entry in stage.kept}

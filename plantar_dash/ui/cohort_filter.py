@@ -104,6 +104,10 @@ class FilterControl:
     def states(self) -> list[State]:
         return [State(self._id("values"), "id"), *(State(self._id(part), "value") for part in ("relation", "values"))]
 
+    @property
+    def inputs(self) -> list[Input]:
+        return [Input(state.component_id, state.component_property) for state in self.states]
+
     def _row(self, study: Study, criterion: Criterion, number: int) -> html.Div:
         column = study_facts(study).columns.get(criterion.column)
         if column is None:  # Its values may have been hidden on purpose.
@@ -171,9 +175,7 @@ class FilterControl:
 
         @app.callback(
             Output(f"{self.name}-filter-size", "children"),
-            Input(self._id("values"), "id"),
-            Input(self._id("relation"), "value"),
-            Input(self._id("values"), "value"),
+            *self.inputs,
             *(Input(control_id, "value") for control_id in control_ids),
             prevent_initial_call=True,
         )

@@ -15,7 +15,11 @@ from dash import ALL, Dash, Input, State, html
 
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.arrays import from_json, to_json
+from plantar_dash.model.criteria import Where
+from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.cohort import where_of, with_where
+from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.pipeline.jobs import cancel
 from plantar_dash.pipeline.references import withdrawn_references
 from plantar_dash.pipeline.running import Request, Result
@@ -25,6 +29,7 @@ from plantar_dash.study import results as stored_results
 from plantar_dash.study.jobs import Job
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, controls, jobs, manuscript, results, roles, tabs, ui, withdrawn
+from plantar_dash.ui.cohort_filter import FilterControl, where_in_form
 from plantar_dash.ui.navigation import Query
 
 _MOST_EARLIER = 5
@@ -117,6 +122,20 @@ class Frame(ABC, Generic[Request, Result]):
     def run_button(self) -> dbc.Button:
         return dbc.Button(self.action, id=f"run-{self.analysis.name}")
 
+    @property
+    def _filter(self) -> FilterControl | None:
+        takes_filter = where_of(self.analysis.request_type()) is not None
+        return FilterControl(self.analysis.name) if takes_filter else None
+
+    def _taken(self, study: Study, request: Request) -> list[Entry]:
+        return self.analysis.select(study, request).cohort.entries
+
+    def filter_field(self, study: Study, request: Request) -> html.Div | None:
+        """A form of its own must place this, as well as its `fields`."""
+        if self._filter is None:
+            return None
+        return self._filter.field(study, where_of(request) or (), lambda: self._taken(study, request))
+
     def form(self, study: Study, shown: Addressed[Request, Result]) -> Any:
         """Folded away beside a result, behind the words that describe it."""
         summary = html.Summary("Settings")
@@ -124,7 +143,12 @@ class Frame(ABC, Generic[Request, Result]):
             words = html.Span(self.settings_words(shown.opened), className="caption ms-2")
             summary = html.Summary(["Change the analysis", words])
         toolbar = html.Div(
-            [*self.fields(study, shown.request), html.Div(self.run_button(), className="field")], className="toolbar"
+            [
+                *self.fields(study, shown.request),
+                self.filter_field(study, shown.request),
+                html.Div(self.run_button(), className="field"),
+            ],
+            className="toolbar",
         )
         return html.Details([summary, toolbar], open=not shown.opened, className="panel fold")
 
@@ -157,6 +181,9 @@ class Frame(ABC, Generic[Request, Result]):
         if shown.opened:
             again = self.button("Run it again", shown.request, path)
             status.append(results.out_of_date(self.analysis, shown.opened, again))
+            if where := where_of(shown.request):
+                words = [ui.icon("funnel"), html.B(" Filtered: "), where_words(study, where)]
+                status.append(html.P(words, className="filtered"))
         return status
 
     def page(
@@ -206,13 +233,25 @@ class Frame(ABC, Generic[Request, Result]):
 
     def register_form(self, app: Dash, study: Study) -> None:
         values = [State(control_id, "value") for control_id in self.control_ids]
+        rows = self._filter.states if self._filter else []
+
+        def asked(where: Where, chosen: Sequence[Any]) -> Request:
+            return with_where(self.request_from(chosen), where)
+
+        if self._filter:
+            self._filter.register(app, study, lambda *form: self._taken(study, asked(*form)), self.control_ids)
 
         @app.callback(
-            Input(f"run-{self.analysis.name}", "n_clicks"), State("view", "data"), *values, prevent_initial_call=True
+            Input(f"run-{self.analysis.name}", "n_clicks"),
+            State("view", "data"),
+            *values,
+            *rows,
+            prevent_initial_call=True,
         )
         @roles.viewer
         def run(_clicks: int, view: dict[str, Any], *chosen: Any) -> None:
-            addresses.advance(**self._start(study, self.request_from(chosen), view))
+            where = where_in_form(study, *chosen[len(values) :]) if rows else ()
+            addresses.advance(**self._start(study, asked(where, chosen[: len(values)]), view))
 
     def register(self, app: Dash, study: Study) -> None:
         self.register_form(app, study)

@@ -77,7 +77,7 @@ class RareFields:
             ui.field("Seed of a balanced sample", balanced, balanced_help),
             *others,
         ]
-        changed = others_changed or selection != Selection(selection.set)
+        changed = others_changed or selection != Selection(selection.set, where=selection.where)
         fold = html.Details([html.Summary("More settings"), html.Div(fields, className="toolbar")], open=changed)
         return html.Div(fold, className="w-100 my-2")
 

@@ -23,6 +23,7 @@ from plantar_dash.analyses.profiles.documents import comparisons
 from plantar_dash.analyses.profiles.finding import load_profiles
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release, standing_sets
+from plantar_dash.analyses.sway.pages import conditions as sway_conditions
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
@@ -36,6 +37,7 @@ from plantar_dash.present.table import Cell, Table
 from plantar_dash.study import audit, participants, results
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
+from plantar_dash.ui.cohort_filter import where_in_address
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 _MOST_TABLE_BYTES = 20_000_000
@@ -197,6 +199,12 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         content = to_table(pressure_release(study, feet, below)).to_csv()
         return exported(f"release-{name}.csv", content, feet.people)
 
+    @server.get('/download/sway/<any("report.html","tables.xlsx"):name>')
+    @roles.viewer
+    def sway_by_condition(name: str) -> Response:
+        content, people = sway_conditions.download(study, request.args, as_workbook=name == "tables.xlsx")
+        return exported(f"sway-{name}", content, people)
+
     @server.get("/download/measures-dictionary.csv")
     @roles.viewer
     def measures_dictionary() -> Response:
@@ -206,7 +214,8 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     @server.get('/download/<any(measures,"measures-per-step"):name>.<any(csv,xlsx,parquet):ending>')
     @roles.viewer
     def measures(name: str, ending: str) -> Response:
-        table = measures_table(study, per_step=name == "measures-per-step")
+        where = where_in_address(study, request.args.get("where"))
+        table = measures_table(study, per_step=name == "measures-per-step", where=where)
         return exported(f"{name}.{ending}", WRITERS[f".{ending}"](table), table.people)
 
     @server.errorhandler(Exception)

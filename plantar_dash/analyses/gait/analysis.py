@@ -4,6 +4,7 @@ from plantar_dash.analyses.gait import document, finding
 from plantar_dash.analyses.gait.finding import Gait, GaitRequest
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.progress import Progress
+from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
@@ -25,6 +26,9 @@ class GaitAnalysis(Analysis[GaitRequest, Gait]):
 
     def compute(self, study: Study, selected: Selected[GaitRequest], progress: Progress) -> Gait:
         return finding.find_models(study, selected, progress)
+
+    def analysed(self, result: Gait) -> list[Entry]:
+        return [walker.entry for walker in result.sample.walkers]
 
     def summary(self, result: Gait) -> str:
         return f"{count(len(result.names), 'model')} of {count(len(result.labels), 'step')}"

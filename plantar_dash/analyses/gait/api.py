@@ -14,6 +14,7 @@ from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, study_of
 from plantar_dash.api.frames import frame, spread
 from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
+from plantar_dash.api.where import WhereArgument, where_from
 from plantar_dash.contract import Opened
 from plantar_dash.model.recording import STEP_FEATURES
 from plantar_dash.pipeline.cohort import Selection
@@ -81,6 +82,7 @@ def gait(
     sides: Feet = "mirrored",
     kernel: Kernel = "gaussian",
     recording_set: str | None = None,
+    where: WhereArgument = None,
     seed: int = 0,
 ) -> GaitResult:
     """Find models of the centre-of-pressure line by fuzzy c-means, as docs/gait.md describes.
@@ -97,6 +99,8 @@ def gait(
         Of the SVM that learns the models.
     recording_set : str, optional
         Words that pick out a set of recordings, such as "pedar". By default the largest.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
     seed : int
         For everything that is drawn at random.
 
@@ -116,5 +120,5 @@ def gait(
         kernel=checks.one_of("kernel", kernel, get_args(Kernel)),
         seed=checks.seed(seed),
     )
-    selection = Selection(chosen_set(study, recording_set, finding.walking_sets(study)))
+    selection = Selection(chosen_set(study, recording_set, finding.walking_sets(study)), where=where_from(study, where))
     return GaitResult(run(study, GAIT, GaitRequest(selection, method)))

@@ -11,12 +11,13 @@ from plantar_dash.analyses.gait.finding import Gait
 from plantar_dash.analyses.gait.method.settings import MOST_MODELS, Feet, GaitMethod, Kernel
 from plantar_dash.analyses.gait.people import feet_table, source_words, steps_as_data
 from plantar_dash.console.command import Command
-from plantar_dash.console.options import SEED, add_out, add_saving, add_study, check_saving, whole
-from plantar_dash.console.reply import Reply, files_in, show_progress, write_result
+from plantar_dash.console.options import SEED, add_out, add_saving, add_study, add_where, check_saving, whole
+from plantar_dash.console.reply import Reply, files_in, show_progress, with_flow, write_result
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import file_name
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
+from plantar_dash.pipeline.filtering.typed import checked
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.references import saved_as
 from plantar_dash.present.table import left_out_data
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--kernel", choices=get_args(Kernel), default="gaussian")
     parser.add_argument("--set", metavar="WORDS", help="which recordings, such as pedar (default: the most)")
+    add_where(parser)
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
     add_saving(parser, "place the steps in PATH")
     add_out(parser)
@@ -81,7 +83,12 @@ def run(arguments: Namespace) -> Reply:
     sets = finding.walking_sets(study)
     chosen_set = set_described_by(study, arguments.set, sets) if arguments.set else None
     method = GaitMethod(feet=arguments.feet, clusters=arguments.clusters, kernel=arguments.kernel, seed=arguments.seed)
-    result_id = running.run(study, GAIT, finding.GaitRequest(Selection(chosen_set), method), show_progress())
+    result_id = running.run(
+        study,
+        GAIT,
+        finding.GaitRequest(Selection(chosen_set, where=checked(study, arguments.where)), method),
+        show_progress(),
+    )
     if arguments.save:
         running.save(study, GAIT, result_id, arguments.save)
     opened = GAIT.open(study, result_id)
@@ -98,7 +105,7 @@ def run(arguments: Namespace) -> Reply:
     lines += [f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out]
     lines += [f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set]
     lines.append(about.settings_words(result))
-    return Reply(_as_data(result), "\n".join(lines))
+    return with_flow(Reply(_as_data(result), "\n".join(lines)), study, opened.where, opened.flow)
 
 
 def check(arguments: Namespace) -> None:

@@ -1,13 +1,14 @@
 """The `measures` command."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from plantar_dash.analyses.measures import columns
+from plantar_dash.analyses.measures.choosing import where_and_regions
 from plantar_dash.analyses.measures.files import WRITERS
 from plantar_dash.analyses.measures.table import MeasuresTable, measures_table
 from plantar_dash.console.command import Command
-from plantar_dash.console.options import add_study
+from plantar_dash.console.options import add_study, add_where
 from plantar_dash.console.reply import Reply, show_progress, write_private
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
@@ -18,24 +19,10 @@ from plantar_dash.study import audit
 _PRINTED = {one.name for one in (*columns.OF_FOOT, columns.REGION, columns.STEPS, *columns.OF_REGION, columns.NOTE)}
 
 
-def _column_and_value(text: str) -> tuple[str, str]:
-    column, equals, value = text.partition("=")
-    if not (equals and column.strip()):
-        raise ArgumentTypeError("must be COLUMN=VALUE, such as group=patient")
-    return column, value
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("--per-step", action="store_true", help="a row for each step, not the means over steps")
-    parser.add_argument(
-        "--where",
-        type=_column_and_value,
-        action="append",
-        default=[],
-        metavar="COLUMN=VALUE",
-        help="only these rows, such as side=left; may be repeated",
-    )
+    add_where(parser)
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the table as .csv, .xlsx or .parquet")
 
 
@@ -74,7 +61,8 @@ def _words(table: MeasuresTable, out: Path | None) -> str:
 
 def run(arguments: Namespace) -> Reply:
     study = open_study(arguments.study)
-    table = measures_table(study, per_step=arguments.per_step, where=arguments.where, progress=show_progress())
+    where, regions = where_and_regions(study, arguments.where)
+    table = measures_table(study, per_step=arguments.per_step, where=where, regions=regions, progress=show_progress())
     if arguments.out:
         write_private(arguments.out, WRITERS[arguments.out.suffix.casefold()](table))
         audit.record(study, "export", "Wrote the table of measures to a file", table.people)

@@ -9,6 +9,7 @@ import pyarrow.parquet
 from plantar_dash.analyses.measures import columns
 from plantar_dash.analyses.measures.table import MeasuresTable
 from plantar_dash.model.errors import Refused
+from plantar_dash.present.flow import FLOW_TITLE
 from plantar_dash.present.table import Table
 from plantar_dash.present.workbook import workbook
 
@@ -37,7 +38,7 @@ def _excel(table: MeasuresTable) -> bytes:
     sheets = {"Measures": table.rows, "Feet": table.feet, "Dictionary": columns.dictionary(variables)}
     if table.left_out:
         sheets["Left out"] = Table(["Recording", "Reason"], [[one.entry.title, one.reason] for one in table.left_out])
-    return workbook(sheets)
+    return workbook(sheets | {FLOW_TITLE: table.flow})
 
 
 def _parquet(table: MeasuresTable) -> bytes:

@@ -6,15 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from plantar_dash.analyses.measures import columns
-from plantar_dash.analyses.measures.choosing import Where, chosen_feet, chosen_regions, study_feet
+from plantar_dash.analyses.measures.choosing import chosen_feet, chosen_regions, study_feet
 from plantar_dash.analyses.measures.columns import Variable
 from plantar_dash.analyses.measures.comparing import BetweenFeet, between_feet
 from plantar_dash.analyses.measures.measuring import measure_ahead, measure_feet
 from plantar_dash.analyses.measures.results import FootNumbers, RegionMeasures
+from plantar_dash.model.criteria import Where
 from plantar_dash.numerics.estimates import Estimate
 from plantar_dash.pipeline.cohort import LeftOut
 from plantar_dash.pipeline.feet import Foot
+from plantar_dash.pipeline.flow import flow_of, usable_stages
 from plantar_dash.pipeline.progress import Progress, silent
+from plantar_dash.present.flow import flow_table
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 
@@ -31,6 +34,7 @@ class MeasuresTable:
     feet: Table
     left_out: list[LeftOut]
     people: set[str]
+    flow: Table
 
     @property
     def dictionary(self) -> Table:
@@ -120,20 +124,20 @@ def _with_partners(chosen: list[Foot], every: list[Foot]) -> list[Foot]:
 
 
 def measures_table(
-    study: Study, *, per_step: bool = False, where: Where = (), progress: Progress = silent
+    study: Study, *, per_step: bool = False, where: Where = (), regions: Where = (), progress: Progress = silent
 ) -> MeasuresTable:
     """Nothing is stored but the cache, so the table is always of the study as it is now."""
     before = study_feet(study)
     measure_ahead(study, _with_partners(chosen_feet(study, before, where)[0], before.feet), progress)
     found = study_feet(study)  # Again, since somebody may have withdrawn while that ran.
-    feet, named_regions = chosen_feet(study, found, where)
+    feet, stages = chosen_feet(study, found, where)
     with_partners, left_out = measure_feet(study, _with_partners(feet, found.feet))
     between = _between_by_occasion(with_partners)
     asked = {entry for foot in feet for entry in foot.entries}
     measured = [numbers for numbers in with_partners if numbers.entries[0] in asked]
     if per_step:
         measured = [numbers for numbers in measured if numbers.per_step]
-    names = chosen_regions({region.name for numbers in measured for region in numbers.regions}, named_regions)
+    names = chosen_regions({region.name for numbers in measured for region in numbers.regions}, regions)
 
     of_feet = []
     for numbers in measured:
@@ -146,10 +150,13 @@ def measures_table(
         for record in records_of(numbers, [region for region in numbers.regions if region.name in names])
     )
     variables = [*(columns.PER_STEP if per_step else columns.PER_REGION), *found.sheet_variables]
+    analysed = [entry for numbers in measured for entry in numbers.entries]
+    flow = flow_of([*stages, *usable_stages(stages[-1].kept)], analysed)
     return MeasuresTable(
         variables=variables,
         rows=_table(variables, records),
         feet=_table(columns.PER_FOOT, of_feet),
         left_out=[one for one in left_out if one.entry in asked],
         people={numbers.foot.key for numbers in measured},
+        flow=flow_table(study, flow),
     )

@@ -11,11 +11,14 @@ from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, entries_in_use, study_of
 from plantar_dash.api.frames import frame
 from plantar_dash.api.result import AnalysisResult, pictures_in, run
+from plantar_dash.api.where import WhereArgument, where_from
 from plantar_dash.contract import Opened
+from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import SIDES, Entry, Side
-from plantar_dash.pipeline.cohort import LeftOut, reason_left_out, sets_by_size
+from plantar_dash.pipeline.cohort import LeftOut, reason_left_out, sets_by_size, with_where
+from plantar_dash.pipeline.filtering.applying import kept_by
 from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.table import Table
 from plantar_dash.study import recordings
@@ -102,12 +105,15 @@ def _wanted(study: Study, recording_set: str | None, participant: str | None, si
     return entries
 
 
-def _request(study: Study, wanted: list[Entry]) -> SensorRequest:
-    """For the first pool that has any of them."""
+def _request(study: Study, wanted: list[Entry], where: Where) -> SensorRequest:
+    """For the first pool that has any of them that meet the filter."""
     wanted_ids = {entry.id for entry in wanted}
     for key, pool in finding.pools(study).items():
-        if ids := tuple(entry.id for entry in pool.entries if entry.id in wanted_ids):
-            return SensorRequest(key, ids)
+        own = [entry for entry in pool.entries if entry.id in wanted_ids]
+        if kept_by(study, where, own):
+            return with_where(SensorRequest(key, tuple(entry.id for entry in own)), where)
+    if where:
+        raise Refused(f"{finding.NEEDED} None that meets the filter is one.")
     raise Refused(f"{finding.NEEDED} None of these recordings is one.")
 
 
@@ -120,6 +126,7 @@ def sensors(
     recording_set: str | None = None,
     participant: str | None = None,
     side: Side | None = None,
+    where: WhereArgument = None,
 ) -> SensorsResult:
     """Find the few sensors of a dense insole that keep most of its signal, as docs/sensors.md describes.
 
@@ -142,6 +149,8 @@ def sensors(
         Take only this person's recordings.
     side : {"left", "right"}, optional
         Take only these feet.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
 
     Returns
     -------
@@ -160,7 +169,7 @@ def sensors(
     if threshold is not None:
         view["threshold"] = str(checks.number("threshold", threshold, 0, 2))
     wanted = _wanted(study, recording_set, participant, side)
-    request = _request(study, wanted)
+    request = _request(study, wanted, where_from(study, where))
     unused = [entry for entry in wanted if entry.id not in request.recordings]
     left_out = [LeftOut(entry, reason_left_out(entry) or _NOT_POOLED) for entry in unused]
     return SensorsResult(run(study, SENSORS, request, view), left_out)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,7 +19,9 @@ from plantar_dash.model.recording import Entry, Label, Recording, Signal
 from plantar_dash.numerics.bouts import found_bouts, in_part, phase_in
 from plantar_dash.numerics.footprints import separate_feet
 from plantar_dash.numerics.parts import split_by
-from plantar_dash.pipeline.cohort import Cohort, reason_left_out
+from plantar_dash.pipeline.cohort import Cohort, Selection, filter_stages, reason_left_out
+from plantar_dash.pipeline.facts import study_facts
+from plantar_dash.pipeline.flow import IN_STUDY, NOT_WITHDRAWN, Stage, usable_stages
 from plantar_dash.pipeline.progress import Progress, silent
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.readers import read_file
@@ -37,10 +39,14 @@ NEEDED = (
 
 @dataclass(frozen=True)
 class SensorRequest:
-    """`pool` is a key of `pools`, by default the first. Without `recordings`, all of that pool are taken."""
+    """`pool` is a key of `pools`, by default the first. Without `recordings`, all of that pool are taken.
+
+    The pool takes the place of a set, so only the filter of `selection` counts.
+    """
 
     pool: str | None = None
     recordings: tuple[int, ...] = ()
+    selection: Selection = field(default_factory=Selection)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +114,20 @@ def _select(offered: dict[str, Cohort], request: SensorRequest) -> tuple[str, Co
     raise Refused("These recordings do not share one layout, or are no longer in use. Choose them again.")
 
 
+def _stages_to(study: Study, pooled: list[Entry]) -> list[Stage]:
+    everything = recordings.parts(recordings.entries(study))
+    people = study_facts(study).details
+    in_use = [entry for entry in everything if entry.label.key in people]
+    chosen = Stage("Among the chosen recordings of one dense insole", pooled)
+    return [Stage(IN_STUDY, everything), Stage(NOT_WITHDRAWN, in_use), *usable_stages(in_use), chosen]
+
+
 def select_pool(study: Study, request: SensorRequest) -> Selected[SensorRequest]:
-    key, cohort = _select(pools(study), request)
-    return Selected(SensorRequest(key, tuple(sorted(request.recordings))), cohort)
+    key, pool = _select(pools(study), request)
+    where = request.selection.where
+    stages = _stages_to(study, pool.entries) + filter_stages(study, where, pool.entries, "these recordings")
+    cohort = replace(pool.only(stages[-1].kept), stages=stages)
+    return Selected(SensorRequest(key, tuple(sorted(request.recordings)), Selection(where=where)), cohort)
 
 
 def _own_samples(signal: Signal, bouts: tuple[Bout, ...], activity: Activity, faulty: tuple[int, ...] = ()) -> Signal:

@@ -5,6 +5,7 @@ from plantar_dash.analyses.sway.documents import patterns, trials
 from plantar_dash.analyses.sway.finding import Sway, SwayRequest
 from plantar_dash.contract import Analysis, Opened, PersonSection
 from plantar_dash.model.progress import Progress
+from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Selected
@@ -27,6 +28,9 @@ class SwayAnalysis(Analysis[SwayRequest, Sway]):
 
     def compute(self, study: Study, selected: Selected[SwayRequest], progress: Progress) -> Sway:
         return finding.cluster_sway(study, selected, progress)
+
+    def analysed(self, result: Sway) -> list[Entry]:
+        return [trial.entry for trial in result.trials]
 
     def summary(self, result: Sway) -> str:
         return f"{count(len(result.runs), 'clustering')} of {count(len(result.trials), 'trial')}"

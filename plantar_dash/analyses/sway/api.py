@@ -25,6 +25,7 @@ from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, study_of
 from plantar_dash.api.frames import frame, with_sheet_columns
 from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
+from plantar_dash.api.where import WhereArgument, where_from
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
@@ -135,15 +136,23 @@ class SwayResult(SwayMeasuresResult):
         return SWAY.document(self._opened).sections
 
 
-def _selection(study: Study, recording_set: str | None, groups: str | Iterable[str] | None) -> Selection:
+def _selection(
+    study: Study, recording_set: str | None, groups: str | Iterable[str] | None, where: WhereArgument
+) -> Selection:
     sets = finding.sway_sets(study)
     if not sets:
         raise Refused(finding.NO_TRIALS)
-    return Selection(chosen_set(study, recording_set, sets), checks.texts("groups", groups))
+    return Selection(
+        chosen_set(study, recording_set, sets), checks.texts("groups", groups), where=where_from(study, where)
+    )
 
 
 def sway_measures(
-    feet: Dataset, *, groups: str | Iterable[str] | None = None, recording_set: str | None = None
+    feet: Dataset,
+    *,
+    groups: str | Iterable[str] | None = None,
+    recording_set: str | None = None,
+    where: WhereArgument = None,
 ) -> SwayMeasuresResult:
     """Measure the area, velocity and mean frequency of quiet standing, by trial and condition, without clustering.
 
@@ -155,6 +164,8 @@ def sway_measures(
         Take only these groups.
     recording_set : str, optional
         Words that pick out a set of trials, such as "plate". By default the largest.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
 
     Returns
     -------
@@ -166,7 +177,7 @@ def sway_measures(
         If no trial can be measured, or as `InvalidParameter` if an argument is not permitted.
     """
     study = study_of(feet)
-    measured = finding.measure_set(study, _selection(study, recording_set, groups))
+    measured = finding.measure_set(study, _selection(study, recording_set, groups, where))
     if not measured.trials:
         raise Refused(f"No trial can be measured. {measured.left_out[0].reason}")
     return SwayMeasuresResult(study, measured)
@@ -181,6 +192,7 @@ def sway(
     rate_hz: int = USUAL_RATE_HZ,
     groups: str | Iterable[str] | None = None,
     recording_set: str | None = None,
+    where: WhereArgument = None,
     seed: int = 0,
 ) -> SwayResult:
     """Cluster slots of quiet standing by dynamic time warping, as docs/sway.md describes.
@@ -203,6 +215,8 @@ def sway(
         Take only these groups.
     recording_set : str, optional
         Words that pick out a set of trials, such as "plate". By default the largest.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
     seed : int
         For the starts of the clustering.
 
@@ -226,5 +240,5 @@ def sway(
         rate_hz=checks.whole("rate_hz", rate_hz, 10, 100),
         seed=checks.seed(seed),
     )
-    request = SwayRequest(_selection(study, recording_set, groups), settings)
+    request = SwayRequest(_selection(study, recording_set, groups, where), settings)
     return SwayResult(run(study, SWAY, request))

@@ -13,13 +13,14 @@ from plantar_dash.analyses.sway.documents.trials import trial_names
 from plantar_dash.analyses.sway.finding import MeasuredSet
 from plantar_dash.analyses.sway.method import settings
 from plantar_dash.console.command import Command
-from plantar_dash.console.options import SEED, add_out, add_study, refuse_unused, whole
-from plantar_dash.console.reply import Reply, is_workbook, show_progress, write_private, write_result
+from plantar_dash.console.options import SEED, add_out, add_study, add_where, refuse_unused, whole
+from plantar_dash.console.reply import Reply, is_workbook, show_progress, with_flow, write_private, write_result
 from plantar_dash.model.arrays import field_values
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import duration
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
+from plantar_dash.pipeline.filtering.typed import checked
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.present.table import Cell, Table, left_out_data
 from plantar_dash.study import audit
@@ -59,6 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rate", type=whole(10, 100), default=settings.USUAL_RATE_HZ, metavar="HZ")
     parser.add_argument("--set", metavar="WORDS", help="which trials, such as plate (default: the most)")
     parser.add_argument("--group", metavar="NAME", help="only this group; may be repeated", action="append", default=[])
+    add_where(parser)
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
     add_out(parser)
 
@@ -68,7 +70,7 @@ def _selection(study: Study, arguments: Namespace) -> Selection:
     if not sets:
         raise Refused(finding.NO_TRIALS)
     kind = set_described_by(study, arguments.set, sets) if arguments.set else sets[0][0]
-    return Selection(kind, tuple(arguments.group))
+    return Selection(kind, tuple(arguments.group), where=checked(study, arguments.where))
 
 
 def _every_set(study: Study) -> list[MeasuredSet]:
@@ -110,8 +112,8 @@ def _left_out_lines(study: Study, data: dict[str, Any], selection: Selection, do
     ]
 
 
-def _write_conditions(study: Study, found: Conditions, groups: list[str], out: Path) -> None:
-    write_private(out, conditions.export(found, groups, as_workbook=is_workbook(out)))
+def _write_conditions(study: Study, found: Conditions, selection: Selection, out: Path) -> None:
+    write_private(out, conditions.export(study, found, selection, as_workbook=is_workbook(out)))
     audit.record(study, "export", "Wrote the sway by condition to a file", found.measured.people)
 
 
@@ -120,8 +122,8 @@ def _measure(study: Study, arguments: Namespace) -> Reply:
     measured = finding.measure_set(study, selection, show_progress())
     found = by_condition(measured)
     if arguments.out:
-        _write_conditions(study, found, arguments.group, arguments.out)
-    is_narrowed = arguments.set or arguments.group
+        _write_conditions(study, found, selection, arguments.out)
+    is_narrowed = arguments.set or arguments.group or selection.where
     data = _trials_as_data([measured] if is_narrowed else _every_set(study))
     data |= conditions.as_data(found) | {"set": str(measured.set), "slots": [], "indices": None}
     words = ("file", "participant", "trial")
@@ -133,7 +135,7 @@ def _measure(study: Study, arguments: Namespace) -> Reply:
         rows.append([*texts, *figures])
     lines = [Table([*words, *numbers], rows).to_text(), "", *_condition_lines(found)]
     lines += _left_out_lines(study, data, selection, done="summarised")
-    return Reply(data, "\n".join(lines))
+    return with_flow(Reply(data, "\n".join(lines)), study, selection.where, measured.flow)
 
 
 def _method(arguments: Namespace) -> settings.SwayMethod:
@@ -172,7 +174,8 @@ def _cluster_lines(result: finding.Sway, best: finding.SwayRun) -> list[str]:
 
 def _cluster(study: Study, arguments: Namespace) -> Reply:
     selection = _selection(study, arguments)
-    data = _trials_as_data(_every_set(study))
+    is_filtered = bool(selection.where)
+    data = _trials_as_data([finding.measure_set(study, selection)] if is_filtered else _every_set(study))
     request = finding.SwayRequest(selection, _method(arguments))
     expected_s = finding.expected_time_s(study, request)
     if expected_s >= 5:
@@ -192,7 +195,7 @@ def _cluster(study: Study, arguments: Namespace) -> Reply:
         *_left_out_lines(study, data, selection, done="clustered"),
         patterns.settings_words(result),
     ]
-    return Reply(data, "\n".join(lines))
+    return with_flow(Reply(data, "\n".join(lines)), study, opened.where, opened.flow)
 
 
 def run(arguments: Namespace) -> Reply:

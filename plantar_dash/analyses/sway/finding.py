@@ -16,12 +16,14 @@ from plantar_dash.analyses.sway.method.slots import Slots, cut, slot_features
 from plantar_dash.analyses.sway.method.threads import ReportShare
 from plantar_dash.model.arrays import Floats, fingerprint, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.flow import Flow
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
 from plantar_dash.numerics.standing.trial import PreparedTrial, trial_of
 from plantar_dash.pipeline.cohort import Cohort, LeftOut, Selection, select, sets_by_size
+from plantar_dash.pipeline.flow import flow_of
 from plantar_dash.pipeline.measuring import Measured, measure_each
 from plantar_dash.pipeline.progress import Progress, part, silent
 from plantar_dash.pipeline.running import Selected
@@ -59,6 +61,7 @@ class MeasuredSet:
     people: dict[str, Participant]
     trials: list[MeasuredTrial]
     left_out: list[LeftOut]
+    flow: Flow = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +162,11 @@ def measure_set(study: Study, selection: Selection, progress: Progress = silent)
     measured = measure_trials(study, select(study, selection, KINDS), progress)
     cohort = measured.cohort
     return MeasuredSet(
-        set=cohort.set, people=cohort.people, trials=_with_details(study, measured), left_out=measured.left_out
+        set=cohort.set,
+        people=cohort.people,
+        trials=_with_details(study, measured),
+        left_out=measured.left_out,
+        flow=flow_of(cohort.stages, cohort.entries),
     )
 
 

@@ -8,6 +8,7 @@ from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingReq
 from plantar_dash.contract import Analysis, Opened, PersonSection
 from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.progress import Progress
+from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Selected
@@ -30,6 +31,9 @@ class ThermalAnalysis(Analysis[ThermalRequest, Thermal]):
 
     def compute(self, study: Study, selected: Selected[ThermalRequest], progress: Progress) -> Thermal:
         return finding.analyse_thermograms(study, selected, progress)
+
+    def analysed(self, result: Thermal) -> list[Entry]:
+        return [foot.entry for foot in result.feet if not foot.doubt]
 
     def summary(self, result: Thermal) -> str:
         return f"{count(len(result.feet), 'foot')} of {count(len(result.people), 'person')}"
@@ -65,6 +69,9 @@ class WarmingAnalysis(Analysis[WarmingRequest, InsoleTemperatures]):
 
     def compute(self, study: Study, selected: Selected[WarmingRequest], progress: Progress) -> InsoleTemperatures:
         return insoles.measure_warming(study, selected, progress)
+
+    def analysed(self, result: InsoleTemperatures) -> list[Entry]:
+        return [foot.entry for foot in result.feet]
 
     def summary(self, result: InsoleTemperatures) -> str:
         return count(len(result.feet), "foot")

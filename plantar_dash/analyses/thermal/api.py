@@ -13,6 +13,7 @@ from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, study_of
 from plantar_dash.api.frames import frame
 from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
+from plantar_dash.api.where import WhereArgument, where_from
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.cohort import Selection
@@ -105,6 +106,7 @@ def thermal(
     against: str | None = None,
     features_only: bool = False,
     recording_set: str | None = None,
+    where: WhereArgument = None,
     seed: int = 0,
 ) -> ThermalResult:
     """Measure thermograms, compare left with right, and classify people, as docs/temperature.md describes.
@@ -121,6 +123,8 @@ def thermal(
         Train no classifier, and do not compare left with right.
     recording_set : str, optional
         "real" or "synthetic". By default whichever there are more of.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
     seed : int
         For the folds and the intervals.
 
@@ -142,7 +146,9 @@ def thermal(
         if features_only and group is not None:
             raise checks.invalid(parameter, "None with features_only, which trains no classifier", group)
     request = ThermalRequest(
-        selection=Selection(chosen_set(study, recording_set, finding.thermogram_sets(study))),
+        selection=Selection(
+            chosen_set(study, recording_set, finding.thermogram_sets(study)), where=where_from(study, where)
+        ),
         positive=None if positive is None else checks.text("positive", positive),
         against=None if against is None else checks.text("against", against),
         seed=checks.seed(seed),

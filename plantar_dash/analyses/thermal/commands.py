@@ -11,12 +11,13 @@ from plantar_dash.analyses.thermal.documents import groups as about
 from plantar_dash.analyses.thermal.documents.classification import FOR_RESEARCH
 from plantar_dash.analyses.thermal.finding import Thermal
 from plantar_dash.console.command import Command
-from plantar_dash.console.options import SEED, add_out, add_saving, add_study, check_saving, refuse_unused
-from plantar_dash.console.reply import Reply, files_in, show_progress, write_result
+from plantar_dash.console.options import SEED, add_out, add_saving, add_study, add_where, check_saving, refuse_unused
+from plantar_dash.console.reply import Reply, files_in, show_progress, with_flow, write_result
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.recording import file_name
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
+from plantar_dash.pipeline.filtering.typed import checked
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.references import saved_as
 from plantar_dash.present.table import Cell, Table, left_out_data
@@ -29,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--positive", metavar="GROUP", help="the group to recognise (default: the patients of two)")
     parser.add_argument("--against", metavar="GROUP", help="the group to tell it from (default: all others)")
     parser.add_argument("--set", metavar="WORDS", help="real or synthetic (default: the most)")
+    add_where(parser)
     parser.add_argument("--seed", type=SEED, default=0, metavar="S")
     add_saving(parser, "score the thermograms in PATH")
     add_out(parser)
@@ -73,7 +75,7 @@ def run(arguments: Namespace) -> Reply:
     sets = finding.thermogram_sets(study)
     chosen_set = set_described_by(study, arguments.set, sets) if arguments.set and sets else None
     request = finding.ThermalRequest(
-        selection=Selection(chosen_set),
+        selection=Selection(chosen_set, where=checked(study, arguments.where)),
         positive=arguments.positive,
         against=arguments.against,
         seed=arguments.seed,
@@ -96,7 +98,7 @@ def run(arguments: Namespace) -> Reply:
     lines += [f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out]
     lines += [f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set]
     lines.append(about.settings_words(result))
-    return Reply(_as_data(result), "\n".join(filter(None, lines)))
+    return with_flow(Reply(_as_data(result), "\n".join(filter(None, lines))), study, opened.where, opened.flow)
 
 
 def check(arguments: Namespace) -> None:

@@ -100,7 +100,7 @@ def test_python_says_what_it_left_out(tmp_path):
     assert frame.peak_kpa.tolist() == [100, 200]
     assert [one["file"] for one in frame.attrs["left_out"]] == ["P2_1_L.csv"]
     with pytest.raises(plantar.InvalidParameter, match="where"):
-        plantar.measures(feet, where="side=left")
+        plantar.measures(feet, where=3)
 
 
 def test_downloads_obey_withdrawal_and_hidden_columns_and_are_audited(clinic):

@@ -8,21 +8,26 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, html
 
 from plantar_dash.analyses.measures import columns, measuring
-from plantar_dash.analyses.measures.choosing import StudyFeet, study_feet
+from plantar_dash.analyses.measures.choosing import StudyFeet, chosen_feet, study_feet
 from plantar_dash.analyses.measures.columns import Variable
 from plantar_dash.analyses.measures.figures import regional_spread
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.model.arrays import fingerprint
-from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.criteria import Where
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
+from plantar_dash.pipeline.cohort import reason_left_out
 from plantar_dash.pipeline.feet import Foot
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, basis, grid, jobs, results, roles, tabs, ui
+from plantar_dash.ui.cohort_filter import FilterPanel, in_address, where_in_address
 from plantar_dash.ui.navigation import Query
 
 PATH = "/measures"
 _PERSON_PATH = "/participants/person"
+_FILTER = FilterPanel("measures")
 _FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
 # More than this is worth a job.
 _QUICK_TRIALS = 40
@@ -34,9 +39,9 @@ def _set_key(recording_set: RecordingSet) -> str:
     return fingerprint(recording_set)[:8]
 
 
-def _sets_by_key(found: StudyFeet) -> dict[str, tuple[RecordingSet, int]]:
+def _sets_by_key(feet: list[Foot]) -> dict[str, tuple[RecordingSet, int]]:
     """With their numbers of feet, the largest first."""
-    return {_set_key(one): (one, feet) for one, feet in Counter(foot.set for foot in found.feet).most_common()}
+    return {_set_key(one): (one, feet) for one, feet in Counter(foot.set for foot in feet).most_common()}
 
 
 def _is_quick(study: Study, feet: list[Foot]) -> bool:
@@ -92,22 +97,37 @@ def _feet_grid(found: StudyFeet, measured: list[FootNumbers], measure: Variable)
     return grid.grid(table.without_empty_columns(), "measures", links, {"Notes": {"minWidth": 320}})
 
 
-def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_choice: Any) -> list[Any]:
+def _filtered_feet(study: Study, found: StudyFeet, where: Where) -> list[Foot]:
+    feet, _ = chosen_feet(study, found, where)
+    if not feet:
+        raise Refused("No foot meets this filter. Widen it.")
+    return feet
+
+
+def _taken(study: Study, where: Where) -> list[Entry]:
+    """Of every set, as the downloads are."""
+    feet = _filtered_feet(study, study_feet(study), where)
+    return [entry for foot in feet for entry in foot.entries if not reason_left_out(entry)]
+
+
+def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_choice: Any, where: Where) -> list[Any]:
+    filtering = _FILTER.panel(study, where, lambda: _taken(study, where))
     if not _is_quick(study, feet):
         start = dbc.Button("Measure these feet", id={"measure-set": _set_key(feet[0].set)})
         words = "Each recording is measured once, and again only after a correction."
-        return [set_choice, ui.empty("hourglass", "Not measured yet", words, start), _downloads()]
+        return [filtering, set_choice, ui.empty("hourglass", "Not measured yet", words, start), _downloads(where)]
     measured, left_out = measuring.measure_feet(study, feet)
     offered = {one.name: one for one in columns.OF_REGION if _values_by_region(measured, one)}
     if not offered:
         nothing = ui.empty("table", "Nothing could be measured", "No recording of this kind has steps or standing.")
-        return [set_choice, results.left_out_notice(left_out), nothing, _downloads()]
+        return [filtering, set_choice, results.left_out_notice(left_out), nothing, _downloads(where)]
     measure = offered.get(query.get("measure", ""), next(iter(offered.values())))
     titles = {name: _titled(one) for name, one in offered.items()}
     choices = [set_choice, ui.view_choice("measure", "Measure", titles, measure.name)]
     figure = regional_spread(_values_by_region(measured, measure), _titled(measure))
     return [
         _finding(measured, measure),
+        filtering,
         results.left_out_notice(left_out),
         ui.card(
             "By region",
@@ -115,18 +135,21 @@ def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_c
             ui.caption(f"A dot is a foot; with five or more, a box has their quartiles and range. {measure.meaning}"),
             beside=choices,
         ),
-        _downloads(),
+        _downloads(where),
         ui.card("Each foot", _feet_grid(found, measured, measure)),
     ]
 
 
-def _downloads() -> html.Section:
+def _downloads(where: Where) -> html.Section:
     rows = []
     for words, name in (("Each foot and region", "measures"), ("Each step and region", "measures-per-step")):
-        buttons = [ui.download(title, f"/download/{name}.{ending}") for ending, title in _FORMATS.items()]
+        buttons = [
+            ui.download(title, ui.address(f"/download/{name}.{ending}", where=in_address(where)))
+            for ending, title in _FORMATS.items()
+        ]
         rows.append(html.Div([html.B(words, className="me-2"), *buttons], className="tools me-4"))
     return ui.card(
-        "Download every measure of the study",
+        "Download every measure of the filtered feet" if where else "Download every measure of the study",
         html.Div(rows, className="tools mb-2"),
         ui.caption(
             "All devices and activities, with timing and the participants' details. Means come with 95% intervals. "
@@ -140,17 +163,19 @@ def layout(study: Study, query: Query) -> list[Any]:
     found = study_feet(study)
     if not found.feet:
         return tabs.page(PATH, ui.no_recordings())
-    sets = _sets_by_key(found)
+    where = where_in_address(study, query.get("where"))
+    filtered = _filtered_feet(study, found, where)
+    sets = _sets_by_key(filtered)
     key = query["set"] if query.get("set") in sets else next(iter(sets))
     recording_set, _ = sets[key]
-    feet = [foot for foot in found.feet if foot.set == recording_set]
+    feet = [foot for foot in filtered if foot.set == recording_set]
     titles = {own_key: f"{count(size, 'foot')}: {one}" for own_key, (one, size) in sets.items()}
     set_choice = ui.view_choice("set", "Recordings", titles, key) if len(sets) > 1 else None
     shown_keys = dict.fromkeys(foot.key for foot in feet)
     return tabs.page(
         PATH,
         jobs.panel(study, measuring.JOB),
-        *_shown(study, found, feet, query, set_choice),
+        *_shown(study, found, feet, query, set_choice, where),
         basis.people(found.members[person] for person in shown_keys),
         addresses.pinned(PATH, set=key),
         synthetic=recording_set.synthetic,
@@ -158,11 +183,13 @@ def layout(study: Study, query: Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
+    _FILTER.register(app, study, lambda where, _: _taken(study, where))
+
     @app.callback(Input({"measure-set": ALL}, "n_clicks"), prevent_initial_call=True)
     @roles.viewer
     def start(_clicks: list[int | None]) -> None:
         button = ui.clicked()
-        if button and (chosen := _sets_by_key(study_feet(study)).get(button["measure-set"])):
+        if button and (chosen := _sets_by_key(study_feet(study).feet).get(button["measure-set"])):
             jobs.start(study, measuring.JOB, chosen[0])
 
     @app.callback(jobs.finished(measuring.JOB), prevent_initial_call=True)

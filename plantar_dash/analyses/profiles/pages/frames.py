@@ -40,7 +40,9 @@ class ProfileFrame(Frame[ProfileRequest, Result]):
 
     def form(self, study: Study, shown: Addressed[ProfileRequest, Result]) -> html.Section:
         button = html.Div(self.run_button(), className="d-grid")
-        return ui.card("Settings", *self.fields(study, shown.request), button, className="settings")
+        recordings_field, cohort_field, *others = self.fields(study, shown.request)
+        fields = [recordings_field, cohort_field, self.filter_field(study, shown.request), *others]
+        return ui.card("Settings", *fields, button, className="settings")
 
     def arranged(
         self, shown: Addressed[ProfileRequest, Result], form: Any, status: list[Any], content: list[Any]

@@ -1,6 +1,5 @@
 """What is said of the cohort's sway by condition, on a page, in a report and on the command line."""
 
-from collections.abc import Sequence
 from dataclasses import astuple, fields
 from typing import Any
 
@@ -10,11 +9,15 @@ from plantar_dash.analyses.sway.figures.conditions import by_condition
 from plantar_dash.analyses.sway.method.conditions import ConditionCell, Contrast
 from plantar_dash.analyses.sway.method.measures import Measures
 from plantar_dash.model.wording import count, listing, p_value, sentence_case
+from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.present import html
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Document, Picture, Section
+from plantar_dash.present.flow import FLOW_TITLE, flow_section, flow_table
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.present.workbook import workbook
+from plantar_dash.study.store import Study
 
 _FIELDS = [field.name for field in fields(Measures)]
 _NOUNS = ("area", "velocity", "mean frequency")
@@ -210,14 +213,16 @@ def sheets(found: Conditions) -> dict[str, Table]:
     }
 
 
-def export(found: Conditions, groups: Sequence[str] = (), *, as_workbook: bool) -> bytes:
-    """`groups` are those that the trials were narrowed to."""
+def export(study: Study, found: Conditions, selection: Selection, *, as_workbook: bool) -> bytes:
+    flow = found.measured.flow
     if as_workbook:
-        return workbook(sheets(found))
+        return workbook(sheets(found) | {FLOW_TITLE: flow_table(study, flow)})
     kind = found.measured.set
     subtitle = sentence_case(str(kind))
-    if groups:
-        subtitle += f" · only {listing(groups)}"
-    content = [*report_sections(found), Section("", notes=[WITHHELD])]
+    if selection.groups:
+        subtitle += f" · only {listing(selection.groups)}"
+    if selection.where:
+        subtitle += f" · {where_words(study, selection.where)}"
+    content = [*report_sections(found), flow_section(study, flow), Section("", notes=[WITHHELD])]
     document = Document(title="Postural sway", subtitle=subtitle, synthetic=kind.synthetic, sections=content)
     return html.render(document).encode()

@@ -15,9 +15,10 @@ from plantar_dash.contract import Opened
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, duration
-from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.cohort import Selection, with_where
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, roles, ui
+from plantar_dash.ui.cohort_filter import FilterControl, where_in_form
 from plantar_dash.ui.frame import Frame
 from plantar_dash.ui.navigation import Query
 
@@ -84,7 +85,9 @@ class SwayFrame(Frame[SwayRequest, Sway]):
         ks = {k: str(k) for k in sorted({2, *USUAL_KS, 6, *method.ks})}
         slots = {seconds: f"{seconds:g} s" for seconds in sorted({*SLOT_LENGTHS_S, *method.slots_s})}
         rates = {str(hz): f"{hz} Hz" for hz in sorted({USUAL_RATE_HZ, 60, method.rate_hz})}
-        estimate = _estimate(study, lambda: SwayRequest(Selection(controls.set_from(chosen)), method))
+        estimate = _estimate(
+            study, lambda: SwayRequest(Selection(controls.set_from(chosen), where=request.selection.where), method)
+        )
         return [
             ui.field(
                 "Trials",
@@ -147,8 +150,12 @@ def register(app: Dash, study: Study) -> None:
     FRAME.register(app, study)
 
     @app.callback(
-        Output("sway-estimate", "children"), *(Input(name, "value") for name in _FIELDS), prevent_initial_call=True
+        Output("sway-estimate", "children"),
+        *(Input(name, "value") for name in _FIELDS),
+        *FilterControl(SWAY.name).inputs,
+        prevent_initial_call=True,
     )
     @roles.viewer
     def estimate(*values: Any) -> str:
-        return _estimate(study, lambda: _request(*values))
+        settings, rows = values[: len(_FIELDS)], values[len(_FIELDS) :]
+        return _estimate(study, lambda: with_where(_request(*settings), where_in_form(study, *rows)))
