@@ -1,8 +1,9 @@
 import pytest
 
-from plantar_dash.analyses.person.sections import regions_section
-from plantar_dash.analyses.person.views import view_visits, volunteer_range
+from plantar_dash.analyses.person.regions import regions_section
+from plantar_dash.analyses.person.views import view_visits
 from plantar_dash.analyses.person.visits import visits
+from plantar_dash.analyses.person.volunteers import volunteer_range
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.documents.groups import finding
@@ -55,7 +56,7 @@ def range_for(study, participant):
 def test_kontrolle_gives_the_range_the_order_the_selection_and_the_wording(study, add, command):
     add(planted_files({"Typ 2": [FOREFOOT] * 5 + [HEEL] * 5, "Kontrolle": [HEEL] * 6}))
     view, usual = range_for(study, "P0")
-    assert "6 volunteers' feet (group “Kontrolle”)" in regions_section(view, usual).notes[0]
+    assert "the study has 6 (group “Kontrolle”)" in regions_section(view, usual).notes[0]
     _, out = command("profiles", "--study", study.folder, "--group", "volunteers")
     assert {foot["group"] for foot in out["feet"]} == {"Kontrolle"}
     sides = compared(study)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.analyses.measures.method.curves import CONTACT_PERCENT, ForceCurve
-from plantar_dash.analyses.person.views import VolunteerRange, side_word
-from plantar_dash.analyses.profiles.figures.profiles import relative_axis
+from plantar_dash.analyses.person.views import side_word
+from plantar_dash.analyses.person.volunteers import RegionRange
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import SIDES, Side
@@ -24,31 +24,50 @@ _FORCE_HEIGHT_PX = 400
 _ROW_PX = 24
 
 
-def against_volunteers(
-    regions: list[str], feet: Mapping[str, Floats], usual: VolunteerRange | None, height: int
-) -> theme.Figure:
-    names = [theme.text(name) for name in regions]
-    data = list[dict[str, Any]]()
-    if usual:
-        low, high = (100 * np.clip(usual.mean + sign * 2 * usual.sd, 0, 1) for sign in (-1, 1))
-        band = {"x": names, "y": theme.rounded(high - low, 1), "base": theme.rounded(low, 1), "width": 0.5}
-        data.append(
-            band | {"type": "bar", "name": "Volunteers' range", "marker": {"color": "#cfe8e8"}, "hoverinfo": "skip"}
-        )
-    for side, rpp in feet.items():
-        colour, symbol = _STYLES[side]
-        marker = {"color": colour, "symbol": symbol, "size": 13, "line": {"color": theme.PAPER, "width": 1}}
-        points = {
-            "x": names,
-            "y": theme.rounded(100 * rpp, 1),
-            "mode": "markers",
-            "marker": marker,
-            "cliponaxis": False,
-        }
-        data.append(points | {"name": f"{side.capitalize()} foot", "hovertemplate": "%{x}: %{y}%<extra></extra>"})
-    return theme.figure(
-        data, height, xaxis=theme.axis(type="category", showgrid=False), yaxis=relative_axis(), showlegend=True
+def _range_bars(ranges: Mapping[str, RegionRange]) -> list[dict[str, Any]]:
+    """Bars from one percentile to another, and a line at the median."""
+    names = [theme.text(name) for name in ranges]
+    low, q1, median, q3, high = np.transpose(
+        [[one.low, one.q1, one.median, one.q3, one.high] for one in ranges.values()]
     )
+
+    def band(name: str, bottom: Floats, top: Floats, colour: str) -> dict[str, Any]:
+        heights = {"y": theme.rounded(top - bottom, 1), "base": theme.rounded(bottom, 1), "width": 0.5}
+        return {"type": "bar", "name": name, "x": names, "marker": {"color": colour}, "hoverinfo": "skip"} | heights
+
+    mark = {"symbol": "line-ew", "size": 26, "line": {"color": theme.ACCENT, "width": 1.5}}
+    middle = {"x": names, "y": theme.rounded(median, 1), "mode": "markers", "marker": mark, "hoverinfo": "skip"}
+    return [
+        band("Volunteers' range", low, high, "#dcefef"),
+        band("Their middle half", q1, q3, "#aedada"),
+        middle | {"name": "Their median"},
+    ]
+
+
+def against_volunteers(
+    regions: list[str],
+    feet: Mapping[Side | None, Mapping[str, float]],
+    ranges: Mapping[str, RegionRange],
+    measure: str,
+    height: int,
+) -> theme.Figure:
+    shown = {region: ranges[region] for region in regions if region in ranges}
+    data = _range_bars(shown) if shown else []
+    for side, values in feet.items():
+        colour, symbol = _STYLES[side_word(side)]
+        points = {
+            "x": [theme.text(name) for name in values],
+            "y": theme.rounded(list(values.values()), 1),
+            "mode": "markers",
+            "marker": {"color": colour, "symbol": symbol, "size": 13, "line": {"color": theme.PAPER, "width": 1}},
+            "cliponaxis": False,
+            "name": f"{side_word(side).capitalize()} foot",
+            "hovertemplate": "%{x}: %{y}<extra></extra>",
+        }
+        data.append(points)
+    x_axis = theme.axis(type="category", showgrid=False, categoryarray=[theme.text(name) for name in regions])
+    y_axis = theme.axis(measure, rangemode="tozero")
+    return theme.figure(data, height, xaxis=x_axis, yaxis=y_axis, barmode="overlay", showlegend=True)
 
 
 def force_curves(curves: Mapping[Side | None, ForceCurve], unit: str) -> theme.Figure:

@@ -57,12 +57,14 @@ def why_no_limit(measures: FootNumbers) -> str | None:
     return None
 
 
+def why_clipped(measures: FootNumbers) -> str | None:
+    return "A sensor is saturated, so the true peak is not known." if _has_flag(measures, "saturated") else None
+
+
 def why_peaks_are_unsure(measures: FootNumbers) -> str | None:
     if (steps := mid_gait_steps(measures)) < LEAST_STEPS:
         return f"It needs {LEAST_STEPS} mid-gait steps, and the foot has {steps}."
-    if _has_flag(measures, "saturated"):
-        return "A sensor is saturated, so the true peak is not known."
-    return None
+    return why_clipped(measures)
 
 
 def why_a_place_is_unseen(measures: FootNumbers) -> str | None:

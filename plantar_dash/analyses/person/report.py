@@ -8,8 +8,10 @@ from plantar_dash.analyses.offloading.document import fitting_section
 from plantar_dash.analyses.person import follow_up, hot_spots, pressure
 from plantar_dash.analyses.person import sections as person
 from plantar_dash.analyses.person.history import risk_facts
-from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits, volunteer_range
+from plantar_dash.analyses.person.regions import regions_section
+from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits
 from plantar_dash.analyses.person.visits import Visit, visits
+from plantar_dash.analyses.person.volunteers import volunteer_range
 from plantar_dash.analyses.sway.documents import trials
 from plantar_dash.analyses.thermal.documents import person as thermal_person
 from plantar_dash.pipeline.roster import Member, without_others
@@ -76,8 +78,9 @@ def participant_report(
             sections.append(_feet(view.beside, _BESIDE_PX, profiles=[]))
         if view.shown.measured:
             sections.append(pressure.measures_section(view.shown, on_paper=True))
-        if profiled.feet and (usual := volunteer_range(study, profiled, member.key)):
-            regions = replace(person.regions_section(profiled, usual, height=160), table=None)
+        usual = volunteer_range(study, view.shown, member.key)
+        if usual and usual.regions and (regions := regions_section(view.shown, usual, height=160)):
+            regions = replace(regions, table=None)
             # A second pair of feet takes the room of this chart, whose sentences stay.
             sections.append(replace(regions, pictures=[]) if view.beside else regions)
         most_sessions = _MOST_SESSIONS // 2 if temperature else _MOST_SESSIONS  # So that it all fits on two pages.

@@ -2,19 +2,13 @@
 
 from typing import Literal
 
-import numpy as np
-
-from plantar_dash.analyses.person.figures import against_volunteers
-from plantar_dash.analyses.person.views import LEAST_VOLUNTEERS, FootView, VisitView, VolunteerRange, side_word
+from plantar_dash.analyses.person.views import FootView, VisitView, side_word
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
 from plantar_dash.analyses.profiles.method.result import Cluster
-from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
-from plantar_dash.model.participant import VOLUNTEER
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count
 from plantar_dash.present import theme
-from plantar_dash.present.document import Picture, Section
+from plantar_dash.present.document import Picture
 from plantar_dash.present.foot import foot_map
-from plantar_dash.present.table import Cell, Table
 
 
 def _cluster(view: VisitView, number: int | None) -> Cluster | None:
@@ -101,71 +95,3 @@ def _profile_picture(
 def profile_pictures(view: VisitView, typical_foot: Literal["medoid", "mean"], height: int) -> list[Picture]:
     pictures = [_profile_picture(view, foot, typical_foot, height) for foot in view.feet]
     return [picture for picture in pictures if picture]
-
-
-def _range_words(usual: VolunteerRange | None) -> str:
-    if usual is None:
-        return (
-            f"A range needs {LEAST_VOLUNTEERS} volunteers with such recordings. "
-            "Staff say under Participants which group they are."
-        )
-    source = "" if usual.group == VOLUNTEER else f" (group “{usual.group}”)"
-    return f"The range is the mean ± 2 SD of {usual.people} volunteers' feet{source}."
-
-
-def _against_range_words(foot: FootView, usual: VolunteerRange) -> str:
-    z_scores = (foot.features.mean_rpp - usual.mean) / np.maximum(usual.sd, 1e-9)
-    regions = np.array(foot.layout.clinical_names)
-    outside = []
-    if (z_scores > 2).any():
-        outside.append(f"above the range at {listing(regions[z_scores > 2])}")
-    if (z_scores < -2).any():
-        outside.append(f"below the range at {listing(regions[z_scores < -2])}")
-    where = " and ".join(outside) or "within the range everywhere"
-    return f"The {side_word(foot.side)} foot is {where}."
-
-
-def _release_words(view: VisitView, usual: VolunteerRange | None) -> str | None:
-    shares = []
-    for foot in view.feet:
-        share = foot.features.release_share(RELEASE_BELOW)
-        if share is not None:
-            shares.append(f"{share:.1%} ({side_word(foot.side)})")
-    if not shares:
-        return None
-    volunteers = ""
-    if usual and usual.release:
-        mean, sd = usual.release
-        volunteers = f"; volunteers: {mean:.1%} ± {sd:.1%}"
-    return f"Pressure was released for {listing(shares)} of standing time{volunteers}."
-
-
-def regions_section(view: VisitView, usual: VolunteerRange | None, height: int = 230) -> Section:
-    regions = view.feet[0].layout.clinical_names
-    lead = []
-    rows: list[list[Cell]] = []
-    for foot in view.feet:
-        percents = [round(100 * rpp) for rpp in foot.features.mean_rpp]
-        rows.append([f"{side_word(foot.side).capitalize()} (%)", *percents])
-        if usual:
-            lead.append(_against_range_words(foot, usual))
-    left = view.foot("left")
-    right = view.foot("right")
-    if left and right:
-        # Rounded first, so that the difference agrees with the rows above.
-        gaps = (100 * left.features.mean_rpp).round() - (100 * right.features.mean_rpp).round()
-        rows.append(["Left minus right", *(round(gap) for gap in gaps)])
-        widest = int(np.argmax(np.abs(gaps)))
-        lead.append(
-            f"In relative pressure, the feet differ most at {regions[widest]}, by {abs(gaps[widest]):.0f} points."
-        )
-    if released := _release_words(view, usual):
-        lead.append(released)
-    rpp_by_side = {side_word(foot.side): foot.features.mean_rpp for foot in view.feet}
-    return Section(
-        "Each region against the volunteers' range" if usual else "Each region",
-        [" ".join(lead)],
-        pictures=[[Picture(against_volunteers(regions, rpp_by_side, usual, height))]],
-        table=Table(["Relative pressure", *regions], rows),
-        notes=[_range_words(usual), f"In relative pressure: {view.visit}."],
-    )

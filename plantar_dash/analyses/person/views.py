@@ -8,7 +8,7 @@ import numpy as np
 from plantar_dash.analyses.measures.measuring import measure_foot
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.visits import Visit, counterpart, latest_walk_in_kpa, main_visit, named_visit
-from plantar_dash.analyses.profiles.features import features_of_foot, measure_feet
+from plantar_dash.analyses.profiles.features import features_of_foot
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.in_use import (
     ReferenceProfiles,
@@ -19,22 +19,16 @@ from plantar_dash.analyses.profiles.in_use import (
 from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.placing import Placement
 from plantar_dash.analyses.profiles.method.result import ClusteredFoot
-from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
-from plantar_dash.model.arrays import Floats
 from plantar_dash.model.clinic import Site
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.presets import Preprocessing
-from plantar_dash.pipeline.cohort import Selection, select
 from plantar_dash.pipeline.feet import Foot
 from plantar_dash.present.pressure import known_values
 from plantar_dash.present.pressure_scale import PressureScale, scale_for
 from plantar_dash.study import clinic, recordings, sites
 from plantar_dash.study.store import Study
-
-# With fewer, a range would say little and would give away individuals' values.
-LEAST_VOLUNTEERS = 5
 
 
 def side_word(side: Side | None) -> str:
@@ -177,45 +171,6 @@ def view_person(
         if candidate.against:
             profiled = candidate
     return PersonView(shown, beside, profiled)
-
-
-@dataclass(frozen=True, eq=False)
-class VolunteerRange:
-    """Mean and standard deviation over volunteers' feet: per region of mean RPP, and of the release share."""
-
-    group: str
-    people: int
-    mean: Floats
-    sd: Floats
-    release: tuple[float, float] | None
-
-
-def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRange | None:
-    try:
-        cohort = select(study, Selection(view.visit.set))
-    except Refused:
-        return None
-    group = cohort.groups.volunteers
-    if group is None:
-        return None
-    others = {key for key, person in cohort.people.items() if person.group == group and key != own_key}
-    volunteers = cohort.only([entry for entry in cohort.entries if entry.label.key in others])
-    measured = measure_feet(study, volunteers, view.preprocessing)
-    people = len(measured.cohort.people)
-    if people < LEAST_VOLUNTEERS:
-        return None
-
-    # Someone with many sessions must not count for more than someone with one.
-    person_of_foot = measured.cohort.person_of_foot
-    weights = 1 / np.bincount(person_of_foot)[person_of_foot]
-    # A column per region, and a last one for the release share.
-    values = np.array([[*foot.mean_rpp, foot.release_share(RELEASE_BELOW) or 0] for foot in measured.features])
-    mean = np.average(values, axis=0, weights=weights)
-    sd = np.sqrt(np.diag(np.cov(values.T, aweights=weights)))
-    release = None
-    if view.visit.set.activity == "standing":
-        release = (float(mean[-1]), float(sd[-1]))
-    return VolunteerRange(group, people, mean=mean[:-1], sd=sd[:-1], release=release)
 
 
 def similar_feet(foot: FootView, own_key: str, reference: Profiles, most: int = 3) -> list[tuple[ClusteredFoot, float]]:

@@ -10,15 +10,16 @@ from plantar_dash.analyses.findings.pages import lists as findings
 from plantar_dash.analyses.person import hot_spots, pressure
 from plantar_dash.analyses.person import sections as about
 from plantar_dash.analyses.person.history import risk_facts
+from plantar_dash.analyses.person.regions import regions_section
 from plantar_dash.analyses.person.views import (
     PersonView,
     VisitView,
     side_word,
     similar_feet,
     view_person,
-    volunteer_range,
 )
 from plantar_dash.analyses.person.visits import Visit, visit_titles, visits
+from plantar_dash.analyses.person.volunteers import volunteer_range
 from plantar_dash.analyses.profiles.in_use import usable_analyses
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.model.errors import Refused
@@ -182,8 +183,8 @@ def layout(study: Study, query: Query) -> list[Any]:
     details = []
     if view.shown.measured:
         details.append(pressure.measures_section(view.shown))
-    if view.profiled.feet:
-        details.append(about.regions_section(view.profiled, volunteer_range(study, view.profiled, member.key)))
+    if regions := regions_section(view.shown, volunteer_range(study, view.shown, member.key)):
+        details.append(regions)
     return tabs.person_page(
         PATH,
         member,
