@@ -1,13 +1,16 @@
 """Gait models: kinds of centre-of-pressure line."""
 
-from plantar_dash.analyses.gait import document, finding
+from plantar_dash.analyses.gait import document, finding, manuscript
 from plantar_dash.analyses.gait.finding import Gait, GaitRequest
 from plantar_dash.contract import Analysis, Opened
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
+from plantar_dash.present.methods import MethodsText
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
@@ -41,6 +44,15 @@ class GaitAnalysis(Analysis[GaitRequest, Gait]):
 
     def tables(self, opened: Opened[GaitRequest, Gait]) -> dict[str, Table]:
         return document.sheets(opened.result)
+
+    def methods(self, opened: Opened[GaitRequest, Gait]) -> MethodsText:
+        return manuscript.methods(opened.result)
+
+    def python_call(self, opened: Opened[GaitRequest, Gait]) -> PythonCall:
+        return manuscript.python_call(opened.result)
+
+    def people(self, opened: Opened[GaitRequest, Gait]) -> dict[str, Participant]:
+        return opened.result.people
 
 
 GAIT = GaitAnalysis()

@@ -26,7 +26,7 @@ KERNELS = {"gaussian": "Gaussian", "linear": "Linear", "polynomial": "Polynomial
 NOT_DIAGNOSTIC = "This is agreement with the clustering's own labels, not diagnostic accuracy."
 
 
-def _feet_words(result: Gait) -> str:
+def feet_words(result: Gait) -> str:
     feet = result.request.method.feet
     sides = {walker.entry.label.side for walker in result.sample.walkers}
     if sides == {None}:
@@ -43,7 +43,7 @@ def settings_words(result: Gait) -> str:
     if request.example:
         source = f"Table {TABLE_NUMBERS[request.example]} of the paper"
     else:
-        source = f"{sentence_case(str(result.set))} · {_feet_words(result)}"
+        source = f"{sentence_case(str(result.set))} · {feet_words(result)}"
     method = request.method
     return f"{source} · {count(len(result.names), 'model')} · {KERNELS[method.kernel]} SVM · seed {method.seed}"
 

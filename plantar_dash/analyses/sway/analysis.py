@@ -1,15 +1,18 @@
 """Postural sway: measures of quiet standing, and its patterns by dynamic time warping."""
 
-from plantar_dash.analyses.sway import finding
+from plantar_dash.analyses.sway import finding, manuscript
 from plantar_dash.analyses.sway.documents import patterns, trials
 from plantar_dash.analyses.sway.finding import Sway, SwayRequest
 from plantar_dash.contract import Analysis, Opened, PersonSection
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
+from plantar_dash.present.methods import MethodsText
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
@@ -43,6 +46,15 @@ class SwayAnalysis(Analysis[SwayRequest, Sway]):
 
     def tables(self, opened: Opened[SwayRequest, Sway]) -> dict[str, Table]:
         return patterns.sheets(opened.result, opened.view)
+
+    def methods(self, opened: Opened[SwayRequest, Sway]) -> MethodsText:
+        return manuscript.methods(opened.result, patterns.chosen_run(opened.result, opened.view))
+
+    def python_call(self, opened: Opened[SwayRequest, Sway]) -> PythonCall:
+        return manuscript.python_call(opened.result, patterns.chosen_run(opened.result, opened.view))
+
+    def people(self, opened: Opened[SwayRequest, Sway]) -> dict[str, Participant]:
+        return opened.result.people
 
     def person_section(self, study: Study, member: Member) -> PersonSection | None:
         section = trials.section(study, member)

@@ -1,18 +1,21 @@
 """Temperature: thermograms of the soles, and the temperature channels of insoles."""
 
-from plantar_dash.analyses.thermal import finding, insoles
+from plantar_dash.analyses.thermal import finding, insoles, manuscript
 from plantar_dash.analyses.thermal.documents import groups, person
 from plantar_dash.analyses.thermal.documents import insoles as insole_documents
 from plantar_dash.analyses.thermal.finding import Thermal, ThermalRequest
 from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingRequest
 from plantar_dash.contract import Analysis, Opened, PersonSection
 from plantar_dash.model.errors import Unavailable
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
+from plantar_dash.present.methods import MethodsText
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
@@ -46,6 +49,15 @@ class ThermalAnalysis(Analysis[ThermalRequest, Thermal]):
 
     def tables(self, opened: Opened[ThermalRequest, Thermal]) -> dict[str, Table]:
         return groups.sheets(opened.result)
+
+    def methods(self, opened: Opened[ThermalRequest, Thermal]) -> MethodsText:
+        return manuscript.methods(opened.result)
+
+    def python_call(self, opened: Opened[ThermalRequest, Thermal]) -> PythonCall:
+        return manuscript.python_call(opened.result)
+
+    def people(self, opened: Opened[ThermalRequest, Thermal]) -> dict[str, Participant]:
+        return opened.result.people
 
     def why_not_savable(self, result: Thermal) -> str | None:
         return result.model.reason if isinstance(result.model, Unavailable) else None
@@ -84,6 +96,15 @@ class WarmingAnalysis(Analysis[WarmingRequest, InsoleTemperatures]):
 
     def tables(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> dict[str, Table]:
         return insole_documents.sheets(opened.result)
+
+    def methods(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> MethodsText:
+        return manuscript.warming_methods(opened.result)
+
+    def python_call(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> PythonCall:
+        return PythonCall("insole_temperatures", {}, opened.request.selection, shown=())
+
+    def people(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> dict[str, Participant]:
+        return opened.result.people
 
 
 THERMAL = ThermalAnalysis()
