@@ -18,7 +18,7 @@ _NAMES_BY_MODULE = {
     "analyses.profiles.api": ("ProfilesResult", "profiles"),
     "analyses.sensors.api": ("SensorsResult", "sensors"),
     "analyses.sway.api": ("SwayMeasuresResult", "SwayResult", "sway", "sway_measures"),
-    "analyses.thermal.api": ("ThermalResult", "thermal"),
+    "analyses.thermal.api": ("ThermalResult", "insole_temperatures", "thermal"),
     "api.checks": ("InvalidParameter",),
     "api.dataset": ("Dataset",),
     "api.reading": ("UnreadFilesWarning", "open_study", "read"),
@@ -39,6 +39,7 @@ __all__ = [
     "UnreadFilesWarning",
     "findings",
     "gait",
+    "insole_temperatures",
     "measures",
     "offloading",
     "open_study",
@@ -58,7 +59,7 @@ if TYPE_CHECKING:
     from plantar_dash.analyses.profiles.api import ProfilesResult, profiles
     from plantar_dash.analyses.sensors.api import SensorsResult, sensors
     from plantar_dash.analyses.sway.api import SwayMeasuresResult, SwayResult, sway, sway_measures
-    from plantar_dash.analyses.thermal.api import ThermalResult, thermal
+    from plantar_dash.analyses.thermal.api import ThermalResult, insole_temperatures, thermal
     from plantar_dash.api.checks import InvalidParameter
     from plantar_dash.api.dataset import Dataset
     from plantar_dash.api.reading import UnreadFilesWarning, open_study, read

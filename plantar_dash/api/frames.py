@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from plantar_dash.present.table import numbers_or_texts
+from plantar_dash.present.table import Table, numbers_or_texts
 
 # Any other column that is empty throughout is a measure that nobody has.
 _TEXT_COLUMNS = frozenset(
@@ -34,3 +34,8 @@ def with_sheet_columns(table: pd.DataFrame, details: Sequence[Mapping[str, str]]
         name = f"{heading} (sheet)" if heading in table else heading
         added[name] = numbers_or_texts([row.get(heading) for row in details])
     return pd.concat([table, pd.DataFrame(added, index=table.index)], axis="columns")
+
+
+def table_frame(table: Table) -> pd.DataFrame:
+    """A page's table, under its own headings."""
+    return pd.DataFrame(table.rows, columns=table.columns)

@@ -1,5 +1,6 @@
 """`plantar_dash.gait`."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import get_args
 
@@ -7,17 +8,17 @@ import pandas as pd
 
 from plantar_dash.analyses.gait import document, finding
 from plantar_dash.analyses.gait.analysis import GAIT
-from plantar_dash.analyses.gait.finding import Gait, GaitRequest
+from plantar_dash.analyses.gait.finding import Example, Gait, GaitRequest
 from plantar_dash.analyses.gait.method.settings import MOST_MODELS, Feet, GaitMethod, Kernel
 from plantar_dash.analyses.gait.people import steps_as_data
 from plantar_dash.api import checks
-from plantar_dash.api.dataset import Dataset, chosen_set, study_of
+from plantar_dash.api.choosing import selection_from
+from plantar_dash.api.dataset import Dataset, study_of
 from plantar_dash.api.frames import frame, spread
 from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
-from plantar_dash.api.where import WhereArgument, where_from
+from plantar_dash.api.where import WhereArgument
 from plantar_dash.contract import Opened
 from plantar_dash.model.recording import STEP_FEATURES
-from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.present.document import Picture, Section
 
 
@@ -83,6 +84,9 @@ def gait(
     kernel: Kernel = "gaussian",
     recording_set: str | None = None,
     where: WhereArgument = None,
+    groups: str | Iterable[str] | None = None,
+    balanced_seed: int | None = None,
+    example: Example | None = None,
     seed: int = 0,
 ) -> GaitResult:
     """Find models of the centre-of-pressure line by fuzzy c-means, as docs/gait.md describes.
@@ -101,6 +105,12 @@ def gait(
         Words that pick out a set of recordings, such as "pedar". By default the largest.
     where : str, list of str or dict, optional
         The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
+    groups : str or list of str, optional
+        Take only these groups.
+    balanced_seed : int, optional
+        Draw equally many people from each group, with this seed.
+    example : {"both", "left", "right"}, optional
+        Cluster one of the paper's tables of steps, in place of any of `feet`.
     seed : int
         For everything that is drawn at random.
 
@@ -120,5 +130,8 @@ def gait(
         kernel=checks.one_of("kernel", kernel, get_args(Kernel)),
         seed=checks.seed(seed),
     )
-    selection = Selection(chosen_set(study, recording_set, finding.walking_sets(study)), where=where_from(study, where))
+    if example is not None:
+        request = GaitRequest(method=method, example=checks.one_of("example", example, get_args(Example)))
+        return GaitResult(run(study, GAIT, request))
+    selection = selection_from(study, finding.walking_sets(study), recording_set, where, groups, balanced_seed)
     return GaitResult(run(study, GAIT, GaitRequest(selection, method)))

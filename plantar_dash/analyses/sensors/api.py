@@ -1,5 +1,6 @@
 """`plantar_dash.sensors`."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import pandas as pd
@@ -105,12 +106,12 @@ def _wanted(study: Study, recording_set: str | None, participant: str | None, si
     return entries
 
 
-def _request(study: Study, wanted: list[Entry], where: Where) -> SensorRequest:
+def _request(study: Study, wanted: list[Entry], where: Where, pool_key: str | None) -> SensorRequest:
     """For the first pool that has any of them that meet the filter."""
     wanted_ids = {entry.id for entry in wanted}
     for key, pool in finding.pools(study).items():
         own = [entry for entry in pool.entries if entry.id in wanted_ids]
-        if kept_by(study, where, own):
+        if pool_key in (None, key) and kept_by(study, where, own):
             return with_where(SensorRequest(key, tuple(entry.id for entry in own)), where)
     if where:
         raise Refused(f"{finding.NEEDED} None that meets the filter is one.")
@@ -127,6 +128,8 @@ def sensors(
     participant: str | None = None,
     side: Side | None = None,
     where: WhereArgument = None,
+    pool: str | None = None,
+    recording_numbers: Iterable[int] | None = None,
 ) -> SensorsResult:
     """Find the few sensors of a dense insole that keep most of its signal, as docs/sensors.md describes.
 
@@ -151,6 +154,10 @@ def sensors(
         Take only these feet.
     where : str, list of str or dict, optional
         The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
+    pool : str, optional
+        The key of one of a study's pools of like insoles, as the dashboard's Copy as Python writes it.
+    recording_numbers : list of int, optional
+        Take only these recordings of a study, by the numbers that Copy as Python writes.
 
     Returns
     -------
@@ -169,7 +176,15 @@ def sensors(
     if threshold is not None:
         view["threshold"] = str(checks.number("threshold", threshold, 0, 2))
     wanted = _wanted(study, recording_set, participant, side)
-    request = _request(study, wanted, where_from(study, where))
+    if pool is not None:
+        pools = finding.pools(study)
+        pooled = {entry.id for entry in pools[checks.one_of("pool", pool, list(pools))].entries}
+        wanted = [entry for entry in wanted if entry.id in pooled]
+    if recording_numbers is not None:
+        offered = [entry.id for entry in wanted]
+        numbers = {checks.one_of("recording_numbers", one, offered) for one in checks.several(recording_numbers)}
+        wanted = [entry for entry in wanted if entry.id in numbers]
+    request = _request(study, wanted, where_from(study, where), pool)
     unused = [entry for entry in wanted if entry.id not in request.recordings]
     left_out = [LeftOut(entry, reason_left_out(entry) or _NOT_POOLED) for entry in unused]
     return SensorsResult(run(study, SENSORS, request, view), left_out)

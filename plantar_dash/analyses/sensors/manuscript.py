@@ -39,4 +39,4 @@ def python_call(result: Sensors, options: Mapping[str, str]) -> PythonCall:
         "threshold": view.threshold,
         "variance_percent": view.variance_percent,
     }
-    return PythonCall("sensors", arguments, getattr(request, "selection", None), ("best", "r2", "groups"))
+    return PythonCall("sensors", arguments, request.selection, ("best", "r2", "groups"))

@@ -22,10 +22,11 @@ from plantar_dash.analyses.sway.method.settings import (
     SwayMethod,
 )
 from plantar_dash.api import checks
-from plantar_dash.api.dataset import Dataset, chosen_set, study_of
+from plantar_dash.api.choosing import selection_from
+from plantar_dash.api.dataset import Dataset, study_of
 from plantar_dash.api.frames import frame, with_sheet_columns
 from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
-from plantar_dash.api.where import WhereArgument, where_from
+from plantar_dash.api.where import WhereArgument
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
@@ -93,14 +94,15 @@ class SwayResult(SwayMeasuresResult):
     Attributes
     ----------
     k, slot_s, method
-        The settings of the best clustering: the one that the three indices rank highest together.
+        The settings of the best clustering: the one that the three indices rank highest together,
+        unless `show` named another.
     """
 
     def __init__(self, opened: Opened[SwayRequest, Sway]) -> None:
         super().__init__(opened.study, opened.result.measured)
         self._opened = opened
         self._found = opened.result
-        self._best = self._found.runs[self._found.best]
+        self._best = patterns.chosen_run(self._found, opened.view)
         self.k = self._best.k
         self.slot_s = self._best.slot_s
         self.method = self._best.centroid
@@ -142,9 +144,7 @@ def _selection(
     sets = finding.sway_sets(study)
     if not sets:
         raise Refused(finding.NO_TRIALS)
-    return Selection(
-        chosen_set(study, recording_set, sets), checks.texts("groups", groups), where=where_from(study, where)
-    )
+    return selection_from(study, sets, recording_set, where, groups)
 
 
 def sway_measures(
@@ -194,6 +194,7 @@ def sway(
     recording_set: str | None = None,
     where: WhereArgument = None,
     seed: int = 0,
+    show: str | None = None,
 ) -> SwayResult:
     """Cluster slots of quiet standing by dynamic time warping, as docs/sway.md describes.
 
@@ -219,6 +220,8 @@ def sway(
         The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
     seed : int
         For the starts of the clustering.
+    show : str, optional
+        The clustering that the result's tables and figures describe, such as "pam-5s-k4". By default the best.
 
     Returns
     -------
@@ -241,4 +244,7 @@ def sway(
         seed=checks.seed(seed),
     )
     request = SwayRequest(_selection(study, recording_set, groups, where), settings)
-    return SwayResult(run(study, SWAY, request))
+    opened = run(study, SWAY, request, {"run": checks.text("show", show)} if show is not None else None)
+    if show is not None:
+        checks.one_of("show", show, [patterns.run_name(one) for one in opened.result.runs])
+    return SwayResult(opened)

@@ -1,22 +1,26 @@
-"""`plantar_dash.thermal`."""
+"""`plantar_dash.thermal` and `plantar_dash.insole_temperatures`."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from plantar_dash.analyses.thermal import finding
-from plantar_dash.analyses.thermal.analysis import THERMAL
-from plantar_dash.analyses.thermal.documents import classification, groups
+from plantar_dash.analyses.thermal.analysis import THERMAL, WARMING
+from plantar_dash.analyses.thermal.documents import classification
+from plantar_dash.analyses.thermal.documents import groups as about
+from plantar_dash.analyses.thermal.documents.insoles import feet_table
 from plantar_dash.analyses.thermal.finding import GroupClassifier, Thermal, ThermalRequest
+from plantar_dash.analyses.thermal.insoles import WarmingRequest, sets_with_temperatures
 from plantar_dash.api import checks
-from plantar_dash.api.dataset import Dataset, chosen_set, study_of
-from plantar_dash.api.frames import frame
+from plantar_dash.api.choosing import selection_from
+from plantar_dash.api.dataset import Dataset, study_of
+from plantar_dash.api.frames import frame, table_frame
 from plantar_dash.api.result import AnalysisResult, of_other_sets, pictures_in, run
-from plantar_dash.api.where import WhereArgument, where_from
+from plantar_dash.api.where import WhereArgument
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
-from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.present.document import Picture, Section
 
 
@@ -57,7 +61,7 @@ class ThermalResult(AnalysisResult):
     @cached_property
     def feet(self) -> pd.DataFrame:
         """One row per foot: `median_c`, `iqr_c`, the Thermal Change Index `tci_c`, regions and angiosomes."""
-        table = frame(map(_foot_record, groups.feet_as_data(self._found.feet)))
+        table = frame(map(_foot_record, about.feet_as_data(self._found.feet)))
         table.insert(1, "group", [self._found.people[foot.entry.label.key].group for foot in self._found.feet])
         return table
 
@@ -68,12 +72,12 @@ class ThermalResult(AnalysisResult):
         A person who is not flagged is cleared only where `not_compared` is empty. Those without a row were not
         compared at all.
         """
-        return frame(groups.pairs_as_data(self._found), ["participant", "session", "flagged", "not_compared"])
+        return frame(about.pairs_as_data(self._found), ["participant", "session", "flagged", "not_compared"])
 
     @cached_property
     def hot_spots(self) -> pd.DataFrame:
         """One row per site over the limit: `difference_c` between the feet, and whether it is `confirmed`."""
-        sites = [pair | site for pair in groups.pairs_as_data(self._found) for site in pair["sites"]]
+        sites = [pair | site for pair in about.pairs_as_data(self._found) for site in pair["sites"]]
         return frame(sites, ["participant", "session", "site", "difference_c", "confirmed"])
 
     @cached_property
@@ -92,7 +96,7 @@ class ThermalResult(AnalysisResult):
         return THERMAL.summary(self._found)
 
     def _main_pictures(self) -> list[Picture]:
-        whole_foot = groups.cohort_sections(self._found)[0]
+        whole_foot = about.cohort_sections(self._found)[0]
         return pictures_in(whole_foot)
 
     def _sections(self) -> list[Section]:
@@ -107,6 +111,8 @@ def thermal(
     features_only: bool = False,
     recording_set: str | None = None,
     where: WhereArgument = None,
+    groups: str | Iterable[str] | None = None,
+    balanced_seed: int | None = None,
     seed: int = 0,
 ) -> ThermalResult:
     """Measure thermograms, compare left with right, and classify people, as docs/temperature.md describes.
@@ -125,6 +131,10 @@ def thermal(
         "real" or "synthetic". By default whichever there are more of.
     where : str, list of str or dict, optional
         The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
+    groups : str or list of str, optional
+        Take only these groups.
+    balanced_seed : int, optional
+        Draw equally many people from each group, with this seed.
     seed : int
         For the folds and the intervals.
 
@@ -146,12 +156,39 @@ def thermal(
         if features_only and group is not None:
             raise checks.invalid(parameter, "None with features_only, which trains no classifier", group)
     request = ThermalRequest(
-        selection=Selection(
-            chosen_set(study, recording_set, finding.thermogram_sets(study)), where=where_from(study, where)
-        ),
+        selection=selection_from(study, finding.thermogram_sets(study), recording_set, where, groups, balanced_seed),
         positive=None if positive is None else checks.text("positive", positive),
         against=None if against is None else checks.text("against", against),
         seed=checks.seed(seed),
         features_only=bool(features_only),
     )
     return ThermalResult(run(study, THERMAL, request))
+
+
+def insole_temperatures(
+    feet: Dataset, *, recording_set: str | None = None, where: WhereArgument = None
+) -> pd.DataFrame:
+    """Measure how each region of an insole warms while people stand, as docs/temperature.md describes.
+
+    Parameters
+    ----------
+    feet : Dataset
+        From `read` or `open_study`, with standing recordings that have temperature channels.
+    recording_set : str, optional
+        Words that pick out a set of recordings. By default the largest.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The workbook's table of feet.
+
+    Raises
+    ------
+    Refused
+        If no recording has temperatures, or as `InvalidParameter` if an argument is not permitted.
+    """
+    study = study_of(feet)
+    request = WarmingRequest(selection_from(study, sets_with_temperatures(study), recording_set, where))
+    return table_frame(feet_table(run(study, WARMING, request).result))
