@@ -8,25 +8,43 @@ import numpy as np
 from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.numerics.inference.covariates import Covariates, Levels, columns_of, levels_of
 from plantar_dash.numerics.inference.designs import PersonModel, means_of, model_of
-from plantar_dash.numerics.inference.flipping import RobustT
 from plantar_dash.numerics.inference.means import ROUNDING
 from plantar_dash.numerics.inference.results import ALPHA, PictureDifference
+from plantar_dash.numerics.inference.robust_t import RobustT
 
 PERMUTATIONS = 10_000
-LEAST_PEOPLE_TO_FLIP = 6  # Five people's signs fall in 32 ways, and no p is then under 2/32.
-LEAST_LOADED_SHARE = 0.5
+# Fewer people can be rearranged in so few ways that no p is under 0.05.
+LEAST_PAIRS = 6
+LEAST_IN_BOTH_GROUPS = 7
 _TIE = 1 - 1e-6
 
 
 def _sole(at_level: Floats, at_reference: Floats) -> Mask:
-    """The places that most people load. At the rim, a few values among zeros are too skewed to be flipped."""
-    loaded = np.concatenate([at_level, at_reference]) != 0
-    return np.asarray(loaded.mean(axis=0) >= LEAST_LOADED_SHARE)
+    """The places loaded as often as by half of the smaller group. Who loads them is ignored, or it would bias p."""
+    loaded = (at_level != 0).sum(axis=0) + (at_reference != 0).sum(axis=0)
+    return np.asarray(loaded >= min(len(at_level), len(at_reference)) / 2)
+
+
+def _p_values(t: Floats, largest: Floats) -> Floats:
+    as_large = len(largest) - np.searchsorted(np.sort(largest), np.abs(t) * _TIE)
+    return (as_large + 1) / (len(largest) + 1)
+
+
+def _corrected_p(described: PictureDifference, robust: RobustT, response: Floats, t: Floats) -> Floats:
+    """Flips allow for unequal spreads but not for skew, and shuffles the reverse, so a place must survive both."""
+    random = np.random.default_rng(described.seed)
+    draws = (described.permutations, len(response))
+    flipped = _p_values(t, robust.largest_when_flipped(response, random.choice([-1.0, 1.0], size=draws)))
+    if described.paired:
+        return flipped
+    orders = random.permuted(np.broadcast_to(np.arange(len(response)), draws), axis=1)
+    return np.maximum(flipped, _p_values(t, robust.largest_when_shuffled(response, orders)))
 
 
 def _tested(described: PictureDifference, model: PersonModel, pictures: Floats, family: int) -> PictureDifference:
-    if model.people < LEAST_PEOPLE_TO_FLIP:
-        return replace(described, reason=f"A test of pictures needs at least {LEAST_PEOPLE_TO_FLIP} people.")
+    least = LEAST_PAIRS if model.paired else LEAST_IN_BOTH_GROUPS
+    if model.people < least:
+        return replace(described, reason=f"A test of pictures needs at least {least} people.")
     response = model.response(pictures)
     robust = RobustT(model.matrix)
     difference = np.tensordot(robust.contrast, response, axes=1)
@@ -35,15 +53,12 @@ def _tested(described: PictureDifference, model: PersonModel, pictures: Floats, 
     at_reference = means_of(pictures, model.reference_rows)
     tested = _sole(at_level, at_reference) & (errors > ROUNDING * np.abs(pictures).max(axis=0))
     if not tested.any():
-        return replace(described, reason="No place that most people load varies between them.")
+        return replace(described, reason="No loaded place varies between people, so there is nothing to test.")
 
     t = np.full(difference.shape, np.nan)
     t[tested] = difference[tested] / errors[tested]
-    signs = np.random.default_rng(described.seed).choice([-1.0, 1.0], size=(described.permutations, len(response)))
-    largest = np.sort(robust.largest_when_flipped(response[:, tested], signs))
-    as_large = len(largest) - np.searchsorted(largest, np.abs(t[tested]) * _TIE)
     p_adjusted = np.full(difference.shape, np.nan)
-    p_adjusted[tested] = (family * (as_large + 1) / (len(largest) + 1)).clip(max=1)
+    p_adjusted[tested] = (family * _corrected_p(described, robust, response[:, tested], t[tested])).clip(max=1)
     return replace(described, difference=difference, t=t, p_adjusted=p_adjusted, p=float(p_adjusted[tested].min()))
 
 
