@@ -11,6 +11,7 @@ __version__ = "0.3.0"
 
 # Every command imports this package, so each name is loaded only when it is first used.
 _NAMES_BY_MODULE = {
+    "analyses.differences.api": ("DifferencesResult", "differences"),
     "analyses.findings.api": ("findings",),
     "analyses.gait.api": ("GaitResult", "gait"),
     "analyses.measures.api": ("measures",),
@@ -27,6 +28,7 @@ _NAMES_BY_MODULE = {
 
 __all__ = [
     "Dataset",
+    "DifferencesResult",
     "GaitResult",
     "InvalidParameter",
     "OffloadingResult",
@@ -37,6 +39,7 @@ __all__ = [
     "SwayResult",
     "ThermalResult",
     "UnreadFilesWarning",
+    "differences",
     "findings",
     "gait",
     "insole_temperatures",
@@ -52,6 +55,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from plantar_dash.analyses.differences.api import DifferencesResult, differences
     from plantar_dash.analyses.findings.api import findings
     from plantar_dash.analyses.gait.api import GaitResult, gait
     from plantar_dash.analyses.measures.api import measures

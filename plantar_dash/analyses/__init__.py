@@ -16,6 +16,7 @@ FOLDERS = [
     "measures",
     "offloading",
     "profiles",
+    "differences",
     "sensors",
     "gait",
     "thermal",

@@ -59,8 +59,8 @@ def _commonest(regions: Ints) -> Ints:
     return np.where(votes.any(axis=0), votes.argmax(axis=0), NO_REGION)
 
 
-def _mean_on_sensors(layers: Sequence[tuple[Floats, Sole]]) -> PeakPicture:
-    """Sensors are matched by where they lie, since a file may have only some of an insole's."""
+def _on_same_sensors(layers: Sequence[tuple[Floats, Sole]]) -> tuple[PeakPicture, Floats]:
+    """The mean and each layer. Sensors are matched by where they lie, since a file may have only some of them."""
     fullest = max((sole for _, sole in layers), key=lambda sole: len(sole.centres_mm))
     sensors = KDTree(fullest.centres_mm / [fullest.width_mm, fullest.length_mm])
     values = np.full((len(layers), len(fullest.centres_mm)), np.nan)
@@ -72,7 +72,7 @@ def _mean_on_sensors(layers: Sequence[tuple[Floats, Sole]]) -> PeakPicture:
         is_same = distances < _SAME_SENSOR_WITHIN
         row[nearest[is_same]] = peaks[is_same]
     names = tuple(fullest.regions)
-    return PeakPicture(
+    mean = PeakPicture(
         values=_mean_of_known(values),
         region_of=fullest.region_of(names),
         region_names=names,
@@ -80,6 +80,7 @@ def _mean_on_sensors(layers: Sequence[tuple[Floats, Sole]]) -> PeakPicture:
         width_mm=fullest.width_mm,
         sole=fullest,
     )
+    return mean, values
 
 
 def laid_on_each_other(steps: Sequence[PeakStep]) -> list[Floats]:
@@ -137,7 +138,7 @@ def mean_picture(steps: Sequence[PeakStep]) -> PeakPicture:
     """The mean over one foot's steps of each sensor's peak, which is NaN for a sensor that is to be left out."""
     matrices = [layout.matrix for _, _, layout in steps if layout.matrix]
     if not matrices:
-        return _mean_on_sensors([(peaks, sole) for peaks, sole, _ in steps])
+        return _on_same_sensors([(peaks, sole) for peaks, sole, _ in steps])[0]
     laid_mm = laid_on_each_other(steps)
     loaded_mm = np.vstack([centres_mm[peaks > 0] for centres_mm, (peaks, _, _) in zip(laid_mm, steps, strict=True)])
     x_mm, y_mm = _grid_mm(matrices[0], laid_mm[0], loaded_mm if len(loaded_mm) else laid_mm[0])
@@ -166,13 +167,18 @@ def mean_picture(steps: Sequence[PeakStep]) -> PeakPicture:
 
 def common_picture(pictures: Sequence[PeakPicture], sides: Sequence[Side | None]) -> PeakPicture:
     """The mean of feet from one device, as a right foot of their mean length and width."""
+    return on_common_foot(pictures, sides)[0]
+
+
+def on_common_foot(pictures: Sequence[PeakPicture], sides: Sequence[Side | None]) -> tuple[PeakPicture, Floats]:
+    """The `common_picture`, and each foot's own values in its shape."""
     on_sensors = [
         (picture.values, mirrored(picture.sole) if side == "left" else picture.sole)
         for picture, side in zip(pictures, sides, strict=True)
         if picture.sole
     ]
     if on_sensors:
-        return _mean_on_sensors(on_sensors)
+        return _on_same_sensors(on_sensors)
     length_mm = float(np.mean([picture.length_mm for picture in pictures]))
     width_mm = float(np.mean([picture.width_mm for picture in pictures]))
     axes_mm = []
@@ -192,7 +198,7 @@ def common_picture(pictures: Sequence[PeakPicture], sides: Sequence[Side | None]
         regions.append(ndimage.map_coordinates(picture.region_of, cells, order=0, cval=NO_REGION))
     on_foot = (np.array(regions) != NO_REGION).mean(axis=0) >= _LEAST_SHARE_OF_FEET
     values, region_of = _on_grid(np.array(layers), np.array(regions), on_foot)
-    return PeakPicture(values, region_of, REGIONS, length_mm, width_mm, x_mm=x_mm, y_mm=y_mm)
+    return PeakPicture(values, region_of, REGIONS, length_mm, width_mm, x_mm=x_mm, y_mm=y_mm), np.array(layers)
 
 
 def _common_axis_mm(axes_mm: Sequence[Floats]) -> Floats:

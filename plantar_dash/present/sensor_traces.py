@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.clinic import Site
 from plantar_dash.model.recording import Side
 from plantar_dash.model.regions import NO_REGION
@@ -197,6 +197,19 @@ def _points(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list
         },
     }
     return [field | {"zsmooth": "best"}, *edge, sensors]
+
+
+def outline_of_places(placed: PlacedFoot, marked: Mask) -> Trace:
+    """A dark line round the marked cells or sensors. `marked` has the shape of the picture's values."""
+    line = {"color": theme.INK, "width": 2}
+    if placed.picture.is_grid:
+        return _lines_between(marked.astype(int), placed.centres_mm, theme.INK) | {"line": line}
+    if all_shapes_mm := placed.shapes_mm:
+        shapes_mm = [all_shapes_mm[sensor] for sensor in np.flatnonzero(marked)]
+        return _filled(shapes_mm, theme.INK, 0) | {"fill": "none", "line": line}
+    x, y = theme.rounded(placed.centres_mm[marked].T, 1)
+    ring = {"size": _POINT_PX + 3, "color": "rgba(0,0,0,0)", "line": line}
+    return {"type": "scatter", "x": x, "y": y, "mode": "markers", "marker": ring, "hoverinfo": "skip"}
 
 
 def sensor_traces(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:

@@ -42,7 +42,7 @@ def headline(own: Sequence[Site]) -> str:
     return f"Watch the {_some([site.where for site in own], _MOST_IN_HEADLINE)}."
 
 
-def _is_negative(answer: str | None) -> bool:
+def is_negative(answer: str | None) -> bool:
     return (answer or "no").casefold() in _NEGATIVE_ANSWERS
 
 
@@ -54,7 +54,7 @@ def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence
         sentences.append(
             f"The side or region of {count(len(unplaced), 'ulcer')} is missing, so no site is marked there."
         )
-    elif not _is_negative(person.ulcer_history) and not any(site.kind == "ulcer" for site in own_sites):
+    elif not is_negative(person.ulcer_history) and not any(site.kind == "ulcer" for site in own_sites):
         sentences.append("The details give an ulcer history, but not its place.")
     if review := next((event for event in own_events if event.kind == "review"), None):
         sentences.append(f"The last review was on {date_words(review.date)}.")
@@ -64,8 +64,8 @@ def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence
 def _history_fact(stated: str | None, recorded: Sequence[str], meaning: str) -> Fact:
     """`stated` is from the sheet or the details. What is `recorded` in the history outranks a "no" there."""
     if not recorded:
-        return Fact(stated or _NOT_RECORDED, meaning, "neutral" if _is_negative(stated) else "warning")
-    value = stated if stated and not _is_negative(stated) else "yes"
+        return Fact(stated or _NOT_RECORDED, meaning, "neutral" if is_negative(stated) else "warning")
+    value = stated if stated and not is_negative(stated) else "yes"
     return Fact(value, f"{meaning}: {_some(recorded, _MOST_IN_FACT)}", "warning")
 
 

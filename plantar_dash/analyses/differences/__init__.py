@@ -1,0 +1,1 @@
+"""Differences in a measure between groups, conditions, sessions or sides."""

@@ -1,0 +1,91 @@
+"""Differences: the finding, the foot and the forest plot, then the people behind them and the table."""
+
+from typing import Any
+
+from dash import html
+
+from plantar_dash.analyses.differences import document, figures, wording
+from plantar_dash.analyses.differences.analysis import OpenedDifferences
+from plantar_dash.analyses.differences.pages.frame import FRAME
+from plantar_dash.analyses.differences.results import Differences
+from plantar_dash.model.wording import sentence_case
+from plantar_dash.present.document import Picture
+from plantar_dash.study.store import Study
+from plantar_dash.ui import controls, results, sections, ui
+from plantar_dash.ui.navigation import Query
+
+PATH = "/differences"
+
+
+def _level_in(opened: OpenedDifferences) -> str:
+    """The address has its place, since a level's name may be anything that a sheet says."""
+    result = opened.result
+    place = controls.whole_number(opened.view, "level")
+    return result.levels[place] if place is not None and place < len(result.levels) else result.leading().level
+
+
+def _level_choice(opened: OpenedDifferences) -> html.Label | None:
+    result = opened.result
+    if len(result.levels) < 2:
+        return None
+    choices = {str(place): wording.label_of(result, level) for place, level in enumerate(result.levels)}
+    return ui.view_choice("level", "Show", choices, str(result.levels.index(_level_in(opened))))
+
+
+def _panel(picture: Picture, title: str) -> html.Section:
+    return ui.card(picture.title, ui.graph(picture.figure, title), ui.caption(picture.caption))
+
+
+def _each_person(opened: OpenedDifferences, level: str) -> html.Section | None:
+    result = opened.result
+    rows = {str(row.column): row for row in result.rows_of(level) if row.mean_level is not None}
+    if not rows:
+        return None
+    preferred = (opened.view.get("region"), str(result.leading(level).column), *rows)
+    row = next(rows[place] for place in preferred if place in rows)
+    regions = {place: result.region_of(one) for place, one in rows.items()}
+    title = f"{sentence_case(result.measure.words)} of each person, {result.region_of(row)}"
+    mark = "A line" if result.paired else "A dot"
+    return ui.card(
+        "Each person",
+        ui.graph(figures.each_person(result, row), title),
+        ui.caption(f"{mark} is one person, and a bar is the mean. Nothing here is adjusted."),
+        beside=ui.view_choice("region", "Region", regions, str(row.column)) if len(regions) > 1 else None,
+    )
+
+
+def _table(result: Differences, level: str) -> html.Section:
+    table = document.shown_table(result, level)
+    rows = [
+        [html.B(cell) if row.significant and cell is not None else cell for cell in cells]
+        for row, cells in zip(result.rows_of(level), table.rows, strict=True)
+    ]
+    notes = ui.caption(" ".join(document.table_notes(result, level)))
+    return ui.card("The numbers", ui.table(table.columns, rows), notes)
+
+
+def _content(opened: OpenedDifferences) -> list[Any]:
+    result = opened.result
+    level = _level_in(opened)
+    panels = [_panel(picture, document.main_title(result, level)) for picture in document.main_pictures(result, level)]
+    each_person = _each_person(opened, level)
+    place_by_place = document.pictures_section(result, level)
+    pictures = sections.card(place_by_place) if place_by_place else None
+    if result.places:
+        first = html.Div(panels, className="columns narrow-left")
+        rest = [pictures, _table(result, level), each_person]
+    else:
+        first = html.Div([each_person, *panels], className="columns")
+        rest = [_table(result, level)]
+    return [
+        ui.finding(
+            wording.headline(result, level), wording.details(result, level), wording.people_words(result, level)
+        ),
+        first,
+        *rest,
+        results.left_out_notice(result.left_out),
+    ]
+
+
+def layout(study: Study, query: Query) -> list[Any]:
+    return FRAME.page(study, query, PATH, _content, tools=_level_choice)

@@ -1,0 +1,208 @@
+"""What recordings can be compared by: a column's values, the order of sessions, or an ulcer of the foot."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from plantar_dash.analyses.person.history import is_negative
+from plantar_dash.model.criteria import FIRST, LATEST
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.groups import Groups
+from plantar_dash.model.recording import SIDES, Entry
+from plantar_dash.model.time_words import place_in_time
+from plantar_dash.model.wording import group_words, listing, natural_order, words_in
+from plantar_dash.pipeline.cohort import Cohort
+from plantar_dash.pipeline.facts import FactColumn, Facts, study_facts, value_text
+from plantar_dash.pipeline.filtering.sessions import outermost_sessions
+from plantar_dash.study import events, sites
+from plantar_dash.study.store import Study
+
+VISIT = "visit"
+ULCER = "ulcer"
+YES = "yes"
+NO = "no"
+MOST_LEVELS = 8
+
+_NEVER_COMPARED = ("participant", "date", "activity", "device", "synthetic")
+_BASELINE_WORDS = {"no", "none", "control", "usual", "normal", "slow", "open", "firm", "sham"}
+_SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A way to sort recordings into `levels`, of which the first is the usual reference.
+
+    `phrase` names a level after the word "in". Only where it `may_pair` can a person be their own control.
+    """
+
+    name: str
+    title: str
+    levels: list[str]
+    level_of: Callable[[Entry], str | None]
+    phrase: Callable[[str], str]
+    may_pair: bool
+
+    @property
+    def can_compare(self) -> bool:
+        return 2 <= len(self.levels) <= MOST_LEVELS
+
+
+def in_sentence(title: str) -> str:
+    """An abbreviation such as BMI keeps its capitals."""
+    first_word = title.split(" ", 1)[0]
+    return title[:1].lower() + title[1:] if first_word[1:].islower() else title
+
+
+def _baseline_first(level: str) -> tuple[object, ...]:
+    stage, numbers = place_in_time(level)
+    return stage, not words_in(level) & _BASELINE_WORDS, level != "barefoot", numbers, natural_order(level)
+
+
+def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
+    title = in_sentence(column.title)
+    if column.name == "group":
+        return group_words(level)
+    if column.name == "sex":
+        return _SEXES[level]
+    if column.name in ("session", "risk_category"):
+        return f"{title} {level}"
+    if not column.of_person:
+        return f"{title} “{level}”"
+    if {one.casefold() for one in levels} == {YES, NO}:
+        return f"people {'with' if level.casefold() == YES else 'without'} {title}"
+    return f"people with {title} “{level}”"
+
+
+def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Iterable[Entry]) -> Split:
+    """Values that differ only in their capitals are one level."""
+    spellings = {text.casefold(): text for text in sorted(set(map(text_of, entries))) if text}
+    is_numeric = column.kind in ("number", "grade")
+    levels = sorted(spellings.values(), key=float) if is_numeric else sorted(spellings.values(), key=_baseline_first)
+    return Split(
+        name=column.name,
+        title=column.title,
+        levels=levels,
+        level_of=lambda entry: spellings.get(text_of(entry).casefold()),
+        phrase=lambda level: _phrase(column, levels, level),
+        may_pair=not column.of_person,
+    )
+
+
+def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Split:
+    split = _by_text(column, lambda entry: value_text(facts.of(entry)[column.name]), cohort.entries)
+    if column.name == "group":
+        volunteers = cohort.groups.volunteers
+        return replace(split, levels=sorted(split.levels, key=lambda level: level != volunteers))
+    if column.name == "side":
+        # A thermogram of both soles has no side until it is measured.
+        return replace(
+            split,
+            levels=list(SIDES) if cohort.entries and cohort.entries[0].is_of_feet else [],
+            level_of=lambda entry: entry.label.side,
+            phrase=lambda side: f"{side} feet",
+        )
+    return split
+
+
+def _by_visit(entries: list[Entry]) -> Split:
+    """Somebody with one session, or with sessions whose order nothing tells, has no level."""
+    first = {entry.id for entry in outermost_sessions(entries, first=True)[0]}
+    latest = {entry.id for entry in outermost_sessions(entries, first=False)[0]}
+    level_by_id = dict.fromkeys(first - latest, FIRST) | dict.fromkeys(latest - first, LATEST)
+    return Split(
+        name=VISIT,
+        title="First and latest session",
+        levels=[level for level in (FIRST, LATEST) if level in level_by_id.values()],
+        level_of=lambda entry: level_by_id.get(entry.id),
+        phrase=lambda level: f"the {level} session",
+        may_pair=True,
+    )
+
+
+def ulcer_sides(study: Study) -> dict[str, list[str]]:
+    """By key, the sides on which an ulcer is recorded. An ulcer of unknown side is there as an empty text."""
+    found: dict[str, set[str]] = {}
+    for by_key in (events.by_participant(study), sites.by_participant(study)):
+        for key, own in by_key.items():
+            found.setdefault(key, set()).update(one.side or "" for one in own if one.kind == ULCER)
+    return {key: sorted(own) for key, own in sorted(found.items()) if own}
+
+
+def _by_ulcer(study: Study, cohort: Cohort) -> Split:
+    """A foot counts as free of ulcers only where that is stated, or where its person's ulcers are all of the other."""
+    sides = ulcer_sides(study)
+
+    def level_of(entry: Entry) -> str | None:
+        own = sides.get(entry.label.key)
+        if own is None:
+            history = cohort.people[entry.label.key].ulcer_history
+            return NO if history and is_negative(history) else None
+        if entry.label.side in own:
+            return YES
+        return None if "" in own or entry.label.side is None else NO
+
+    is_known = any(entry.is_of_feet and any(sides.get(entry.label.key, ())) for entry in cohort.entries)
+    return Split(
+        name=ULCER,
+        title="An ulcer of that foot",
+        levels=[NO, YES] if is_known else [],
+        level_of=level_of,
+        phrase=lambda level: f"feet {'with' if level == YES else 'without'} a recorded ulcer",
+        may_pair=False,
+    )
+
+
+def splits_of(study: Study, cohort: Cohort) -> dict[str, Split]:
+    """By name, also those that this cohort cannot be compared by. A sheet's own column keeps its name."""
+    facts = study_facts(study)
+    columns = [column for column in facts.columns.values() if column.name not in _NEVER_COMPARED]
+    found: dict[str, Split] = {}
+    for split in (
+        *(_by_column(column, facts, cohort) for column in columns),
+        _by_visit(cohort.entries),
+        _by_ulcer(study, cohort),
+    ):
+        earlier = found.get(split.name.casefold())
+        found[split.name.casefold()] = earlier if earlier and len(earlier.levels) > 1 else split
+    return {split.name: split for split in found.values()}
+
+
+def _why_not(split: Split) -> str:
+    if len(split.levels) > MOST_LEVELS:
+        remedy = (
+            f"Compare by {VISIT}, for first against latest" if split.name == "session" else "Add a column of groups"
+        )
+        return f"{split.title} has {len(split.levels)} values, and at most {MOST_LEVELS} can be compared. {remedy}."
+    if split.name == ULCER:
+        return "No ulcer of a known foot is recorded for these people. Add ulcer_side, or compare by ulcer_history."
+    if split.name == VISIT:
+        return "Nobody here has two sessions whose order is known."
+    if split.levels:
+        return f"{split.title} is “{split.levels[0]}” in all of these recordings that have it, so nothing is compared."
+    return f"{split.title} is not recorded for any of these recordings."
+
+
+def split_called(study: Study, cohort: Cohort, typed: str | None) -> Split:
+    """With nothing typed, the first that can be compared by, which is the group where there are groups."""
+    splits = splits_of(study, cohort)
+    usable = [split for split in splits.values() if split.can_compare]
+    if typed is None:
+        if not usable:
+            raise Refused("These recordings have nothing to compare. Add a participant sheet with a group column.")
+        return usable[0]
+    by_spelling = {name.casefold(): split for name, split in splits.items()}
+    column = study_facts(study).find(typed)
+    split = by_spelling.get(typed.strip().casefold()) or by_spelling.get(column.name.casefold() if column else "")
+    if split is None:
+        choices = f" Choose among {listing(one.name for one in usable)}." if usable else ""
+        raise Refused(f"These recordings cannot be compared by “{typed}”.{choices}")
+    if not split.can_compare:
+        raise Refused(_why_not(split))
+    return split
+
+
+def level_called(split: Split, typed: str, groups: Groups) -> str:
+    wanted = (groups.called(typed) if split.name == "group" else None) or typed.strip()
+    for level in split.levels:
+        if level.casefold() == wanted.casefold():
+            return level
+    raise Refused(f"{split.title} has no value “{typed}” in these recordings. It has {listing(split.levels)}.")

@@ -1,0 +1,211 @@
+"""The sentences of a comparison. They claim only what was tested, and never that there is no difference."""
+
+from math import floor, log10
+
+from plantar_dash.analyses.differences.results import Differences
+from plantar_dash.analyses.differences.splitting import in_sentence
+from plantar_dash.model.clinic import place_words
+from plantar_dash.model.wording import count, listing, p_value, sentence_case
+from plantar_dash.numerics.inference.results import MeanDifference, PictureDifference
+
+MINUS = "\N{MINUS SIGN}"
+_MOST_DECIMALS = 4
+_COMPARATIVES = {"s": ("longer", "shorter"), "°C": ("higher", "lower"), "cm²": ("larger", "smaller")}
+
+
+def decimals_of(result: Differences) -> int:
+    """The same throughout, and enough for two digits of the intervals' usual width."""
+    widths = sorted(row.high - row.low for row in result.rows if row.high is not None and row.low is not None)
+    if not widths:
+        return 2
+    return min(_MOST_DECIMALS, max(0, 1 - floor(log10(widths[len(widths) // 2]))))
+
+
+def number(value: float, decimals: int, *, signed: bool = False) -> str:
+    sign = "+" if signed and round(value, decimals) else ""
+    return f"{value:{sign}z,.{decimals}f}".replace("-", MINUS)
+
+
+def amount(result: Differences, value: float) -> str:
+    return f"{number(abs(value), decimals_of(result))} {result.measure.difference_unit}".strip()
+
+
+def direction(result: Differences, value: float) -> str:
+    more, less = _COMPARATIVES.get(result.measure.unit or "", ("higher", "lower"))
+    return more if value > 0 else less
+
+
+def with_unit(words: str, unit: str | None) -> str:
+    return f"{words} ({unit})" if unit else words
+
+
+def label_of(result: Differences, level: str) -> str:
+    """For a heading or an axis."""
+    return sentence_case(result.phrases[level].removeprefix("the ").removeprefix("people "))
+
+
+def contrast_words(result: Differences, level: str) -> str:
+    return f"{result.phrases[level]} minus {result.phrases[result.reference]}"
+
+
+def _place(region: str) -> str:
+    name = place_words(None, region)
+    if name.endswith(("medial", "lateral")):
+        return f"the {name} sensor"
+    return name if name == region else f"the {name}"
+
+
+def _at(result: Differences, row: MeanDifference) -> str:
+    region = result.region_of(row)
+    return "" if region.startswith("Whole ") else f" at {_place(region)}"
+
+
+def _allowing(row: MeanDifference | PictureDifference) -> str:
+    return f", after allowing for {listing(row.adjusted_for)}" if row.adjusted_for else ""
+
+
+def headline(result: Differences, level: str) -> str:
+    row = result.leading(level)
+    measure = result.measure.words
+    compared, reference = result.phrases[level], result.phrases[result.reference]
+    if row.difference is None:
+        return f"{sentence_case(measure)} could not be compared between {compared} and {reference}."
+    if not row.significant:
+        return f"No difference in {measure} was found between {compared} and {reference}{_allowing(row)}."
+    size = f"{amount(result, row.difference)} {direction(result, row.difference)}"
+    return f"{sentence_case(measure)}{_at(result, row)} is {size} in {compared} than in {reference}{_allowing(row)}."
+
+
+def _range_words(result: Differences, low: float, high: float) -> str:
+    if low * high > 0:
+        least, most = sorted((abs(low), abs(high)))
+        return f"{number(least, decimals_of(result))} to {amount(result, most)} {direction(result, low)}"
+    return f"{amount(result, low)} {direction(result, -1)} to {amount(result, high)} {direction(result, 1)}"
+
+
+def _certainty(result: Differences, row: MeanDifference) -> str:
+    if row.low is None or row.high is None or row.p_adjusted is None:
+        return row.reason
+    allowed = f"anything from {_range_words(result, row.low, row.high)}"
+    if row.significant:
+        return f"The data fit {allowed} (95% interval; {p_value(row.p_adjusted)})."
+    words = f"That does not show that there is none:{_at(result, row)} the data fit {allowed}"
+    if row.low * row.high > 0:
+        return f"{words}, but among {len(result.rows)} comparisons chance alone often gives one like it."
+    return f"{words}."
+
+
+def _in_each_person(result: Differences, row: MeanDifference) -> str | None:
+    if not (row.significant and row.changes and row.difference):
+        return None
+    alike = sum(change * row.difference > 0 for change in row.changes)
+    whom = f"all {alike}" if alike == len(row.changes) else f"{alike} of the {len(row.changes)}"
+    return f"It is {direction(result, row.difference)} in {whom} people."
+
+
+def _other_regions(result: Differences, leading: MeanDifference) -> str | None:
+    others = [row for row in result.rows_of(leading.level) if row.significant and row is not leading]
+    if not leading.significant or len(result.regions) == 1:
+        return None
+    if not others:
+        return "No difference was found in any other region."
+    by_direction: dict[str, list[str]] = {}
+    for row in others:
+        by_direction.setdefault(direction(result, row.difference or 0), []).append(_place(result.region_of(row)))
+    same = direction(result, leading.difference or 0)
+    parts = [
+        f"{'also ' if word == same else ''}{word} at {listing(places)}"
+        for word, places in sorted(by_direction.items(), key=lambda item: item[0] != same)
+    ]
+    return f"It is {', and '.join(parts)}."
+
+
+def _without_adjusting(result: Differences, leading: MeanDifference) -> str | None:
+    """Where allowing for the covariates takes a finding away, that is the news."""
+    if leading.significant:
+        plain = result.unadjusted_of(leading)
+    else:
+        found = [row for row in result.unadjusted if row.level == leading.level and row.significant]
+        plain = max(found, key=lambda row: abs(row.difference or 0), default=None)
+    if plain is None or plain.difference is None or not leading.adjusted_for:
+        return None
+    size = f"{amount(result, plain.difference)} {direction(result, plain.difference)}"
+    words = f"Without allowing for {listing(leading.adjusted_for)}, it is {size}{_at(result, plain)}"
+    return f"{words}." if leading.significant else f"{words}, so that may account for it."
+
+
+def details(result: Differences, level: str) -> str:
+    row = result.leading(level)
+    sentences = [
+        _certainty(result, row),
+        _in_each_person(result, row),
+        _other_regions(result, row),
+        _without_adjusting(result, row),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def people_words(result: Differences, level: str) -> str:
+    row = result.leading(level)
+    if result.paired:
+        words = f"{count(row.people, 'person')}, each compared with themself."
+    else:
+        compared, reference = label_of(result, level), label_of(result, result.reference)
+        words = f"{compared}: {count(row.people_level, 'person')}. {reference}: {row.people_reference:,}."
+    if row.people_lacking:
+        words += f" Left out for lack of a value: {count(row.people_lacking, 'person')}."
+    return words
+
+
+def notes(result: Differences) -> list[str]:
+    """What was set aside, each once."""
+    return list(dict.fromkeys([*result.notes, *(note for row in result.rows for note in row.notes)]))
+
+
+def picture_words(test: PictureDifference) -> str:
+    if test.surviving is None or test.p is None:
+        return f"The pictures were not tested. {test.reason}"
+    if not test.surviving.any():
+        return (
+            f"No single place differs by more than chance allows over a whole sole{_allowing(test)} "
+            f"({p_value(test.p)}). This test is stricter than that of regions, so it does not rule a difference out."
+        )
+    return (
+        f"The outlined places differ by more than chance allows over a whole sole{_allowing(test)} ({p_value(test.p)})."
+    )
+
+
+def settings_words(result: Differences) -> str:
+    adjusted_for = result.leading().adjusted_for
+    adjusted = f", adjusted for {listing(adjusted_for)}" if adjusted_for else ""
+    return f"{sentence_case(result.measure.words)} by {in_sentence(result.by_title)}{adjusted}; {result.set}"
+
+
+def methods_sentences(result: Differences) -> list[str]:
+    measure = result.measure
+    recorded = count(result.observations, "recording" if measure.of_both_feet else "foot recording")
+    compared = listing(result.phrases[level] for level in result.levels)
+    sentences = [
+        f"{with_unit(sentence_case(measure.words), measure.unit)} was compared between {compared} and "
+        f"{result.phrases[result.reference]} (the reference), in {recorded} of {count(len(result.people), 'person')} "
+        f"({result.set}).",
+        "The person was the unit of analysis: each person's values were averaged within each level that was compared.",
+    ]
+    if result.paired:
+        sentences.append("The differences within people were tested by a paired t test, with Hedges' g over their SD.")
+    else:
+        adjusted_for = result.leading().adjusted_for
+        adjusted = f"adjusted for {listing(adjusted_for)}" if adjusted_for else "without covariates"
+        sentences.append(
+            f"Differences were estimated by least squares {adjusted}, with HC3 standard errors, a t distribution "
+            "on the smaller group's size minus one degrees of freedom, and Hedges' g over the pooled SD."
+        )
+    if (tests := sum(row.p is not None for row in result.rows)) > 1:
+        sentences.append(f"P values were corrected by Holm's method over {tests} tests; the 95% intervals were not.")
+    if result.pictures:
+        sentences.append(
+            "Pictures of each sensor's peak were scaled by foot length and width, with left feet mirrored, and "
+            f"compared by the largest absolute HC3 t over the sole in {result.pictures.tests[0].permutations:,} "
+            "random sign flips of each person's residuals."
+        )
+    return sentences
