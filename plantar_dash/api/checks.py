@@ -39,8 +39,8 @@ def number(parameter: str, given: object, least: float, most: float) -> float:
     return float(given)
 
 
-def seed(given: object) -> int:
-    return whole("seed", given, 0, _LARGEST_SEED)
+def seed(given: object, parameter: str = "seed") -> int:
+    return whole(parameter, given, 0, _LARGEST_SEED)
 
 
 def text(parameter: str, given: object) -> str:

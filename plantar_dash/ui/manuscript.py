@@ -5,8 +5,14 @@ from urllib.parse import parse_qsl
 
 from dash import ALL, Dash, Input, State, html
 
+from plantar_dash import __version__
 from plantar_dash.contract import AnyAnalysis, Opened
+from plantar_dash.pipeline.cohort import Selection
+from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.pipeline.references import rests_on_withdrawn
+from plantar_dash.present.methods import MethodsText, paragraph
+from plantar_dash.present.python_call import PythonCall, script
+from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, roles, ui
 
 PATH = "/manuscript"
@@ -34,6 +40,17 @@ def bar(analysis: AnyAnalysis, opened: Opened[Any, Any]) -> html.Section | None:
         return None
     buttons = [button(opened, "Table 1 and methods"), copy_as_python(opened) if analysis.python_call(opened) else None]
     return ui.card("For the manuscript", beside=buttons, className="manuscript-bar")
+
+
+def unstored_card(study: Study, text: MethodsText, call: PythonCall) -> html.Section:
+    """For a page that stores no result, and so is drawn again whenever its settings change."""
+    selection = call.selection or Selection()
+    words = paragraph(text, selection, where_words(study, selection.where), __version__)
+    buttons = [
+        copy_button("Copy the paragraph", data_copy=words),
+        copy_button("Copy as Python", data_copy=script(study, call)),
+    ]
+    return ui.card("For the manuscript", ui.caption(words), beside=buttons)
 
 
 def register(app: Dash) -> None:

@@ -1,7 +1,7 @@
 """What a manuscript says of a sway analysis, and the call that repeats it."""
 
 from plantar_dash.analyses.sway.documents.patterns import run_name, run_words
-from plantar_dash.analyses.sway.finding import Sway, SwayRun
+from plantar_dash.analyses.sway.finding import MeasuredSet, Sway, SwayRun
 from plantar_dash.model.wording import count, listing
 from plantar_dash.present.methods import MethodsText, analysed_sentence
 from plantar_dash.present.python_call import PythonCall
@@ -19,13 +19,28 @@ def _choice_sentence(result: Sway, run: SwayRun) -> str:
     return f"We report {run_words(run)}, by our own choice; {indices} favoured {best}."
 
 
+def _measuring_sentences(measured: MeasuredSet) -> list[str]:
+    trials = f"{count(len(measured.trials), 'trial')} of quiet standing"
+    return [
+        analysed_sentence(trials, len(measured.people), measured.set),
+        "Each trial's sway was measured, unfiltered, by the area of its 95% prediction ellipse, its mean velocity "
+        "and the mean frequency of its Welch spectrum.",
+    ]
+
+
+def conditions_methods(measured: MeasuredSet) -> MethodsText:
+    compared = (
+        "A person's repeated trials were averaged. Where five people or more had two conditions, these were compared "
+        "within people by a paired t-test, with Holm's correction over all comparisons and measures."
+    )
+    return MethodsText([*_measuring_sentences(measured), compared], ("scipy",))
+
+
 def methods(result: Sway, run: SwayRun) -> MethodsText:
     method = result.request.method
     sentences = [
-        analysed_sentence(f"{count(len(result.trials), 'trial')} of quiet standing", len(result.people), result.set),
-        "Each trial's sway was measured, unfiltered, by the area of its 95% prediction ellipse, its mean velocity "
-        "and the mean frequency of its Welch spectrum.",
-        f"Its {count(len(result.variables), 'variable')} were cut into slots of "
+        *_measuring_sentences(result.measured),
+        f"The {count(len(result.variables), 'variable')} of each trial were cut into slots of "
         f"{listing(f'{seconds:g}' for seconds in method.slots_s)} s, low-pass filtered at 12 Hz (second-order "
         f"Butterworth, forward and backward) and resampled to {method.rate_hz} Hz.",
         "Slots were compared by dynamic time warping (L1 cost, symmetric steps, no window) and clustered "

@@ -166,7 +166,12 @@ def thermal(
 
 
 def insole_temperatures(
-    feet: Dataset, *, recording_set: str | None = None, where: WhereArgument = None
+    feet: Dataset,
+    *,
+    recording_set: str | None = None,
+    where: WhereArgument = None,
+    groups: str | Iterable[str] | None = None,
+    balanced_seed: int | None = None,
 ) -> pd.DataFrame:
     """Measure how each region of an insole warms while people stand, as docs/temperature.md describes.
 
@@ -178,6 +183,10 @@ def insole_temperatures(
         Words that pick out a set of recordings. By default the largest.
     where : str, list of str or dict, optional
         The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
+    groups : str or list of str, optional
+        Take only these groups.
+    balanced_seed : int, optional
+        Draw equally many people from each group, with this seed.
 
     Returns
     -------
@@ -190,5 +199,7 @@ def insole_temperatures(
         If no recording has temperatures, or as `InvalidParameter` if an argument is not permitted.
     """
     study = study_of(feet)
-    request = WarmingRequest(selection_from(study, sets_with_temperatures(study), recording_set, where))
+    request = WarmingRequest(
+        selection_from(study, sets_with_temperatures(study), recording_set, where, groups, balanced_seed)
+    )
     return table_frame(feet_table(run(study, WARMING, request).result))

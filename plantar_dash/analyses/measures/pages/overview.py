@@ -17,11 +17,13 @@ from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count
-from plantar_dash.pipeline.cohort import reason_left_out
+from plantar_dash.pipeline.cohort import Selection, reason_left_out
 from plantar_dash.pipeline.feet import Foot
+from plantar_dash.present.methods import MethodsText, analysed_sentence
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, basis, grid, jobs, results, roles, tabs, ui
+from plantar_dash.ui import addresses, basis, grid, jobs, manuscript, results, roles, tabs, ui
 from plantar_dash.ui.cohort_filter import FilterPanel, in_address, where_in_address
 from plantar_dash.ui.navigation import Query
 
@@ -70,6 +72,17 @@ def _finding(measured: list[FootNumbers], measure: Variable) -> html.Div:
     headline = f"{measure.title}: the median is highest at {highest}, with {amount}."
     whose = f"{count(len(measured), 'foot')} of {count(len(people), 'person')}: {measured[0].foot.set}."
     return ui.finding(headline, f"{whose} A foot counts once for each session and condition.")
+
+
+def _methods(measured: list[FootNumbers], measure: Variable) -> MethodsText:
+    people = {numbers.foot.key for numbers in measured}
+    sentences = [
+        analysed_sentence(count(len(measured), "foot"), len(people), measured[0].foot.set),
+        "The trials of a foot in one session and condition were pooled.",
+        "Values were taken from the device's own sensors, unsmoothed and without electrical spikes.",
+        f"{_titled(measure)} was computed in each region, as follows. {measure.meaning}",
+    ]
+    return MethodsText(sentences)
 
 
 def _notes(numbers: FootNumbers) -> str | None:
@@ -125,6 +138,7 @@ def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_c
     titles = {name: _titled(one) for name, one in offered.items()}
     choices = [set_choice, ui.view_choice("measure", "Measure", titles, measure.name)]
     figure = regional_spread(_values_by_region(measured, measure), _titled(measure))
+    call = PythonCall("measures", {}, Selection(where=where), shown=())
     return [
         _finding(measured, measure),
         filtering,
@@ -137,6 +151,7 @@ def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_c
         ),
         _downloads(where),
         ui.card("Each foot", _feet_grid(found, measured, measure)),
+        manuscript.unstored_card(study, _methods(measured, measure), call),
     ]
 
 

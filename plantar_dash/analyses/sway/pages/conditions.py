@@ -9,14 +9,16 @@ from dash import Dash
 from plantar_dash.analyses.sway import finding
 from plantar_dash.analyses.sway.conditions import by_condition
 from plantar_dash.analyses.sway.documents import conditions as about
+from plantar_dash.analyses.sway.manuscript import conditions_methods
 from plantar_dash.analyses.sway.pages import frame
 from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.cohort import Selection, select
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.study.store import Study
-from plantar_dash.ui import results, sections, tabs, ui
+from plantar_dash.ui import manuscript, results, sections, tabs, ui
 from plantar_dash.ui.cohort_filter import FilterPanel, in_address, where_in_address
 from plantar_dash.ui.navigation import Query
 
@@ -66,6 +68,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         ui.download(words, ui.address(f"/download/sway/{name}", set=chosen, where=in_address(selection.where)))
         for words, name in (("Report", "report.html"), ("Excel", "tables.xlsx"))
     ]
+    call = PythonCall("sway_measures", {}, selection, ("conditions", "contrasts"))
     return tabs.page(
         PATH,
         ui.takeaway(downloads),
@@ -74,6 +77,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         dbc.Input(id=_SET, value=chosen, type="hidden"),
         *map(sections.card, about.sections(found)),
         results.left_out_notice(measured.left_out),
+        manuscript.unstored_card(study, conditions_methods(measured), call),
         synthetic=measured.set.synthetic,
         middle=ui.view_choice("set", "Trials", choices, chosen) if len(sets) > 1 else None,
         **frame.passed_on(query),
