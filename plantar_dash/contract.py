@@ -16,6 +16,7 @@ from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Computation, Request, Result
 from plantar_dash.present import html
 from plantar_dash.present.document import Document, Section
+from plantar_dash.present.flow import FLOW_TITLE, flow_section, flow_table
 from plantar_dash.present.methods import MethodsText, paragraph
 from plantar_dash.present.python_call import PythonCall, script
 from plantar_dash.present.table import Table
@@ -115,14 +116,19 @@ class Analysis(Computation[Request, Result]):
         """The `document`, with what every analysis's report ends with."""
         document = self.document(opened)
         sections = list(document.sections)
+        if flow := opened.flow:
+            sections.append(flow_section(opened.study, flow))
         if table := self.table_one(opened):
             sections.append(table.section())
         sections.append(Section("Methods", [self.methods_paragraph(opened)]))
-        return replace(document, sections=sections)
+        subtitle = " · ".join(filter(None, [document.subtitle, where_words(opened.study, opened.where)]))
+        return replace(document, subtitle=subtitle, sections=sections)
 
     def sheets(self, opened: Opened[Request, Result]) -> dict[str, Table]:
         """The `tables`, with what every analysis's workbook ends with."""
         sheets = dict(self.tables(opened))
+        if flow := opened.flow:
+            sheets[FLOW_TITLE] = flow_table(opened.study, flow)
         if table := self.table_one(opened):
             sheets["Table 1"] = table.sheet()
         sheets["Methods paragraph"] = Table(["Methods"], [[self.methods_paragraph(opened)]])

@@ -10,11 +10,13 @@ import pandas as pd
 from plantar_dash.api.dataset import entries_in_use, unread_outcomes
 from plantar_dash.api.frames import frame
 from plantar_dash.contract import Analysis, Opened, View
+from plantar_dash.model.flow import FlowRow
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import LeftOut
 from plantar_dash.pipeline.running import Request, Result
 from plantar_dash.present.document import Picture, Section
+from plantar_dash.present.flow import flow_table
 from plantar_dash.present.table import left_out_data
 from plantar_dash.study.store import Study
 
@@ -52,7 +54,10 @@ class AnalysisResult(ABC):
         Whether the recordings were generated, and are of no real person.
     """
 
-    def __init__(self, study: Study, left_out: Sequence[LeftOut], *, synthetic: bool) -> None:
+    def __init__(
+        self, study: Study, left_out: Sequence[LeftOut], *, synthetic: bool, flow: Sequence[FlowRow] = ()
+    ) -> None:
+        self._flow = list(flow)
         self._study = study
         self._left_out = left_out
         self.synthetic = synthetic
@@ -72,6 +77,11 @@ class AnalysisResult(ABC):
         """Each file that could not be read and each recording that was not used: file, path, side and reason."""
         unread = [{"file": one.file, "path": one.path, "reason": one.reason} for one in unread_outcomes(self._study)]
         return frame([*unread, *left_out_data(self._left_out)], ["file", "path", "side", "reason"])
+
+    @cached_property
+    def flow(self) -> pd.DataFrame:
+        """The flow of exclusions: the people and feet that each step leaves out, and those that remain."""
+        return frame(flow_table(self._study, self._flow).to_records() if self._flow else [])
 
     def plot(self) -> "Figure":
         """Draw the main figure.

@@ -36,7 +36,7 @@ class GaitResult(AnalysisResult):
     def __init__(self, opened: Opened[GaitRequest, Gait]) -> None:
         found = opened.result
         others = of_other_sets(opened.study, finding.walking_sets(opened.study), found.set)
-        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic)
+        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic, flow=opened.flow)
         self._opened = opened
         self._found = found
         self.agreement = found.agreement

@@ -9,9 +9,12 @@ from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.pictures import with_pictures
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.contract import Analysis, Opened
+from plantar_dash.model.flow import Flow
 from plantar_dash.model.progress import Progress
+from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.flow import flow_of
 from plantar_dash.pipeline.progress import part
 from plantar_dash.pipeline.running import ReviewedComputation, Selected
 from plantar_dash.present.document import Document, Section
@@ -36,6 +39,9 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
     def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> Profiles:
         found = finding.find_profiles(study, selected, part(progress, 0, 0.8))
         return with_pictures(study, found, part(progress, 0.8, 1))
+
+    def analysed(self, result: Profiles) -> list[Entry]:
+        return [trial for foot in result.feet for trial in foot.trials]
 
     def summary(self, result: Profiles) -> str:
         profiles = sum(cluster.is_profile for cluster in result.clusters)
@@ -93,6 +99,11 @@ class MethodsAnalysis(Analysis[ProfileRequest, MethodComparison]):
     def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> MethodComparison:
         return comparisons.compare_methods(study, selected, progress)
 
+    def flow(self, study: Study, selected: Selected[ProfileRequest], result: MethodComparison) -> Flow:
+        """The result names no feet, but their features are cached by now."""
+        measured = features.measure(study, selected.cohort, selected.request.preprocessing)
+        return flow_of(selected.cohort.stages, measured.cohort.entries)
+
     def summary(self, result: MethodComparison) -> str:
         return count(len(result.rows), "method")
 
@@ -120,6 +131,9 @@ class GroupsAnalysis(Analysis[ProfileRequest, GroupComparison]):
 
     def compute(self, study: Study, selected: Selected[ProfileRequest], progress: Progress) -> GroupComparison:
         return comparisons.compare_groups(study, selected, progress)
+
+    def analysed(self, result: GroupComparison) -> list[Entry]:
+        return PROFILES.analysed(result.both)
 
     def summary(self, result: GroupComparison) -> str:
         return " and ".join(result.both.request.selection.groups)

@@ -21,6 +21,7 @@ from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, chosen_set, study_of
 from plantar_dash.api.frames import frame, spread
 from plantar_dash.api.result import AnalysisResult, of_other_sets, run
+from plantar_dash.api.where import WhereArgument, where_from
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
@@ -48,7 +49,7 @@ class ProfilesResult(AnalysisResult):
     def __init__(self, feet: Dataset, opened: Opened[ProfileRequest, Profiles]) -> None:
         found = opened.result
         others = of_other_sets(opened.study, other_sets(opened.study, found.set), found.set)
-        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic)
+        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic, flow=opened.flow)
         self._feet = feet
         self._opened = opened
         self._found = replace(found, review=None)  # What is shown must not depend on what was run before.
@@ -137,6 +138,7 @@ def profiles(
     k: int | None = None,
     groups: str | Iterable[str] | None = None,
     recording_set: str | None = None,
+    where: WhereArgument = None,
     balanced: bool = False,
     signal: Quantity = "pressure",
     fence_iqr: float | None = None,
@@ -163,6 +165,8 @@ def profiles(
         Take only these groups.
     recording_set : str, optional
         Words that pick out a set of recordings, such as "walking". By default the one with most feet.
+    where : str, list of str or dict, optional
+        The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
     balanced : bool
         Draw equally many people from each group.
     signal : {"pressure", "temperature"}
@@ -210,6 +214,7 @@ def profiles(
         set=chosen_set(study, recording_set, sets_by_size(recordings.entries(study))),
         groups=checks.texts("groups", groups),
         balanced_seed=seed if balanced else None,
+        where=where_from(study, where),
     )
     release_below = float(checks.one_of("release_below", release_below, RELEASE_THRESHOLDS))
     request = ProfileRequest(selection, preprocessing, method, release_below)

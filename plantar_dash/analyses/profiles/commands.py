@@ -19,15 +19,18 @@ from plantar_dash.analyses.profiles.references import assign_files, open_referen
 from plantar_dash.analyses.profiles.release import pressure_release, standing_sets
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.console.command import Command
-from plantar_dash.console.options import SEED, add_study, refuse_unused
-from plantar_dash.console.reply import Reply, files_in, show_progress
+from plantar_dash.console.options import SEED, add_study, add_where, refuse_unused
+from plantar_dash.console.reply import Reply, files_in, show_progress, with_flow
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics.presets import Preprocessing, Preset, SampleChoice
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, other_sets, select, set_described_by
+from plantar_dash.pipeline.filtering.typed import checked
+from plantar_dash.pipeline.flow import flow_of
 from plantar_dash.pipeline.opening import open_study
+from plantar_dash.study import results
 from plantar_dash.study.store import Study
 
 
@@ -35,6 +38,7 @@ def _add_cohort_options(parser: ArgumentParser) -> None:
     add_study(parser)
     parser.add_argument("--group", action="append", default=[], metavar="NAME", help="only this group; may be repeated")
     parser.add_argument("--set", metavar="WORDS", help="which recordings, such as walking (default: most feet)")
+    add_where(parser)
     parser.add_argument(
         "--release-below", type=float, choices=RELEASE_THRESHOLDS, default=RELEASE_BELOW, help="share of standing load"
     )
@@ -100,7 +104,8 @@ def _check_compare(arguments: Namespace) -> None:
 
 def _request(study: Study, arguments: Namespace) -> ProfileRequest:
     kind = set_described_by(study, arguments.set) if arguments.set else None
-    selection = Selection(kind, tuple(arguments.group), arguments.seed if arguments.balanced else None)
+    balanced_seed = arguments.seed if arguments.balanced else None
+    selection = Selection(kind, tuple(arguments.group), balanced_seed, checked(study, arguments.where))
     return ProfileRequest(selection, _preprocessing(arguments), _method(arguments), arguments.release_below)
 
 
@@ -113,33 +118,39 @@ def profiles(arguments: Namespace) -> Reply:
     if not arguments.stability:  # What is printed must not depend on what was run before.
         result = replace(result, review=None)
     others = other_sets(study, result.set)
-    return Reply(output.as_data(result, others), output.as_text(result, others))
+    reply = Reply(output.as_data(result, others), output.as_text(result, others))
+    return with_flow(reply, study, result.request.selection.where, results.flow(study, result_id))
 
 
 def compare(arguments: Namespace) -> Reply:
     study = open_study(arguments.study)
     request = _request(study, arguments)
     if arguments.what == "methods":
-        methods = running.load(study, METHODS, running.run(study, METHODS, request, show_progress()))
+        result_id = running.run(study, METHODS, request, show_progress())
+        methods = running.load(study, METHODS, result_id)
         summary = f"{comparisons.methods_finding(methods)} {comparisons.ROUGHLY}"
         table = comparisons.methods_table(methods)
     else:
-        sides = side_by_side(running.load(study, GROUPS, running.run(study, GROUPS, request, show_progress())))
+        result_id = running.run(study, GROUPS, request, show_progress())
+        sides = side_by_side(running.load(study, GROUPS, result_id))
         summary = groups.summary(sides)
         table = groups.table(sides)
-    return Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
+    reply = Reply({"summary": summary, "rows": table.to_records()}, f"{summary}\n\n{table.to_text()}")
+    return with_flow(reply, study, request.selection.where, results.flow(study, result_id))
 
 
 def release(arguments: Namespace) -> Reply:
     study = open_study(arguments.study)
     kind = set_described_by(study, arguments.set) if arguments.set else standing_sets(study)[0][0]
-    cohort = select(study, Selection(kind, tuple(arguments.group)))
+    where = checked(study, arguments.where)
+    cohort = select(study, Selection(kind, tuple(arguments.group), where=where))
     found = pressure_release(study, cohort, arguments.release_below, show_progress())
     summary = " ".join(comparisons.release_finding(found))
     means = comparisons.release_table(found)
     tests = comparisons.release_tests_table(found)
     data = {"summary": summary, "set": str(kind), "means": means.to_records(), "tests": tests.to_records()}
-    return Reply(data, "\n\n".join([f"{summary} ({kind})", means.to_text(), tests.to_text()]))
+    reply = Reply(data, "\n\n".join([f"{summary} ({kind})", means.to_text(), tests.to_text()]))
+    return with_flow(reply, study, where, flow_of(cohort.stages, cohort.entries)[:-1])
 
 
 def assign(arguments: Namespace) -> Reply:

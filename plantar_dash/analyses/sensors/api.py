@@ -49,7 +49,7 @@ class SensorsResult(AnalysisResult):
     """
 
     def __init__(self, opened: Opened[SensorRequest, Sensors], left_out: list[LeftOut]) -> None:
-        super().__init__(opened.study, left_out, synthetic=opened.result.synthetic)
+        super().__init__(opened.study, left_out, synthetic=opened.result.synthetic, flow=opened.flow)
         self._opened = opened
         self._view = document.ReductionView(opened.result.insoles[0], opened.view)
         best = self._view.sets[document.BEST]

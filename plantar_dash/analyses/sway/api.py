@@ -1,7 +1,7 @@
 """`plantar_dash.sway` and `plantar_dash.sway_measures`."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import get_args
 
@@ -40,7 +40,7 @@ class SwayMeasuresResult(AnalysisResult):
 
     def __init__(self, study: Study, measured: MeasuredSet) -> None:
         others = of_other_sets(study, finding.sway_sets(study), measured.set)
-        super().__init__(study, [*measured.left_out, *others], synthetic=measured.set.synthetic)
+        super().__init__(study, [*measured.left_out, *others], synthetic=measured.set.synthetic, flow=measured.flow)
         self._measured = measured
 
     @cached_property
@@ -99,7 +99,7 @@ class SwayResult(SwayMeasuresResult):
     """
 
     def __init__(self, opened: Opened[SwayRequest, Sway]) -> None:
-        super().__init__(opened.study, opened.result.measured)
+        super().__init__(opened.study, replace(opened.result.measured, flow=opened.flow))
         self._opened = opened
         self._found = opened.result
         self._best = patterns.chosen_run(self._found, opened.view)

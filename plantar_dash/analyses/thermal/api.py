@@ -53,7 +53,7 @@ class ThermalResult(AnalysisResult):
     def __init__(self, opened: Opened[ThermalRequest, Thermal]) -> None:
         found = opened.result
         others = of_other_sets(opened.study, finding.thermogram_sets(opened.study), found.set)
-        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic)
+        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic, flow=opened.flow)
         self._opened = opened
         self._found = found
         self.no_model_reason = THERMAL.why_not_savable(found)

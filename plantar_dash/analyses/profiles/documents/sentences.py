@@ -165,9 +165,9 @@ def verdict(result: Profiles) -> str:
 
 def cohort_words(selection: Selection) -> str:
     who = listing(map(group_words, selection.groups)) if selection.groups else "everyone"
-    return (
-        who if selection.balanced_seed is None else f"a balanced sample of {who if selection.groups else 'the groups'}"
-    )
+    if selection.balanced_seed is not None:
+        who = f"a balanced sample of {who if selection.groups else 'the groups'}"
+    return f"{who} within a filter" if selection.where else who
 
 
 def preprocessing_words(settings: Preprocessing) -> str:
