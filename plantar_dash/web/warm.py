@@ -1,6 +1,9 @@
 """Imported once by the fork server, so that a job starts with its libraries and compiled kernels in place."""
 
 import numpy as np
+import statsmodels.duration.hazard_regression
+import statsmodels.genmod.generalized_estimating_equations
+import statsmodels.regression.linear_model  # noqa: F401
 
 import plantar_dash.web.workers  # noqa: F401
 from plantar_dash import analyses

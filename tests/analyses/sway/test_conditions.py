@@ -1,5 +1,4 @@
 import re
-import sys
 
 import openpyxl
 import pandas as pd
@@ -120,8 +119,7 @@ def test_an_option_that_would_be_ignored_is_a_wrong_call(call, named, tmp_path, 
     assert named in capsys.readouterr().err.splitlines()[-1]
 
 
-def test_contrasts_need_no_library_that_only_the_tests_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "statsmodels.stats.multitest", None)
+def test_two_equal_contrasts_each_have_their_p_doubled():
     opened = [1.0, 2.0, 3.0, 4.0, 5.0]
     closed = [2.0, 2.5, 5.0, 4.5, 7.0]
     trials = [(f"P{n}", ("open",), (value, value)) for n, value in enumerate(opened)]

@@ -9,6 +9,7 @@ from scipy.stats import ttest_1samp
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.wording import natural_order, words_in
+from plantar_dash.numerics.inference.results import holm
 
 Condition = tuple[str, ...]  # One value for each factor, such as the eyes and the surface.
 LEAST_PAIRS = 5
@@ -110,15 +111,6 @@ def _contrast(pairs: Floats, factor: int, baseline: str, value: str, measure: in
     return replace(described, interval=(float(low), float(high)), hedges_g=float(hedges_g), p=float(test.pvalue))
 
 
-def _holm(p_values: Floats) -> Floats:
-    """Holm's step-down correction. SciPy has none, and statsmodels is installed only for the tests."""
-    order = np.argsort(p_values)
-    tests_left = np.arange(len(p_values), 0, -1)
-    corrected = np.empty(len(p_values))
-    corrected[order] = np.maximum.accumulate(p_values[order] * tests_left)
-    return corrected.clip(max=1)
-
-
 def contrasts_of(cells: list[ConditionCell]) -> list[Contrast]:
     """Paired t-tests, with Holm's correction over all of them."""
     found = []
@@ -130,7 +122,7 @@ def contrasts_of(cells: list[ConditionCell]) -> list[Contrast]:
             if len(pairs):
                 found += [_contrast(pairs, factor, baseline, value, measure) for measure in range(pairs.shape[2])]
     tested = [number for number, contrast in enumerate(found) if contrast.p is not None]
-    corrected = _holm(np.array([found[number].p for number in tested]))
+    corrected = holm(np.array([found[number].p for number in tested]))
     for number, p in zip(tested, corrected.tolist(), strict=True):
         found[number] = replace(found[number], p=p)
     return found
