@@ -2,7 +2,7 @@
 
 from plantar_dash.analyses.profiles import comparisons, features, finding
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
-from plantar_dash.analyses.profiles.documents import groups, report, sentences, tables
+from plantar_dash.analyses.profiles.documents import groups, manuscript, report, sentences, tables
 from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_table
 from plantar_dash.analyses.profiles.figures.pictures import shows_pictures
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
@@ -10,6 +10,7 @@ from plantar_dash.analyses.profiles.pictures import with_pictures
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.flow import Flow
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count
@@ -18,7 +19,10 @@ from plantar_dash.pipeline.flow import flow_of
 from plantar_dash.pipeline.progress import part
 from plantar_dash.pipeline.running import ReviewedComputation, Selected
 from plantar_dash.present.document import Document, Section
+from plantar_dash.present.methods import MethodsText
+from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Table
+from plantar_dash.present.table_one import Breakdown
 from plantar_dash.study.store import Study
 
 
@@ -83,6 +87,18 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
             return tables.members_table(opened.result)
         return super().table(opened, name)
 
+    def methods(self, opened: Opened[ProfileRequest, Profiles]) -> MethodsText:
+        return manuscript.methods(opened.result, opened.view)
+
+    def python_call(self, opened: Opened[ProfileRequest, Profiles]) -> PythonCall:
+        return manuscript.python_call(opened.result, opened.view)
+
+    def people(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Participant]:
+        return opened.result.people
+
+    def breakdowns(self, opened: Opened[ProfileRequest, Profiles]) -> list[Breakdown]:
+        return [manuscript.by_profile(opened.result)]
+
 
 class MethodsAnalysis(Analysis[ProfileRequest, MethodComparison]):
     name = comparisons.METHODS
@@ -106,6 +122,12 @@ class MethodsAnalysis(Analysis[ProfileRequest, MethodComparison]):
 
     def summary(self, result: MethodComparison) -> str:
         return count(len(result.rows), "method")
+
+    def methods(self, opened: Opened[ProfileRequest, MethodComparison]) -> MethodsText:
+        return manuscript.comparison_methods(opened.result)
+
+    def python_call(self, opened: Opened[ProfileRequest, MethodComparison]) -> PythonCall:
+        return manuscript.request_call(opened.request, "methods_compared")
 
     def is_synthetic(self, opened: Opened[ProfileRequest, MethodComparison]) -> bool:
         return bool(opened.request.selection.set and opened.request.selection.set.synthetic)
@@ -137,6 +159,15 @@ class GroupsAnalysis(Analysis[ProfileRequest, GroupComparison]):
 
     def summary(self, result: GroupComparison) -> str:
         return " and ".join(result.both.request.selection.groups)
+
+    def methods(self, opened: Opened[ProfileRequest, GroupComparison]) -> MethodsText:
+        return manuscript.groups_methods(opened.result)
+
+    def python_call(self, opened: Opened[ProfileRequest, GroupComparison]) -> PythonCall:
+        return manuscript.request_call(opened.request, "groups_compared")
+
+    def people(self, opened: Opened[ProfileRequest, GroupComparison]) -> dict[str, Participant]:
+        return opened.result.both.people
 
     def is_synthetic(self, opened: Opened[ProfileRequest, GroupComparison]) -> bool:
         return opened.result.both.set.synthetic

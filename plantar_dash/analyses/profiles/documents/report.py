@@ -99,9 +99,7 @@ def study_report(
             notes=["Mean ± SD, given for five people or more. Someone whose feet differ is counted in both."],
         ),
         _exclusions_section(study, result),
-        Section(
-            "Methods", [about.methods_paragraph(stored, result)], table=_provenance(stored, result), text_columns=2
-        ),
+        Section("Provenance", table=_provenance(stored, result), text_columns=2),
     ]
     subtitle = f"{stored.title} · printed {date.today()}"
     if out_of_date:

@@ -16,7 +16,7 @@ from plantar_dash.present.composition import groups_by_profile
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Fact, Picture, Section
 from plantar_dash.present.foot import foot_map
-from plantar_dash.study.results import Stored
+from plantar_dash.present.methods import analysed_sentence
 
 _DISTANCE_WORDS = {
     "rpp": "the Euclidean distance between their mean relative values per region",
@@ -55,7 +55,7 @@ def _preprocessing(result: Profiles) -> str:
     )
 
 
-def methods_paragraph(stored: Stored, result: Profiles) -> str:
+def methods_sentences(result: Profiles) -> list[str]:
     method = result.request.method
     tried = [score.k for score in result.scores]
     parameter = "minPts" if method.algorithm == "dbscan" else "k"
@@ -82,14 +82,12 @@ def methods_paragraph(stored: Stored, result: Profiles) -> str:
     if recordings > len(result.feet):
         feet = count(len(result.feet), "foot")
         pooling = f"The trials of a foot in one session and footwear were pooled, giving {feet}. "
-    return (
-        f"We analysed {count(recordings, 'recording')} of single feet from {count(len(result.people), 'person')} "
-        f"({sentences.cohort_words(result.request.selection)}; {result.set}). "
-        f"{pooling}{_preprocessing(result)} Feet were compared by "
-        f"{_DISTANCE_WORDS[method.distance]} and clustered by {algorithm}; "
-        f"{parameter} = {result.chosen.k} {choice}.{trust} "
-        f"The analysis ran in Plantar Dash {stored.program_version} with seed {method.seed}."
-    )
+    return [
+        analysed_sentence(f"{count(recordings, 'recording')} of single feet", len(result.people), result.set),
+        f"{pooling}{_preprocessing(result)}",
+        f"Feet were compared by {_DISTANCE_WORDS[method.distance]} and clustered by {algorithm}; "
+        f"{parameter} = {result.chosen.k} {choice}.{trust}",
+    ]
 
 
 def cohort_section(result: Profiles) -> Section:
