@@ -118,7 +118,7 @@ class FilterControl:
         relations: dict[str, str] = {one: relation_words(column, one) for one in offered}
         values: Any
         if criterion.is_limit:
-            example = "2025-03-31" if column.kind == "date" else "Any"
+            example = "YYYY-MM-DD" if column.kind == "date" else "Any"
             values = dbc.Input(
                 id=ids["values"], value="".join(criterion.values), placeholder=example, autocomplete="off"
             )
@@ -207,7 +207,7 @@ class FilterPanel:
         words = html.Span(where_words(study, where) or "Everyone", className="caption ms-2")
         apply = html.Div(dbc.Button("Apply the filter", id=f"{self.name}-filter-apply"), className="field")
         form = html.Div([FilterControl(self.name).field(study, where, taken), apply], className="toolbar")
-        return html.Details([html.Summary(["Filter", words]), form], className="panel fold")
+        return html.Details([html.Summary(["Change the cohort", words]), form], className="panel fold")
 
     def register(self, app: Dash, study: Study, taken: Taken, control_ids: Sequence[str] = ()) -> None:
         control = FilterControl(self.name)

@@ -8,10 +8,9 @@ from plantar_dash.model.criteria import FIRST, LATEST, NOT_RECORDED, Criterion, 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, FactValue, study_facts, value_text
+from plantar_dash.pipeline.filtering.people import keys_named_by
 from plantar_dash.pipeline.filtering.sessions import outermost_sessions
 from plantar_dash.pipeline.flow import Stage
-from plantar_dash.pipeline.roster import handles
-from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
@@ -51,14 +50,7 @@ def _by_value(facts: Facts, criterion: Criterion, entries: list[Entry]) -> Stage
 
 
 def _by_participant(study: Study, criterion: Criterion, entries: list[Entry]) -> Stage:
-    """Somebody whose ID has been corrected since is still the one who was meant."""
-    handle = handles(study)
-    in_use = {entry.label.key for entry in recordings.entries(study, None)}
-    named = set()
-    for key, imported_key in {(entry.label.key, (entry.imported_as or entry.label).key) for entry in entries}:
-        keys = [key] if imported_key in in_use else [key, imported_key]
-        if any(handle(one) in criterion.values for one in keys):
-            named.add(key)
+    named = keys_named_by(study, criterion.values)
     kept = [entry for entry in entries if (entry.label.key in named) == (criterion.relation == "=")]
     return Stage(criterion, kept, [])
 

@@ -14,6 +14,7 @@ from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import listing, natural_order
 from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, study_facts, value_text
+from plantar_dash.pipeline.filtering.people import keys_named_by
 from plantar_dash.pipeline.roster import handles, roster
 from plantar_dash.study import recordings, volunteers
 from plantar_dash.study.store import Study
@@ -156,25 +157,14 @@ def checked(study: Study, criteria: Iterable[Criterion | str]) -> Where:
     )
 
 
-def _ids_by_handle(study: Study) -> dict[str, str]:
-    """Under today's ID, also for somebody whose ID has been corrected since."""
-    handle = handles(study)
-    members = [member for member in roster(study) if member.recordings and not member.person.withdrawn]
-    in_use = {entry.label.key for entry in recordings.entries(study, None)}
-    ids = {member.handle: member.person.id for member in members}
-    for member in members:
-        for former in {(entry.imported_as or entry.label).key for entry in member.recordings} - in_use:
-            ids[handle(former)] = member.person.id
-    return ids
-
-
 def with_ids(study: Study, where: Where) -> Where:
     """As `checked` takes it again. People who have left the study are dropped."""
     typed = []
     for criterion in where:
         if criterion.column == PARTICIPANT.name:
-            ids = _ids_by_handle(study)
-            named = tuple(ids[handle] for handle in criterion.values if handle in ids)
+            details = study_facts(study).details
+            keys = sorted(keys_named_by(study, criterion.values) & details.keys())
+            named = tuple(value_text(details[key][PARTICIPANT.name]) for key in keys)
             # Without this, a filter for people who have all left would take everybody.
             criterion = replace(criterion, values=named or ((_GONE,) if criterion.relation == "=" else ()))
         typed.append(criterion)
