@@ -9,16 +9,20 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 import plantar_dash as plantar
+from plantar_dash import analyses
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import columns, correcting, erasure, running
-from plantar_dash.pipeline.cohort import Selection, select
+from plantar_dash.pipeline.cohort import Selection, select, with_where
+from plantar_dash.pipeline.facts import study_facts
 from plantar_dash.pipeline.filtering.typed import as_texts, checked
 from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.present.flow import flow_table
 from plantar_dash.study import recordings, results
+from plantar_dash.ui.cohort_filter import in_address
+from plantar_dash.web.app import create_app
 from tests.builders import recording
 
 SHEET = """participant,group,sex,age,risk_category,ward,hba1c
@@ -53,7 +57,7 @@ def rename(study, participant, new_id):
 def clinic(study, add):
     columns.admit(study, "ward")
     files = {"people.csv": SHEET}
-    for number, (person, session) in enumerate(VISITS):
+    for number, (person, _) in enumerate(VISITS):
         for side in "LR":
             files[f"{person}_{number + 11}_{side}.csv"] = recording(2 * number + (side == "R"), samples=90)
     add(files)
@@ -203,6 +207,30 @@ def test_the_command_and_python_take_the_same_feet(clinic, command):
     found = plantar.profiles(plantar.open_study(clinic.folder), k=2, where=["risk<=2", "side=left"])
     assert (status, len(out["feet"]), set(found.members.side)) == (0, 6, {"left"})
     assert found.flow.to_dict("records") == out["flow"]
+
+
+def test_every_analysis_and_export_takes_the_filter(demo):
+    where = checked(demo, ["sex=f"])
+    for analysis in analyses.by_name().values():
+        whole = analysis.select(demo, analysis.request_type())
+        women = {key for key, person in whole.cohort.people.items() if person.sex == "f"}
+        filtered = analysis.select(demo, with_where(whole.request, where))
+        assert set(filtered.cohort.people) == women != set(whole.cohort.people), analysis.name
+        assert filtered.request.selection.where == where
+        assert where[0] in [stage.step for stage in filtered.cohort.stages]
+
+    client = create_app(demo, "secret").server.test_client()
+    client.get("/?token=secret")
+    vision = checked(demo, ["vision=closed"])
+    closed = [
+        entry
+        for entry in recordings.entries(demo, ["sway"])
+        if study_facts(demo).of(entry)[vision[0].column] in vision[0].values
+    ]
+    reply = client.get("/download/sway/tables.xlsx", query_string={"where": in_address(vision)})
+    *_, analysed = openpyxl.load_workbook(io.BytesIO(reply.data))["Flow of exclusions"].values
+    assert 0 < analysed[-1] <= len(closed) < len(recordings.entries(demo, ["sway"]))
+    assert "Flow of exclusions" in client.get("/download/sway/report.html").text
 
 
 def test_the_form_counts_as_it_changes_and_shows_the_filter_of_its_result(clinic, dashboard):

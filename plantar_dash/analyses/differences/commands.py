@@ -9,7 +9,7 @@ from plantar_dash.analyses.differences.catalogue import MEASURES, comparable_set
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_out, add_study, add_where
-from plantar_dash.console.reply import Reply, show_progress, write_result
+from plantar_dash.console.reply import Reply, show_progress, with_flow, write_result
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
 from plantar_dash.pipeline.filtering.typed import checked
@@ -85,7 +85,8 @@ def run(arguments: Namespace) -> Reply:
 
     result = opened.result
     others = [f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set]
-    return Reply(_as_data(result), "\n".join([*_as_lines(result), *others, wording.settings_words(result)]))
+    reply = Reply(_as_data(result), "\n".join([*_as_lines(result), *others, wording.settings_words(result)]))
+    return with_flow(reply, study, opened.where, opened.flow)
 
 
 COMMANDS = [Command(DIFFERENCES.name, DIFFERENCES.purpose, add_arguments, run)]

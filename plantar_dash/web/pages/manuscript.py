@@ -9,6 +9,7 @@ from plantar_dash import analyses
 from plantar_dash.contract import AnyAnalysis, Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.references import rests_on_withdrawn
+from plantar_dash.present.flow import flow_section
 from plantar_dash.present.table_one import BY, NOTHING, WITHOUT, TableOne
 from plantar_dash.study import results as stored_results
 from plantar_dash.study.store import Study
@@ -73,6 +74,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         script = analysis.script(opened)
         content = [
             _table_card(table) if table else None,
+            sections.card(flow_section(study, opened.flow)) if opened.flow else None,
             _methods_card(analysis.methods_paragraph(opened)),
             _python_card(opened, script) if script else None,
         ]
