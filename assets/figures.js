@@ -5,6 +5,7 @@
   const INK = "#1c2b33";
   const MUTED = "#566770";
   const ROWS = ".pictures, .profile-cards, .tiles";
+  const CAPTIONS = ".caption:not(.groups *), .size:nth-child(2)";
   const PAD_PX = 14;
   const BAR_PX = 84;
   const LEAST_PANEL_PX = 170;
@@ -32,7 +33,7 @@
   }
 
   function captionOf(graph) {
-    const captions = graph.closest("figure, .tile")?.querySelectorAll(".caption") ?? [];
+    const captions = graph.closest("figure, .tile, .profile-card")?.querySelectorAll(CAPTIONS) ?? [];
     return [...captions].map(wordsOf).join("; ");
   }
 

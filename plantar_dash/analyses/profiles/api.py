@@ -7,9 +7,11 @@ from typing import Any, get_args
 
 import pandas as pd
 
-from plantar_dash.analyses.profiles.analysis import PROFILES
-from plantar_dash.analyses.profiles.documents import output, sentences
+from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
+from plantar_dash.analyses.profiles.documents import comparisons, output, sentences
+from plantar_dash.analyses.profiles.documents.groups import table as groups_table
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
+from plantar_dash.analyses.profiles.method.release import Release
 from plantar_dash.analyses.profiles.method.settings import (
     RELEASE_BELOW,
     RELEASE_THRESHOLDS,
@@ -17,20 +19,24 @@ from plantar_dash.analyses.profiles.method.settings import (
     Distance,
     Method,
 )
+from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release
+from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.api import checks
-from plantar_dash.api.dataset import Dataset, chosen_set, study_of
-from plantar_dash.api.frames import frame, spread
+from plantar_dash.api.choosing import selection_from
+from plantar_dash.api.dataset import Dataset, study_of
+from plantar_dash.api.frames import frame, spread, table_frame
 from plantar_dash.api.result import AnalysisResult, of_other_sets, run
-from plantar_dash.api.where import WhereArgument, where_from
+from plantar_dash.api.where import WhereArgument
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Quantity
 from plantar_dash.numerics.presets import Preprocessing, Preset, SampleChoice
 from plantar_dash.pipeline import running
-from plantar_dash.pipeline.cohort import MAX_FEET, Selection, other_sets, sets_by_size
+from plantar_dash.pipeline.cohort import MAX_FEET, other_sets, sets_by_size
 from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.foot import foot_map
 from plantar_dash.study import recordings
+from plantar_dash.study.store import Study
 
 _FIRST_COLUMNS = ("file", "participant", "group", "side", "cluster")
 
@@ -90,11 +96,42 @@ class ProfilesResult(AnalysisResult):
         """One row for each k that was tried, with its silhouette."""
         return frame(map(asdict, self._found.scores))
 
-    @cached_property
-    def _reviewed(self) -> Profiles:
+    def _unchanged_study(self) -> Study:
         study = study_of(self._feet)
         if running.why_out_of_date(study, PROFILES, self._opened.stored):
             raise Refused("The study has changed since these profiles were found. Call profiles again.")
+        return study
+
+    @cached_property
+    def methods_compared(self) -> pd.DataFrame:
+        """The table of Compare methods: every distance with every algorithm, on these feet."""
+        compared = run(self._unchanged_study(), METHODS, self._opened.request).result
+        return table_frame(comparisons.methods_table(compared))
+
+    @cached_property
+    def groups_compared(self) -> pd.DataFrame:
+        """The table of Compare groups: the profiles of two groups alone, together and balanced."""
+        compared = run(self._unchanged_study(), GROUPS, self._opened.request).result
+        return table_frame(groups_table(side_by_side(compared)))
+
+    @cached_property
+    def _release(self) -> Release:
+        study = self._unchanged_study()
+        return pressure_release(study, cohort_of_analysis(study, self._found), self._found.request.release_below)
+
+    @property
+    def release(self) -> pd.DataFrame:
+        """Each group's pressure release in each episode. Only standing has it."""
+        return table_frame(comparisons.release_table(self._release))
+
+    @property
+    def release_tests(self) -> pd.DataFrame:
+        """The tests of pressure release, between episodes and between groups."""
+        return table_frame(comparisons.release_tests_table(self._release))
+
+    @cached_property
+    def _reviewed(self) -> Profiles:
+        study = self._unchanged_study()
         result_id = running.run(study, PROFILES, self._opened.request)
         return running.load(study, PROFILES, result_id)
 
@@ -140,6 +177,7 @@ def profiles(
     recording_set: str | None = None,
     where: WhereArgument = None,
     balanced: bool = False,
+    balanced_seed: int | None = None,
     signal: Quantity = "pressure",
     fence_iqr: float | None = None,
     span: float | None = None,
@@ -169,6 +207,8 @@ def profiles(
         The cohort filter, such as ["age>=60", "session=first"] or {"side": "left"}.
     balanced : bool
         Draw equally many people from each group.
+    balanced_seed : int, optional
+        Draw them with this seed, in place of `seed`. It implies `balanced`.
     signal : {"pressure", "temperature"}
         What to cluster the feet by.
     fence_iqr : float, optional
@@ -210,12 +250,10 @@ def profiles(
         k=None if k is None else checks.whole("k", k, 2, MAX_FEET),
         seed=seed,
     )
-    selection = Selection(
-        set=chosen_set(study, recording_set, sets_by_size(recordings.entries(study))),
-        groups=checks.texts("groups", groups),
-        balanced_seed=seed if balanced else None,
-        where=where_from(study, where),
-    )
+    if balanced and balanced_seed is None:
+        balanced_seed = seed
+    sets = sets_by_size(recordings.entries(study))
+    selection = selection_from(study, sets, recording_set, where, groups, balanced_seed)
     release_below = float(checks.one_of("release_below", release_below, RELEASE_THRESHOLDS))
     request = ProfileRequest(selection, preprocessing, method, release_below)
     return ProfilesResult(feet, run(study, PROFILES, request))

@@ -9,7 +9,6 @@ from plantar_dash.analyses.person.report import participant_report
 from plantar_dash.analyses.profiles import in_use
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import report as documents
-from plantar_dash.analyses.profiles.documents.sections import methods_paragraph
 from plantar_dash.analyses.profiles.finding import KIND
 from plantar_dash.analyses.profiles.method.placing import Placement
 from plantar_dash.analyses.profiles.references import open_reference
@@ -87,7 +86,8 @@ def test_a_participant_s_report_holds_nobody_else_s_identifier_or_data(demo):
 def test_the_methods_paragraph_follows_the_settings(demo, command):
     options = "--preset published --fence 2 --span 0.1 --distance pairs --algorithm complete --k 3 --seed 7 --save m"
     command("profiles", "--study", demo.folder, *options.split())
-    words = methods_paragraph(*open_reference(demo, "m"))
+    stored, _ = open_reference(demo, "m")
+    words = PROFILES.methods_paragraph(PROFILES.open(demo, stored.id))
     wanted = (
         "2 IQR",
         "over all sensors",

@@ -72,11 +72,16 @@ def patients_only_badge(result: Profiles, cluster: Cluster) -> html.Span | None:
     return ui.badge(f"{sentence_case(sentences.patients_words(result))} only", "strong")
 
 
+def _saved_title(cluster: Cluster) -> str:
+    return f"{cluster.title}: {cluster.name}"
+
+
 def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.Div:
     loads = (
         f"{name} {100 * rpp:.0f}%" for name, rpp in zip(result.layout.clinical_names, cluster.mean_rpp, strict=True)
     )
-    return ui.graph(foot_map(result.layout, cluster.mean_rpp, height=height), f"{cluster.title}: {listing(loads)}")
+    figure = foot_map(result.layout, cluster.mean_rpp, height=height)
+    return ui.graph(figure, f"{cluster.title}: {listing(loads)}", title=_saved_title(cluster))
 
 
 def _mean_picture(result: Profiles, cluster: Cluster, scale: PressureScale) -> html.Div:
@@ -84,7 +89,8 @@ def _mean_picture(result: Profiles, cluster: Cluster, scale: PressureScale) -> h
     if figure is None:
         return html.Div(pictures.WITHHELD, className="absent tall")
     words = pictures.picture_words(result, cluster, scale)
-    return html.Div([ui.graph(figure, f"{cluster.title}: {words}"), ui.caption(words)], className="text-center")
+    graph = ui.graph(figure, f"{cluster.title}: {words}", title=_saved_title(cluster))
+    return html.Div([graph, ui.caption(words)], className="text-center")
 
 
 def groups(result: Profiles, cluster: Cluster) -> html.Div:
