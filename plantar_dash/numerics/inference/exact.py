@@ -64,6 +64,10 @@ def _log_chances(tables: list[tuple[Mask, Mask]]) -> tuple[Floats, int]:
     return total, seen
 
 
+def _refused(described: OutcomeRatio, reason: str) -> OutcomeRatio:
+    return replace(described, reason=reason, adjusted_for=(), notes=())
+
+
 def with_exact_ratio(described: OutcomeRatio, tables: list[tuple[Mask, Mask]]) -> OutcomeRatio:
     """Each table says of its people whether they are exposed and whether they have the outcome."""
     from scipy.optimize import brentq
@@ -71,8 +75,7 @@ def with_exact_ratio(described: OutcomeRatio, tables: list[tuple[Mask, Mask]]) -
 
     log_chances, seen = _log_chances(tables)
     if len(log_chances) == 1:
-        reason = "No people who could be compared differ both in the group and in the outcome."
-        return replace(described, reason=reason, adjusted_for=(), notes=())
+        return _refused(described, "No people who could be compared differ both in the group and in the outcome.")
     counts = np.arange(len(log_chances))
 
     def ratio_where(mean_of: Floats | Ints | Mask, equals: float) -> float:
@@ -86,6 +89,8 @@ def with_exact_ratio(described: OutcomeRatio, tables: list[tuple[Mask, Mask]]) -
     ratio = None
     if not most:
         ratio = 0.0 if fewest else ratio_where(counts, equals=seen)
+    if not described.events_level and (ratio is None or ratio > 1):
+        return _refused(described, "None of these feet has the outcome, but their owners' other feet often do.")
     chances = softmax(log_chances)
     # Twice the smaller tail agrees with the interval, as Fisher's usual two-sided p does not.
     smaller_tail = float(min(chances[counts <= seen].sum(), chances[counts >= seen].sum()))

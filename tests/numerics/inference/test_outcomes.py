@@ -39,6 +39,13 @@ def test_an_empty_cell_gives_fishers_test_on_people():
     assert (outside.ratio, outside.high, outside.low) == (None, None, pytest.approx(1 / inside.high))
 
 
+def test_a_profile_is_not_blamed_for_ulcers_of_the_other_foot():
+    people = [str(number // 2) for number in range(40)]
+    found = odds_ratios([0, 1] * 8 + [0] * 24, people, ["in", "out"] * 8 + ["out"] * 24)[0]
+    assert (found.events_level, found.ratio, found.p) == (0, None, None)
+    assert "other feet" in found.reason
+
+
 def test_the_exact_test_adjusts_too():
     light = feet_of([0, 18, 0, 2], feet=1)
     heavy = feet_of([0, 2, 12, 6], feet=1)
