@@ -8,7 +8,7 @@ import numpy as np
 
 from plantar_dash.analyses.differences.observing import Observation
 from plantar_dash.analyses.differences.results import PersonMean
-from plantar_dash.analyses.differences.splitting import Split, in_sentence
+from plantar_dash.analyses.differences.splitting import Grouping, in_sentence
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, listing
@@ -61,7 +61,7 @@ class Arranged:
         return [PersonMean(*whose, values[own].mean(axis=0).filled(np.nan)) for whose, own in rows.items()]
 
 
-def _like_with_like(observations: list[Observation], split: Split) -> list[Observation]:
+def _like_with_like(observations: list[Observation], split: Grouping) -> list[Observation]:
     """Within a person, only the feet that are in every level, or for sides only the occasions that have both.
 
     Otherwise a foot that was recorded once would pass its own difference from the other foot for a change.
@@ -79,12 +79,12 @@ def _like_with_like(observations: list[Observation], split: Split) -> list[Obser
     return [one for one in observations if levels_of_match[one.key, match_of(one)] == levels_of_person[one.key]]
 
 
-def _people_by_level(observations: list[Observation], split: Split, reference: str, *, paired: bool) -> Counter[str]:
+def _people_by_level(observations: list[Observation], split: Grouping, reference: str, *, paired: bool) -> Counter[str]:
     pairs = {(one.key, level) for one in observations if one.values and (level := split.level_of(one.entry))}
     return Counter(level for key, level in pairs if not paired or (key, reference) in pairs)
 
 
-def _too_few(split: Split, sizes: Counter[str], reference: str, *, paired: bool) -> Refused:
+def _too_few(split: Grouping, sizes: Counter[str], reference: str, *, paired: bool) -> Refused:
     if paired:
         most = max((size for level, size in sizes.items() if level != reference), default=0)
         return Refused(
@@ -106,7 +106,7 @@ def _covariate(observations: list[Observation], facts: Facts, column: FactColumn
 
 
 def arranged(
-    observations: list[Observation], split: Split, reference: str, facts: Facts, adjust: Sequence[str]
+    observations: list[Observation], split: Grouping, reference: str, facts: Facts, adjust: Sequence[str]
 ) -> Arranged:
     """Levels with too few people to be shown are left out, and counted in a note."""
     measured = [one for one in observations if one.values]

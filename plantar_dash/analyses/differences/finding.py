@@ -9,7 +9,7 @@ from plantar_dash.analyses.differences.catalogue import MEASURES, ComparedMeasur
 from plantar_dash.analyses.differences.observing import observe
 from plantar_dash.analyses.differences.pictures import compared_pictures, has_pictures
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
-from plantar_dash.analyses.differences.splitting import ULCER, Split, level_called, split_called, ulcer_sides
+from plantar_dash.analyses.differences.splitting import ULCER, Grouping, level_called, split_called, ulcer_sides
 from plantar_dash.analyses.measures import measuring
 from plantar_dash.analyses.sway import finding as sway
 from plantar_dash.analyses.thermal import finding as thermal
@@ -46,7 +46,7 @@ def can_adjust_for(column: FactColumn) -> bool:
     return column.of_person and column != PARTICIPANT and column.kind != "date"
 
 
-def _covariate_names(facts: Facts, typed: tuple[str, ...], split: Split) -> tuple[str, ...]:
+def _covariate_names(facts: Facts, typed: tuple[str, ...], split: Grouping) -> tuple[str, ...]:
     columns = [facts.column(name) for name in typed]
     for column in columns:
         if column.name == split.name:

@@ -28,7 +28,7 @@ _SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class Grouping:
     """A way to sort recordings into `levels`, of which the first is the usual reference.
 
     `phrase` names a level after the word "in". Only where it `may_pair` can a person be their own control.
@@ -72,12 +72,12 @@ def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
     return f"people with {title} “{level}”"
 
 
-def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Iterable[Entry]) -> Split:
+def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Iterable[Entry]) -> Grouping:
     """Values that differ only in their capitals are one level."""
     spellings = {text.casefold(): text for text in sorted(set(map(text_of, entries))) if text}
     is_numeric = column.kind in ("number", "grade")
     levels = sorted(spellings.values(), key=float) if is_numeric else sorted(spellings.values(), key=_baseline_first)
-    return Split(
+    return Grouping(
         name=column.name,
         title=column.title,
         levels=levels,
@@ -87,7 +87,7 @@ def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Itera
     )
 
 
-def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Split:
+def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Grouping:
     split = _by_text(column, lambda entry: value_text(facts.of(entry)[column.name]), cohort.entries)
     if column.name == "group":
         volunteers = cohort.groups.volunteers
@@ -103,12 +103,12 @@ def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Split:
     return split
 
 
-def _by_visit(entries: list[Entry]) -> Split:
+def _by_visit(entries: list[Entry]) -> Grouping:
     """Somebody with one session, or with sessions whose order nothing tells, has no level."""
     first = {entry.id for entry in outermost_sessions(entries, first=True)[0]}
     latest = {entry.id for entry in outermost_sessions(entries, first=False)[0]}
     level_by_id = dict.fromkeys(first - latest, FIRST) | dict.fromkeys(latest - first, LATEST)
-    return Split(
+    return Grouping(
         name=VISIT,
         title="First and latest session",
         levels=[level for level in (FIRST, LATEST) if level in level_by_id.values()],
@@ -127,7 +127,7 @@ def ulcer_sides(study: Study) -> dict[str, list[str]]:
     return {key: sorted(own) for key, own in sorted(found.items()) if own}
 
 
-def _by_ulcer(study: Study, cohort: Cohort) -> Split:
+def _by_ulcer(study: Study, cohort: Cohort) -> Grouping:
     """A foot counts as free of ulcers only where that is stated, or where its person's ulcers are all of the other."""
     sides = ulcer_sides(study)
 
@@ -141,7 +141,7 @@ def _by_ulcer(study: Study, cohort: Cohort) -> Split:
         return None if "" in own or entry.label.side is None else NO
 
     is_known = any(entry.is_of_feet and any(sides.get(entry.label.key, ())) for entry in cohort.entries)
-    return Split(
+    return Grouping(
         name=ULCER,
         title="An ulcer of that foot",
         levels=[NO, YES] if is_known else [],
@@ -151,11 +151,11 @@ def _by_ulcer(study: Study, cohort: Cohort) -> Split:
     )
 
 
-def splits_of(study: Study, cohort: Cohort) -> dict[str, Split]:
+def splits_of(study: Study, cohort: Cohort) -> dict[str, Grouping]:
     """By name, also those that this cohort cannot be compared by. A sheet's own column keeps its name."""
     facts = study_facts(study)
     columns = [column for column in facts.columns.values() if column.name not in _NEVER_COMPARED]
-    found: dict[str, Split] = {}
+    found: dict[str, Grouping] = {}
     for split in (
         *(_by_column(column, facts, cohort) for column in columns),
         _by_visit(cohort.entries),
@@ -166,7 +166,7 @@ def splits_of(study: Study, cohort: Cohort) -> dict[str, Split]:
     return {split.name: split for split in found.values()}
 
 
-def _why_not(split: Split) -> str:
+def _why_not(split: Grouping) -> str:
     if len(split.levels) > MOST_LEVELS:
         remedy = (
             f"Compare by {VISIT}, for first against latest" if split.name == "session" else "Add a column of groups"
@@ -181,7 +181,7 @@ def _why_not(split: Split) -> str:
     return f"{split.title} is not recorded for any of these recordings."
 
 
-def split_called(study: Study, cohort: Cohort, typed: str | None) -> Split:
+def split_called(study: Study, cohort: Cohort, typed: str | None) -> Grouping:
     """With nothing typed, the first that can be compared by, which is the group where there are groups."""
     splits = splits_of(study, cohort)
     usable = [split for split in splits.values() if split.can_compare]
@@ -200,7 +200,7 @@ def split_called(study: Study, cohort: Cohort, typed: str | None) -> Split:
     return split
 
 
-def level_called(split: Split, typed: str, groups: Groups) -> str:
+def level_called(split: Grouping, typed: str, groups: Groups) -> str:
     wanted = (groups.called(typed) if split.name == "group" else None) or typed.strip()
     for level in split.levels:
         if level.casefold() == wanted.casefold():

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html
 from plantar_dash.analyses.differences import catalogue, finding, wording
 from plantar_dash.analyses.differences.analysis import DIFFERENCES, OpenedDifferences
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
-from plantar_dash.analyses.differences.splitting import Split, splits_of
+from plantar_dash.analyses.differences.splitting import Grouping, splits_of
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.pipeline.cohort import Selection
@@ -32,7 +32,7 @@ def _measure_choices(study: Study, chosen_set: RecordingSet) -> Choices:
     return {one.name: wording.with_unit(sentence_case(one.words), one.unit) for one in measures}
 
 
-def _splits(study: Study, chosen_set: RecordingSet) -> dict[str, Split]:
+def _splits(study: Study, chosen_set: RecordingSet) -> dict[str, Grouping]:
     if chosen_set not in catalogue.entries_by_set(study):
         return {}
     _, measure = catalogue.set_and_measure(study, chosen_set, None)
@@ -40,11 +40,11 @@ def _splits(study: Study, chosen_set: RecordingSet) -> dict[str, Split]:
     return {name: split for name, split in splits_of(study, cohort).items() if split.can_compare}
 
 
-def _by_choices(splits: dict[str, Split]) -> Choices:
+def _by_choices(splits: dict[str, Grouping]) -> Choices:
     return {name: split.title for name, split in splits.items()}
 
 
-def _reference_choices(split: Split | None) -> Choices:
+def _reference_choices(split: Grouping | None) -> Choices:
     return {level: sentence_case(split.phrase(level)) for level in split.levels} if split else {}
 
 
