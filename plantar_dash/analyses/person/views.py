@@ -94,7 +94,10 @@ def _foot_view(study: Study, foot: Foot, view: VisitView) -> FootView | Unavaila
     layout = recordings.layout(study, foot.entries[0].layout_key)
     placement = None
     if view.against and view.against.can_place:
-        placement = view.against.placement(foot, features)
+        try:
+            placement = view.against.placement(foot, features)
+        except Refused as refusal:
+            view.problems.append(f"The {side_word(foot.side)} foot cannot be placed among the profiles. {refusal}")
     return FootView(foot.side, layout, features, placement)
 
 

@@ -3,7 +3,7 @@
 from plantar_dash.analyses.profiles import comparisons, features, finding
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import groups, manuscript, report, sentences, tables
-from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_table
+from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_notes, methods_table
 from plantar_dash.analyses.profiles.figures.pictures import shows_pictures
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.pictures import with_pictures
@@ -133,7 +133,7 @@ class MethodsAnalysis(Analysis[ProfileRequest, MethodComparison]):
         return bool(opened.request.selection.set and opened.request.selection.set.synthetic)
 
     def document(self, opened: Opened[ProfileRequest, MethodComparison]) -> Document:
-        lead = [methods_finding(opened.result), ROUGHLY]
+        lead = [methods_finding(opened.result), ROUGHLY, *methods_notes(opened.result)]
         section = Section("Methods", lead, table=methods_table(opened.result), text_columns=2)
         settings = sentences.settings_words(opened.request, method=False)
         return Document("Methods compared", settings, self.is_synthetic(opened), [section])

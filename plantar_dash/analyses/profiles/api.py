@@ -74,11 +74,14 @@ class ProfilesResult(AnalysisResult):
         """One row per foot: file, participant, group, side, cluster, and `mean_rpp_<region>` from 0 to 1.
 
         Clusters count from 1, and DBSCAN's noise has none. The other columns are those of the command's JSON.
+        The `peaks` distance adds `peak_kpa_<region>`, and `impulses` adds `load_share_pct_<region>`.
         """
         records = []
         for foot in self._data["feet"]:
             record = {name: foot[name] for name in _FIRST_COLUMNS} | self._by_region(foot["mean_rpp"]) | foot
             del record["mean_rpp"]
+            if load := self._found.load:
+                record |= spread(load.measure, self._found.load_regions, record.pop(load.measure))
             records.append(record)
         return frame(records).astype({"cluster": "Int64"})
 
@@ -89,6 +92,9 @@ class ProfilesResult(AnalysisResult):
             described | self._by_region(cluster.mean_rpp)
             for described, cluster in zip(self._data["clusters"], self._found.clusters, strict=True)
         ]
+        if load := self._found.load:
+            for record, cluster in zip(records, self._found.clusters, strict=True):
+                record |= spread(load.measure, self._found.load_regions, self._found.points(cluster).mean(axis=0))
         return frame(records).drop(columns="stability", errors="ignore")
 
     @cached_property
@@ -193,8 +199,8 @@ def profiles(
         From `read` or `open_study`.
     preset : {"standard", "published", "raw"}
         How samples are cleaned, smoothed and chosen. docs/methods.md says where "standard" departs from the paper.
-    distance : {"rpp", "pairs", "centers"}
-        The distance between two feet.
+    distance : {"rpp", "pairs", "centers", "peaks", "impulses"}
+        The distance between two feet. The last two are for walks, and "peaks" needs kPa.
     algorithm : {"kmedoids", "dbscan", "single", "complete", "average"}
         The last three are linkages of a hierarchical clustering.
     k : int, optional

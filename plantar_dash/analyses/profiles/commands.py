@@ -128,7 +128,8 @@ def compare(arguments: Namespace) -> Reply:
     if arguments.what == "methods":
         result_id = running.run(study, METHODS, request, show_progress())
         methods = running.load(study, METHODS, result_id)
-        summary = f"{comparisons.methods_finding(methods)} {comparisons.ROUGHLY}"
+        notes = comparisons.methods_notes(methods)
+        summary = " ".join([comparisons.methods_finding(methods), comparisons.ROUGHLY, *notes])
         table = comparisons.methods_table(methods)
     else:
         result_id = running.run(study, GROUPS, request, show_progress())

@@ -1,11 +1,12 @@
 """The paper's two comparisons, of methods and of groups, and the comparison of two stored analyses."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 import numpy as np
 
-from plantar_dash.analyses.profiles.features import measure_feet, require_enough_to_cluster
+from plantar_dash.analyses.profiles import loads
+from plantar_dash.analyses.profiles.features import MIN_FEET, MeasuredFeet, measure_feet, require_enough_to_cluster
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles, find_profiles, reviewed, select_feet
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
 from plantar_dash.analyses.profiles.method.result import ClusteredFoot, Score
@@ -25,18 +26,22 @@ GROUPS = "groups"
 
 @dataclass(frozen=True)
 class MethodRow:
+    """It has its own number of `feet` where some lack what its distance compares."""
+
     method: Method
     best: Score
     scores: list[Score]
+    feet: int | None = None
 
 
 @dataclass(frozen=True)
 class MethodComparison:
-    """Table 7.1 of the paper."""
+    """Table 7.1 of the paper. `not_tried` says why, by distance."""
 
     request: ProfileRequest
     feet: int
     rows: list[MethodRow]
+    not_tried: dict[str, str] = field(default_factory=dict)
 
     @property
     def best(self) -> MethodRow:
@@ -48,25 +53,42 @@ def select_for_methods(study: Study, request: ProfileRequest) -> Selected[Profil
     return select_feet(study, replace(request, method=Method(seed=request.method.seed)))
 
 
+def _feet_for(study: Study, measured: MeasuredFeet, distance: Distance, progress: Progress) -> MeasuredFeet:
+    if reason := loads.why_unsuitable(measured.cohort, measured.cohort.layout.quantity, distance):
+        raise Refused(reason)
+    own = loads.with_loads(study, measured, distance, progress)
+    if len(own.feet) < MIN_FEET:
+        raise Refused(f"Too few feet have what the {distance} distance compares. {own.left_out[-1].reason}")
+    return own
+
+
 def compare_methods(study: Study, selected: Selected[ProfileRequest], progress: Progress) -> MethodComparison:
     request = selected.request
     measured = measure_feet(study, selected.cohort, request.preprocessing, part(progress, 0, 0.3))
     require_enough_to_cluster(measured)
-    people = measured.cohort.person_of_foot
+    not_tried: dict[str, str] = {}
     rows: list[MethodRow] = []
     total = len(get_args(Distance)) * len(get_args(Algorithm))
     for distance in get_args(Distance):
-        distances = distance_matrix(measured.features, distance)
+        so_far = 0.3 + 0.7 * len(rows) / total
+        try:
+            own = _feet_for(study, measured, distance, part(progress, so_far, so_far))
+        except Refused as refusal:
+            not_tried[distance] = str(refusal)
+            continue
+        people = own.cohort.person_of_foot
+        feet = len(own.feet) if len(own.feet) < len(measured.feet) else None
+        distances = distance_matrix(own.features, distance)
         for algorithm in get_args(Algorithm):
             runs = []
             ks = search.candidates(distances, algorithm)
             for run in search.sweep(distances, people, algorithm, ks, request.method.seed):
                 runs.append(run)
-                progress(0.3 + 0.7 * len(rows) / total, f"Method {len(rows) + 1} of {total}")
+                progress(0.3 + 0.7 * len(rows) / total, f"Trying {algorithm} with the {distance} distance")
             method = replace(request.method, distance=distance, algorithm=algorithm)
-            rows.append(MethodRow(method, Score.of(search.best_run(runs)), [Score.of(run) for run in runs]))
+            rows.append(MethodRow(method, Score.of(search.best_run(runs)), [Score.of(run) for run in runs], feet))
         del distances
-    return MethodComparison(request, len(people), rows)
+    return MethodComparison(request, len(measured.feet), rows, not_tried)
 
 
 @dataclass(frozen=True, eq=False)

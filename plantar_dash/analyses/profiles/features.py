@@ -1,6 +1,6 @@
 """A cohort's features for clustering. Each recording is processed once per setting, and a foot pools its trials."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.analyses.profiles.method.pooling import pooled
@@ -32,6 +32,7 @@ class MeasuredFeet(Measured[FootFeatures]):
     """`features` are of `feet`, and the cohort has the first trial of each."""
 
     feet: list[Foot]
+    load_regions: list[str] = field(default_factory=list)
 
 
 def require_enough_to_cluster(measured: MeasuredFeet) -> None:

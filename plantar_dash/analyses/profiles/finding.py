@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from plantar_dash import __version__
+from plantar_dash.analyses.profiles import loads
 from plantar_dash.analyses.profiles.features import METHOD_VERSION, is_measured, measure_feet, require_enough_to_cluster
 from plantar_dash.analyses.profiles.method.distances import distance_matrix
 from plantar_dash.analyses.profiles.method.placing import PlacingRule, placing_rule
@@ -20,7 +21,7 @@ from plantar_dash.analyses.profiles.method.result import (
     describe_feet,
     time_curves,
 )
-from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW, Method
+from plantar_dash.analyses.profiles.method.settings import LOADS, RELEASE_BELOW, Method, RegionalLoad
 from plantar_dash.analyses.profiles.method.trust import Trust, assess
 from plantar_dash.model.arrays import Floats, from_json
 from plantar_dash.model.errors import Refused
@@ -117,6 +118,19 @@ class Profiles:
     def trust(self) -> Trust | None:
         return self.review.trust if self.review else None
 
+    @property
+    def load(self) -> RegionalLoad | None:
+        """What the feet were clustered by, unless that is RPP."""
+        return LOADS.get(self.request.method.distance)
+
+    @property
+    def load_regions(self) -> list[str]:
+        return self.yardstick.load_regions
+
+    def points(self, cluster: Cluster) -> Floats:
+        """Members by regions: their loads where those were clustered, and otherwise their mean RPP."""
+        return np.array([self.feet[index].point for index in cluster.members])
+
     def person(self, foot: ClusteredFoot) -> Participant:
         return self.people[foot.entry.label.key]
 
@@ -126,6 +140,8 @@ def select_feet(study: Study, request: ProfileRequest) -> Selected[ProfileReques
     feet = len(feet_of(cohort.entries))
     if feet > MAX_FEET:
         raise Refused(f"The cohort has {feet:,} feet, over the limit of {MAX_FEET:,}. Cluster one group.")
+    if reason := loads.why_unsuitable(cohort, request.preprocessing.quantity, request.method.distance):
+        raise Refused(f"{reason} Choose another distance.")
     groups = tuple(cohort.groups.names) if request.selection.groups else ()
     return Selected(replace(request, selection=replace(request.selection, set=cohort.set, groups=groups)), cohort)
 
@@ -163,7 +179,8 @@ def _known_scores(study: Study, selected: Selected[ProfileRequest]) -> dict[int,
 def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Progress) -> Profiles:
     request = selected.request
     method = request.method
-    measured = measure_feet(study, selected.cohort, request.preprocessing, part(progress, 0, 0.5))
+    measured = measure_feet(study, selected.cohort, request.preprocessing, part(progress, 0, 0.3))
+    measured = loads.with_loads(study, measured, method.distance, part(progress, 0.3, 0.5))
     require_enough_to_cluster(measured)
     cohort = measured.cohort
     people = cohort.person_of_foot
@@ -187,7 +204,9 @@ def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Pr
         layout=cohort.layout,
         people=cohort.people,
         feet=describe_feet(trials, measured.features, distances, chosen, request.release_below),
-        clusters=describe_clusters(measured.features, people, distances, chosen, cohort.layout),
+        clusters=describe_clusters(
+            measured.features, people, distances, chosen, cohort.layout, method.distance, measured.load_regions
+        ),
         chosen=Score.of(chosen),
         scores=[scores[k] for k in ks],
         curves={},
@@ -196,7 +215,7 @@ def find_profiles(study: Study, selected: Selected[ProfileRequest], progress: Pr
         yardstick=PlacingRule(method.distance, anchors=[], centres=None),
     )
     curves = {cluster.number: time_curves(measured.features[cluster.medoid]) for cluster in result.shown}
-    rule = placing_rule(measured.features, distances, result.shown, method.distance)
+    rule = placing_rule(measured.features, distances, result.shown, method.distance, measured.load_regions)
     return replace(result, curves=curves, yardstick=rule)
 
 
@@ -207,7 +226,7 @@ def _feet_in_profiles(result: Profiles) -> set[int]:
 def known_nulls(study: Study, result: Profiles, selected: Cohort) -> list[float]:
     for earlier in _earlier_runs(study, result.request, selected):
         has_same_feet = _feet_in_profiles(earlier) == _feet_in_profiles(result)
-        if has_same_feet and earlier.trust and earlier.trust.null_silhouettes:
+        if has_same_feet and earlier.load == result.load and earlier.trust and earlier.trust.null_silhouettes:
             return earlier.trust.null_silhouettes
     return []
 
@@ -215,12 +234,13 @@ def known_nulls(study: Study, result: Profiles, selected: Cohort) -> list[float]
 def reviewed(study: Study, result: Profiles, selected: Cohort, progress: Progress) -> Profiles:
     method = result.request.method
     measured = measure_feet(study, selected, result.request.preprocessing)
+    measured = loads.with_loads(study, measured, method.distance)
     distances = distance_matrix(measured.features, method.distance)
     people = measured.cohort.person_of_foot
     labels = np.array([(foot.cluster or 0) - 1 for foot in result.feet])
     run = search.judge(distances, labels, people, result.chosen.k)
-    mean_rpp = np.array([foot.mean_rpp for foot in result.feet])
-    trust = assess(mean_rpp, distances, people, run, method, progress, known_nulls(study, result, selected))
+    points = np.array([foot.point for foot in result.feet])
+    trust = assess(points, distances, people, run, method, progress, known_nulls(study, result, selected))
     if method.algorithm == "kmedoids":
         working = distances[:, [cluster.medoid for cluster in result.clusters]].astype(float).round(5)
     elif method.algorithm == "dbscan":
@@ -237,7 +257,9 @@ def is_quick(study: Study, selected: Selected[ProfileRequest]) -> bool:
     cohort = selected.cohort
     if len(cohort.entries) > _AT_ONCE_FEET or not any(_earlier_runs(study, request, cohort)):
         return False
-    return is_measured(study, cohort, request.preprocessing)
+    return is_measured(study, cohort, request.preprocessing) and loads.are_measured(
+        study, cohort, request.method.distance
+    )
 
 
 def load_profiles(study: Study, result_id: int) -> Profiles:

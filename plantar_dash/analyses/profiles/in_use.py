@@ -1,14 +1,16 @@
 """The profiles that participants are placed against. Their list, pages and reports all ask here."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from plantar_dash.analyses.profiles.features import measure_feet
 from plantar_dash.analyses.profiles.finding import KIND, Profiles, load_profiles
+from plantar_dash.analyses.profiles.loads import foot_with_loads
 from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.placing import Placement, place
-from plantar_dash.model.errors import Unavailable
+from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.pipeline.cohort import Cohort
@@ -26,6 +28,7 @@ def _as_measured(trial: Entry) -> object:
 
 @dataclass(frozen=True, eq=False)
 class ReferenceProfiles:
+    study: Study
     stored: Stored
     result: Profiles
     is_in_use: bool
@@ -54,8 +57,12 @@ class ReferenceProfiles:
         return self._members[self._trials(foot)]
 
     def placement(self, foot: Foot, features: FootFeatures) -> Placement:
-        """`features` are those of its trials, pooled. A member keeps the profile that the clustering gave it."""
-        placement = place(features, self.result.yardstick)
+        """`features` are those of its trials, pooled. A member keeps the profile that the clustering gave it.
+
+        It is refused if it lacks what the distance compares.
+        """
+        rule = self.result.yardstick
+        placement = place(foot_with_loads(self.study, foot, features, rule.distance, rule.load_regions), rule)
         if not self.has_member(foot):
             return placement
         number = self.number_of_member(foot)
@@ -72,7 +79,8 @@ class ReferenceProfiles:
         measured = measure_feet(study, cohort, self.result.request.preprocessing)
         by_trial = {}
         for foot, features in zip(measured.feet, measured.features, strict=True):
-            by_trial[foot.entries[0].id] = self.placement(foot, features).cluster
+            with suppress(Refused):
+                by_trial[foot.entries[0].id] = self.placement(foot, features).cluster
 
         def number_of(foot: Foot) -> int | Unavailable | None:
             if self.has_member(foot) and not all(entry.lost for entry in foot.entries):
@@ -125,4 +133,4 @@ def profiles_for(study: Study, recording_set: RecordingSet, chosen_id: int | Non
     stored = _usable(study, chosen_id, recording_set) or _usable(study, in_use_id, recording_set)
     if stored is None:
         return None
-    return ReferenceProfiles(stored, load_profiles(study, stored.id), is_in_use=stored.id == in_use_id)
+    return ReferenceProfiles(study, stored, load_profiles(study, stored.id), is_in_use=stored.id == in_use_id)

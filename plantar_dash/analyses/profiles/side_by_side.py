@@ -71,17 +71,22 @@ def _homes(result: Profiles, recordings: set[int]) -> Counter[Cluster | None]:
 
 
 def _radius(result: Profiles, profile: Cluster) -> float:
-    """The root mean square distance of a profile's feet from its mean RPP."""
-    offsets = np.array([result.feet[i].mean_rpp for i in profile.members]) - profile.mean_rpp
+    """The root mean square distance of a profile's feet from their mean."""
+    points = result.points(profile)
+    offsets = points - points.mean(axis=0)
     return float(np.sqrt((offsets**2).sum(axis=1).mean()))
 
 
 def _rows_of_groups(analyses: dict[Column, Profiles], firsts: list[Cluster], seconds: list[Cluster]) -> list[Row]:
     """The groups share no feet, so two of their profiles pair when their means lie within their radii together."""
+    if analyses["first"].load_regions != analyses["second"].load_regions:
+        return [*({"first": profile} for profile in firsts), *({"second": profile} for profile in seconds)]
+    first_means = [analyses["first"].points(profile).mean(axis=0) for profile in firsts]
+    second_means = [analyses["second"].points(profile).mean(axis=0) for profile in seconds]
     gaps = np.zeros((len(firsts), len(seconds)))
     reach = np.zeros_like(gaps)
     for i, j in np.ndindex(gaps.shape):
-        gaps[i, j] = np.linalg.norm(firsts[i].mean_rpp - seconds[j].mean_rpp)
+        gaps[i, j] = np.linalg.norm(first_means[i] - second_means[j])
         reach[i, j] = _radius(analyses["first"], firsts[i]) + _radius(analyses["second"], seconds[j])
     pairs = best_pairs(gaps, gaps <= reach)
     rows: list[Row] = [{"first": profile} for profile in firsts]

@@ -68,7 +68,7 @@ def test_distances_are_symmetric_non_negative_and_zero_on_themselves(seed, size,
     [
         ([0.3, 0.3, 0.6, 1.0, 0.5, 0.3, 0.4, 0.6], "Central forefoot peak"),
         ([0.2, 0.2, 0.2, 0.2, 0.2, 0.2, 0.2, 0.9], "Heel peak"),
-        ([0.8, 0.8, 0.9, 0.9, 0.9, 0.8, 0.8, 0.9], "High, even load"),
+        ([0.8, 0.8, 0.9, 0.9, 0.9, 0.8, 0.8, 0.9], "Even load"),
         ([0.2, 0.2, 0.5, 0.7, 0.9, 0.9, 0.8, 0.8], "Lateral shift"),
         ([0.5, 0.9, 0.9, 0.9, 0.9, 0.8, 0.0, 0.3], "Whole forefoot load"),
     ],

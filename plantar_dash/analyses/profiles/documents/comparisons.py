@@ -23,7 +23,16 @@ def methods_finding(comparison: MethodComparison) -> str:
     figures = f"{count(best.best.clusters, 'cluster')}, silhouette {best.best.silhouette or 0:.2f}"
     if not best.best.qualifies:
         return f"No method finds two profiles that hold most of the feet; the nearest is {method} ({figures})."
-    return f"{method} separates the {comparison.feet:,} feet best: {figures}."
+    return f"{method} separates the {best.feet or comparison.feet:,} feet best: {figures}."
+
+
+def methods_notes(comparison: MethodComparison) -> list[str]:
+    """The distances that were not tried, or not on every foot."""
+    fewer = {row.method.distance: row.feet for row in comparison.rows if row.feet}
+    return [
+        *(f"Only {feet:,} of the {comparison.feet:,} feet have what {name} compares." for name, feet in fewer.items()),
+        *(f"Not tried: {reason}" for reason in comparison.not_tried.values()),
+    ]
 
 
 def methods_table(comparison: MethodComparison) -> Table:

@@ -29,6 +29,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
     return {
         **({"verdict": trust.verdict, "trust": evidence} if trust else {}),
         "regions": result.layout.region_names,
+        **({"load_regions": result.load_regions} if result.load else {}),
         "k": result.chosen.clusters,
         "silhouette": result.chosen.silhouette,
         "cost": sum(cluster.cost for cluster in result.clusters),
@@ -61,6 +62,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
                 "is_medoid": index in medoids,
                 "silhouette": foot.silhouette,
                 "mean_rpp": foot.mean_rpp.tolist(),
+                **({result.load.measure: foot.point.tolist()} if result.load else {}),
                 "release_share": foot.release_share,
             }
             for index, foot in enumerate(result.feet)

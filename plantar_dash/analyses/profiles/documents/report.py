@@ -90,6 +90,7 @@ def study_report(
         overview,
         about.cohort_section(result),
         about.method_section(result),
+        about.loads_section(result),
         *(about.profile_section(result, cluster, with_foot=False) for cluster in result.shown),
         about.groups_section(result),
         Section(
@@ -122,6 +123,8 @@ def all_tables(study: Study, stored: Stored, result: Profiles) -> dict[str, Tabl
         ),
         "Exclusions": exclusions_table(study, result),
     }
+    if result.load:
+        found[result.load.title] = tables.loads_table(result)
     if result.set.activity == "standing":
         with suppress(Refused):
             release = pressure_release(study, cohort_of_analysis(study, result), result.request.release_below)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
 from plantar_dash.analyses.profiles.figures.profiles import region_boxes, silhouette_by_k
+from plantar_dash.analyses.profiles.figures.working import load_lines
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.model.participant import NO_GROUP
@@ -22,10 +23,14 @@ _DISTANCE_WORDS = {
     "rpp": "the Euclidean distance between their mean relative values per region",
     "pairs": "the angles between their regression lines for all pairs of regions, weighted by correlation",
     "centers": "the weighted differences between the centres of their levels per region",
+    "peaks": "the Euclidean distance between their regional peak pressures in kPa",
+    "impulses": "the Euclidean distance between their regions' shares of the force-time integral",
 }
 
 
 def _preprocessing(result: Profiles) -> str:
+    if result.load:
+        return f"{result.load.title} was measured in {len(result.load_regions)} regions and averaged over steps."
     settings = result.request.preprocessing
     walking = result.set.activity == "walking"
     walking = walking and settings.quantity == "pressure"
@@ -107,8 +112,13 @@ def cohort_section(result: Profiles) -> Section:
 
 def method_section(result: Profiles) -> Section:
     method = result.request.method
+    first = Fact(
+        "1. Scale", f"Each foot's {result.layout.quantity}s, from its own lowest (0%) to its own highest (100%)"
+    )
+    if result.load:
+        first = Fact("1. Measure", f"{result.load.title} in each region ({result.load.unit}), averaged over steps")
     steps = [
-        Fact("1. Scale", f"Each foot's {result.layout.quantity}s, from its own lowest (0%) to its own highest (100%)"),
+        first,
         Fact("2. Compare", sentences.DISTANCES[method.distance]),
         Fact("3. Group", f"{sentences.ALGORITHMS[method.algorithm]}, into {count(result.chosen.clusters, 'cluster')}"),
     ]
@@ -176,6 +186,16 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
     )
 
 
+def loads_section(result: Profiles) -> Section | None:
+    """What `peaks` or `impulses` clustered. It is described and not tested: profiles differ in it by construction."""
+    if result.load is None or not result.profiles:
+        return None
+    lead = f"The feet were grouped by these values. Each is a profile's mean, in {result.load.unit}."
+    figure = load_lines(result, result.load, with_feet=False)
+    title = f"{result.load.title} per region"
+    return Section(title, [lead], pictures=[[Picture(figure)]], table=tables.loads_table(result))
+
+
 def groups_section(result: Profiles) -> Section | None:
     if len(names := tables.groups_of(result)) < 2:
         return None
@@ -194,7 +214,17 @@ def slides(result: Profiles) -> list[Section]:
     """The story for a meeting. It holds no participant's identifier."""
     profiles = [profile_section(result, cluster, with_foot=True) for cluster in result.shown]
     overview = overview_section(result, 340 if len(result.shown) <= 6 else 220, per_row=10)
-    story = filter(None, [cohort_section(result), method_section(result), overview, *profiles, groups_section(result)])
+    story = filter(
+        None,
+        [
+            cohort_section(result),
+            method_section(result),
+            overview,
+            loads_section(result),
+            *profiles,
+            groups_section(result),
+        ],
+    )
     return [
         replace(one, pictures=[[replace(p, figure=theme.enlarged(p.figure)) for p in row] for row in one.pictures])
         for one in story

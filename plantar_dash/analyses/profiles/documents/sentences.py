@@ -17,6 +17,8 @@ DISTANCES = {
     "rpp": "Level per region (rpp)",
     "pairs": "How regions move together (pairs)",
     "centers": "Rounded level per region (centers)",
+    "peaks": "Peak pressure in kPa (peaks)",
+    "impulses": "Share of the impulse (impulses)",
 }
 ALGORITHMS = {
     "kmedoids": "k-medoids",
@@ -110,10 +112,14 @@ def heaviest(result: Profiles) -> Cluster | None:
     return max(weights, key=lambda cluster: statistics.fmean(weights[cluster])) if len(weights) > 1 else None
 
 
+def trust_distance(result: Profiles) -> str:
+    return result.request.method.distance if result.load else "rpp"
+
+
 def _judged_by(result: Profiles) -> str:
     """A run has one silhouette, that of all its feet. A verdict that rests on another says so, without the figure."""
     differences = []
-    if result.request.method.distance != "rpp":
+    if result.request.method.distance != trust_distance(result):
         differences.append("by rpp")
     if result.unusual:
         differences.append(f"without the {count(len(result.unusual), 'unusual foot')}")

@@ -95,6 +95,14 @@ def profiles_table(result: Profiles) -> Table:
     )
 
 
+def loads_table(result: Profiles) -> Table:
+    rows: list[list[Cell]] = [
+        [f"{profile.number} {profile.name}", *result.points(profile).mean(axis=0).round(1).tolist()]
+        for profile in result.profiles
+    ]
+    return Table(["Profile", *result.load_regions], rows)
+
+
 def summary_table(result: Profiles) -> Table:
     """Table 7.2 of the paper, but with each person counted once in a profile."""
     rows: list[list[Cell]] = []
@@ -120,9 +128,12 @@ def members_table(result: Profiles) -> Table:
                 None if foot.silhouette is None else round(foot.silhouette, 3),
                 *(values[index] for values in details.values()),
                 *foot.mean_rpp.round(3).tolist(),
+                *([] if foot.loads is None else foot.loads.round(2).tolist()),
                 "; ".join(dict.fromkeys(trial.file for trial in foot.trials)),
                 "yes" if result.set.synthetic else "no",
             ]
         )
     regions = [f"{_relative(result)} {name}" for name in result.layout.clinical_names]
+    if load := result.load:
+        regions += [f"{load.title} {name} ({load.unit})" for name in result.load_regions]
     return Table([*_foot_columns(result), *details, *regions, "File", "Synthetic"], rows)

@@ -17,7 +17,9 @@ WITHHELD = "Withheld: it would rest on fewer than five people."
 
 
 def shows_pictures(result: Profiles, view: View) -> bool:
-    return bool(result.pictures) and view.get(VIEW_KEY) == PEAKS
+    """Profiles of peak pressure may differ in nothing but level, which relative pressure hides."""
+    default = PEAKS if result.request.method.distance == "peaks" else RELATIVE
+    return bool(result.pictures) and view.get(VIEW_KEY, default) == PEAKS
 
 
 def common_scale(study: Study, result: Profiles) -> PressureScale:

@@ -10,6 +10,7 @@ from plantar_dash.analyses.profiles.figures.trust import foot_points, profile_me
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.distances import region_centres
 from plantar_dash.analyses.profiles.method.features import pair_lines
+from plantar_dash.analyses.profiles.method.settings import RegionalLoad
 from plantar_dash.model.arrays import Floats, evenly
 from plantar_dash.numerics.clustering.density import elbow
 from plantar_dash.present import theme
@@ -94,37 +95,41 @@ def medoid_distances(result: Profiles, to_medoids: Floats) -> theme.Figure:
     )
 
 
-def _regions_axis(result: Profiles) -> dict[str, Any]:
-    names = [theme.text(name) for name in result.layout.clinical_names]
+def _regions_axis(regions: Sequence[str]) -> dict[str, Any]:
+    names = [theme.text(name) for name in regions]
     return theme.axis(tickvals=list(range(len(names))), ticktext=names, showgrid=False, range=[-0.5, len(names) - 0.5])
 
 
-def load_lines(result: Profiles) -> theme.Figure:
-    """Each foot's mean RPP as a thin line, and each profile's as a thick one."""
-    across = [*range(len(result.layout.regions)), None]
+def load_lines(result: Profiles, load: RegionalLoad | None = None, *, with_feet: bool = True) -> theme.Figure:
+    """Each foot's `load`, or else its mean RPP, as a thin line, and each profile's as a thick one."""
+    if load:
+        regions = result.load_regions
+        values = np.array([foot.loads for foot in result.feet])
+        y_axis = theme.axis(f"{load.title} ({load.unit})", rangemode="tozero")
+    else:
+        regions = result.layout.clinical_names
+        values = 100 * np.array([foot.mean_rpp for foot in result.feet])
+        y_axis = relative_axis(result.layout.quantity)
+    unit = f" {load.unit}" if load else "%"
+    across = [*range(len(regions)), None]
     thin = []
     thick = []
     for name, colour, members in profile_members(result):
         feet = [members[i] for i in evenly(len(members), _MOST_DRAWN)]
-        y = theme.rounded([v for i in feet for v in (*(100 * result.feet[i].mean_rpp), np.nan)], 1)
+        y = theme.rounded([v for i in feet for v in (*values[i], np.nan)], 1)
         style = {"mode": "lines", "hoverinfo": "skip", "showlegend": False, "opacity": 0.3}
         thin.append({"x": across * len(feet), "y": y, "line": {"color": colour, "width": 1}, **style})
-        mean = theme.rounded(100 * np.mean([result.feet[i].mean_rpp for i in members], axis=0), 1)
+        mean = theme.rounded(values[members].mean(axis=0), 1)
         thick.append(
             {
                 "y": mean,
                 "name": theme.text(name),
                 "line": {"color": colour, "width": 3.2},
-                "hovertemplate": "%{y}%<extra></extra>",
+                "hovertemplate": f"%{{y}}{unit}<extra></extra>",
             }
         )
-    return theme.figure(
-        thin + thick[: len(result.shown)],
-        380,
-        xaxis=_regions_axis(result),
-        yaxis=relative_axis(result.layout.quantity),
-        showlegend=True,
-    )
+    lines = thin + thick[: len(result.shown)] if with_feet else thick[: len(result.profiles)]
+    return theme.figure(lines, 380, xaxis=_regions_axis(regions), yaxis=y_axis, showlegend=True)
 
 
 def centres(result: Profiles) -> theme.Figure:
@@ -147,7 +152,11 @@ def centres(result: Profiles) -> theme.Figure:
         "marker": {"symbol": "line-ew", "size": 46, "line": {"color": theme.INK, "width": 2.5}},
     }
     return theme.figure(
-        [feet, levels], 380, xaxis=_regions_axis(result), yaxis=relative_axis(result.layout.quantity), showlegend=True
+        [feet, levels],
+        380,
+        xaxis=_regions_axis(result.layout.clinical_names),
+        yaxis=relative_axis(result.layout.quantity),
+        showlegend=True,
     )
 
 

@@ -1,4 +1,4 @@
-"""The three distances between feet. See docs/methods.md."""
+"""The distances between feet. See docs/methods.md."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ import ckmeans
 import numpy as np
 
 from plantar_dash.analyses.profiles.method.features import FootFeatures
-from plantar_dash.analyses.profiles.method.settings import Distance
+from plantar_dash.analyses.profiles.method.settings import LOADS, Distance
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.clustering.medoids import MANY_POINTS
 
@@ -101,6 +101,8 @@ def centers(mean_rpp: Floats, centres: list[Floats] | None = None) -> Floats:
 
 def distance_matrix(feet: Sequence[FootFeatures], distance: Distance, centres: list[Floats] | None = None) -> Floats:
     """`centres` are frozen levels for `centers`; without them, the levels are found among these feet."""
+    if distance in LOADS:
+        return euclidean(np.array([foot.loads for foot in feet]))
     if distance == "pairs":
         return pairs(np.array([foot.slopes for foot in feet]), np.array([foot.correlations for foot in feet]))
     mean_rpp = np.array([foot.mean_rpp for foot in feet])

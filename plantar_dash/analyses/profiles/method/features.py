@@ -35,7 +35,7 @@ class FootFeatures:
 
     `released` counts samples, as standing episodes by release thresholds, out of each one's `episode_samples`.
     `curve` is RPP for drawing, in 255ths: regions by even times across `curve_s`.
-    Only a single trial's have an `extent`.
+    Only a single trial's have an `extent`. `loads` are what `peaks` or `impulses` compares, in regions of their own.
     """
 
     mean_rpp: Floats
@@ -49,6 +49,12 @@ class FootFeatures:
     curve: bytes = b""
     curve_s: tuple[float, float] = (0.0, 0.0)
     extent: Extent | None = None
+    loads: Floats | None = None
+
+    @property
+    def point(self) -> Floats:
+        """What trust is judged on."""
+        return self.mean_rpp if self.loads is None else self.loads
 
     def episode_release(self, below: float) -> Floats:
         return self.released[:, RELEASE_THRESHOLDS.index(below)] / self.episode_samples

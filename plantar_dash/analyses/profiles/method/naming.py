@@ -1,4 +1,4 @@
-"""A plain name for each profile, from its mean RPP per region."""
+"""A plain name for each profile, from its mean RPP or its mean loads per region."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def _pattern(zones: dict[str, float]) -> str:
         return "whole forefoot load"
     low = [zone for zone in reversed(ranked) if zones[zone] < _LOW_RATIO * top]
     if not low:
-        return "high, even load" if np.mean(list(zones.values())) >= 0.7 else "even load"
+        return "even load"
     if "medial forefoot" in low and "lateral forefoot" not in low:
         return "lateral shift"
     if "lateral forefoot" in low and "medial forefoot" not in low and "heel" not in ranked[:1]:
@@ -52,18 +52,40 @@ def _warmth(zones: dict[str, float]) -> str:
     return f"warm {warmest}, cool {coolest}" if parts[warmest] - parts[coolest] > 0.15 else "evenly warm"
 
 
-def profile_names(patterns: Sequence[Floats], layout: Layout) -> list[str]:
+def _told_apart(names: list[str], patterns: Sequence[Floats], regions: Sequence[str]) -> list[str]:
     """Profiles that would share a name are told apart by the region where each differs most from the others."""
-    named = _pattern if layout.quantity == "pressure" else _warmth
-    names = [named(_zone_loads(pattern, layout)) for pattern in patterns]
     result: list[str] = []
     for i, name in enumerate(names):
         if namesakes := [patterns[j] for j, other in enumerate(names) if other == name and j != i]:
             excess = patterns[i] - np.mean(namesakes, axis=0)
             options = [
-                f"{name}, {'more' if excess[r] > 0 else 'less'} at {layout.clinical_names[r]}"
+                f"{name}, {'more' if excess[r] > 0 else 'less'} at {regions[r]}"
                 for r in np.argsort(-np.abs(excess), kind="stable")
             ]
             name = next((option for option in options if option not in result), f"{name} ({i + 1})")
         result.append(name)
     return [sentence_case(name) for name in result]
+
+
+def profile_names(patterns: Sequence[Floats], layout: Layout) -> list[str]:
+    """RPP is relative to each foot's own highest value, so these names say nothing of how high that is."""
+    named = _pattern if layout.quantity == "pressure" else _warmth
+    return _told_apart([named(_zone_loads(pattern, layout)) for pattern in patterns], patterns, layout.clinical_names)
+
+
+def peak_names(peaks_kpa: Sequence[Floats], regions: Sequence[str], *, with_level: bool) -> list[str]:
+    """The level is left out of the name of a cluster of a few people, since it would give theirs away."""
+    names = []
+    for pattern in peaks_kpa:
+        level = f", {round(pattern.max(), -1):.0f} kPa" if with_level else ""
+        names.append(f"peak at {regions[pattern.argmax()]}{level}")
+    return _told_apart(names, peaks_kpa, regions)
+
+
+def share_names(shares: Sequence[Floats], usual_shares: Floats, regions: Sequence[str]) -> list[str]:
+    """The heel has the largest share in most feet, so the name is of the share that most exceeds the cohort's."""
+    names = []
+    for pattern in shares:
+        excess = pattern - usual_shares
+        names.append("the cohort's shares" if np.allclose(excess, 0) else f"larger share at {regions[excess.argmax()]}")
+    return _told_apart(names, shares, regions)

@@ -17,7 +17,7 @@ _CHANCE_CUTS = 500
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Two profiles by number, one of which is the other's nearest. The figures are under `rpp`."""
+    """Two profiles by number, one of which is the other's nearest. The figures are Euclidean, on the feet's points."""
 
     first: int
     second: int
@@ -32,7 +32,7 @@ class Neighbours:
 
 
 def mean_silhouette(points: Floats, labels: Ints) -> float:
-    """Under `rpp`, a block of rows at a time, so that no second distance matrix is held."""
+    """Euclidean, a block of rows at a time, so that no second distance matrix is held."""
     own = np.unique(labels, return_inverse=True)[1]
     members = np.eye(own.max() + 1)[own]
     sizes = members.sum(axis=0)
@@ -61,10 +61,10 @@ def _gap_by_chance(people: int, seed: int) -> float:
     return float(np.quantile(gaps, CHANCE_CUTS_BEATEN))
 
 
-def nearest_neighbours(mean_rpp: Floats, labels: Ints, people: Ints, seed: int) -> list[Neighbours]:
+def nearest_neighbours(points: Floats, labels: Ints, people: Ints, seed: int) -> list[Neighbours]:
     """Each profile with the one whose mean is nearest, every pair once. `labels` count from 0, with no noise."""
     profiles = np.unique(labels)
-    means = np.array([mean_rpp[labels == profile].mean(axis=0) for profile in profiles])
+    means = np.array([points[labels == profile].mean(axis=0) for profile in profiles])
     between = euclidean(means)
     np.fill_diagonal(between, np.inf)
     pairs = {(min(own, nearest), max(own, nearest)) for own, nearest in enumerate(between.argmin(axis=1))}
@@ -74,13 +74,13 @@ def nearest_neighbours(mean_rpp: Floats, labels: Ints, people: Ints, seed: int) 
         first = int(profiles[one])
         second = int(profiles[other])
         both = np.isin(labels, [first, second])
-        along = mean_rpp @ (means[other] - means[one])
+        along = points @ (means[other] - means[one])
         size = min(len(np.unique(people[both])), MOST_NULL_POINTS)
         found.append(
             Neighbours(
                 first=first + 1,
                 second=second + 1,
-                silhouette=mean_silhouette(mean_rpp[both], labels[both]),
+                silhouette=mean_silhouette(points[both], labels[both]),
                 gap=_gap(along[labels == first], along[labels == second]),
                 gap_by_chance=_gap_by_chance(size, seed),
             )

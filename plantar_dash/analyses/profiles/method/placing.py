@@ -1,14 +1,14 @@
 """Placing a new foot against frozen profiles, without clustering again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from plantar_dash.analyses.profiles.method.distances import all_centres, distance_matrix
 from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.result import Cluster
-from plantar_dash.analyses.profiles.method.settings import Distance
+from plantar_dash.analyses.profiles.method.settings import LOADS, Distance
 from plantar_dash.model.arrays import Floats, evenly
 
 _NEAREST_SHARE = 0.15
@@ -44,11 +44,12 @@ class ProfileBounds:
 
 @dataclass(frozen=True, eq=False)
 class PlacingRule:
-    """`centres` are each region's levels, frozen, for the `centers` distance."""
+    """`centres` are each region's levels, frozen, for `centers`. `load_regions` are those of the feet's loads."""
 
     distance: Distance
     anchors: list[ProfileBounds]
     centres: list[Floats] | None
+    load_regions: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,11 @@ def _members(mean_rpp: Floats) -> Members | None:
 
 
 def placing_rule(
-    features: Sequence[FootFeatures], distances: Floats, profiles: Sequence[Cluster], distance: Distance
+    features: Sequence[FootFeatures],
+    distances: Floats,
+    profiles: Sequence[Cluster],
+    distance: Distance,
+    load_regions: Sequence[str] = (),
 ) -> PlacingRule:
     mean_rpp = np.array([foot.mean_rpp for foot in features])
     anchors = []
@@ -97,19 +102,23 @@ def placing_rule(
         members = _members(mean_rpp[profile.members]) if distance == "pairs" else None
         medoid = features[profile.medoid]
         anchors.append(ProfileBounds(profile.number, medoid, float(reach), profile.mean_rpp, rpp_reach, members))
-    return PlacingRule(distance, anchors, all_centres(mean_rpp) if distance == "centers" else None)
+    centres = all_centres(mean_rpp) if distance == "centers" else None
+    return PlacingRule(distance, anchors, centres, list(load_regions))
+
+
+def _has_levels_of(profile: ProfileBounds, mean_rpp: Floats) -> bool:
+    """`centers` snaps an extreme foot to an ordinary level, and `pairs` ignores levels, so mean RPP is asked too."""
+    if np.linalg.norm(mean_rpp - profile.mean_rpp) > profile.rpp_reach + 1e-9:
+        return False
+    return profile.members is None or profile.members.are_near(mean_rpp)
 
 
 def place(foot: FootFeatures, against: PlacingRule) -> Placement:
     distances = distance_matrix([foot, *(a.medoid for a in against.anchors)], against.distance, against.centres)[0, 1:]
     first, *rest = np.argsort(distances, kind="stable")
     nearest = against.anchors[first]
-    # `centers` snaps an extreme foot to an ordinary level, and `pairs` ignores levels, so mean RPP is asked too.
-    inside = (
-        distances[first] <= nearest.reach + 1e-9
-        and np.linalg.norm(foot.mean_rpp - nearest.mean_rpp) <= nearest.rpp_reach + 1e-9
-        and (nearest.members is None or nearest.members.are_near(foot.mean_rpp))
-    )
+    is_in_reach = distances[first] <= nearest.reach + 1e-9
+    inside = is_in_reach and (against.distance in LOADS or _has_levels_of(nearest, foot.mean_rpp))
     return Placement(
         nearest.number if inside else None,
         nearest.number,

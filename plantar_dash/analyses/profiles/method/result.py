@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from plantar_dash.analyses.profiles.method.features import FootFeatures, box
-from plantar_dash.analyses.profiles.method.naming import profile_names
+from plantar_dash.analyses.profiles.method.naming import peak_names, profile_names, share_names
+from plantar_dash.analyses.profiles.method.settings import LOADS, Distance
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Label
@@ -25,6 +26,12 @@ class ClusteredFoot:
     release_share: float | None
     silhouette: float | None
     further_trials: list[Entry] = field(default_factory=list)
+    loads: Floats | None = None
+
+    @property
+    def point(self) -> Floats:
+        """Its loads where those were clustered, and otherwise its mean RPP."""
+        return self.mean_rpp if self.loads is None else self.loads
 
     @property
     def trials(self) -> list[Entry]:
@@ -104,26 +111,43 @@ def describe_feet(
             release_share=foot.release_share(release_below),
             silhouette=width,
             further_trials=own[1:],
+            loads=foot.loads,
         )
         for own, foot, label, width in zip(trials, features, run.labels, widths, strict=True)
     ]
 
 
 def describe_clusters(
-    features: Sequence[FootFeatures], people: Ints, distances: Floats, run: JudgedClustering, layout: Layout
+    features: Sequence[FootFeatures],
+    people: Ints,
+    distances: Floats,
+    run: JudgedClustering,
+    layout: Layout,
+    distance: Distance = "rpp",
+    load_regions: Sequence[str] = (),
 ) -> list[Cluster]:
     groups = [np.flatnonzero(np.array(run.labels) == label).tolist() for label in range(run.clusters)]
     patterns = [np.mean([features[i].mean_rpp for i in members], axis=0) for members in groups]
+    points = np.array([foot.point for foot in features])
+
+    def names_of(labels: list[int]) -> list[str]:
+        means = [points[groups[label]].mean(axis=0) for label in labels]
+        if distance not in LOADS:
+            return profile_names(means, layout)
+        if distance == "peaks":
+            return peak_names(means, load_regions, with_level=set(labels) <= set(run.profiles))
+        return share_names(means, points.mean(axis=0), load_regions)
+
     # Names need only tell apart what is shown: the profiles, or every cluster where there is none.
     shown = run.profiles or list(range(run.clusters))
-    names = dict(zip(shown, profile_names([patterns[label] for label in shown], layout), strict=True))
+    names = dict(zip(shown, names_of(shown), strict=True))
     clusters = []
     for label, (members, pattern) in enumerate(zip(groups, patterns, strict=True)):
         typical, cost = medoid(distances, np.array(members))
         clusters.append(
             Cluster(
                 label + 1,
-                names.get(label) or profile_names([pattern], layout)[0],
+                names.get(label) or names_of([label])[0],
                 label in run.profiles,
                 members,
                 len(set(people[members])),

@@ -5,12 +5,28 @@ from typing import Literal
 
 from plantar_dash.model.errors import Refused
 
-Distance = Literal["rpp", "pairs", "centers"]
+Distance = Literal["rpp", "pairs", "centers", "peaks", "impulses"]
 Algorithm = Literal["kmedoids", "dbscan", "single", "complete", "average"]
 
 # Shares of the standing load below which pressure counts as released. Each is measured, so a change is instant.
 RELEASE_THRESHOLDS = tuple(percent / 100 for percent in range(5, 55, 5))
 RELEASE_BELOW = 0.2
+
+
+@dataclass(frozen=True)
+class RegionalLoad:
+    """A clinical measure of each region, on which a distance is Euclidean."""
+
+    measure: str
+    title: str
+    unit: str
+
+
+# The other distances compare relative pressure.
+LOADS = {
+    "peaks": RegionalLoad("peak_kpa", "Peak pressure", "kPa"),
+    "impulses": RegionalLoad("load_share_pct", "Share of the impulse", "%"),
+}
 
 
 @dataclass(frozen=True)

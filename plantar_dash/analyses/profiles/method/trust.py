@@ -30,8 +30,9 @@ STABILITY_BANDS = {0.85: "highly stable", STABLE_FROM: "stable", 0.6: "doubtful"
 
 @dataclass(frozen=True, eq=False)
 class Trust:
-    """Judged on the feet in profiles. `silhouette` is under `rpp`; `stability` is by cluster number.
+    """Judged on the feet in profiles. `stability` is by cluster number.
 
+    `silhouette` is under `rpp`, except that `peaks` and `impulses` are judged by themselves.
     With fewer than two profiles there is nothing to judge, and the figures are empty. Results stored before
     version 0.3.0 have no `neighbours`.
     """
@@ -81,7 +82,7 @@ def _recluster(distances: Floats, run: JudgedClustering, method: Method) -> Call
 
 
 def assess(
-    mean_rpp: Floats,
+    points: Floats,
     distances: Floats,
     people: Ints,
     run: JudgedClustering,
@@ -94,7 +95,7 @@ def assess(
         return Trust(False, None, [], {})
     labels = np.where(np.isin(run.labels, run.profiles), run.labels, density.NOISE)
     inside = labels != density.NOISE
-    silhouette = mean_silhouette(mean_rpp[inside], labels[inside])
+    silhouette = mean_silhouette(points[inside], labels[inside])
 
     jaccards = []
     nulls = []
@@ -112,7 +113,7 @@ def assess(
             f"Drawing the people again: {len(jaccards)} of {stability.RESAMPLES}",
         )
     for null in known_nulls or stability.null_silhouettes(
-        mean_rpp[inside], len(set(people[inside])), euclidean, method.seed
+        points[inside], len(set(people[inside])), euclidean, method.seed
     ):
         nulls.append(null)
         progress(
@@ -121,7 +122,7 @@ def assess(
         )
     means = np.nanmean(jaccards, axis=0).tolist()
     by_number = {label + 1: mean for label, mean in zip(run.profiles, means, strict=True)}
-    neighbours = nearest_neighbours(mean_rpp[inside], labels[inside], people[inside], method.seed)
+    neighbours = nearest_neighbours(points[inside], labels[inside], people[inside], method.seed)
     return Trust(run.qualifies, silhouette, nulls, by_number, neighbours)
 
 

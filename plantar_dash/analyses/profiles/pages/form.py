@@ -48,7 +48,8 @@ def _method_fields(method: Method) -> list[html.Div]:
             "Compare feet by",
             ui.choice("distance", sentences.DISTANCES, method.distance),
             "rpp compares the mean relative level of each region. pairs compares how regions rise and fall "
-            "together. centers first sorts each region's values into a few levels.",
+            "together. centers first sorts each region's values into a few levels. For walks, peaks compares each "
+            "region's peak pressure in kPa, and impulses its share of the force-time integral.",
         ),
         ui.field(
             "Method",

@@ -52,6 +52,7 @@ def _curves(comparison: MethodComparison, distance: str) -> html.Div:
 def _content(opened: Opened[ProfileRequest, MethodComparison]) -> list[Any]:
     comparison = opened.result
     columns = ["Distance", "Algorithm", "Clusters", "Silhouette", ""]
+    tried = dict.fromkeys(row.method.distance for row in comparison.rows)
     return [
         ui.finding(
             comparisons.methods_finding(comparison),
@@ -64,10 +65,11 @@ def _content(opened: Opened[ProfileRequest, MethodComparison]) -> list[Any]:
                 "Usable profiles are two or more, of at least five people each, that hold 80% of the feet. The best "
                 "method is not thereby reliable: open it for the verdict."
             ),
+            *map(ui.caption, comparisons.methods_notes(comparison)),
             ui.caption(sentences.settings_words(comparison.request, method=False)),
             beside=results.download(opened, "Download CSV", "methods.csv"),
         ),
-        cards.silhouette_card(*(_curves(comparison, distance) for distance in sentences.DISTANCES)),
+        cards.silhouette_card(*(_curves(comparison, distance) for distance in tried)),
     ]
 
 
@@ -77,7 +79,7 @@ class MethodsFrame(ProfileFrame[MethodComparison]):
     has_method = False
 
     def invitation(self) -> html.Div:
-        words = "Runs all three distances with all five algorithms, each from 2 to 10, and marks the best."
+        words = "Runs each suitable distance with all five algorithms, each from 2 to 10, and marks the best."
         return ui.empty("table", "Which method suits these feet?", words)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, dcc, html
 
+from plantar_dash.analyses.profiles.documents import sections as about
 from plantar_dash.analyses.profiles.documents import sentences, tables
 from plantar_dash.analyses.profiles.figures import pictures
 from plantar_dash.analyses.profiles.figures.profiles import medoid_curves, region_boxes
@@ -19,7 +20,7 @@ from plantar_dash.present.table import Table
 from plantar_dash.study import references
 from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, in_use, results, roles, ui
+from plantar_dash.ui import addresses, in_use, results, roles, sections, ui
 from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
 
@@ -130,6 +131,7 @@ def _content(opened: OpenedProfiles) -> list[Any]:
         html.Div([provenance, legend], className="footer mb-3"),
         cards.left_out(study, result),
         cards.unusual_feet(result),
+        sections.card(loads) if (loads := about.loads_section(result)) else None,
         _details(result, whose_boxes) if result.shown else None,
         _summary(opened),
         _members(opened),

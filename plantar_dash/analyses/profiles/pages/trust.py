@@ -69,8 +69,8 @@ def _checks(result: Profiles, trust: rules.Trust) -> html.Div:
         _check(
             trust.is_separated and not trust.not_apart,
             "Clearly apart",
-            f"Their overall silhouette by rpp is {trust.silhouette:.2f}. It must be above {SILHOUETTE_ABOVE}. "
-            + _neighbours_words(result, trust),
+            f"Their overall silhouette by {sentences.trust_distance(result)} is {trust.silhouette:.2f}. "
+            f"It must be above {SILHOUETTE_ABOVE}. " + _neighbours_words(result, trust),
         ),
         _check(
             not trust.unstable,

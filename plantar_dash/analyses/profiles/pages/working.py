@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, State, dcc, html
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.figures import working
 from plantar_dash.analyses.profiles.finding import Profiles, Review, load_profiles
+from plantar_dash.analyses.profiles.method.settings import LOADS
 from plantar_dash.analyses.profiles.pages import cards, opening
 from plantar_dash.analyses.profiles.pages.frames import reviewed_page
 from plantar_dash.model.wording import count
@@ -95,9 +96,9 @@ def _pairs(study: Study, result: Profiles, query: Query) -> list[Any]:
 def _distance(study: Study, result: Profiles, distance: str, query: Query) -> list[Any]:
     if distance == "pairs":
         return _pairs(study, result, query)
-    if distance == "rpp":
+    if distance == "rpp" or distance in LOADS:
         hint = f"Feet are close when their lines are. Thin lines are feet, and thick lines the {result.noun}s' means."
-        return [ui.graph(working.load_lines(result), "Mean level per region"), ui.caption(hint)]
+        return [ui.graph(working.load_lines(result, LOADS.get(distance)), "Level per region"), ui.caption(hint)]
     hint = "Each value is replaced by its level's centre. Feet are close when they share levels in most regions."
     return [ui.graph(working.centres(result), "Levels per region"), ui.caption(hint)]
 
@@ -105,10 +106,11 @@ def _distance(study: Study, result: Profiles, distance: str, query: Query) -> li
 def layout(study: Study, query: Query) -> list[Any]:
     def content(result: Profiles, review: Review) -> list[Any]:
         used = result.request.method.distance
-        distance = query["distance"] if query.get("distance") in sentences.DISTANCES else used
+        offered = [name for name in sentences.DISTANCES if name == used or name not in LOADS]
+        distance = query["distance"] if query.get("distance") in offered else used
         switch = ui.switch(
             "shown-distance",
-            {name: name + (" (used)" if name == used else "") for name in sentences.DISTANCES},
+            {name: name + (" (used)" if name == used else "") for name in offered},
             distance,
         )
         shown = html.Div(_distance(study, result, distance, query), id="distance-working")
