@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html
 from plantar_dash import analyses
 from plantar_dash.contract import AnyAnalysis, Opened
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import sentence_case
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.present.flow import flow_section
 from plantar_dash.present.table_one import BY, NOTHING, WITHOUT, TableOne
@@ -34,7 +35,9 @@ def _table(table: TableOne) -> list[Any]:
 
 
 def _table_card(table: TableOne) -> html.Section:
-    columns = {name: one.title for name, one in table.breakdowns.items()} | {NOTHING: "Everybody together"}
+    columns = {name: sentence_case(one.title) for name, one in table.breakdowns.items()} | {
+        NOTHING: "Everybody together"
+    }
     details = {column.name: column.title for column in table.details}
     rows = dbc.Checklist(ui.options(details), [column.name for column in table.rows], id="table-one-rows")
     fields = [ui.field("Columns", ui.choice("table-one-by", columns, table.by))]
