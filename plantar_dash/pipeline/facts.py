@@ -77,6 +77,16 @@ def value_text(value: FactValue) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
+def _condition(entry: Entry) -> str | None:
+    """Another kind's trial is often named after its file, which tells no condition and may have the person's ID."""
+    if entry.kind == "pressure":
+        return condition_of(entry)
+    label = entry.label
+    trial = label.trial.casefold()
+    is_condition = label.key not in trial and not re.search(r"\d", trial)
+    return ", ".join(filter(None, (label.footwear, trial if is_condition else None))) or None
+
+
 def _loosely(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
 
@@ -97,7 +107,7 @@ class Facts:
             **self.details[label.key],
             **self.of_trials.get(entry.id, {}),
             "session": label.session,
-            "condition": condition_of(entry),
+            "condition": _condition(entry),
             "side": label.side,
             "date": label.date,
             "activity": entry.set.activity,

@@ -182,7 +182,7 @@ class Frame(ABC, Generic[Request, Result]):
             again = self.button("Run it again", shown.request, path)
             status.append(results.out_of_date(self.analysis, shown.opened, again))
             if where := where_of(shown.request):
-                words = [ui.icon("funnel"), html.B(" Filtered: "), where_words(study, where)]
+                words: list[Any] = [ui.icon("funnel"), html.B(" Filtered: "), where_words(study, where)]
                 status.append(html.P(words, className="filtered"))
         return status
 

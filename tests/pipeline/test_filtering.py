@@ -221,15 +221,13 @@ def test_every_analysis_and_export_takes_the_filter(demo):
 
     client = create_app(demo, "secret").server.test_client()
     client.get("/?token=secret")
-    vision = checked(demo, ["vision=closed"])
-    closed = [
-        entry
-        for entry in recordings.entries(demo, ["sway"])
-        if study_facts(demo).of(entry)[vision[0].column] in vision[0].values
-    ]
-    reply = client.get("/download/sway/tables.xlsx", query_string={"where": in_address(vision)})
+    trials = [study_facts(demo).of(entry) for entry in recordings.entries(demo, ["sway"])]
+    assert {trial["condition"] for trial in trials} == {None}
+    late = sum(trial["days after onset"] >= 800 for trial in trials)
+    query = {"where": in_address(checked(demo, ["Days after onset>=800"]))}
+    reply = client.get("/download/sway/tables.xlsx", query_string=query)
     *_, analysed = openpyxl.load_workbook(io.BytesIO(reply.data))["Flow of exclusions"].values
-    assert 0 < analysed[-1] <= len(closed) < len(recordings.entries(demo, ["sway"]))
+    assert 0 < analysed[-1] == late < len(trials)
     assert "Flow of exclusions" in client.get("/download/sway/report.html").text
 
 

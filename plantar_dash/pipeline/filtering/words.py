@@ -23,7 +23,7 @@ _MEANINGS = {
     ("sex", "m"): "male",
 }
 # A value of these is a category, even if it has only one member.
-_IMPERSONAL = {"group", "sex", "risk_category", "side", "condition", "activity", "device", "synthetic"}
+_IMPERSONAL = {"group", "sex", "risk_category", "side", "activity", "device", "synthetic"}
 _WITHHELD = "a value that is withheld"
 
 
