@@ -110,9 +110,7 @@ class FilterControl:
 
     def _row(self, study: Study, criterion: Criterion, number: int) -> html.Div:
         column = study_facts(study).columns.get(criterion.column)
-        if column is None:  # Its values may have been hidden on purpose.
-            column = FactColumn(criterion.column, f"{criterion.column} (no longer shown)")
-            criterion = Criterion(criterion.column, "=", ("…",))
+        column = column or FactColumn(criterion.column, f"{criterion.column} (no longer shown)")
         ids = {part: self._id(part, _hex(column.name), number) for part in ("relation", "values", "remove")}
         offered = _LIMITS if criterion.is_limit else _CHOICES
         relations: dict[str, str] = {one: relation_words(column, one) for one in offered}

@@ -179,7 +179,7 @@ def test_words_single_nobody_out(clinic):
     withheld = "a value that is withheld"
     assert where_words(clinic, where) == f"Ward is {withheld} or North; Age is {withheld}; Risk category is 3"
     columns.hold_back(clinic, "ward")
-    assert "North" not in where_words(clinic, where)
+    assert "North" not in where_words(clinic, where) + str(as_texts(clinic, where))
 
 
 def test_saved_profiles_keep_their_filter_through_a_new_id_and_an_erasure(clinic):

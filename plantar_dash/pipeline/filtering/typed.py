@@ -167,6 +167,8 @@ def with_ids(study: Study, where: Where) -> Where:
             named = tuple(value_text(details[key][PARTICIPANT.name]) for key in keys)
             # Without this, a filter for people who have all left would take everybody.
             criterion = replace(criterion, values=named or ((_GONE,) if criterion.relation == "=" else ()))
+        elif criterion.column not in study_facts(study).columns:  # Its values may have been hidden on purpose.
+            criterion = Criterion(criterion.column, "=", (_GONE,))
         typed.append(criterion)
     return tuple(typed)
 
