@@ -15,7 +15,13 @@ from plantar_dash.study import references
 from plantar_dash.web.app import PAGES, render_page
 from tests.builders import recording
 
-NEED_A_SUBJECT = ("/upload/map", "/upload/markers", "/participants/person")
+NEED_A_SUBJECT = (
+    "/upload/map",
+    "/upload/markers",
+    "/participants/person",
+    "/participants/fitting",
+    "/participants/history",
+)
 
 
 def check(study, path, query=None):
