@@ -8,10 +8,10 @@ import numpy as np
 
 from plantar_dash.analyses.differences.observing import Observation
 from plantar_dash.analyses.differences.results import PersonMean
-from plantar_dash.analyses.differences.splitting import Grouping, in_sentence
+from plantar_dash.analyses.differences.splitting import Grouping, in_sentence, plain_answer
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import count, listing
+from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.numerics.inference.designs import is_paired
 from plantar_dash.pipeline.facts import FactColumn, Facts, FactValue
 from plantar_dash.pipeline.feet import Foot
@@ -81,25 +81,28 @@ def _like_with_like(observations: list[Observation], split: Grouping) -> list[Ob
 
 def _people_by_level(observations: list[Observation], split: Grouping, reference: str, *, paired: bool) -> Counter[str]:
     pairs = {(one.key, level) for one in observations if one.values and (level := split.level_of(one.entry))}
-    return Counter(level for key, level in pairs if not paired or (key, reference) in pairs)
+    if paired:
+        return Counter(level for key, level in pairs if (key, reference) in pairs)
+    beyond_reference = {key for key, level in pairs if level != reference}
+    return Counter(level for key, level in pairs if level != reference or key not in beyond_reference)
 
 
 def _too_few(split: Grouping, sizes: Counter[str], reference: str, *, paired: bool) -> Refused:
     if paired:
         most = max((size for level, size in sizes.items() if level != reference), default=0)
         return Refused(
-            f"This comparison needs {LEAST_PEOPLE} people who were measured in {split.phrase(reference)} and "
-            f"otherwise too, and there are {most}."
+            f"A comparison within people needs {LEAST_PEOPLE} who have both {split.phrase(reference)} and another "
+            f"to compare with, and there are {most}."
         )
-    has = listing(f"{sizes[level]} in {split.phrase(level)}" for level in split.levels)
+    has = "; ".join(f"{split.phrase(level)}: {sizes[level]}" for level in split.levels)
     return Refused(
         f"A comparison needs {LEAST_PEOPLE} people in the reference and {LEAST_PEOPLE} in another group. "
-        f"There are {has}."
+        f"{sentence_case(has)}."
     )
 
 
 def _covariate(observations: list[Observation], facts: Facts, column: FactColumn) -> list[FactValue]:
-    values = [facts.details[one.key][column.name] for one in observations]
+    values = [plain_answer(column, facts.details[one.key][column.name]) for one in observations]
     if all(value is None for value in values):
         raise Refused(f"{column.title} is not recorded for any of these people, so it cannot be adjusted for.")
     return [value.casefold() if isinstance(value, str) else value for value in values]

@@ -148,10 +148,10 @@ def comparable_sets(study: Study, kinds: Iterable[Kind] = KINDS) -> list[tuple[R
     return [(one, len(entries)) for one, entries in entries_by_set(study, kinds).items()]
 
 
-def set_and_measure(
+def sets_giving(
     study: Study, chosen: RecordingSet | None, typed: str | None
-) -> tuple[RecordingSet, ComparedMeasure]:
-    """Where no set is chosen, the largest that gives the measure."""
+) -> list[tuple[RecordingSet, ComparedMeasure]]:
+    """The chosen set or else each one that gives the measure, with that measure or else with its own default."""
     by_set = entries_by_set(study)
     if not by_set:
         raise Refused("The study has no recordings of pressure, temperature or sway yet. Upload or import some first.")
@@ -159,9 +159,9 @@ def set_and_measure(
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
     offered = {one: measures_of(study, by_set[one]) for one in ([chosen] if chosen else by_set)}
     wanted = measure_called(typed) if typed is not None else None
-    for one, measures in offered.items():
-        if wanted is None or wanted in measures:
-            return one, wanted or measures[0]
+    found = [(one, wanted or measures[0]) for one, measures in offered.items() if wanted is None or wanted in measures]
+    if found:
+        return found
     names = dict.fromkeys(measure.name for measures in offered.values() for measure in measures)
     whose = f"These recordings ({chosen})" if chosen else "The study's recordings"
     raise Refused(f"{whose} do not give {typed}. They give {listing(names)}.")

@@ -103,13 +103,15 @@ def main_pictures(result: Differences, level: str) -> list[Picture]:
     if result.leading(level).difference is None:
         return []
     lines = "A line is the 95% interval: the differences that the data fit."
+    if any(not row.significant and (row.low or 0) * (row.high or 0) > 0 for row in result.rows_of(level)):
+        lines += " Among many comparisons, one that misses 0 may still be chance."
     forest = Picture(figures.forest(result, level), "How large, and how certain", lines)
     if not result.places:
         return [forest]
     caption = "Outlined: more than chance explains."
     tested = {result.region_of(row) for row in result.rows_of(level) if row.difference is not None}
     if set(result.places) - tested:
-        caption += " Blank: not measured or not tested."
+        caption += " Hatched: no value."
     return [Picture(figures.foot_of_differences(result, level), "Where on the foot", caption), forest]
 
 
@@ -125,7 +127,7 @@ def table_notes(result: Differences, level: str) -> list[str]:
 
 def pictures_section(result: Differences, level: str) -> Section | None:
     pictures = result.pictures
-    test = next((one for one in pictures.tests if one.level == level), None) if pictures else None
+    test = result.picture_test(level)
     if pictures is None or test is None:
         return None
     row = [

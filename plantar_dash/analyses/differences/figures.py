@@ -8,7 +8,7 @@ import numpy as np
 
 from plantar_dash.analyses.differences import wording
 from plantar_dash.analyses.differences.results import ComparedPictures, Differences
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.wording import p_value, sentence_case
 from plantar_dash.numerics.inference.results import MeanDifference, PictureDifference
 from plantar_dash.present import foot, theme
@@ -19,10 +19,11 @@ from plantar_dash.present.sensor_traces import outline_of_places, sensor_traces
 Trace = dict[str, Any]
 
 HEIGHT_PX = 430
-_ROW_PX = 40
+_PEOPLE_HEIGHT_PX = 330
 _LOWER, _HIGHER = "#2166ac", "#b2182b"
+_BORDER = "#c5ced3"
 _NOT_FOUND = "#6b7a82"
-_NOT_MEASURED = "#e4e8ea"
+_HATCHED = {"shape": "/", "fgcolor": theme.NEUTRAL, "bgcolor": theme.PAPER, "size": 6, "solidity": 0.12}
 _DARK_FROM = 0.6  # Of the scale's half: from here on, a number needs white type.
 _NAME_CHARACTERS = 22
 
@@ -53,6 +54,13 @@ def _region_shapes(points: Floats) -> list[Floats]:
                 shape = _nearer_part(shape, own, other)
         shapes.append(shape)
     return shapes
+
+
+def _middle(shape: Floats) -> Floats:
+    """The centre of a closed polygon's area."""
+    (x, y), (next_x, next_y) = shape[:-1].T, shape[1:].T
+    double_areas = x * next_y - next_x * y
+    return np.asarray(double_areas @ (shape[:-1] + shape[1:]) / (3 * double_areas.sum()))
 
 
 def _polygon(shape: Floats, **style: Any) -> Trace:
@@ -89,11 +97,11 @@ def foot_of_differences(result: Differences, level: str) -> theme.Figure:
     points = foot.to_plane(list(result.places.values()), "right")
     decimals = wording.decimals_of(result)
     fills, outlines, labels = [], [], []
-    for region, point, shape in zip(result.places, points, _region_shapes(points), strict=True):
+    for region, shape in zip(result.places, _region_shapes(points), strict=True):
         row = rows.get(region)
         difference = row.difference if row else None
-        colour = _NOT_MEASURED if difference is None else scale.colour(difference)
-        fills.append(_polygon(shape, fill="toself", fillcolor=colour, line={"color": theme.PAPER, "width": 1.5}))
+        paint = {"fillpattern": _HATCHED} if difference is None else {"fillcolor": scale.colour(difference)}
+        fills.append(_polygon(shape, fill="toself", line={"color": _BORDER, "width": 1}, **paint))
         if row is None or difference is None:
             continue
         if row.significant:
@@ -104,7 +112,7 @@ def foot_of_differences(result: Differences, level: str) -> theme.Figure:
             "color": theme.PAPER if abs(difference) > _DARK_FROM * scale.top else theme.INK,
         }
         words = wording.number(difference, decimals, signed=True)
-        x, y = theme.rounded(point)
+        x, y = theme.rounded(_middle(shape))
         is_narrow = region.startswith("MTH") and len(words) > 3
         labels.append(theme.label(words, x, y, font=font, textangle=-90 * is_narrow, hovertext=_hover(result, row)))
     data = [*fills, foot.edge("right")[1], *outlines, colour_bar(scale)]
@@ -148,7 +156,7 @@ def _legend_entry(name: str, colour: str, fill: str, symbol: str = "circle") -> 
 
 def _forest_legend(result: Differences, rows: list[MeanDifference]) -> list[Trace]:
     entries = [
-        _legend_entry(sentence_case(wording.direction(result, sign)), colour, colour)
+        _legend_entry(f"Found to be {wording.direction(result, sign)}", colour, colour)
         for sign, colour in ((-1, _LOWER), (1, _HIGHER))
         if colour in map(_colour_of, rows)
     ]
@@ -159,6 +167,13 @@ def _forest_legend(result: Differences, rows: list[MeanDifference]) -> list[Trac
     return entries
 
 
+def _forest_range(result: Differences) -> list[float]:
+    """The same for every level, with 0 in it."""
+    ends = [0.0, *(end for row in (*result.rows, *result.unadjusted) for end in (row.low, row.high) if end is not None)]
+    room = 0.07 * (max(ends) - min(ends))
+    return [min(ends) - room, max(ends) + room]
+
+
 def forest(result: Differences, level: str) -> theme.Figure:
     rows = result.rows_of(level)
     data = _forest_legend(result, rows)
@@ -166,17 +181,18 @@ def forest(result: Differences, level: str) -> theme.Figure:
         if unadjusted := result.unadjusted_of(row):
             data += _interval(result, unadjusted, place + 0.28, is_unadjusted=True)
         data += _interval(result, row, place)
-    names = [theme.text(result.region_of(row)) for row in rows]
+    names = [theme.text(result.region_of(row)) if len(rows) > 1 else "" for row in rows]
     title = wording.with_unit(sentence_case(wording.contrast_words(result, level)), result.measure.difference_unit)
     return theme.figure(
         data,
-        HEIGHT_PX if result.places else 120 + _ROW_PX * len(rows),
-        xaxis=theme.axis(theme.text(title), showline=True, rangemode="tozero"),
+        HEIGHT_PX if result.places else _PEOPLE_HEIGHT_PX,
+        xaxis=theme.axis(theme.text(title), showline=True, range=_forest_range(result)),
         yaxis=theme.axis(
             tickvals=list(range(len(rows))),
             ticktext=[f"<b>{name}</b>" if row.significant else name for name, row in zip(names, rows, strict=True)],
             tickfont={"size": 13, "color": theme.INK},
             ticklabelstandoff=8,
+            showgrid=len(rows) > 1,
             range=[len(rows) - 0.4, -0.6],
         ),
         shapes=[theme.rule(x=0, colour=theme.INK)],
@@ -241,7 +257,7 @@ def each_person(result: Differences, row: MeanDifference) -> theme.Figure:
     measure = result.measure
     return theme.figure(
         data,
-        330,
+        _PEOPLE_HEIGHT_PX,
         xaxis=theme.axis(
             tickvals=[0, 1], ticktext=names, tickfont={"size": 13}, range=[-0.6, 1.6], showgrid=False, showline=True
         ),
@@ -251,7 +267,7 @@ def each_person(result: Differences, row: MeanDifference) -> theme.Figure:
 
 
 def _feet(
-    pictures: ComparedPictures, named: dict[str, Floats], scale: PressureScale, marked: Any = None
+    pictures: ComparedPictures, named: dict[str, Floats], scale: PressureScale, marked: Mask | None = None
 ) -> theme.Figure:
     """Values on the common foot, side by side over their names."""
     common = pictures.common

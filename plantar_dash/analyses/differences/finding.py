@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from plantar_dash.analyses.differences.arranging import Arranged, arranged
-from plantar_dash.analyses.differences.catalogue import MEASURES, ComparedMeasure, set_and_measure
+from plantar_dash.analyses.differences.catalogue import MEASURES, ComparedMeasure, sets_giving
 from plantar_dash.analyses.differences.observing import observe
 from plantar_dash.analyses.differences.pictures import compared_pictures, has_pictures
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
@@ -17,6 +17,7 @@ from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.places import MIDDLES, Place
 from plantar_dash.model.progress import Progress
+from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.regions import toes_to_heel
 from plantar_dash.numerics.inference.means import compare_means
 from plantar_dash.numerics.inference.results import MeanDifference, with_holm
@@ -56,9 +57,10 @@ def _covariate_names(facts: Facts, typed: tuple[str, ...], split: Grouping) -> t
     return tuple(dict.fromkeys(column.name for column in columns))
 
 
-def select_compared(study: Study, request: DifferenceRequest) -> Selected[DifferenceRequest]:
+def _selected_in(
+    study: Study, request: DifferenceRequest, chosen_set: RecordingSet, measure: ComparedMeasure
+) -> Selected[DifferenceRequest]:
     """The fingerprint also covers each recording's level, and the methods that measure."""
-    chosen_set, measure = set_and_measure(study, request.selection.set, request.measure)
     selection = replace(request.selection, set=chosen_set)
     cohort = cohort_for(study, selection, measure)
     if not cohort.entries:
@@ -77,6 +79,17 @@ def select_compared(study: Study, request: DifferenceRequest) -> Selected[Differ
     return Selected(
         DifferenceRequest(selection, measure.name, split.name, reference, adjust, request.seed), cohort, inputs
     )
+
+
+def select_compared(study: Study, request: DifferenceRequest) -> Selected[DifferenceRequest]:
+    """Where no set is chosen, the largest that has both the measure and something to compare."""
+    refusals = []
+    for one, measure in sets_giving(study, request.selection.set, request.measure):
+        try:
+            return _selected_in(study, request, one, measure)
+        except Refused as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 def is_quick(study: Study, selected: Selected[DifferenceRequest]) -> bool:

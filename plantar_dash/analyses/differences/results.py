@@ -85,6 +85,10 @@ class Differences:
         same = (one for one in self.unadjusted if (one.level, one.column) == (row.level, row.column))
         return next(same, None) if row.adjusted_for else None
 
+    def picture_test(self, level: str) -> PictureDifference | None:
+        tests = self.pictures.tests if self.pictures else []
+        return next((test for test in tests if test.level == level), None)
+
     def leading(self, level: str | None = None) -> MeanDifference:
         """The largest difference that was found or, failing that, the one that came nearest."""
 

@@ -11,7 +11,7 @@ from plantar_dash.model.recording import SIDES, Entry
 from plantar_dash.model.time_words import place_in_time
 from plantar_dash.model.wording import group_words, listing, natural_order, words_in
 from plantar_dash.pipeline.cohort import Cohort
-from plantar_dash.pipeline.facts import FactColumn, Facts, study_facts, value_text
+from plantar_dash.pipeline.facts import FactColumn, Facts, FactValue, study_facts, value_text
 from plantar_dash.pipeline.filtering.sessions import outermost_sessions
 from plantar_dash.study import events, sites
 from plantar_dash.study.store import Study
@@ -24,6 +24,8 @@ MOST_LEVELS = 8
 
 _NEVER_COMPARED = ("participant", "date", "activity", "device", "synthetic")
 _BASELINE_WORDS = {"no", "none", "control", "usual", "normal", "slow", "open", "firm", "sham"}
+_QUESTIONS = ("ulcer_history", "amputation")
+_POSITIVE_ANSWERS = ("yes", "y", "1", "true", "ja")
 _SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
 
 
@@ -87,8 +89,18 @@ def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Itera
     )
 
 
+def plain_answer(column: FactColumn, value: FactValue) -> FactValue:
+    """Sheets spell yes and no in many ways. Any other answer stays as it is, since it may mean "unknown"."""
+    if column.name not in _QUESTIONS or not isinstance(value, str):
+        return value
+    return NO if is_negative(value) else YES if value.casefold() in _POSITIVE_ANSWERS else value
+
+
 def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Grouping:
-    split = _by_text(column, lambda entry: value_text(facts.of(entry)[column.name]), cohort.entries)
+    def text_of(entry: Entry) -> str:
+        return value_text(plain_answer(column, facts.of(entry)[column.name]))
+
+    split = _by_text(column, text_of, cohort.entries)
     if column.name == "group":
         volunteers = cohort.groups.volunteers
         return replace(split, levels=sorted(split.levels, key=lambda level: level != volunteers))

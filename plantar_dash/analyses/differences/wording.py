@@ -2,6 +2,7 @@
 
 from math import floor, log10
 
+from plantar_dash.analyses.differences.catalogue import WHOLE_BODY, WHOLE_FOOT
 from plantar_dash.analyses.differences.results import Differences
 from plantar_dash.analyses.differences.splitting import in_sentence
 from plantar_dash.model.clinic import place_words
@@ -10,7 +11,7 @@ from plantar_dash.numerics.inference.results import MeanDifference, PictureDiffe
 
 MINUS = "\N{MINUS SIGN}"
 _MOST_DECIMALS = 4
-_COMPARATIVES = {"s": ("longer", "shorter"), "°C": ("higher", "lower"), "cm²": ("larger", "smaller")}
+_COMPARATIVES = {"s": ("longer", "shorter"), "cm²": ("larger", "smaller")}
 
 
 def decimals_of(result: Differences) -> int:
@@ -50,6 +51,8 @@ def contrast_words(result: Differences, level: str) -> str:
 
 def _place(region: str) -> str:
     name = place_words(None, region)
+    if region == WHOLE_FOOT:
+        return "the foot as a whole"
     if name.endswith(("medial", "lateral")):
         return f"the {name} sensor"
     return name if name == region else f"the {name}"
@@ -57,7 +60,7 @@ def _place(region: str) -> str:
 
 def _at(result: Differences, row: MeanDifference) -> str:
     region = result.region_of(row)
-    return "" if region.startswith("Whole ") else f" at {_place(region)}"
+    return "" if region in (WHOLE_FOOT, WHOLE_BODY) else f" at {_place(region)}"
 
 
 def _allowing(row: MeanDifference | PictureDifference) -> str:
@@ -88,7 +91,8 @@ def _certainty(result: Differences, row: MeanDifference) -> str:
         return row.reason
     allowed = f"anything from {_range_words(result, row.low, row.high)}"
     if row.significant:
-        return f"The data fit {allowed} (95% interval; {p_value(row.p_adjusted)})."
+        corrected = "corrected " if len(result.rows) > 1 else ""
+        return f"The data fit {allowed} (95% interval; {corrected}{p_value(row.p_adjusted)})."
     words = f"That does not show that there is none:{_at(result, row)} the data fit {allowed}"
     if row.low * row.high > 0:
         return f"{words}, but among {len(result.rows)} comparisons chance alone often gives one like it."
@@ -109,6 +113,9 @@ def _other_regions(result: Differences, leading: MeanDifference) -> str | None:
         return None
     if not others:
         return "No difference was found in any other region."
+    alike = [row for row in others if (row.difference or 0) * (leading.difference or 0) > 0]
+    if len(alike) == len(result.regions) - 1:
+        return f"It is also {direction(result, leading.difference or 0)} in every other region."
     by_direction: dict[str, list[str]] = {}
     for row in others:
         by_direction.setdefault(direction(result, row.difference or 0), []).append(_place(result.region_of(row)))
@@ -122,16 +129,38 @@ def _other_regions(result: Differences, leading: MeanDifference) -> str | None:
 
 def _without_adjusting(result: Differences, leading: MeanDifference) -> str | None:
     """Where allowing for the covariates takes a finding away, that is the news."""
+    pairs = [(row, plain) for row in result.rows_of(leading.level) if (plain := result.unadjusted_of(row))]
     if leading.significant:
-        plain = result.unadjusted_of(leading)
+        pairs = [(row, plain) for row, plain in pairs if row is leading]
     else:
-        found = [row for row in result.unadjusted if row.level == leading.level and row.significant]
-        plain = max(found, key=lambda row: abs(row.difference or 0), default=None)
-    if plain is None or plain.difference is None or not leading.adjusted_for:
+        pairs = [(row, plain) for row, plain in pairs if plain.significant]
+    if not pairs:
         return None
+    row, plain = max(pairs, key=lambda pair: abs(pair[1].difference or 0))
+    if row.difference is None or plain.difference is None:
+        return None
+    covariates = listing(row.adjusted_for)
     size = f"{amount(result, plain.difference)} {direction(result, plain.difference)}"
-    words = f"Without allowing for {listing(leading.adjusted_for)}, it is {size}{_at(result, plain)}"
-    return f"{words}." if leading.significant else f"{words}, so that may account for it."
+    words = f"Without allowing for {covariates}, it is {size}{_at(result, plain)}"
+    # A finding can also be lost to a wider interval alone, and the covariates then explain nothing.
+    has_shrunk = abs(row.difference) < abs(plain.difference) / 2
+    return f"{words}, so {covariates} may account for that." if has_shrunk and not row.significant else f"{words}."
+
+
+def _in_pictures(result: Differences, leading: MeanDifference) -> str | None:
+    test = result.picture_test(leading.level)
+    if leading.significant or test is None or test.surviving is None or not test.surviving.any():
+        return None
+    return "That is for whole regions: the pictures do differ in some places."
+
+
+def other_levels(result: Differences, level: str) -> str | None:
+    others = [
+        f"{result.phrases[other]} ({'a' if result.leading(other).significant else 'no'} difference found)"
+        for other in result.levels
+        if other != level
+    ]
+    return f"Also compared with {result.phrases[result.reference]}: {listing(others)}." if others else None
 
 
 def details(result: Differences, level: str) -> str:
@@ -141,6 +170,7 @@ def details(result: Differences, level: str) -> str:
         _in_each_person(result, row),
         _other_regions(result, row),
         _without_adjusting(result, row),
+        _in_pictures(result, row),
     ]
     return " ".join(filter(None, sentences))
 
@@ -153,7 +183,8 @@ def people_words(result: Differences, level: str) -> str:
         compared, reference = label_of(result, level), label_of(result, result.reference)
         words = f"{compared}: {count(row.people_level, 'person')}. {reference}: {row.people_reference:,}."
     if row.people_lacking:
-        words += f" Left out for lack of a value: {count(row.people_lacking, 'person')}."
+        lacking = "a pair of values" if result.paired else "a value"
+        words += f" Left out for lack of {lacking}: {count(row.people_lacking, 'person')}."
     return words
 
 
@@ -168,7 +199,7 @@ def picture_words(test: PictureDifference) -> str:
     if not test.surviving.any():
         return (
             f"No single place differs by more than chance allows over a whole sole{_allowing(test)} "
-            f"({p_value(test.p)}). This test is stricter than that of regions, so it does not rule a difference out."
+            f"({p_value(test.p)}). That does not show that there is no difference."
         )
     return (
         f"The outlined places differ by more than chance allows over a whole sole{_allowing(test)} ({p_value(test.p)})."

@@ -77,10 +77,9 @@ def _content(opened: OpenedDifferences) -> list[Any]:
     else:
         first = html.Div([each_person, *panels], className="columns")
         rest = [_table(result, level)]
+    whom = " ".join(filter(None, [wording.people_words(result, level), wording.other_levels(result, level)]))
     return [
-        ui.finding(
-            wording.headline(result, level), wording.details(result, level), wording.people_words(result, level)
-        ),
+        ui.finding(wording.headline(result, level), wording.details(result, level), whom),
         first,
         *rest,
         results.left_out_notice(result.left_out),

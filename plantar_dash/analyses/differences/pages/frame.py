@@ -35,7 +35,7 @@ def _measure_choices(study: Study, chosen_set: RecordingSet) -> Choices:
 def _splits(study: Study, chosen_set: RecordingSet) -> dict[str, Grouping]:
     if chosen_set not in catalogue.entries_by_set(study):
         return {}
-    _, measure = catalogue.set_and_measure(study, chosen_set, None)
+    ((_, measure),) = catalogue.sets_giving(study, chosen_set, None)
     cohort = finding.cohort_for(study, Selection(chosen_set), measure)
     return {name: split for name, split in splits_of(study, cohort).items() if split.can_compare}
 
@@ -90,7 +90,7 @@ class DifferencesFrame(Frame[DifferenceRequest, Differences]):
             ui.field("Compare by", by),
             ui.field("Against", reference, _REFERENCE_HELP),
             ui.field("Adjust for", adjust, _ADJUST_HELP, className="chooser"),
-            html.Details([html.Summary("More settings"), seed], open=bool(request.seed), className="w-100 my-2"),
+            html.Details([html.Summary("More settings"), seed], open=bool(request.seed), className="mb-2"),
         ]
 
     def request_from(self, values: Sequence[Any]) -> DifferenceRequest:
