@@ -117,7 +117,7 @@ def test_within_people_a_foot_is_compared_with_itself(study, add):
 
 
 def test_an_ulcer_counts_for_its_own_foot_and_the_unknown_for_neither(study, add):
-    answers = ["Yes", "y", "yes", "ja", "yes", "no", "No", "n", "nein", "no", "", "unknown"]
+    answers = ["Yes", "y", "yes", "ja", "yes", "no", "No", "n", "nein", "no", "", "perhaps"]
     files = {"sheet.csv": "participant,ulcer_history\n" + "".join(f"P{n},{one}\n" for n, one in enumerate(answers))}
     for number in range(12):
         files[f"P{number}_1_L.csv"] = walk_file(LOADS + 1.1 * number + 50.5 * (number < 5))
