@@ -10,6 +10,7 @@ import numpy as np
 from plantar_dash.demo import sway, thermograms, walking
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.follow_up import footwear_pair, repeat_sessions
+from plantar_dash.demo.outcomes import FISSURES, with_outcomes
 from plantar_dash.demo.temperatures import WARMING_PATTERNS, insole_temperatures
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import STANDARD
@@ -59,10 +60,11 @@ def write_cohort(
     sheet = io.StringIO()
     paths = []
     random = np.random.default_rng([seed, 1])
-    print(_SHEET_HEADER, file=sheet)
-    for number, (p, feet) in enumerate(cohort(patients, volunteers, seed)):
+    print(_SHEET_HEADER, FISSURES, sep=",", file=sheet)
+    for number, (person, feet) in enumerate(cohort(patients, volunteers, seed)):
+        p = with_outcomes(person, feet)
         details = (p.id, p.group, p.sex, p.age_years, p.height_cm, p.weight_kg, p.risk_category, p.ulcer_history)
-        print(*details, p.amputation, sep=",", file=sheet)
+        print(*details, p.amputation, p.other[FISSURES], sep=",", file=sheet)
         heat = np.random.default_rng([seed, 9, number])
         pattern = int(heat.integers(len(WARMING_PATTERNS)))
         rise_c = heat.normal(3 if p.group == PATIENT else 4, 0.5)

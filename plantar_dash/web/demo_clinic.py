@@ -27,6 +27,18 @@ _ULCERS = (
     Event(0, "demo-p03", "ulcer", "2023-11", "right", "Lateral midfoot"),
     Event(0, "demo-p04", "ulcer", "2024-06-12", "left", "MTH1", note="Healed after nine weeks."),
     Event(0, "demo-p10", "ulcer", "2022", "right", "MTH1"),
+    Event(0, "demo-p10", "ulcer", "2020", "left", "MTH2"),
+)
+# After the recordings, and mostly where only the forefoot is loaded. None of these people has a fitting.
+_LATER_ULCERS = (
+    Event(0, "demo-p12", "ulcer", "2025-05-19", "left", "MTH2"),
+    Event(0, "demo-p12", "ulcer", "2025-10-06", "right", "MTH3"),
+    Event(0, "demo-p15", "ulcer", "2025-07-14", "right", "MTH1"),
+    Event(0, "demo-p15", "ulcer", "2025-11-24", "left", "MTH2"),
+    Event(0, "demo-p17", "ulcer", "2025-04-22", "left", "MTH3"),
+    Event(0, "demo-p17", "ulcer", "2025-08-11", "right", "MTH2"),
+    Event(0, "demo-p18", "ulcer", "2025-09-15", "left", "MTH5"),
+    Event(0, "demo-p24", "ulcer", "2025-12-08", "right", "Hallux"),
 )
 _NOT_REVIEWED = "demo-p10"
 
@@ -52,7 +64,7 @@ def add_records(study: Study) -> None:
         for site in _SITES:
             if site.key in patients:
                 sites.add(study, site)
-        for event in (*_ULCERS, *reviews):
+        for event in (*_ULCERS, *_LATER_ULCERS, *reviews):
             if event.key in patients:
                 events.add(study, event)
         clinic.change(study, ClinicSettings(name="Demo foot clinic", follows_patients=True))

@@ -1,14 +1,19 @@
 """Foot profiles, and the paper's two comparisons: of methods and of groups."""
 
+from contextlib import suppress
+
 from plantar_dash.analyses.profiles import comparisons, features, finding
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import groups, manuscript, report, sentences, tables
 from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_notes, methods_table
+from plantar_dash.analyses.profiles.documents.outcomes import outcome_sheets
 from plantar_dash.analyses.profiles.figures.pictures import shows_pictures
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
+from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, outcomes_to_report
 from plantar_dash.analyses.profiles.pictures import with_pictures
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.contract import Analysis, Opened
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.flow import Flow
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
@@ -24,6 +29,13 @@ from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Table
 from plantar_dash.present.table_one import Breakdown
 from plantar_dash.study.store import Study
+
+
+def _outcomes_for_manuscript(opened: Opened[ProfileRequest, Profiles]) -> ProfileOutcomes | None:
+    """A choice that is refused is explained in its own place on the page."""
+    with suppress(Refused):
+        return outcomes_to_report(opened)
+    return None
 
 
 class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[ProfileRequest, Profiles]):
@@ -73,11 +85,18 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
         out_of_date = running.why_out_of_date(opened.study, self, opened.stored) is not None
         mean_pictures = shows_pictures(opened.result, opened.view)
         return report.study_report(
-            opened.study, opened.stored, opened.result, out_of_date=out_of_date, mean_pictures=mean_pictures
+            opened.study,
+            opened.stored,
+            opened.result,
+            out_of_date=out_of_date,
+            mean_pictures=mean_pictures,
+            outcomes=outcomes_to_report(opened),
         )
 
     def tables(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Table]:
-        return report.all_tables(opened.study, opened.stored, opened.result)
+        return report.all_tables(opened.study, opened.stored, opened.result) | outcome_sheets(
+            outcomes_to_report(opened)
+        )
 
     def table(self, opened: Opened[ProfileRequest, Profiles], name: str) -> Table:
         """These two need none of the measuring that the whole workbook does."""
@@ -88,10 +107,10 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
         return super().table(opened, name)
 
     def methods(self, opened: Opened[ProfileRequest, Profiles]) -> MethodsText:
-        return manuscript.methods(opened.result, opened.view)
+        return manuscript.methods(opened.result, opened.view, _outcomes_for_manuscript(opened))
 
     def python_call(self, opened: Opened[ProfileRequest, Profiles]) -> PythonCall:
-        return manuscript.python_call(opened.result, opened.view)
+        return manuscript.python_call(opened.result, opened.view, _outcomes_for_manuscript(opened))
 
     def people(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Participant]:
         return opened.result.people

@@ -10,6 +10,7 @@ import pandas as pd
 from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
 from plantar_dash.analyses.profiles.documents import comparisons, output, sentences
 from plantar_dash.analyses.profiles.documents.groups import table as groups_table
+from plantar_dash.analyses.profiles.documents.outcomes import outcomes_as_data, ratio_records
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.method.release import Release
 from plantar_dash.analyses.profiles.method.settings import (
@@ -19,6 +20,7 @@ from plantar_dash.analyses.profiles.method.settings import (
     Distance,
     Method,
 )
+from plantar_dash.analyses.profiles.outcomes.testing import outcomes_of, view_of
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.api import checks
@@ -96,6 +98,24 @@ class ProfilesResult(AnalysisResult):
             for record, cluster in zip(records, self._found.clusters, strict=True):
                 record |= spread(load.measure, self._found.load_regions, self._found.points(cluster).mean(axis=0))
         return frame(records).drop(columns="stability", errors="ignore")
+
+    @cached_property
+    def outcomes(self) -> pd.DataFrame:
+        """One row per profile: the odds `ratio` of the outcome against the other profiles, its interval and p.
+
+        The columns are those of the command's JSON. A `ratio` or `high` that is missing beside a p is infinite.
+        """
+        return frame(ratio_records(outcomes_of(self._opened).odds))
+
+    @cached_property
+    def time_to_ulcer(self) -> pd.DataFrame:
+        """Like `outcomes`, with hazard ratios. It is empty unless a dated ulcer follows a recording."""
+        return frame(ratio_records(outcomes_of(self._opened).hazards))
+
+    @property
+    def outcome_words(self) -> str:
+        """The findings of `outcomes` and `time_to_ulcer`, in a few sentences."""
+        return outcomes_as_data(outcomes_of(self._opened))["summary"]
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -190,6 +210,8 @@ def profiles(
     samples: SampleChoice | None = None,
     release_below: float = RELEASE_BELOW,
     seed: int = 0,
+    outcome: str | None = None,
+    adjust: str | Iterable[str] | None = None,
 ) -> ProfilesResult:
     """Cluster feet into profiles by their relative plantar pressure (RPP).
 
@@ -227,6 +249,10 @@ def profiles(
         The share of the standing load under which pressure counts as released: 0.05 to 0.5, in steps of 0.05.
     seed : int
         For everything that is drawn at random.
+    outcome : str, optional
+        What `ProfilesResult.outcomes` tests: a column, "COLUMN=VALUE" or "COLUMN>=NUMBER". By default ulcer history.
+    adjust : str or list of str, optional
+        The columns that the outcome is adjusted for, such as "weight".
 
     Returns
     -------
@@ -262,4 +288,8 @@ def profiles(
     selection = selection_from(study, sets, recording_set, where, groups, balanced_seed)
     release_below = float(checks.one_of("release_below", release_below, RELEASE_THRESHOLDS))
     request = ProfileRequest(selection, preprocessing, method, release_below)
-    return ProfilesResult(feet, run(study, PROFILES, request))
+    view = view_of(None if outcome is None else checks.text("outcome", outcome), checks.texts("adjust", adjust))
+    opened = run(study, PROFILES, request, view)
+    if view:  # A slip is refused by the call that has it.
+        outcomes_of(opened)
+    return ProfilesResult(feet, opened)

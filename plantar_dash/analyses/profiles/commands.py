@@ -7,6 +7,7 @@ from typing import get_args
 
 from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
 from plantar_dash.analyses.profiles.documents import comparisons, groups, output
+from plantar_dash.analyses.profiles.documents.outcomes import outcomes_as_data, outcomes_as_text
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import (
     RELEASE_BELOW,
@@ -15,6 +16,7 @@ from plantar_dash.analyses.profiles.method.settings import (
     Distance,
     Method,
 )
+from plantar_dash.analyses.profiles.outcomes.testing import outcomes_of, view_of
 from plantar_dash.analyses.profiles.references import assign_files, open_reference
 from plantar_dash.analyses.profiles.release import pressure_release, standing_sets
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
@@ -61,6 +63,8 @@ def _add_analysis_options(parser: ArgumentParser) -> None:
 def _add_profiles_options(parser: ArgumentParser) -> None:
     _add_analysis_options(parser)
     parser.add_argument("--stability", action="store_true", help="add each profile's stability, and the verdict")
+    parser.add_argument("--outcome", metavar="COLUMN", help="odds ratios by profile; also COLUMN=VALUE or COLUMN>=N")
+    parser.add_argument("--adjust", action="append", default=[], metavar="COLUMN", help="adjust the outcome for this")
     parser.add_argument("--save", metavar="NAME", help="save the profiles by name, and use them for participants")
 
 
@@ -112,13 +116,20 @@ def _request(study: Study, arguments: Namespace) -> ProfileRequest:
 def profiles(arguments: Namespace) -> Reply:
     study = open_study(arguments.study)
     result_id = running.run(study, PROFILES, _request(study, arguments), show_progress(), review=arguments.stability)
+    view = view_of(arguments.outcome, arguments.adjust)
+    outcomes = outcomes_of(PROFILES.open(study, result_id, view)) if view else None
     if arguments.save:
         running.save(study, PROFILES, result_id, arguments.save)
     result = running.load(study, PROFILES, result_id)
     if not arguments.stability:  # What is printed must not depend on what was run before.
         result = replace(result, review=None)
     others = other_sets(study, result.set)
-    reply = Reply(output.as_data(result, others), output.as_text(result, others))
+    data = output.as_data(result, others)
+    text = output.as_text(result, others)
+    if outcomes:
+        data["outcomes"] = outcomes_as_data(outcomes)
+        text += f"\n\n{outcomes_as_text(result, outcomes)}"
+    reply = Reply(data, text)
     return with_flow(reply, study, result.request.selection.where, results.flow(study, result_id))
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import sections, sentences
+from plantar_dash.analyses.profiles.documents.outcomes import outcome_methods
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.method.settings import RELEASE_THRESHOLDS
+from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes
 from plantar_dash.model.wording import count, listing
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
@@ -26,13 +28,17 @@ def _release_below(result: Profiles, view: Mapping[str, str]) -> float | None:
     return offered.get(view.get("below", ""), result.request.release_below)
 
 
-def methods(result: Profiles, view: Mapping[str, str]) -> MethodsText:
+def methods(result: Profiles, view: Mapping[str, str], outcomes: ProfileOutcomes | None) -> MethodsText:
     said = sections.methods_sentences(result)
     if below := _release_below(result, view):
         said.append(
             f"Pressure release was the share of standing samples whose total load was below {below:.0%} of its "
             "standing median. It was tested on one value per person, by two-sided t-tests (paired between episodes, "
             "Welch's between groups) without adjustment for their number."
+        )
+    if outcomes:
+        return MethodsText(
+            [*said, *outcome_methods(outcomes)], (*_LIBRARIES, "statsmodels"), result.request.method.seed
         )
     return MethodsText(said, _LIBRARIES, result.request.method.seed)
 
@@ -76,11 +82,16 @@ def request_call(request: ProfileRequest, *shown: str) -> PythonCall:
     return PythonCall("profiles", arguments, request.selection, shown)
 
 
-def python_call(result: Profiles, view: Mapping[str, str]) -> PythonCall:
+def python_call(result: Profiles, view: Mapping[str, str], outcomes: ProfileOutcomes | None) -> PythonCall:
     if below := _release_below(result, view):
         return request_call(replace(result.request, release_below=below), "release", "release_tests")
     checked = ["verdict", "stability"] if result.trust else []
-    return request_call(result.request, "summary", *checked)
+    call = request_call(result.request, "summary", *checked)
+    if outcomes is None:
+        return call
+    asked = {"outcome": outcomes.outcome.typed, "adjust": [column.name for column in outcomes.adjust] or None}
+    shown = ("outcomes", "time_to_ulcer") if outcomes.hazards else ("outcomes",)
+    return replace(call, arguments={**call.arguments, **asked}, shown=(*call.shown, *shown))
 
 
 def by_profile(result: Profiles) -> Breakdown:

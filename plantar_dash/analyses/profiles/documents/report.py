@@ -8,8 +8,10 @@ from datetime import date
 from plantar_dash.analyses.profiles.comparisons import GROUPS, METHODS, GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import comparisons, groups, sentences, tables
 from plantar_dash.analyses.profiles.documents import sections as about
+from plantar_dash.analyses.profiles.documents.outcomes import outcome_sections
 from plantar_dash.analyses.profiles.figures import pictures
 from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.model.errors import Refused
@@ -80,7 +82,13 @@ def _with_mean_pictures(overview: Section, result: Profiles, scale: PressureScal
 
 
 def study_report(
-    study: Study, stored: Stored, result: Profiles, *, out_of_date: bool, mean_pictures: bool = False
+    study: Study,
+    stored: Stored,
+    result: Profiles,
+    *,
+    out_of_date: bool,
+    mean_pictures: bool = False,
+    outcomes: ProfileOutcomes | None = None,
 ) -> Document:
     summary = tables.summary_table(result)
     overview = about.overview_section(result, 300)
@@ -93,6 +101,7 @@ def study_report(
         about.loads_section(result),
         *(about.profile_section(result, cluster, with_foot=False) for cluster in result.shown),
         about.groups_section(result),
+        *outcome_sections(result, outcomes),
         Section(
             f"Who is in each {result.noun}",
             table=summary,

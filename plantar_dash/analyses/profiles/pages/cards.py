@@ -122,8 +122,10 @@ def small_profiles(result: Profiles) -> html.Div:
     return html.Div(tiles, className="tiles")
 
 
-def profile_cards(result: Profiles, scale: PressureScale | None = None) -> html.Div:
-    """With a `scale`, each shows its mean picture in place of its relative pressure."""
+def profile_cards(
+    result: Profiles, scale: PressureScale | None = None, outcomes: dict[int, html.Div] | None = None
+) -> html.Div:
+    """With a `scale`, each shows its mean picture in place of its relative pressure. `outcomes` are by number."""
     cards = []
     heaviest = sentences.heaviest(result)
     for cluster in result.shown:
@@ -140,11 +142,12 @@ def profile_cards(result: Profiles, scale: PressureScale | None = None) -> html.
             (" (heaviest)" if cluster is heaviest else ""),
         ]
         known = bool(tables.weights_kg(result, cluster))
+        weight_line = html.Div(weight if known else f"Body weight {_why_no_weight(result, cluster)}")
         body = [
             html.Div(head),
             _mean_picture(result, cluster, scale) if scale else profile_foot(result, cluster, _CARD_FOOT_PX),
             groups(result, cluster),
-            html.Div(weight if known else f"Body weight {_why_no_weight(result, cluster)}", className="weight"),
+            html.Div([(outcomes or {}).get(cluster.number), weight_line], className="weight"),
         ]
         style = {"borderTopColor": theme.profile_colour(cluster.number)}
         cards.append(html.Section(body, className="panel profile-card", style=style))

@@ -12,6 +12,7 @@ from plantar_dash.analyses.profiles.finding import Profiles, load_profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.analyses.profiles.pages import cards
 from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS, OpenedProfiles
+from plantar_dash.analyses.profiles.pages.outcomes import outcome_parts
 from plantar_dash.model.wording import region_key
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.present import theme
@@ -119,17 +120,24 @@ def _content(opened: OpenedProfiles) -> list[Any]:
         f"{stored.title} · {sentences.settings_words(result.request)} · {ui.moment(stored.run_at)} · ",
         dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id)),
     )
+    outcomes = outcome_parts(opened)
     whose_boxes = "members" if opened.view.get("boxes") == "members" else "medoid"
     mean_pictures = pictures.shows_pictures(result, opened.view)
     scale = pictures.common_scale(study, result) if mean_pictures else None
     legend = ui.caption(pictures.explanation(scale)) if scale else ui.load_legend(result.layout.quantity)
     return [
         ui.takeaway([_present(study, stored), *results.downloads(opened)]),
-        ui.finding(headline, [sentences.verdict(result), " ", why], html.B(only_patients) if only_patients else None),
+        ui.finding(
+            headline,
+            [sentences.verdict(result), " ", why],
+            html.B(only_patients) if only_patients else None,
+            outcomes.finding,
+        ),
         _choice_of_feet(mean_pictures=mean_pictures) if result.pictures else None,
-        cards.profile_cards(result, scale),
+        cards.profile_cards(result, scale, outcomes.beside_pies),
         html.Div([provenance, legend], className="footer mb-3"),
         cards.left_out(study, result),
+        *outcomes.cards,
         cards.unusual_feet(result),
         sections.card(loads) if (loads := about.loads_section(result)) else None,
         _details(result, whose_boxes) if result.shown else None,
