@@ -22,11 +22,21 @@ _FIELDS = (
 def _number(ratio: float | None) -> str:
     if ratio is None:
         return "∞"
-    return f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}"
+    if ratio < 0.01:
+        return "under 0.01"
+    decimals = 2 if ratio < 1 else 1 if ratio < 10 else 0
+    return f"{ratio:,.{decimals}f}"
 
 
 def _with_interval(found: OutcomeRatio) -> str:
-    return "–" if found.p is None else f"{_number(found.ratio)} ({_number(found.low)} to {_number(found.high)})"
+    """An empty cell leaves one end of the interval, and no estimate that means anything."""
+    if found.p is None:
+        return "–"
+    if found.ratio is None:
+        return f"at least {_number(found.low)}"
+    if found.ratio == 0:
+        return f"at most {_number(found.high)}"
+    return f"{_number(found.ratio)} ({_number(found.low)} to {_number(found.high)})"
 
 
 def _can_be_shown(found: OutcomeRatio) -> bool:
@@ -60,10 +70,11 @@ def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
                 f"{found.events_reference} of {found.feet_reference} in the others; "
                 f"{ratio_name} {_with_interval(found)}."
             )
-        elif plain.significant and found.adjusted_for and found.people == plain.people:
+        elif plain.significant and found.p is not None and found.adjusted_for and _can_be_shown(found):
+            cause = "which may explain it" if found.people == plain.people else "which some people lack"
             said.append(
-                f"{subject} differs in {name}, but no longer clearly once adjusted for {adjusted}: the {ratio_name} "
-                f"goes from {_with_interval(plain)} to {_with_interval(found)}."
+                f"{subject} differs in {name}, but no longer clearly once adjusted for {adjusted}, {cause}: "
+                f"the {ratio_name} is {_with_interval(plain)} before and {_with_interval(found)} after."
             )
     if said:
         return said
@@ -105,7 +116,7 @@ def _table(ratios: ProfileRatios, ratio_name: str) -> Table:
 
 def _notes(result: Profiles, ratios: ProfileRatios) -> list[str]:
     first = next(iter(ratios.shown.values()))
-    notes = [f"It rests on {count(first.people, 'person')}; {first.people_lacking or 'none'} lacked what it needs."]
+    notes = [f"It rests on {count(first.people, 'person')}; {first.people_lacking or 'none'} lacked a value."]
     profiles_by_note: dict[str, list[int]] = {}
     for profile, found in ratios.shown.items():
         for note in filter(None, (found.reason, *found.notes)):
@@ -138,6 +149,7 @@ def outcome_sections(result: Profiles, found: ProfileOutcomes | None) -> list[Se
     if found.hazards:
         curves = {profile: curve for profile, curve in found.curves.items() if curve.people >= LEAST_PEOPLE}
         how = "Each foot is followed from its first recording to its next ulcer, or else to the last dated contact."
+        how += " Those with no later contact lack a value."
         sections.append(
             Section(
                 "Time to an ulcer",
