@@ -50,7 +50,7 @@ def share_words(found: OutcomeRatio) -> str | None:
 
 def _adjusted_words(ratios: ProfileRatios) -> str:
     used = dict.fromkeys(name for found in ratios.shown.values() for name in found.adjusted_for)
-    return listing(used)
+    return listing(used) if used else ""
 
 
 def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:

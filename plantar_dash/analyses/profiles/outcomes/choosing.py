@@ -108,7 +108,7 @@ def _typed_level(facts: Facts, column: FactColumn, sign: str, text: str) -> str 
     if column.kind == "text":
         known = sorted({value_text(value).casefold() for value in _values(facts, column)})
         if sign != "=" or text.casefold() not in (*known, *_levels(facts, column)):
-            raise Refused(f"Write {column.name}=VALUE with one of its values: {listing(known) or 'it has none'}.")
+            raise Refused(f"Write {column.name}=VALUE with one of its values: {', '.join(known) or 'it has none'}.")
         return text.casefold()
     is_number = re.fullmatch(r"-?\d+([.,]\d+)?", text)
     least = float(text.replace(",", ".")) if is_number else None
