@@ -37,11 +37,21 @@
     return [...captions].map(wordsOf).join("; ");
   }
 
-  // Each has a title and a caption. The first is the whole sheet's, and any others are its panels'.
-  function labels(graphs) {
+  // What the card says of how to read its figures, without what to do with the mouse.
+  function keyOf(graph) {
+    const captions = graph.closest(".panel")?.querySelectorAll(":scope > .caption, :scope > .footer > .caption") ?? [];
+    const sentences = [...captions].flatMap((caption) => wordsOf(caption).split(/(?<=\.) /));
+    return sentences.filter((sentence) => !/\b(click|hover|drag)/i.test(sentence)).join(" ");
+  }
+
+  // Each has a title and a caption: the whole sheet's, those of any panels, and last the key at the foot.
+  const labels = (graphs) => [...titles(graphs), ["", keyOf(graphs[0])]];
+
+  function titles(graphs) {
     const own = graphs.map((graph) => [graph.dataset.title, captionOf(graph)]);
     if (graphs.length > 1) {
-      const heading = headingOf(graphs[0].closest(ROWS)) || wordsOf(document.querySelector(".headline, h1"));
+      const finding = document.querySelector(".headline") ?? document.querySelector("h1");
+      const heading = headingOf(graphs[0].closest(ROWS)) || finding.firstChild.textContent.trim();
       return [[heading, ""], ...own];
     }
     const [[title, caption]] = own;
@@ -178,6 +188,7 @@
   }
 
   async function svg(graphs, [label, ...panelLabels]) {
+    const [, key] = panelLabels.pop();
     const scales = graphs.map(keptScale);
     const panels = [];
     for (const [i, graph] of graphs.entries()) {
@@ -193,9 +204,8 @@
     element("rect", { width: "100%", height: "100%", fill: "#fff" }, sheet);
     let y = writeLabel(sheet, label, { x: PAD_PX, y: PAD_PX, width }, 15) + 6;
     for (const row of rows) y = placeRow(sheet, row, y, width);
-    if (document.querySelector("#page .tag.synthetic")) {
-      y = write(sheet, "Synthetic data", { x: PAD_PX, y: y - 8, width }, 11) + 8;
-    }
+    const synthetic = document.querySelector("#page .tag.synthetic") ? "Synthetic data." : "";
+    y = write(sheet, `${synthetic} ${key}`, { x: PAD_PX, y: y - 8, width }, 11) + 8;
     const whole = { width: width + 2 * PAD_PX, height: y, viewBox: `0 0 ${width + 2 * PAD_PX} ${y}` };
     for (const [name, value] of Object.entries(whole)) sheet.setAttribute(name, value);
     return new Blob([new XMLSerializer().serializeToString(sheet)], { type: "image/svg+xml" });

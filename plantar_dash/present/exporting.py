@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from plantar_dash.model.mentions import Mentions
 
 _LONGEST_NAME = 80
+_DAY = re.compile(r"-\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,13 @@ def _slug(words: str) -> str:
 def figure_words(labels: list[tuple[str, str]], path: str, ids: Collection[str], own_id: str = "") -> FigureWords:
     """Without anybody's ID. The name is the page's `path` and the first title.
 
-    `own_id` is that of the one person whom the page is about, which leaves the name however short it is.
+    `own_id` is that of the one person whom the page is about, which leaves the name however short it is. So do the
+    dates of their visits, since a browser keeps the names of its downloads.
     """
     mentions = Mentions(ids)
     title = f"-{_slug(mentions.replace(labels[0][0], ' '))}-" if labels else ""
     if own := _slug(own_id):
-        title = title.replace(f"-{own}-", "-")
+        title = _DAY.sub("", title).replace(f"-{own}-", "-")
     page = _slug(path.strip("/").partition("/")[0])
     name = _slug(f"{page} {title}")
     if len(name) > _LONGEST_NAME:

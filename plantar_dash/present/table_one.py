@@ -77,9 +77,8 @@ def _decimals(values: Sequence[float]) -> int:
     return min(max(1, 1 - math.floor(math.log10(spread))), 6) if spread > 1e-9 else 1
 
 
-def _quartiles(values: Sequence[float], decimals: int) -> str:
-    low, median, high = (f"{one:.{decimals}f}" for one in np.percentile(values, [25, 50, 75]))
-    return f"{median} ({low} to {high})"
+def _percentiles(values: Sequence[float], percents: list[int], decimals: int) -> str:
+    return " to ".join(f"{one:.{decimals}f}" for one in np.percentile(values, percents))
 
 
 def _share(category: str, values: list[str]) -> str:
@@ -155,7 +154,8 @@ class TableOne:
             difference = _difference(parts[:compared], numbers_difference) or "–"
             rows = [
                 row(f"{detail.title_with_unit}, mean ± SD", lambda own: mean_and_sd(own, decimals), difference),
-                row(f"{_INDENT}median (quartiles)", lambda own: _quartiles(own, decimals)),
+                row(f"{_INDENT}median", lambda own: _percentiles(own, [50], decimals)),
+                row(f"{_INDENT}quartiles", lambda own: _percentiles(own, [25, 75], decimals)),
             ]
         else:
             difference = _difference(parts[:compared], categories_difference) or "–"

@@ -41,7 +41,8 @@ def test_it_matches_a_hand_calculation():
         ["female", "6 (55%)", "4 (80%)", "2 (33%)", ""],
         ["male", "5 (45%)", "1 (20%)", "4 (67%)", ""],
         ["Age (years), mean ± SD", "55.0 ± 9.1", "50.0 ± 7.9", "60.0 ± 7.9", "1.26"],
-        ["median (quartiles)", "55.0 (50.0 to 60.0)", "50.0 (45.0 to 55.0)", "60.0 (55.0 to 65.0)", ""],
+        ["median", "55.0", "50.0", "60.0", ""],
+        ["quartiles", "50.0 to 60.0", "45.0 to 55.0", "55.0 to 65.0", ""],
         ["missing, n", 1, 0, 1, ""],
     ]
 
@@ -56,7 +57,7 @@ def test_the_view_chooses_columns_and_rows():
 def test_a_column_outside_the_order_is_not_compared_and_the_reference_comes_first():
     people = people_of(HbA1c=[str(value) for value in [*range(1, 6), *range(3, 8), *range(90, 95)]])
     column_of = dict(zip(people, ["x"] * 5 + ["y"] * 5 + ["both"] * 5, strict=True))
-    headings, _, means, _ = rows_of(people, [Breakdown("Profile", column_of, ["y", "x"])])
+    headings, _, means, *_ = rows_of(people, [Breakdown("Profile", column_of, ["y", "x"])])
     assert headings == ["Characteristic", "All", "Y", "X", "Both", "SMD"]
     assert means[-1] == "-1.26"
 
@@ -92,7 +93,7 @@ def test_a_figure_is_named_by_its_page_and_title_without_anybodys_id():
     words = figure_words([("COP lines: P017, <left> µ", "beside p018")], "/gait/steps", ["P017", "P018"])
     assert words.name == "gait-cop-lines-left"
     assert words.labels == [("COP lines: Participant, <left> µ", "beside participant")]
-    assert figure_words([("Steps of 7, left", "")], "/gait", ["7"], own_id="7").name == "gait-steps-of-left"
+    assert figure_words([("Steps of 7, 2025-01-13, left", "")], "/gait", ["7"], own_id="7").name == "gait-steps-of-left"
     assert figure_words([("Profile 7", "")], "/profiles", ["7"]).name == "profiles-profile-7"
     assert figure_words([("足", "")], "", []).name == "figure"
     assert len(figure_words([("long title " * 40, "")], "/", []).name) <= 80

@@ -39,12 +39,11 @@ def _table_card(table: TableOne) -> html.Section:
         NOTHING: "Everybody together"
     }
     details = {column.name: column.title for column in table.details}
-    rows = dbc.Checklist(ui.options(details), [column.name for column in table.rows], id="table-one-rows")
+    rows = dbc.Checklist(ui.options(details), [column.name for column in table.rows], id="table-one-rows", inline=True)
     fields = [ui.field("Columns", ui.choice("table-one-by", columns, table.by))]
-    fields.append(ui.field("Rows", rows, className="" if details else "d-none"))
+    fields.append(ui.field("Rows", rows, className="wide" if details else "d-none"))
     hint = None if details else ui.caption("Add a participant sheet to describe these people.")
-    content = [html.Div([*fields, hint]), html.Div(_table(table), id="table-one")]
-    return ui.card(None, html.Div(content, className="table-one"))
+    return ui.card(None, html.Div(fields, className="toolbar"), hint, html.Div(_table(table), id="table-one"))
 
 
 def _methods_card(paragraph: str) -> html.Section:
