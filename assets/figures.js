@@ -84,7 +84,7 @@
     if (withScale) {
       const marker = { color: [layout.coloraxis.cmin], coloraxis: "coloraxis" };
       data.push({ type: "scatter", x: [null], y: [null], mode: "markers", marker, showlegend: false });
-      layout.margin = { ...layout.margin, r: layout.margin.r + BAR_PX };
+      if (layout.margin.autoexpand === false) layout.margin.r += BAR_PX;
       size.width += BAR_PX;
     }
     if (data[0]?.type === "pie") {

@@ -115,7 +115,7 @@ def colour_bar(scale: PressureScale, *, is_short: bool = False) -> dict[str, Any
 def kept_scale(scale: PressureScale, meaning: str = "") -> dict[str, Any]:
     """A layout's `coloraxis` that no trace uses. The page shows the scale elsewhere, and a saved figure draws this."""
     marker = colour_bar(scale)["marker"]
-    bar = marker["colorbar"] | {"xref": "paper", "xanchor": "left", "xpad": 6, "len": 0.8}
+    bar = marker["colorbar"] | {"len": 0.8}
     if meaning:
         bar["title"] = bar["title"] | {"text": f"{meaning} ({scale.unit})", "side": "right"}
     return {"cmin": scale.bottom, "cmax": scale.top, "colorscale": scale.plotly_stops, "colorbar": bar}

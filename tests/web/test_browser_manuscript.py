@@ -7,7 +7,9 @@ from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.pipeline import running
-from tests.builders import recording
+from tests.builders import rows_of, text_of, values
+
+LOADS = ([300] + [0] * 7, [0] * 7 + [300])
 
 
 def saved_svg(page, graph, button):
@@ -21,7 +23,7 @@ def saved_svg(page, graph, button):
 
 def test_from_a_result_to_figures_table_one_and_python(dashboard, study, add):
     sheet = "participant,group,age\n" + "".join(f"P{n},{('a', '<b>b')[n % 2]},{40 + n}\n" for n in range(12))
-    add({"sheet.csv": sheet} | {f"P{n}_1_L.csv": recording(n) for n in range(12)})
+    add({"sheet.csv": sheet} | {f"P{n}_1_L.csv": text_of(rows_of(values(n) + LOADS[n // 6])) for n in range(12)})
     result_id = running.run(study, PROFILES, ProfileRequest(method=Method(k=2)), review=False)
     page = dashboard(study)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
@@ -29,7 +31,7 @@ def test_from_a_result_to_figures_table_one_and_python(dashboard, study, add):
 
     foot = page.locator(".profile-card .graph").first
     name, words = saved_svg(page, foot, "SVG")
-    assert name.startswith(("profiles-profile-1-", "profiles-cluster-1-"))
+    assert name.startswith("profiles-profile-1-")
     assert {"Relative pressure (%)", "0", "100"} <= set(words)
     _, words = saved_svg(page, foot, "Panels")
     assert [line[:3] for line in words if line.startswith("(")] == ["(a)", "(b)"]
