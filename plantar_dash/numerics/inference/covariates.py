@@ -49,7 +49,7 @@ def _columns_of_one(values: Sequence[float | str | None] | Floats) -> list[Float
 
 def columns_of(covariates: Covariates | None, rows: int) -> CovariateColumns:
     names = []
-    columns = [np.empty((rows, 0))]
+    columns: list[Floats] = [np.empty((rows, 0))]
     for name, values in (covariates or {}).items():
         for column in _columns_of_one(values):
             names.append(name)

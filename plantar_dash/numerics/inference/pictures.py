@@ -81,7 +81,7 @@ def compare_pictures(
     if permutations < 1 / ALPHA:
         raise ValueError(f"{permutations} permutations cannot give a p under {ALPHA}.")
     known = np.isfinite(pictures)
-    measured = known.any(axis=tuple(range(1, pictures.ndim)))
+    measured = np.asarray(known.any(axis=tuple(range(1, pictures.ndim))))
     pictures = np.where(known, pictures, 0)
     columns = columns_of(covariates, len(people))
     models = {
