@@ -20,6 +20,10 @@ def _p(p: float | None) -> str | None:
     return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
+def _people_higher(row: MeanDifference) -> int | None:
+    return sum(change > 0 for change in row.changes) if row.changes else None
+
+
 def shown_table(result: Differences, level: str) -> Table:
     decimals = wording.decimals_of(result)
 
@@ -36,6 +40,7 @@ def shown_table(result: Differences, level: str) -> Table:
             None if row.g is None else wording.number(row.g, 2, signed=True),
             _p(row.p),
             _p(row.p_adjusted),
+            f"{_people_higher(row)} of {row.people}" if row.changes else None,
             row.people,
             row.people_lacking or None,
         ]
@@ -44,7 +49,8 @@ def shown_table(result: Differences, level: str) -> Table:
     measure = result.measure
     means = [wording.with_unit(wording.label_of(result, one), measure.unit) for one in (result.reference, level)]
     difference = wording.with_unit("Difference", measure.difference_unit)
-    columns = ["Region", *means, difference, "95% interval", "Hedges' g", "p", "Corrected p", "People", "Lacking"]
+    tests = [difference, "95% interval", "Hedges' g", "p", "Corrected p"]
+    columns = ["Region", *means, *tests, f"{sentence_case(wording.direction(result, 1))} in", "People", "Lacking"]
     return Table(columns, rows).without_empty_columns()
 
 
@@ -63,6 +69,7 @@ def _record(result: Differences, row: MeanDifference) -> dict[str, Cell]:
         "people_compared": row.people_level,
         "people_reference": row.people_reference,
         "people_lacking": row.people_lacking,
+        "people_higher": _people_higher(row),
         "mean_compared": row.mean_level,
         "mean_reference": row.mean_reference,
         "unit": result.measure.unit,
@@ -135,7 +142,7 @@ def pictures_section(result: Differences, level: str) -> Section | None:
         Picture(figures.difference_picture(pictures, test), sentence_case(wording.contrast_words(result, level))),
     ]
     note = (
-        f"Each sensor's own peak, averaged over {test.people:,} people, with feet brought to one size and left feet "
+        f"Mean peak pressure: each sensor's own peak, averaged over {test.people:,} people, with feet brought to one size and left feet "
         "mirrored. Hot spots lie in different places, so a mean is lower than each foot's own peak."
     )
     return Section("Place by place", [wording.picture_words(test)], pictures=[row], notes=[note])

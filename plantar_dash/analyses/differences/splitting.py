@@ -59,6 +59,12 @@ def _baseline_first(level: str) -> tuple[object, ...]:
     return stage, not words_in(level) & _BASELINE_WORDS, level != "barefoot", numbers, natural_order(level)
 
 
+def _telling_part(level: str, levels: list[str]) -> str:
+    """Of "barefoot, fast" beside "barefoot, slow", only "fast"."""
+    shared = set.intersection(*(set(one.split(", ")) for one in levels))
+    return ", ".join(part for part in level.split(", ") if part not in shared) or level
+
+
 def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
     title = in_sentence(column.title)
     if column.name == "group":
@@ -68,7 +74,7 @@ def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
     if column.name in ("session", "risk_category"):
         return f"{title} {level}"
     if not column.of_person:
-        return f"{title} “{level}”"
+        return f"{title} “{_telling_part(level, levels)}”"
     if {one.casefold() for one in levels} == {YES, NO}:
         return f"people {'with' if level.casefold() == YES else 'without'} {title}"
     return f"people with {title} “{level}”"
@@ -214,7 +220,8 @@ def split_called(study: Study, cohort: Cohort, typed: str | None) -> Grouping:
 
 def level_called(split: Grouping, typed: str, groups: Groups) -> str:
     wanted = (groups.called(typed) if split.name == "group" else None) or typed.strip()
-    for level in split.levels:
-        if level.casefold() == wanted.casefold():
-            return level
+    spellings = {_telling_part(level, split.levels).casefold(): level for level in split.levels}
+    spellings |= {level.casefold(): level for level in split.levels}
+    if wanted.casefold() in spellings:
+        return spellings[wanted.casefold()]
     raise Refused(f"{split.title} has no value “{typed}” in these recordings. It has {listing(split.levels)}.")

@@ -42,7 +42,10 @@ def with_unit(words: str, unit: str | None) -> str:
 
 def label_of(result: Differences, level: str) -> str:
     """For a heading or an axis."""
-    return sentence_case(result.phrases[level].removeprefix("the ").removeprefix("people "))
+    phrase = result.phrases[level]
+    if result.request.by == "condition":
+        phrase = phrase.removeprefix("condition “").removesuffix("”")
+    return sentence_case(phrase.removeprefix("the ").removeprefix("people "))
 
 
 def contrast_words(result: Differences, level: str) -> str:
@@ -107,6 +110,21 @@ def _in_each_person(result: Differences, row: MeanDifference) -> str | None:
     return f"It is {direction(result, row.difference)} in {whom} people."
 
 
+def _in_everybody(result: Differences, level: str) -> str | None:
+    """A large change that varies much between a few people can fail the test, although all of them share it."""
+    shared = [
+        row
+        for row in result.rows_of(level)
+        if row.difference and not row.significant and row.changes and min(row.changes) * max(row.changes) > 0
+    ]
+    if not shared:
+        return None
+    row = max(shared, key=lambda row: abs(row.difference or 0))
+    change = f"{direction(result, row.changes[0])} in all {row.people} people"
+    size = _range_words(result, row.changes[0], row.changes[-1])
+    return sentence_case(f"{_at(result, row)} it is {change} ({size}), though the test cannot rule out chance.".strip())
+
+
 def _other_regions(result: Differences, leading: MeanDifference) -> str | None:
     others = [row for row in result.rows_of(leading.level) if row.significant and row is not leading]
     if not leading.significant or len(result.regions) == 1:
@@ -169,6 +187,7 @@ def details(result: Differences, level: str) -> str:
         _certainty(result, row),
         _in_each_person(result, row),
         _other_regions(result, row),
+        _in_everybody(result, level),
         _without_adjusting(result, row),
         _in_pictures(result, row),
     ]

@@ -54,14 +54,15 @@ def import_speedpp(add, monkeypatch, real_data, steps):
 
 def test_walking_fast_raises_heel_and_toes_in_every_person(study, add, monkeypatch, real_data):
     import_speedpp(add, monkeypatch, real_data, steps=5)
-    request = DifferenceRequest(measure="peak_kpa", by="condition")
+    request = DifferenceRequest(measure="peak_kpa", by="condition", reference="slow")
     result = DIFFERENCES.open(study, running.run(study, DIFFERENCES, request)).result
     assert (result.paired, result.reference, result.levels) == (True, "barefoot, slow", ["barefoot, fast"])
     rows = {result.region_of(row): row for row in result.rows}
     for region in ("Heel", "Hallux"):
         assert len(rows[region].changes) == 7
         assert min(rows[region].changes) > 0
-    assert "It is higher in all 7 people." in wording.details(result, "barefoot, fast")
+    assert "higher in all 7 people" in wording.details(result, "barefoot, fast")
+    assert document.shown_table(result, "barefoot, fast").to_records()[-1]["higher_in"] == "7 of 7"
 
     (test,) = result.pictures.tests
     heel = result.pictures.common.region_of == REGIONS.index("Heel")

@@ -11,7 +11,7 @@ from plantar_dash.analyses.differences.results import Differences
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.present.document import Picture
 from plantar_dash.study.store import Study
-from plantar_dash.ui import controls, results, sections, ui
+from plantar_dash.ui import controls, results, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/differences"
@@ -61,7 +61,18 @@ def _table(result: Differences, level: str) -> html.Section:
         for row, cells in zip(result.rows_of(level), table.rows, strict=True)
     ]
     notes = ui.caption(" ".join(document.table_notes(result, level)))
-    return ui.card("The numbers", ui.table(table.columns, rows), notes)
+    headings = [html.Span(heading, className="text-wrap") for heading in table.columns]
+    return ui.card("The numbers", ui.table(headings, rows), notes)
+
+
+def _place_by_place(result: Differences, level: str) -> html.Section | None:
+    """In columns, which stand above each other on a narrow screen."""
+    section = document.pictures_section(result, level)
+    if section is None:
+        return None
+    graphs = [ui.graph(picture.figure, picture.title) for picture in section.pictures[0]]
+    lead = html.P(section.lead, className="lead-words")
+    return ui.card(section.title, lead, html.Div(graphs, className="columns wide-left"), ui.caption(*section.notes))
 
 
 def _content(opened: OpenedDifferences) -> list[Any]:
@@ -69,11 +80,9 @@ def _content(opened: OpenedDifferences) -> list[Any]:
     level = _level_in(opened)
     panels = [_panel(picture, document.main_title(result, level)) for picture in document.main_pictures(result, level)]
     each_person = _each_person(opened, level)
-    place_by_place = document.pictures_section(result, level)
-    pictures = sections.card(place_by_place) if place_by_place else None
     if result.places:
-        first = html.Div(panels, className="columns narrow-left")
-        rest = [pictures, _table(result, level), each_person]
+        first = html.Div(panels, className="columns narrow-left align-items-stretch")
+        rest = [_place_by_place(result, level), _table(result, level), each_person]
     else:
         first = html.Div([each_person, *panels], className="columns")
         rest = [_table(result, level)]
