@@ -142,8 +142,9 @@ def pictures_section(result: Differences, level: str) -> Section | None:
         Picture(figures.difference_picture(pictures, test), sentence_case(wording.contrast_words(result, level))),
     ]
     note = (
-        f"Mean peak pressure: each sensor's own peak, averaged over {test.people:,} people, with feet brought to one size and left feet "
-        "mirrored. Hot spots lie in different places, so a mean is lower than each foot's own peak."
+        f"Mean peak pressure: each sensor's own peak, averaged over {test.people:,} people, with feet brought to one "
+        "size and left feet mirrored. "
+        "Hot spots lie in different places, so a mean is lower than each foot's own peak."
     )
     return Section("Place by place", [wording.picture_words(test)], pictures=[row], notes=[note])
 

@@ -121,8 +121,9 @@ def _in_everybody(result: Differences, level: str) -> str | None:
         return None
     row = max(shared, key=lambda row: abs(row.difference or 0))
     change = f"{direction(result, row.changes[0])} in all {row.people} people"
-    size = _range_words(result, row.changes[0], row.changes[-1])
-    return sentence_case(f"{_at(result, row)} it is {change} ({size}), though the test cannot rule out chance.".strip())
+    least, most = sorted((abs(row.changes[0]), abs(row.changes[-1])))
+    size = f"by {number(least, decimals_of(result))} to {amount(result, most)}"
+    return sentence_case(f"{_at(result, row)} it is {change}, {size}, though the test cannot rule out chance.".strip())
 
 
 def _other_regions(result: Differences, leading: MeanDifference) -> str | None:

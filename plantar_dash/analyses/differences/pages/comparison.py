@@ -7,8 +7,9 @@ from dash import html
 from plantar_dash.analyses.differences import document, figures, wording
 from plantar_dash.analyses.differences.analysis import OpenedDifferences
 from plantar_dash.analyses.differences.pages.frame import FRAME
-from plantar_dash.analyses.differences.results import Differences
+from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
 from plantar_dash.model.wording import sentence_case
+from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.present.document import Picture
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, results, ui
@@ -93,6 +94,13 @@ def _content(opened: OpenedDifferences) -> list[Any]:
         *rest,
         results.left_out_notice(result.left_out),
     ]
+
+
+def offer(selection: Selection) -> html.Div:
+    """For a page about the groups' profiles, which say nothing of how hard each group presses."""
+    request = DifferenceRequest(Selection(selection.set, where=selection.where), by="group")
+    words = "Groups can share their profiles and still differ in how much load a region bears."
+    return ui.notice(words, action=FRAME.button("See where they differ", request, PATH))
 
 
 def layout(study: Study, query: Query) -> list[Any]:

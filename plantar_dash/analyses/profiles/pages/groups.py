@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html
 
+from plantar_dash.analyses.differences.pages import comparison as differences
 from plantar_dash.analyses.profiles.analysis import GROUPS
 from plantar_dash.analyses.profiles.comparisons import GroupComparison
 from plantar_dash.analyses.profiles.documents import groups, sentences
@@ -78,6 +79,7 @@ def _content(opened: Opened[ProfileRequest, GroupComparison]) -> list[Any]:
             groups.finding(sides),
             groups.caution(sides),
         ),
+        differences.offer(comparison.request.selection),
         cards.silhouette_card(ui.graph(curves, "Silhouette against k for each group")),
     ]
 
