@@ -61,7 +61,7 @@ def test_a_real_cohort_goes_from_a_folder_to_profiles(dashboard, study, gaitpdb)
     expect(cards.locator(".pielayer .slice")).to_have_count(2 * cards.count())
     summary, members = (downloaded(page, link) for link in page.get_by_role("link", name="Download CSV").all())
     assert sum(int(row[3]) for row in summary[1:]) == len(members) - 1 == 226
-    expect(page.locator(".plain-table")).to_contain_text(summary[1][6])
+    expect(page.locator(".plain-table").last).to_contain_text(summary[1][6])
     assert page.locator(".modebar-btn").count() == 0
 
     page.locator("#members a").first.click()

@@ -103,7 +103,8 @@ def test_the_study_s_report_tables_and_figures_are_saved(dashboard, demo, tmp_pa
     expect(foot.locator("image")).to_be_visible()
     assert saved(page, foot.get_by_role("button", name="SVG"), tmp_path / "f").read_bytes().startswith(b"<svg")
     assert saved(page, foot.get_by_role("button", name="PNG"), tmp_path / "f").read_bytes().startswith(b"\x89PNG")
-    assert downloaded(page, page.get_by_title("Save this table as CSV"))[1][:2] == ["1 Even load", "patient"]
+    summary = page.locator("section", has=page.get_by_role("heading", name="Who is in each profile"))
+    assert downloaded(page, summary.get_by_title("Save this table as CSV"))[1][:2] == ["1 Even load", "patient"]
 
 
 def test_the_presentation_steps_by_keyboard_and_sends_no_identifier(dashboard, demo):

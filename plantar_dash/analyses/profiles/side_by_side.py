@@ -79,8 +79,9 @@ def _radius(result: Profiles, profile: Cluster) -> float:
 
 def _rows_of_groups(analyses: dict[Column, Profiles], firsts: list[Cluster], seconds: list[Cluster]) -> list[Row]:
     """The groups share no feet, so two of their profiles pair when their means lie within their radii together."""
+    rows: list[Row] = [{"first": profile} for profile in firsts]
     if analyses["first"].load_regions != analyses["second"].load_regions:
-        return [*({"first": profile} for profile in firsts), *({"second": profile} for profile in seconds)]
+        return rows + [{"second": profile} for profile in seconds]
     first_means = [analyses["first"].points(profile).mean(axis=0) for profile in firsts]
     second_means = [analyses["second"].points(profile).mean(axis=0) for profile in seconds]
     gaps = np.zeros((len(firsts), len(seconds)))
@@ -89,7 +90,6 @@ def _rows_of_groups(analyses: dict[Column, Profiles], firsts: list[Cluster], sec
         gaps[i, j] = np.linalg.norm(first_means[i] - second_means[j])
         reach[i, j] = _radius(analyses["first"], firsts[i]) + _radius(analyses["second"], seconds[j])
     pairs = best_pairs(gaps, gaps <= reach)
-    rows: list[Row] = [{"first": profile} for profile in firsts]
     for i, j in pairs.items():
         rows[i]["second"] = seconds[j]
     rows += [{"second": profile} for j, profile in enumerate(seconds) if j not in pairs.values()]

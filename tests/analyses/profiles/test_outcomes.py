@@ -135,3 +135,5 @@ def test_the_outcome_and_its_adjustment_survive_a_reload(dashboard, study, analy
     expect(page.get_by_text("allowing for weight").first).to_be_visible()
     page.reload()
     expect(page.get_by_text("“risk category 2 or more” is not clearly linked to any profile, allowing")).to_be_visible()
+    page.get_by_role("combobox", name="Adjust for").select_option(label="Nothing")
+    expect(page.get_by_text("allowing for weight")).to_have_count(0)

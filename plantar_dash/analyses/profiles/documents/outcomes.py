@@ -56,7 +56,9 @@ def _adjusted_words(ratios: ProfileRatios) -> str:
 def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
     if all(found.p is None for found in ratios.shown.values()):
         first = next(iter(ratios.shown.values()))
-        return [f"{subject} could not be compared. {first.reason if first.people else 'It is not recorded.'}"]
+        is_recorded = any(found.people for found in ratios.unadjusted.values())
+        lacking = "Nobody has a value for what it is to be adjusted for." if is_recorded else "It is not recorded."
+        return [f"{subject} could not be compared. {first.reason if first.people else lacking}"]
     adjusted = _adjusted_words(ratios)
     said = []
     for profile, found in ratios.shown.items():

@@ -78,7 +78,7 @@ def peak_names(peaks_kpa: Sequence[Floats], regions: Sequence[str], *, with_leve
     names = []
     for pattern in peaks_kpa:
         level = f", {round(pattern.max(), -1):.0f} kPa" if with_level else ""
-        names.append(f"peak at {regions[pattern.argmax()]}{level}")
+        names.append(f"peak at {regions[int(pattern.argmax())]}{level}")
     return _told_apart(names, peaks_kpa, regions)
 
 
@@ -87,5 +87,7 @@ def share_names(shares: Sequence[Floats], usual_shares: Floats, regions: Sequenc
     names = []
     for pattern in shares:
         excess = pattern - usual_shares
-        names.append("the cohort's shares" if np.allclose(excess, 0) else f"larger share at {regions[excess.argmax()]}")
+        names.append(
+            "the cohort's shares" if np.allclose(excess, 0) else f"larger share at {regions[int(excess.argmax())]}"
+        )
     return _told_apart(names, shares, regions)

@@ -24,11 +24,13 @@ from plantar_dash.numerics.inference.odds import odds_ratios
 from plantar_dash.numerics.inference.results import OutcomeRatio, SurvivalCurve
 from plantar_dash.numerics.inference.survival import hazard_ratios, survival_curves
 from plantar_dash.pipeline.facts import FactColumn, Facts, facts_among
+from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.study import events, recordings, sites
 from plantar_dash.study.store import Study
 
 OUTCOME_KEY = "outcome"
 ADJUST_KEY = "adjust"
+NO_ADJUSTMENT = "none"
 _BETWEEN_COLUMNS = "|"
 
 _ByLevel = TypeVar("_ByLevel", OutcomeRatio, SurvivalCurve)
@@ -148,7 +150,7 @@ def _tested(
 def _chosen(facts: Facts, view: Mapping[str, str]) -> tuple[FootOutcome, list[FactColumn]]:
     typed = view.get(OUTCOME_KEY)
     outcome = outcome_called(facts, typed) if typed else offered_outcomes(facts)[0]
-    names = filter(None, view.get(ADJUST_KEY, "").split(_BETWEEN_COLUMNS))
+    names = [name for name in view.get(ADJUST_KEY, "").split(_BETWEEN_COLUMNS) if name not in ("", NO_ADJUSTMENT)]
     adjust = list(dict.fromkeys(person_column(facts, name) for name in names))
     if outcome.column in adjust:
         raise Refused(f"{outcome.column.title} cannot be adjusted for itself. Adjust for something else.")
@@ -162,6 +164,8 @@ def outcomes_of(opened: Opened[ProfileRequest, Profiles]) -> ProfileOutcomes:
     outcome, adjust = _chosen(facts, opened.view)
     if len(result.profiles) < 2:
         raise Refused("Outcomes are compared between profiles, and this analysis has fewer than two.")
+    if rests_on_withdrawn(opened.study, opened.stored.id):
+        raise Refused("Somebody in this analysis has withdrawn. Run it again without them to see its outcomes.")
     known: dict[object, ProfileOutcomes] = opened.study.until_changed("profile outcomes", dict)
     key = (opened.stored.id, outcome, *adjust, date.today())
     if key not in known:
@@ -170,8 +174,8 @@ def outcomes_of(opened: Opened[ProfileRequest, Profiles]) -> ProfileOutcomes:
 
 
 def outcomes_to_report(opened: Opened[ProfileRequest, Profiles]) -> ProfileOutcomes | None:
-    """None where nothing was asked for, and nothing is known of ulcers."""
-    if len(opened.result.profiles) < 2:
+    """None where there is nothing to compare, or nothing was asked for and nothing is known of ulcers."""
+    if len(opened.result.profiles) < 2 or rests_on_withdrawn(opened.study, opened.stored.id):
         return None
     found = outcomes_of(opened)
     is_known = found.hazards or any(ratio.people for ratio in found.odds.unadjusted.values())

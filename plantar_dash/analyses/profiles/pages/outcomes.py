@@ -7,14 +7,20 @@ from dash import html
 
 from plantar_dash.analyses.profiles.documents import outcomes as about
 from plantar_dash.analyses.profiles.outcomes.choosing import offered_outcomes
-from plantar_dash.analyses.profiles.outcomes.testing import ADJUST_KEY, OUTCOME_KEY, ProfileOutcomes, outcomes_of
+from plantar_dash.analyses.profiles.outcomes.testing import (
+    ADJUST_KEY,
+    NO_ADJUSTMENT,
+    OUTCOME_KEY,
+    ProfileOutcomes,
+    outcomes_of,
+)
 from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.facts import facts_among
 from plantar_dash.ui import sections, ui
 
 _ADJUSTMENTS = {
-    "": "Nothing",
+    NO_ADJUSTMENT: "Nothing",
     "weight_kg": "Weight",
     "bmi_kg_m2": "BMI",
     "age_years": "Age",
@@ -37,7 +43,7 @@ def _choices(opened: OpenedProfiles, found: ProfileOutcomes | None) -> html.Div:
     offered = offered_outcomes(facts_among(opened.result.people))
     titles = {one.typed: one.title for one in [*offered, *([found.outcome] if found else [])]}
     outcome = found.outcome.typed if found else opened.view.get(OUTCOME_KEY, offered[0].typed)
-    adjust = opened.view.get(ADJUST_KEY, "")
+    adjust = opened.view.get(ADJUST_KEY) or NO_ADJUSTMENT
     adjustments = dict(_ADJUSTMENTS)
     if found:
         adjustments.setdefault(adjust, ", ".join(column.title for column in found.adjust))
