@@ -75,11 +75,10 @@ def test_a_participant_s_report_holds_nobody_else_s_identifier_or_data(demo):
     document = participant_report(demo, member_called(demo, "demo-p01"))
     assert set(re.findall(r"DEMO-[PV]\d+", html.render(document), re.IGNORECASE)) == {"DEMO-P01"}
     result = open_reference(demo, NAME)[1]
-    labels = [(foot.entry.label.key, tuple(f"{100 * v:.0f}" for v in foot.mean_rpp)) for foot in result.feet]
-    own = {values for key, values in labels if key == "demo-p01"}
-    others = {values for key, values in labels if key != "demo-p01"}
-    drawn = {tuple(p.figure["data"][-1].get("text", ())) for s in document.sections for row in s.pictures for p in row}
-    assert len(drawn & own) >= 2  # So the pictures do carry the values that are sought.
+    others = {tuple(f"{100 * v:.0f}" for v in f.mean_rpp) for f in result.feet if f.entry.label.key != "demo-p01"}
+    pictures = [picture for section in document.sections for row in section.pictures for picture in row]
+    drawn = {tuple(trace.get("text", ())) for picture in pictures for trace in picture.figure["data"]}
+    assert len({labels for labels in drawn if len(labels) == 8}) >= 8
     assert not drawn & others
 
 
