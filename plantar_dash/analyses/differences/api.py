@@ -29,7 +29,7 @@ class DifferencesResult(AnalysisResult):
     reference : str
         The group or condition that is subtracted.
     paired : bool
-        Whether each person was compared with themself.
+        Whether each person was compared with themselves.
     finding : str
         The finding in plain sentences.
     notes : list of str

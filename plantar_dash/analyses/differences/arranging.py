@@ -136,7 +136,7 @@ def arranged(
     columns = [facts.column(name) for name in adjust]
     if paired and columns:
         names = listing(in_sentence(column.title) for column in columns)
-        notes.append(f"Each person is compared with themself, so there is no need to adjust for {names}.")
+        notes.append(f"Each person is compared with themselves, so there is no need to adjust for {names}.")
         columns = []
     return Arranged(
         observations=observations,

@@ -135,7 +135,7 @@ def measures_of(study: Study, entries: Iterable[Entry]) -> list[ComparedMeasure]
 
 def entries_by_set(study: Study, kinds: Iterable[Kind] = KINDS) -> dict[RecordingSet, list[Entry]]:
     """Every set that has measures: those of pressure first, and within each kind the largest first."""
-    found = {}
+    found: dict[RecordingSet, list[Entry]] = {}
     for kind in kinds:
         entries = recordings.entries(study, (kind,))
         parts = recordings.parts(entries)

@@ -17,7 +17,7 @@ _TABLE_KEY = (
 def _p(p: float | None) -> str | None:
     if p is None:
         return None
-    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+    return "<\N{NO-BREAK SPACE}0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
 def _people_higher(row: MeanDifference) -> int | None:
@@ -139,12 +139,13 @@ def pictures_section(result: Differences, level: str) -> Section | None:
         return None
     row = [
         Picture(figures.mean_pictures(result, pictures, test), "Mean peak pressure"),
-        Picture(figures.difference_picture(pictures, test), sentence_case(wording.contrast_words(result, level))),
+        Picture(figures.difference_picture(pictures, test), f"Peak pressure, {wording.contrast_words(result, level)}"),
     ]
     note = (
         f"Mean peak pressure: each sensor's own peak, averaged over {test.people:,} people, with feet brought to one "
         "size and left feet mirrored. "
-        "Hot spots lie in different places, so a mean is lower than each foot's own peak."
+        "Hot spots lie in different places, so a mean is lower than each foot's own peak. "
+        "Dark outlines mark the places that survive the permutation test."
     )
     return Section("Place by place", [wording.picture_words(test)], pictures=[row], notes=[note])
 

@@ -26,10 +26,11 @@ _NOT_FOUND = "#6b7a82"
 _HATCHED = {"shape": "/", "fgcolor": theme.NEUTRAL, "bgcolor": theme.PAPER, "size": 6, "solidity": 0.12}
 _DARK_FROM = 0.6  # Of the scale's half: from here on, a number needs white type.
 _NAME_CHARACTERS = 22
+_AXIS_CHARACTERS = 36  # What fits in a report, beside the foot.
 
 
-def _name(words: str) -> str:
-    return "<br>".join(map(theme.text, wrap(words, _NAME_CHARACTERS, max_lines=2, placeholder="…")))
+def _name(words: str, characters: int = _NAME_CHARACTERS) -> str:
+    return "<br>".join(map(theme.text, wrap(words, characters, max_lines=3, placeholder="…")))
 
 
 def _nearer_part(polygon: Floats, own: Floats, other: Floats) -> Floats:
@@ -186,7 +187,7 @@ def forest(result: Differences, level: str) -> theme.Figure:
     return theme.figure(
         data,
         HEIGHT_PX if result.places else _PEOPLE_HEIGHT_PX,
-        xaxis=theme.axis(theme.text(title), showline=True, range=_forest_range(result)),
+        xaxis=theme.axis(_name(title, _AXIS_CHARACTERS), showline=True, range=_forest_range(result)),
         yaxis=theme.axis(
             tickvals=list(range(len(rows))),
             ticktext=[f"<b>{name}</b>" if row.significant else name for name, row in zip(names, rows, strict=True)],
@@ -281,7 +282,7 @@ def _feet(
         theme.label(_name(name), float(np.mean(one.corners_mm, axis=0)[0]), 0, **below)
         for name, one in zip(named, placed, strict=True)
     ]
-    margin = {"l": 2, "r": BAR_PX - 24, "t": 2, "b": 38, "autoexpand": False}
+    margin = {"l": 2, "r": BAR_PX - 24, "t": 2, "b": 52, "autoexpand": False}
     return theme.figure([*data, colour_bar(scale)], HEIGHT_PX, annotations=names, margin=margin, **sole_axes(placed))
 
 

@@ -123,8 +123,8 @@ def _regions(rows: Arranged, cohort: Cohort, measure: ComparedMeasure) -> list[s
 def _if_enough(row: MeanDifference) -> MeanDifference:
     if min(row.people_level, row.people_reference) >= LEAST_PEOPLE:
         return row
-    figures = ("mean_level", "mean_reference", "difference", "low", "high", "g", "p", "p_adjusted")
-    return replace(row, changes=(), reason=WITHHELD, **dict.fromkeys(figures))
+    untested = replace(row, difference=None, low=None, high=None, g=None, p=None, p_adjusted=None, reason=WITHHELD)
+    return replace(untested, mean_level=None, mean_reference=None, changes=())
 
 
 def _tests(rows: Arranged, regions: list[str], *, adjusted: bool) -> list[MeanDifference]:

@@ -121,8 +121,7 @@ def _in_everybody(result: Differences, level: str) -> str | None:
         return None
     row = max(shared, key=lambda row: abs(row.difference or 0))
     change = f"{direction(result, row.changes[0])} in all {row.people} people"
-    least, most = sorted((abs(row.changes[0]), abs(row.changes[-1])))
-    size = f"by {number(least, decimals_of(result))} to {amount(result, most)}"
+    size = f"by {amount(result, row.difference or 0)} on average"
     return sentence_case(f"{_at(result, row)} it is {change}, {size}, though the test cannot rule out chance.".strip())
 
 
@@ -198,7 +197,7 @@ def details(result: Differences, level: str) -> str:
 def people_words(result: Differences, level: str) -> str:
     row = result.leading(level)
     if result.paired:
-        words = f"{count(row.people, 'person')}, each compared with themself."
+        words = f"{count(row.people, 'person')}, each compared with themselves."
     else:
         compared, reference = label_of(result, level), label_of(result, result.reference)
         words = f"{compared}: {count(row.people_level, 'person')}. {reference}: {row.people_reference:,}."

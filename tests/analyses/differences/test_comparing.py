@@ -146,7 +146,7 @@ def test_temperatures_and_an_insole_s_pictures_go_through_the_same_code(demo):
     assert plantar.differences(feet, "tci", by="side").paired
 
     pictured = plantar.differences(feet, "peak_kpa", recording_set="pedar")
-    assert "Place by place: Patients minus volunteers" in pictured.figures()
+    assert "Place by place: Peak pressure, patients minus volunteers" in pictured.figures()
 
 
 def test_sway_is_compared_by_a_condition_of_its_trials(study, add):

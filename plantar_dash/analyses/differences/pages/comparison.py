@@ -10,7 +10,6 @@ from plantar_dash.analyses.differences.pages.frame import FRAME
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.pipeline.cohort import Selection
-from plantar_dash.present.document import Picture
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, results, ui
 from plantar_dash.ui.navigation import Query
@@ -33,8 +32,15 @@ def _level_choice(opened: OpenedDifferences) -> html.Label | None:
     return ui.view_choice("level", "Show", choices, str(result.levels.index(_level_in(opened))))
 
 
-def _panel(picture: Picture, title: str) -> html.Section:
-    return ui.card(picture.title, ui.graph(picture.figure, title), ui.caption(picture.caption))
+def _panels(result: Differences, level: str) -> list[html.Section]:
+    """Each graph's description is also the title and the name of its saved file."""
+    title = document.main_title(result, level)
+    pictures = document.main_pictures(result, level)
+    endings = [", by region", ""][-len(pictures) :]
+    return [
+        ui.card(picture.title, ui.graph(picture.figure, title + ending), ui.caption(picture.caption))
+        for picture, ending in zip(pictures, endings, strict=False)
+    ]
 
 
 def _each_person(opened: OpenedDifferences, level: str) -> html.Section | None:
@@ -79,7 +85,7 @@ def _place_by_place(result: Differences, level: str) -> html.Section | None:
 def _content(opened: OpenedDifferences) -> list[Any]:
     result = opened.result
     level = _level_in(opened)
-    panels = [_panel(picture, document.main_title(result, level)) for picture in document.main_pictures(result, level)]
+    panels = _panels(result, level)
     each_person = _each_person(opened, level)
     if result.places:
         first = html.Div(panels, className="columns narrow-left align-items-stretch")
@@ -99,7 +105,7 @@ def _content(opened: OpenedDifferences) -> list[Any]:
 def offer(selection: Selection) -> html.Div:
     """For a page about the groups' profiles, which say nothing of how hard each group presses."""
     request = DifferenceRequest(Selection(selection.set, where=selection.where), by="group")
-    words = "Groups can share their profiles and still differ in how much load a region bears."
+    words = "Groups can share profiles and still differ in load."
     return ui.notice(words, action=FRAME.button("See where they differ", request, PATH))
 
 
