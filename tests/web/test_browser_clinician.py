@@ -92,7 +92,7 @@ def test_a_dense_walk_shows_its_worst_place_and_plays(dashboard, study, real_dat
 def test_the_study_s_report_tables_and_figures_are_saved(dashboard, demo, tmp_path, printed):
     page = dashboard(demo)
     go_to(page, "Profiles")
-    assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "study.html"))) == 3
+    assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "study.html"))) == 6
     assert (
         openpyxl.load_workbook(saved(page, page.get_by_role("link", name="Excel"), tmp_path / "t.xlsx"))[
             "Members"

@@ -1,6 +1,7 @@
 """What is said of an analysis, in a report and on slides. It names nobody, and describes no fewer than five."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
@@ -210,10 +211,11 @@ def groups_section(result: Profiles) -> Section | None:
     return Section("The groups", [sentences.patients_only(result) or otherwise], pictures=[[Picture(figure)]])
 
 
-def slides(result: Profiles) -> list[Section]:
+def slides(result: Profiles, outcomes: Sequence[Section] = ()) -> list[Section]:
     """The story for a meeting. It holds no participant's identifier."""
     profiles = [profile_section(result, cluster, with_foot=True) for cluster in result.shown]
     overview = overview_section(result, 340 if len(result.shown) <= 6 else 220, per_row=10)
+    findings = [replace(section, table=None) for section in outcomes]
     story = filter(
         None,
         [
@@ -221,6 +223,7 @@ def slides(result: Profiles) -> list[Section]:
             method_section(result),
             overview,
             loads_section(result),
+            *findings,
             *profiles,
             groups_section(result),
         ],

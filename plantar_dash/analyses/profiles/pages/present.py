@@ -1,10 +1,13 @@
 """Presentation mode: an analysis's story, full screen, with nobody's identifier. See assets/present.js."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import dcc, html
 
+from plantar_dash.analyses.profiles.documents.outcomes import outcome_sections
 from plantar_dash.analyses.profiles.documents.sections import slides
+from plantar_dash.analyses.profiles.outcomes.testing import outcomes_to_report
 from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.study.store import Study
@@ -38,7 +41,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     if rests_on_withdrawn(study, stored.id):
         words = "Somebody in this analysis has withdrawn. Run it again without them, then present that."
         return ui.page("Present", ui.empty("easel", "This cannot be presented", words))
-    story = slides(result)
+    story = slides(result, outcome_sections(result, outcomes_to_report(replace(opened, view={}))))
     first = min(max(controls.whole_number(query, "slide") or 1, 1), len(story))
     pages = [
         html.Section(
