@@ -55,7 +55,7 @@ def _as_categories(column: FactColumn, values: dict[str, Any]) -> dict[str, Any]
     return {key: spellings[text.casefold()] for key, text in texts.items()}
 
 
-def _without_rare(categories: dict[str, str]) -> dict[str, str]:
+def _without_rare(categories: dict[str, Any]) -> dict[str, Any]:
     """Where there are many, they are free text, and one that few people have may tell who they are."""
     sizes = Counter(categories.values())
     if len(sizes) <= _MOST_CATEGORIES:
@@ -139,7 +139,9 @@ class TableOne:
         return {name: keys for name, keys in columns.items() if keys}, compared
 
     def _rows_of(self, detail: FactColumn, columns: list[list[str]], compared: int) -> list[list[Cell]]:
-        values = self.details[detail] if detail.kind == "number" else _without_rare(self.details[detail])
+        values = self.details[detail]
+        if detail.kind != "number":
+            values = _without_rare(values)
         known = [[values[key] for key in keys if key in values] for keys in columns]
         parts = [own if len(own) >= LEAST_PEOPLE else [] for own in known]
         # Everybody's figure, less those that are shown, would give the withheld ones away.

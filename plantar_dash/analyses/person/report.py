@@ -11,7 +11,7 @@ from plantar_dash.analyses.person.history import risk_facts
 from plantar_dash.analyses.person.regions import regions_section
 from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits
 from plantar_dash.analyses.person.visits import Visit, visits
-from plantar_dash.analyses.person.volunteers import volunteer_range
+from plantar_dash.analyses.person.volunteers import visit_and_range
 from plantar_dash.analyses.sway.documents import trials
 from plantar_dash.analyses.thermal.documents import person as thermal_person
 from plantar_dash.pipeline.roster import Member, without_others
@@ -78,8 +78,8 @@ def participant_report(
             sections.append(_feet(view.beside, _BESIDE_PX, profiles=[]))
         if view.shown.measured:
             sections.append(pressure.measures_section(view.shown, on_paper=True))
-        usual = volunteer_range(study, view.shown, member.key)
-        if usual and usual.regions and (regions := regions_section(view.shown, usual, height=160)):
+        compared, usual = visit_and_range(study, view, member.key)
+        if usual and usual.regions and (regions := regions_section(compared, usual, height=160)):
             regions = replace(regions, table=None)
             # A second pair of feet takes the room of this chart, whose sentences stay.
             sections.append(replace(regions, pictures=[]) if view.beside else regions)

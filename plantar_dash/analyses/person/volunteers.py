@@ -9,7 +9,7 @@ import numpy as np
 from plantar_dash.analyses.measures import measuring
 from plantar_dash.analyses.measures.comparing import main_peak
 from plantar_dash.analyses.measures.results import FootNumbers
-from plantar_dash.analyses.person.views import VisitView
+from plantar_dash.analyses.person.views import PersonView, VisitView
 from plantar_dash.analyses.profiles import features
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
 from plantar_dash.model.errors import Refused
@@ -139,3 +139,12 @@ def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRan
     }
     people = max(map(len, values.values()), default=0)
     return VolunteerRange(group, people, regions, _release(study, volunteers, view))
+
+
+def visit_and_range(study: Study, view: PersonView, own_key: str) -> tuple[VisitView, VolunteerRange | None]:
+    """The visit that is shown or, where only that has a range, the one that gives the profile."""
+    usual = volunteer_range(study, view.shown, own_key)
+    if view.profiled is view.shown or (usual and usual.regions):
+        return view.shown, usual
+    other = volunteer_range(study, view.profiled, own_key)
+    return (view.profiled, other) if other and other.regions else (view.shown, usual)

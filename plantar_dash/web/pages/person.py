@@ -19,7 +19,7 @@ from plantar_dash.analyses.person.views import (
     view_person,
 )
 from plantar_dash.analyses.person.visits import Visit, visit_titles, visits
-from plantar_dash.analyses.person.volunteers import volunteer_range
+from plantar_dash.analyses.person.volunteers import visit_and_range
 from plantar_dash.analyses.profiles.in_use import usable_analyses
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.model.errors import Refused
@@ -183,7 +183,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     details = []
     if view.shown.measured:
         details.append(pressure.measures_section(view.shown))
-    if regions := regions_section(view.shown, volunteer_range(study, view.shown, member.key)):
+    if regions := regions_section(*visit_and_range(study, view, member.key)):
         details.append(regions)
     return tabs.person_page(
         PATH,
