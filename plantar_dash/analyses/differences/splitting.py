@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from plantar_dash.analyses.person.history import is_negative
+from plantar_dash.analyses.profiles.outcomes.choosing import answer_in
 from plantar_dash.model.criteria import FIRST, LATEST
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.groups import Groups
@@ -25,7 +25,6 @@ MOST_LEVELS = 8
 _NEVER_COMPARED = ("participant", "date", "activity", "device", "synthetic")
 _BASELINE_WORDS = {"no", "none", "control", "usual", "normal", "slow", "open", "firm", "sham"}
 _QUESTIONS = ("ulcer_history", "amputation")
-_POSITIVE_ANSWERS = ("yes", "y", "1", "true", "ja")
 _SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
 
 
@@ -96,10 +95,10 @@ def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Itera
 
 
 def plain_answer(column: FactColumn, value: FactValue) -> FactValue:
-    """Sheets spell yes and no in many ways. Any other answer stays as it is, since it may mean "unknown"."""
-    if column.name not in _QUESTIONS or not isinstance(value, str):
+    """Yes or no in place of a sheet's own words, read as the profiles' outcomes read them."""
+    if column.name not in _QUESTIONS:
         return value
-    return NO if is_negative(value) else YES if value.casefold() in _POSITIVE_ANSWERS else value
+    return {True: YES, False: NO, None: None}[answer_in(value)]
 
 
 def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Grouping:
@@ -153,7 +152,7 @@ def _by_ulcer(study: Study, cohort: Cohort) -> Grouping:
         own = sides.get(entry.label.key)
         if own is None:
             history = cohort.people[entry.label.key].ulcer_history
-            return NO if history and is_negative(history) else None
+            return NO if answer_in(history) is False else None
         if entry.label.side in own:
             return YES
         return None if "" in own or entry.label.side is None else NO

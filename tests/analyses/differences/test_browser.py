@@ -25,7 +25,7 @@ def test_a_difference_is_found_adjusted_and_reported(dashboard, study, add, prin
     page.get_by_role("button", name="Compare").click()
     expect(headline).to_contain_text("was found between volunteers and patients, after allowing for weight.")
 
-    page.get_by_label("Region").select_option(label="MTH3")
+    page.get_by_role("combobox", name="Region").select_option(label="MTH3")
     expect(page.get_by_role("img", name="Peak pressure of each person, MTH3")).to_be_visible()
     page.reload()
     expect(page.get_by_role("img", name="Peak pressure of each person, MTH3")).to_be_visible()

@@ -117,7 +117,7 @@ def test_within_people_a_foot_is_compared_with_itself(study, add):
 
 
 def test_an_ulcer_counts_for_its_own_foot_and_the_unknown_for_neither(study, add):
-    answers = ["Yes", "y", "yes", "ja", "yes", "no", "No", "n", "nein", "no", "", "perhaps"]
+    answers = ["Yes", "y", "left heel 2019", "ja", "yes", "no", "No", "n", "nein", "no", "", "unclear"]
     files = {"sheet.csv": "participant,ulcer_history\n" + "".join(f"P{n},{one}\n" for n, one in enumerate(answers))}
     for number in range(12):
         files[f"P{number}_1_L.csv"] = walk_file(LOADS + 1.1 * number + 50.5 * (number < 5))
@@ -132,7 +132,7 @@ def test_an_ulcer_counts_for_its_own_foot_and_the_unknown_for_neither(study, add
     )
     by_person = opened(study, by="ulcer_history").result
     assert (by_person.levels, by_person.leading().difference) == (["yes"], pytest.approx(9.75))
-    assert "fewer than 5 people" in by_person.notes[0]
+    assert by_person.leading().people_lacking == 2
 
     events.add(study, Event(0, "p0", "ulcer", "2021", "right"))
     assert running.why_out_of_date(study, DIFFERENCES, by_foot.stored) == running.CHANGED_DATA
@@ -165,3 +165,17 @@ def test_sway_is_compared_by_a_condition_of_its_trials(study, add):
     result = plantar.differences(plantar.open_study(study.folder), "velocity_cm_s", by="Vision")
     assert (result.paired, result.reference) == (True, "Open")
     assert result.rows.difference.item() == pytest.approx(2 * np.pi * 0.68, rel=0.01)
+
+
+def test_each_group_is_held_against_the_reference_and_a_tiny_one_is_withheld(study, add):
+    groups = ["volunteer"] * 5 + ["mild"] * 5 + ["severe"] * 5 + ["rare"] * 4
+    added_kpa = {"volunteer": 0, "mild": 0.3, "severe": 40, "rare": 500}
+    files = {f"P{n}_1_L.csv": walk_file(LOADS + n % 5 + added_kpa[group]) for n, group in enumerate(groups)}
+    add(files | {"sheet.csv": "participant,group\n" + "".join(f"P{n},{group}\n" for n, group in enumerate(groups))})
+    shown = opened(study, by="group")
+    result = shown.result
+    assert (result.levels, result.leading().level, len(result.people)) == (["mild", "severe"], "severe", 15)
+    assert result.leading().p_adjusted == pytest.approx(16 * result.leading().p, rel=0.01)
+    assert not result.leading("mild").significant
+    assert "fewer than 5 people: 1 value of group" in result.notes[0]
+    assert "rare" not in str(DIFFERENCES.document(shown))
