@@ -28,6 +28,10 @@ _MEASURES = {
     "mean_force_n": ("Mean force", "N"),
     RELATIVE: ("Relative pressure", "%"),
 }
+_HOW_TO_READ = (
+    "Each volunteer counts once, as the mean of their feet and sessions. At least one healthy value in five lies "
+    "outside such a range."
+)
 
 
 def _range_words(usual: VolunteerRange | None) -> str:
@@ -41,10 +45,7 @@ def _range_words(usual: VolunteerRange | None) -> str:
     people = count(usual.people, "volunteer")
     if fewest < usual.people:
         people = f"{fewest} to {people}"
-    return (
-        f"The range is the 10th to 90th percentile of {people}{source}, each averaged over their feet and sessions. "
-        "About one healthy value in five lies outside it, and more where it rests on few. It is no limit of safety."
-    )
+    return f"The range is the 10th to 90th percentile of {people}{source}, and no limit of safety."
 
 
 def _against_range_words(
@@ -91,7 +92,7 @@ def _row(words: str, cells: Mapping[str, Cell], regions: list[str]) -> list[Cell
     return [words, *map(cells.get, regions)]
 
 
-def regions_section(view: VisitView, usual: VolunteerRange | None, height: int = 260) -> Section | None:
+def regions_section(view: VisitView, usual: VolunteerRange | None, *, on_paper: bool = False) -> Section | None:
     if not (feet := own_values(view)):
         return None
     measure, unit = _MEASURES[compared_measure(view)]
@@ -113,10 +114,13 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, height: int =
     if released := _release_words(view, usual):
         lead.append(released)
     title = f"{measure} ({unit})"
+    notes = [_range_words(usual), f"In {measure.lower()}: {view.visit}."]
+    if ranges and not on_paper:
+        notes.append(_HOW_TO_READ)
     return Section(
         "Each region against the volunteers' range" if ranges else "Each region",
         [" ".join(lead)],
-        pictures=[[Picture(against_volunteers(regions, feet, ranges, title, height))]],
-        table=Table([title, *regions], rows),
-        notes=[_range_words(usual), f"In {measure.lower()}: {view.visit}."],
+        pictures=[[Picture(against_volunteers(regions, feet, ranges, title, 160 if on_paper else 260))]],
+        table=None if on_paper else Table([title, *regions], rows),
+        notes=notes,
     )

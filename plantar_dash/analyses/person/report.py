@@ -79,8 +79,7 @@ def participant_report(
         if view.shown.measured:
             sections.append(pressure.measures_section(view.shown, on_paper=True))
         compared, usual = visit_and_range(study, view, member.key)
-        if usual and usual.regions and (regions := regions_section(compared, usual, height=160)):
-            regions = replace(regions, table=None)
+        if usual and usual.regions and (regions := regions_section(compared, usual, on_paper=True)):
             # A second pair of feet takes the room of this chart, whose sentences stay.
             sections.append(replace(regions, pictures=[]) if view.beside else regions)
         most_sessions = _MOST_SESSIONS // 2 if temperature else _MOST_SESSIONS  # So that it all fits on two pages.
