@@ -19,7 +19,7 @@ from plantar_dash.numerics.inference.covariates import (
     without_redundant,
 )
 from plantar_dash.numerics.inference.designs import LEAST_PEOPLE
-from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio
+from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio, with_holm
 
 _LARGEST_LOG_RATIO = 15  # An interval that reaches past this comes of a fit that ran away.
 
@@ -78,6 +78,14 @@ def counted(feet: ExposedFeet) -> OutcomeRatio:
         events_reference=int((feet.events & ~feet.exposed).sum()),
         reason=reason,
     )
+
+
+def corrected(ratios: list[OutcomeRatio]) -> list[OutcomeRatio]:
+    """Holm over the levels. Two levels that are each other's reference give the same test twice, which counts once."""
+    p_values = [ratio.p for ratio in ratios if ratio.p is not None]
+    if len(ratios) == len(p_values) == 2 and np.isclose(p_values[0], p_values[1], rtol=1e-3, atol=0):
+        return [replace(ratio, p_adjusted=ratio.p) for ratio in ratios]
+    return with_holm(ratios)
 
 
 def with_predictors(described: OutcomeRatio, feet: ExposedFeet) -> tuple[OutcomeRatio, Floats]:

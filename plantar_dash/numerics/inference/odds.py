@@ -9,8 +9,15 @@ import numpy as np
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.inference.covariates import Covariates, Levels
 from plantar_dash.numerics.inference.exact import in_either_foot, with_bands, with_exact_ratio
-from plantar_dash.numerics.inference.exposure import ExposedFeet, counted, each_level, with_predictors, with_ratio
-from plantar_dash.numerics.inference.results import OutcomeRatio, with_holm
+from plantar_dash.numerics.inference.exposure import (
+    ExposedFeet,
+    corrected,
+    counted,
+    each_level,
+    with_predictors,
+    with_ratio,
+)
+from plantar_dash.numerics.inference.results import OutcomeRatio
 
 
 def _exact(described: OutcomeRatio, feet: ExposedFeet) -> OutcomeRatio:
@@ -62,4 +69,4 @@ def odds_ratios(
 ) -> list[OutcomeRatio]:
     """Each level, such as a profile, against all the other feet, with Holm over the levels."""
     compared = each_level(np.array(outcomes, dtype=float), people, levels, covariates)
-    return with_holm([_odds_ratio(feet) for feet in compared])
+    return corrected([_odds_ratio(feet) for feet in compared])

@@ -9,8 +9,15 @@ import numpy as np
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.inference.covariates import Covariates, Levels
 from plantar_dash.numerics.inference.exact import in_either_foot, with_bands, with_exact_ratio
-from plantar_dash.numerics.inference.exposure import ExposedFeet, counted, each_level, with_predictors, with_ratio
-from plantar_dash.numerics.inference.results import OutcomeRatio, SurvivalCurve, with_holm
+from plantar_dash.numerics.inference.exposure import (
+    ExposedFeet,
+    corrected,
+    counted,
+    each_level,
+    with_predictors,
+    with_ratio,
+)
+from plantar_dash.numerics.inference.results import OutcomeRatio, SurvivalCurve
 
 Days = Sequence[float | None] | Floats
 Events = Sequence[bool | float | None] | Floats
@@ -125,4 +132,4 @@ def hazard_ratios(
     """Each level against all the other feet by Cox's model, with Holm over the levels."""
     times, outcomes = _followed(days, events)
     compared = each_level(outcomes, people, levels, covariates)
-    return with_holm([_hazard_ratio(feet, times[feet.rows]) for feet in compared])
+    return corrected([_hazard_ratio(feet, times[feet.rows]) for feet in compared])

@@ -147,3 +147,13 @@ def test_any_rows_give_a_p_that_agrees_with_its_interval_or_a_reason(rows):
         if found.p is not None:
             assert 0 < found.p <= found.p_adjusted <= 1
             assert (found.p < 0.05) == (not found.low <= 1 <= (found.high or np.inf))
+
+
+def test_two_profiles_are_one_test_and_three_are_three():
+    outcomes, people, levels = feet_of([9, 4, 5, 15])
+    for found in odds_ratios(outcomes, people, levels):
+        assert found.p_adjusted == found.p
+    levels[26:30] = ["third"] * 4
+    levels[-8:] = ["third"] * 8
+    least = min(odds_ratios(outcomes, people, levels), key=lambda found: found.p)
+    assert least.p_adjusted == pytest.approx(3 * least.p)
