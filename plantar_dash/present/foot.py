@@ -155,6 +155,8 @@ def foot_map(
 ) -> theme.Figure:
     """Every foot map shares the scale 0 to 100 %."""
     traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 260 else 5, sites=sites)
+    for axis in ("xaxis", "yaxis"):
+        parts[axis]["constrain"] = "domain"  # Plotly would widen the range at each resize, and never narrow it again.
     return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, meta=theme.NARROW, **parts)
 
 

@@ -122,7 +122,10 @@ class GroupsFrame(ProfileFrame[GroupComparison]):
         self, shown: Addressed[ProfileRequest, GroupComparison], form: Any, status: list[Any], content: list[Any]
     ) -> list[Any]:
         """The profiles need the page's whole width."""
-        return [*super().arranged(shown, form, status, content), _profiles(shown.opened) if shown.opened else None]
+        if shown.opened is None:
+            return super().arranged(shown, form, status, content)
+        *beside_form, for_manuscript = content
+        return [*super().arranged(shown, form, status, beside_form), _profiles(shown.opened), for_manuscript]
 
 
 FRAME = GroupsFrame()
