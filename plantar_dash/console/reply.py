@@ -31,7 +31,8 @@ class Reply:
             print(json.dumps(self.data, allow_nan=False))
         elif self.text:
             # A file's name must not be able to send the terminal a control sequence.
-            print("".join(c if c.isprintable() or c == "\n" else "?" for c in self.text))
+            text = self.text.replace("\N{NO-BREAK SPACE}", " ")
+            print("".join(c if c.isprintable() or c == "\n" else "?" for c in text))
 
 
 def show_progress() -> Progress:

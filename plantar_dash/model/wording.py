@@ -61,6 +61,14 @@ def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def in_sentence(title: str) -> str:
+    """A heading as part of a sentence. An abbreviation such as BMI or HbA1c keeps its capitals."""
+    words = title.rstrip("?: ") or title
+    first_word = words.split(" ", 1)[0]
+    has_capitals = any(letter.isupper() for letter in first_word[1:])
+    return words if has_capitals else words[:1].lower() + words[1:]
+
+
 def natural_order(text: str) -> NaturalOrder:
     """A sort key under which P2 comes before P10."""
     return [(len(part), part) if part.isdigit() else (0, part) for part in re.findall(r"[1-9]\d*|\D+", text.casefold())]

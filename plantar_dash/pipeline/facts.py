@@ -11,6 +11,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import listing, sentence_case
+from plantar_dash.model.yes_no import NO, YES, answer_in, plain_spellings
 from plantar_dash.pipeline.feet import condition_of
 from plantar_dash.study import participants, recordings, trials
 from plantar_dash.study.store import Study
@@ -21,6 +22,10 @@ FactKind = Literal["text", "grade", "number", "date"]
 
 Owner = TypeVar("Owner", str, int)
 
+QUESTIONS = ("ulcer_history", "amputation")
+
+_MOST_NUMBERED_CATEGORIES = 6
+_NUMBER = r"-?(0|[1-9]\d*)([.,]\d+)?"
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -66,7 +71,7 @@ _OTHER_NAMES = {"footwear": "condition", "risk": "risk_category", "id": "partici
 
 def numbers_or_texts(values: list[str | None]) -> list[Any]:
     """A sheet's own column counts as numbers if every value in it is a plain one."""
-    if all(value is None or re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?", value) for value in values):
+    if all(value is None or re.fullmatch(_NUMBER, value) for value in values):
         return [value and float(value.replace(",", ".")) for value in values]
     return values
 
@@ -75,6 +80,35 @@ def value_text(value: FactValue) -> str:
     if value is None:
         return ""
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def plain_answer(column: FactColumn, value: FactValue) -> FactValue:
+    """Yes or no in place of a sheet's own words on an ulcer or an amputation."""
+    if column.name not in QUESTIONS:
+        return value
+    return {True: YES, False: NO, None: None}[answer_in(value_text(value))]
+
+
+def covariate_values(column: FactColumn, values: Iterable[FactValue]) -> list[FactValue]:
+    """Text is adjusted for as categories, which would leave out everybody whose number nobody shares."""
+    plain = [plain_answer(column, value) for value in values]
+    texts = {value.casefold() for value in plain if isinstance(value, str)}
+    numeric = {text for text in texts if re.match(r"[<>≤≥]?\s*-?\d", text)}
+    if len(numeric) > _MOST_NUMBERED_CATEGORIES:
+        odd = sorted(text for text in texts if not re.fullmatch(_NUMBER, text))
+        such_as = f" such as “{odd[0]}”" if odd else ""
+        raise Refused(f"{column.title} has numbers, and also text{such_as}. Give plain numbers to adjust for it.")
+    return [value.casefold() if isinstance(value, str) else value for value in plain]
+
+
+def _spell_answers_alike(values: dict[Owner, dict[str, FactValue]], columns: Iterable[FactColumn]) -> None:
+    """Otherwise Y and yes would be two groups, and a filter for one would drop the other."""
+    for column in columns:
+        rows = [row for row in values.values() if isinstance(row[column.name], str)]
+        texts = [value_text(row[column.name]) for row in rows]
+        spellings = plain_spellings([*texts, YES] if column.name in QUESTIONS else texts)
+        for row, text in zip(rows, texts, strict=True):
+            row[column.name] = spellings.get(text.casefold(), text)
 
 
 def _condition(entry: Entry) -> str | None:
@@ -171,6 +205,8 @@ def facts_among(people: dict[str, Participant], trial_rows: dict[int, dict[str, 
     of_people = _with_sheet_columns({key: one.other for key, one in people.items()}, details, taken, of_person=True)
     of_trials: dict[int, dict[str, FactValue]] = {entry_id: {} for entry_id in trial_rows or {}}
     conditions = _with_sheet_columns(trial_rows or {}, of_trials, taken, of_person=False)
+    _spell_answers_alike(details, [*(one for one in _DETAILS if one.name in QUESTIONS), *of_people])
+    _spell_answers_alike(of_trials, conditions)
     columns = [PARTICIPANT, *_DETAILS, *of_people, *_OF_RECORDING, *conditions]
     return Facts({one.name: one for one in columns}, details, of_trials)
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.model.participant import Participant
-from plantar_dash.model.wording import natural_order, sentence_case
+from plantar_dash.model.wording import in_sentence, natural_order, sentence_case
 from plantar_dash.numerics.balance import categories_difference, numbers_difference
 from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, facts_among, value_text
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
@@ -65,10 +65,6 @@ def _without_rare(categories: dict[str, Any]) -> dict[str, Any]:
 
 def _in_order(categories: Mapping[str, str]) -> list[str]:
     return sorted(set(categories.values()), key=lambda one: (one == _RARER, natural_order(one)))
-
-
-def _in_a_sentence(title: str) -> str:
-    return title.lower() if title[1:].islower() else title
 
 
 def _decimals(values: Sequence[float]) -> int:
@@ -196,7 +192,7 @@ class TableOne:
 
     def section(self) -> Section:
         table, notes = self._table_and_notes()
-        by = f", by {_in_a_sentence(self.breakdowns[self.by].title)}" if self.by in self.breakdowns else ""
+        by = f", by {in_sentence(self.breakdowns[self.by].title)}" if self.by in self.breakdowns else ""
         return Section(f"Table 1: the participants{by}", table=table, notes=notes)
 
     def sheet(self) -> Table:

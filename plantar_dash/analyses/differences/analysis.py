@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 from plantar_dash.analyses.differences import document, finding, wording
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
-from plantar_dash.analyses.differences.splitting import in_sentence
 from plantar_dash.contract import Analysis, Opened, View
 from plantar_dash.model.columns import column_key
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import Entry
-from plantar_dash.model.wording import count
+from plantar_dash.model.wording import count, in_sentence
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
 from plantar_dash.present.methods import MethodsText

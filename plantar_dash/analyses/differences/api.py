@@ -39,7 +39,7 @@ class DifferencesResult(AnalysisResult):
     def __init__(self, opened: OpenedDifferences) -> None:
         found = opened.result
         others = of_other_sets(opened.study, comparable_sets(opened.study, (found.measure.kind,)), found.set)
-        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic)
+        super().__init__(opened.study, [*found.left_out, *others], synthetic=found.set.synthetic, flow=opened.flow)
         self._found = found
         self.reference = found.reference
         self.paired = found.paired

@@ -8,12 +8,12 @@ import numpy as np
 
 from plantar_dash.analyses.differences.observing import Observation
 from plantar_dash.analyses.differences.results import PersonMean
-from plantar_dash.analyses.differences.splitting import Grouping, in_sentence, plain_answer
+from plantar_dash.analyses.differences.splitting import Grouping
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import count, listing, sentence_case
+from plantar_dash.model.wording import count, in_sentence, listing, sentence_case
 from plantar_dash.numerics.inference.designs import is_paired
-from plantar_dash.pipeline.facts import FactColumn, Facts, FactValue
+from plantar_dash.pipeline.facts import FactColumn, Facts, FactValue, covariate_values
 from plantar_dash.pipeline.feet import Foot
 from plantar_dash.present.disclosure import LEAST_PEOPLE
 
@@ -102,10 +102,10 @@ def _too_few(split: Grouping, sizes: Counter[str], reference: str, *, paired: bo
 
 
 def _covariate(observations: list[Observation], facts: Facts, column: FactColumn) -> list[FactValue]:
-    values = [plain_answer(column, facts.details[one.key][column.name]) for one in observations]
+    values = covariate_values(column, (facts.details[one.key][column.name] for one in observations))
     if all(value is None for value in values):
         raise Refused(f"{column.title} is not recorded for any of these people, so it cannot be adjusted for.")
-    return [value.casefold() if isinstance(value, str) else value for value in values]
+    return values
 
 
 def arranged(

@@ -9,7 +9,7 @@ from plantar_dash.analyses.differences.catalogue import MEASURES, ComparedMeasur
 from plantar_dash.analyses.differences.observing import observe
 from plantar_dash.analyses.differences.pictures import compared_pictures, has_pictures
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
-from plantar_dash.analyses.differences.splitting import ULCER, Grouping, level_called, split_called, ulcer_sides
+from plantar_dash.analyses.differences.splitting import ULCER, Grouping, level_called, split_called
 from plantar_dash.analyses.measures import measuring
 from plantar_dash.analyses.sway import finding as sway
 from plantar_dash.analyses.thermal import finding as thermal
@@ -26,11 +26,12 @@ from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, study_fa
 from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.progress import part
 from plantar_dash.pipeline.running import Selected
+from plantar_dash.pipeline.ulcer_history import ulcer_records
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.study.store import Study
 
 KIND = "differences"
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _MOST_QUICK_RECORDINGS = 300
 # Halfway between neighbours lie the limits of a thermogram's regions.
 _THERMAL_PLACES = {"Toes": (0.5, 0.85), "Metatarsals": (0.5, 0.75), "Arch": (0.5, 0.45), "Heel": (0.5, 0.15)}
@@ -57,6 +58,12 @@ def _covariate_names(facts: Facts, typed: tuple[str, ...], split: Grouping) -> t
     return tuple(dict.fromkeys(column.name for column in columns))
 
 
+def _ulcers_of(study: Study, cohort: Cohort) -> list[list[str]]:
+    """The levels alone would miss a change for a thermogram of both soles, which has no side yet."""
+    records = ulcer_records(study)
+    return [sorted(f"{one.side} {one.date}" for one in records.get(key, [])) for key in cohort.people]
+
+
 def _selected_in(
     study: Study, request: DifferenceRequest, chosen_set: RecordingSet, measure: ComparedMeasure
 ) -> Selected[DifferenceRequest]:
@@ -73,7 +80,7 @@ def _selected_in(
     inputs = fingerprint(
         cohort.fingerprint,
         [split.level_of(entry) for entry in cohort.entries],
-        [ulcer_sides(study).get(key) for key in cohort.people] if split.name == ULCER else None,
+        _ulcers_of(study, cohort) if split.name == ULCER else None,
         (measuring.METHOD_VERSION, thermal.METHOD_VERSION, sway.METHOD_VERSION),
     )
     return Selected(

@@ -3,28 +3,25 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from plantar_dash.analyses.profiles.outcomes.choosing import answer_in
 from plantar_dash.model.criteria import FIRST, LATEST
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.groups import Groups
 from plantar_dash.model.recording import SIDES, Entry
 from plantar_dash.model.time_words import place_in_time
-from plantar_dash.model.wording import group_words, listing, natural_order, words_in
+from plantar_dash.model.wording import group_words, in_sentence, listing, natural_order, words_in
+from plantar_dash.model.yes_no import NO, YES, answer_in, plain_spellings
 from plantar_dash.pipeline.cohort import Cohort
-from plantar_dash.pipeline.facts import FactColumn, Facts, FactValue, study_facts, value_text
+from plantar_dash.pipeline.facts import FactColumn, Facts, plain_answer, study_facts, value_text
 from plantar_dash.pipeline.filtering.sessions import outermost_sessions
-from plantar_dash.study import events, sites
+from plantar_dash.pipeline.ulcer_history import had_ulcer, ulcer_records
 from plantar_dash.study.store import Study
 
 VISIT = "visit"
 ULCER = "ulcer"
-YES = "yes"
-NO = "no"
 MOST_LEVELS = 8
 
 _NEVER_COMPARED = ("participant", "date", "activity", "device", "synthetic")
 _BASELINE_WORDS = {"no", "none", "control", "usual", "normal", "slow", "open", "firm", "sham"}
-_QUESTIONS = ("ulcer_history", "amputation")
 _SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
 
 
@@ -45,12 +42,6 @@ class Grouping:
     @property
     def can_compare(self) -> bool:
         return 2 <= len(self.levels) <= MOST_LEVELS
-
-
-def in_sentence(title: str) -> str:
-    """An abbreviation such as BMI keeps its capitals."""
-    first_word = title.split(" ", 1)[0]
-    return title[:1].lower() + title[1:] if first_word[1:].islower() else title
 
 
 def _baseline_first(level: str) -> tuple[object, ...]:
@@ -94,13 +85,6 @@ def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Itera
     )
 
 
-def plain_answer(column: FactColumn, value: FactValue) -> FactValue:
-    """Yes or no in place of a sheet's own words, read as the profiles' outcomes read them."""
-    if column.name not in _QUESTIONS:
-        return value
-    return {True: YES, False: NO, None: None}[answer_in(value)]
-
-
 def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Grouping:
     def text_of(entry: Entry) -> str:
         return value_text(plain_answer(column, facts.of(entry)[column.name]))
@@ -135,35 +119,22 @@ def _by_visit(entries: list[Entry]) -> Grouping:
     )
 
 
-def ulcer_sides(study: Study) -> dict[str, list[str]]:
-    """By key, the sides on which an ulcer is recorded. An ulcer of unknown side is there as an empty text."""
-    found: dict[str, set[str]] = {}
-    for by_key in (events.by_participant(study), sites.by_participant(study)):
-        for key, own in by_key.items():
-            found.setdefault(key, set()).update(one.side or "" for one in own if one.kind == ULCER)
-    return {key: sorted(own) for key, own in sorted(found.items()) if own}
-
-
 def _by_ulcer(study: Study, cohort: Cohort) -> Grouping:
-    """A foot counts as free of ulcers only where that is stated, or where its person's ulcers are all of the other."""
-    sides = ulcer_sides(study)
+    records = ulcer_records(study)
 
     def level_of(entry: Entry) -> str | None:
-        own = sides.get(entry.label.key)
-        if own is None:
-            history = cohort.people[entry.label.key].ulcer_history
-            return NO if answer_in(history) is False else None
-        if entry.label.side in own:
-            return YES
-        return None if "" in own or entry.label.side is None else NO
+        label = entry.label
+        stated = answer_in(cohort.people[label.key].ulcer_history)
+        had_one = had_ulcer(label.side, label.date, records.get(label.key, []), stated)
+        return {True: YES, False: NO, None: None}[had_one]
 
-    is_known = any(entry.is_of_feet and any(sides.get(entry.label.key, ())) for entry in cohort.entries)
+    is_known = any(entry.is_of_feet and level_of(entry) == YES for entry in cohort.entries)
     return Grouping(
         name=ULCER,
-        title="An ulcer of that foot",
+        title="Ulcer history of that foot",
         levels=[NO, YES] if is_known else [],
         level_of=level_of,
-        phrase=lambda level: f"feet {'with' if level == YES else 'without'} a recorded ulcer",
+        phrase=lambda level: f"feet {'with' if level == YES else 'without'} an ulcer history",
         may_pair=False,
     )
 
@@ -190,7 +161,7 @@ def _why_not(split: Grouping) -> str:
         )
         return f"{split.title} has {len(split.levels)} values, and at most {MOST_LEVELS} can be compared. {remedy}."
     if split.name == ULCER:
-        return "No ulcer of a known foot is recorded for these people. Add ulcer_side, or compare by ulcer_history."
+        return "No ulcer is known from before these recordings. Add ulcer_history or ulcer_side to the sheet."
     if split.name == VISIT:
         return "Nobody here has two sessions whose order is known."
     if split.levels:
@@ -221,6 +192,7 @@ def level_called(split: Grouping, typed: str, groups: Groups) -> str:
     wanted = (groups.called(typed) if split.name == "group" else None) or typed.strip()
     spellings = {_telling_part(level, split.levels).casefold(): level for level in split.levels}
     spellings |= {level.casefold(): level for level in split.levels}
-    if wanted.casefold() in spellings:
-        return spellings[wanted.casefold()]
+    for candidate in (wanted.casefold(), plain_spellings([YES]).get(wanted.casefold())):
+        if candidate in spellings:
+            return spellings[candidate]
     raise Refused(f"{split.title} has no value “{typed}” in these recordings. It has {listing(split.levels)}.")

@@ -4,9 +4,8 @@ from math import floor, log10
 
 from plantar_dash.analyses.differences.catalogue import WHOLE_BODY, WHOLE_FOOT
 from plantar_dash.analyses.differences.results import Differences
-from plantar_dash.analyses.differences.splitting import in_sentence
 from plantar_dash.model.clinic import place_words
-from plantar_dash.model.wording import count, listing, p_value, sentence_case
+from plantar_dash.model.wording import count, in_sentence, listing, p_value, sentence_case
 from plantar_dash.numerics.inference.results import MeanDifference, PictureDifference
 
 MINUS = "\N{MINUS SIGN}"

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from plantar_dash.model.clinic import Event, Site, place_words
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.wording import count, date_words, listing
+from plantar_dash.model.yes_no import is_negative
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.present.document import Fact
 from plantar_dash.study import events, sites
 from plantar_dash.study.store import Study
 
 _NOT_RECORDED = "not recorded"
-_NEGATIVE_ANSWERS = ("no", "none", "n", "0", "false", "nein")
 _HIGHEST_RISK = 3
 _MOST_IN_HEADLINE = 6
 _MOST_IN_FACT = 3
@@ -40,10 +40,6 @@ def headline(own: Sequence[Site]) -> str:
     if not own:
         return "No site is marked on these feet."
     return f"Watch the {_some([site.where for site in own], _MOST_IN_HEADLINE)}."
-
-
-def is_negative(answer: str | None) -> bool:
-    return (answer or "no").casefold() in _NEGATIVE_ANSWERS
 
 
 def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence[Event]) -> list[str]:

@@ -7,7 +7,8 @@ from typing import Any
 from plantar_dash.model.criteria import FIRST, LATEST, NOT_RECORDED, Criterion, Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
-from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, FactValue, study_facts, value_text
+from plantar_dash.model.yes_no import NO, YES
+from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, FactValue, plain_answer, study_facts, value_text
 from plantar_dash.pipeline.filtering.people import keys_named_by
 from plantar_dash.pipeline.filtering.sessions import outermost_sessions
 from plantar_dash.pipeline.flow import Stage
@@ -30,6 +31,8 @@ def _has(column: FactColumn, value: FactValue, wanted: str) -> bool:
 
 def _meets(column: FactColumn, criterion: Criterion, value: FactValue) -> bool | None:
     """An empty cell meets nothing but the wish for an empty cell."""
+    if {YES, NO} & set(criterion.values) and value not in criterion.values:
+        value = plain_answer(column, value)
     if value is None and NOT_RECORDED not in criterion.values:
         return None
     if not criterion.is_limit:

@@ -13,7 +13,8 @@ from plantar_dash.model.groups import groups_among
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import listing, natural_order
-from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, study_facts, value_text
+from plantar_dash.model.yes_no import NO, YES, plain_spellings
+from plantar_dash.pipeline.facts import PARTICIPANT, QUESTIONS, FactColumn, Facts, study_facts, value_text
 from plantar_dash.pipeline.filtering.people import keys_named_by
 from plantar_dash.pipeline.roster import handles, roster
 from plantar_dash.study import recordings, volunteers
@@ -123,7 +124,10 @@ def _value(study: Study, column: FactColumn, typed: str, present: list[str]) -> 
         wanted = groups_among(people, volunteers.chosen(study)).called(typed) or typed
     elif column.name == "session":
         spellings |= {FIRST: FIRST, LATEST: LATEST}
-    for candidate in (wanted.casefold(), _SAME_VALUE.get(column.name, {}).get(wanted.casefold())):
+    elif column.name in QUESTIONS and any(present):
+        spellings |= {YES: YES, NO: NO}
+    same_values = _SAME_VALUE.get(column.name) or plain_spellings([YES])
+    for candidate in (wanted.casefold(), same_values.get(wanted.casefold())):
         if candidate in spellings:
             return spellings[candidate]
     raise no_such_value(column.name, typed, present)

@@ -8,13 +8,14 @@ import plantar_dash as plantar
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents.outcomes import odds_finding
 from plantar_dash.analyses.profiles.finding import ProfileRequest
-from plantar_dash.analyses.profiles.outcomes.choosing import answer_in
 from plantar_dash.analyses.profiles.outcomes.testing import outcomes_of
-from plantar_dash.analyses.profiles.outcomes.ulcers import UlcerTime, had_ulcer, time_to_ulcer
+from plantar_dash.analyses.profiles.outcomes.ulcers import UlcerTime, time_to_ulcer
 from plantar_dash.demo.files import recording_text
 from plantar_dash.model.clinic import Event
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.yes_no import answer_in
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.ulcer_history import had_ulcer
 from plantar_dash.study import events
 
 DAY = "2024-03-10"
@@ -41,7 +42,7 @@ REVIEW = Event(0, "p", "review", "2024-04-09")
     ],
 )
 def test_ulcer_history_is_of_that_foot_and_of_the_past(own, marked, stated, expected):
-    assert had_ulcer("left", DAY, own, marked, stated) is expected
+    assert had_ulcer("left", DAY, [*own, *(ulcer(None, side) for side in marked)], stated) is expected
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from typing import Any
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.figures.outcomes import ratio_forest, ulcer_free_curves
 from plantar_dash.analyses.profiles.finding import Profiles
-from plantar_dash.analyses.profiles.outcomes.choosing import ULCER_HISTORY, in_a_sentence
+from plantar_dash.analyses.profiles.outcomes.choosing import ULCER_HISTORY
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, ProfileRatios
-from plantar_dash.model.wording import count, listing, p_value
+from plantar_dash.model.wording import count, in_sentence, listing, p_value
 from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Picture, Section
@@ -62,7 +62,7 @@ def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
     adjusted = _adjusted_words(ratios)
     said = []
     for profile, found in ratios.shown.items():
-        name = f"{profile.title.lower()} ({in_a_sentence(profile.name)})"
+        name = f"{profile.title.lower()} ({in_sentence(profile.name)})"
         plain = ratios.unadjusted[profile]
         if found.significant and _can_be_shown(found):
             direction = "more" if found.ratio is None or found.ratio > 1 else "less"
@@ -93,7 +93,7 @@ def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
 
 def odds_finding(found: ProfileOutcomes) -> list[str]:
     title = found.outcome.title
-    subject = title if found.outcome.column.name == ULCER_HISTORY else f"The outcome “{in_a_sentence(title)}”"
+    subject = title if found.outcome.column.name == ULCER_HISTORY else f"The outcome “{in_sentence(title)}”"
     return _finding(found.odds, subject, "odds ratio")
 
 
@@ -124,7 +124,7 @@ def _notes(result: Profiles, ratios: ProfileRatios) -> list[str]:
         for note in filter(None, (found.reason, *found.notes)):
             profiles_by_note.setdefault(note, []).append(profile.number)
     for note, numbers in profiles_by_note.items():
-        notes.append(f"Profile{'s' if len(numbers) > 1 else ''} {listing(numbers)}: {in_a_sentence(note)}")
+        notes.append(f"Profile{'s' if len(numbers) > 1 else ''} {listing(numbers)}: {in_sentence(note)}")
     if not all(map(_can_be_shown, ratios.shown.values())):
         notes.append(WITHHELD)
     if sentences.is_unreliable(result):
@@ -209,7 +209,7 @@ def outcome_methods(found: ProfileOutcomes) -> list[str]:
     adjusted = _adjusted_words(found.odds)
     adjustment = f"adjusted for {adjusted}" if adjusted else "unadjusted"
     said = [
-        f"The odds of the outcome ({in_a_sentence(found.outcome.title)}) in each profile's feet were compared with "
+        f"The odds of the outcome ({in_sentence(found.outcome.title)}) in each profile's feet were compared with "
         "those in the other profiles by logistic generalised estimating equations clustered by person, or by an exact "
         f"test on people where that model had no stable fit, {adjustment}, "
         "with Holm's correction over profiles."

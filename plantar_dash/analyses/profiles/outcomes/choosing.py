@@ -5,34 +5,16 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from plantar_dash.analyses.person.history import is_negative
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PATIENT
 from plantar_dash.model.wording import listing
-from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, FactValue, value_text
+from plantar_dash.model.yes_no import YES, answer_in
+from plantar_dash.pipeline.facts import PARTICIPANT, QUESTIONS, FactColumn, Facts, FactValue, value_text
 from plantar_dash.present.disclosure import LEAST_PEOPLE
 
 ULCER_HISTORY = "ulcer_history"
-YES = "yes"
-_QUESTIONS = (ULCER_HISTORY, "amputation")
 _MOST_LEVELS = 6
-_DENIAL = re.compile(r"(no|not|never|nil|neg|negative|keine?s?|nie|non)\b")
-_UNKNOWN = re.compile(r"\?|unknown|unclear|unsure|unbekannt|unklar|(not|no) (known|recorded|asked|data|info)|n/?a\b")
-_AFFIRMATIONS = {YES, "y", "ja", "j", "true", "oui"}
 _TYPED = re.compile(r"(.+?)\s*(>=|=)\s*(.+)", re.DOTALL)
-
-
-def in_a_sentence(title: str) -> str:
-    """Without its first capital, unless it is an abbreviation such as BMI."""
-    return title if title[:2].isupper() else title[0].lower() + title[1:]
-
-
-def answer_in(value: FactValue) -> bool | None:
-    """Sheets answer in their own words, and "left hallux, 2019" is a yes."""
-    text = value_text(value).strip().casefold()
-    if not text or _UNKNOWN.match(text):
-        return None
-    return not (is_negative(text) or _DENIAL.match(text))
 
 
 @dataclass(frozen=True)
@@ -59,7 +41,8 @@ class FootOutcome:
             return None
         if not isinstance(self.level, str):
             return float(value) >= self.level
-        return answer_in(value) if self.level == YES else value_text(value).casefold() == self.level.casefold()
+        text = value_text(value)
+        return answer_in(text) if self.level == YES else text.casefold() == self.level.casefold()
 
 
 def _values(facts: Facts, column: FactColumn) -> list[FactValue]:
@@ -69,11 +52,11 @@ def _values(facts: Facts, column: FactColumn) -> list[FactValue]:
 def _levels(facts: Facts, column: FactColumn) -> list[str | float]:
     """The likeliest to be meant comes first. A rare value is not offered, since it could tell whose it is."""
     values = _values(facts, column)
-    if column.name in _QUESTIONS:
+    if column.name in QUESTIONS:
         return [YES]
     if column.kind == "text":
         people_with = Counter(value_text(value).casefold() for value in values)
-        if _AFFIRMATIONS & set(people_with):
+        if YES in people_with:
             return [YES]
         common = [text for text, people in people_with.most_common(_MOST_LEVELS) if people >= LEAST_PEOPLE]
         return [*sorted(common, key=lambda text: (text != PATIENT, text))] if len(people_with) > 1 else []

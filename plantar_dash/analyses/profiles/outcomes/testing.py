@@ -12,20 +12,21 @@ from plantar_dash.analyses.profiles.outcomes import ulcers
 from plantar_dash.analyses.profiles.outcomes.choosing import (
     ULCER_HISTORY,
     FootOutcome,
-    in_a_sentence,
     offered_outcomes,
     outcome_called,
     person_column,
 )
 from plantar_dash.contract import Opened
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import in_sentence
 from plantar_dash.numerics.inference.covariates import Covariates
 from plantar_dash.numerics.inference.odds import odds_ratios
 from plantar_dash.numerics.inference.results import OutcomeRatio, SurvivalCurve
 from plantar_dash.numerics.inference.survival import hazard_ratios, survival_curves
-from plantar_dash.pipeline.facts import FactColumn, Facts, facts_among
+from plantar_dash.pipeline.facts import FactColumn, Facts, covariate_values, facts_among
 from plantar_dash.pipeline.references import rests_on_withdrawn
-from plantar_dash.study import events, recordings, sites
+from plantar_dash.pipeline.ulcer_history import had_ulcer, ulcer_records
+from plantar_dash.study import events, recordings
 from plantar_dash.study.store import Study
 
 OUTCOME_KEY = "outcome"
@@ -65,13 +66,11 @@ def _outcomes_of(study: Study, feet: list[ClusteredFoot], facts: Facts, outcome:
     stated = [outcome.holds(facts.details[label.key][outcome.column.name]) for label in labels]
     if outcome.typed != f"{ULCER_HISTORY}=yes":
         return stated
-    history = events.by_participant(study)
-    marked = sites.by_participant(study)
-    found = []
-    for label, answer in zip(labels, stated, strict=True):
-        sides = [site.side for site in marked.get(label.key, []) if site.kind == "ulcer" and not site.event_id]
-        found.append(ulcers.had_ulcer(label.side, label.date, history.get(label.key, []), sides, answer))
-    return found
+    records = ulcer_records(study)
+    return [
+        had_ulcer(label.side, label.date, records.get(label.key, []), answer)
+        for label, answer in zip(labels, stated, strict=True)
+    ]
 
 
 def _first_recordings(result: Profiles) -> list[ClusteredFoot]:
@@ -111,7 +110,10 @@ class _FeetInProfiles:
 
     def covariates(self, facts: Facts, adjust: list[FactColumn]) -> Covariates:
         return {
-            in_a_sentence(column.title): [facts.details[key][column.name] for key in self.people] for column in adjust
+            in_sentence(column.title): covariate_values(
+                column, (facts.details[key][column.name] for key in self.people)
+            )
+            for column in adjust
         }
 
     def by_profile(self, found: list[_ByLevel]) -> dict[Cluster, _ByLevel]:

@@ -1,0 +1,33 @@
+"""Whether a foot had had an ulcer when it was recorded. Every analysis that asks this asks here."""
+
+from collections.abc import Sequence
+
+from plantar_dash.model.clinic import Event
+from plantar_dash.model.recording import Side
+from plantar_dash.study import events, sites
+from plantar_dash.study.store import Study
+
+
+def is_after(event: Event, day: str | None) -> bool:
+    """Only where the dates leave no doubt."""
+    return bool(day and event.date and event.date > day[: len(event.date)])
+
+
+def ulcer_records(study: Study) -> dict[str, list[Event]]:
+    """By key. A site that was marked without an event counts as an undated ulcer."""
+    found = {key: [one for one in own if one.kind == "ulcer"] for key, own in events.by_participant(study).items()}
+    for key, own in sites.by_participant(study).items():
+        marked = [site for site in own if site.kind == "ulcer" and not site.event_id]
+        found.setdefault(key, []).extend(Event(0, key, "ulcer", None, site.side) for site in marked)
+    return found
+
+
+def had_ulcer(side: Side | None, day: str | None, ulcers: Sequence[Event], stated: bool | None) -> bool | None:
+    """Of that foot where the sides are known, and otherwise of the person. A later ulcer is no history.
+
+    `stated` is the sheet's answer, which counts where no earlier ulcer is recorded.
+    """
+    sides = {ulcer.side for ulcer in ulcers if not is_after(ulcer, day)}
+    if not sides:
+        return stated
+    return side in sides or side is None or None in sides
