@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plantar_dash.model.actor import ACTOR
 from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.pipeline.filtering.typed import as_texts
 from plantar_dash.study.store import Study
@@ -41,6 +42,11 @@ def _cohort_arguments(study: Study, selection: Selection) -> dict[str, object]:
     }
 
 
+def _folder(study: Study) -> str:
+    """Where a server keeps its files is for those who run it."""
+    return str(study.folder.resolve()) if ACTOR.get().may_act_as("admin") else "folder of the study"
+
+
 def script(study: Study, call: PythonCall, *, out_of_date: bool = False) -> str:
     """Settings are written even where they are the defaults, so that it keeps its meaning if those change."""
     cohort = _cohort_arguments(study, call.selection) if call.selection else {}
@@ -49,7 +55,7 @@ def script(study: Study, call: PythonCall, *, out_of_date: bool = False) -> str:
         *([_OUT_OF_DATE] if out_of_date else []),
         "import plantar_dash as plantar",
         "",
-        f"feet = plantar.open_study({str(study.folder.resolve())!r})",
+        f"feet = plantar.open_study({_folder(study)!r})",
         f"result = plantar.{call.function}(",
         "    feet,",
         *(f"    {name}={_literal(value)}," for name, value in arguments.items() if value is not None),

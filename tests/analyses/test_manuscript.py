@@ -1,10 +1,14 @@
 """The copied Python gives the page's numbers, and every report and workbook ends with Table 1 and the methods."""
 
 import ast
+import contextvars
 import io
+import json
+import re
 
 import openpyxl
 import pytest
+from plotly.io.json import to_json_plotly
 
 from plantar_dash import __version__
 from plantar_dash.analyses.differences.analysis import DIFFERENCES
@@ -12,6 +16,7 @@ from plantar_dash.analyses.differences.results import DifferenceRequest
 from plantar_dash.analyses.gait.analysis import GAIT
 from plantar_dash.analyses.gait.finding import GaitRequest
 from plantar_dash.analyses.gait.method.settings import GaitMethod
+from plantar_dash.analyses.measures.pages import overview
 from plantar_dash.analyses.profiles.analysis import GROUPS, METHODS, PROFILES
 from plantar_dash.analyses.profiles.documents.manuscript import RELEASE_PAGE
 from plantar_dash.analyses.profiles.finding import ProfileRequest
@@ -21,16 +26,19 @@ from plantar_dash.analyses.sensors.analysis import SENSORS
 from plantar_dash.analyses.sensors.document import BEST, ReductionView
 from plantar_dash.analyses.sensors.finding import SensorRequest, pools
 from plantar_dash.analyses.sway.analysis import SWAY
-from plantar_dash.analyses.sway.finding import SwayRequest
+from plantar_dash.analyses.sway.finding import SwayRequest, measure_set
 from plantar_dash.analyses.sway.method.settings import SwayMethod
+from plantar_dash.analyses.sway.pages import conditions
 from plantar_dash.analyses.thermal.analysis import THERMAL, WARMING
 from plantar_dash.analyses.thermal.finding import ThermalRequest
 from plantar_dash.analyses.thermal.insoles import WarmingRequest
+from plantar_dash.model.actor import ACTOR, Actor
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.pipeline.filtering.typed import checked
 from plantar_dash.present.python_call import PythonCall, script
+from plantar_dash.web.app import create_app
 from tests.builders import recording
 
 
@@ -140,3 +148,26 @@ def test_a_changed_study_is_said_in_the_code_and_text_stays_text(small, add):
     awkward = "a'\"\\\n)\nimport os # é"
     call = ast.parse(script(small, PythonCall("gait", {"groups": (awkward,)}))).body[2].value
     assert ast.literal_eval(call.keywords[0].value) == [awkward]
+
+
+def test_only_an_admin_learns_where_the_study_is_kept(study):
+    as_staff = contextvars.copy_context()
+    as_staff.run(ACTOR.set, Actor("nurse", "staff"))
+    call = PythonCall("gait", {})
+    assert str(study.folder) in script(study, call)
+    assert str(study.folder) not in as_staff.run(script, study, call)
+
+
+def result_of_the_copied_code(page):
+    *_, code = re.findall(r'"data-copy": ?("(?:[^"\\]|\\.)*")', to_json_plotly(page))
+    names = {}
+    exec(json.loads(code), names)
+    return names["result"]
+
+
+def test_pages_that_store_no_result_give_code_too(small, demo):
+    create_app(small, "token")  # It registers the pages.
+    measures = result_of_the_copied_code(overview.layout(small, {}))
+    assert measures.participant.nunique() == 12
+    sway = result_of_the_copied_code(conditions.layout(demo, {}))
+    assert len(sway.trials) == len(measure_set(demo, Selection()).trials)
