@@ -130,7 +130,10 @@ def arranged(
     small = [level for level in split.levels if level not in (reference, *compared)]
     if small:
         what = f"{count(len(small), 'value')} of {in_sentence(split.title)}"
-        notes.append(f"Not compared, for having fewer than {LEAST_PEOPLE} people: {what}.")
+        people = {one.key for one in measured if split.level_of(one.entry) in small}
+        notes.append(
+            f"Not compared, for having fewer than {LEAST_PEOPLE} people: {what} ({count(len(people), 'person')})."
+        )
     observations = [one for one in observations if split.level_of(one.entry) not in small]
 
     columns = [facts.column(name) for name in adjust]

@@ -115,7 +115,8 @@ def main_pictures(result: Differences, level: str) -> list[Picture]:
     forest = Picture(figures.forest(result, level), "How large, and how certain", lines)
     if not result.places:
         return [forest]
-    caption = "Outlined: more than chance explains."
+    is_found = result.leading(level).significant
+    caption = "Outlined: more than chance explains." if is_found else "Chance could explain each of these differences."
     tested = {result.region_of(row) for row in result.rows_of(level) if row.difference is not None}
     if set(result.places) - tested:
         caption += " Hatched: no value."

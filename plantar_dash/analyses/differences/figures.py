@@ -26,7 +26,7 @@ _NOT_FOUND = "#6b7a82"
 _HATCHED = {"shape": "/", "fgcolor": theme.NEUTRAL, "bgcolor": theme.PAPER, "size": 6, "solidity": 0.12}
 _DARK_FROM = 0.6  # Of the scale's half: from here on, a number needs white type.
 _NAME_CHARACTERS = 22
-_AXIS_CHARACTERS = 36  # What fits in a report, beside the foot.
+_AXIS_CHARACTERS = 32  # What fits on a phone, and in a report beside the foot.
 
 
 def _name(words: str, characters: int = _NAME_CHARACTERS) -> str:

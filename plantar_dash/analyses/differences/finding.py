@@ -19,6 +19,8 @@ from plantar_dash.model.places import MIDDLES, Place
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.regions import toes_to_heel
+from plantar_dash.model.wording import count
+from plantar_dash.model.yes_no import YES
 from plantar_dash.numerics.inference.means import compare_means
 from plantar_dash.numerics.inference.results import MeanDifference, with_holm
 from plantar_dash.pipeline.cohort import Cohort, Selection, select
@@ -26,7 +28,7 @@ from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, study_fa
 from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.progress import part
 from plantar_dash.pipeline.running import Selected
-from plantar_dash.pipeline.ulcer_history import ulcer_records
+from plantar_dash.pipeline.ulcer_history import is_after, ulcer_records
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.study.store import Study
 
@@ -144,6 +146,17 @@ def _tests(rows: Arranged, regions: list[str], *, adjusted: bool) -> list[MeanDi
     return with_holm([_if_enough(row) for level in rows.compared for row in found if row.level == level])
 
 
+def _sideless_ulcers(study: Study, rows: Arranged) -> list[str]:
+    records = ulcer_records(study)
+    people = set()
+    for row in rows.used:
+        label = rows.observations[row].entry.label
+        sides = {one.side for one in records.get(label.key, []) if not is_after(one, label.date)}
+        if rows.levels[row] == YES and label.side not in sides:
+            people.add(label.key)
+    return [f"The ulcer's side is not known for {count(len(people), 'person')}, so both feet count."] if people else []
+
+
 def find_differences(study: Study, selected: Selected[DifferenceRequest], progress: Progress) -> Differences:
     request = selected.request
     cohort = selected.cohort
@@ -178,6 +191,6 @@ def find_differences(study: Study, selected: Selected[DifferenceRequest], progre
         entries=list({entry.id: entry for one in used for entry in one.entries}.values()),
         observations=len(used),
         left_out=left_out,
-        notes=rows.notes,
+        notes=[*rows.notes, *(_sideless_ulcers(study, rows) if split.name == ULCER else [])],
         pictures=pictures,
     )

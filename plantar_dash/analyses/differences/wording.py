@@ -44,6 +44,8 @@ def label_of(result: Differences, level: str) -> str:
     phrase = result.phrases[level]
     if result.request.by == "condition":
         phrase = phrase.removeprefix("condition “").removesuffix("”")
+    if phrase.endswith("”"):
+        phrase = phrase.removeprefix("people with ")
     return sentence_case(phrase.removeprefix("the ").removeprefix("people "))
 
 
@@ -97,7 +99,7 @@ def _certainty(result: Differences, row: MeanDifference) -> str:
         return f"The data fit {allowed} (95% interval; {corrected}{p_value(row.p_adjusted)})."
     words = f"That does not show that there is none:{_at(result, row)} the data fit {allowed}"
     if row.low * row.high > 0:
-        return f"{words}, but among {len(result.rows)} comparisons chance alone often gives one like it."
+        return f"{words}, but among {len(result.rows)} comparisons chance alone could give one like it."
     return f"{words}."
 
 
@@ -234,10 +236,11 @@ def methods_sentences(result: Differences) -> list[str]:
     measure = result.measure
     recorded = count(result.observations, "recording" if measure.of_both_feet else "foot recording")
     compared = listing(result.phrases[level] for level in result.levels)
+    reference = f"{result.phrases[result.reference]} (the reference)"
+    between = f"between {compared} and" if len(result.levels) == 1 else f"in {compared}, each against"
     sentences = [
-        f"{with_unit(sentence_case(measure.words), measure.unit)} was compared between {compared} and "
-        f"{result.phrases[result.reference]} (the reference), in {recorded} of {count(len(result.people), 'person')} "
-        f"({result.set}).",
+        f"{with_unit(sentence_case(measure.words), measure.unit)} was compared {between} {reference}, "
+        f"in {recorded} of {count(len(result.people), 'person')} ({result.set}).",
         "The person was the unit of analysis: each person's values were averaged within each level that was compared.",
     ]
     if result.paired:
@@ -257,4 +260,6 @@ def methods_sentences(result: Differences) -> list[str]:
             f"compared by the largest absolute HC3 t over the sole in {result.pictures.tests[0].permutations:,} "
             "random sign flips of each person's residuals."
         )
+        if not result.paired:
+            sentences.append("A place also had to survive as many shuffles of the residuals between people.")
     return sentences

@@ -148,7 +148,7 @@ def _between(
     lacking = len(wanted - set(fitted))
     notes: tuple[str, ...] = ()
     if in_both := sum(reference in levels_by_person[person] for person in level_rows):
-        notes = (f"People in both groups, who count only under {level}: {in_both}.",)
+        notes = (f"People with recordings in both groups: {in_both}. Only their recordings under “{level}” count.",)
     model = PersonModel(False, level_rows, reference_rows, other_rows, lacking, matrix, notes=notes)
     return _adjusted(model, covariates)
 

@@ -13,6 +13,9 @@ def test_a_difference_is_found_adjusted_and_reported(dashboard, study, add, prin
     expect(headline).to_contain_text("kPa higher in patients than in volunteers.")
     expect(page.get_by_role("row", name="Lateral midfoot")).to_be_visible()
 
+    expect(page.get_by_role("img", name="Foot map. Peak pressure")).to_be_visible()
+    expect(page.get_by_role("img", name="Forest plot. Peak pressure")).to_be_visible()
+
     page.get_by_text("Change the analysis").click()
     page.select_option("#differences-by", label="Side")
     expect(page.locator("#differences-reference")).to_have_value("left")

@@ -177,5 +177,6 @@ def test_each_group_is_held_against_the_reference_and_a_tiny_one_is_withheld(stu
     assert (result.levels, result.leading().level, len(result.people)) == (["mild", "severe"], "severe", 15)
     assert result.leading().p_adjusted == pytest.approx(16 * result.leading().p, rel=0.01)
     assert not result.leading("mild").significant
-    assert "fewer than 5 people: 1 value of group" in result.notes[0]
+    assert "fewer than 5 people: 1 value of group (4 people)" in result.notes[0]
+    assert "“severe”, each against volunteers" in DIFFERENCES.methods(shown).sentences[0]
     assert "rare" not in str(DIFFERENCES.document(shown))

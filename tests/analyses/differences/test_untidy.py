@@ -62,6 +62,7 @@ def test_an_ulcer_after_the_recording_is_no_history(study, add):
     result = plantar.differences(plantar.open_study(study.folder), "peak_kpa", by="ulcer")
     assert sorted(set(result.people.query("level == 'yes'").participant)) == ["P0", "P1", "P2", "P3", "P4"]
     assert result.rows.people_reference.tolist() == [7] * 8
+    assert result.notes == ["The ulcer's side is not known for 2 people, so both feet count."]
 
 
 def test_numbers_with_a_stray_text_are_not_adjusted_for_as_categories(study, add):

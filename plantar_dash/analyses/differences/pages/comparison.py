@@ -36,10 +36,10 @@ def _panels(result: Differences, level: str) -> list[html.Section]:
     """Each graph's description is also the title and the name of its saved file."""
     title = document.main_title(result, level)
     pictures = document.main_pictures(result, level)
-    endings = [", by region", ""][-len(pictures) :]
+    kinds = ["Foot map", "Forest plot"][-len(pictures) :]  # They come first, since a long name is cut short.
     return [
-        ui.card(picture.title, ui.graph(picture.figure, title + ending), ui.caption(picture.caption))
-        for picture, ending in zip(pictures, endings, strict=False)
+        ui.card(picture.title, ui.graph(picture.figure, f"{kind}. {title}"), ui.caption(picture.caption))
+        for picture, kind in zip(pictures, kinds, strict=False)
     ]
 
 
