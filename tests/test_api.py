@@ -214,7 +214,11 @@ def test_a_studys_folder_is_not_read_as_plain_files(study, add):
 @pytest.mark.parametrize(
     ("function", "arguments", "message"),
     [
-        ("profiles", {"distance": "rp"}, "distance must be one of 'rpp', 'pairs', 'centers', not 'rp'"),
+        (
+            "profiles",
+            {"distance": "rp"},
+            "distance must be one of 'rpp', 'pairs', 'centers', 'peaks', 'impulses', not 'rp'",
+        ),
         ("profiles", {"k": 2.5}, "k must be a whole number from 2"),
         ("profiles", {"span": float("nan")}, "span must be a number from 0 to 0.5"),
         ("profiles", {"recording_set": "pedar"}, "recording_set must be words that pick out one of '"),

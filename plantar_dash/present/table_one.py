@@ -55,10 +55,10 @@ def _as_categories(column: FactColumn, values: dict[str, Any]) -> dict[str, Any]
     return {key: spellings[text.casefold()] for key, text in texts.items()}
 
 
-def _without_rare(categories: dict[str, Any]) -> dict[str, Any]:
-    """Where there are many, they are free text, and one that few people have may tell who they are."""
+def _without_rare(column: FactColumn, categories: dict[str, Any]) -> dict[str, Any]:
+    """A group's name or a free text that few people have may tell who they are. Many categories are free text."""
     sizes = Counter(categories.values())
-    if len(sizes) <= _MOST_CATEGORIES:
+    if len(sizes) <= _MOST_CATEGORIES and column.name != "group":
         return categories
     return {key: one if sizes[one] >= LEAST_PEOPLE else _RARER for key, one in categories.items()}
 
@@ -116,7 +116,7 @@ class TableOne:
             categories = _as_categories(column, values)
             sizes = Counter(categories.values())
             if 2 <= len(sizes) <= _MOST_COLUMNS and max(sizes.values()) >= LEAST_PEOPLE:
-                categories = _without_rare(categories)
+                categories = _without_rare(column, categories)
                 found.append(Breakdown(column.title, categories, _in_order(categories)))
         return found
 
@@ -137,7 +137,7 @@ class TableOne:
     def _rows_of(self, detail: FactColumn, columns: list[list[str]], compared: int) -> list[list[Cell]]:
         values = self.details[detail]
         if detail.kind != "number":
-            values = _without_rare(values)
+            values = _without_rare(detail, values)
         known = [[values[key] for key in keys if key in values] for keys in columns]
         parts = [own if len(own) >= LEAST_PEOPLE else [] for own in known]
         # Everybody's figure, less those that are shown, would give the withheld ones away.
