@@ -11,7 +11,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import listing, sentence_case
-from plantar_dash.model.yes_no import NO, YES, answer_in, plain_spellings
+from plantar_dash.model.yes_no import NO, YES, answer_in, is_unknown, plain_spellings
 from plantar_dash.pipeline.feet import condition_of
 from plantar_dash.study import participants, recordings, trials
 from plantar_dash.study.store import Study
@@ -184,7 +184,8 @@ def _with_sheet_columns(
     for owner, row in rows.items():
         for heading, text in row.items():
             headings.setdefault(column_key(heading), heading)
-            texts[column_key(heading)][owner] = text
+            if not is_unknown(text):
+                texts[column_key(heading)][owner] = text
     columns = []
     for column, heading in headings.items():
         name = heading

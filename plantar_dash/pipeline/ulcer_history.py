@@ -1,10 +1,13 @@
 """Whether a foot had had an ulcer when it was recorded. Every analysis that asks this asks here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from plantar_dash.model.clinic import Event
+from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Side
-from plantar_dash.study import events, sites
+from plantar_dash.model.yes_no import YES
+from plantar_dash.study import events, recordings, sites
 from plantar_dash.study.store import Study
 
 
@@ -31,3 +34,16 @@ def had_ulcer(side: Side | None, day: str | None, ulcers: Sequence[Event], state
     if not sides:
         return stated
     return side in sides or side is None or None in sides
+
+
+def with_recorded_ulcers(study: Study, people: Mapping[str, Participant]) -> dict[str, Participant]:
+    """Whoever had had an ulcer by their first recording has an ulcer history, whatever their details say."""
+    first_day: dict[str, str] = {}
+    for entry in recordings.entries(study, None):
+        if day := entry.label.date:
+            first_day[entry.label.key] = min(day, first_day.get(entry.label.key, day))
+    found = dict(people)
+    for key, ulcers in ulcer_records(study).items():
+        if key in found and had_ulcer(None, first_day.get(key), ulcers, stated=None):
+            found[key] = replace(found[key], ulcer_history=YES)
+    return found

@@ -14,7 +14,7 @@ import numpy as np
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.wording import in_sentence, natural_order, sentence_case
 from plantar_dash.numerics.balance import categories_difference, numbers_difference
-from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, facts_among, value_text
+from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, facts_among, plain_answer, value_text
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Section
 from plantar_dash.present.table import Cell, Table, mean_and_sd
@@ -100,7 +100,8 @@ class TableOne:
         facts = facts_among(dict(people))
         for column in facts.columns.values():
             if column.of_person and column != PARTICIPANT and column.kind != "date":
-                known = {key: value for key in people if (value := facts.details[key][column.name]) is not None}
+                stated = {key: plain_answer(column, facts.details[key][column.name]) for key in people}
+                known = {key: value for key, value in stated.items() if value is not None}
                 if known:
                     self.details[column] = known if column.kind == "number" else _as_categories(column, known)
         self.breakdowns = {one.title.casefold(): one for one in own if len(set(one.column_of.values())) > 1}

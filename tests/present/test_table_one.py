@@ -67,7 +67,7 @@ def test_nobody_can_be_read_or_worked_out():
     rows = rows_of(people)
     assert ["Weight (kg), mean ± SD", "–", "72.5 ± 1.9", "–", "–"] in rows
     assert "other" not in [row[0] for row in rows]
-    free_text = people_of(amputation=["no"] * 5 + [f"toe, in 201{n}" for n in range(7)])
+    free_text = people_of(surgery=["no"] * 5 + [f"toe, in 201{n}" for n in range(7)])
     assert [row[:2] for row in rows_of(free_text)[3:]] == [["no", "5 (42%)"], ["Rarer values", "7 (58%)"]]
 
 
@@ -97,3 +97,13 @@ def test_a_figure_is_named_by_its_page_and_title_without_anybodys_id():
     assert figure_words([("Profile 7", "")], "/profiles", ["7"]).name == "profiles-profile-7"
     assert figure_words([("足", "")], "", []).name == "figure"
     assert len(figure_words([("long title " * 40, "")], "/", []).name) <= 80
+
+
+def test_an_ulcer_history_is_yes_or_no_and_never_somebodys_own_words():
+    answers = ["Yes", "left hallux 12.03.2019", "never", "no ulcer", "none", "No", "not known"]
+    assert rows_of(people_of(ulcer_history=answers))[2:] == [
+        ["Ulcer history, n (%)", ""],
+        ["no", "4 (67%)"],
+        ["yes", "2 (33%)"],
+        ["missing, n", 1],
+    ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from plantar_dash.model.clinic import Event, Site, place_words
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.wording import count, date_words, listing
-from plantar_dash.model.yes_no import is_negative
+from plantar_dash.model.yes_no import answer_in
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.present.document import Fact
 from plantar_dash.study import events, sites
@@ -50,7 +50,7 @@ def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence
         sentences.append(
             f"The side or region of {count(len(unplaced), 'ulcer')} is missing, so no site is marked there."
         )
-    elif not is_negative(person.ulcer_history) and not any(site.kind == "ulcer" for site in own_sites):
+    elif answer_in(person.ulcer_history) and not any(site.kind == "ulcer" for site in own_sites):
         sentences.append("The details give an ulcer history, but not its place.")
     if review := next((event for event in own_events if event.kind == "review"), None):
         sentences.append(f"The last review was on {date_words(review.date)}.")
@@ -60,8 +60,9 @@ def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence
 def _history_fact(stated: str | None, recorded: Sequence[str], meaning: str) -> Fact:
     """`stated` is from the sheet or the details. What is `recorded` in the history outranks a "no" there."""
     if not recorded:
-        return Fact(stated or _NOT_RECORDED, meaning, "neutral" if is_negative(stated) else "warning")
-    value = stated if stated and not is_negative(stated) else "yes"
+        is_possible = stated and answer_in(stated) is not False
+        return Fact(stated or _NOT_RECORDED, meaning, "warning" if is_possible else "neutral")
+    value = stated if stated and answer_in(stated) else "yes"
     return Fact(value, f"{meaning}: {_some(recorded, _MOST_IN_FACT)}", "warning")
 
 
