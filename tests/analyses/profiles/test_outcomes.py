@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import plantar_dash as plantar
 from plantar_dash.analyses.profiles.analysis import PROFILES
-from plantar_dash.analyses.profiles.documents.outcomes import odds_finding
+from plantar_dash.analyses.profiles.documents.outcomes import odds_finding, outcome_sections
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.outcomes.testing import outcomes_of
 from plantar_dash.analyses.profiles.outcomes.ulcers import UlcerTime, time_to_ulcer
@@ -138,3 +138,42 @@ def test_the_outcome_and_its_adjustment_survive_a_reload(dashboard, study, analy
     expect(page.get_by_text("“risk category 2 or more” is not clearly linked to any profile, allowing")).to_be_visible()
     page.get_by_role("combobox", name="Adjust for").select_option(label="Nothing")
     expect(page.get_by_text("allowing for weight")).to_have_count(0)
+
+
+@pytest.mark.parametrize("words", ["not tested", "Not assessed", "n.d.", "N/A", "k.A.", "don't know", "no data", "??"])
+def test_what_nobody_knows_is_neither_yes_nor_no(words):
+    assert answer_in(words) is None
+
+
+def test_a_sheets_unknowns_are_missing_and_its_other_answers_are_named(study, add, analysis_id):
+    answers = ["Y", "ex-smoker", "N", "not asked"]
+    rows = [f"P{number:02},{answers[number % 4]},{6 + number / 10 if number else 'not done'}" for number in range(31)]
+    add({"more.csv": "\n".join(["participant,smoker,HbA1c", *rows])})
+    result_id = running.run(study, PROFILES, ProfileRequest(), review=False)
+    opened = PROFILES.open(study, result_id, {"outcome": "smoker", "adjust": "HbA1c"})
+    odds, _ = outcome_sections(opened.result, outcomes_of(opened))
+    notes = " ".join(odds.notes)
+    assert "“ex-smoker” counted as a yes" in notes
+    assert "It rests on 23 people; 8 lacked a value. The unadjusted ratios rest on 24 people." in notes
+    assert "Smoker, adjusted for HbA1c" in odds.pictures[0][0].figure["layout"]["xaxis"]["title"]["text"]
+
+
+def test_no_curves_are_drawn_where_only_people_with_an_ulcer_were_followed(study, analysis_id):
+    for own in events.by_participant(study).values():
+        for review in (event for event in own if event.kind == "review"):
+            events.delete(study, review.id)
+    opened = PROFILES.open(study, analysis_id)
+    (odds,) = outcome_sections(opened.result, outcomes_of(opened))
+    assert "only people with a later ulcer were seen again" in " ".join(odds.notes)
+
+
+def test_table_one_counts_an_earlier_ulcer_that_the_sheet_lacks(study, analysis_id):
+    events.add(study, Event(0, "p00", "ulcer", "2020", "left"))
+    events.add(study, Event(0, "p01", "ulcer", "2024-05", "left"))
+    rows = PROFILES.table_one(PROFILES.open(study, analysis_id)).section().table.rows
+    assert [row[1] for row in rows if row[0].strip() == "yes"] == ["17 (57%)"]
+
+
+def test_a_denial_is_told_from_what_only_looks_like_one():
+    assert not any(map(answer_in, ["FALSCH", "Unchecked", "none known", "absent", "ohne", "0.0"]))
+    assert all(map(answer_in, ["non-healing ulcer", "not healed", "none since 2019", "absent second toe"]))

@@ -17,6 +17,10 @@ _FIELDS = (
     *("feet_level", "events_level", "people_level", "feet_reference", "events_reference", "people_reference"),
     *("people_lacking", "ratio", "low", "high", "p", "p_adjusted", "method", "reason"),
 )
+_NO_FOLLOW_UP = (
+    "No time to an ulcer is given, since only people with a later ulcer were seen again. "
+    "Record the others' reviews under History."
+)
 
 
 def _number(ratio: float | None) -> str:
@@ -53,6 +57,11 @@ def _adjusted_words(ratios: ProfileRatios) -> str:
     return listing(used) if used else ""
 
 
+def _adjustment(ratios: ProfileRatios) -> str:
+    adjusted = _adjusted_words(ratios)
+    return f"adjusted for {adjusted}" if adjusted else "unadjusted"
+
+
 def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
     if all(found.p is None for found in ratios.shown.values()):
         first = next(iter(ratios.shown.values()))
@@ -68,9 +77,9 @@ def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
             direction = "more" if found.ratio is None or found.ratio > 1 else "less"
             allowing = f", allowing for {adjusted}" if found.adjusted_for else ""
             said.append(
-                f"{subject} is {direction} common in {name}{allowing}: {share_words(found)}, against "
-                f"{found.events_reference} of {found.feet_reference} in the others; "
-                f"{ratio_name} {_with_interval(found)}."
+                f"{subject} is {direction} common in {name}{allowing}: {share_words(found)} "
+                f"({count(found.people_level, 'person')}), against {found.events_reference} of "
+                f"{found.feet_reference} in the others; {ratio_name} {_with_interval(found)}."
             )
         elif plain.significant and found.p is not None and found.adjusted_for and _can_be_shown(found):
             cause = "which may explain it" if found.people == plain.people else "which some people lack"
@@ -119,6 +128,9 @@ def _table(ratios: ProfileRatios, ratio_name: str) -> Table:
 def _notes(result: Profiles, ratios: ProfileRatios) -> list[str]:
     first = next(iter(ratios.shown.values()))
     notes = [f"It rests on {count(first.people, 'person')}; {first.people_lacking or 'none'} lacked a value."]
+    unadjusted = next(iter(ratios.unadjusted.values()))
+    if _adjusted_words(ratios) and unadjusted.people != first.people:
+        notes.append(f"The unadjusted ratios rest on {count(unadjusted.people, 'person')}.")
     profiles_by_note: dict[str, list[int]] = {}
     for profile, found in ratios.shown.items():
         for note in filter(None, (found.reason, *found.notes)):
@@ -139,11 +151,16 @@ def outcome_sections(result: Profiles, found: ProfileOutcomes | None) -> list[Se
     notes = ["An odds ratio above 1 means more often than in the other profiles. A link is not a cause."]
     if found.outcome.column.name == ULCER_HISTORY:
         notes.append("An earlier ulcer counts for its own foot where its side is known, and otherwise for both.")
+    if found.also_yes:
+        notes.append(f"Besides “yes”, {listing(f'“{answer}”' for answer in found.also_yes)} counted as a yes.")
+    if found.follows_only_ulcers:
+        notes.append(_NO_FOLLOW_UP)
+    named = f"{found.outcome.title}, {_adjustment(found.odds)}"
     sections = [
         Section(
             "Profiles against outcomes",
             odds_finding(found),
-            pictures=[[Picture(ratio_forest(drawn))]] if drawn else [],
+            pictures=[[Picture(ratio_forest(drawn, named))]] if drawn else [],
             table=_table(found.odds, "Odds ratio"),
             notes=[*notes, *_notes(result, found.odds)],
         )
@@ -206,8 +223,7 @@ def outcomes_as_text(result: Profiles, found: ProfileOutcomes) -> str:
 
 
 def outcome_methods(found: ProfileOutcomes) -> list[str]:
-    adjusted = _adjusted_words(found.odds)
-    adjustment = f"adjusted for {adjusted}" if adjusted else "unadjusted"
+    adjustment = _adjustment(found.odds)
     said = [
         f"The odds of the outcome ({in_sentence(found.outcome.title)}) in each profile's feet were compared with "
         "those in the other profiles by logistic generalised estimating equations clustered by person, or by an exact "

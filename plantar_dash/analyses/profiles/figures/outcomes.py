@@ -16,7 +16,7 @@ def _name(profile: Cluster) -> str:
     return theme.text(f"{profile.number} {profile.name}")
 
 
-def ratio_forest(ratios: Mapping[Cluster, OutcomeRatio]) -> theme.Figure:
+def ratio_forest(ratios: Mapping[Cluster, OutcomeRatio], outcome: str) -> theme.Figure:
     """On a log scale. An interval that leaves the plot ends in an arrow, and a clear result has a filled point."""
     traces = []
     for profile, found in ratios.items():
@@ -37,9 +37,10 @@ def ratio_forest(ratios: Mapping[Cluster, OutcomeRatio]) -> theme.Figure:
         traces.append({"x": theme.rounded(drawn, 5), "y": [_name(profile)] * 3, "marker": marker, **look})
     reach = float(np.log10(_WIDEST_RATIO)) + 0.1
     ticks = {"tickvals": [0.01, 0.1, 1, 10, 100], "ticktext": ["0.01", "0.1", "1", "10", "100"]}
-    x_axis = theme.axis("Odds ratio against the other profiles (95% interval)", type="log", range=[-reach, reach])
+    title = f"Odds ratio against the other profiles<br>{theme.text(outcome)} (95% interval)"
+    x_axis = theme.axis(title, type="log", range=[-reach, reach])
     y_axis = theme.axis(type="category", range=[len(traces) - 0.5, -0.5], showgrid=False)
-    return theme.figure(traces, 70 + 34 * len(traces), xaxis=x_axis | ticks, yaxis=y_axis, shapes=[theme.rule(x=1)])
+    return theme.figure(traces, 86 + 34 * len(traces), xaxis=x_axis | ticks, yaxis=y_axis, shapes=[theme.rule(x=1)])
 
 
 def ulcer_free_curves(curves: Mapping[Cluster, SurvivalCurve]) -> theme.Figure:

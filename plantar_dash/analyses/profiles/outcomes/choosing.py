@@ -67,6 +67,15 @@ def _levels(facts: Facts, column: FactColumn) -> list[str | float]:
     return [max(statistics.median_high(numbers), above_lowest[-1])]
 
 
+def also_yes(facts: Facts, outcome: FootOutcome) -> list[str]:
+    """The other answers that count as a yes, without those so rare that they could tell whose they are."""
+    if outcome.level != YES or outcome.column.name in QUESTIONS:
+        return []
+    people_with = Counter(value_text(value).casefold() for value in _values(facts, outcome.column))
+    common = (text for text, people in people_with.items() if people >= LEAST_PEOPLE)
+    return sorted(text for text in common if text != YES and answer_in(text))
+
+
 def _can_be_tested(column: FactColumn) -> bool:
     return column.of_person and column.kind != "date" and column != PARTICIPANT
 

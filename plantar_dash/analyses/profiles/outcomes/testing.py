@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from plantar_dash.analyses.profiles.outcomes import ulcers
 from plantar_dash.analyses.profiles.outcomes.choosing import (
     ULCER_HISTORY,
     FootOutcome,
+    also_yes,
     offered_outcomes,
     outcome_called,
     person_column,
@@ -47,13 +48,18 @@ class ProfileRatios:
 
 @dataclass(frozen=True, eq=False)
 class ProfileOutcomes:
-    """There are `hazards` and `curves` only where a dated ulcer follows a recording."""
+    """There are `hazards` and `curves` only where a dated ulcer follows a recording, and others were followed too.
+
+    `also_yes` are the answers other than "yes" that counted as one, such as "ex-smoker".
+    """
 
     outcome: FootOutcome
     adjust: list[FactColumn]
     odds: ProfileRatios
     hazards: ProfileRatios | None
     curves: dict[Cluster, SurvivalCurve]
+    also_yes: list[str]
+    follows_only_ulcers: bool = False
 
 
 def view_of(outcome: str | None, adjust: Sequence[str]) -> dict[str, str]:
@@ -96,6 +102,13 @@ def _times_of(study: Study, feet: list[ClusteredFoot]) -> list[ulcers.UlcerTime 
         return ulcers.time_to_ulcer(label.side, recorded, history.get(label.key, []), visits[label.key], date.today())
 
     return [time_of(foot) for foot in feet]
+
+
+def _follows_only_ulcers(people: list[str], later_ulcers: list[bool | None]) -> bool:
+    """As where a sheet lists ulcers and no reviews. Curves of those people alone would say that everybody gets one."""
+    followed = {key for key, has_ulcer in zip(people, later_ulcers, strict=True) if has_ulcer is not None}
+    with_ulcer = {key for key, has_ulcer in zip(people, later_ulcers, strict=True) if has_ulcer}
+    return followed == with_ulcer and followed != set(people)
 
 
 class _FeetInProfiles:
@@ -141,12 +154,15 @@ def _tested(
 
     plain_odds = odds([])
     all_odds = ProfileRatios(odds(adjust) if adjust else plain_odds, plain_odds)
+    found = ProfileOutcomes(outcome, adjust, all_odds, hazards=None, curves={}, also_yes=also_yes(facts, outcome))
     if not any(later_ulcers):
-        return ProfileOutcomes(outcome, adjust, all_odds, hazards=None, curves={})
+        return found
+    if _follows_only_ulcers(first.people, later_ulcers):
+        return replace(found, follows_only_ulcers=True)
     plain_hazards = hazards([])
     all_hazards = ProfileRatios(hazards(adjust) if adjust else plain_hazards, plain_hazards)
     curves = first.by_profile(survival_curves(days, later_ulcers, first.people, first.levels))
-    return ProfileOutcomes(outcome, adjust, all_odds, all_hazards, curves)
+    return replace(found, hazards=all_hazards, curves=curves)
 
 
 def _chosen(facts: Facts, view: Mapping[str, str]) -> tuple[FootOutcome, list[FactColumn]]:

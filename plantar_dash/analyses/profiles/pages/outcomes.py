@@ -62,7 +62,7 @@ def outcome_parts(opened: OpenedProfiles) -> OutcomeParts:
     except Refused as refusal:
         card = ui.card(_TITLE, ui.notice(str(refusal), "warning"), beside=_choices(opened, None))
         return OutcomeParts(None, {}, [card])
-    if not (found.hazards or any(one.people for one in found.odds.unadjusted.values())):
+    if not (found.hazards or found.follows_only_ulcers or any(one.people for one in found.odds.unadjusted.values())):
         words = f"{found.outcome.title} is not recorded for these people. Choose another outcome, or add it to a sheet."
         return OutcomeParts(None, {}, [ui.card(_TITLE, ui.caption(words), beside=_choices(opened, found))])
     odds, *later = about.outcome_sections(opened.result, found)
