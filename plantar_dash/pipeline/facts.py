@@ -105,7 +105,7 @@ def _spell_answers_alike(values: dict[Owner, dict[str, FactValue]], columns: Ite
     """Otherwise Y and yes would be two groups, and a filter for one would drop the other."""
     for column in columns:
         rows = [row for row in values.values() if isinstance(row[column.name], str)]
-        texts = [value_text(row[column.name]) for row in rows]
+        texts: list[str] = [value_text(row[column.name]) for row in rows]
         spellings = plain_spellings([*texts, YES] if column.name in QUESTIONS else texts)
         for row, text in zip(rows, texts, strict=True):
             row[column.name] = spellings.get(text.casefold(), text)
