@@ -18,6 +18,7 @@ from plantar_dash.present.sites import ROUND_A_SENSOR_PX, SMALL_PX, on_side, sit
 X_RANGE = (-0.215, 0.215)
 Y_RANGE = (-0.015, 1.015)
 
+_PAST_THE_FIELD = (-0.235, 0.235)  # An axis that ends within the field leaves a hairline of it at the edge.
 GRID_X = np.linspace(*X_RANGE, 36)
 GRID_Y = np.linspace(*Y_RANGE, 84)
 _FADE_RADIUS = 0.16
@@ -157,6 +158,7 @@ def foot_map(
     traces, parts = foot_parts(layout, rpp, side, marker_px=min(21, height // 16) if height >= 260 else 5, sites=sites)
     for axis in ("xaxis", "yaxis"):
         parts[axis]["constrain"] = "domain"  # Plotly would widen the range at each resize, and never narrow it again.
+    parts["xaxis"]["range"] = _PAST_THE_FIELD
     return theme.figure(traces, height, margin={"l": 2, "r": 2, "t": 2, "b": 2}, meta=theme.NARROW, **parts)
 
 

@@ -153,6 +153,7 @@ def outcome_sections(result: Profiles, found: ProfileOutcomes | None) -> list[Se
         notes.append("An earlier ulcer counts for its own foot where its side is known, and otherwise for both.")
     if found.also_yes:
         notes.append(f"Besides “yes”, {listing(f'“{answer}”' for answer in found.also_yes)} counted as a yes.")
+    notes += _notes(result, found.odds)
     if found.follows_only_ulcers:
         notes.append(_NO_FOLLOW_UP)
     named = f"{found.outcome.title}, {_adjustment(found.odds)}"
@@ -162,7 +163,7 @@ def outcome_sections(result: Profiles, found: ProfileOutcomes | None) -> list[Se
             odds_finding(found),
             pictures=[[Picture(ratio_forest(drawn, named))]] if drawn else [],
             table=_table(found.odds, "Odds ratio"),
-            notes=[*notes, *_notes(result, found.odds)],
+            notes=notes,
         )
     ]
     if found.hazards:

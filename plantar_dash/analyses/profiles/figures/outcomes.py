@@ -37,7 +37,7 @@ def ratio_forest(ratios: Mapping[Cluster, OutcomeRatio], outcome: str) -> theme.
         traces.append({"x": theme.rounded(drawn, 5), "y": [_name(profile)] * 3, "marker": marker, **look})
     reach = float(np.log10(_WIDEST_RATIO)) + 0.1
     ticks = {"tickvals": [0.01, 0.1, 1, 10, 100], "ticktext": ["0.01", "0.1", "1", "10", "100"]}
-    title = f"Odds ratio against the other profiles<br>{theme.text(outcome)} (95% interval)"
+    title = f"Odds ratio (95% interval)<br>{theme.text(outcome)}"
     x_axis = theme.axis(title, type="log", range=[-reach, reach])
     y_axis = theme.axis(type="category", range=[len(traces) - 0.5, -0.5], showgrid=False)
     return theme.figure(traces, 86 + 34 * len(traces), xaxis=x_axis | ticks, yaxis=y_axis, shapes=[theme.rule(x=1)])
