@@ -9,7 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from plantar_dash import analyses
+from plantar_dash.analyses.differences.catalogue import comparable_sets
 from plantar_dash.pipeline import correcting, running
+from plantar_dash.pipeline.cohort import Selection, set_described_by
 from plantar_dash.pipeline.jobs import MOST_RUNNING
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.study import jobs, recordings, results
@@ -21,6 +23,7 @@ PAGES = {
     "profiles": ("/clustering", "#cohort"),
     "methods": ("/clustering/methods", "#cohort"),
     "groups": ("/clustering/groups", "#algorithm"),
+    "differences": ("/differences", "#differences-reference"),
     "sensors": ("/sensors", "#sensor-pool"),
     "gait": ("/gait", "#gait-kernel"),
     "thermal": ("/temperature", "#thermal-positive"),
@@ -98,12 +101,20 @@ class Screen:
         assert download.value.suggested_filename.startswith(f"analysis-{result_id}-")
 
 
+def first_request(study, analysis):
+    """Differences in pressure that is already measured are answered at once, so thermograms give it a job."""
+    if analysis.name != "differences":
+        return analysis.request_type()
+    thermograms = set_described_by(study, "synthetic thermogram", comparable_sets(study))
+    return analysis.request_type(Selection(thermograms))
+
+
 @pytest.mark.parametrize("name", analyses.by_name())
 def test_form_result_address_and_download_agree(clinic, visit, name):
     study, origin = clinic
     analysis = analyses.called(name)
     path = PAGES[name][0]
-    first = running.run(study, analysis, analysis.request_type())
+    first = running.run(study, analysis, first_request(study, analysis))
     page = logged_in(visit, origin, "staff")
     screen = Screen(page, name)
     page.goto(f"{path}?analysis={first}")

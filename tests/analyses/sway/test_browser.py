@@ -31,7 +31,7 @@ def test_the_demo_s_views(dashboard, demo):
     go_to(page, "Sway")
     page.get_by_label("Showing").select_option(label="DTW-PAM, 5 s, K = 3")
     expect(page.locator(".headline")).to_contain_text("3 sway patterns")
-    page.get_by_role("link", name="Differences").click()
+    page.get_by_role("main").get_by_role("link", name="Differences").click()
     expect(page.get_by_text("The DTW distance is")).to_be_visible()
     expect(page.get_by_label("Showing").locator("option:checked")).to_contain_text("K = 3")
     for name in ("First", "Second"):
