@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -51,9 +52,16 @@ def gaitpdb_study(gaitpdb, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def pristine_demo(tmp_path_factory):
-    study = open_demo(tmp_path_factory.mktemp("demo"))
-    return study.folder
+def pristine_demo(tmp_path_factory, worker_id):
+    """Made by the first worker that needs it. It gets its name only when it is whole."""
+    own_folder = tmp_path_factory.getbasetemp()
+    shared = (own_folder if worker_id == "master" else own_folder.parent) / "pristine-demo"
+    if not shared.exists():
+        made = open_demo(tmp_path_factory.mktemp("demo")).folder
+        draft = shutil.copytree(made, own_folder / "demo-draft")
+        with suppress(OSError):  # Another worker was quicker.
+            draft.rename(shared)
+    return shared
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 
 from playwright.sync_api import expect
@@ -84,8 +85,9 @@ def test_a_clinician_finds_judges_looks_up_places_and_prints(dashboard, study, t
     assert (len(pages) <= 2, "NEW7" in pages[0], "DEMO-" in "".join(pages)) == (True, True, False)
 
 
-def test_a_presenter_goes_from_the_demo_command_to_the_last_slide(servers, visit, tmp_path):
+def test_a_presenter_goes_from_the_demo_command_to_the_last_slide(servers, visit, pristine_demo, tmp_path):
     """`visit` fails the test if the page asks for anything but this server."""
+    shutil.copytree(pristine_demo, tmp_path / "demo")  # The test of the wheel has the command make its own.
     link = servers(
         [sys.executable, "-m", "plantar_dash", "--demo"], env=os.environ | {"PLANTAR_DASH_HOME": str(tmp_path)}
     )
