@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.analyses.measures.comparing import regional_peaks
 from plantar_dash.analyses.measures.measuring import measure_foot
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.visits import Visit, counterpart, latest_walk_in_kpa, main_visit, named_visit
@@ -37,12 +36,7 @@ def side_word(side: Side | None) -> str:
 
 
 def shared_scale(unit: str | None, feet: Iterable[FootMeasures], limit_kpa: float) -> PressureScale:
-    highest = []
-    for foot in feet:
-        if foot.picture:
-            highest.append(known_values(foot.picture).max(initial=0))
-        elif foot.foot.set.is_one_force:
-            highest += regional_peaks(foot).values()
+    highest = [known_values(foot.picture).max(initial=0) for foot in feet if foot.picture]
     return scale_for(unit, highest, limit_kpa)
 
 
@@ -114,8 +108,6 @@ def _add_foot(study: Study, foot: Foot, view: VisitView) -> None:
         view.problems.append(f"The {name} cannot be analysed. {measures.reason}")
     else:
         view.measured.append(measures)
-    if foot.set.is_one_force:
-        return
     relative = _foot_view(study, foot, view)
     if isinstance(relative, FootView):
         view.feet.append(relative)
