@@ -133,9 +133,15 @@ def test_a_marked_site_without_a_reading_is_not_relieved():
 
 @pytest.mark.parametrize(
     ("faint_kpa", "neighbours_kpa", "verdict"),
-    [(25, 45, "met"), (25, 80, "not assessable"), (25, 120, "not assessable"), (60, 20, "not assessable")],
+    [
+        (15, 45, "met"),
+        (15, 120, "not assessable"),
+        (25, 45, "not assessable"),
+        (25, 120, "not assessable"),
+        (60, 20, "not assessable"),
+    ],
 )
-def test_a_faint_sensor_may_fade_with_its_neighbours_below_what_an_insole_reports(faint_kpa, neighbours_kpa, verdict):
+def test_a_silent_sensor_is_a_doubt_unless_it_bore_less_than_an_insole_reports(faint_kpa, neighbours_kpa, verdict):
     def with_sensor(own_kpa, others_kpa, heel_kpa):
         neighbours = [sensor("MTH2", others_kpa, x_mm) for x_mm in (-20, -10, 10, 20)]
         return walk(sensor("MTH2", own_kpa), *neighbours, Heel=heel_kpa)

@@ -16,7 +16,6 @@ _MOST_SILENT_SHARE = 0.1
 _NEIGHBOURS_WITHIN_PITCHES = 1.5
 _NEIGHBOURS = 4
 _LEAST_REPORTED_KPA = 20.0  # pedar gives 0 for anything under 15 or 20 kPa.
-_MOST_FADING_KPA = 50.0
 _MOST_QUIET_SHARE = 0.02  # Of the steps. Fewer hardly move a mean.
 _NEAR_THE_TOP_SHARE = 0.8
 
@@ -26,16 +25,13 @@ def _is_beside_clear_load(sensor: Sensor, walk: Walk, pitch_mm: float) -> bool:
     return any(dist(other.centre_mm, sensor.centre_mm) <= _NEIGHBOURS_WITHIN_PITCHES * pitch_mm for other in loaded)
 
 
-def _has_faded(earlier: Sensor, before: Walk, after: Walk) -> bool:
-    """Whether a light load, falling as its neighbours' did, would now be too light for an insole to report."""
-    if earlier.peak_kpa > _MOST_FADING_KPA or not after.covers_sole:
+def _is_too_faint_to_miss(earlier: Sensor, after: Walk) -> bool:
+    """A load under what an insole reports shows in some walks and not in others. Beside a high load it may be dead."""
+    if earlier.peak_kpa >= _LEAST_REPORTED_KPA or not after.covers_sole:
         return False
-    others = [key for key, other in before.sensors.items() if other is not earlier and key in after.sensors]
-    nearest = nsmallest(_NEIGHBOURS, others, key=lambda key: dist(before.sensors[key].centre_mm, earlier.centre_mm))
-    were_kpa, are_kpa = ([walk.sensors[key].peak_kpa for key in nearest] for walk in (before, after))
-    if not sum(were_kpa) or max(are_kpa) >= _CLEARLY_LOADED_KPA:
-        return False
-    return earlier.peak_kpa * sum(are_kpa) / sum(were_kpa) < _LEAST_REPORTED_KPA
+    others = (other for other in after.sensors.values() if other.centre_mm != earlier.centre_mm)
+    nearest = nsmallest(_NEIGHBOURS, others, key=lambda other: dist(other.centre_mm, earlier.centre_mm))
+    return all(other.peak_kpa < _CLEARLY_LOADED_KPA for other in nearest)
 
 
 def _gone_silent(before: Walk, after: Walk) -> Iterator[Sensor]:
@@ -55,7 +51,7 @@ def _gone_silent(before: Walk, after: Walk) -> Iterator[Sensor]:
             continue
         sensor = later or earlier
         if after.pitch_mm is None:
-            if not _has_faded(earlier, before, after):
+            if not _is_too_faint_to_miss(earlier, after):
                 yield sensor
         elif expected_kpa >= _CLEARLY_LOADED_KPA or _is_beside_clear_load(sensor, after, after.pitch_mm):
             yield sensor
