@@ -12,6 +12,7 @@ from plantar_dash.console.reply import Reply, files_in, show_progress
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.mapping import SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, duration
@@ -36,6 +37,8 @@ def _answers(arguments: Namespace) -> dict[str, str]:
 def _how_to_answer(question: Question) -> str:
     if question.key.startswith(MARKERS_QUESTION):
         return f"\n    --answer {question.key}=left-hip:NAME,left-ankle:NAME,right-ankle:NAME,..."
+    if question.key.startswith(SHEET_QUESTION):
+        return f"\n    --answer {question.key}=id:COLUMN,weight_kg:COLUMN,...  (columns count from 1)"
     if not question.options:
         return "\n    Map it on the dashboard's Upload page, or give --mapping FILE.json"
     return "".join(f"\n    --answer {question.key}={answer}  ({words})" for answer, words in question.options.items())

@@ -5,11 +5,14 @@ from datetime import date
 from typing import Literal
 
 from plantar_dash.model.recording import Side
+from plantar_dash.model.regions import UNDIVIDED
 from plantar_dash.model.thermal import AMPUTATIONS
 
 
 def place_words(side: Side | None, region: str) -> str:
     """As within a sentence: "left heel", but "left MTH1"."""
+    if side and region == UNDIVIDED:
+        return f"{side} foot"
     name = region.lower() if region[1:].islower() else region
     return f"{side} {name}" if side else name
 

@@ -1,6 +1,6 @@
 """Where an insole's sensors lie, and which of them make up each region."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import ClassVar, Literal
@@ -8,10 +8,10 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
-from plantar_dash.model.regions import ADDED_REGIONS, PAPER_REGIONS, clinical_name
+from plantar_dash.model.regions import ADDED_REGIONS, PAPER_REGIONS, UNDIVIDED, clinical_name
 
 Quantity = Literal["pressure", "temperature"]
-Zone = Literal["toe", "medial forefoot", "central forefoot", "lateral forefoot", "midfoot", "heel"]
+Zone = Literal["toe", "medial forefoot", "central forefoot", "lateral forefoot", "midfoot", "heel", "whole foot"]
 
 
 @dataclass(frozen=True)
@@ -180,6 +180,19 @@ STANDARD = one_sensor_each(
     ("Lateral", "midfoot", 0.76, 0.35),
     ("Calcaneus", "heel", 0.58, 0.08),
 )
+
+# The one region of an insole that gives a single force.
+WHOLE_SOLE: tuple[str, Zone, float, float] = (UNDIVIDED, "whole foot", 0.5, 0.45)
+
+
+def standard_with(names: Collection[str]) -> Layout:
+    """The standard insole with only these regions. One that lacks any is another device, as its totals differ."""
+    lacking = [clinical_name(name) for name in STANDARD.region_names if name not in names]
+    if not lacking:
+        return STANDARD
+    kept = [(one.name, one.zone, one.across, one.along) for one in STANDARD.regions if one.name in names]
+    return one_sensor_each(f"insole without {' and '.join(lacking)}", *kept)
+
 
 # The database's sensors 1 to 8. They cannot tell the metatarsals apart, so they keep names of their own.
 GAITPDB = one_sensor_each(

@@ -9,7 +9,7 @@ from plantar_dash.model.bouts import Activity as Activity
 from plantar_dash.model.bouts import Bout
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
-from plantar_dash.model.regions import clinical_name
+from plantar_dash.model.regions import UNDIVIDED, clinical_name
 from plantar_dash.model.samples import STEP_FEATURES as STEP_FEATURES
 from plantar_dash.model.samples import Angiosome as Angiosome
 from plantar_dash.model.samples import Kind as Kind
@@ -148,6 +148,11 @@ class RecordingSet:
     regions: tuple[str, ...]
 
     FINGERPRINTED: ClassVar[tuple[str, ...]] = ("device", "activity", "in_shoe", "synthetic", "regions")
+
+    @property
+    def is_one_force(self) -> bool:
+        """Whether the insole gives one force for the whole foot, and so nothing about where the load lies."""
+        return self.regions == (UNDIVIDED,)
 
     @property
     def clinical_regions(self) -> list[str]:

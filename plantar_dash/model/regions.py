@@ -34,6 +34,7 @@ ADDED_REGIONS = ("Lesser toes", "Medial midfoot")
 # Stored corrections name a region by its place here, so the paper's eight stay first.
 NUMBERED_REGIONS = (*PAPER_REGIONS.values(), *ADDED_REGIONS)
 NO_REGION = -1
+UNDIVIDED = "Whole foot"
 
 
 def clinical_name(name: str) -> str:

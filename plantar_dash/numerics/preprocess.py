@@ -59,8 +59,6 @@ class Prepared:
 
 def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
     """Regions by samples: the mean of each region's sound sensors. An amputated region bears no load."""
-    if len(layout.regions) < 2:
-        raise Refused("Profiles need at least two regions, and this insole has one.")
     traces = np.zeros((len(layout.regions), len(signal.time_s)))
     present = np.array([region.name not in marks.amputated for region in layout.regions])
     for index in np.flatnonzero(present):

@@ -33,4 +33,5 @@ def what_was_added(added: list[Entry]) -> str:
         return f"{added[0].title}."
     people = len({entry.label.key for entry in added})
     whose = added[0].label.participant if people == 1 else count(people, "person")
-    return f"{count(len(added), 'foot')} of {whose}."
+    noun = "foot" if len({entry.kind for entry in added}) == 1 else "recording"
+    return f"{count(len(added), noun)} of {whose}."

@@ -11,6 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
+from plantar_dash.model.mapping import KIND_QUESTION, LAST_ANSWER, SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry, Recording
 from plantar_dash.model.wording import count, duration, listing
@@ -243,6 +244,8 @@ def remember_answers(study: Study, answers: Mapping[str, str]) -> None:
     for key, answer in answers.items():
         if key not in (*_PER_FILE, ANY_MAPPING) and answer not in (SKIP, "take-back"):
             outcomes.remember_answer(study, key, answer)
+            if key.startswith((KIND_QUESTION, SHEET_QUESTION)):
+                outcomes.remember_answer(study, LAST_ANSWER + key, answer)
 
 
 def _audit(study: Study, line: int, totals: Counter[str], group: Iterable[tuple[_Parsed, Outcome]]) -> int:

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.layouts import STANDARD, Region
-from plantar_dash.model.mapping import MAPPING_QUESTION
+from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.importing import waiting_files
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.headers import split_unit
-from plantar_dash.readers.mapped import number_tables, parse_mapping
+from plantar_dash.readers.mapped import NumberTable, number_tables, parse_mapping
 from plantar_dash.readers.plain import column_role
+from plantar_dash.readers.sheet_headers import possible_sheets
 from plantar_dash.readers.sway import sites
 from plantar_dash.study import outcomes, stored_files
 from plantar_dash.study.store import Study
@@ -52,6 +53,16 @@ def held_table(study: Study, outcome_id: int) -> HeldTable:
     return HeldTable(group, table.names, list(units), guesses, table.preview)
 
 
+def held_sheet(study: Study, outcome_id: int) -> HeldTable:
+    group, key, data = _held(study, outcome_id, SHEET_QUESTION)
+    source = open_source(group[0].path, data, outcomes.answers(study))
+    sheet = next(one for one in possible_sheets(source) if one.key(SHEET_QUESTION) == key)
+    header = sheet.header
+    names = [name or f"Column {number}" for number, name in enumerate(sheet.names, 1)]
+    preview = NumberTable(header.grid, header.row, header.row + 1, names).preview
+    return HeldTable(group, names, [split_unit(name)[1] for name in names], [*header.roles], preview)
+
+
 def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
     group, _, data = _held(study, outcome_id, MARKERS_QUESTION)
     names = read_file(group[0].path, data, outcomes.answers(study), as_filed=True)[1].recordings[0].layout.points
@@ -60,7 +71,7 @@ def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
 
 def try_mapping(study: Study, outcome_id: int, answer: str) -> None:
     """Refuse a mapping that fails on the very file it was made for, while the user can still mend it."""
-    group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION)
+    group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
     try:
         read_file(group[0].path, data, outcomes.answers(study) | {key: answer})
     except NeedsInput:
@@ -75,9 +86,13 @@ def saved_answers(study: Study) -> dict[str, str]:
     def words(key: str, answer: str) -> str:
         if key.startswith(MARKERS_QUESTION):
             return f"markers for {count(answer.count(':'), 'site')} of the body"
+        if key.startswith(SHEET_QUESTION):
+            used = [pair for pair in answer.split(",") if not pair.endswith(":0")]
+            return f"columns of a participant sheet: {', '.join(used).replace('_', ' ').replace(':', ' in ')}"
         if not key.startswith(MAPPING_QUESTION):
             return f"{' '.join(key.split('-')[:2])}: {answer.replace('-', ' ')}"
         mapping = parse_mapping(answer)
         return f"mapping “{mapping.device}”, {len(mapping.sensors)} sensors"
 
-    return {key: words(key, answer) for key, answer in outcomes.answers(study).items()}
+    answers = outcomes.answers(study)
+    return {key: words(key, answer) for key, answer in answers.items() if not key.startswith(LAST_ANSWER)}

@@ -18,12 +18,12 @@ def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Sam
     """All that a study may have stored from this file."""
     # These load slowly, and only a damaged study needs them here.
     from plantar_dash.numerics.footprints import separate_feet
-    from plantar_dash.readers import open_source, read_file
+    from plantar_dash.readers import open_source, read_with_any_answers
     from plantar_dash.readers.thermal import uncorrected
 
     signals = []
     with suppress(Refused):
-        _, contents = read_file(path, data, answers)
+        contents = read_with_any_answers(path, data, answers)
         signals += [foot.samples for whole in contents.recordings for foot, _ in separate_feet(whole)]
     with suppress(Refused):
         signals += uncorrected.samples_in(open_source(path, data))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.model.mapping import LAST_ANSWER
 from plantar_dash.model.recording import SYNTHETIC_MARK, Recording, Signal
 from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
@@ -91,11 +92,17 @@ def read_file(
 
 
 def read_with_any_answers(path: str, data: bytes, answers: Mapping[str, str]) -> Contents:
-    """For whose a row is and what its texts say, which no answer changes. An open question takes its first option."""
+    """For whose a row is and what its texts say, which no answer changes.
+
+    An open question takes the answer that it last had, or else its first option.
+    """
     try:
         return read_file(path, data, answers)[1]
     except NeedsInput as doubt:
         question = doubt.question
+        last_answer = answers.get(LAST_ANSWER + question.key)
+        if last_answer and question.key not in answers:
+            return read_with_any_answers(path, data, {**answers, question.key: last_answer})
         if not question.options or answers.get(question.key) in question.options:
             raise
         return read_with_any_answers(path, data, {**answers, question.key: next(iter(question.options))})

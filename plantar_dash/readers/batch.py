@@ -36,6 +36,10 @@ class _Budget:
     size_bytes: int
     entries: int
 
+    @property
+    def is_overdrawn(self) -> bool:
+        return self.size_bytes < 0 or self.entries < 0
+
 
 def files_under(paths: Iterable[Path]) -> list[tuple[str, Path]]:
     """The name to show and the place on disk of every file in or among `paths`."""
@@ -106,7 +110,7 @@ def _members(name: str, file: Path | IO[bytes], budget: _Budget, stack: ExitStac
     members = sorted((member for member in archive.infolist() if not member.is_dir()), key=lambda m: m.filename)
     budget.size_bytes -= sum(member.file_size for member in members)
     budget.entries -= len(archive.infolist())
-    if budget.size_bytes < 0 or budget.entries < 0:
+    if budget.is_overdrawn:
         raise Refused("The archive unpacks to over 20 GB or 100,000 entries. Split it into smaller archives.")
     if not members:
         raise Refused("The archive holds no files. Pack it again.")
@@ -116,7 +120,12 @@ def _members(name: str, file: Path | IO[bytes], budget: _Budget, stack: ExitStac
         if _LITTER.search(path):
             yield Item(path, 0, None)
         elif _is_archive(path):
-            inner = io.BytesIO(_load_member(archive, member))
-            yield from _members(path, inner, budget, stack, depth + 1)
+            try:
+                inner = io.BytesIO(_load_member(archive, member))
+                yield from _members(path, inner, budget, stack, depth + 1)
+            except Refused as refusal:
+                if budget.is_overdrawn:  # That limit is the outermost archive's.
+                    raise
+                yield Item(path, 0, partial(_raise, refusal))
         else:
             yield Item(path, member.file_size, partial(_load_member, archive, member))

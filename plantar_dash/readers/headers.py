@@ -47,6 +47,10 @@ def aliases(names: Mapping[str, str]) -> dict[str, str]:
     return {name: role for role, spellings in names.items() for name in spellings.split()}
 
 
+def _is_empty(column: Column) -> bool:
+    return not any(text.strip() for text in column.distinct()[0])
+
+
 @dataclass(frozen=True)
 class Header:
     """A header row. `roles` has what each column means, or None for one that is not understood."""
@@ -67,16 +71,18 @@ class Header:
         if not len(table):
             raise Refused(f"There are no rows below the header on line {self.row + 1}. Export the file again.")
         columns: dict[str, Column] = {}
-        for role, column in zip(self.roles, table.columns, strict=True):
-            if role in columns:
+        unit_of = {}
+        for role, column, unit in zip(self.roles, table.columns, units, strict=True):
+            if not role or (role in columns and _is_empty(column)):
+                continue
+            if role in columns and not _is_empty(columns[role]):
                 raise Refused(
                     f"Line {self.row + 1}: the columns “{columns[role].name}” and “{column.name}” both "
                     f"mean {role}. Remove or rename one."
                 )
-            if role:
-                columns[role] = column
+            columns[role] = column
+            unit_of[role] = unit
         unknown = [column for role, column in zip(self.roles, table.columns, strict=True) if not role]
-        unit_of = {role: unit for role, unit in zip(self.roles, units, strict=True) if role}
         return HeadedTable(table, columns, unit_of, unknown)
 
 

@@ -13,12 +13,12 @@ from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
 from plantar_dash.model.recording import Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers import times
-from plantar_dash.readers.feet import feet_in, with_start
+from plantar_dash.readers.feet import LABEL_ROLES, feet_in, with_start
 from plantar_dash.readers.headers import is_units_row, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.table import Grid
+from plantar_dash.readers.table import Column, Grid, TextTable
 from plantar_dash.readers.turns import own_rows
 
 ANY_MAPPING = MAPPING_QUESTION + "any"
@@ -98,18 +98,34 @@ def parse_mapping(text: str) -> TableMapping:
         raise Refused(f"The mapping cannot be read ({error}). Compare it with docs/formats.md.") from None
 
 
+def _mapping_for(table: NumberTable, source: Source) -> TableMapping | None:
+    answer = source.answers.get(ANY_MAPPING) or source.answers.get(table.key, "")
+    return parse_mapping(answer) if answer.lstrip().startswith("{") else None
+
+
+def given_mapping(source: Source) -> TableMapping | None:
+    return _mapping_for(number_tables(source)[0], source)
+
+
 def read(source: Source) -> Contents:
     tables = number_tables(source)
-    answer = source.answers.get(ANY_MAPPING) or source.answers.get(tables[0].key, "")
-    if not answer.lstrip().startswith("{"):
+    mapping = _mapping_for(tables[0], source)
+    if mapping is None:
         raise NeedsInput(
-            f"This table of {len(tables[0].names)} columns lacks the time column or the eight regions of a plain "
-            "recording. Say once what its columns are, and all tables like it will be read that way.",
+            f"This table of {len(tables[0].names)} columns has other headings than a plain recording. "
+            "Say once what its columns are, and all tables like it will be read that way.",
             Question(tables[0].key, {}),
         )
-    mapping = parse_mapping(answer)
     recordings = [foot for table in tables for foot in _read_table(table, mapping, source, several=len(tables) > 1)]
     return Contents(tuple(recordings), notes=(f"Read with the mapping “{mapping.device}”.",), mapping_key=tables[0].key)
+
+
+def _date_column(table: TextTable, mapping: TableMapping) -> dict[str, Column]:
+    """A mapping has no place for the date, so its heading decides."""
+    mapped = {*mapping.columns.values(), *(sensor.column for sensor in mapping.sensors)}
+    others = [column for number, column in enumerate(table.columns, 1) if number not in mapped]
+    dates = [column for column in others if LABEL_ROLES.get(spelling(column.name)) == "date"]
+    return {"date": dates[0]} if dates else {}
 
 
 def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, several: bool) -> list[Recording]:
@@ -118,6 +134,7 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     table = found.grid.table(found.names, found.first_row)
     table.require_whole_rows()
     columns = {str(role): table.columns[number - 1] for role, number in mapping.columns.items()}
+    columns |= _date_column(table, mapping)
     time = columns.get("time")
     lines = table.columns[0].lines
     label = label_from_path(source.path)

@@ -8,14 +8,15 @@ from plantar_dash.model.recording import Label, Side, without_extension
 from plantar_dash.readers.table import tidy
 
 SIDE_NAMES: dict[str, Side] = {
-    **dict.fromkeys(("l", "left", "lf", "li", "links", "leftfoot"), "left"),
-    **dict.fromkeys(("r", "right", "rf", "re", "rechts", "rightfoot"), "right"),
+    **dict.fromkeys(("l", "left", "lt", "lf", "li", "links", "leftfoot"), "left"),
+    **dict.fromkeys(("r", "right", "rt", "rf", "re", "rechts", "rightfoot"), "right"),
 }
 # The Plantar Thermogram Database starts each ID with its group.
 DATABASE_GROUPS = {"CG": VOLUNTEER, "DM": PATIENT}
 
 _COPY_MARK = re.compile(r"^copy of |( ?\(\d+\)|[ _-]+(copy|kopie)( \d+)?)+$", re.IGNORECASE)
-_SIDE_AT_END = re.compile(r"(?:^|[ _.-]+|(?<=\d))(l|r|left|right|links|rechts)(?:[ _-]?foot)?$", re.IGNORECASE)
+_SIDE_WORD = "l|r|lt|rt|lf|rf|left|right|links|rechts"  # In a name, "re" may mean a repeat.
+_SIDE_AT_END = re.compile(rf"(?:^|[ _.-]+|(?<=\d))({_SIDE_WORD})(?:[ _-]?foot)?$", re.IGNORECASE)
 _SESSION_WORD = r"(?:session|visit|day|ses|s|v)[ _-]?"
 _SESSION = re.compile(rf"(?:{_SESSION_WORD})?(\d{{1,2}})|{_SESSION_WORD}(\d+)", re.IGNORECASE)
 _NAMED_SESSION = re.compile(r"(?:session|visit|day|ses)[ _-]?(\d+)", re.IGNORECASE)
@@ -34,14 +35,14 @@ _SPAN = r"\d{1,2}[ _-]?(?:day|week|month|year)s?"
 # One piece of a name. A word needs three letters, as the A of `P01_A` may be part of the ID.
 _PIECE = re.compile(
     rf"(?:(?P<date>{_DATE})|(?P<session>{_SPAN}|{_SESSION_WORD}\d+|\d{{1,2}})"
-    r"|(?P<side>l|r|left|right|links|rechts)(?:[ _-]?foot)?|(?P<footwear>barefoot)"
+    rf"|(?P<side>{_SIDE_WORD})(?:[ _-]?foot)?|(?P<footwear>barefoot)"
     rf"|(?P<trial>{_TRIAL.pattern}|[^\W\d_]{{3,}}))(?:[ _-]+|$)",
     re.IGNORECASE,
 )
 # A hyphen may continue the ID, as in `S01-02`, so only a side may follow one.
 _ID_FIRST = re.compile(
     rf"(?:(?P<date>{_DATE})[ _-]+)?(?P<id>[a-z]+(?:_|-[a-z]{{0,2}})?\d+)"
-    r"(?:(?:[ _][ _-]*|-(?=(?:[lr]|left|right)\b))(?P<rest>.+))?",
+    rf"(?:(?:[ _][ _-]*|-(?=(?:{_SIDE_WORD})\b))(?P<rest>.+))?",
     re.IGNORECASE,
 )
 _MORE_THAN_SESSION = re.compile(r"\d{1,2} .+|barefoot", re.IGNORECASE)

@@ -1,13 +1,15 @@
 """The plain format: a time column and one column per region. See docs/formats.md."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.layouts import STANDARD
+from plantar_dash.model.layouts import STANDARD, standard_with
 from plantar_dash.model.recording import Label, Phase, Recording, Rows, Signal
+from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.model.wording import listing
 from plantar_dash.readers import times
@@ -18,6 +20,7 @@ from plantar_dash.readers.numbers import digits_and_unit, read_numbers
 from plantar_dash.readers.source import Contents, Source
 
 TIME_NAMES = "time timestamp t seconds elapsed elapsedtime clock clocktime datetime zeit"
+_LEAST_REGIONS = 6
 
 _ROLES = LABEL_ROLES | aliases({"time": TIME_NAMES, "phase": "phase", "synthetic": "synthetic"})
 _REGIONS = aliases(
@@ -52,8 +55,17 @@ def column_role(name: str) -> str | None:
 
 def _headers(source: Source) -> list[Header]:
     found = (find_header(grid, column_role) for grid in source.grids)
-    # With fewer regions, or no time, it is another kind of table, which the user can map.
-    return [h for h in found if h and "time" in h.roles and len(set(h.roles) & set(STANDARD.region_names)) >= 6]
+    return [header for header in found if header and _is_plain(header)]
+
+
+def _is_plain(header: Header) -> bool:
+    """Any other table is for the user to map. Numbers under an unknown heading may be a region that seems to lack."""
+    regions = len(set(header.roles) & set(STANDARD.region_names))
+    if "time" not in header.roles or regions < _LEAST_REGIONS:
+        return False
+    rows = header.grid.head[header.row + 1 :]
+    unknown = (cell for row in rows for role, cell in zip(header.roles, row, strict=False) if not role)
+    return regions == STANDARD.channels or not any(digits_and_unit(cell)[0] for cell in unknown)
 
 
 def recognises(source: Source) -> bool:
@@ -68,20 +80,23 @@ def read(source: Source) -> Contents:
         if len(headers) > 1:
             label = label_of_sheet(label, header.grid.name)
         recordings += _read_table(header, label, source)
-    return Contents(tuple(recordings))
+    lacking = [name for name in STANDARD.region_names if any(name not in one.layout.region_names for one in recordings)]
+    if not lacking:
+        return Contents(tuple(recordings))
+    note = (
+        f"There are no pressures for {listing(map(clinical_name, lacking))}, so nothing is measured there. "
+        "Such a foot is compared only with those that lack the same."
+    )
+    return Contents(tuple(recordings), notes=(note,))
 
 
 def _read_table(header: Header, label: Label, source: Source) -> list[Recording]:
-    if missing := [name for name in STANDARD.region_names if name not in header.roles]:
-        raise Refused(
-            f"Line {header.row + 1} has no column for {listing(missing)}. A recording needs time and all "
-            "eight regions; add or rename the column, as in the recording template."
-        )
     data = header.read()
     data.table.require_whole_rows()
     clock = times.is_clock(data.columns["time"])
     temperatures = [role for role in data.columns if role.endswith("temperature")]
-    roles = [*STANDARD.region_names, *temperatures]
+    regions = [name for name in STANDARD.region_names if name in data.columns]
+    roles = [*regions, *temperatures]
     if not clock:
         roles.append("time")
     columns = [data.columns[role] for role in roles]
@@ -92,8 +107,8 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
         stamps_s = times.read_clock(data.columns["time"], source)
     else:
         stamps_s = times.stamps_in_seconds(numbers["time"], units["time"], data.columns["time"].name)
-    unit, values = _calibrated(numbers, units, data)
-    temperature_c = _celsius(numbers, units) if temperatures else None
+    unit, values = _calibrated(regions, numbers, units, data)
+    temperature_c = _celsius(regions, numbers, units) if temperatures else None
     phase = _phases(data) if "phase" in data.columns else None
     synthetic = "synthetic" in data.columns and bool(
         set(data.columns["synthetic"].parse(str.casefold)[0]) & {"1", "1.0", "yes", "true"}
@@ -104,25 +119,35 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
         foot = with_start(foot, data.columns["time"], stamps_s, rows, source)
         stamps = times.past_midnight(stamps_s[rows]) if clock else stamps_s[rows]
         lines = data.columns["time"].lines[rows]
+        own = values[rows]
+        measured = _measured(own, regions, foot)
         signal = Signal(
             time_s=times.elapsed_s(stamps, lines),
-            values=values[rows],
+            values=own if measured.all() else own[:, measured],
             phase=None if phase is None else phase[rows],
-            temperature_c=None if temperature_c is None else temperature_c[rows],
+            temperature_c=None if temperature_c is None else temperature_c[rows][:, measured],
         )
-        if lost := [name for name, column in zip(roles, signal.values.T, strict=False) if np.isnan(column).all()]:
-            raise Refused(
-                f"The column for {listing(lost)} has no values for {foot}. Export the file again; write 0 "
-                "for a region that bears no load."
-            )
+        layout = standard_with(list(compress(regions, measured)))
         recordings.append(
-            Recording(foot, STANDARD, unit, signal, synthetic=synthetic, rows=Rows(header.grid.name, lines))
+            Recording(foot, layout, unit, signal, synthetic=synthetic, rows=Rows(header.grid.name, lines))
         )
     return recordings
 
 
-def _calibrated(numbers: dict[str, Floats], units: dict[str, str], data: HeadedTable) -> tuple[str | None, Floats]:
-    regions = STANDARD.region_names
+def _measured(values: Floats, regions: list[str], foot: Label) -> Mask:
+    """An insole that lacks a region leaves that column of the template empty."""
+    is_empty = np.asarray(np.isnan(values).all(axis=0))
+    if len(regions) - is_empty.sum() < _LEAST_REGIONS:
+        raise Refused(
+            f"The column for {listing(compress(regions, is_empty))} has no values for {foot}. Export the file again "
+            "or, if the insole has no sensor there, delete the empty columns."
+        )
+    return ~is_empty
+
+
+def _calibrated(
+    regions: list[str], numbers: dict[str, Floats], units: dict[str, str], data: HeadedTable
+) -> tuple[str | None, Floats]:
     for region in regions:
         name = data.columns[region].name
         if units[region] not in SENSOR_UNITS:
@@ -140,9 +165,9 @@ def _calibrated(numbers: dict[str, Floats], units: dict[str, str], data: HeadedT
     return SENSOR_UNITS[units[regions[0]]][0], values
 
 
-def _celsius(numbers: dict[str, Floats], units: dict[str, str]) -> Floats:
-    result = np.full((len(numbers["D1"]), STANDARD.channels), np.nan)
-    for i, role in enumerate(f"{region} temperature" for region in STANDARD.region_names):
+def _celsius(regions: list[str], numbers: dict[str, Floats], units: dict[str, str]) -> Floats:
+    result = np.full((len(numbers[regions[0]]), len(regions)), np.nan)
+    for i, role in enumerate(f"{region} temperature" for region in regions):
         if role in numbers:
             offset, scale = {"f": (32, 1.8), "k": (273.15, 1)}.get(spelling(units[role]), (0, 1))
             result[:, i] = (numbers[role] - offset) / scale

@@ -9,22 +9,20 @@ import xlsxwriter
 
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Rows
-from plantar_dash.readers.feet import PARTICIPANT_NAMES
-from plantar_dash.readers.headers import aliases, find_header
+from plantar_dash.readers.headers import find_header
 from plantar_dash.readers.numbers import digits_and_unit
-from plantar_dash.readers.sheet import FURTHER_IDS
+from plantar_dash.readers.sheet_headers import ID_HEADINGS
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Grid, tidy
 
 # Takes a cell's text and whether it stands in the column of IDs, and gives the text to write.
 CellEdit = Callable[[str, bool], str]
 _LONGEST_SHEET_NAME = 31
-_ID_ROLES = aliases({"id": PARTICIPANT_NAMES})
 
 
 def _id_column(grid: Grid) -> tuple[int, int] | None:
     """The index of the column that is headed as the ID, and the line of that heading."""
-    header = find_header(grid, _ID_ROLES.get) or find_header(grid, FURTHER_IDS.get)
+    header = next(filter(None, (find_header(grid, ids.get) for ids in ID_HEADINGS)), None)
     return (header.roles.index("id"), header.row + 1) if header else None
 
 

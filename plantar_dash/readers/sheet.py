@@ -1,9 +1,8 @@
-"""Participant sheets: one row per person, or several that agree. See docs/formats.md."""
+"""Participant sheets: a row per person or per visit, or several that agree. See docs/formats.md."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,31 +14,14 @@ from plantar_dash.model.participant import PATIENT, PLAUSIBLE, VOLUNTEER, Partic
 from plantar_dash.model.recording import Rows
 from plantar_dash.model.sway import TrialRow
 from plantar_dash.model.units import CM_PER, KG_PER
-from plantar_dash.readers import ulcers
-from plantar_dash.readers.feet import PARTICIPANT_NAMES
-from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling, split_unit
-from plantar_dash.readers.mapped import find_numbers
+from plantar_dash.readers import ulcers, visits
+from plantar_dash.readers.headers import HeadedTable, Header, aliases, spelling
 from plantar_dash.readers.names import DATABASE_GROUPS
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
-from plantar_dash.readers.plain import TIME_NAMES
+from plantar_dash.readers.sheet_headers import headers, is_list_without_header, is_thermogram_workbook, open_question
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.table import Column, Grid, tidy
+from plantar_dash.readers.table import Column, tidy
 
-_ROLES = aliases(
-    {
-        "id": PARTICIPANT_NAMES,
-        "group": "group cohort gruppe",
-        "sex": "sex gender geschlecht",
-        "age_years": "age ageyears alter",
-        "height_cm": "height bodyheight heightcm grösse groesse körpergrösse koerpergroesse",
-        "weight_kg": "weight bodyweight bodymass mass weightkg gewicht körpergewicht koerpergewicht",
-        "risk_category": "riskcategory iwgdf iwgdfrisk iwgdfcategory iwgdfriskcategory risikokategorie",
-        "ulcer_history": "ulcerhistory previousulcer",
-        "amputation": "amputation",
-    }
-)
-# These give the ID only where no other column does: beside one, they are often the hospital's number.
-FURTHER_IDS = aliases({"id": "probandenid probandennr probandennummer teilnehmerid studienid patientenid identifiant"})
 _SEXES = aliases(
     {
         "f": "f w female woman weiblich",
@@ -72,11 +54,6 @@ def discreet(column: Column) -> Column:
     return _DiscreetColumn(column.name, column.cells, column.lines)
 
 
-def _is_thermogram_workbook(header: Header) -> bool:
-    """Its second header row names the angiosomes."""
-    return any({"LCA", "MPA", "TCI"} <= set(row) for row in header.grid.head[header.row + 1 : header.row + 2])
-
-
 def _without_foot_columns(data: HeadedTable) -> HeadedTable:
     """Temperatures come from the matrices. Further headers and the rows of averages name nobody."""
     ids = data.columns["id"]
@@ -95,51 +72,22 @@ def is_about_person(ids: list[str | None], values: list[str | None]) -> bool:
     return len(stated) == len(dict(stated))
 
 
-def _is_a_row_of_data(header: Header) -> bool:
-    """Under headings that are not known, a row with the group "patient" looks like a header with an ID column."""
-    place = header.roles.index("id")
-    cells = [spelling(cell) for row in header.grid.head[header.row :] for cell in row[place : place + 1]]
-    groups = [cell for cell in cells if cell in _GROUPS or cell in ("control", "kontrolle")]
-    return cells[0] in _GROUPS and len(groups) > max(1, len(cells) / 2)
-
-
-def _role_of(roles: dict[str, str], name: str) -> str | None:
-    return roles.get(name) or ulcers.role_of(name)
-
-
-def _header_with_ids(grid: Grid) -> Header | None:
-    for roles in (_ROLES, _ROLES | FURTHER_IDS):
-        header = find_header(grid, partial(_role_of, roles))
-        if header and "id" in header.roles and not _is_a_row_of_data(header):
-            return header
-    return None
-
-
-def _heads_a_recording(header: Header) -> bool:
-    """A recording in an unknown layout can name its participant too, in a column or above its header."""
-    numbers = None if _is_thermogram_workbook(header) else find_numbers(header.grid)
-    if numbers is None:
-        return False
-    names = {split_unit(name)[0] for name in header.grid.head[header.row]}
-    has_time = bool(names & set(TIME_NAMES.split()))
-    details = set(header.roles) - {"id", None}
-    if numbers.header_row == header.row:
-        return has_time and not details
-    lists_files = bool(names & {"file", "trial"})
-    return (has_time or not lists_files) and len(details) <= 1
-
-
-def headers(source: Source) -> list[Header]:
-    found = map(_header_with_ids, source.grids)
-    return [header for header in found if header and not _heads_a_recording(header)]
-
-
 def recognises(source: Source) -> bool:
-    return bool(headers(source))
+    return bool(open_question(source) or headers(source) or is_list_without_header(source))
 
 
 def read(source: Source) -> Contents:
-    tables = [(header, read_rows(header, source)) for header in headers(source)]
+    if question := open_question(source):
+        raise question
+    if not (found_headers := headers(source)):
+        raise Refused("This looks like a list of people without a header. Add a first row that names the columns.")
+    tables = []
+    notes = []
+    for header in found_headers:
+        listed = read_rows(header, source)
+        if at_visits := visits.by_visit(header, listed, source):
+            notes = [visits.NOTE]
+        tables.append((header, at_visits or listed))
     held = held_back(person for _, listed in tables for _, person in listed)
     people: dict[str, Participant] = {}
     rows = []
@@ -151,7 +99,8 @@ def read(source: Source) -> Contents:
             merged = known.updated_with(person)
             if merged.updated_with(known) != merged:
                 raise Refused(
-                    f"Line {line} lists {person.id} again, with different details. Keep one row per participant."
+                    f"Line {line} lists {person.id} again, with different details. Keep one row per participant, or "
+                    "number the rows in a column “visit”. Group and sex must agree."
                 )
             people[participant_key(person.id)] = merged
             rows.append((participant_key(person.id), Rows(header.grid.name, np.array([line]))))
@@ -161,7 +110,7 @@ def read(source: Source) -> Contents:
     return Contents(
         participants=tuple(people.values()),
         participant_rows=tuple(rows),
-        notes=(*held_back_notes(held), *found.notes),
+        notes=(*held_back_notes(held), *notes, *found.notes),
         held_back=held,
         ulcers=tuple(found.events),
     )
@@ -201,7 +150,7 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     """Each row with its line, and still with every free column."""
     data = header.read()
     data.table.require_whole_rows(allow_short=True)
-    is_workbook = _is_thermogram_workbook(header)
+    is_workbook = is_thermogram_workbook(header)
     if is_workbook:
         data = _without_foot_columns(data)
     data = _without_summaries(data)
@@ -220,7 +169,7 @@ def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
         fields["group"] = list(map(_database_group, fields["id"], fields["group"]))
     if "sex" in fields:
         codes = {"1": "m", "2": "f"} if is_gaitpdb else _sex_codes(data.columns["sex"], source)
-        fields["sex"] = data.columns["sex"].values(_sex_parser(_SEXES | codes))
+        fields["sex"] = data.columns["sex"].values(_sex_parser({**_SEXES, **codes}))
     if is_gaitpdb:
         # The published list has Juc010 for JuCo10.
         fields["id"] = [text and re.sub(r"^(..)c0(?=\d\d$)", r"\1Co", text) for text in fields["id"]]
@@ -246,23 +195,38 @@ def _legend(heading: str) -> dict[str, str]:
     return legend if len(legend) > 1 else {}
 
 
-def _sex_codes(column: Column, source: Source) -> dict[str, str]:
-    if legend := _legend(column.name):
-        return legend
-    texts = column.values(lambda text: text.removesuffix(".0"))
+def _male_and_female_codes(column: Column, texts: list[str], source: Source) -> dict[str, str | None]:
     codes = {"0", "1", "2"} & set(texts)
-    if not codes or len(codes) == 3:
+    if not codes:
         return {}
-    other = "0" if "0" in codes else "2"
-    answer = source.ask(
-        f"{column.place(texts.index(min(codes)))} is a code. Say what the codes for sex mean.",
-        f"sex-codes-{''.join(sorted('1' + other))}",
-        {"1-is-male": f"1 is male, {other} is female", "1-is-female": f"1 is female, {other} is male"},
-    )
-    return {"1": "m", other: "f"} if answer == "1-is-male" else {"1": "f", other: "m"}
+    partners = sorted(codes - {"1"}) or ["2"]
+    meanings: dict[str, dict[str, str | None]] = {}
+    options = {}
+    for other in partners:
+        suffix = f"-with-{other}" if len(partners) > 1 else ""
+        for one, another in (("male", "female"), ("female", "male")):
+            options[f"1-is-{one}{suffix}"] = f"1 is {one}, {other} is {another}"
+            meanings[f"1-is-{one}{suffix}"] = {"1": one[0], other: another[0]}
+    message = f"{column.place(texts.index(min(codes)))} is a code. Say what the codes for sex mean."
+    return meanings[source.ask(message, f"sex-codes-{''.join(sorted(['1', *partners]))}", options)]
 
 
-def _sex_parser(sexes: dict[str, str]) -> Callable[[str], str | None]:
+def _sex_codes(column: Column, source: Source) -> dict[str, str | None]:
+    texts = column.values(lambda text: text.removesuffix(".0"))
+    meanings: dict[str, str | None] = {**_legend(column.name)}
+    meanings = meanings or _male_and_female_codes(column, texts, source)
+    for code in sorted(set(texts) - set(meanings)):
+        if re.fullmatch(r"\d|99", code):
+            answer = source.ask(
+                f"{column.place(texts.index(code))} is a further code for sex. Say what it means.",
+                f"sex-code-{code}",
+                {f"{code}-is-other": "Another sex", f"{code}-is-unknown": "Not known"},
+            )
+            meanings[code] = "other" if answer.endswith("other") else None
+    return meanings
+
+
+def _sex_parser(sexes: Mapping[str, str | None]) -> Callable[[str], str | None]:
     def parse(text: str) -> str | None:
         name = spelling(text.removesuffix(".0"))
         if cell_text(text) is not None and name not in sexes:

@@ -6,7 +6,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -19,6 +19,7 @@ import python_calamine
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
+from plantar_dash.readers import spaces
 
 if TYPE_CHECKING:
     from _csv import Reader as CsvReader
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 HEAD_ROWS = 60
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_SPACED_NUMBERS = re.compile(r" *[-+\d.e]+( +[-+\d.e]+)+\s*")
 _ALREADY_TIDY = re.compile(r"[!-~]*")
 _FENCE_OR_COMMENT = re.compile(r"\s*(```|#)")
 
@@ -82,16 +82,27 @@ class Column:
 
 @dataclass(frozen=True)
 class TextTable:
-    """Rows without the empty ones. `short_lines` and `long_lines` did not have one field per column."""
+    """Rows without the empty ones. `short_lines` and `long_lines` did not have one field per column.
+
+    Where the values stood between spaces (`is_spaced`), nothing shows which cell a short line lacks.
+    """
 
     columns: list[Column]
     short_lines: tuple[int, ...] = ()
     long_lines: tuple[int, ...] = ()
+    is_spaced: bool = False
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
 
     def require_whole_rows(self, *, allow_short: bool = False) -> None:
+        uneven = sorted((*self.short_lines, *self.long_lines))
+        if self.is_spaced and uneven:
+            raise Refused(
+                f"Line {uneven[0]} does not have one value for each of the {len(self.columns)} columns. Between "
+                "spaces, an empty cell or a heading of several words cannot be placed. Save the file with tabs or "
+                "commas or, if it is cut off, copy it again."
+            )
         if self.long_lines:
             raise Refused(
                 f"Line {self.long_lines[0]} has more values than there are columns. Look for a stray "
@@ -150,9 +161,8 @@ class TextGrid:
     def _likeliest_separator(self) -> str:
         unquoted = [re.sub(r'"[^"]*"', "", line) for line in self._head_lines]
         votes = {mark: sum(mark in line for line in unquoted) for mark in _SEPARATORS}
-        spaced = sum(bool(_SPACED_NUMBERS.fullmatch(line)) for line in unquoted)
-        if spaced > len(unquoted) / 2 and not votes["\t"]:
-            self._text = re.sub(r" +", " ", re.sub(r"(?m)^ +| +(?=\r?$)", "", self._text))
+        if width := spaces.table_width(self._head_lines):
+            self._text = spaces.single_spaced(self._text, self._head_lines, width)
             self._head_lines = [line[0] for line in islice(_LINE.finditer(self._text), HEAD_ROWS)]
             return " "
         # Decimal commas split nearly as many lines as the true separator does, so the comma comes last.
@@ -184,7 +194,8 @@ class TextGrid:
             raise Refused(f"Line {first_row + reader.line_num} has a quote that never closes. Remove it.") from None
 
     def table(self, names: Sequence[str], first_row: int) -> TextTable:
-        return self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
+        table = self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
+        return replace(table, is_spaced=self._separator == " ")
 
     def _arrow_columns(self, body: str, width: int, wanted: Iterable[int], kind: pa.DataType) -> list[pa.Array] | None:
         """Arrow's reading, which is many times quicker but takes only rows of one length."""

@@ -23,6 +23,7 @@ from plantar_dash.web.pages import (
     preprocessing,
     sessions,
     settings,
+    sheet_mapping,
     upload,
     walking,
 )
@@ -49,7 +50,7 @@ PARTS = [
             "Details and withdrawal": details,
         },
     ),
-    Part("Upload", "upload", tabs={"Upload": upload}, more_pages=[mapping, markers]),
+    Part("Upload", "upload", tabs={"Upload": upload}, more_pages=[mapping, markers, sheet_mapping]),
     Part("Preprocessing", "activity", tabs={"Traces": preprocessing, "Sensors and mask": mask, "Correct": correct}),
     *(part for folder in analyses.FOLDERS for part in _parts_of(folder)),
     Part("Settings", "gear", tabs={"Settings": settings}),

@@ -93,6 +93,19 @@ def test_archives_give_their_members_and_are_not_kept(study, add):
     assert not list(study.folder.parent.parent.glob("P1_1_L.csv"))
 
 
+def test_a_damaged_archive_inside_an_archive_refuses_only_itself(add):
+    inner = archive({"P2_1_L.csv": recording(2)})
+    packed = archive({"a.zip": inner[:200], "b.zip": inner, "c.zip": archive({}), "P1_1_L.csv": recording(1)})
+    done = add({"week.zip": packed})
+    assert [(outcome.path, outcome.status) for outcome in done] == [
+        ("week.zip/P1_1_L.csv", "imported"),
+        ("week.zip/a.zip", "refused"),
+        ("week.zip/b.zip/P2_1_L.csv", "imported"),
+        ("week.zip/c.zip", "refused"),
+    ]
+    assert "damaged" in done[1].reason and "no files" in done[3].reason
+
+
 @pytest.mark.parametrize(
     ("limit", "value"), [("MAX_ARCHIVE_BYTES", 2000), ("MAX_ARCHIVE_ENTRIES", 1), ("MAX_FILE_BYTES", 1200)]
 )

@@ -101,7 +101,6 @@ BAD = {
     b"PK\x03\x04 not really": "not a workbook",
     text_of([HEADER]): "no rows below the header",
     CLEAN[:-20]: "Line 31 stops short",
-    text_of([row[:4] + row[5:] for row in ROWS]): "Line 1 has no column for MTB-3",
     text_of(rows_of(np.full((9, 8), 4.0))): "Every sensor is constant",
     CLEAN.replace("\n7,", "\n3,"): "backwards on line 9",
     CLEAN.replace("\n7,", "\n,"): "Line 9 has no time",
@@ -112,7 +111,7 @@ BAD = {
     CLEAN.replace("D1 [kPa]", "D1 [stone]"): "unit “stone” is not known",
     CLEAN.replace("D1 [kPa]", "D1"): "not in the same kind of unit",
     text_of([[*row, row[1] if i else "Hallux"] for i, row in enumerate(ROWS)]): "both mean D1",
-    text_of([HEADER, *([row[0], "", *row[2:]] for row in ROWS[1:])]): "D1 has no values",
+    text_of([HEADER, *([row[0], "", "", "", *row[4:]] for row in ROWS[1:])]): "D1, MTB-1 and MTB-2 has no values",
 }
 
 

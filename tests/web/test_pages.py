@@ -18,6 +18,7 @@ from tests.builders import recording
 NEED_A_SUBJECT = (
     "/upload/map",
     "/upload/markers",
+    "/upload/sheet",
     "/participants/person",
     "/participants/fitting",
     "/participants/history",
@@ -50,7 +51,7 @@ def test_every_page_renders_for_other_methods(demo, distance, algorithm):
     request = ProfileRequest(method=Method(distance, algorithm))
     running.run(demo, PROFILES, request)
     running.run(demo, GROUPS, request)
-    for path in PAGES.keys() - {"/upload/map", "/upload/markers"}:
+    for path in PAGES.keys() - {"/upload/map", "/upload/markers", "/upload/sheet"}:
         check(demo, path)
 
 
@@ -77,7 +78,7 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
     running.run(study, PROFILES, ProfileRequest())
     running.run(study, GROUPS, ProfileRequest())
     drawn = ""
-    for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map", "/upload/markers"}):
+    for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map", "/upload/markers", "/upload/sheet"}):
         parts = html.Div(
             html.Div(page.layout(study, {"colour": "<u>ward", "distance": "pairs", "person": roster(study)[0].handle}))
         )._traverse()

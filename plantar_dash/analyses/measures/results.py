@@ -107,8 +107,8 @@ class FootMeasures(FootNumbers):
 
     @cached_property
     def picture(self) -> PeakPicture | None:
-        """In the foot's `unit`. There is none where there is no peak."""
-        return mean_picture(self.peak_steps) if self.peak_steps else None
+        """In the foot's `unit`. There is none where there is no peak, or one force for the whole foot."""
+        return mean_picture(self.peak_steps) if self.peak_steps and not self.foot.set.is_one_force else None
 
     @cached_property
     def comparable_picture(self) -> PeakPicture | None:

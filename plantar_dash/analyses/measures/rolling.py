@@ -71,6 +71,8 @@ def roll_over(study: Study, foot: Foot) -> RollOver | Unavailable:
     (numbers,) = measured
     if numbers.per_step is None:
         return Unavailable("The recording is of standing, which has no roll-over.")
+    if foot.set.is_one_force:
+        return Unavailable("This insole gives one force for the whole foot, so it shows no roll-over.")
     measure = main_peak(numbers)
     if measure is None:
         return Unavailable(numbers.why_no_peak or "No step has all its values.")

@@ -217,7 +217,7 @@ class FootDrawing:
         if foot.before is None or foot.after is None or wording.UNKNOWN_ORDER in foot.obstacles:
             return None
         picture = difference_picture(foot.before, foot.after)
-        if picture is None:
+        if picture is None or foot.after.picture is None:
             return None
         scale = self.scales[foot.after.unit]
         signed = difference_scale(scale.unit, scale.limit or scale.top / 2)

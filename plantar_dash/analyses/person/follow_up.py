@@ -182,9 +182,14 @@ def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
         side = new.foot.side
         old = before.measures(side)
         changes = _peak_changes(old, new) if old else {}
-        if not (changes and old and old.picture and new.picture):
+        if not (changes and old):
             continue
         name = side_word(side).capitalize()
+        largest = max(changes, key=lambda region: abs(changes[region]))
+        amount = f"{signed.number(changes[largest])} {scale.unit}"
+        if not (old.picture and new.picture):  # One force for the whole foot has no picture.
+            lead.append(f"{name}: the peak changed by {amount}.")
+            continue
         drawn = {
             "before": (old.picture, scale),
             "after": (new.picture, scale),
@@ -193,10 +198,11 @@ def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
         for words, (picture, own_scale) in drawn.items():
             figure = pressure_picture(picture, side, height=_CHANGE_HEIGHT_PX, scale=own_scale, sites=after.sites)
             pictures.append(Picture(figure, f"{name}, {words}"))
-        largest = max(changes, key=lambda region: abs(changes[region]))
-        lead.append(f"{name}: the largest change is {signed.number(changes[largest])} {scale.unit} at {largest}.")
+        lead.append(f"{name}: the largest change is {amount} at {largest}.")
     if not pictures:
-        return Section(_CHANGE_TITLE, ["These two sessions have no peak of the same foot to compare."])
+        return Section(
+            _CHANGE_TITLE, [" ".join(lead) or "These two sessions have no peak of the same foot to compare."]
+        )
     pictures.append(Picture(scale_figure(scale, _CHANGE_HEIGHT_PX)))
     note = f"In the difference of each region's peak, red is more and blue is less, up to {signed.top:g} {scale.unit}."
     return Section(_CHANGE_TITLE, [" ".join(lead)], pictures=[pictures], notes=[note, *site_key(after.sites)])

@@ -41,6 +41,8 @@ def profile_finding(view: VisitView) -> str:
 
 
 def reference_words(view: VisitView) -> str:
+    if view.visit.set.is_one_force:
+        return "This insole gives one force for the whole foot, so there is no picture and no profile."
     if view.against is None and view.withdrawn:
         return f"{view.withdrawn} So these feet have no profile for now."
     if view.against is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plantar_dash.analyses.measures.comparing import regional_peaks
 from plantar_dash.analyses.measures.measuring import measure_foot
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.visits import Visit, counterpart, latest_walk_in_kpa, main_visit, named_visit
@@ -36,7 +37,12 @@ def side_word(side: Side | None) -> str:
 
 
 def shared_scale(unit: str | None, feet: Iterable[FootMeasures], limit_kpa: float) -> PressureScale:
-    highest = [known_values(foot.picture).max(initial=0) for foot in feet if foot.picture]
+    highest = []
+    for foot in feet:
+        if foot.picture:
+            highest.append(known_values(foot.picture).max(initial=0))
+        elif foot.foot.set.is_one_force:
+            highest += regional_peaks(foot).values()
     return scale_for(unit, highest, limit_kpa)
 
 
@@ -108,6 +114,8 @@ def _add_foot(study: Study, foot: Foot, view: VisitView) -> None:
         view.problems.append(f"The {name} cannot be analysed. {measures.reason}")
     else:
         view.measured.append(measures)
+    if foot.set.is_one_force:
+        return
     relative = _foot_view(study, foot, view)
     if isinstance(relative, FootView):
         view.feet.append(relative)

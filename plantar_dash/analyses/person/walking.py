@@ -47,7 +47,7 @@ def _force_curves(view: VisitView) -> dict[Side | None, ForceCurves]:
 
 def curve_names(view: VisitView) -> list[str]:
     regions = (name for curves in _force_curves(view).values() for name in curves.regions)
-    return [WHOLE_FOOT, *dict.fromkeys(regions)]
+    return list(dict.fromkeys([WHOLE_FOOT, *regions]))
 
 
 def force_section(view: VisitView, name: str) -> Section:

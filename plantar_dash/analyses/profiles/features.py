@@ -55,13 +55,19 @@ def is_measured(study: Study, cohort: Cohort, settings: Preprocessing) -> bool:
     return is_cached(study, cohort, _key(settings))
 
 
+def _trial_features(study: Study, entry: Entry, settings: Preprocessing, layout: Layout | None = None) -> FootFeatures:
+    if entry.set.is_one_force:
+        raise Refused("This insole gives one force for the whole foot, and a profile needs regions.")
+    return foot_features(prepare(study, entry, settings, layout))
+
+
 def measure(
     study: Study, cohort: Cohort, settings: Preprocessing, progress: Progress = silent
 ) -> Measured[FootFeatures]:
     """Of each recording by itself."""
 
     def features(entry: Entry, layout: Layout) -> FootFeatures:
-        return foot_features(prepare(study, entry, settings, layout))
+        return _trial_features(study, entry, settings, layout)
 
     cohort = replace(cohort, layout=replace(cohort.layout, quantity=settings.quantity))
     return measure_each(study, cohort, _key(settings), features, FootFeatures, progress)
@@ -86,7 +92,7 @@ def features_of_foot(study: Study, foot: Foot, settings: Preprocessing) -> FootF
     reasons = []
     for entry in foot.entries:
         try:
-            trials.append(foot_features(prepare(study, entry, settings)))
+            trials.append(_trial_features(study, entry, settings))
         except Refused as refusal:
             reasons.append(str(refusal))
     if not trials:

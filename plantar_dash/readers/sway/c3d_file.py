@@ -44,12 +44,16 @@ def _parse(data: bytes) -> _Capture:
     reader = c3d.Reader(io.BytesIO(data))
     frames = np.array([points[:, :4].copy() for _, points, _ in reader.read_frames()], dtype=float)
     units = "".join(_texts(reader, "POINT:UNITS")).strip("\0")
+    promised_frames = int(reader.frame_count)
+    # The library takes the count of frames for the last one's number, which is one too many where they start at 0.
+    if reader.first_frame == 0 and reader.last_frame == int(reader.header.last_frame) + 1:
+        promised_frames -= 1
     return _Capture(
-        frames=frames,
+        frames=frames[:promised_frames],
         labels=_texts(reader, "POINT:LABELS", "POINT:LABELS2"),
         unit=unit_spelling(units),
         rate_hz=float(reader.point_rate),
-        promised_frames=int(reader.frame_count),
+        promised_frames=promised_frames,
     )
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import times
-from plantar_dash.readers.headers import is_units_row, split_unit, unit_spelling
+from plantar_dash.readers.headers import is_units_row, spelling, split_unit, unit_spelling
 from plantar_dash.readers.numbers import is_in_range, read_numbers
 from plantar_dash.readers.plain import TIME_NAMES
 from plantar_dash.readers.source import Source
@@ -68,11 +69,28 @@ class Columns:
             raise Refused("The positions are in different units. Export them all in one.")
         return "".join(stated)
 
-    def _rate_hz(self, source: Source) -> float:
+    def stated_above(self, pattern: str, *keys: str) -> str:
+        """A detail from the lines above the table: it matches `pattern`, and stands beside or below one of `keys`."""
+        rows = self.grid.head[: self.first_row]
+        for row, next_row in pairwise(rows):
+            for i, cell in enumerate(row):
+                key, _, own = cell.partition(":")
+                if spelling(key) in keys:
+                    near = (own.strip(), *row[i + 1 : i + 2], *next_row[i : i + 1])
+                    return next((text for text in near if re.fullmatch(pattern, text, re.IGNORECASE)), "")
+        return ""
+
+    @property
+    def stated_rate_hz(self) -> float:
+        """0 where the lines above the table give none."""
         above = "\n".join(" ".join(row) for row in self.grid.head[: self.first_row]).casefold()
         match = _STATED_RATE.search(above)
-        if match and (rate_hz := float((match[1] or match[2]).replace(",", "."))):
-            return rate_hz
+        written = (match[1] or match[2]) if match else self.stated_above(r"\d+([.,]\d+)?", "frequency", "rate")
+        return float(written.replace(",", ".") or 0)
+
+    def _rate_hz(self, source: Source) -> float:
+        if self.stated_rate_hz:
+            return self.stated_rate_hz
         message = "The file gives neither times nor a sampling rate. Say how many samples it has a second."
         return float(
             source.ask(message, question_key("sway-rate-", self.names), {str(r): f"{r} Hz" for r in _RATES_HZ})

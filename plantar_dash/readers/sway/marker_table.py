@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
 from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway import markers, sites
-from plantar_dash.readers.sway.columns import Columns, heading_rows
+from plantar_dash.readers.sway.columns import FRAMES, TIMES, Columns, heading_rows
+from plantar_dash.readers.sway.pressures import further_numbers, with_pressures
 from plantar_dash.readers.table import Grid
 
 _UNIT = r"(?:[ _,/]*(?:[\[(].*[\])]|(?<=[ _,/])(?:in )?(?:mm|cm|m)))?"
@@ -23,6 +24,22 @@ _OTHER_SENSOR = re.compile(
 Triples = list[tuple[str, list[int]]]
 
 
+def _is_counter(heading: str) -> bool:
+    return split_unit(heading)[0] in (*FRAMES, *TIMES)
+
+
+def _names_above(above: list[str], starts: list[int]) -> list[str]:
+    """Each name stands over its three columns, or else they follow each other without a gap."""
+    places = [i for i, name in enumerate(above) if name and not _is_counter(name)]
+    written = [above[i] for i in places]
+    is_crowded = len(set(written)) > 1 and places[-1] - places[0] == len(places) - 1
+    if is_crowded and len(written) == len(starts):
+        return written
+    if is_crowded and len(written) < 3 * len(starts):
+        return [""] * len(starts)  # Nothing shows which name is whose, so the user is asked.
+    return [next(filter(None, above[i : i + 3]), "") for i in starts]
+
+
 def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     """For a row of `X`, `Y` and `Z` below the row of names."""
     cells = grid.head[row]
@@ -31,7 +48,12 @@ def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     if not (starts := [match.start() for match in re.finditer("xyz", axes)]):
         return None
     above = next((one for one in reversed(grid.head[:row]) if any(one)), []) + [""] * len(cells)
-    triples = [(next(filter(None, above[i : i + 3]), ""), [i, i + 1, i + 2]) for i in starts]
+    # Between spaces, the empty cells below the headings of frame and time are lost.
+    counters = list(takewhile(_is_counter, above))
+    lost = max(0, len(counters) - starts[0])
+    cells = [""] * lost + cells
+    starts = [start + lost for start in starts]
+    triples = [(name, [i, i + 1, i + 2]) for name, i in zip(_names_above(above, starts), starts, strict=True)]
     return Columns.under(grid, row, [cell or above[i] for i, cell in enumerate(cells)]), triples
 
 
@@ -46,16 +68,20 @@ def _in_headings(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     return None
 
 
+def _points(triples: Triples) -> Triples:
+    return [one for one in triples if not _OTHER_SENSOR.search(split_unit(one[0])[0])]
+
+
 def _find(source: Source) -> tuple[Columns, Triples] | None:
     """An insole's motion sensors have three axes too, but other names, and columns of pressure beside them."""
     for grid, row in heading_rows(source):
         if found := under_names(grid, row) or _in_headings(grid, row):
             columns, triples = found
             known = sum(map(sites.is_known, markers.bare_names([name for name, _ in triples])))
-            points = [one for one in triples if not _OTHER_SENSOR.search(split_unit(one[0])[0])]
+            points = _points(triples)
             others = sum(map(bool, columns.names)) - 3 * len(points)
             if points and (known > 2 or ((known or len(points) > 2) and others <= max(3, len(points)))):
-                return columns, points
+                return columns, triples
     return None
 
 
@@ -82,4 +108,6 @@ def read_triples(
 def read(source: Source) -> Contents:
     found = _find(source)
     assert found
-    return read_triples(source, found)
+    columns, triples = found
+    further = further_numbers(columns, {i for _, own in triples for i in own})
+    return with_pressures(source, columns, further, lambda: read_triples(source, (columns, _points(triples))))

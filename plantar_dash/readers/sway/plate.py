@@ -11,6 +11,7 @@ from plantar_dash.readers.feet import LABEL_ROLES
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway import common
 from plantar_dash.readers.sway.columns import FRAMES, TIMES, Columns, heading_rows, name_and_unit
+from plantar_dash.readers.vendors.common import damaged
 
 _COP = "(?:(?:net|total)?cop(?:net|total)?|cent(?:re|er)ofpressure|cp|c|sway|)"
 _SPELLINGS = {
@@ -28,6 +29,7 @@ _LOAD = re.compile(
 _BDS = ["time", "fx", "fy", "fz", "mx", "my", "mz", "copx", "copy"]
 _BDS_COP = ["ftime", "copx", "copy"]
 _WALKED_CM = 30
+_ROUNDING_S = 0.001
 
 
 def _axes(names: list[str]) -> dict[str, int]:
@@ -55,6 +57,17 @@ def recognises(source: Source) -> bool:
     return _columns(source) is not None
 
 
+def _as_stated(time_s: Floats, columns: Columns) -> Floats:
+    """The times without their rounding, where they fit the stated rate. A stated count of samples must be met."""
+    promised = int(columns.stated_above(r"\d{1,12}", "count") or 0)
+    if len(time_s) < promised:
+        raise damaged(f"The file holds {len(time_s):,} of the {promised:,} samples that its header states.")
+    if not columns.stated_rate_hz:
+        return time_s
+    even_s = np.arange(len(time_s)) / columns.stated_rate_hz
+    return even_s if np.abs(even_s - time_s).max() < _ROUNDING_S else time_s
+
+
 def _positions(source: Source, columns: Columns) -> tuple[Floats, Floats, Floats | None, list[str], str]:
     """Time, the two horizontal coordinates, any vertical force, the coordinates' axes, and their unit if stated."""
     axes = _axes(columns.names)
@@ -62,9 +75,12 @@ def _positions(source: Source, columns: Columns) -> tuple[Floats, Floats, Floats
     names = ["ml", "ap"] if {"ml", "ap"} <= axes.keys() else [axis for axis in "xyz" if axis in axes]
     wanted = [axes[name] for name in names] if len(names) > 1 else [columns.names.index(m) for m in ("my", "mx")]
     time_s, values = columns.read(source, [*wanted, *([] if force is None else [force])])
+    time_s = _as_stated(time_s, columns)
     positions = values[:, : len(wanted)]
     force_n = None if force is None else values[:, -1]
     unit = columns.unit_of(wanted)
+    if not unit and len(names) > 1:
+        unit = columns.stated_above("mm|cm|m", "unit", "units").casefold()
     if len(names) == 3:
         flat = 2 - int(np.nan_to_num(np.fmax.reduce(positions) - np.fmin.reduce(positions))[::-1].argmin())
         positions = np.delete(positions, flat, axis=1)

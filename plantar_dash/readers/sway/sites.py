@@ -13,7 +13,7 @@ from plantar_dash.readers.sway.common import question_key
 
 # Each from the best name to the poorest substitute.
 _NAMES = {
-    "shoulder": "acromion acr acrom shoulder sho should shld sae sat sap ac sjc",
+    "shoulder": "acromion acromium acr acrom shoulder sho should shld sae sat sap ac sjc",
     "hip": "hip hipjoint",
     "hip centre": "hjc hipjc hipjointcentre hipjointcenter",
     "trochanter": "gtr trochanter greatertrochanter troch troc tro gtro gt ftc",
@@ -21,7 +21,8 @@ _NAMES = {
     "knee": "knee kne kneelateral lateralknee kneelat latknee kneejoint lfc fle lepi lateralepicondyle knee1 kjc",
     "ankle": "ankle ank anklelateral lateralankle anklelat latankle anklejoint lmal lateralmalleolus latmal "
     "malleolus mall mal fal lm ajc",
-    "toe": "mt5 mth5 met5 meta5 mtp5 5mt 5met 5thmet fm5 vmh metatarsal5 fifthmetatarsal 5thmetatarsal met toe toes",
+    "toe": "mt5 mth5 met5 meta5 mtp5 5mt 5met 5thmet fm5 vmh metatarsal5 fifthmetatarsal 5thmetatarsal met toe toes "
+    "toelat toetip toemed",
 }
 _COM_NAMES = "com cog centreofmass centerofmass centreofgravity centerofgravity bodycom wholebodycom cm cg"
 _RANKS = {
@@ -98,11 +99,15 @@ def _is_plain(sites: Sites, names: Sequence[str]) -> bool:
 def choose(names: list[str], seen: list[str], source: Source) -> tuple[Sites, list[str]]:
     """The sites whose markers are among the `seen`, and a note of any that were left out."""
     key = question_key(MARKERS_QUESTION, names)
+    notes = []
     if ":" in (answer := source.answers.get(key, "")):
         named = _from_answer(answer, names)
         sites = {site: own for site, own in named.items() if set(own) <= set(seen)}
     elif _is_plain(named := guess(names), names):
         sites = guess(seen)
+        unnamed = [site for site in MARKERS if site not in named]
+        if unnamed and not all(map(is_known, names)):
+            notes.append(f"Left out, as no marker has a name that is known for them: {listing(unnamed)}.")
     else:
         raise NeedsInput(
             "The markers' names do not show where they all lie. Say once which are on the shoulders, hips, knees, "
@@ -111,5 +116,6 @@ def choose(names: list[str], seen: list[str], source: Source) -> tuple[Sites, li
         )
     if all(site.endswith(("ankle", "toe")) for site in sites):
         raise Refused("Sway needs a point above the ankles that is seen for most of the trial. Choose or export one.")
-    lost = [site for site in named if site not in sites]
-    return sites, [f"Left out, as missing for most of the trial: {listing(lost)}."] if lost else []
+    if lost := [site for site in named if site not in sites]:
+        notes.append(f"Left out, as missing for most of the trial: {listing(lost)}.")
+    return sites, notes

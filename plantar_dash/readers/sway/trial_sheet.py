@@ -11,7 +11,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Rows, without_extension
 from plantar_dash.model.sway import CONDITION_HEADINGS, DAYS_AFTER_ONSET, TrialRow
-from plantar_dash.readers import sheet, times
+from plantar_dash.readers import sheet, sheet_headers, times
 from plantar_dash.readers.feet import LABEL_ROLES
 from plantar_dash.readers.headers import HeadedTable, Header, split_unit
 from plantar_dash.readers.names import session_name
@@ -43,7 +43,7 @@ def _file_column(data: HeadedTable) -> Column | None:
 def _headers(source: Source) -> list[Header]:
     if not source.starts_like(r"[^\n]*(file|trial|recording)") and not source.is_workbook:
         return []
-    found = sheet.headers(source)
+    found = sheet_headers.headers(source)
     named = [h for h in found if {split_unit(name)[0] for name in h.grid.head[h.row]} & set(_FILE_NAMES)]
     return found if any(_file_column(header.read()) for header in named) else []
 

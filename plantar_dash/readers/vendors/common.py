@@ -23,10 +23,27 @@ NUMBER = r"(\d+(?:[.,]\d+)?)"
 NOVEL_DATE = r"date/time\s+([\d.]+)"
 NOVEL_TIME = r"date/time\s+[\d.]+[ \t]+([\d.:]+(?: ?[ap]\.?m)?)"
 _AGAIN = "The export is damaged or cut off; export or copy it again."
+ONLY_A_PART = "Unless only a part was exported on purpose, it is cut off: export or copy it again."
+_ROUNDING_S = 0.1
 
 
 def damaged(what: str) -> Refused:
     return Refused(f"{what} {_AGAIN}")
+
+
+def only_pictures() -> Refused:
+    return Refused(
+        "This export holds a still picture of pressure, not a recording. Export the recording with all its frames."
+    )
+
+
+def shortfall(time_s: Floats, stated_s: float) -> tuple[str, ...]:
+    """A note if samples are missing. An export of a chosen stretch is as short, so the file is not refused."""
+    frame_s = float(np.median(np.diff(time_s))) if len(time_s) > 1 else 0.0
+    held_s = time_s[-1] - time_s[0] + frame_s
+    if stated_s - held_s <= max(_ROUNDING_S, 2 * frame_s):
+        return ()
+    return (f"The header states {stated_s:.1f} s, but the file holds {held_s:.1f} s. {ONLY_A_PART}",)
 
 
 def optional(text: str, pattern: str) -> str | None:
@@ -67,11 +84,20 @@ def unit_and_factor(written: str) -> tuple[str | None, float]:
     return known
 
 
-def table_below(source: Source, header_pattern: str) -> tuple[TextGrid, int]:
-    """The export as a grid, and the index of the line that matches."""
+def table_below(source: Source, header_pattern: str, *, allow_spaces: bool = False) -> tuple[TextGrid, int]:
+    """The export as a grid, and the index of the line that matches. Spaces can part only full rows of single words."""
     for index, line in enumerate(lines_from(source.flat_text, 0, HEAD_ROWS).split("\n")):
-        if re.match(header_pattern, line, re.IGNORECASE):
-            return TextGrid(source.flat_text, max("\t;,", key=line.count)), index
+        if not re.match(header_pattern, line, re.IGNORECASE):
+            continue
+        separator = max("\t;,|", key=line.count)
+        if separator in line:
+            return TextGrid(source.flat_text, separator), index
+        if allow_spaces:
+            return TextGrid(source.flat_text), index
+        raise Refused(
+            f"Line {index + 1} has spaces where the export had tabs. Its cells may be empty or hold spaces themselves, "
+            "so the columns cannot be told apart. Use the file as it was exported."
+        )
     raise damaged("The line of column names is missing.")
 
 
@@ -97,9 +123,10 @@ def lines_from(text: str, start: int, lines: int) -> str:
 
 def _numbers(text: bytes, separator: str) -> Floats:
     """Every number in the text, in order. Arrow reads them quickest one to a line."""
-    table = bytes.maketrans(separator.encode(), b"\n").replace(b",", b".")
+    marks, padding = (b"\t ", b'"') if separator.isspace() else (separator.encode(), b' "')
+    table = bytes.maketrans(marks, b"\n" * len(marks)).replace(b",", b".")
     column = pyarrow.csv.read_csv(
-        pa.BufferReader(text.translate(table, b' "') + b"\n"),
+        pa.BufferReader(text.translate(table, padding) + b"\n"),
         pyarrow.csv.ReadOptions(column_names=["value"], use_threads=False),
         pyarrow.csv.ParseOptions(delimiter="\x1f", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types={"value": pa.float64()}, null_values=[]),
@@ -129,9 +156,11 @@ def _frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outs
 
 def read_frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str = "") -> Floats:
     """Frames by cells, from each frame's text, with NaN for `outside`. A comma that separates nothing is decimal."""
-    if len(blocks) < 2 or rows < 1 or columns < 1:
-        raise damaged("There are fewer than two frames.")
+    if not blocks or rows < 1 or columns < 1:
+        raise damaged("There are no frames.")
     frames = _frames(blocks, rows, columns, separator, outside)
+    if frames is not None and len(frames) == 1:
+        raise only_pictures()
     if frames is not None:
         return frames
     bad = (n for n, block in enumerate(blocks, 1) if _frames([block], rows, columns, separator, outside) is None)

@@ -16,11 +16,14 @@ _PAGE = re.compile(r"\s*(\d+).*\n\s*?\n(.*)Force.*\n")
 
 
 def recognises(source: Source) -> bool:
-    return source.starts_like(r"Pict-No\.", "Sensor size:")
+    return source.starts_like(r"[;,]?Pict-No\.", "[;,]?Sensor size:")
 
 
 def read(source: Source) -> Contents:
-    head, *pages = source.flat_text.split("Pict-No.:")
+    text = source.flat_text
+    if separator := common.optional(text[:8000], r"^([;,])Pict-No"):
+        text = text.replace(separator, "\t")
+    head, *pages = text.split("Pict-No.:")
     numbers = []
     blocks = []
     forces_n = []
@@ -29,14 +32,14 @@ def read(source: Source) -> Contents:
         top = _PAGE.match(page)
         end = page.find("\nForce")
         last_line, line_end, _ = page[end + 1 :].partition("\n")
-        force = re.search(rf"\t{common.NUMBER}[ \t]*\n", last_line + line_end)
+        force = re.search(rf"[ \t]{common.NUMBER}[ \t]*\n", last_line + line_end)
         if not top or end < 0 or not force:
             raise common.damaged(f"Page {index} of {len(pages)} is not a whole frame.")
         numbers.append(top[1])
         blocks.append(page[top.end() : end])
         forces_n.append(float(force[1].replace(",", ".")))
         columns = columns or len(top[2].split())
-    rows = blocks[0].count("\n") + 1 if blocks else 0
+    rows = sum(bool(line.strip()) for line in "".join(blocks[:1]).split("\n"))
     values = common.read_frames(blocks, rows, columns + 2, "\t").reshape(-1, rows, columns + 2)[:, :, 1:-1]
     values = values.reshape(len(values), -1)
 

@@ -1,4 +1,4 @@
-"""novel loadsol, text export: forces in a few zones. Each insole's block has a time column of its own."""
+"""novel loadsol, text export: forces in a few zones, or one per foot. Each insole has a time column of its own."""
 
 import re
 from dataclasses import replace
@@ -6,19 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.layouts import Zone, one_sensor_each
+from plantar_dash.model.layouts import WHOLE_SOLE, Zone, one_sensor_each
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import on_shared_clock, time_of_day
 from plantar_dash.readers.vendors import common
 
+_TOTAL = ""  # The total's heading names no zone.
 _ZONES: dict[str, tuple[str, Zone, float, float]] = {
     "heel": ("Heel", "heel", 0.57, 0.14),
     "midfoot": ("Midfoot", "midfoot", 0.60, 0.42),
     "medial": ("Medial", "medial forefoot", 0.26, 0.70),
     "lateral": ("Lateral", "lateral forefoot", 0.74, 0.63),
     "forefoot": ("Forefoot", "central forefoot", 0.48, 0.70),
+    _TOTAL: WHOLE_SOLE,
 }
 _UNITS_LINE = r'"?time ?\[secs\].*force ?\[N\]'
 _LOST = -1
@@ -39,21 +41,25 @@ def read(source: Source) -> Contents:
     label = replace(label_from_path(source.path), date=date, time=time_of_day(":".join(began[3:6])))
     insoles = {}
     for side in SIDES:
-        pattern = re.compile(rf".*[-_ ]{side[0]}::(\w+)", re.IGNORECASE)
+        pattern = re.compile(rf"(?:.*[-_ ])?(?:{side[0]}|{side})(?:::(\w+))?", re.IGNORECASE)
         zones = {
-            m[1].casefold(): i
+            (m[1] or _TOTAL).casefold(): i
             for i, name in enumerate(channels)
             if "force" in units[i] and (m := pattern.fullmatch(name))
         }
         if not zones:
             continue
         if not zones.keys() <= _ZONES.keys():
-            raise Refused(f"Line {units_row} names a zone that is not known. Known zones are {', '.join(_ZONES)}.")
-        names = [name for name in _ZONES if name in zones]
+            known = ", ".join(name for name in _ZONES if name != _TOTAL)
+            raise Refused(f"Line {units_row} names a zone that is not known. Known zones are {known}.")
+        names = [name for name in _ZONES if name in zones and name != _TOTAL] or [_TOTAL]
         time = max(i for i in range(min(zones.values())) if units[i].startswith("time"))
         insoles[side] = names, [time, *(zones[name] for name in names)]
     if not insoles:
-        raise Refused("This loadsol export has no forces per zone. Export it with the zones, not only the total.")
+        raise Refused(
+            f"Line {units_row + 1} lists forces as novel's software does, but no line above it says which foot each is "
+            "of. From pedar, export the .asc file. From loadsol, export with insole names that end in -L and -R."
+        )
     wanted = sorted({column for _, own in insoles.values() for column in own})
     columns, lines = common.number_columns(source, grid, headings, units_row + 1, wanted)
     clocks = columns[np.searchsorted(wanted, [places[0] for _, places in insoles.values()])]
@@ -64,6 +70,7 @@ def read(source: Source) -> Contents:
         own[1:][own[1:] == _LOST] = np.nan
         sampled = ~np.isnan(own).all(axis=0)  # One insole's block may end before the other's.
         signal = Signal(on_shared_clock(own[0, sampled], lines[sampled], origin_s), own[1:, sampled].T)
-        layout = one_sensor_each("novel loadsol", *(_ZONES[name] for name in names))
+        device = "novel loadsol (whole foot)" if names == [_TOTAL] else "novel loadsol"
+        layout = one_sensor_each(device, *(_ZONES[name] for name in names))
         recordings.append(Recording(replace(label, side=side), layout, "N", signal))
     return Contents(tuple(recordings))

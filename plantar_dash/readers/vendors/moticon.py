@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.moticon import DEVICE
 from plantar_dash.model.recording import SIDES, Recording, Signal
@@ -31,6 +32,12 @@ def size_of(source: Source) -> str:
     return common.optional(source.flat_text[:2000], r'^"?#? *size:[ \t";,]*(\d{1,2})\b') or ""
 
 
+def _stated_s(head: str) -> float:
+    """The duration, which is written like 00:17.496, or 0 for none."""
+    written = common.optional(head, r'duration:[ \t";,]*((?:\d{1,4}:){1,2}\d\d(?:[.,]\d+)?)') or "0"
+    return float(np.polyval([float(part) for part in written.replace(",", ".").split(":")], 60))
+
+
 def read(source: Source) -> Contents:
     grid, header_row = common.table_below(source, r".*pressure 1 ?\[")
     names = grid.row(header_row)
@@ -47,7 +54,7 @@ def read(source: Source) -> Contents:
     sensors = [(side, n) for side in sides for n in range(1, 17)]
     if missing := [sensor for sensor in sensors if sensor not in found]:
         side, number = missing[0]
-        raise common.damaged(f"Line {header_row + 1} has no column for {side} pressure {number}.")
+        raise Refused(f"Line {header_row + 1} has no column for {side} pressure {number}. Export all 16 pressures.")
     wanted = [time, *(found[sensor][0] for sensor in sensors)]
     columns, lines = common.number_columns(source, grid, names, header_row + 1, wanted)
     layout = replace(LAYOUT, size=size_of(source))
@@ -61,4 +68,4 @@ def read(source: Source) -> Contents:
             time_s = on_shared_clock(columns[0, sampled], lines[sampled], origin_s)
             signal = Signal(time_s, pressures[:, sampled].T * factor)
             recordings.append(Recording(replace(label, side=side), layout, unit, signal))
-    return Contents(tuple(recordings))
+    return Contents(tuple(recordings), notes=common.shortfall(columns[0], _stated_s(head)))

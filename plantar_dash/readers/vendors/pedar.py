@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout, pedar_positions
 from plantar_dash.model.pedar import DEVICE, SENSORS, mean_area_cm2
 from plantar_dash.model.recording import SIDES, Recording, Signal
@@ -39,15 +40,20 @@ def _layout(numbers: list[int], size: str) -> Layout:
 
 
 def recognises(source: Source) -> bool:
-    return source.starts_like("sensor type:", r"time ?\[secs\]", "(left|right) insole:")
+    return source.starts_like("sensor type:", r"time ?\[secs\]")
 
 
 def read(source: Source) -> Contents:
-    grid, header_row = common.table_below(source, r"\s*time ?\[secs\]")
-    head = common.lines_from(source.flat_text, 0, header_row + 1)
+    if source.starts_like(r"time ?\[secs\].*(force|pressure)"):
+        raise Refused(
+            "This is a summary from novel's pedar software, such as an .mva file with values per mask. "
+            "Export the recording as .asc, which has every sensor."
+        )
+    grid, header_row = common.table_below(source, r'[\s"]*time ?\[secs\]', allow_spaces=True)
+    head = common.lines_from(source.flat_text, 0, header_row + 1).replace('"', "")
     names = [name for name in grid.row(header_row) if name]
     unit, factor = common.unit_and_factor(common.stated(head, r"^pressure values in +([^\s;,]+)", "the unit"))
-    listed = {side: re.findall(r"\d+", common.optional(head, rf'^"?{side} insole:(.*)') or "") for side in SIDES}
+    listed = {side: re.findall(r"\d+", common.optional(head, rf"^{side} insole:(.*)") or "") for side in SIDES}
     if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= SENSORS for name in names[1:]):
         raise common.damaged(f"The columns on line {header_row + 1} are not the sensors that the header lists.")
     columns, lines = common.number_columns(source, grid, names, header_row + 1, range(len(names)))
@@ -64,4 +70,5 @@ def read(source: Source) -> Contents:
             signal = Signal(time_s, columns[first : first + len(numbers)].T)
             recordings.append(Recording(replace(label, side=side), _layout([*map(int, numbers)], size), unit, signal))
         first += len(numbers)
-    return Contents(tuple(recordings))
+    stated_s = common.optional(head, rf"^total time \[secs\]:[ \t;,]*{common.NUMBER}") or "0"
+    return Contents(tuple(recordings), notes=common.shortfall(time_s, float(stated_s.replace(",", "."))))

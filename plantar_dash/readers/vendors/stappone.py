@@ -27,11 +27,11 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
-    grid, header_row = common.table_below(source, _HEADER)
+    grid, header_row = common.table_below(source, _HEADER, allow_spaces=True)
     names = [name.casefold().replace(" ", "_") for name in grid.row(header_row)]
     wanted = ["sole_id", "timestamp", *(f"pressure_{n:02}" for n in range(1, 13))]
     if missing := [name for name in wanted if name not in names]:
-        raise common.damaged(f"Line {header_row + 1} has no column {missing[0]}.")
+        raise Refused(f"Line {header_row + 1} has no column {missing[0]}. Export the recording with all its columns.")
     places = [names.index(name) for name in (*wanted, "corrupt") if name in names]
     columns, lines = common.number_columns(source, grid, names, header_row + 1, places)
     soles = columns[0]

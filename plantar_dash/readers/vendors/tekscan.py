@@ -15,6 +15,7 @@ from plantar_dash.readers.vendors import common
 
 _LENGTH_UNITS = {"mm": "mm", "mi": "mm", "cm": "cm", "ce": "cm", "in": "in"}
 _FRAME = re.compile(r"\nFrame (\d+).*")
+_PICTURE = re.compile(r".*\n[\s,;]*(?:Phase|Peak|Stance|Average|[\dB][\d.]*[,;\t])", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
@@ -28,16 +29,29 @@ def _spacing_mm(head: str, key: str) -> float:
 
 def _date(head: str) -> str | None:
     """In the computer's own format. One such as 12/2/2019 could be either way round, and stays unknown."""
-    if named := common.date_in(head, r"^TIME (?:\w+,? )?(\d+ [a-z]+,? \d{4}|[a-z]+ \d+, \d{4})"):
+    head = re.sub(r"[,;\t ]+", " ", head)  # Saved again, the date's commas become the file's separator.
+    if named := common.date_in(head, r"^TIME (?:\w+ )?(\d+ [a-z]+ \d{4}|[a-z]+ \d+ \d{4})"):
         return named
-    numbers = re.search(r"^TIME (\d\d?)/(\d\d?)/\d{4}", head, re.MULTILINE)
+    numbers = re.search(r"^TIME \D*(\d\d?)/(\d\d?)/\d\d", head, re.MULTILINE)
     if numbers and numbers[1] != numbers[2] and max(map(int, numbers.groups())) <= 12:
         return None
-    return common.date_in(head, r"^TIME (\d+[./-]\d+[./-]\d+)")
+    return common.date_in(head, r"^TIME [^\d\n]*(\d+[./-]\d+[./-]\d+)")
+
+
+def _notes(head: str, frames: int, date: str | None) -> tuple[str, ...]:
+    notes = []
+    first, last = (common.optional(head, rf"^{key}_FRAME +(\d{{1,9}})") for key in ("START", "END"))
+    if first and last and (stated := int(last) - int(first) + 1) > frames:
+        notes.append(f"The header states {stated:,} frames, but the file holds {frames:,}. {common.ONLY_A_PART}")
+    if date is None and common.optional(head, r"^TIME (.*\d)"):
+        notes.append(
+            "The header's date cannot be read for certain, so none is stored. Correct the recording to add it."
+        )
+    return tuple(notes)
 
 
 def read(source: Source) -> Contents:
-    head, _, body = source.flat_text.partition("ASCII_DATA @@")
+    head, _, body = source.flat_text.replace('"', "").partition("ASCII_DATA @@")
     # The comments are free text, so a line in them can look like a key.
     head = re.sub(r"(?s)COMMENTS:.*(?=\nSTART_FRAME)", "", head)
     body, end, _ = body.rpartition("@@")
@@ -46,6 +60,8 @@ def read(source: Source) -> Contents:
     rows, columns = (int(common.positive(head, rf"^{key} +(\d+)", key)) for key in ("ROWS", "COLS"))
     unit, factor = common.unit_and_factor(common.stated(head, r"^UNITS +([^\s,;]+)", "UNITS"))
     _, *parts = _FRAME.split(body)
+    if not parts and _PICTURE.match(body):
+        raise common.only_pictures()
     separator = max("\t;,", key=body[:5000].count)
     frames = common.read_frames(parts[1::2], rows, columns, separator, outside="B") * factor
     time_s = common.frame_numbers(parts[::2]) * common.positive(
@@ -79,4 +95,5 @@ def read(source: Source) -> Contents:
         spaced = label_from_path(f"{source.path.rpartition('/')[0]}/{ending[1]}_{ending[2]}")
         label = replace(spaced, identity=label.identity)
     label = replace(label, date=_date(head), time=common.time_in(head, rf"^TIME .*?{CLOCK_IN_TEXT}"))
-    return Contents((Recording(label, layout, unit, Signal(time_s, frames[:, cells])),))
+    recording = Recording(label, layout, unit, Signal(time_s, frames[:, cells]))
+    return Contents((recording,), notes=_notes(head, len(frames), label.date))

@@ -5,7 +5,12 @@ from plantar_dash.readers.source import Contents, Source
 
 _KNOWN = {
     "a novel pliance export, from a seat or saddle mat": ("file name:", "mat type"),
-    "a zebris export, from a treadmill or platform": (r"Person\t", r"Application\t", r"(Creation date|Record)\t"),
+    "a zebris export, from a treadmill or platform": (
+        r"Person[\t ;,]",
+        r"Application[\t ;,]",
+        r"(Creation date|Record)[\t ;,]",
+    ),
+    "a pedCAD file (.apd), with one still picture of a foot": (r"\[Technical\]", "SensCountX"),
 }
 
 

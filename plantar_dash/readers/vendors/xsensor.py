@@ -12,7 +12,7 @@ from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import CLOCK_IN_TEXT, on_shared_clock, past_midnight
-from plantar_dash.readers.vendors import common
+from plantar_dash.readers.vendors import common, xsensor_rows
 
 _CLOCK = re.compile(r'\nTime[,;\t "]+(\d+):(\d\d):(\d\d(?:[.,]\d{1,9})?)(?: ?([AP])M)?')
 _FRAME = re.compile(r"FRAME(?<=\nFRAME)")  # Looking for the rare letter first is quickest.
@@ -20,7 +20,7 @@ _GAP = r'[,;\t "]+'
 
 
 def recognises(source: Source) -> bool:
-    return source.starts_like("Units:", f"FRAME{_GAP}", f"SENSOR{_GAP}")
+    return source.starts_like("Units:", f"FRAME{_GAP}", f"SENSOR{_GAP}") or xsensor_rows.recognises(source)
 
 
 def _clock_s(frame: str, number: int) -> float:
@@ -35,9 +35,13 @@ def _clock_s(frame: str, number: int) -> float:
 
 
 def read(source: Source) -> Contents:
+    if xsensor_rows.recognises(source):
+        return xsensor_rows.read(source)
     text = source.flat_text.replace('"', "") if source.starts_like('(?<=")FRAME') else source.flat_text
     head, *frames = _FRAME.split(text)
     unit, factor = common.unit_and_factor(common.stated(head, rf'^Units:{_GAP}([^\s,;"]+)', "the unit"))
+    if len(frames) > 1 and "SENSELS" not in text:
+        raise Refused("This XSENSOR export has each frame's statistics only. Export it again with the sensels' values.")
     # Per insole: what its first block says of it, its grids, and the frames that they are in.
     abouts = dict[str, str]()
     grids = defaultdict(list)

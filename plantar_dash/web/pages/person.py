@@ -64,7 +64,7 @@ def _draft_name(handle: str) -> str:
 def _next_step(study: Study, view: VisitView) -> dcc.Link | html.Span | None:
     if view.withdrawn:
         return dcc.Link("Saved analyses", href="/clustering/saved")
-    if view.against is None:
+    if view.against is None and not view.visit.set.is_one_force:
         return choosing.next_step(study, like=view.visit.entries[0])
     return None
 
@@ -145,6 +145,8 @@ def _feet(study: Study, view: PersonView, tools: list[Any]) -> html.Section:
             for one in view.pictured
         ]
         content = [html.Div(halves, className="columns"), _profile(study, view)]
+    elif view.shown.visit.set.is_one_force:
+        content = [html.Div([_hot_spots(view.shown), _profile(study, view)], className="columns")]
     else:
         picture = html.Div(_picture(pressure.visit_picture(view.shown, _PICTURE_PX)))
         aside = html.Div([_hot_spots(view.shown), _profile(study, view)])

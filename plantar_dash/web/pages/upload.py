@@ -6,6 +6,7 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, dcc, html, no_update
 
+from plantar_dash.model.mapping import SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome, Status
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, listing, sentence_case
@@ -25,6 +26,11 @@ ROLE = "staff"
 _KIND = "import"
 _MOST_QUESTIONS = 10
 _NEXT_STEPS = {"pressure": ("Find profiles", "/clustering"), "sway": ("See the sway", "/sway")}
+_FORMS = {
+    MARKERS_QUESTION: ("Say where the markers are", "/upload/markers"),
+    SHEET_QUESTION: ("Say what the columns are", "/upload/sheet"),
+    "": ("Say what the columns are", "/upload/map"),
+}
 # In the order shown: what needs the user comes first.
 _STATUS_WORDS: dict[Status, str] = {
     "needs-input": "waiting for an answer",
@@ -97,11 +103,7 @@ def _question(group: list[Outcome]) -> html.Div:
         ui.small_button(words, {"held": first.id, "answer": answer}) for answer, words in options.items()
     ]
     if first.question and not first.question.options:
-        words, form = (
-            ("Say where the markers are", "/upload/markers")
-            if first.question.key.startswith(MARKERS_QUESTION)
-            else ("Say what the columns are", "/upload/map")
-        )
+        words, form = next(form for start, form in _FORMS.items() if first.question.key.startswith(start))
         buttons.insert(0, dcc.Link(words, href=ui.address(form, file=first.id), className="btn btn-primary btn-sm"))
     others = f" The answer also settles {count(len(group) - 1, 'more file')}." if len(group) > 1 else ""
     whose = None if uploaders.are_own(group) else f" · uploaded by {uploaders.named(group)}"

@@ -63,6 +63,8 @@ def layout(study: Study, query: Query) -> list[Any]:
         sections.card(about.roll_over_section(study, view)),
         sections.card(about.force_section(view, chosen), region_choice),
     ]
+    if visit.set.is_one_force:  # It has no roll-over.
+        del motion[0]
     numbers = [
         sections.card(about.left_against_right_section(view)),
         html.Div([sections.card(about.timing_section(view)), _steps_used(view)]),
@@ -72,7 +74,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         member,
         *heading,
         sections.facts(facts) if facts else None,
-        html.Div(motion, className="columns"),
+        html.Div(motion, className="columns") if len(motion) > 1 else motion[0],
         html.Div(numbers, className="columns"),
         visit=visit_name,
     )

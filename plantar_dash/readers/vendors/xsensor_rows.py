@@ -1,0 +1,108 @@
+"""XSENSOR insoles, CSV export with a row per frame: each insole's details, then its sensels from `S_1_1` on."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from plantar_dash.model.arrays import Floats
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.layouts import Matrix, matrix_layout
+from plantar_dash.model.recording import Recording, Side, Signal
+from plantar_dash.readers import times
+from plantar_dash.readers.feet import feet_in, with_start
+from plantar_dash.readers.headers import split_unit
+from plantar_dash.readers.names import SIDE_NAMES, label_from_path
+from plantar_dash.readers.numbers import read_numbers
+from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.table import Column
+from plantar_dash.readers.vendors import common
+
+_HEADER = r'"?frame\b(?=.*\b(?:insole|est\. load)).*\bS_1_1\b'
+_SENSEL = re.compile(r"S_(\d{1,3})_(\d{1,3})", re.IGNORECASE)
+_N_PER = {"n": 1.0, "lbf": 4.448222, "kgf": 9.80665}
+_USUAL_LENGTH_MM = 260.0
+_NO_UNIT = (
+    "This XSENSOR export states no unit, so its values are uncalibrated and its size is not known. "
+    "Export it with the column Units to get kPa."
+)
+
+
+def recognises(source: Source) -> bool:
+    return source.starts_like(_HEADER)
+
+
+def _insoles(columns: list[Column]) -> list[list[Column]]:
+    """An insole's columns end with its last sensel. What follows the last insole summarises groups of sensels."""
+    is_sensel = np.array([bool(_SENSEL.fullmatch(column.name)) for column in columns])
+    ends = (np.flatnonzero(is_sensel & ~np.r_[is_sensel[1:], False]) + 1).tolist()
+    return [columns[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _named(columns: list[Column], *names: str) -> Column | None:
+    return next((column for column in columns if split_unit(column.name)[0] in names), None)
+
+
+def _first_cell(column: Column | None) -> str:
+    return column.cells[0].as_py().strip() if column else ""
+
+
+def _side(own: list[Column]) -> Side:
+    side = SIDE_NAMES.get(_first_cell(_named(own, "insole", "insoleside")).casefold())
+    if side is None:
+        raise Refused("No column Insole says Left or Right before these sensels. Export whole insoles, without groups.")
+    return side
+
+
+def _pitch_mm(own: list[Column], values_kpa: Floats, source: Source) -> float:
+    """No size is printed, but the load gives it away: 1 kPa on 1 mm² is 0.001 N."""
+    load = _named(own, "estload")
+    if load and (newtons := _N_PER.get(split_unit(load.name)[1])):
+        load_n = np.nansum(read_numbers([load], source)[0]) * newtons
+        total_kpa = np.nansum(values_kpa)
+        if load_n > 0 and total_kpa > 0:
+            return round(float(np.sqrt(1000 * load_n / total_kpa)), 1)
+        if not total_kpa:  # An unworn insole, which is left out later.
+            return 1.0
+    raise Refused("The size of the sensels follows from the column Est. Load, in N or lbf. Export it as well.")
+
+
+def _sensels(own: list[Column], source: Source) -> tuple[int, int, Floats]:
+    """Rows, columns, and frames by cells."""
+    at = {(int(match[1]), int(match[2])): column for column in own if (match := _SENSEL.fullmatch(column.name))}
+    rows, columns = np.max(list(at), axis=0).tolist()
+    if len(at) != rows * columns:
+        raise Refused(f"The header names {len(at)} of {rows} by {columns} sensels. Export all of them.")
+    return rows, columns, np.array(read_numbers([at[place] for place in sorted(at)], source)).T
+
+
+def read(source: Source) -> Contents:
+    grid, header_row = common.table_below(source, _HEADER)
+    table = grid.table(grid.row(header_row), header_row + 1)
+    table.require_whole_rows()
+    if not len(table):
+        raise common.damaged("There are no samples below the header.")
+    time = _named(table.columns, "time")
+    if time is None or not times.is_clock(time):
+        raise Refused(f"Line {header_row + 1} has no column Time with a clock time. Export it as well.")
+    stamps_s = times.read_clock(time, source)
+    time_s = times.elapsed_s(times.past_midnight(stamps_s), time.lines)
+    date = _named(table.columns, "date")
+    ((label, rows),) = feet_in({"date": date} if date else {}, len(table), label_from_path(source.path), source)
+    label = with_start(label, time, stamps_s, rows, source)
+    peak = _named(table.columns, "peakpressure")
+    written = _first_cell(_named(table.columns, "units")) or (split_unit(peak.name)[1] if peak else "")
+    unit, factor = common.unit_and_factor(written)
+
+    recordings = []
+    for own in _insoles(table.columns):
+        height, width, values = _sensels(own, source)
+        values *= factor
+        pitch_mm = _pitch_mm(own, values, source) if unit == "kPa" else _USUAL_LENGTH_MM / height
+        layout = matrix_layout(
+            "XSENSOR", Matrix(height, width, pitch_mm, pitch_mm, first_row_on_top=True), in_shoe=True
+        )
+        recordings.append(Recording(replace(label, side=_side(own)), layout, unit, Signal(time_s, values)))
+    if len({one.label.side for one in recordings}) < len(recordings):
+        raise Refused("This export has several blocks of sensels for one foot. Export whole insoles, without groups.")
+    return Contents(tuple(recordings), notes=() if unit else (_NO_UNIT,))
