@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from plantar_dash.model.arrays import field_values, fingerprint, from_json, to_json
-from plantar_dash.model.bouts import Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import PLAUSIBLE, Participant, participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, listing
 from plantar_dash.numerics.steps import step_at, steps_of
+from plantar_dash.pipeline.companions import changes_along
 from plantar_dash.pipeline.describing import reassess
-from plantar_dash.study import belongings, corrections, erasure, participants, recordings
+from plantar_dash.study import belongings, corrections, dates, erasure, participants, recordings
 from plantar_dash.study.corrections import PARTICIPANT, RECORDING
 from plantar_dash.study.store import Study
 
@@ -50,7 +50,7 @@ def version_of(record: Entry | Participant) -> str:
     return fingerprint(current_fields(record) if isinstance(record, Entry) else record)
 
 
-def _require_unchanged(record: Entry | Participant, seen: str | None) -> None:
+def require_unchanged(record: Entry | Participant, seen: str | None) -> None:
     if seen is not None and seen != version_of(record):
         raise Refused(
             "Somebody has changed this since you opened it, so nothing was saved. Reload the page to see how."
@@ -89,70 +89,52 @@ def _stored_entries(study: Study, entry_ids: list[int]) -> list[Entry]:
     return [entry for entry_id in entry_ids if (entry := recordings.entry(study, entry_id))]
 
 
+def require_free_places(study: Study, moved: Sequence[Entry]) -> None:
+    for participant in {entry.label.key for entry in moved}:
+        for entry, other in product(moved, recordings.of_participant(study, participant)):
+            if other.id != entry.id and (other.label.slot, other.set) == (entry.label.slot, entry.set):
+                raise Refused(
+                    f"{entry.title} is already taken by {other.shown_path}. Swap left and right or the two people, "
+                    "or give this recording another session or trial."
+                )
+
+
 def _settle(study: Study, entry_ids: list[int]) -> None:
     """Split and judge the corrected recordings anew, and check them against the others. Raising rolls all back."""
     for entry in _stored_entries(study, entry_ids):
         reassess(study, entry)
-    for entry in _stored_entries(study, entry_ids):
-        for other in recordings.of_participant(study, entry.label.participant):
-            if other.id != entry.id and (other.label.slot, other.set) == (entry.label.slot, entry.set):
-                raise Refused(
-                    f"{entry.title} is already taken by {other.file}. Swap left and right together, or give this "
-                    "recording another session or trial."
-                )
+    require_free_places(study, _stored_entries(study, entry_ids))
 
 
-def _check_bouts(bouts: Sequence[Bout], duration_s: float) -> None:
-    is_within = all(0 <= bout.start_s < min(bout.end_s, duration_s) for bout in bouts)
-    is_in_order = all(earlier.end_s <= later.start_s for earlier, later in pairwise(bouts))
-    if not (is_within and is_in_order):
-        raise Refused("Each bout must start within the recording and end after it starts, and no two may overlap.")
+def _check_limits(study: Study, entry: Entry, spans_s: Sequence[tuple[float, float]], noun: str) -> None:
+    """An end may lie a little past the last sample, since people round it."""
+    time_s = recordings.signal(study, entry.id).time_s
+    latest_end_s = entry.duration_s + max(1.0, 2 * entry.duration_s / entry.samples)
+    for start_s, end_s in spans_s:
+        span = f"The {noun} from {start_s:g} to {end_s:g} s"
+        if not start_s < end_s:
+            raise Refused(f"{span} must end after it starts.")
+        if start_s < 0 or start_s >= entry.duration_s or end_s > latest_end_s:
+            raise Refused(f"{span} must lie within the recording, which lasts {entry.duration_s:.5g} s.")
+        if not ((time_s >= start_s) & (time_s <= end_s)).any():
+            raise Refused(f"{span} holds no sample. Widen it or leave it out.")
+    if any(earlier[1] > later[0] for earlier, later in pairwise(spans_s)):
+        raise Refused(f"The {noun}s must be in order, and no two may overlap.")
 
 
 def _check(study: Study, entry: Entry, changes: Mapping[str, Any]) -> None:
     for name in ("participant", "session"):
         if name in changes and not changes[name]:
             raise Refused(f"The {name} cannot be empty.")
-    if "participant" in changes and erasure.recognise(study, changes["participant"].casefold()):
+    key = participant_key(changes.get("participant", entry.label.key))
+    if "participant" in changes and erasure.recognise(study, key):
         raise Refused("That participant has been erased, so nothing can be filed under their ID.")
-    _check_bouts(changes.get("bouts") or (), entry.duration_s)
-    limits = [limit for episode in changes.get("episodes_s") or () for limit in episode]
-    if any(a >= b for a, b in pairwise(limits)) or (limits and (limits[0] < 0 or limits[-2] >= entry.duration_s)):
-        raise Refused(
-            "Episodes must lie within the recording, in order, each ending after it starts and before the next."
-        )
-
-
-def _named_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
-    """A file that named nobody is one person's. A foot left under the file's name would escape their withdrawal."""
-    label = entry.label
-    if "participant" not in changes or label.identity != "guessed" or (entry.imported_as or label).key != label.key:
-        return {}
-    file_of = recordings.files_of_recordings(study)
-    # A plate's trials are the steps of one walk, but a workbook's are its sheets, which may be several people's.
-    is_plate = entry.kind == "pressure" and not recordings.layout(study, entry.layout_key).in_shoe
-    shared = ("participant", "session", "date", "time", "footwear")
-    return {
-        other.id: {name: changes[name] for name in shared if name in changes}
-        for other in recordings.of_participant(study, label.participant)
-        if other.id != entry.id
-        and (file_of[other.id], other.label.session) == (file_of[entry.id], label.session)
-        and (is_plate or other.label.trial == label.trial)
-    }
-
-
-def _timed_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dict[int, dict[str, Any]]:
-    """Both feet of a trial were recorded at once. The other foot's old time would keep the walk in its old place."""
-    moment = {name: changes[name] for name in ("date", "time") if name in changes}
-    if "time" not in moment or "participant" in changes:
-        return {}
-    return {
-        other.id: moment
-        for other in recordings.of_participant(study, entry.label.participant)
-        if other.id != entry.id
-        and (other.label.slot[:-1], other.label.date) == (entry.label.slot[:-1], entry.label.date)
-        and other.set.device == entry.set.device
-    }
+    if changes.get("date"):
+        dates.require_possible(study, key, changes["date"])
+    if changes.get("bouts"):
+        _check_limits(study, entry, [(bout.start_s, bout.end_s) for bout in changes["bouts"]], "bout")
+    if changes.get("episodes_s"):
+        _check_limits(study, entry, changes["episodes_s"], "episode")
 
 
 def correct_recording(
@@ -161,16 +143,15 @@ def correct_recording(
     """`wanted` has any of `current_fields`, and `seen` is the user's `version_of` it. True if anything changed."""
     with study.transaction():
         entry = require_entry(study, entry_id)
-        _require_unchanged(entry, seen)
+        require_unchanged(entry, seen)
         before = current_fields(entry)
         if not (changes := _differing(before, wanted)):
             return False
         _check(study, entry, changes)
-        named = _named_along(study, entry, changes)
-        along = named or _timed_along(study, entry, changes)
+        along = changes_along(study, entry, changes)
         words = f"{entry.title}: {_words(before, changes)}"
         if along:
-            words += f", with {count(len(along), 'more recording')} of its {'file' if named else 'trial'}"
+            words += f", with {count(len(along), 'more recording')} made with it"
         corrections.apply(
             study, RECORDING, {entry_id: changes} | along, subject=entry.label.participant, words=words, reason=reason
         )
@@ -204,7 +185,7 @@ def switch_step(study: Study, entry_id: int, moment_s: float, *, counts: bool) -
 def confirm_side(study: Study, entry_id: int, seen: str | None = None) -> None:
     """Staff vouch for a side that was detected from the footprint."""
     with study.transaction():
-        _require_unchanged(entry := require_entry(study, entry_id), seen)
+        require_unchanged(entry := require_entry(study, entry_id), seen)
         changes = {entry_id: {"side": entry.label.side}}
         words = f"{entry.title}: side confirmed"
         corrections.apply(study, RECORDING, changes, subject=entry.label.participant, words=words, reason="")
@@ -214,7 +195,7 @@ def swap_sides(study: Study, entry_id: int, reason: str = "", seen: str | None =
     """This foot and its partner, in one correction."""
     with study.transaction():
         entry = require_entry(study, entry_id)
-        _require_unchanged(entry, seen)
+        require_unchanged(entry, seen)
         if entry.label.side is None:
             raise Refused("This recording has no side yet. Choose one instead.")
         own = recordings.of_participant(study, entry.label.participant)
@@ -243,7 +224,7 @@ def correct_participant(
     """A correction outranks the sheet, also one that is imported later."""
     with study.transaction():
         person = require_person(study, key)
-        _require_unchanged(person, seen)
+        require_unchanged(person, seen)
         if not (changes := _differing(field_values(person), wanted)):
             return False
         for name, (least, most, meaning) in PLAUSIBLE.items():
@@ -258,6 +239,11 @@ def undo(study: Study, correction_id: int) -> None:
     with study.transaction():
         undone = corrections.undo(study, correction_id)
         _settle(study, list({int(change.key) for change in undone.changes if change.kind == RECORDING}))
-        for change in undone.changes:
-            if change.field == "participant" and change.after and (entry := recordings.entry(study, int(change.key))):
-                belongings.follow(study, participant_key(from_json(change.after, str)), entry.label.key)
+        moves = {
+            (participant_key(from_json(change.after, str)), entry.label.key)
+            for change in undone.changes
+            if change.field == "participant" and change.after and (entry := recordings.entry(study, int(change.key)))
+        }
+        for old_key, new_key in moves:
+            if (new_key, old_key) not in moves:  # In a swap of two people, nothing else had moved.
+                belongings.follow(study, old_key, new_key)

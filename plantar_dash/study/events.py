@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from plantar_dash.model.clinic import EXTENTS, Event, why_impossible
+from plantar_dash.model.clinic import EXTENTS, Event
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.regions import REGIONS
-from plantar_dash.study import audit, belongings
+from plantar_dash.study import audit, belongings, dates
 from plantar_dash.study.store import Study
 
 LONGEST_NOTE = 300
@@ -29,9 +29,9 @@ def of_participant(study: Study, key: str) -> list[Event]:
     return _latest_first(belongings.of_participant(study, "events", Event, key))
 
 
-def _check(event: Event) -> None:
-    if event.date and (fault := why_impossible(event.date)):
-        raise Refused(f"{event.date} {fault}. Correct the date.")
+def _check(study: Study, event: Event) -> None:
+    if event.date:
+        dates.require_possible(study, event.key, event.date)
     if event.kind == "review" and not event.has_day:
         raise Refused("A review needs its day, such as 2025-03-31.")
     if event.kind == "amputation" and (event.side is None or event.extent not in EXTENTS):
@@ -44,7 +44,7 @@ def _check(event: Event) -> None:
 
 def add(study: Study, event: Event) -> Event:
     """Returns it with its id. One that is there already, as after a double click, is not recorded again."""
-    _check(event)
+    _check(study, event)
     with study.transaction():
         for known in of_participant(study, event.key):
             if known == replace(event, id=known.id):

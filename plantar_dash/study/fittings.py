@@ -11,6 +11,7 @@ from plantar_dash.study import audit, belongings
 from plantar_dash.study.store import Study, now
 
 LONGEST_REASON = 120
+_FURTHEST_REVIEW_YEARS = 10
 LONGEST_ADVICE = 800
 _TABLE = "fittings"
 
@@ -123,6 +124,8 @@ def _review_date(text: str, stored: str | None) -> str:
         raise Refused("Give the next review as a date, such as 2030-03-31.") from None
     if day.isoformat() != stored and day < date.today():
         raise Refused("The next review lies in the past. Check its date.")
+    if day.isoformat() != stored and day.year > date.today().year + _FURTHEST_REVIEW_YEARS:
+        raise Refused(f"The next review is over {_FURTHEST_REVIEW_YEARS} years away. Check its year.")
     return day.isoformat()
 
 

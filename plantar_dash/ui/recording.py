@@ -117,6 +117,10 @@ def log_table(log: list[Correction]) -> Any:
     return ui.table(["When", "Who", "What", "Reason", ""], rows, text_columns=4, saveable=False)
 
 
+def correction_draft(entry_id: int) -> str:
+    return f"corrections to {entry_id}"
+
+
 def reason_draft(form_draft: str) -> str:
     """Apart from the form's draft, since the buttons beside a form use up the reason and leave the rest."""
     return f"{form_draft} reason"

@@ -23,7 +23,7 @@ from plantar_dash.pipeline.walks.labelling import WalkDetails as WalkDetails
 from plantar_dash.pipeline.walks.labelling import labelled
 from plantar_dash.pipeline.walks.reading import WalkFoot, read_feet
 from plantar_dash.readers.table import tidy
-from plantar_dash.study import audit, outcomes, participants, recordings, stored_files
+from plantar_dash.study import audit, dates, outcomes, participants, recordings, stored_files
 from plantar_dash.study.store import Study
 
 
@@ -108,6 +108,8 @@ def add_walk(
     with study.transaction():
         walk = _under_stored_id(study, walk)
         key = participant_key(walk.participant)
+        if walk.date:
+            dates.require_possible(study, key, walk.date)
         questions.require_not_erased(study, key, feet)
         new_feet = _new_feet(study, walk, feet, answers)
         questions.confirm_owner(study, walk.participant, new_feet, answers)

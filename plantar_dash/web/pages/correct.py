@@ -22,6 +22,7 @@ from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import forms, recording, roles, ui
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import swap
 
 PATH = "/preprocessing/correct"
 ROLE = "staff"
@@ -32,10 +33,6 @@ _RANGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:-|–|to) ?(\d+(?:[.,]\d+)?)")
 
 def _id(name: str) -> str:
     return f"correct-{name}"
-
-
-def _draft_name(entry_id: int) -> str:
-    return f"corrections to {entry_id}"
 
 
 def _bouts_text(entry: Entry, activity: Activity) -> str:
@@ -116,11 +113,13 @@ def _identity(entry: Entry, draft: forms.Draft) -> html.Section:
     origin = f"From {entry.path}"
     if label.dated_on_arrival:
         origin += ". It states no date, so the date and time are those of its upload."
+    together = ui.caption("Both feet of one file move together. Only the side is this foot's own.")
     actions = [
         ui.small_button("Confirm the detected side", "confirm-side", hidden=not label.side_detected),
         ui.small_button("Swap left and right", "swap-sides", hidden=not label.side),
     ]
-    return ui.card("Whose is it?", html.Div(fields, className="columns"), ui.caption(origin), beside=actions)
+    parts = [html.Div(fields, className="columns"), ui.caption(origin), together if label.side else None]
+    return ui.card("Whose is it?", *parts, beside=actions)
 
 
 def _amputations(entry: Entry, draft: forms.Draft) -> html.Section:
@@ -157,7 +156,7 @@ def _signal(study: Study, entry: Entry, draft: forms.Draft) -> html.Section:
 
 def layout(study: Study, query: Query) -> list[Any]:
     def content(entry: Entry) -> list[Any]:
-        draft = forms.Draft(_draft_name(entry.id))
+        draft = forms.Draft(recording.correction_draft(entry.id))
         cards = [_identity(entry, draft), _signal(study, entry, draft)]
         if entry.kind == "thermogram":
             cards.append(_amputations(entry, draft))
@@ -179,6 +178,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             *recording.doubts(entry, offer_correction=False),
             html.Div(cards, className="columns" if entry.is_of_feet else ""),
             ui.card(None, html.Div(last, className="toolbar"), draft.reminder("correct")),
+            swap.card(study, entry),
             ui.card("Corrections to this recording", recording.log_table(own)),
         ]
 
@@ -186,6 +186,7 @@ def layout(study: Study, query: Query) -> list[Any]:
 
 
 def register(app: Dash, study: Study) -> None:
+    swap.register(app, study)
     forms.watch(app, "correct", [_id(name) for name in _FIELDS])
     entry_and_reason = [State("recording", "value"), State("correction-reason", "value"), State("seen", "data")]
 
@@ -220,14 +221,16 @@ def register(app: Dash, study: Study) -> None:
         }
         changed = correcting.correct_recording(study, entry_id, wanted, reason or "", seen)
         words = "Saved. Analyses that used this recording now show as out of date."
-        draft = _draft_name(entry_id)
+        draft = recording.correction_draft(entry_id)
         ui.refresh(words if changed else "Nothing was changed.", settled=[draft, recording.reason_draft(draft)])
 
     @app.callback(Input("swap-sides", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
     @roles.staff
-    def swap(_clicks: int, entry_id: int, reason: str | None, seen: str) -> None:
+    def swap_sides(_clicks: int, entry_id: int, reason: str | None, seen: str) -> None:
         correcting.swap_sides(study, entry_id, reason or "", seen)
-        ui.refresh("Left and right were swapped.", settled=[recording.reason_draft(_draft_name(entry_id))])
+        ui.refresh(
+            "Left and right were swapped.", settled=[recording.reason_draft(recording.correction_draft(entry_id))]
+        )
 
     @app.callback(Input("confirm-side", "n_clicks"), *entry_and_reason, prevent_initial_call=True)
     @roles.staff

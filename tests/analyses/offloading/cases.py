@@ -2,11 +2,13 @@
 
 import zlib
 from dataclasses import dataclass, field
+from datetime import date
 
 from plantar_dash.pipeline.importing import import_files
 from tests.analyses.offloading.strides import EightSensors, FScan, Pedar
 
 LATER = "10.30"
+NEXT_YEAR = date.today().year + 1
 BOTH = ("left", "right")
 
 

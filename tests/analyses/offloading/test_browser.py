@@ -7,7 +7,7 @@ from plantar_dash.model.clinic import ClinicSettings
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import clinic, fittings
-from tests.analyses.offloading.cases import BOTH, CASES, LATER, Case, import_cases
+from tests.analyses.offloading.cases import BOTH, CASES, LATER, NEXT_YEAR, Case, import_cases
 from tests.analyses.offloading.strides import SENSORS, Pedar
 
 ON_SCREEN = {"met": "target met", "not met": "target not met", "not assessable": "not assessable"}
@@ -103,7 +103,7 @@ def test_a_clinician_decides_and_the_handout_follows(dashboard, study, real_data
     press(page, "Set aside")
     expect(page.locator(".places")).to_contain_text("<b>Under a dressing")
     page.fill("#advice", "Wear them <i>indoors</i> too.")
-    page.fill("#next-review", "2099-03-02")
+    page.fill("#next-review", f"{NEXT_YEAR}-03-02")
     expect(page.get_by_role("link", name="Handout")).to_be_hidden()
     page.click("#save-advice")
     expect(page.locator("main")).to_contain_text("Saved on")
@@ -116,7 +116,7 @@ def test_a_clinician_decides_and_the_handout_follows(dashboard, study, real_data
         "Limit: 290 kPa",
         "<b>Under a dressing",
         "<i>indoors</i>",
-        "2 March 2099",
+        f"2 March {NEXT_YEAR}",
         "Signature",
     ):
         assert squeezed(words) in text
@@ -135,7 +135,7 @@ def test_the_fullest_handout_is_one_page_and_loses_nothing(study, real_data, pri
     for side in BOTH:
         for region in list(SENSORS)[1:]:
             fittings.set_aside(study, "p1", side, region, ("Why. " * 30)[: fittings.LONGEST_REASON - 4] + "End.")
-    fittings.advise(study, "p1", ("Rest.\n" * 200)[: fittings.LONGEST_ADVICE - 5] + "Last.", "2099-03-02")
+    fittings.advise(study, "p1", ("Rest.\n" * 200)[: fittings.LONGEST_ADVICE - 5] + "Last.", f"{NEXT_YEAR}-03-02")
     command("offloading", "--study", study.folder, "--participant", "P1", "--out", tmp_path / "handout.html")
     (text,) = map(squeezed, printed(tmp_path / "handout.html"))
     assert (text.count("End."), text.count("Last.")) == (18, 1)

@@ -14,7 +14,7 @@ from plantar_dash.pipeline.correcting import correct_recording
 from plantar_dash.pipeline.erasure import stop_using_and_erase
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import audit, clinic, events, fittings, sites
-from tests.analyses.offloading.cases import BOTH, LATER
+from tests.analyses.offloading.cases import BOTH, LATER, NEXT_YEAR
 from tests.analyses.offloading.strides import EightSensors, FScan, Pedar
 
 HIGH = Pedar({"MTH1": 300})
@@ -140,12 +140,12 @@ def test_choices_are_checked_and_follow_their_person(study, fit):
     for advice, review, words in [("x" * 801, None, "room"), ("", "soon", "date"), ("", "2001-01-01", "past")]:
         with pytest.raises(Refused, match=words):
             fittings.advise(study, "p1", advice, review)
-    fittings.advise(study, "p1", "Wear the rocker shoes.", "2999-03-31")
+    fittings.advise(study, "p1", "Wear the rocker shoes.", f"{NEXT_YEAR}-03-31")
     fittings.advise(study, "p2", "The same pad as P3.", None)
     assert [(line.action, line.participants) for line in audit.lines(study, 1)] == [("fitting", ["p2"])]
 
     correct_recording(study, fitting.baseline.id, {"participant": "P3"})
-    assert fittings.of_participant(study, "p3").next_review == "2999-03-31"
+    assert fittings.of_participant(study, "p3").next_review == f"{NEXT_YEAR}-03-31"
     stop_using_and_erase(study, "p3")
     assert {key: own.advice for key, own in fittings.by_participant(study).items()} == {"p2": "The same pad as erased."}
     assert b"rocker" not in (study.folder / "study.sqlite").read_bytes()
