@@ -5,7 +5,20 @@
 
   // The user may leave the page while files are on their way.
   const show = (id, props) => document.getElementById(id) && window.dash_clientside.set_props(id, props);
-  const zone = () => document.querySelector("#drop-zone, #walk-drop");
+  const zone = () => document.querySelector("#drop-zone, #walk-drop, #first-drop");
+
+  // The empty Overview only takes the drop. Upload shows the progress, the questions and the outcomes.
+  function openUpload() {
+    return new Promise((opened) => {
+      const watcher = new MutationObserver(() => {
+        if (!document.getElementById("drop-zone")) return;
+        watcher.disconnect();
+        opened();
+      });
+      watcher.observe(document.body, { childList: true, subtree: true });
+      document.querySelector("#first-drop a").click();
+    });
+  }
 
   // A walk is for the person on whose page it was dropped. If the user has moved on, it must not go to another.
   function hand(batch, person) {
@@ -46,7 +59,11 @@
   }
 
   async function send(files) {
-    if (!files.length) return;
+    if (!files.length) {
+      const children = "No file was found in what you dropped.";
+      return window.dash_clientside.set_props("problem", { children, is_open: true });
+    }
+    if (zone().id === "first-drop") await openUpload();
     const { person } = zone().dataset;
     if (sending && sending.person === person) return sending.add(files);
     if (person) {
@@ -99,6 +116,7 @@
     const input = Object.assign(document.createElement("input"), { type: "file", id: `${kind}-input`, hidden: true });
     Object.assign(input, { multiple: true, webkitdirectory: kind === "folder" });
     input.addEventListener("change", () => {
+      if (!input.files.length) return;
       send([...input.files].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
       input.value = "";
     });
@@ -119,6 +137,7 @@
     if (!zone()) return;
     zone().classList.remove("over");
     const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    if (!dropped.length) return;
     const lists = dropped.map((item) => {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
       return entry ? walk(entry) : [{ file, path: file.name }];

@@ -24,6 +24,7 @@ from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
 from plantar_dash.readers.times import time_of_day
 from plantar_dash.study import outcomes as study_outcomes
+from plantar_dash.study.outcomes import with_folders
 from plantar_dash.study.store import Study
 
 
@@ -128,7 +129,7 @@ def import_(arguments: Namespace) -> Reply:
     listed = [
         {"file": o.file, "path": o.path, "status": o.status, "reason": o.reason}
         | ({"question": vars(o.question)} if o.question else {})
-        for o in outcomes
+        for o in with_folders(study, outcomes)
     ]
     found = {"files": listed} | ({"columns": decided} if decided else {})
     return Reply(

@@ -1,10 +1,10 @@
 """What became of one file in an import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from plantar_dash.model.errors import Question
-from plantar_dash.model.recording import file_name
+from plantar_dash.model.file_names import file_name
 
 Status = Literal["imported", "duplicate", "skipped", "needs-input", "refused"]
 
@@ -28,7 +28,8 @@ class Outcome:
     answered_by: str | None = None
     people: tuple[str, ...] = ()
     quoted: tuple[str, ...] = ()
+    named_folders: int = field(default=0, compare=False)
 
     @property
     def file(self) -> str:
-        return file_name(self.path)
+        return file_name(self.path, self.named_folders)

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 from plantar_dash.model.arrays import Ints
 from plantar_dash.model.bouts import Activity as Activity
 from plantar_dash.model.bouts import Bout
+from plantar_dash.model.file_names import file_name as file_name
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.regions import UNDIVIDED, clinical_name
@@ -235,6 +236,7 @@ class Entry:
     A recording is `lost` while both its stored samples and its original are damaged.
     One of pressure has its `bouts`, and a part for each of its `activities`. Staff may have a `stated_activity`.
     A walk `is_named_otherwise` if it was dropped on a person's page, and its file is not called after their ID.
+    Where other files have its file's name, `named_folders` of its path are shown with it.
     """
 
     label: Label
@@ -260,6 +262,7 @@ class Entry:
     activities: tuple[Activity, ...] = ()
     stated_activity: Activity | None = None
     is_named_otherwise: bool = False
+    named_folders: int = field(default=0, compare=False)
 
     def part(self, activity: Activity) -> "Entry":
         """The same recording in the set of this activity. A part is not split again."""
@@ -301,7 +304,7 @@ class Entry:
 
     @property
     def file(self) -> str:
-        return file_name(self.shown_path)
+        return file_name(self.shown_path, self.named_folders)
 
     @property
     def title(self) -> str:
@@ -313,7 +316,3 @@ class Entry:
 
 def without_extension(path: str) -> str:
     return _EXTENSIONS.sub("", path)
-
-
-def file_name(path: str) -> str:
-    return path.rpartition("/")[2]

@@ -87,12 +87,12 @@ def admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:
             return twin
     # Staff cannot know whose walk a public database has filed twice. Both are kept, and the overview says so.
     if any({twin.label.identity, new.label.identity} != {"published"} for twin in twins):
-        message = f"{new.title} has the same samples as {twins[0].title} in {twins[0].file}. Say whose they are."
+        message = f"{new.title} has the same samples as {twins[0].title} in {twins[0].shown_path}. Say whose they are."
         _settle(study, SAME_SAMPLES, message, new, twins, answers)
 
     own = recordings.of_participant(study, new.label.participant)
     if rivals := [entry for entry in own if entry.label.slot == new.label.slot and entry.set == new.set]:
-        message = f"{new.title} is already stored from {rivals[0].file}, with other samples. Say which to keep."
+        message = f"{new.title} is already stored from {rivals[0].shown_path}, with other samples. Say which to keep."
         if _settle(study, SAME_FOOT, message, new, rivals, answers) == "keep-both":
             labels = (numbered_trial(new.label, n) for n in range(2, len(own) + 3))
             taken = {entry.label.slot for entry in own}

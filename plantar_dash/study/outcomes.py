@@ -5,6 +5,7 @@ from dataclasses import replace
 from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.errors import Question
+from plantar_dash.model.file_names import folders_needed
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.study.store import Study
 
@@ -100,8 +101,15 @@ def answered_since_upload(study: Study) -> list[Outcome]:
     return [_as_it_stands(study, one) for one in last_attempts.values()]
 
 
+def with_folders(study: Study, listed: list[Outcome]) -> list[Outcome]:
+    """Each named with the folders that tell it from every other file that was uploaded."""
+    uploaded = [path for (path,) in study.rows("SELECT DISTINCT path FROM outcomes")] if listed else []
+    needed = folders_needed([*uploaded, *(one.path for one in listed)])
+    return [replace(one, named_folders=needed.get(one.path, 0)) for one in listed]
+
+
 def needing_attention(study: Study) -> list[Outcome]:
-    return _outcomes(study, "needs_attention")
+    return with_folders(study, _outcomes(study, "needs_attention"))
 
 
 def dismiss_refusals(study: Study) -> None:

@@ -12,6 +12,7 @@ import msgspec
 from plantar_dash.model import masks
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.file_names import folders_needed
 from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
@@ -116,8 +117,21 @@ def _with_silence_flagged(study: Study, found: list[Entry]) -> list[Entry]:
     return with_silence_flagged(found, cache(partial(layout, study)))
 
 
+def _with_folders(study: Study, found: list[Entry]) -> list[Entry]:
+    """Work inside a transaction may ask once for each file, so there only these entries are told apart."""
+
+    def of_all_files() -> dict[str, int]:
+        return folders_needed(path for (path,) in study.rows("SELECT json_extract(data, '$.path') FROM recordings"))
+
+    if study.db.in_transaction:
+        needed = folders_needed(one.path for one in found)
+    else:
+        needed = study.until_changed("named folders", of_all_files)
+    return [replace(one, named_folders=needed[one.path]) if one.path in needed else one for one in found]
+
+
 def _all_in_order(study: Study) -> list[Entry]:
-    found = _with_silence_flagged(study, _entries(study))
+    found = _with_silence_flagged(study, _with_folders(study, _entries(study)))
     return sorted(found, key=lambda one: (one.label.slot, one.digest))
 
 
@@ -146,7 +160,8 @@ def of_same_file(study: Study, entry_id: int) -> list[Entry]:
 
 def entry(study: Study, entry_id: int) -> Entry | None:
     same_person = "participant = (SELECT participant FROM recordings WHERE id = ?)"
-    found = next((one for one in _entries(study, same_person, entry_id) if one.id == entry_id), None)
+    own = _with_folders(study, _entries(study, same_person, entry_id))
+    found = next((one for one in own if one.id == entry_id), None)
     if found is None or not found.quality.sensor_use.silent_bits:
         return found
     return next((one for one in of_participant(study, found.label.participant) if one.id == entry_id), None)
@@ -158,7 +173,7 @@ def with_digest(study: Study, digest: str) -> list[Entry]:
 
 def of_participant(study: Study, participant: str) -> list[Entry]:
     key = participant_key(participant)
-    found = _entries(study, f"participant = ? OR id IN ({_MOVED})", key)
+    found = _with_folders(study, _entries(study, f"participant = ? OR id IN ({_MOVED})", key))
     return _with_silence_flagged(study, [one for one in found if one.label.key == key])
 
 

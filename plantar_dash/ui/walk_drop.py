@@ -8,7 +8,7 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, State, dcc, html, set_props
 
 from plantar_dash.model.errors import NeedsInput, Refused
-from plantar_dash.model.recording import file_name
+from plantar_dash.model.file_names import file_names
 from plantar_dash.model.wording import listing, sentence_case
 from plantar_dash.pipeline import uploads, walks
 from plantar_dash.pipeline.roster import Member, member_at
@@ -168,7 +168,7 @@ def register(app: Dash, study: Study) -> None:
         except Refused as refusal:
             _start_again(study, pending, ui.notice(str(refusal), "danger"))
             return
-        set_props("walk-files", {"children": listing(dict.fromkeys(file_name(path) for path, _ in files))})
+        set_props("walk-files", {"children": listing(file_names(path for path, _ in files).values())})
         set_props("walk-undated", {"hidden": not lacks_date})
         _show(pending)
 

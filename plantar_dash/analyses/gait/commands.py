@@ -14,7 +14,7 @@ from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_out, add_saving, add_study, add_where, check_saving, whole
 from plantar_dash.console.reply import Reply, files_in, show_progress, with_flow, write_result
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import file_name
+from plantar_dash.model.file_names import file_names
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
 from plantar_dash.pipeline.filtering.typed import checked
@@ -49,9 +49,10 @@ def _place(study: Study, name: str, paths: list[Path]) -> Reply:
     if not walkers:
         raise Refused(" ".join(["No step could be placed.", *(f"{path}: {why}" for path, why in refused[:3])]))
     placed = finding.place_steps(walkers, result)
+    names = file_names([*dict(refused), *(walker.entry.path for walker in walkers)])
     data = {
         "steps": steps_as_data(walkers, placed),
-        "refused": [{"file": file_name(path), "path": path, "reason": why} for path, why in refused],
+        "refused": [{"file": names[path], "path": path, "reason": why} for path, why in refused],
     }
     lines = [
         feet_table(walkers, placed)[0].to_text(),

@@ -34,7 +34,7 @@ def with_recording(visits: Iterable[Visit], entry_id: int | None) -> Visit | Non
 def _names(visit: Visit, title: str) -> list[set[str | None]]:
     """What it may be called, with the most telling names first."""
     label = visit.label
-    files = {file_name(entry.shown_path) for entry in visit.entries}
+    files = {name for entry in visit.entries for name in (entry.file, file_name(entry.shown_path))}
     return [
         {visit.key, title, title.removesuffix(", walking")},
         {label.session, f"session {label.session}"},

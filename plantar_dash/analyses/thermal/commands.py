@@ -14,7 +14,7 @@ from plantar_dash.console.command import Command
 from plantar_dash.console.options import SEED, add_out, add_saving, add_study, add_where, check_saving, refuse_unused
 from plantar_dash.console.reply import Reply, files_in, show_progress, with_flow, write_result
 from plantar_dash.model.errors import Refused, Unavailable
-from plantar_dash.model.recording import file_name
+from plantar_dash.model.file_names import file_names
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import Selection, set_described_by
 from plantar_dash.pipeline.filtering.typed import checked
@@ -48,9 +48,10 @@ def _score(study: Study, name: str, paths: list[Path]) -> Reply:
         resemblance = round(model.found.resemblance([foot.features for foot in feet]), 3)
         rows.append([label.participant, label.session, len(feet), model.positive, resemblance])
     table = Table(["Participant", "Session", "Feet", "Group", "Resemblance"], rows)
+    names = file_names([*dict(refused), *(foot.entry.path for feet in sessions for foot in feet)])
     data = {
         "scores": table.to_records(),
-        "refused": [{"file": file_name(path), "path": path, "reason": why} for path, why in refused],
+        "refused": [{"file": names[path], "path": path, "reason": why} for path, why in refused],
     }
     lines = [table.to_text(), FOR_RESEARCH, *(f"{path}: refused. {why}" for path, why in refused)]
     return Reply(data, "\n".join(lines), refused=bool(refused))

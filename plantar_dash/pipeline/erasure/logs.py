@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from plantar_dash.model.arrays import to_json
+from plantar_dash.model.file_names import file_name
 from plantar_dash.model.outcome import Outcome, Status
 from plantar_dash.model.participant import participant_key
 from plantar_dash.pipeline.erasure.identity import Identity
@@ -77,7 +78,7 @@ def own_outcomes(study: Study, who: Identity, own_files: set[str]) -> list[Outco
     owner_of = {results.recording_source(entry_id): key for entry_id, key in who.owners.items()}
     owners_by_file_name = defaultdict(set)
     for entry in recordings.entries(study, None):
-        owners_by_file_name[f"Same samples as {entry.file}."].add(entry.label.key)
+        owners_by_file_name[f"Same samples as {file_name(entry.shown_path)}."].add(entry.label.key)
 
     def people_in(outcome: Outcome) -> set[str]:
         if outcome.status == "duplicate":  # Whoever has those samples now. Before format 3, only the reason said.

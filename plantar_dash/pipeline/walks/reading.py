@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plantar_dash.model.errors import NeedsInput, Refused
-from plantar_dash.model.recording import Label, Recording, file_name
+from plantar_dash.model.file_names import file_names
+from plantar_dash.model.recording import Label, Recording
 from plantar_dash.numerics.footprints import separate_feet
 from plantar_dash.readers import read_file
 from plantar_dash.readers.answers import ConsultedAnswers
@@ -32,14 +33,11 @@ class WalkFoot:
     file: WalkFile
     recording: Recording
     is_blank: bool = False
+    file_name: str = ""
 
     @property
     def label(self) -> Label:
         return self.recording.label
-
-    @property
-    def file_name(self) -> str:
-        return file_name(self.file.path)
 
 
 def _require_one_walker(contents: Contents) -> None:
@@ -62,8 +60,7 @@ def _feet_in(path: str, data: bytes, answers: Mapping[str, str]) -> list[WalkFoo
     return feet + [WalkFoot(file, foot, is_blank=True) for foot in contents.blank]
 
 
-def _about(path: str, refusal: Refused) -> Refused:
-    name = file_name(path)
+def _about(name: str, refusal: Refused) -> Refused:
     if not isinstance(refusal, NeedsInput):
         return Refused(f"{name}: {refusal}")
     if refusal.question.options:
@@ -83,11 +80,12 @@ def read_feet(files: Iterable[tuple[str, Path]], answers: Mapping[str, str]) -> 
             raise Refused("There is no recording among these files. Choose the walk's file.")
         if len(loads) > MOST_FILES:
             raise Refused(f"One walk has at most {MOST_FILES} files. Add larger batches on the Upload page.")
+        names = file_names(path for path, _ in loads)
         for path, load in loads:
             try:
-                feet = _feet_in(path, load(), answers)
+                feet = [replace(foot, file_name=names[path]) for foot in _feet_in(path, load(), answers)]
             except Refused as refusal:
-                raise _about(path, refusal) from None
+                raise _about(names[path], refusal) from None
             feet_by_file.setdefault(feet[0].file.sha256, feet)
     feet = [foot for own in feet_by_file.values() for foot in own]
     if len({foot.label.date for foot in feet} - {None}) > 1:

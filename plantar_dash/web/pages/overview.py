@@ -12,7 +12,6 @@ from plantar_dash.analyses.profiles.finding import KIND
 from plantar_dash.analyses.profiles.in_use import sets_with_profiles
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
-from plantar_dash.model.recording import file_name
 from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.overview import Overview, overview
@@ -30,11 +29,8 @@ def _some(items: Sequence[object]) -> str:
     return listing([*items[:4], f"{len(items) - 4} more"] if len(items) > 5 else items)
 
 
-def _files(paths: Iterable[str]) -> str:
-    """By their names alone, unless two of them share one."""
-    distinct = list(dict.fromkeys(paths))
-    names = [file_name(path) for path in distinct]
-    return _some(names if len(set(names)) == len(names) else distinct)
+def _files(names: Iterable[str]) -> str:
+    return _some(list(dict.fromkeys(names)))
 
 
 def _problems(held: Overview) -> list[Any]:
@@ -43,7 +39,7 @@ def _problems(held: Overview) -> list[Any]:
         words = f"{count(len(held.waiting), 'file')} waiting for {uploaders.whose_answer(held.waiting)}."
         items.append(("warning", words, "Answer", "/upload"))
     if held.refused:
-        files = _files(outcome.path for outcome in held.refused)
+        files = _files(outcome.file for outcome in held.refused)
         words = f"{count(len(held.refused), 'file')} could not be imported: {files}."
         items.append(("danger", words, "See why", "/upload"))
     for owners in held.same_samples[:5]:
@@ -56,7 +52,7 @@ def _problems(held: Overview) -> list[Any]:
         ("warning", held.detected_side, "{} with a detected side to confirm", "/preprocessing/correct"),
     ):
         if entries:
-            files = _files(entry.shown_path for entry in entries)
+            files = _files(entry.file for entry in entries)
             said = f"{words.format(count(len(entries), 'recording'))}: {files}."
             items.append((tone, said, "Look", ui.address(path, recording=entries[0].id)))
     if held.without_details:
@@ -143,14 +139,27 @@ def _counts(held: Overview) -> html.Div:
     return ui.stats(*counts)
 
 
+def _drop_zone() -> html.Div:
+    """A drop leads on to Upload, which shows the progress and any questions. See assets/upload.js."""
+    words = (
+        "Drop a folder of insole recordings here and, if you have one, a participant sheet. Everything stays on "
+        "this computer."
+    )
+    parts = [
+        ui.icon("inbox"),
+        html.H2("This study has no recordings yet"),
+        html.P(words, className="mx-auto"),
+        html.Div(ui.go("Upload recordings", "/upload")),
+    ]
+    return html.Div(parts, id="first-drop", className="drop-zone empty py-5")
+
+
 def _empty_study(held: Overview, findings: list[Any]) -> list[Any]:
-    words = "This page fills by itself once there are some."
     if navigation.may_open("/upload"):
-        words = (
-            "Drop a folder of insole recordings and, if you have one, a participant sheet. Everything stays on this "
-            "computer."
-        )
-    start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
+        start = _drop_zone()
+    else:
+        words = "This page fills by itself once there are some."
+        start = ui.empty("inbox", "This study has no recordings yet", words, ui.go("Upload recordings", "/upload"))
     problems = ui.card(_PROBLEMS, *_problems(held)) if held.waiting or held.refused else None
     return ui.page("Overview", *findings, start, problems)
 

@@ -7,7 +7,8 @@ import msgspec
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.model.errors import Unavailable
-from plantar_dash.model.recording import RecordingSet, file_name
+from plantar_dash.model.file_names import file_names
+from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import count
 from plantar_dash.present.table import left_out_data
 
@@ -94,9 +95,10 @@ def as_text(result: Profiles, other_sets: OtherSets) -> str:
 def assignments_as_data(assigned: "list[Unstored[Placement]]") -> dict[str, Any]:
     feet = []
     refused = []
+    names = file_names(one.path for one in assigned)
     for one in assigned:
         label = one.entry.label if one.entry else None
-        place = {"file": file_name(one.path), "path": one.path, "side": label and label.side}
+        place = {"file": names[one.path], "path": one.path, "side": label and label.side}
         if isinstance(one.outcome, Unavailable):
             refused.append(place | {"reason": one.outcome.reason})
         else:
