@@ -1,13 +1,19 @@
 """When a foot stands, sits or touches the ground, judged from its total load."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
 
 CONTACT_ABOVE = 0.1
 SUSTAINED_S = 10.0
 STEP_S = (0.2, 2.0)  # A longer contact is standing still, and a shorter one a scuff.
+RAISED_REST = 0.3  # As a share of the highest load.
+STRIDE_S = (0.7, 2.2)
 _LONGEST_DIP_S = 0.2
+_SHORTEST_SWING_S = 0.06
+_SHORTEST_WHOLE_CONTACT_S = 0.5
+_EVEN_STRIDES = 3
 _LONGEST_RELEASE_S = 90.0
 _STUB_OF_LONGEST = 0.25
 _LEAST_SEATED_SHARE = 0.05
@@ -34,12 +40,43 @@ def median_of_three(values: Floats) -> Floats:
     return result
 
 
-def contact_threshold(total: Floats) -> float:
-    """Sensors that rest well above zero would never leave the ground, so theirs is measured from that rest."""
+def contact_threshold(time_s: Floats, total: Floats) -> Floats:
+    """For each sample. Sensors that rest above zero would never leave the ground, so theirs counts from that rest.
+
+    A rest that is far above zero drifts, and is then taken from the stride round each sample.
+    """
     low, high = np.percentile(total, [5, 95])
     if low <= CONTACT_ABOVE * high:
-        return float(CONTACT_ABOVE * high)
-    return float(low + 2 * CONTACT_ABOVE * (high - low))
+        return np.full(len(total), CONTACT_ABOVE * high)
+    rest = np.full(len(total), low)
+    if low > RAISED_REST * high and len(total) > 1:
+        samples = round(STRIDE_S[1] / float(np.median(np.diff(time_s)))) + 1
+        from scipy.ndimage import minimum_filter1d  # It loads slowly, and few insoles need it here.
+
+        rest = np.maximum(low, minimum_filter1d(total, samples))
+    return np.asarray(rest + 2 * CONTACT_ABOVE * (high - low))
+
+
+def _are_brief_swings(time_s: Floats, contacts: Ints) -> Mask:
+    """For each gap, whether it parts whole contacts that follow each other in a stride's even rhythm.
+
+    A shuffling foot, or a sensor that is slow to recover, is unloaded no longer than in a dip.
+    """
+    starts_s = time_s[contacts[:, 0]]
+    ends_s = time_s[contacts[:, 1] - 1]
+    strides_s = np.diff(starts_s)
+    gaps_s = starts_s[1:] - ends_s[:-1]
+    if len(strides_s) < _EVEN_STRIDES:
+        return np.zeros(len(strides_s), dtype=bool)
+    is_stride = (ends_s - starts_s)[:-1] >= _SHORTEST_WHOLE_CONTACT_S
+    is_stride &= gaps_s >= _SHORTEST_SWING_S
+    is_stride &= (strides_s >= STRIDE_S[0]) & (strides_s <= STRIDE_S[1])
+    in_turn = sliding_window_view(np.where(is_stride, strides_s, np.nan), _EVEN_STRIDES)
+    is_even = in_turn.max(axis=1) < 1.2 * in_turn.min(axis=1)
+    is_even &= sliding_window_view(gaps_s <= _LONGEST_DIP_S, _EVEN_STRIDES).mean(axis=1) > 0.5
+    are_swings = np.convolve(is_even, np.ones(_EVEN_STRIDES)) > 0
+    are_swings[0] |= are_swings[1] and contacts[0, 0] == 0  # The recording's edge has shortened the first.
+    return are_swings
 
 
 def joined_over_dips(time_s: Floats, contacts: Ints) -> Ints:
@@ -47,6 +84,7 @@ def joined_over_dips(time_s: Floats, contacts: Ints) -> Ints:
     if not len(contacts):
         return contacts
     apart = time_s[contacts[1:, 0]] - time_s[contacts[:-1, 1] - 1] > _LONGEST_DIP_S
+    apart |= _are_brief_swings(time_s, contacts)
     starts = contacts[np.r_[True, apart], 0]
     ends = contacts[np.r_[apart, True], 1]
     return np.column_stack([starts, ends])

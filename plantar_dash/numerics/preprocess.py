@@ -149,7 +149,9 @@ def _loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: A
     if not walking.any():
         return walking
     total = raw.sum(axis=0, dtype=float)
-    return walking & (total > episodes.contact_threshold(total[walking]))
+    loaded = walking.copy()
+    loaded[walking] = total[walking] > episodes.contact_threshold(time_s[walking], total[walking])
+    return loaded
 
 
 def _own_samples(signal: Signal, activity: Activity, settings: Preprocessing) -> Mask:

@@ -68,11 +68,11 @@ class Steps:
 
 def _contacts_in_bout(time_s: Floats, total: Floats, start: int, end: int) -> Ints:
     """The steps, whole or cut by the recording's edge. Load that carries on into the next bout is no step."""
-    threshold = episodes.contact_threshold(total[start:end])
+    threshold = episodes.contact_threshold(time_s[start:end], total[start:end])
     contacts = episodes.true_runs(total[start:end] > threshold) + start
-    if start > 0 and total[start - 1] > threshold:
+    if start > 0 and total[start - 1] > threshold[0]:
         contacts = contacts[contacts[:, 0] > start]
-    if end < len(total) and total[end] > threshold:
+    if end < len(total) and total[end] > threshold[-1]:
         contacts = contacts[contacts[:, 1] < end]
     contacts = episodes.joined_over_dips(time_s, contacts)
     lengths_s = time_s[contacts[:, 1] - 1] - time_s[contacts[:, 0]]

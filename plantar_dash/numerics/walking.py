@@ -12,7 +12,9 @@ from scipy.ndimage import maximum_filter1d, minimum_filter1d
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.model.recording import Signal
 from plantar_dash.numerics.episodes import (
+    RAISED_REST,
     STEP_S,
+    STRIDE_S,
     are_cut,
     joined_over_dips,
     median_of_three,
@@ -95,7 +97,8 @@ def _beats(load: TotalLoad) -> Ints:
     swing = high - low
     varies = swing > 0.2 * np.abs(high)
     bears_weight = high - floor > (top - floor) / 3
-    lifts = low - floor < 0.4 * (high - floor)
+    # Sensors that rest well above zero also drift, so their lowest load says nothing of a later swing.
+    lifts = (low - floor < 0.4 * (high - floor)) | (floor > RAISED_REST * top)
     # Where nothing steps, the foot counts as down throughout, which is too long for a beat.
     is_still = ~(varies & bears_weight & lifts)
     down = _with_hysteresis(on=is_still | (load.total > low + 0.4 * swing), off=load.total < low + 0.2 * swing)
@@ -110,7 +113,7 @@ def _is_gait(load: TotalLoad, beats: Ints) -> bool:
         return False
     own = load.total[beats[0, 0] : beats[-1, 1]]
     low, high = np.percentile(own, [5, 95])
-    if low < 0.3 * high:
+    if low < RAISED_REST * high:
         return True
     if len(beats) < 6:
         return False
@@ -119,7 +122,7 @@ def _is_gait(load: TotalLoad, beats: Ints) -> bool:
     regular_share = np.mean(np.abs(strides_s / stride_s - 1) < 0.25)
     is_sustained = np.median(np.diff(beats)) >= 2 and np.diff(beats).sum() >= 0.25 * len(own)
     # Shifting one's weight from foot to foot is slower, and a train of spikes is briefer.
-    return bool(0.7 <= stride_s <= 2.2 and regular_share >= 0.7 and is_sustained)
+    return bool(STRIDE_S[0] <= stride_s <= STRIDE_S[1] and regular_share >= 0.7 and is_sustained)
 
 
 def _unsteady_times(load: TotalLoad, near: slice, beyond: slice, tolerance: float) -> Floats:

@@ -182,8 +182,8 @@ def test_loadsol_s_laboratory_trials_have_no_walk(real_data, name):
         assert "walking" not in kinds(entry.bouts)
 
 
-# P02's walk drifts by more than it varies in a stride. It is not found, as docs/pressure.md says.
-@pytest.mark.parametrize("name", ["P01/0", "P02/0", "P03/0", "P04/0", "P01/1", "P03/1", "P04/1"])
+# P02's walk drifts by more than it varies in a stride.
+@pytest.mark.parametrize("name", ["P01/0", "P02/0", "P03/0", "P04/0", "P01/1", "P02/1", "P03/1", "P04/1"])
 def test_a_home_made_insole_of_two_sensors_tells_walking_from_standing(real_data, name):
     values = np.loadtxt(real_data / "insole" / "homemade" / f"{name}.csv", delimiter=",", skiprows=1, usecols=(1, 2))
     labelled = "walking" if name.endswith("/1") else "standing"
