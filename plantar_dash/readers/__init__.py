@@ -10,7 +10,8 @@ from typing import Protocol
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.mapping import LAST_ANSWER
 from plantar_dash.model.recording import SYNTHETIC_MARK, Recording, Signal
-from plantar_dash.readers import gaitpdb, mapped, plain, sheet, step_table
+from plantar_dash.readers import alphabets, gaitpdb, mapped, plain, sheet, step_table
+from plantar_dash.readers.encodings import WESTERN
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway import c3d_file, marker_table, plate, trc, trial_sheet, vicon
@@ -84,6 +85,7 @@ def read_file(
     for name, reader in READERS.items():
         if reader.recognises(source):
             contents = _without_blank_feet(reader.read(source))
+            alphabets.settle(source, contents)
             return name, _marked_if_synthetic(contents, source)
     raise Refused(
         "This is neither a known export nor a table of numbers: no header or data was found in its first 60 lines. "
@@ -103,6 +105,9 @@ def read_with_any_answers(path: str, data: bytes, answers: Mapping[str, str]) ->
         last_answer = answers.get(LAST_ANSWER + question.key)
         if last_answer and question.key not in answers:
             return read_with_any_answers(path, data, {**answers, question.key: last_answer})
+        if not question.options and (key := open_source(path, data).encoding_key) not in answers:
+            # Version 0.2.0 saved its mappings under the headings as they read in this alphabet.
+            return read_with_any_answers(path, data, {**answers, key: WESTERN})
         if not question.options or answers.get(question.key) in question.options:
             raise
         return read_with_any_answers(path, data, {**answers, question.key: next(iter(question.options))})

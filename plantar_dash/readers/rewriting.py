@@ -63,14 +63,14 @@ def is_changed_by(source: Source, edit: CellEdit) -> bool:
 
 
 def without_rows(source: Source, cut: Sequence[Rows], kept: Sequence[Rows], edit: CellEdit | None = None) -> bytes:
-    """Text becomes tab-separated, and a workbook stays one. Other cells stay as they were, unless edited.
+    """Text becomes tab-separated in its own encoding, and a workbook stays one. Other cells change only if edited.
 
     A sheet with none of the `kept` rows left goes whole, since its name and title may be the person's.
     """
     if not source.is_workbook:
         text = io.StringIO()
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_kept_rows(source.grids[0], cut, edit))
-        return text.getvalue().encode()
+        return source.encoded(text.getvalue())
     emptied = {rows.sheet for rows in cut} - {rows.sheet for rows in kept}
     packed = io.BytesIO()
     as_text = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}

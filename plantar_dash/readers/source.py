@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import charset_normalizer
-
+from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.clinic import Event
 from plantar_dash.model.columns import FreeColumn
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Recording, Rows
 from plantar_dash.model.sway import TrialRow
+from plantar_dash.readers.encodings import ALPHABETS, Reading, readings_of
 from plantar_dash.readers.table import Grid, TextGrid, workbook_grids
 
-# Left to choose among all encodings, the library takes a short Windows file with one "°" for Big5.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODING_QUESTION = "text-encoding-"
+_ASCII = bytes(range(128))
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -48,11 +48,29 @@ class Source:
     as_filed: bool = False
 
     @cached_property
-    def text(self) -> str:
-        match = charset_normalizer.from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-        if match is None or "\0\0" in str(match)[:4096]:
+    def readings(self) -> list[Reading]:
+        """None for a binary file."""
+        return [one for one in readings_of(self.data) if "\0\0" not in one.text[:4096]]
+
+    @cached_property
+    def encoding_key(self) -> str:
+        """An answer holds for every file with the same special letters."""
+        return ENCODING_QUESTION + fingerprint(sorted(set(self.data.translate(None, _ASCII))))[:8]
+
+    @cached_property
+    def reading(self) -> Reading:
+        if not self.readings:
             raise Refused("This is a binary file, not a table. Export the recording as CSV or text.")
-        return str(match)
+        answer = self.answers.get(self.encoding_key) if len(self.readings) > 1 else None
+        return next((one for one in self.readings if one.encoding == answer), self.readings[0])
+
+    @property
+    def text(self) -> str:
+        return self.reading.text
+
+    def encoded(self, text: str) -> bytes:
+        """Windows text keeps its bytes, so that a wrong reading of it can still be put right."""
+        return text.encode(self.reading.encoding if self.reading.encoding in ALPHABETS else "utf_8")
 
     @property
     def is_workbook(self) -> bool:
@@ -63,13 +81,19 @@ class Source:
         """For a vendor's export: its text with plain line ends or, if it was saved as a workbook, its first sheet's."""
         if self.is_workbook:
             return "".join("\t".join(row) + "\n" for grid in self.grids[:1] for _, row in grid.numbered_rows())
-        if "\r" not in self.text:
-            return self.text
-        return self.text.replace("\r", "" if "\n" in self.text else "\n")
+        text = self.text
+        if "\r" in text:
+            text = text.replace("\r", "" if "\n" in text else "\n")
+        top = text[:8000]
+        if top.count("|") > top.count("\n") and "\t" not in top:
+            return text.replace("|", "\t")
+        if all(line.startswith(" ") for line in top.split("\n") if line):  # Columns that are aligned to the right.
+            return re.sub(r"(?m)^ +", "", text)
+        return text
 
     @cached_property
     def _top(self) -> str:
-        return "\n" + (self.flat_text if self.is_workbook else self.text)[:8000].replace("\r", "\n")
+        return "\n" + self.flat_text[:8000]
 
     def starts_like(self, *patterns: str) -> bool:
         """Whether each pattern matches at the start of some line near the top."""

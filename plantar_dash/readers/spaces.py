@@ -1,7 +1,8 @@
 """Tables with spaces between their values, where a space may also stand inside a heading."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import mode
 
 _NUMBER = re.compile(r"[-+−]?\d+,\d+(e[-+]?\d+)?|[-+−\d.e:]+|nan?", re.IGNORECASE)
@@ -10,6 +11,10 @@ _CELL = re.compile(r'"[^"]*"|Sub Frame|\S*\w [\[(][^\])]*[\])]|\S+')
 _OTHER_SEPARATOR = re.compile(r"[\t;|]|(?<!\d),|,(?!\d)|,\S*,|\.\d*,|,\d*\.")
 _STAMP = re.compile(r"(?<!\S)(\d{1,4}[-./]\d\d?[-./]\d{1,4} \d\d?:\d\d\S*)")
 _WIDE_GAP = re.compile(r"\s*\t\s*| {2,}")
+_BRACKETED_HEADING = re.compile(r"(?:# *)?time(?= +[^ \[])|[^\s\]][^\]]*\]", re.IGNORECASE)
+_SPACES_PER_TAB = (1, 2, 3, 4, 8)
+_TAB_STOPS = (8, 4)
+_MOST_TRAILING_TABS = 2
 
 
 def _cells(line: str) -> list[str]:
@@ -57,3 +62,33 @@ def single_spaced(text: str, head_lines: Sequence[str], width: int) -> str:
     head = [_head_line(line, width) for line in whole_lines]
     text = "".join(head) + rest
     return _STAMP.sub(r'"\1"', text) if _has_whole_stamps(head, width) else text
+
+
+def bracketed_headings(line: str) -> list[str]:
+    """Where each heading but the time ends with its unit in brackets, spaces within it do no harm."""
+    return _BRACKETED_HEADING.findall(line)
+
+
+def _cells_at_stops(line: str, stop: int) -> list[str]:
+    """As an editor expands tabs: each gap reaches to a multiple of `stop`."""
+
+    def tabs(gap: re.Match[str]) -> str:
+        return gap[0] if gap.end() % stop else "\t" * (gap.end() // stop - gap.start() // stop)
+
+    return re.sub(" +", tabs, line).split("\t")
+
+
+def _is_whole_row(cells: list[str], width: int) -> bool:
+    fits = width <= len(cells) <= width + _MOST_TRAILING_TABS and not any(cells[width:])
+    return fits and " " not in "".join(cells)
+
+
+def with_tabs(lines: Sequence[str], width: int) -> list[str] | None:
+    """Rows of numbers with their tabs back, or None where the spaces do not show which cells are empty."""
+    ways: list[Callable[[str], list[str]]] = [str.split]
+    ways += [partial(str.split, sep=" " * spaces) for spaces in _SPACES_PER_TAB]
+    ways += [partial(_cells_at_stops, stop=stop) for stop in _TAB_STOPS]
+    for cells_of in ways:
+        if all(_is_whole_row(cells_of(line), width) for line in lines if line.strip()):
+            return ["\t".join(cells_of(line)) for line in lines]
+    return None

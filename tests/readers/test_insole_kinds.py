@@ -144,7 +144,7 @@ NOT_RECORDINGS = {
     "sensor type: w-1\nmask definition:\nheel: 1,2\ntime[secs]\tforce[N]\tmax pressure\n0\t1\t2\n": "pedar.*as .asc",
     "[General]\nUnitPressure = N/cm2\n[Technical]\nSensCountX=2\n[Data]\n1\t2\n3\t4\n": "pedCAD",
     "time[secs]\tforce[N]\n0\t1\n1\t2\n": "which foot",
-    loadsol([0, 1], [1, 2], [3, 4]).replace("\t", " "): "spaces where the export had tabs",
+    loadsol([0, 1], [1, 2], [3, 4]).replace("\t2\t", "\t").replace("\t", " "): "which cells are empty",
     "Units:,psi\nFRAME,1\nSENSOR,HX-LF\nRows,2\nFRAME,2\nSENSOR,HX-LF\nRows,2\n": "statistics only",
 }
 

@@ -11,6 +11,7 @@ from plantar_dash.pipeline import correcting, importing
 from plantar_dash.pipeline.erasure import logs, originals
 from plantar_dash.pipeline.erasure.files import Examined, without_them
 from plantar_dash.pipeline.erasure.identity import Identity, blanker_for, identify
+from plantar_dash.readers.encodings import misreadings
 from plantar_dash.study import (
     audit,
     erasure,
@@ -97,7 +98,8 @@ def _blanker(study: Study, found: Plan) -> Blanker:
 def _remember(study: Study, found: Plan, trial_names: list[str]) -> None:
     """So that a later import asks before it brings them back."""
     who = found.who
-    marks = [*map(participant_key, who.names), *trial_names]
+    own_spellings = {spelling for name in who.names for spelling in misreadings(name)}
+    marks = [*map(participant_key, who.names | (who.misread_names & own_spellings)), *trial_names]
     digests = {entry.digest for entry in who.entries if not entry.is_blank}
     digests |= {part.digest for _, file in found.waiting for part in file.theirs if part.digest}
     marks += digests - {entry.digest for entry in recordings.entries(study, None) if entry.label.key != who.key}

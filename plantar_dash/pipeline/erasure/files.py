@@ -66,20 +66,20 @@ def _cell_edit(blanker: Blanker) -> CellEdit:
 
 def _attempts(file: Examined, blanker: Blanker) -> list[Callable[[], bytes]]:
     """Ways to rewrite the file, best first. An ID such as D1 is also a heading, so blanking can spoil a table."""
-    source = open_source(file.path, file.data)
+    source = open_source(file.path, file.data, file.answers)
     cut = [part.rows for part in file.theirs if part.rows] + file.unread.theirs
     kept = [part.rows for part in file.others if part.rows] + file.unread.others
     ways = [lambda: without_rows(source, cut, kept, _cell_edit(blanker))]
     if cut:
         ways.append(lambda: without_rows(source, cut, kept))
     elif not source.is_workbook:  # A vendor's export may not read as a table does.
-        ways.append(lambda: blanker.text(source.text).encode())
+        ways.append(lambda: source.encoded(blanker.text(source.text)))
     return ways
 
 
 def _mentions_them(file: Examined, blanker: Blanker) -> bool:
     with suppress(Refused):
-        source = open_source(file.path, file.data)
+        source = open_source(file.path, file.data, file.answers)
         return is_changed_by(source, _cell_edit(blanker))
     return False
 
@@ -87,6 +87,18 @@ def _mentions_them(file: Examined, blanker: Blanker) -> bool:
 def _is_unread(file: Examined, found: list[FilePart]) -> bool:
     """With no known heading, a table's column of IDs was found by the ID that is now cut out."""
     return not any(part.digest for part in file.others) and all(part.rows is None for part in found)
+
+
+def _same_alphabet(file: Examined, rewritten: bytes) -> dict[str, str]:
+    """The answer that has the rewritten file read as before, since its fewer letters may suggest another alphabet."""
+    before = open_source(file.path, file.data, file.answers)
+    after = open_source(file.path, rewritten)
+    if before.is_workbook or len(after.readings) < 2:
+        return {}
+    was_settled = before.encoding_key in file.answers
+    if was_settled or after.reading.encoding != before.reading.encoding:
+        return {after.encoding_key: before.reading.encoding}
+    return {}
 
 
 def without_them(study: Study, file: Examined, blanker: Blanker) -> bytes | None:
@@ -101,7 +113,10 @@ def without_them(study: Study, file: Examined, blanker: Blanker) -> bytes | None
         for attempt in _attempts(file, blanker):
             with suppress(Refused):
                 data = attempt()
-                found = parts_of(study, file.path, data, file.answers)
+                alphabet = _same_alphabet(file, data)
+                found = parts_of(study, file.path, data, {**file.answers, **alphabet})
                 if [part.digest or part.key for part in found] == wanted or _is_unread(file, found):
+                    for key, answer in alphabet.items():
+                        outcomes.remember_answer(study, key, answer)
                     return data
     return None if holds_their_data else file.data

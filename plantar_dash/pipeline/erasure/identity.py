@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import msgspec
 
@@ -11,6 +12,7 @@ from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline.correcting import require_person
+from plantar_dash.readers.encodings import misreadings
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.study import corrections, participants, recordings, replacements, results
 from plantar_dash.study.blanking import ERASED, Blanker
@@ -33,9 +35,15 @@ class Identity:
     owners: dict[int, str]
     other_ids: dict[str, str]
 
+    @cached_property
+    def misread_names(self) -> frozenset[str]:
+        """A Windows file may have been imported in one alphabet and be read in another now."""
+        spellings = {spelling for name in self.names | self.former_names for spelling in misreadings(name)}
+        return frozenset(name for name in spellings if participant_key(name) not in self.other_ids)
+
     @property
     def keys(self) -> frozenset[str]:
-        return frozenset(map(participant_key, self.names | self.former_names))
+        return frozenset(map(participant_key, self.names | self.former_names | self.misread_names))
 
     @property
     def recording_ids(self) -> set[int]:
@@ -121,6 +129,7 @@ def blanker_for(who: Identity, paths: Iterable[str], more_ids: Iterable[str]) ->
     renamed = {path: _renamed(path, label.participant) for path, label in labels.items() if label.key in keys}
     # A file called `walk.csv` made "walk" somebody's name for a while, and that word in a note means nobody.
     sought = who.names | {name for name in who.former_names if not (name.isalpha() and name.islower())}
+    sought |= who.misread_names
     sought |= {turned for name in sought for turned in _in_other_order(name)}
     others = {*who.other_ids.values(), *more_ids}
     others |= {label.participant for label in labels.values() if re.search(r"\d", label.participant) and label.side}

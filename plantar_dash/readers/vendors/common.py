@@ -12,16 +12,14 @@ import pyarrow.csv
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import SENSOR_UNITS
+from plantar_dash.readers import spaces
 from plantar_dash.readers.headers import unit_spelling
 from plantar_dash.readers.numbers import is_in_range, read_numbers
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import HEAD_ROWS, TextGrid
-from plantar_dash.readers.times import parse_date, time_of_day
+from plantar_dash.readers.times import parse_date
 
 NUMBER = r"(\d+(?:[.,]\d+)?)"
-# As novel's software writes them: date/time 25.04.23 10.49
-NOVEL_DATE = r"date/time\s+([\d.]+)"
-NOVEL_TIME = r"date/time\s+[\d.]+[ \t]+([\d.:]+(?: ?[ap]\.?m)?)"
 _AGAIN = "The export is damaged or cut off; export or copy it again."
 ONLY_A_PART = "Unless only a part was exported on purpose, it is cut off: export or copy it again."
 _ROUNDING_S = 0.1
@@ -72,11 +70,6 @@ def date_in(text: str, pattern: str) -> str | None:
     return None
 
 
-def time_in(text: str, pattern: str) -> str | None:
-    """A time that cannot be read stays unknown."""
-    return time_of_day(optional(text, pattern) or "")
-
-
 def unit_and_factor(written: str) -> tuple[str | None, float]:
     known = SENSOR_UNITS.get(unit_spelling(written))
     if known is None:
@@ -84,20 +77,29 @@ def unit_and_factor(written: str) -> tuple[str | None, float]:
     return known
 
 
-def table_below(source: Source, header_pattern: str, *, allow_spaces: bool = False) -> tuple[TextGrid, int]:
-    """The export as a grid, and the index of the line that matches. Spaces can part only full rows of single words."""
+def _with_tabs(text: str, header_row: int) -> TextGrid:
+    lines = text.split("\n")
+    headings = spaces.bracketed_headings(lines[header_row])
+    rows = spaces.with_tabs(lines[header_row + 1 :], len(headings))
+    if not headings or rows is None:
+        raise Refused(
+            f"Below line {header_row + 1}, spaces stand between the values, and not every line has one value for each "
+            "heading. The spaces do not show which cells are empty. Use the file as it was exported."
+        )
+    return TextGrid("\n".join([*lines[:header_row], "\t".join(headings), *rows]), "\t")
+
+
+def table_below(source: Source, header_pattern: str, *, one_word_headings: bool = False) -> tuple[TextGrid, int]:
+    """The export as a grid, and the index of the line that matches."""
     for index, line in enumerate(lines_from(source.flat_text, 0, HEAD_ROWS).split("\n")):
-        if not re.match(header_pattern, line, re.IGNORECASE):
+        if not re.match(header_pattern, line.lstrip(" "), re.IGNORECASE):
             continue
         separator = max("\t;,|", key=line.count)
         if separator in line:
             return TextGrid(source.flat_text, separator), index
-        if allow_spaces:
+        if one_word_headings:
             return TextGrid(source.flat_text), index
-        raise Refused(
-            f"Line {index + 1} has spaces where the export had tabs. Its cells may be empty or hold spaces themselves, "
-            "so the columns cannot be told apart. Use the file as it was exported."
-        )
+        return _with_tabs(source.flat_text, index), index
     raise damaged("The line of column names is missing.")
 
 

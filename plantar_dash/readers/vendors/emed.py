@@ -1,7 +1,6 @@
 """novel emed, .lst export: a page per frame, whose rows carry their number first and their force last."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.vendors import common
+from plantar_dash.readers.vendors import common, starts
 
 _PAGE = re.compile(r"\s*(\d+).*\n\s*?\n(.*)Force.*\n")
 
@@ -20,7 +19,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
-    text = source.flat_text
+    text = source.flat_text.replace('"', "") + "\n"
     if separator := common.optional(text[:8000], r"^([;,])Pict-No"):
         text = text.replace(separator, "\t")
     head, *pages = text.split("Pict-No.:")
@@ -52,7 +51,5 @@ def read(source: Source) -> Contents:
     time_s = common.frame_numbers(numbers) * frame_ms / 1000
     matrix = Matrix(rows, columns, row_mm=10 * row_cm, column_mm=10 * column_cm, first_row_on_top=True)
     layout = matrix_layout("novel emed", matrix, in_shoe=False)
-    date = common.date_in(head, common.NOVEL_DATE)
-    time = common.time_in(head, common.NOVEL_TIME)
-    label = replace(label_from_path(source.path), date=date, time=time)
-    return Contents((Recording(label, layout, "kPa", Signal(time_s, values)),))
+    label, notes = starts.started(label_from_path(source.path), common.optional(head, starts.NOVEL_START))
+    return Contents((Recording(label, layout, "kPa", Signal(time_s, values)),), notes=notes)

@@ -9,8 +9,7 @@ from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Label, Recording, Signal
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import CLOCK_IN_TEXT
-from plantar_dash.readers.vendors import common
+from plantar_dash.readers.vendors import common, starts
 
 _ROW_MM = 7.62
 _COLUMN_MM = 5.08
@@ -51,8 +50,16 @@ def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
     return Recording(label, matrix_layout("footscan", matrix, in_shoe=False), "kPa", Signal(time_s, values))
 
 
+def _with_tabs(text: str) -> str:
+    """Saved again, the cells may be parted by semicolons, or by commas that are then no decimal marks."""
+    top = text[:20_000]
+    if ";" in top and top.count(";") > top.count("\t"):
+        return text.replace(";", "\t")
+    return text.replace(",", "\t") if re.search(r"\d,[\d.]+,\d", top) else text
+
+
 def read(source: Source) -> Contents:
-    text = source.flat_text
+    text = _with_tabs(source.flat_text)
     label = label_from_path(source.path)
     if title := re.fullmatch(
         r"(.+?)(?: - \d+-\d+-\d{4})? - (?:Entire Plate|Dynamic) Roll ?off.*", label.participant, re.I
@@ -62,11 +69,10 @@ def read(source: Source) -> Contents:
     if not source.starts_like("(Left|Right) foot data"):
         return Contents((_recording(text, label, whole_plate=True),), notes=(_NOTE,))
     head, *parts = re.split(r"\n(Left|Right) foot data", "\n" + text)
-    label = replace(label, date=common.date_in(head, r"done on (\d+-\d+-\d{4})") or label.date)
-    label = replace(label, time=common.time_in(head, rf"done on .*?{CLOCK_IN_TEXT}"))
+    label, notes = starts.started(label, common.optional(head, r"done on (.*)"))
     feet = [
         _recording(part, replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
         for side, part in zip(parts[::2], parts[1::2], strict=True)
         if " ms)" in part
     ]
-    return Contents(tuple(feet), notes=(_NOTE,))
+    return Contents(tuple(feet), notes=(_NOTE, *notes))

@@ -8,6 +8,7 @@ import numpy as np
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import WHOLE_SOLE, Zone, one_sensor_each
 from plantar_dash.model.recording import SIDES, Recording, Signal
+from plantar_dash.model.wording import count
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import on_shared_clock, time_of_day
@@ -23,6 +24,7 @@ _ZONES: dict[str, tuple[str, Zone, float, float]] = {
     _TOTAL: WHOLE_SOLE,
 }
 _UNITS_LINE = r'"?time ?\[secs\].*force ?\[N\]'
+_CHANNEL = re.compile(r"\S.*?(?<![^-_ ])(?:l|r|left|right)(?:::\w+)?(?= |$)", re.IGNORECASE)
 _LOST = -1
 
 
@@ -30,10 +32,32 @@ def recognises(source: Source) -> bool:
     return source.starts_like(_UNITS_LINE)
 
 
+def _pattern(side: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:.*[-_ ])?(?:{side[0]}|{side})(?:::(\w+))?", re.IGNORECASE)
+
+
+def _unplaced(channels: list[str], units: list[str]) -> tuple[str, ...]:
+    forces = [name for name, unit in zip(channels, units, strict=True) if "force" in unit]
+    unplaced = [name for name in forces if not any(_pattern(side).fullmatch(name) for side in SIDES)]
+    if not unplaced:
+        return ()
+    return (f"Left out, as the insole's name does not end in -L or -R: {count(len(unplaced), 'column')} of forces.",)
+
+
+def _channels(cells: list[str], units: list[str]) -> list[str]:
+    """A name for each column. Between spaces they are one cell, and belong in turn to the columns that are no time."""
+    if len(cells) != 1:
+        return (cells + [""] * len(units))[: len(units)]
+    names = _CHANNEL.findall(cells[0])
+    measured = [index for index, unit in enumerate(units) if unit and not unit.startswith("time")]
+    name_at = dict(zip(measured, names, strict=True)) if len(names) == len(measured) else {}
+    return [name_at.get(index, "") for index in range(len(units))]
+
+
 def read(source: Source) -> Contents:
     grid, units_row = common.table_below(source, _UNITS_LINE)
     units = [unit.casefold() for unit in grid.row(units_row)]
-    channels = (grid.row(max(0, units_row - 1)) + [""] * len(units))[: len(units)]
+    channels = _channels(grid.row(max(0, units_row - 1)), units)
     # Headings are made up here, since the export's own carry the insole's serial number or a subject's name.
     headings = [unit and f"column {i + 1}" for i, unit in enumerate(units)]
     began = (common.optional(source.flat_text[:200], r"loadapp_([\d_]+)") or "").split("_")
@@ -41,7 +65,7 @@ def read(source: Source) -> Contents:
     label = replace(label_from_path(source.path), date=date, time=time_of_day(":".join(began[3:6])))
     insoles = {}
     for side in SIDES:
-        pattern = re.compile(rf"(?:.*[-_ ])?(?:{side[0]}|{side})(?:::(\w+))?", re.IGNORECASE)
+        pattern = _pattern(side)
         zones = {
             (m[1] or _TOTAL).casefold(): i
             for i, name in enumerate(channels)
@@ -73,4 +97,4 @@ def read(source: Source) -> Contents:
         device = "novel loadsol (whole foot)" if names == [_TOTAL] else "novel loadsol"
         layout = one_sensor_each(device, *(_ZONES[name] for name in names))
         recordings.append(Recording(replace(label, side=side), layout, "N", signal))
-    return Contents(tuple(recordings))
+    return Contents(tuple(recordings), notes=_unplaced(channels, units))

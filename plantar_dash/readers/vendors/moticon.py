@@ -11,8 +11,8 @@ from plantar_dash.model.moticon import DEVICE
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import CLOCK_IN_TEXT, on_shared_clock
-from plantar_dash.readers.vendors import common
+from plantar_dash.readers.times import on_shared_clock
+from plantar_dash.readers.vendors import common, starts
 
 _POSITIONS = (
     *[(0.42, 0.10), (0.70, 0.09), (0.42, 0.24), (0.73, 0.22), (0.44, 0.38), (0.77, 0.35), (0.26, 0.57), (0.82, 0.49)],
@@ -47,9 +47,7 @@ def read(source: Source) -> Contents:
     pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
     found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.search(name))}
     head = source.flat_text[:2000]
-    date = common.date_in(head, r"start time:\s*([\d.]+)")
-    began = common.time_in(head, rf"start time:.*?{CLOCK_IN_TEXT}")
-    label = replace(label_from_path(source.path), date=date, time=began)
+    label, notes = starts.started(label_from_path(source.path), common.optional(head, r"start time:(.*)"))
     sides = [side for side in SIDES if any(key[0] == side for key in found)]
     sensors = [(side, n) for side in sides for n in range(1, 17)]
     if missing := [sensor for sensor in sensors if sensor not in found]:
@@ -68,4 +66,4 @@ def read(source: Source) -> Contents:
             time_s = on_shared_clock(columns[0, sampled], lines[sampled], origin_s)
             signal = Signal(time_s, pressures[:, sampled].T * factor)
             recordings.append(Recording(replace(label, side=side), layout, unit, signal))
-    return Contents(tuple(recordings), notes=common.shortfall(columns[0], _stated_s(head)))
+    return Contents(tuple(recordings), notes=notes + common.shortfall(columns[0], _stated_s(head)))

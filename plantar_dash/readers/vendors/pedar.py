@@ -10,7 +10,7 @@ from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
-from plantar_dash.readers.vendors import common
+from plantar_dash.readers.vendors import common, starts
 
 # Sensors count from medial to lateral and from heel to toe. Masks follow the R package pressuRe,
 # except that it does not tell the second metatarsal from the third, nor the fourth from the fifth.
@@ -49,7 +49,7 @@ def read(source: Source) -> Contents:
             "This is a summary from novel's pedar software, such as an .mva file with values per mask. "
             "Export the recording as .asc, which has every sensor."
         )
-    grid, header_row = common.table_below(source, r'[\s"]*time ?\[secs\]', allow_spaces=True)
+    grid, header_row = common.table_below(source, r'[\s"]*time ?\[secs\]', one_word_headings=True)
     head = common.lines_from(source.flat_text, 0, header_row + 1).replace('"', "")
     names = [name for name in grid.row(header_row) if name]
     unit, factor = common.unit_and_factor(common.stated(head, r"^pressure values in +([^\s;,]+)", "the unit"))
@@ -59,9 +59,7 @@ def read(source: Source) -> Contents:
     columns, lines = common.number_columns(source, grid, names, header_row + 1, range(len(names)))
     time_s = elapsed_s(columns[0], lines)
     columns[1:] *= factor
-    date = common.date_in(head, common.NOVEL_DATE)
-    time = common.time_in(head, common.NOVEL_TIME)
-    label = replace(label_from_path(source.path), date=date, time=time)
+    label, notes = starts.started(label_from_path(source.path), common.optional(head, starts.NOVEL_START))
     size = size_of(source)
     recordings = []
     first = 1
@@ -71,4 +69,4 @@ def read(source: Source) -> Contents:
             recordings.append(Recording(replace(label, side=side), _layout([*map(int, numbers)], size), unit, signal))
         first += len(numbers)
     stated_s = common.optional(head, rf"^total time \[secs\]:[ \t;,]*{common.NUMBER}") or "0"
-    return Contents(tuple(recordings), notes=common.shortfall(time_s, float(stated_s.replace(",", "."))))
+    return Contents(tuple(recordings), notes=notes + common.shortfall(time_s, float(stated_s.replace(",", "."))))

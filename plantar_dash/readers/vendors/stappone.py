@@ -27,7 +27,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
-    grid, header_row = common.table_below(source, _HEADER, allow_spaces=True)
+    grid, header_row = common.table_below(source, _HEADER, one_word_headings=True)
     names = [name.casefold().replace(" ", "_") for name in grid.row(header_row)]
     wanted = ["sole_id", "timestamp", *(f"pressure_{n:02}" for n in range(1, 13))]
     if missing := [name for name in wanted if name not in names]:

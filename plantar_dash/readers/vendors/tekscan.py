@@ -10,8 +10,7 @@ from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.model.units import CM_PER
 from plantar_dash.readers.names import label_from_path, stem
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import CLOCK_IN_TEXT
-from plantar_dash.readers.vendors import common
+from plantar_dash.readers.vendors import common, starts
 
 _LENGTH_UNITS = {"mm": "mm", "mi": "mm", "cm": "cm", "ce": "cm", "in": "in"}
 _FRAME = re.compile(r"\nFrame (\d+).*")
@@ -27,27 +26,11 @@ def _spacing_mm(head: str, key: str) -> float:
     return common.positive(head, rf"^{key} +{common.NUMBER}", key) * CM_PER[_LENGTH_UNITS[unit]] * 10
 
 
-def _date(head: str) -> str | None:
-    """In the computer's own format. One such as 12/2/2019 could be either way round, and stays unknown."""
-    head = re.sub(r"[,;\t ]+", " ", head)  # Saved again, the date's commas become the file's separator.
-    if named := common.date_in(head, r"^TIME (?:\w+ )?(\d+ [a-z]+ \d{4}|[a-z]+ \d+ \d{4})"):
-        return named
-    numbers = re.search(r"^TIME \D*(\d\d?)/(\d\d?)/\d\d", head, re.MULTILINE)
-    if numbers and numbers[1] != numbers[2] and max(map(int, numbers.groups())) <= 12:
-        return None
-    return common.date_in(head, r"^TIME [^\d\n]*(\d+[./-]\d+[./-]\d+)")
-
-
-def _notes(head: str, frames: int, date: str | None) -> tuple[str, ...]:
-    notes = []
+def _shortfall(head: str, frames: int) -> tuple[str, ...]:
     first, last = (common.optional(head, rf"^{key}_FRAME +(\d{{1,9}})") for key in ("START", "END"))
     if first and last and (stated := int(last) - int(first) + 1) > frames:
-        notes.append(f"The header states {stated:,} frames, but the file holds {frames:,}. {common.ONLY_A_PART}")
-    if date is None and common.optional(head, r"^TIME (.*\d)"):
-        notes.append(
-            "The header's date cannot be read for certain, so none is stored. Correct the recording to add it."
-        )
-    return tuple(notes)
+        return (f"The header states {stated:,} frames, but the file holds {frames:,}. {common.ONLY_A_PART}",)
+    return ()
 
 
 def read(source: Source) -> Contents:
@@ -94,6 +77,6 @@ def read(source: Source) -> Contents:
     if in_shoe and not label.side and (ending := re.fullmatch(r"(.*[^A-Z])([LR])", stem(source.path))):
         spaced = label_from_path(f"{source.path.rpartition('/')[0]}/{ending[1]}_{ending[2]}")
         label = replace(spaced, identity=label.identity)
-    label = replace(label, date=_date(head), time=common.time_in(head, rf"^TIME .*?{CLOCK_IN_TEXT}"))
+    label, notes = starts.started(label, common.optional(head, r"^TIME\b(.*)"))
     recording = Recording(label, layout, unit, Signal(time_s, frames[:, cells]))
-    return Contents((recording,), notes=_notes(head, len(frames), label.date))
+    return Contents((recording,), notes=_shortfall(head, len(frames)) + notes)

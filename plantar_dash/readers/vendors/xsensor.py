@@ -11,8 +11,8 @@ from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Recording, Signal
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.times import CLOCK_IN_TEXT, on_shared_clock, past_midnight
-from plantar_dash.readers.vendors import common, xsensor_rows
+from plantar_dash.readers.times import on_shared_clock, past_midnight
+from plantar_dash.readers.vendors import common, starts, xsensor_rows
 
 _CLOCK = re.compile(r'\nTime[,;\t "]+(\d+):(\d\d):(\d\d(?:[.,]\d{1,9})?)(?: ?([AP])M)?')
 _FRAME = re.compile(r"FRAME(?<=\nFRAME)")  # Looking for the rare letter first is quickest.
@@ -24,8 +24,11 @@ def recognises(source: Source) -> bool:
 
 
 def _clock_s(frame: str, number: int) -> float:
-    if not (clock := _CLOCK.search(frame, 0, 1000)):
-        raise common.damaged(f"Frame {number} has no time.")
+    if not (clock := _CLOCK.search(frame)):
+        raise Refused(
+            f"Frame {number} has no time such as 08:21:17.982. A spreadsheet shortens these when it saves the file, so "
+            "use the file as it was exported."
+        )
     hours = int(clock[1])
     if clock[4]:
         hours %= 12
@@ -63,9 +66,9 @@ def read(source: Source) -> Contents:
     back = np.diff(stamps_s) < 0
     if back.any():
         raise common.damaged(f"Time runs backwards at frame {np.argmax(back) + 2} of {len(frames)}.")
-    date = common.date_in(frames[0][:1000], rf"^Date{_GAP}(\d{{4}} [a-z]+ \d+)")
-    time = common.time_in(frames[0][:1000], rf"^Time{_GAP}{CLOCK_IN_TEXT}")
-    label = replace(label_from_path(source.path), date=date, time=time)
+    top = frames[0].partition("\nSENSOR")[0]
+    label, notes = starts.started(label_from_path(source.path), common.optional(top, r"^Date\b(.*)"))
+    label, _ = starts.started(label, common.optional(top, r"^Time\b(.*)"))
     separator = frames[0][0]
     origin_s = stamps_s[min(own[0] for own in numbers.values()) - 1]
     recordings = []
@@ -81,4 +84,4 @@ def read(source: Source) -> Contents:
         layout = matrix_layout("XSENSOR", matrix, in_shoe=True)
         signal = Signal(on_shared_clock(stamps_s[own - 1], own, origin_s), values)
         recordings.append(Recording(replace(label, side=SIDE_NAMES[name.casefold()]), layout, unit, signal))
-    return Contents(tuple(recordings))
+    return Contents(tuple(recordings), notes=notes)
