@@ -15,6 +15,8 @@ class Outcome:
 
     `uploader` and `answered_by` are owners (see `Actor.owner`). Only what follows an answer has the latter.
     `people` are the keys of those whom the file names, and `quoted` the keys and stored recordings that `reason` names.
+    A sheet's outcome has the answers that it is `read_with`, and the events that it made in `ulcer_ids`.
+    One that `is_rereading` added no file, and so leaves nothing to undo.
     """
 
     path: str
@@ -29,6 +31,9 @@ class Outcome:
     people: tuple[str, ...] = ()
     quoted: tuple[str, ...] = ()
     named_folders: int = field(default=0, compare=False)
+    read_with: tuple[tuple[str, str], ...] | None = None
+    ulcer_ids: tuple[int, ...] = ()
+    is_rereading: bool = False
 
     @property
     def file(self) -> str:

@@ -66,17 +66,17 @@ def under_present_id(study: Study, new: Entry, answers: Mapping[str, str]) -> En
     return replace(new, label=replace(new.label, participant=present_id), imported_as=new.label)
 
 
-def store(study: Study, sha256: str, new: Entry, samples: Samples, read_with: Mapping[str, str]) -> None:
+def store(study: Study, sha256: str, new: Entry, samples: Samples, read_with: Mapping[str, str]) -> int:
     """One that was admitted under another ID is stored as the file has it, with a correction that can be undone."""
     if new.imported_as is None:
-        recordings.add(study, sha256, new, samples, read_with)
-        return
+        return recordings.add(study, sha256, new, samples, read_with)
     name = new.imported_as.participant
     as_filed = replace(new, label=replace(new.label, participant=name), imported_as=None)
     entry_id = recordings.add(study, sha256, as_filed, samples, read_with)
     words = f"{as_filed.title}: participant from {name} to {new.label.participant}"
     changes = {entry_id: {"participant": new.label.participant}}
     corrections.apply(study, corrections.RECORDING, changes, subject=name, words=words, reason="answered on import")
+    return entry_id
 
 
 def admit(study: Study, new: Entry, answers: Mapping[str, str]) -> Entry:

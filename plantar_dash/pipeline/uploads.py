@@ -12,7 +12,7 @@ from typing import IO
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import file_name
-from plantar_dash.pipeline import importing
+from plantar_dash.pipeline import importing, mending, stored_readings
 from plantar_dash.pipeline.progress import Cancelled, Progress
 from plantar_dash.readers.limits import TOO_LARGE
 from plantar_dash.study import outcomes
@@ -29,11 +29,17 @@ _PROBLEMS = {
 
 @dataclass(frozen=True)
 class ImportRequest:
-    """A batch of uploads, or else an answer to the question that a held file raised."""
+    """A batch of uploads, or else an answer to the question that a held file raised.
+
+    For a stored file's outcome, the file is read again with the answer, and so are those that were read like it unless
+    it is `alone`. `question` is the key of a question other than the one that the file waits for or has a form for.
+    """
 
     batch: str | None = None
     outcome_id: int = 0
     answer: str = ""
+    question: str = ""
+    alone: bool = False
 
 
 def _folder(study: Study, batch: str) -> Path:
@@ -87,9 +93,18 @@ def owner_of(place: Path) -> str | None:
     return None
 
 
+def _answer(study: Study, request: ImportRequest, progress: Progress) -> None:
+    if file := stored_readings.of_outcome(study, request.outcome_id):
+        key = request.question or stored_readings.form_key(study, file)
+        files = [file] if request.alone else stored_readings.read_alike(study, file, key)
+        mending.read_again(study, files, {key: request.answer}, progress, remember=not request.alone)
+    else:
+        importing.answer_question(study, request.outcome_id, request.answer, progress, request.question)
+
+
 def run_import(study: Study, request: ImportRequest, progress: Progress) -> None:
     if request.batch is None:
-        importing.answer_question(study, request.outcome_id, request.answer, progress)
+        _answer(study, request, progress)
         return
     arrivals = _arrivals(study, request.batch)
     attempt = uuid.uuid4().hex  # A second run lists its outcomes apart, or files would be counted twice.

@@ -1,0 +1,165 @@
+"""How each stored file was read: its place in the log, its answers, and the questions that those settled."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from plantar_dash.model.errors import NeedsInput, Question, Refused
+from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION
+from plantar_dash.model.outcome import Outcome
+from plantar_dash.model.sway import MARKERS_QUESTION
+from plantar_dash.pipeline.parsing import ParsedFile, parse
+from plantar_dash.readers import SHEET_FORMATS, open_source, read_file
+from plantar_dash.readers.batch import Item
+from plantar_dash.readers.mapped import ANY_MAPPING
+from plantar_dash.readers.sheet_headers import possible_sheets
+from plantar_dash.study import outcomes, recordings, stored_files
+from plantar_dash.study.store import Study
+
+FORMS = (MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
+GONE = "This file is no longer in the study. See Upload for what became of it."
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    """`imports` are the outcomes that stored something of it, oldest first.
+
+    `read_with` is None for a sheet that an earlier release imported.
+    """
+
+    sha256: str
+    format: str
+    imports: tuple[Outcome, ...]
+    read_with: dict[str, str] | None
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.imports[0]
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.format in SHEET_FORMATS
+
+
+@dataclass(frozen=True)
+class SettledQuestion:
+    """One without options is answered in a form. A sheet's columns may have no `answer`, if its headings were known."""
+
+    message: str
+    question: Question
+    answer: str
+
+
+def _read_all(study: Study) -> dict[str, StoredFile]:
+    imports = defaultdict(list)
+    for outcome in outcomes.everything(study):
+        if outcome.status == "imported" and not outcome.is_rereading:
+            imports[outcome.sha256].append(outcome)
+    answers = recordings.answers_by_file(study)
+    files = {}
+    for sha256, file_format in study.rows("SELECT sha256, format FROM files ORDER BY rowid"):
+        if own := imports[sha256]:
+            logged = own[-1].read_with
+            read_with = answers.get(sha256, None if logged is None else dict(logged))
+            files[sha256] = StoredFile(sha256, file_format, tuple(own), read_with)
+    return files
+
+
+def by_hash(study: Study) -> dict[str, StoredFile]:
+    return study.until_changed("stored files", lambda: _read_all(study))
+
+
+def of_outcome(study: Study, outcome_id: int) -> StoredFile | None:
+    """None for a file that waits, though the study may have it from an earlier upload."""
+    outcome = next((one for one in outcomes.everything(study) if one.id == outcome_id), None)
+    return by_hash(study).get(str(outcome.sha256)) if outcome and not outcome.question else None
+
+
+def of_recording(study: Study, entry_id: int) -> StoredFile | None:
+    return by_hash(study).get(recordings.files_of_recordings(study).get(entry_id, ""))
+
+
+def answers_of(study: Study, file: StoredFile) -> dict[str, str]:
+    """Its own, over the study's. A sheet that has none noted also takes those that staff have since forgotten."""
+    standing = outcomes.answers(study)
+    if file.read_with is not None:
+        return standing | file.read_with
+    return {key.removeprefix(LAST_ANSWER): answer for key, answer in standing.items()} | standing
+
+
+def parse_stored(study: Study, sha256: str, path: str, answers: dict[str, str]) -> ParsedFile:
+    return parse(Item(path, 0, lambda: stored_files.original(study, sha256)), answers)
+
+
+def as_read(study: Study, file: StoredFile, path: str | None = None) -> ParsedFile:
+    """With the answers that it had, so that one given since then for another file changes nothing."""
+    path = path or file.outcome.path
+    parsed = parse_stored(study, file.sha256, path, file.read_with) if file.read_with is not None else None
+    if parsed is None or isinstance(parsed.problem, NeedsInput):
+        return parse_stored(study, file.sha256, path, answers_of(study, file))
+    return parsed
+
+
+def answers_for(study: Study, outcome_id: int) -> dict[str, str]:
+    """What a form should read this file with, whether it is stored or waits."""
+    file = of_outcome(study, outcome_id)
+    return outcomes.answers(study) | as_read(study, file).read_with if file else outcomes.answers(study)
+
+
+def settled_questions(study: Study, file: StoredFile) -> list[SettledQuestion]:
+    """Each is found by reading the file without that answer."""
+    parsed = as_read(study, file)
+    if parsed.problem:
+        raise Refused(f"This file cannot be read again. {parsed.problem}")
+    path = parsed.item.path
+    settled = {}
+    for key, answer in parsed.read_with.items():
+        try:
+            read_file(path, parsed.data, {other: said for other, said in parsed.read_with.items() if other != key})
+        except NeedsInput as doubt:
+            if doubt.question.key == key:
+                settled[key] = SettledQuestion(str(doubt), doubt.question, answer)
+        except Refused:
+            continue
+        if key.startswith(FORMS):
+            settled.setdefault(key, SettledQuestion("", Question(key, {}), answer))
+    if file.is_sheet and not parsed.contents.trials and not any(key.startswith(FORMS) for key in settled):
+        for sheet in possible_sheets(open_source(path, parsed.data, parsed.read_with))[:1]:
+            key = sheet.key(SHEET_QUESTION)
+            settled[key] = SettledQuestion("", Question(key, {}), "")
+    return list(settled.values())
+
+
+def form_key(study: Study, file: StoredFile, kinds: tuple[str, ...] = FORMS) -> str:
+    if file.is_sheet:
+        keys = [settled.question.key for settled in settled_questions(study, file)]
+    else:
+        keys = list(as_read(study, file).read_with)
+    for key in keys:
+        if key.startswith(kinds):
+            return key
+    raise Refused("This file was read without such a mapping. See Upload for how it was read.")
+
+
+def read_alike(study: Study, file: StoredFile, key: str) -> list[StoredFile]:
+    """This file, and then every other that was read with the same answer to this question."""
+    answer = as_read(study, file).read_with.get(key)
+    alike = [file]
+    for other in by_hash(study).values():
+        noted = other.read_with or {}
+        may_be = answer is not None and answer in (noted.get(key), noted.get(ANY_MAPPING))
+        if not may_be or other.sha256 == file.sha256 or other.format != file.format:
+            continue
+        # Earlier releases noted answers that a file did not need, and a mapping without its table's key.
+        is_noted_exactly = key in noted and noted.keys() == (file.read_with or {}).keys() and len(noted) == 1
+        if is_noted_exactly or key in as_read(study, other).read_with:
+            alike.append(other)
+    return alike
+
+
+def form_of(study: Study, outcome_id: int, kinds: tuple[str, ...]) -> tuple[list[Outcome], str, bytes]:
+    """For a form about a stored file: the files that it will read again, its question's key, and the first's bytes."""
+    file = of_outcome(study, outcome_id)
+    if file is None:
+        raise Refused("This file is no longer waiting for a mapping. See Upload for what became of it.")
+    key = form_key(study, file, kinds)
+    return [one.outcome for one in read_alike(study, file, key)], key, stored_files.original(study, file.sha256)
