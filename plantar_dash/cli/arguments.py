@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from plantar_dash import __version__, analyses
-from plantar_dash.cli import commands, erase, settings, upkeep, volunteers
+from plantar_dash.cli import commands, erase, mending, settings, upkeep, volunteers
 from plantar_dash.console.command import Command, plain_command
 from plantar_dash.console.options import whole
 from plantar_dash.model.errors import Refused
@@ -21,7 +21,14 @@ def _commands_of(folder: str) -> list[Command]:
 
 def _command_groups(first_word: str) -> Iterator[list[Command]]:
     """Each is imported only when it is reached, and a folder that has the command's name comes before the others."""
-    yield [*commands.COMMANDS, *volunteers.COMMANDS, *settings.COMMANDS, *erase.COMMANDS, *upkeep.COMMANDS]
+    yield [
+        *commands.COMMANDS,
+        *mending.COMMANDS,
+        *volunteers.COMMANDS,
+        *settings.COMMANDS,
+        *erase.COMMANDS,
+        *upkeep.COMMANDS,
+    ]
     for folder in sorted(analyses.FOLDERS, key=lambda folder: folder != first_word):
         yield _commands_of(folder)
     yield import_module("plantar_dash.cli.report").COMMANDS

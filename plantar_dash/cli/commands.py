@@ -28,7 +28,7 @@ from plantar_dash.study.outcomes import with_folders
 from plantar_dash.study.store import Study
 
 
-def _answers(arguments: Namespace) -> dict[str, str]:
+def given_answers(arguments: Namespace) -> dict[str, str]:
     answers = dict(arguments.answer)
     if arguments.mapping:
         answers[ANY_MAPPING] = to_json(parse_mapping(arguments.mapping.read_text(encoding="utf-8-sig")))
@@ -79,7 +79,7 @@ def demo(arguments: Namespace) -> Reply:
 def inspect(arguments: Namespace) -> Reply:
     known = study_outcomes.answers(open_study(arguments.study)) if arguments.study else {}
     try:
-        found = inspect_file(arguments.file, known | _answers(arguments))
+        found = inspect_file(arguments.file, known | given_answers(arguments))
     except Refused as refusal:
         remedy = _how_to_answer(refusal.question) if isinstance(refusal, NeedsInput) else ""
         raise Refused(f"{arguments.file.name}: {refusal}{remedy}") from None
@@ -112,17 +112,7 @@ def _add_walk(study: Study, walk: WalkDetails, files: list[tuple[str, Path]], an
         return [Outcome(files[0][0], "needs-input", str(doubt), doubt.question)]
 
 
-def import_(arguments: Namespace) -> Reply:
-    files = files_in(arguments.paths)
-    answers = _answers(arguments)
-    walk = _walk(arguments)
-    study = open_study(arguments.study, create=True)
-    decided = [columns.admit(study, heading) for heading in arguments.admit]
-    decided += [columns.hold_back(study, heading) for heading in arguments.hold_back]
-    outcomes = _add_walk(study, walk, files, answers) if walk else import_files(study, files, answers, show_progress())
-    attention.refresh(study, show_progress())
-    unmet = columns.in_no_sheet(study, [*arguments.admit, *arguments.hold_back])
-    decided += [f"No sheet so far has values under “{heading}”. Check the spelling." for heading in unmet]
+def outcomes_reply(study: Study, outcomes: list[Outcome]) -> Reply:
     lines = [f"{o.status:11} {o.path}: {o.reason}{_how_to_answer(o.question) if o.question else ''}" for o in outcomes]
     totals = Counter(outcome.status for outcome in outcomes)
     lines.append(", ".join(f"{number} {status}" for status, number in totals.items()))
@@ -131,10 +121,23 @@ def import_(arguments: Namespace) -> Reply:
         | ({"question": vars(o.question)} if o.question else {})
         for o in with_folders(study, outcomes)
     ]
-    found = {"files": listed} | ({"columns": decided} if decided else {})
-    return Reply(
-        found, "\n".join([*lines, *decided]), refused=bool(totals["refused"] or totals["needs-input"] or unmet)
-    )
+    return Reply({"files": listed}, "\n".join(lines), refused=bool(totals["refused"] or totals["needs-input"]))
+
+
+def import_(arguments: Namespace) -> Reply:
+    files = files_in(arguments.paths)
+    answers = given_answers(arguments)
+    walk = _walk(arguments)
+    study = open_study(arguments.study, create=True)
+    decided = [columns.admit(study, heading) for heading in arguments.admit]
+    decided += [columns.hold_back(study, heading) for heading in arguments.hold_back]
+    outcomes = _add_walk(study, walk, files, answers) if walk else import_files(study, files, answers, show_progress())
+    attention.refresh(study, show_progress())
+    unmet = columns.in_no_sheet(study, [*arguments.admit, *arguments.hold_back])
+    decided += [f"No sheet so far has values under “{heading}”. Check the spelling." for heading in unmet]
+    reply = outcomes_reply(study, outcomes)
+    found = reply.data | ({"columns": decided} if decided else {})
+    return Reply(found, "\n".join([reply.text, *decided]), refused=reply.refused or bool(unmet))
 
 
 def _add_demo_options(parser: ArgumentParser) -> None:
@@ -153,7 +156,7 @@ def _answer(text: str) -> tuple[str, str]:
     return key, answer
 
 
-def _add_reading_options(parser: ArgumentParser) -> None:
+def add_reading_options(parser: ArgumentParser) -> None:
     parser.add_argument("--mapping", type=Path, metavar="FILE.json", help="how to read tables of no known format")
     parser.add_argument(
         "--answer", type=_answer, action="append", default=[], metavar="QUESTION=ANSWER", help="settle a doubt"
@@ -163,7 +166,7 @@ def _add_reading_options(parser: ArgumentParser) -> None:
 def _add_inspect_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("--study", type=Path, metavar="DIR", help="use this study's saved mappings and answers")
-    _add_reading_options(parser)
+    add_reading_options(parser)
 
 
 def _date(text: str) -> str:
@@ -192,7 +195,7 @@ def _add_import_options(parser: ArgumentParser) -> None:
     walk.add_argument("--footwear", metavar="NAME", help="what it was walked in")
     walk.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="if the files state none (default: today)")
     walk.add_argument("--time", type=_time, metavar="HH:MM", help="if the files state none")
-    _add_reading_options(parser)
+    add_reading_options(parser)
 
 
 COMMANDS = [

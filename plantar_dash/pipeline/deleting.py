@@ -21,6 +21,7 @@ from plantar_dash.study import audit, jobs, outcomes, participants, recordings, 
 from plantar_dash.study.store import Study
 
 _MOST_NAMED = 8
+NOT_UNDONE = "A recording that this upload replaced does not come back, and its answers still hold for later files."
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Upload:
     @property
     def imports(self) -> list[Outcome]:
         return [one for one in self.outcomes if one.status == "imported" and not one.is_rereading]
+
+    @property
+    def has_something_to_undo(self) -> bool:
+        return bool(self.imports) or any(outcome.question for outcome in self.files)
 
 
 @dataclass(frozen=True)
@@ -111,7 +116,7 @@ def _some(names: Iterable[str]) -> str:
 def uploads(study: Study) -> list[Upload]:
     """Latest first."""
     batches = defaultdict(list)
-    for outcome in outcomes.everything(study):
+    for outcome in outcomes.with_folders(study, outcomes.everything(study)):
         batches[outcome.batch].append(outcome)
     stored_at = dict(study.rows("SELECT sha256, imported_at FROM files"))
     found = []
@@ -206,6 +211,8 @@ def _undo_upload(study: Study, number: int) -> Deletion:
     upload = require_upload(study, number)
     if not may_undo(upload):
         raise Refused("This is somebody else's upload. Ask them or an admin to undo it.")
+    if not upload.imports and any(outcome.is_rereading for outcome in upload.outcomes):
+        raise Refused("This only read stored files again. To take that back, read them with the earlier answer.")
     if any(job.kind == "import" for job in jobs.active(study)):
         raise Refused("An import is running. Let it finish or cancel it, then undo the upload.")
     deletion = _delete(study, _entries_of(study, upload), upload)

@@ -35,12 +35,11 @@ def _attempt(study: Study, sha256: str, changed: Mapping[str, str]) -> tuple[Out
         return held, dict(changed)
     except Refused as refusal:
         return Outcome(path, "refused", f"{refusal} {_STAYS}", people=file.outcome.people), {}
-    taken = dict(changed)
-    if ANY_MAPPING in taken and (
-        key := stored_readings.parse_stored(study, sha256, path, answers).contents.mapping_key
-    ):
-        taken[key] = taken[ANY_MAPPING]
-    return replace(outcome, people=outcome.people or file.outcome.people), taken
+    read_with = stored_readings.by_hash(study)[sha256].read_with or {}
+    given = [
+        (key, answer) for key, answer in read_with.items() if answer in (changed.get(key), changed.get(ANY_MAPPING))
+    ]
+    return replace(outcome, people=outcome.people or file.outcome.people), dict(given)
 
 
 def read_again(

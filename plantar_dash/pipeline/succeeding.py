@@ -125,7 +125,8 @@ def _add(study: Study, new: ParsedFile, entry: Entry, foot: Recording) -> int:
 
 def _is_unchanged(study: Study, stored: Entry, entry: Entry, foot: Recording) -> bool:
     is_same = (stored.digest, stored.unit, _as_imported(stored).label) == (entry.digest, entry.unit, entry.label)
-    return is_same and recordings.layout(study, stored.layout_key) == foot.layout
+    is_as_long = stored.duration_s == entry.duration_s  # A digest leaves out the times.
+    return is_same and is_as_long and recordings.layout(study, stored.layout_key) == foot.layout
 
 
 def _require_own_place(study: Study, entry: Entry) -> None:

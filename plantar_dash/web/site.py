@@ -8,6 +8,7 @@ from plantar_dash.web.pages import (
     accounts,
     audit,
     correct,
+    deletion,
     details,
     follow_up,
     history,
@@ -24,7 +25,9 @@ from plantar_dash.web.pages import (
     sessions,
     settings,
     sheet_mapping,
+    stored_file,
     upload,
+    upload_log,
     walking,
 )
 
@@ -50,7 +53,12 @@ PARTS = [
             "Details and withdrawal": details,
         },
     ),
-    Part("Upload", "upload", tabs={"Upload": upload}, more_pages=[mapping, markers, sheet_mapping]),
+    Part(
+        "Upload",
+        "upload",
+        tabs={"Upload": upload},
+        more_pages=[mapping, markers, sheet_mapping, upload_log, stored_file, deletion],
+    ),
     Part("Preprocessing", "activity", tabs={"Traces": preprocessing, "Sensors and mask": mask, "Correct": correct}),
     *(part for folder in analyses.FOLDERS for part in _parts_of(folder)),
     Part("Settings", "gear", tabs={"Settings": settings}),

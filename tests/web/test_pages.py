@@ -19,10 +19,13 @@ NEED_A_SUBJECT = (
     "/upload/map",
     "/upload/markers",
     "/upload/sheet",
+    "/upload/file",
+    "/upload/delete",
     "/participants/person",
     "/participants/fitting",
     "/participants/history",
 )
+OF_ONE_FILE = {path for path in NEED_A_SUBJECT if path.startswith("/upload/")}
 
 
 def check(study, path, query=None):
@@ -51,7 +54,7 @@ def test_every_page_renders_for_other_methods(demo, distance, algorithm):
     request = ProfileRequest(method=Method(distance, algorithm))
     running.run(demo, PROFILES, request)
     running.run(demo, GROUPS, request)
-    for path in PAGES.keys() - {"/upload/map", "/upload/markers", "/upload/sheet"}:
+    for path in PAGES.keys() - OF_ONE_FILE:
         check(demo, path)
 
 
@@ -78,7 +81,7 @@ def test_what_users_wrote_stays_text_in_figures(study, add):
     running.run(study, PROFILES, ProfileRequest())
     running.run(study, GROUPS, ProfileRequest())
     drawn = ""
-    for page in (PAGES[path] for path in PAGES.keys() - {"/upload/map", "/upload/markers", "/upload/sheet"}):
+    for page in (PAGES[path] for path in PAGES.keys() - OF_ONE_FILE):
         parts = html.Div(
             html.Div(page.layout(study, {"colour": "<u>ward", "distance": "pairs", "person": roster(study)[0].handle}))
         )._traverse()

@@ -22,7 +22,7 @@ from plantar_dash.study import corrections, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import forms, recording, roles, ui
 from plantar_dash.ui.navigation import Query
-from plantar_dash.web.pages import swap
+from plantar_dash.web.pages import stored_file, swap
 
 PATH = "/preprocessing/correct"
 ROLE = "staff"
@@ -180,6 +180,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             ui.card(None, html.Div(last, className="toolbar"), draft.reminder("correct")),
             swap.card(study, entry),
             ui.card("Corrections to this recording", recording.log_table(own)),
+            stored_file.card(study, entry),
         ]
 
     return recording.recording_page(study, query, PATH, content)

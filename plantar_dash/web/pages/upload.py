@@ -1,25 +1,24 @@
 """Upload: the drop zone, questions about held files, and every file's outcome. See assets/upload.js."""
 
-from collections import Counter
 from typing import Any
 
 import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, dcc, html, no_update
 
 from plantar_dash.model.mapping import SHEET_QUESTION
-from plantar_dash.model.outcome import Outcome, Status
+from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
-from plantar_dash.model.wording import count, listing, sentence_case
+from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.pipeline import deleting
 from plantar_dash.pipeline.importing import SKIP, waiting_files
 from plantar_dash.pipeline.mapping import saved_answers
 from plantar_dash.pipeline.uploads import ImportRequest
-from plantar_dash.present.table import Table
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import jobs, roles, ui, uploaders
-from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages.upload_log import outcome_grid, totals_in_words, undo_link
 
 PATH = "/upload"
 ROLE = "staff"
@@ -30,14 +29,6 @@ _FORMS = {
     MARKERS_QUESTION: ("Say where the markers are", "/upload/markers"),
     SHEET_QUESTION: ("Say what the columns are", "/upload/sheet"),
     "": ("Say what the columns are", "/upload/map"),
-}
-# In the order shown: what needs the user comes first.
-_STATUS_WORDS: dict[Status, str] = {
-    "needs-input": "waiting for an answer",
-    "refused": "refused",
-    "imported": "imported",
-    "duplicate": "already in the study",
-    "skipped": "skipped",
 }
 
 
@@ -131,48 +122,27 @@ def _waiting(study: Study) -> list[Any]:
     return [_questions(own, "Waiting for your answer"), _questions(colleagues, "Waiting in others' uploads", hint)]
 
 
-def _details(outcome: Outcome) -> str:
-    said = [outcome.reason]
-    if not uploaders.are_own([outcome]):
-        said.append(f"Uploaded by {uploaders.name_of(outcome.uploader)}.")
-    if outcome.answered_by is not None and outcome.answered_by != outcome.uploader:
-        said.append(f"Answered by {uploaders.name_of(outcome.answered_by)}.")
-    return " ".join(said)
-
-
-def _outcome_grid(listed: list[Outcome], component_id: str) -> Any:
-    ordered = sorted(listed, key=lambda outcome: list(_STATUS_WORDS).index(outcome.status))
-    table = Table(["File", "Outcome", "Details"], [[o.path, o.status, _details(o)] for o in ordered])
-    wrapped = {"wrapText": True, "autoHeight": True, "cellClass": "wrapped"}
-    columns: dict[str, dict[str, Any]] = {
-        "File": {"flex": 2, **wrapped},
-        "Outcome": {"cellRenderer": "Outcome", "flex": 0, "width": 130},
-        "Details": {"flex": 4, **wrapped},
-    }
-    return grid(table, component_id, columns=columns)
-
-
 def _outcomes(study: Study) -> list[Any]:
     parts = _waiting(study)
     answered = outcomes.answered_since_upload(study)
     if answered:
-        parts.append(ui.card("Files that you answered for", _outcome_grid(answered, "answered")))
+        parts.append(ui.card("Files that you answered for", outcome_grid(study, answered, "answered")))
     if latest := outcomes.latest_batch(study):
-        totals = Counter(outcome.status for outcome in latest)
-        words = listing(f"{totals[status]:,} {said}" for status, said in _STATUS_WORDS.items() if totals[status])
+        upload = next(one for one in deleting.uploads(study) if uploaders.are_own(one.outcomes[:1]))
+        has_imported = any(outcome.status == "imported" for outcome in latest)
         kinds = {entry.kind for entry in recordings.entries(study, None)}
         onwards = ui.go(*next((step for kind, step in _NEXT_STEPS.items() if kind in kinds), ("Overview", "/")))
         parts.append(
             ui.card(
-                f"Last upload, {count(len(latest), 'file')}: {words}",
-                _outcome_grid(latest, "outcomes"),
-                beside=onwards if totals["imported"] else None,
+                f"Last upload, {count(len(latest), 'file')}: {totals_in_words(latest)}",
+                outcome_grid(study, latest, "outcomes"),
+                beside=[undo_link(upload), onwards if has_imported else None],
             )
         )
     shown = {outcome.id for outcome in [*latest, *answered]}
     refused = [outcome for outcome in outcomes.needing_attention(study) if not outcome.question]
     if earlier := [outcome for outcome in refused if outcome.id not in shown]:
-        parts.append(ui.card("Refused earlier", _outcome_grid(earlier, "earlier-refusals")))
+        parts.append(ui.card("Refused earlier", outcome_grid(study, earlier, "earlier-refusals")))
     if refused:
         dismiss = f"Stop reminding me of {count(len(refused), 'refused file')}"
         if not uploaders.are_own(refused):
@@ -198,6 +168,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
         html.Div(sending, id="sending", className="job", hidden=True),
         jobs.panel(study, _KIND),
         html.Div(_outcomes(study), id="upload-outcomes"),
+        beside=dcc.Link("All uploads", href="/upload/log"),
     )
 
 
