@@ -1,33 +1,41 @@
 """What the user needs to map a held table or a held file's markers: their names, and a first guess."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.layouts import STANDARD, Region
-from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION
+from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION, TableMapping
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.importing import waiting_files
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.headers import split_unit
-from plantar_dash.readers.mapped import NumberTable, number_tables, parse_mapping
+from plantar_dash.readers.mapped import ANY_MAPPING, NumberTable, number_tables, parse_mapping
 from plantar_dash.readers.plain import column_role
 from plantar_dash.readers.sheet_headers import possible_sheets
+from plantar_dash.readers.source import Contents
 from plantar_dash.readers.sway import sites
 from plantar_dash.study import outcomes, stored_files
 from plantar_dash.study.store import Study
 
+_QUICK_BYTES = 10_000_000
+
 
 @dataclass(frozen=True)
 class HeldTable:
-    """Per column: its name, the unit in its heading, and what its name suggests that it is."""
+    """Per column: its name, the unit in its heading, and what its name suggests that it is.
+
+    A table that is already stored has its `present` mapping.
+    """
 
     files: list[Outcome]
     names: list[str]
     units: list[str]
     guesses: list[str | Region | None]
     preview: list[list[str]]
+    present: TableMapping | None = None
 
 
 @dataclass(frozen=True)
@@ -45,12 +53,14 @@ def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], st
 
 
 def held_table(study: Study, outcome_id: int) -> HeldTable:
-    group, _, data = _held(study, outcome_id, MAPPING_QUESTION)
+    group, key, data = _held(study, outcome_id, MAPPING_QUESTION)
     table = number_tables(open_source(group[0].path, data))[0]
     spellings, units = zip(*map(split_unit, table.names), strict=True)
     regions = {region.name: region for region in STANDARD.regions}
     guesses = [regions.get(role or "", role) for role in map(column_role, spellings)]
-    return HeldTable(group, table.names, list(units), guesses, table.preview)
+    answer = outcomes.answers(study).get(key, "")
+    present = parse_mapping(answer) if answer.lstrip().startswith("{") else None
+    return HeldTable(group, table.names, list(units), guesses, table.preview, present)
 
 
 def held_sheet(study: Study, outcome_id: int) -> HeldTable:
@@ -64,20 +74,32 @@ def held_sheet(study: Study, outcome_id: int) -> HeldTable:
 
 
 def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
-    group, _, data = _held(study, outcome_id, MARKERS_QUESTION)
-    names = read_file(group[0].path, data, outcomes.answers(study), as_filed=True)[1].recordings[0].layout.points
-    return HeldMarkers(group, names, sites.guess(names))
+    group, key, data = _held(study, outcome_id, MARKERS_QUESTION)
+    answers = outcomes.answers(study)
+    names = read_file(group[0].path, data, answers, as_filed=True)[1].recordings[0].layout.points
+    answer = answers.get(key, "")
+    return HeldMarkers(group, names, sites.from_answer(answer, names) if ":" in answer else sites.guess(names))
+
+
+def read_with(study: Study, outcome_id: int, answer: str, *, only_if_quick: bool = False) -> Contents | None:
+    """The first of the files under an answer that is not saved. None if it would be slow to read."""
+    group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
+    if only_if_quick and len(open_source(group[0].path, data).data) > _QUICK_BYTES:
+        return None
+    answers = outcomes.answers(study) | {key: answer}
+    answers.pop(ANY_MAPPING, None)  # It would outrank the form's.
+    try:
+        return read_file(group[0].path, data, answers)[1]
+    except NeedsInput:
+        raise
+    except Refused as refusal:
+        raise Refused(f"{group[0].file}: {refusal}") from None
 
 
 def try_mapping(study: Study, outcome_id: int, answer: str) -> None:
     """Refuse a mapping that fails on the very file it was made for, while the user can still mend it."""
-    group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
-    try:
-        read_file(group[0].path, data, outcomes.answers(study) | {key: answer})
-    except NeedsInput:
-        return  # The mapping works, and the import will ask its next question.
-    except Refused as refusal:
-        raise Refused(f"{group[0].file}: {refusal}") from None
+    with suppress(NeedsInput):  # The mapping works, and the import will ask its next question.
+        read_with(study, outcome_id, answer)
 
 
 def saved_answers(study: Study) -> dict[str, str]:

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from plantar_dash.study import recordings
@@ -15,9 +17,16 @@ def test_unknown_markers_are_placed_once_in_a_form(dashboard, study, add):
     expect(page.get_by_label("Left ankle")).to_have_value("LANK")
     page.get_by_label("Left toe").select_option("Fuss links")
     page.get_by_label("Right toe").select_option("Fuss links")
+    shown = page.locator("#markers-preview")
+    expect(shown).to_contain_text("is chosen twice")
     page.get_by_role("button", name="Save and import").click()
-    expect(page.get_by_text("is chosen twice")).to_be_visible()
+    expect(page.locator("#problem")).to_contain_text("is chosen twice")
+    page.get_by_label("Left toe").select_option("Fuss rechts")
+    page.get_by_label("Right toe").select_option("Fuss links")
+    expect(shown).to_contain_text("The toes are crossed")
+    page.get_by_label("Left toe").select_option("Fuss links")
     page.get_by_label("Right toe").select_option("Fuss rechts")
+    expect(shown).to_contain_text(re.compile("2 s at 50 samples a second, 10 markers.(?!.*crossed)"))
     page.get_by_role("button", name="Save and import").click()
     expect(page.get_by_text("Markers for 10 sites of the body")).to_be_visible()
 

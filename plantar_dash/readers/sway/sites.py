@@ -68,7 +68,7 @@ def to_answer(sites: Sites) -> str:
     return ",".join(f"{site.replace(' ', '-')}:{'+'.join(names)}" for site, names in sites.items())
 
 
-def _from_answer(answer: str, names: Sequence[str]) -> Sites:
+def from_answer(answer: str, names: Sequence[str]) -> Sites:
     sites: Sites = {}
     site_of, name_of = ({spelling(one): one for one in known} for known in (SITES, names))
     name_of |= {name: name for name in names}
@@ -101,7 +101,7 @@ def choose(names: list[str], seen: list[str], source: Source) -> tuple[Sites, li
     key = question_key(MARKERS_QUESTION, names)
     notes = []
     if ":" in (answer := source.answers.get(key, "")):
-        named = _from_answer(answer, names)
+        named = from_answer(answer, names)
         sites = {site: own for site, own in named.items() if set(own) <= set(seen)}
     elif _is_plain(named := guess(names), names):
         sites = guess(seen)

@@ -11,12 +11,12 @@ from plantar_dash.model.layouts import Region
 from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping
 from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.wording import count
-from plantar_dash.pipeline.mapping import HeldTable, held_table, try_mapping
-from plantar_dash.pipeline.uploads import ImportRequest
+from plantar_dash.pipeline.mapping import HeldTable, held_table
 from plantar_dash.present.foot import from_plane, placing_map
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, controls, forms, jobs, roles, ui
+from plantar_dash.ui import controls, forms, roles, ui
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import preview
 
 PATH = "/upload/map"
 ROLE = "staff"
@@ -30,18 +30,33 @@ _ROLES = {
     "right sensor": "Sensor, right foot",
 } | _LABELS
 _UNITS = {"kpa": "kPa", "n/cm2": "N/cm²", "mmhg": "mmHg", "psi": "psi", "n": "N (force)", "raw": "None: uncalibrated"}
+_TIME_UNITS = {"auto": "Seconds or clock time", "ms": "Milliseconds", "min": "Minutes"}
 _UNPLACED = "unplaced"
 _UNCHOSEN = "unchosen"
+
+
+def _guessed(guess: str | Region | None) -> tuple[str, str]:
+    if isinstance(guess, Region):
+        return "sensor", guess.name
+    return str(guess) if guess in _LABELS else "ignore", _UNPLACED
+
+
+def _first_choices(held: HeldTable) -> list[tuple[str, str]]:
+    """Each column's role and place: as the present mapping has them, or else as its heading suggests."""
+    if held.present is None:
+        return [_guessed(guess) for guess in held.guesses]
+    role_of_side = {side: role for role, side in _SENSORS.items()}
+    chosen: dict[int, tuple[str, str]] = {number: (role, _UNPLACED) for role, number in held.present.columns.items()}
+    chosen |= {sensor.column: (role_of_side[sensor.side], sensor.place.name) for sensor in held.present.sensors}
+    return [chosen.get(number, ("ignore", _UNPLACED)) for number in range(1, len(held.names) + 1)]
 
 
 def _columns(held: HeldTable) -> html.Div:
     places = {_UNPLACED: "Not placed"} | {place.name: clinical_name(place.name) for place in PLACES}
     rows = []
-    for number, (name, guess) in enumerate(zip(held.names, held.guesses, strict=True), 1):
-        role = "sensor" if isinstance(guess, Region) else guess if guess in _LABELS else "ignore"
-        place = guess.name if isinstance(guess, Region) else _UNPLACED
+    for number, (name, (role, place)) in enumerate(zip(held.names, _first_choices(held), strict=True), 1):
         choices = [
-            (f"What {name} is", ui.choice({"role": number}, _ROLES, str(role))),
+            (f"What {name} is", ui.choice({"role": number}, _ROLES, role)),
             (f"Where {name} lies", ui.choice({"place": number}, places, place)),
         ]
         values = " · ".join(row[number - 1][:20] for row in held.preview[:4])[:60]
@@ -53,31 +68,41 @@ def _columns(held: HeldTable) -> html.Div:
     return ui.table(["Column and first values", "What it is", "Where it lies"], rows, text_columns=3)
 
 
-def _about(held: HeldTable) -> html.Section:
-    unit = next((unit for unit in held.units if unit in _UNITS), _UNCHOSEN)
-    time_unit = next(
-        (u for u, guess in zip(held.units, held.guesses, strict=True) if guess == "time" and u in ("ms", "min")), "auto"
+def _first_units(held: HeldTable) -> tuple[str, str]:
+    """Of the sensors and of time."""
+    if held.present:
+        return held.present.unit.casefold() or "raw", held.present.time_unit or "auto"
+    of_time = [unit for unit, guess in zip(held.units, held.guesses, strict=True) if guess == "time"]
+    return (
+        next((unit for unit in held.units if unit in _UNITS), _UNCHOSEN),
+        next((unit for unit in of_time if unit in _TIME_UNITS), "auto"),
     )
+
+
+def _choice_with(component_id: str, choices: dict[str, str], value: str) -> dbc.Select:
+    """A mapping that came as a file may have a unit that the form does not offer."""
+    return ui.choice(component_id, choices | {value: choices.get(value, value)}, value)
+
+
+def _about(held: HeldTable) -> html.Section:
+    unit, time_unit = _first_units(held)
+    device = held.present.device if held.present else "own insole"
+    rate_hz = held.present.rate_hz if held.present else None
     fields = [
         ui.field(
             "Insole's name",
-            dbc.Input(id="map-device", value="own insole", maxlength=60),
+            dbc.Input(id="map-device", value=device, maxlength=60),
             "Only recordings of one insole are clustered together.",
         ),
-        ui.field("Sensors' unit", ui.choice("map-unit", {_UNCHOSEN: "Choose…"} | _UNITS, unit)),
-        ui.field(
-            "Time is in",
-            ui.choice(
-                "map-time-unit", {"auto": "Seconds or clock time", "ms": "Milliseconds", "min": "Minutes"}, time_unit
-            ),
-        ),
+        ui.field("Sensors' unit", _choice_with("map-unit", {_UNCHOSEN: "Choose…"} | _UNITS, unit)),
+        ui.field("Time is in", _choice_with("map-time-unit", _TIME_UNITS, time_unit)),
         ui.field(
             "Or samples a second",
-            forms.number_input("map-rate"),
+            forms.number_input("map-rate", rate_hz),
             "Needed only without a time column.",
         ),
     ]
-    return ui.card(None, html.Div(fields, className="toolbar"))
+    return ui.card(None, html.Div(fields, className="columns"))
 
 
 def layout(study: Study, query: Query) -> list[Any]:
@@ -95,29 +120,22 @@ def layout(study: Study, query: Query) -> list[Any]:
         ui.graph(placing_map({}), "A right foot, on which to place sensors", "map-foot"),
         ui.caption("A right foot seen from above; a left foot is its mirror image. A sensor joins the nearest region."),
     )
+    columns = ui.card("Columns", _columns(held), beside=ui.small_button("Make the ignored ones sensors", "all-sensors"))
+    sensors = held.present.sensors if held.present else ()
     return ui.page(
         "Upload",
         ui.finding(
             f"What are the columns of {held.files[0].file}{others}?",
-            "You say this once. Later tables with the same columns are read the same way.",
+            "You say this once, and see the result below before you save. Later tables with the same columns are read "
+            "the same way.",
             "Values that could identify somebody are shown only by their shape, with # for a digit and x for a letter.",
         ),
-        _about(held),
-        html.Div(
-            [
-                ui.card(
-                    "Columns", _columns(held), beside=ui.small_button("Make the ignored ones sensors", "all-sensors")
-                ),
-                foot,
-            ],
-            className="columns narrow-right",
-        ),
+        html.Div([html.Div([columns, _about(held)]), foot], className="columns narrow-right"),
+        preview.card("map", held.files[0], "save-mapping"),
         dcc.Store("map-file", data=held.files[0].id),
-        dcc.Store("map-clicks", data={}),
-        beside=html.Div(
-            [dcc.Link("Back to the upload", href="/upload"), dbc.Button("Save and import", id="save-mapping")],
-            className="tools",
-        ),
+        dcc.Store("map-in-shoe", data=held.present.in_shoe if held.present else True),
+        dcc.Store("map-clicks", data={str(sensor.column): [sensor.across, sensor.along] for sensor in sensors}),
+        beside=html.Div([dcc.Link("Back to the upload", href="/upload")], className="tools"),
     )
 
 
@@ -132,6 +150,33 @@ def _sensors(roles: list[str], places: list[str], clicks: dict[str, list[float]]
                 clicked if clicked.place == place else MappedSensor(number, place.across, place.along, _SENSORS[role])
             )
     return sensors
+
+
+def _answer(
+    roles: list[Any],
+    places: list[str],
+    clicks: dict[str, list[float]],
+    unit: str,
+    time_unit: str,
+    rate: str | None,
+    device: str | None,
+    in_shoe: bool,
+) -> str:
+    sensors = _sensors(roles, places, clicks)
+    if not any(role in _SENSORS for role in roles):
+        raise Refused("Say which columns are sensors, and where they lie.")
+    if len(sensors) < sum(role in _SENSORS for role in roles):
+        raise Refused("A sensor is not placed yet. Choose where it lies, or click on the foot.")
+    if twice := next((role for role in _LABELS if roles.count(role) > 1), None):
+        raise Refused(f"Two columns are marked as {twice}. Keep one.")
+    if unit == _UNCHOSEN:
+        raise Refused("Choose the sensors' unit, or say that they are uncalibrated.")
+    rate_hz = forms.typed_number(rate, "Samples a second")
+    if rate_hz is not None and rate_hz <= 0:
+        raise Refused("Samples a second must be more than 0.")
+    columns = {role: number for number, role in enumerate(roles, 1) if role in _LABELS}
+    time_unit = time_unit.replace("auto", "")
+    return to_json(TableMapping(device or "", tuple(sensors), columns, unit, rate_hz, time_unit, in_shoe))
 
 
 def register(app: Dash, study: Study) -> None:
@@ -170,39 +215,27 @@ def register(app: Dash, study: Study) -> None:
     def draw(roles: list[str], places: list[str], clicks: dict[str, Any], names: list[dict[str, str]]) -> Any:
         return placing_map({names[s.column - 1]["label"]: (s.across, s.along) for s in _sensors(roles, places, clicks)})
 
+    shaping = [*every, *((f"map-{name}", "value") for name in ("unit", "time-unit", "rate"))]
+    naming = [State("map-device", "value"), State("map-in-shoe", "data")]
+
+    @app.callback(
+        Output("map-preview", "children"),
+        State("map-file", "data"),
+        Input("map-show", "n_clicks"),
+        *(Input(*one) for one in shaping),
+        *naming,
+    )
+    @roles.staff
+    def show(outcome_id: int, _clicks: int, *form: Any) -> Any:
+        return preview.content(study, outcome_id, lambda: _answer(*form))
+
     @app.callback(
         Input("save-mapping", "n_clicks"),
-        *(State(*one) for one in every),
-        *(State(f"map-{name}", "value") for name in ("device", "unit", "time-unit", "rate")),
         State("map-file", "data"),
+        *(State(*one) for one in shaping),
+        *naming,
         prevent_initial_call=True,
     )
     @roles.staff
-    def save(
-        _clicks: int,
-        roles: list[Any],
-        places: list[str],
-        clicks: Any,
-        device: str,
-        unit: str,
-        time_unit: str,
-        rate: str | None,
-        outcome_id: int,
-    ) -> None:
-        sensors = _sensors(roles, places, clicks)
-        if len(sensors) < sum(role in _SENSORS for role in roles):
-            raise Refused("A sensor is not placed yet. Choose where it lies, or click on the foot.")
-        if twice := next((role for role in _LABELS if roles.count(role) > 1), None):
-            raise Refused(f"Two columns are marked as {twice}. Keep one.")
-        if unit == _UNCHOSEN:
-            raise Refused("Choose the sensors' unit, or say that they are uncalibrated.")
-        rate_hz = forms.typed_number(rate, "Samples a second")
-        if rate_hz is not None and rate_hz <= 0:
-            raise Refused("Samples a second must be more than 0.")
-        columns = {role: number for number, role in enumerate(roles, 1) if role in _LABELS}
-        mapping = to_json(
-            TableMapping(device or "", tuple(sensors), columns, unit, rate_hz, time_unit.replace("auto", ""))
-        )
-        try_mapping(study, outcome_id, mapping)
-        jobs.launch(study, "import", ImportRequest(None, outcome_id, mapping))
-        addresses.navigate("/upload")
+    def save(_clicks: int, outcome_id: int, *form: Any) -> None:
+        preview.save(study, outcome_id, _answer(*form))

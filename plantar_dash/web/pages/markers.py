@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from dash import ALL, Dash, Input, State, dcc, html
+from dash import ALL, Dash, Input, Output, State, dcc, html
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import SIDES
 from plantar_dash.model.sway import COM, JOINTS, SITES
 from plantar_dash.model.wording import count, sentence_case
-from plantar_dash.pipeline.mapping import HeldMarkers, held_markers, try_mapping
-from plantar_dash.pipeline.uploads import ImportRequest
+from plantar_dash.pipeline.mapping import HeldMarkers, held_markers
 from plantar_dash.readers.sway.sites import to_answer
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, controls, jobs, roles, ui
+from plantar_dash.ui import controls, roles, ui
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import preview
 
 PATH = "/upload/markers"
 ROLE = "staff"
@@ -34,13 +34,15 @@ def _choice(held: HeldMarkers, site: str) -> html.Label:
     names = {_NONE: "Not recorded"} | {name: name for name in held.names}
     names.setdefault(guess, "Between " + guess.replace("+", " and "))
     words = html.Span(sentence_case(site), className="visually-hidden")
-    return html.Label([words, ui.choice({"site": site}, names, guess)], className="w-100")
+    return html.Label([words, ui.choice({"site": site}, names, guess)], className="w-100", style={"minWidth": "9.5rem"})
 
 
 def layout(study: Study, query: Query) -> list[Any]:
     held = held_markers(study, controls.whole_number(query, "file") or 0)
     titles = {part: [html.B(sentence_case(part)), ui.caption(place)] for part, place in _PLACES.items()}
     rows = [[titles[joint], *(_choice(held, f"{side} {joint}") for side in SIDES)] for joint in JOINTS]
+    table = ui.table(["Site", "Left", "Right"], [*rows, [titles[COM], _choice(held, COM), ""]], text_columns=3)
+    cards = [ui.card("Markers", table), preview.card("markers", held.files[0], "save-markers")]
     others = f" and {count(len(held.files) - 1, 'more file')}" if len(held.files) > 1 else ""
     return ui.page(
         _TITLE,
@@ -49,16 +51,31 @@ def layout(study: Study, query: Query) -> list[Any]:
             "Choose those that you have. With both ankles and a point above them, the body shows its own axes. "
             "Later files with these markers are read the same way.",
         ),
-        ui.card(
-            "Markers",
-            ui.table(["Site", "Left", "Right"], [*rows, [titles[COM], _choice(held, COM), ""]], text_columns=3),
-            html.Button("Save and import", id="save-markers", className="btn btn-primary mt-3"),
-        ),
+        html.Div(cards, className="columns wide-left align-items-start"),
         dcc.Store("markers-file", data=held.files[0].id),
+        beside=dcc.Link("Back to the upload", href="/upload"),
     )
 
 
+def _answer(ids: list[dict[str, str]], names: list[str]) -> str:
+    chosen = {one["site"]: name for one, name in zip(ids, names, strict=True) if name != _NONE}
+    if not (answer := to_answer({site: (chosen[site],) for site in SITES if site in chosen})):
+        raise Refused("Choose at least one marker above the ankles.")
+    return answer
+
+
 def register(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output("markers-preview", "children"),
+        Input("markers-show", "n_clicks"),
+        Input({"site": ALL}, "value"),
+        State({"site": ALL}, "id"),
+        State("markers-file", "data"),
+    )
+    @roles.staff
+    def show(_clicks: int, names: list[str], ids: list[dict[str, str]], outcome_id: int) -> Any:
+        return preview.content(study, outcome_id, lambda: _answer(ids, names))
+
     @app.callback(
         Input("save-markers", "n_clicks"),
         State({"site": ALL}, "id"),
@@ -68,9 +85,4 @@ def register(app: Dash, study: Study) -> None:
     )
     @roles.staff
     def save(_clicks: int, ids: list[dict[str, str]], names: list[str], outcome_id: int) -> None:
-        chosen = {one["site"]: name for one, name in zip(ids, names, strict=True) if name != _NONE}
-        if not (answer := to_answer({site: (chosen[site],) for site in SITES if site in chosen})):
-            raise Refused("Choose at least one marker above the ankles.")
-        try_mapping(study, outcome_id, answer)
-        jobs.launch(study, "import", ImportRequest(None, outcome_id, answer))
-        addresses.navigate("/upload")
+        preview.save(study, outcome_id, _answer(ids, names))
