@@ -1,4 +1,4 @@
-"""What the user needs to map a held table or a held file's markers: their names, and a first guess."""
+"""What the user needs to map a table or a file's markers, held or stored: their names, and a first guess."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.importing import waiting_files
+from plantar_dash.pipeline.stored_readings import answers_for, form_of
 from plantar_dash.readers import open_source, read_file
 from plantar_dash.readers.headers import split_unit
-from plantar_dash.readers.mapped import ANY_MAPPING, NumberTable, number_tables, parse_mapping
+from plantar_dash.readers.mapped import ANY_MAPPING, NumberTable, given_mapping, number_tables, parse_mapping
 from plantar_dash.readers.plain import column_role
 from plantar_dash.readers.sheet_headers import possible_sheets
 from plantar_dash.readers.source import Contents
@@ -36,6 +37,7 @@ class HeldTable:
     guesses: list[str | Region | None]
     preview: list[list[str]]
     present: TableMapping | None = None
+    mapping_key: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,18 +51,17 @@ def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], st
     for group in waiting_files(study):
         if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(kinds):
             return group, question.key, stored_files.original(study, str(group[0].sha256))
-    raise Refused("This file is no longer waiting for a mapping. See Upload for what became of it.")
+    return form_of(study, outcome_id, kinds)
 
 
 def held_table(study: Study, outcome_id: int) -> HeldTable:
-    group, key, data = _held(study, outcome_id, MAPPING_QUESTION)
-    table = number_tables(open_source(group[0].path, data))[0]
+    group, _, data = _held(study, outcome_id, MAPPING_QUESTION)
+    source = open_source(group[0].path, data, answers_for(study, outcome_id))
+    table = number_tables(source)[0]
     spellings, units = zip(*map(split_unit, table.names), strict=True)
     regions = {region.name: region for region in STANDARD.regions}
     guesses = [regions.get(role or "", role) for role in map(column_role, spellings)]
-    answer = outcomes.answers(study).get(key, "")
-    present = parse_mapping(answer) if answer.lstrip().startswith("{") else None
-    return HeldTable(group, table.names, list(units), guesses, table.preview, present)
+    return HeldTable(group, table.names, list(units), guesses, table.preview, given_mapping(source), table.key)
 
 
 def held_sheet(study: Study, outcome_id: int) -> HeldTable:
@@ -75,7 +76,7 @@ def held_sheet(study: Study, outcome_id: int) -> HeldTable:
 
 def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
     group, key, data = _held(study, outcome_id, MARKERS_QUESTION)
-    answers = outcomes.answers(study)
+    answers = answers_for(study, outcome_id)
     names = read_file(group[0].path, data, answers, as_filed=True)[1].recordings[0].layout.points
     answer = answers.get(key, "")
     return HeldMarkers(group, names, sites.from_answer(answer, names) if ":" in answer else sites.guess(names))
@@ -86,8 +87,9 @@ def read_with(study: Study, outcome_id: int, answer: str, *, only_if_quick: bool
     group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
     if only_if_quick and len(open_source(group[0].path, data).data) > _QUICK_BYTES:
         return None
-    answers = outcomes.answers(study) | {key: answer}
+    answers = answers_for(study, outcome_id)
     answers.pop(ANY_MAPPING, None)  # It would outrank the form's.
+    answers[key] = answer
     try:
         return read_file(group[0].path, data, answers)[1]
     except NeedsInput:

@@ -8,6 +8,7 @@ from plantar_dash.model.mapping import MappedSensor, TableMapping
 from plantar_dash.pipeline import mapping
 from plantar_dash.pipeline.importing import waiting_files
 from plantar_dash.pipeline.previewing import preview_of, rate_hz
+from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.sway.sites import to_answer
 from plantar_dash.study import outcomes, recordings
 from tests.builders import text_of
@@ -78,3 +79,11 @@ def test_heels_taken_for_both_toes_are_doubted_though_the_body_then_faces_the_ot
     add({"P1_1.csv": marker_table(body, [*NAMES[:8], "PunktA", "PunktB"])})
     answer = "left-hip:LHIP,left-ankle:LANK,right-ankle:RANK,left-toe:PunktA,right-toe:PunktB"
     assert sum("Is it the heel?" in doubt for doubt in previewed(study, answer).doubts) == 2
+
+
+def test_a_stored_file_s_form_starts_from_its_mapping_and_previews_another(study, add):
+    add({"P1_1_L.csv": logged_walk()}, {ANY_MAPPING: insole(time_unit="")})
+    (stored,) = outcomes.latest_batch(study)
+    assert to_json(mapping.held_table(study, stored.id).present) == insole(time_unit="")
+    assert preview_of(mapping.read_with(study, stored.id, insole())).entries[0].duration_s == pytest.approx(11.98)
+    assert recordings.entries(study)[0].duration_s == 11_980
