@@ -23,9 +23,15 @@ SHEET_ROLES = {
     "risk_category": "Risk category",
     "ulcer_history": "Ulcer history",
     "amputation": "Amputation",
+    "visit": "Visit",
 }
 # A sensor belongs to the nearest of these.
 PLACES = (*STANDARD.regions, Region("Medial midfoot", "midfoot", 0.34, 0.38), Region("Lesser toes", "toe", 0.55, 0.85))
+
+
+def kind_question_for(mapping_key: str) -> str:
+    """The key under which a table that waits for a recording's mapping can be called a list of people."""
+    return KIND_QUESTION + mapping_key.removeprefix(MAPPING_QUESTION)
 
 
 def parse_sheet_mapping(answer: str, width: int) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -10,6 +10,7 @@ from plantar_dash.model.columns import column_key
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry
+from plantar_dash.model.visits import at_session, sessions_of
 from plantar_dash.model.wording import listing, sentence_case
 from plantar_dash.model.yes_no import NO, YES, answer_in, is_unknown, plain_spellings
 from plantar_dash.pipeline.feet import condition_of
@@ -20,10 +21,11 @@ FactValue: TypeAlias = str | int | float | None
 # A grade is a number with a few levels, which can be limited like a number and compared like groups.
 FactKind = Literal["text", "grade", "number", "date"]
 
-Owner = TypeVar("Owner", str, int)
+Owner = TypeVar("Owner", bound=Hashable)
 
 QUESTIONS = ("ulcer_history", "amputation")
 
+_LATEST = ""  # In place of a session.
 _MOST_NUMBERED_CATEGORIES = 6
 _NUMBER = r"-?(0|[1-9]\d*)([.,]\d+)?"
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -127,18 +129,22 @@ def _loosely(name: str) -> str:
 
 @dataclass(frozen=True)
 class Facts:
-    """`columns` are by name. `details` are by a person's key, and `of_trials` by a recording's id, then by column."""
+    """`columns` are by name. `details` are by a person's key, and `of_trials` by a recording's id, then by column.
+
+    `at_visits` are a person's details at one session, where a sheet has a row per visit.
+    """
 
     columns: dict[str, FactColumn]
     details: dict[str, dict[str, FactValue]]
     of_trials: dict[int, dict[str, FactValue]] = field(default_factory=dict)
+    at_visits: dict[tuple[str, str], dict[str, FactValue]] = field(default_factory=dict)
 
     def of(self, entry: Entry) -> dict[str, FactValue]:
         """Every column, with None for what is not known. For a `Foot`, pass any of its entries."""
         label = entry.label
         return {
             **dict.fromkeys(self.columns),
-            **self.details[label.key],
+            **self.at_visits.get((label.key, label.session), self.details[label.key]),
             **self.of_trials.get(entry.id, {}),
             "session": label.session,
             "condition": _condition(entry),
@@ -202,14 +208,18 @@ def _with_sheet_columns(
 def facts_among(people: dict[str, Participant], trial_rows: dict[int, dict[str, str]] | None = None) -> Facts:
     """For these people alone, such as those that a stored result has copies of."""
     taken = {one.name for one in (PARTICIPANT, *_DETAILS, *_OF_RECORDING)} | {"region"}
-    details = {key: _known_details(person) for key, person in people.items()}
-    of_people = _with_sheet_columns({key: one.other for key, one in people.items()}, details, taken, of_person=True)
+    states = {(key, _LATEST): person for key, person in people.items()}
+    for key, person in people.items():
+        states |= {(key, session): at_session(person, session) for session in sessions_of(person)}
+    details = {when: _known_details(person) for when, person in states.items()}
+    of_people = _with_sheet_columns({when: one.other for when, one in states.items()}, details, taken, of_person=True)
     of_trials: dict[int, dict[str, FactValue]] = {entry_id: {} for entry_id in trial_rows or {}}
     conditions = _with_sheet_columns(trial_rows or {}, of_trials, taken, of_person=False)
     _spell_answers_alike(details, [*(one for one in _DETAILS if one.name in QUESTIONS), *of_people])
     _spell_answers_alike(of_trials, conditions)
     columns = [PARTICIPANT, *_DETAILS, *of_people, *_OF_RECORDING, *conditions]
-    return Facts({one.name: one for one in columns}, details, of_trials)
+    latest = {key: details.pop((key, _LATEST)) for key in people}
+    return Facts({one.name: one for one in columns}, latest, of_trials, details)
 
 
 def study_facts(study: Study) -> Facts:

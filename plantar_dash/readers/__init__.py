@@ -13,6 +13,7 @@ from plantar_dash.model.recording import SYNTHETIC_MARK, Recording, Signal
 from plantar_dash.readers import alphabets, gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.encodings import WESTERN
 from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
+from plantar_dash.readers.names import start_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway import c3d_file, marker_table, plate, trc, trial_sheet, vicon
 from plantar_dash.readers.thermal import database, images, matrix
@@ -84,7 +85,7 @@ def read_file(
     source = replace(open_source(path, data, answers), as_filed=as_filed)
     for name, reader in READERS.items():
         if reader.recognises(source):
-            contents = _without_blank_feet(reader.read(source))
+            contents = _without_blank_feet(_dated_by_name(reader.read(source), path))
             alphabets.settle(source, contents)
             return name, _marked_if_synthetic(contents, source)
     raise Refused(
@@ -123,6 +124,23 @@ def _gunzip(data: bytes) -> bytes:
         raise Refused("The compressed file is damaged or cut off. Copy it again.") from None
     check_file_size(unpacked.tell())
     return unpacked.getvalue()
+
+
+def _dated_by_name(contents: Contents, path: str) -> Contents:
+    """What the file itself states comes first."""
+    start = start_from_path(path)
+    if not start.date:
+        return contents
+    recordings = []
+    other_days = set()
+    for one in contents.recordings:
+        if one.label.date not in (None, start.date):
+            other_days.add(str(one.label.date))
+            recordings.append(one)
+        else:
+            recordings.append(replace(one, label=start.on(one.label)))
+    notes = [f"The name has the date {start.date}, but the file's own {day} is used." for day in sorted(other_days)]
+    return replace(contents, recordings=tuple(recordings), notes=(*contents.notes, *notes[:1]))
 
 
 def _marked_if_synthetic(contents: Contents, source: Source) -> Contents:

@@ -9,11 +9,14 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import aliases, spelling
-from plantar_dash.readers.names import SIDE_NAMES, session_name
+from plantar_dash.readers.names import SIDE_NAMES, session_name, without_zero_decimals
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Column
 
 PARTICIPANT_NAMES = "participant participantid subject subjectid patientid id pid studyid patient proband"
+VISIT_NAMES = "redcapeventname eventname visitnumber visitno timepoint besuch visite termin messzeitpunkt"
+VISIT_DATE_NAMES = "visitdate dateofvisit"
+REPEAT_NAMES = "redcaprepeatinstance repeatinstance"
 LABEL_ROLES = aliases(
     {
         "participant": PARTICIPANT_NAMES,
@@ -78,6 +81,9 @@ def feet_in(
     numbers_rows = "participant" in parsed and spelling(columns["participant"].name) == "id"
     if numbers_rows and len(parsed["participant"][0]) == length > 2:
         del parsed["participant"]  # An "id" that differs on every row numbers the samples, not the people.
+    if "participant" in parsed:
+        ids, codes = parsed["participant"]
+        parsed["participant"] = without_zero_decimals(ids), codes
     if not parsed and "date" not in columns:
         return [(label, slice(None))]
     foot_of_row = np.zeros(length, dtype=np.int64)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -58,6 +58,16 @@ class Header:
     grid: Grid
     row: int
     roles: list[str | None]
+
+    def rivals(self, roles: Iterable[str]) -> list[str]:
+        """The headings of filled columns that share one of these roles."""
+        for role in roles:
+            if self.roles.count(role) > 1:
+                table = self.grid.table(self.grid.head[self.row], self.row + 1)
+                own = [column for other, column in zip(self.roles, table.columns, strict=True) if other == role]
+                if len(names := [column.name for column in own if not _is_empty(column)]) > 1:
+                    return names
+        return []
 
     def read(self) -> "HeadedTable":
         names = self.grid.head[self.row]

@@ -120,12 +120,21 @@ def read(source: Source) -> Contents:
     return Contents(tuple(recordings), notes=(f"Read with the mapping “{mapping.device}”.",), mapping_key=tables[0].key)
 
 
-def _date_column(table: TextTable, mapping: TableMapping) -> dict[str, Column]:
-    """A mapping has no place for the date, so its heading decides."""
+def _unmapped(table: TextTable, mapping: TableMapping) -> list[Column]:
     mapped = {*mapping.columns.values(), *(sensor.column for sensor in mapping.sensors)}
-    others = [column for number, column in enumerate(table.columns, 1) if number not in mapped]
-    dates = [column for column in others if LABEL_ROLES.get(spelling(column.name)) == "date"]
+    return [column for number, column in enumerate(table.columns, 1) if number not in mapped]
+
+
+def _date_column(columns: list[Column]) -> dict[str, Column]:
+    """A mapping has no place for the date, so its heading decides."""
+    dates = [column for column in columns if LABEL_ROLES.get(spelling(column.name)) == "date"]
     return {"date": dates[0]} if dates else {}
+
+
+def _wall_clock(columns: list[Column]) -> Column | None:
+    """Many loggers write the time of day beside the counter that is mapped as their time."""
+    headed = (column for column in columns if spelling(column.name) in times.TIME_NAMES.split())
+    return next(filter(times.is_clock, headed), None)
 
 
 def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, several: bool) -> list[Recording]:
@@ -134,7 +143,8 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     table = found.grid.table(found.names, found.first_row)
     table.require_whole_rows()
     columns = {str(role): table.columns[number - 1] for role, number in mapping.columns.items()}
-    columns |= _date_column(table, mapping)
+    columns |= _date_column(_unmapped(table, mapping))
+    wall_clock = _wall_clock(_unmapped(table, mapping))
     time = columns.get("time")
     lines = table.columns[0].lines
     label = label_from_path(source.path)
@@ -152,6 +162,8 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
     recordings = []
     for foot, rows in feet_in(columns, len(table), label, source):
+        if wall_clock:
+            foot = with_start(foot, wall_clock, np.empty(0), rows, source)
         if time:
             foot = with_start(foot, time, stamps_s, rows, source)
         values_of = {

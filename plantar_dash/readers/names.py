@@ -1,11 +1,14 @@
 """What a file's name and folders say about whose foot it is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from plantar_dash.model.participant import PATIENT, VOLUNTEER
 from plantar_dash.model.recording import Label, Side, without_extension
+from plantar_dash.readers.name_dates import date_in_name
 from plantar_dash.readers.table import tidy
+from plantar_dash.readers.times import Start
 
 SIDE_NAMES: dict[str, Side] = {
     **dict.fromkeys(("l", "left", "lt", "lf", "li", "links", "leftfoot"), "left"),
@@ -54,6 +57,14 @@ def session_name(text: str) -> str:
     return str(int(match[1] or match[2])) if match else text
 
 
+def without_zero_decimals(ids: Sequence[str | None]) -> list[str | None]:
+    """Statistics programs write the ID 7 as 7.0 or 7,00. Beside a 7.1, the decimals are part of the ID."""
+    matches = {text: re.fullmatch(r"(\d+)[.,](\d+)", text) for text in ids if text}
+    if any(int(match[2]) for match in matches.values() if match):
+        return list(ids)
+    return [match[1] if (match := matches.get(text or "")) else text for text in ids]
+
+
 def stem(path: str) -> str:
     return _COPY_MARK.sub("", without_extension(tidy(path.rpartition("/")[2])))
 
@@ -91,8 +102,37 @@ def _in_any_order(name: str) -> dict[str, str]:
     return found
 
 
+def _with_plain_date(path: str) -> tuple[str, Start]:
+    """The path with its date in ISO form and without the time, and both of them.
+
+    A date counts in a name that also gives the person, and in the name or a folder beneath the person's own.
+    """
+    *folders, _ = path.split("/")
+    name = stem(path)
+    if found := date_in_name(name):
+        before, start, after = found
+        rest = "_".join(filter(None, (before, after)))
+        if _PERSON.match(before) or _ID_FIRST.fullmatch(after):
+            pieces = (before, start.date, after)
+            return "/".join([*folders, "_".join(filter(None, pieces))]), start
+        if folders and _is_person(folders[-1]) and not rest[:1].isdigit():
+            return "/".join([*folders, "_".join(filter(None, (folders[-1], start.date, rest)))]), start
+    elif len(folders) > 1 and _is_person(folders[-2]) and (found := date_in_name(folders[-1])):
+        before, start, after = found
+        if not before and not after:
+            is_bare = not name or _SIDE_AT_END.fullmatch(name) or _TRIAL.match(name)
+            own = "_".join(filter(None, (folders[-2], start.date, name))) if is_bare else name
+            return "/".join([*folders[:-1], own]), start
+    return path, Start()
+
+
+def start_from_path(path: str) -> Start:
+    return _with_plain_date(path)[1]
+
+
 def label_from_path(path: str) -> Label:
     """`P017_2_L.csv`, `P017/2_L.csv` and `P017/visit 2/left.csv` all name the same foot."""
+    path, _ = _with_plain_date(path)
     name = stem(path)
     side = None
     trial = ""

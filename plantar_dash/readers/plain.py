@@ -17,12 +17,12 @@ from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down, with_st
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
+from plantar_dash.readers.sheet_headers import may_list_people
 from plantar_dash.readers.source import Contents, Source
 
-TIME_NAMES = "time timestamp t seconds elapsed elapsedtime clock clocktime datetime zeit"
 _LEAST_REGIONS = 6
 
-_ROLES = LABEL_ROLES | aliases({"time": TIME_NAMES, "phase": "phase", "synthetic": "synthetic"})
+_ROLES = LABEL_ROLES | aliases({"time": times.TIME_NAMES, "phase": "phase", "synthetic": "synthetic"})
 _REGIONS = aliases(
     {
         "D1": "d1 digitus1 digitusi digit1 hallux bigtoe greattoe toe1",
@@ -69,7 +69,9 @@ def _is_plain(header: Header) -> bool:
 
 
 def recognises(source: Source) -> bool:
-    return bool(_headers(source))
+    """A list of people's peak pressures can have the same headings."""
+    headers = _headers(source)
+    return bool(headers) and not may_list_people(headers[0], source)
 
 
 def read(source: Source) -> Contents:

@@ -2,21 +2,28 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import zip_longest
 
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import NeedsInput, Question
-from plantar_dash.model.mapping import KIND_QUESTION, SHEET_QUESTION, parse_sheet_mapping
+from plantar_dash.model.mapping import (
+    KIND_QUESTION,
+    SHEET_QUESTION,
+    SHEET_ROLES,
+    kind_question_for,
+    parse_sheet_mapping,
+)
 from plantar_dash.readers import shape, ulcers
 from plantar_dash.readers.feet import PARTICIPANT_NAMES
 from plantar_dash.readers.headers import Header, aliases, find_header, spelling, split_unit
-from plantar_dash.readers.mapped import find_numbers, number_tables
-from plantar_dash.readers.plain import TIME_NAMES
+from plantar_dash.readers.mapped import NumberTable, find_numbers, number_tables
+from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Grid
+from plantar_dash.readers.table_kind import PEOPLE as PEOPLE
+from plantar_dash.readers.table_kind import RECORDING as RECORDING
+from plantar_dash.readers.table_kind import TableShape
+from plantar_dash.readers.times import TIME_NAMES
 
-PEOPLE = "people"
-RECORDING = "recording"
 _DETAILS = aliases(
     {
         "group": "group cohort gruppe",
@@ -64,7 +71,11 @@ def _stands_above_a_recording(header: Header) -> bool:
     numbers = None if is_thermogram_workbook(header) else find_numbers(header.grid)
     if numbers is None or numbers.header_row == header.row:
         return False
-    names = {split_unit(name)[0] for name in header.grid.head[header.row]}
+    row = header.grid.head[header.row]
+    beside_id = "".join(row[header.roles.index("id") + 1 :][:1])
+    if sum(map(bool, row)) >= max(3, len(numbers.names)) and not any(map(str.isdigit, beside_id)):
+        return False  # It heads the numbers itself, and their first rows are sparse, as REDCap's are.
+    names = {split_unit(name)[0] for name in row}
     lists_files = bool(names & {"file", "trial"}) and not names & set(TIME_NAMES.split())
     return not lists_files and len(set(header.roles) - {"id", None}) <= 1
 
@@ -89,6 +100,24 @@ def _header_without_ids(grid: Grid) -> Header | None:
     return max(found, key=lambda header: len(set(header.roles) - {None}), default=None)
 
 
+def _is_named_as_a_foot(table: TableShape, source: Source) -> bool:
+    """A long table of mere numbers under a name such as P017_1_L is what its name says."""
+    label = label_from_path(source.path)
+    return label.identity == "stated" and label.side is not None and table.is_long_and_bare
+
+
+def _kind_question(key: str, table: TableShape, alike: str) -> NeedsInput:
+    """The likelier answer comes first."""
+    options = {RECORDING: "A recording", PEOPLE: "A list of people"}
+    if "id" in table.roles and (table.has_signs_of_people or not table.has_signs_of_samples):
+        options = dict(reversed(options.items()))
+    return NeedsInput(
+        f"Is this table of {len(table.names)} columns a recording, or a list of people? Its rows could be "
+        f"either. {alike} will be taken the same way.",
+        Question(key, options),
+    )
+
+
 @dataclass(frozen=True)
 class HeadedRows:
     """A table that may list people, judged by its first rows."""
@@ -100,73 +129,36 @@ class HeadedRows:
         return self.header.grid.head[self.header.row]
 
     @cached_property
-    def columns(self) -> list[list[str]]:
-        rows = [row for row in self.header.grid.head[self.header.row + 1 :] if any(row)]
-        return [[row[index] if index < len(row) else "" for row in rows] for index in range(len(self.names))]
+    def shape(self) -> TableShape:
+        return TableShape(self.names, self.header.roles, self.header.grid.head[self.header.row + 1 :])
+
+    @cached_property
+    def numbers(self) -> NumberTable | None:
+        return find_numbers(self.header.grid)
 
     def key(self, question: str) -> str:
         """Equal for tables with the same headings."""
         return question + fingerprint(" ".join(map(spelling, self.names)).rstrip().split(" "))[:8]
 
     @property
-    def _ids(self) -> list[str] | None:
-        roles = self.header.roles
-        return shape.stated(self.columns[roles.index("id")]) if "id" in roles else None
-
-    @property
-    def _has_details(self) -> bool:
-        return bool(set(self.header.roles) - {"id", None})
-
-    @property
-    def _names_people(self) -> bool:
-        ids = self._ids or []
-        are_named = len(set(ids)) > 1 and shape.has_few_rows_each(ids) and not any(map(shape.is_number, ids))
-        if are_named and not shape.is_clock(ids):
-            return True
-        named = zip(self.names, self.columns, strict=True)
-        files = [cells for name, cells in named if spelling(name).startswith("file")]
-        lists_their_files = bool(ids) and any(map(shape.has_few_rows_each, files))
-        return lists_their_files or any(map(shape.is_list_of_codes, self.columns))
-
-    @cached_property
     def kind(self) -> str | None:
-        """None where the rows could be either."""
-        named = zip(self.names, self.columns, strict=True)
-        times = [cells for name, cells in named if split_unit(name)[0] in TIME_NAMES.split()]
-        has_time = bool(times)
-        has_clock = any(map(shape.is_clock, self.columns)) or any(map(shape.counts_from_zero, times))
-        has_wave = any(map(shape.is_wave, self.columns))
-        if self._names_people and not (has_clock and has_wave):
-            return PEOPLE if self._has_details or not has_time else None
-        if has_clock or has_wave:
-            return None if self._has_details or self._names_people else RECORDING
-        if not any(self.header.roles) and all(map(shape.has_fractions, self.columns)):
-            return RECORDING  # No column could hold IDs.
-        if has_time and not self._has_details:
-            return None
-        if self._ids is None:
-            is_numbered = len(set(self.columns[0])) > 1 and all(map(str.isdecimal, self.columns[0]))
-            return PEOPLE if (self._has_details or is_numbered) and not find_numbers(self.header.grid) else None
-        if len(self._ids) < shape.MANY_ROWS:
+        """Only a table of numbers can be a recording."""
+        could_be_listed = self.shape.has_signs_of_people or self.shape.is_numbered
+        if "id" not in self.header.roles and could_be_listed and not self.numbers:
             return PEOPLE
-        return PEOPLE if self._has_details and shape.has_few_rows_each(self._ids) else None
+        return self.shape.kind
 
     def kind_with(self, source: Source) -> str | None:
-        """What staff have said of such tables outranks their shape. A table without numbers is no recording."""
-        if source.answers.get(self.key(SHEET_QUESTION)):
+        """What staff have said of such tables outranks their shape. A saved mapping settles what that leaves open."""
+        keys = [self.key(KIND_QUESTION), *([kind_question_for(self.numbers.key)] if self.numbers else [])]
+        said = next((answer for key in keys if (answer := source.answers.get(key)) in (PEOPLE, RECORDING)), None)
+        if said != RECORDING and source.answers.get(self.key(SHEET_QUESTION)):
             return PEOPLE
-        if (answer := source.answers.get(self.key(KIND_QUESTION))) in (PEOPLE, RECORDING):
-            return answer
-        if self.kind is None and (numbers := find_numbers(self.header.grid)) and source.answers.get(numbers.key):
+        if said or self.kind or not self.numbers:
+            return said or self.kind
+        if _is_named_as_a_foot(self.shape, source):
             return RECORDING
-        if self.kind != PEOPLE and self._ids is not None and not self._has_a_column_of_numbers:
-            return PEOPLE
-        return self.kind
-
-    @property
-    def _has_a_column_of_numbers(self) -> bool:
-        others = (cells for role, cells in zip(self.header.roles, self.columns, strict=True) if role != "id")
-        return any(cell.lstrip("+-−.,")[:1].isdigit() for cells in others for cell in cells)
+        return RECORDING if source.answers.get(self.numbers.key) else None
 
     def header_with(self, source: Source) -> Header | None:
         """Under the saved mapping, if there is one. None while the column of IDs is not known."""
@@ -184,7 +176,7 @@ def possible_sheets(source: Source) -> list[HeadedRows]:
     if keyed:
         return keyed
     tables = [HeadedRows(header) for header in map(_header_without_ids, source.grids) if header]
-    tables = [table for table in tables if table.kind_with(source) == PEOPLE or find_numbers(table.header.grid)]
+    tables = [table for table in tables if table.kind_with(source) == PEOPLE or table.numbers]
     if not tables:
         return []
     # The likeliest has the most known headings; among equals, a recording comes first.
@@ -198,29 +190,57 @@ def headers(source: Source) -> list[Header]:
     return [header for header in found if header]
 
 
-def is_list_without_header(source: Source) -> bool:
-    """The mapping of a recording with as many columns would otherwise apply to it."""
-    table = next(iter(number_tables(source)), None)
-    if table is None or table.header_row is not None:
+def may_list_people(header: Header, source: Source) -> bool:
+    """Of a table with the headings of a plain recording."""
+    head = header.grid.head
+    if not TableShape(head[header.row], header.roles, head[header.row + 1 :]).may_hide_people:
         return False
-    columns = list(zip_longest(*filter(any, table.grid.head[table.first_row :]), fillvalue=""))
-    has_samples = any(shape.is_clock(cells) or shape.is_wave(cells) for cells in columns)
-    return not has_samples and any(map(shape.is_list_of_codes, columns))
+    return any(table.kind_with(source) != RECORDING for table in possible_sheets(source))
+
+
+def _without_header(source: Source) -> tuple[str, TableShape] | None:
+    """The question's key and the shape, for a table of numbers above which no headings were found."""
+    table = next(iter(number_tables(source)), None)
+    if table is None or any(sheet.header.grid is table.grid for sheet in possible_sheets(source)):
+        return None
+    rows = table.grid.head[table.first_row :]
+    return kind_question_for(table.key), TableShape(table.names, [None] * len(table.names), rows)
+
+
+def _kind_without_header(key: str, table: TableShape, source: Source) -> str | None:
+    """A mapping settles nothing here, since it applies to every table with as many columns."""
+    if table.kind:
+        return table.kind
+    if (answer := source.answers.get(key)) in (PEOPLE, RECORDING):
+        return answer
+    return RECORDING if _is_named_as_a_foot(table, source) else None
+
+
+def is_list_without_header(source: Source) -> bool:
+    found = _without_header(source)
+    return found is not None and _kind_without_header(*found, source) == PEOPLE
+
+
+def _columns_question(table: HeadedRows, problem: str) -> NeedsInput:
+    return NeedsInput(
+        f"This is a list of people, but {problem}. Say once what its columns are, and all sheets like it will be "
+        "read that way.",
+        Question(table.key(SHEET_QUESTION), {}),
+    )
 
 
 def open_question(source: Source) -> NeedsInput | None:
-    for table in possible_sheets(source):
+    tables = possible_sheets(source)
+    for table in tables:
         kind = table.kind_with(source)
         if kind is None:
-            return NeedsInput(
-                f"Is this table of {len(table.names)} columns a recording, or a list of people? Its rows could be "
-                "either. Tables with the same headings will be taken the same way.",
-                Question(table.key(KIND_QUESTION), {RECORDING: "A recording", PEOPLE: "A list of people"}),
-            )
-        if kind == PEOPLE and not table.header_with(source):
-            return NeedsInput(
-                "This is a list of people, but no heading is known as their ID. Say once what its columns are, and "
-                "all sheets like it will be read that way.",
-                Question(table.key(SHEET_QUESTION), {}),
-            )
+            return _kind_question(table.key(KIND_QUESTION), table.shape, "Tables with the same headings")
+        if kind != PEOPLE:
+            continue
+        if not (header := table.header_with(source)):
+            return _columns_question(table, "no heading is known as their ID")
+        if rivals := header.rivals(SHEET_ROLES):
+            return _columns_question(table, f"the columns “{rivals[0]}” and “{rivals[1]}” have the same meaning")
+    if not tables and (found := _without_header(source)) and not _kind_without_header(*found, source):
+        return _kind_question(*found, "Unclear tables with as many columns and no header")
     return None

@@ -15,6 +15,7 @@ from plantar_dash.readers.numbers import MISSING
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import Column
 
+TIME_NAMES = "time timestamp t seconds elapsed elapsedtime clock clocktime datetime zeit"
 DAY_S = 86_400
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})\b")
@@ -29,6 +30,9 @@ _TIME_OF_DAY = re.compile(
 )
 # As it stands in a longer text. A date such as 25.04.23 has no colon.
 CLOCK_IN_TEXT = r"(?<![\d:+-])(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:[^\S\n]?[ap]\.?[^\S\n]?m\b\.?)?)"
+_SERIAL_DAY = re.compile(r"[2-6]\d{4}([.,]\d+)?")
+_COMPACT = re.compile(r"((?:19|20)\d{6})(?:[T _-]?(\d\d)(\d\d)(\d\d)?)?(?:[.,]\d+)?")
+_SINCE_1970 = re.compile(r"(1\d{9})(?:\d{3})*(?:[.,]\d+)?")
 _UNIX_EPOCH = datetime.datetime(1970, 1, 1)
 
 
@@ -64,19 +68,34 @@ def start_since_1970(stamp_s: float) -> Start:
     return _start_at(_UNIX_EPOCH, float(stamp_s)) if 1e9 < stamp_s < 1e10 else Start()
 
 
+def _numeric_start(text: str) -> Start | None:
+    """A spreadsheet's serial number, digits such as 20240131143000, or a stamp since 1970."""
+    if _SERIAL_DAY.fullmatch(text):
+        midnight = datetime.datetime.combine(_EXCEL_EPOCH, datetime.time())
+        return _start_at(midnight, float(text.replace(",", ".")) * DAY_S)
+    if match := _COMPACT.fullmatch(text):
+        day = match[1]
+        return Start(f"{day[:4]}-{day[4:6]}-{day[6:]}", time_of_day(":".join(filter(None, match.groups()[1:]))))
+    if match := _SINCE_1970.fullmatch(text):
+        return start_since_1970(int(match[1]))
+    return None
+
+
 def time_in(text: str) -> str | None:
     """The time that follows a date. Spreadsheets add midnight to a date that has none."""
     time = None
-    if re.fullmatch(r"[2-6]\d{4}\.\d+", text):
-        time = _start_at(_UNIX_EPOCH, float(text) % 1 * DAY_S).time
+    if start := _numeric_start(text):
+        time = start.time
     elif clock := re.search(CLOCK_IN_TEXT, text, re.IGNORECASE):
         time = time_of_day(clock[1])
     return None if time == "00:00:00" else time
 
 
 def parse_date(text: str, *, day_first: bool) -> datetime.date:
-    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
-        return _EXCEL_EPOCH + datetime.timedelta(int(float(text)))
+    if (start := _numeric_start(text)) and start.date:
+        text = start.date
+    elif text.isdecimal():
+        raise ValueError("does not show which digits are the day, month and year. Write it like 2024-01-31.")
     day_first = day_first and bool(_DAY_AND_MONTH.match(text))
     dates = (
         parser.parse(text, default=datetime.datetime(2000 + n, n, n), dayfirst=day_first, ignoretz=True).date()
@@ -152,14 +171,17 @@ def read_clock(column: Column, source: Source) -> Floats:
 
 
 def start_on_clock(column: Column, row: int, source: Source) -> Start:
-    """Of a column that `read_clock` has read. Without a date, a clock in its first hour may be a stopwatch."""
+    """Without a date, a clock in its first hour may be a stopwatch."""
     text = column.cells[row].as_py().strip()
     if not (clock := _CLOCK.fullmatch(text)):
         return Start()
     if not clock["date"]:
         return Start(time=time_in(text)) if clock["s"] and int(clock["h"]) else Start()
     day_first = bool(_DAY_AND_MONTH.match(clock["date"])) and day_comes_first(column, source)
-    return Start(parse_date(clock["date"], day_first=day_first).isoformat(), time_in(text))
+    try:
+        return Start(parse_date(clock["date"], day_first=day_first).isoformat(), time_in(text))
+    except ValueError as problem:
+        raise column.refusal(row, str(problem)) from None
 
 
 def start_of_stamp(stamp_s: float) -> Start:
@@ -207,4 +229,7 @@ def stamps_in_seconds(numbers: Floats, unit: str, heading: str) -> Floats:
         return numbers * SECONDS_PER[unit]
     if 30_000 < numbers[0] < 70_000 and numbers[-1] - numbers[0] < 0.5:
         return numbers * DAY_S  # A spreadsheet's date and time, saved as its serial number.
-    return numbers / 1000 if numbers[0] > 1e11 else numbers  # So large, they can only be milliseconds since 1970.
+    for least, per_second in ((1e17, 1e9), (1e14, 1e6), (1e11, 1e3)):
+        if numbers[0] > least:  # So large, they can only be parts of seconds since 1970.
+            return numbers / per_second
+    return numbers

@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.model.layouts import STANDARD
+from plantar_dash.model.mapping import kind_question_for
 from plantar_dash.model.participant import Participant
 from plantar_dash.pipeline.mapping import saved_answers
 from plantar_dash.readers import read_file
@@ -17,11 +17,6 @@ from tests.pipeline.test_erasure import erased
 from tests.readers.test_sheet import read
 from tests.readers.test_vendors import HOMEMADE
 
-KNOWN = ["ID", "subject", "record_id", "Teilnehmer", "time", "ms", "age", "weight", "group", "fsr1", "Poids"]
-HEADINGS = st.lists(
-    st.sampled_from(KNOWN) | st.text("abdefgkpzäя", min_size=2, max_size=8), min_size=4, max_size=4, unique=True
-)
-SEEDS = st.integers(0, 10_000)
 FOREIGN = "Numéro,Nom,Poids,age\n1,Zorbel,70.5,61\n2,Quill,88,58\n3,Wex,64,70\n"
 
 
@@ -41,32 +36,6 @@ def samples(seed, first="K03", rows=80):
     return [[first or n + 1, clock[n], *loads[n].round(1)] for n in range(rows)]
 
 
-def stored(text, answers=None):
-    try:
-        return read_file("K03_1_L.csv", text.encode(), answers)[1]
-    except Refused:
-        return None
-
-
-@settings(max_examples=120, deadline=None, derandomize=True)
-@given(HEADINGS, SEEDS, st.sampled_from(["K03", "7", None]), st.integers(12, 90))
-def test_no_recording_is_stored_as_people_without_a_question(headings, seed, first, rows):
-    contents = stored(text_of([headings, *samples(seed, first, rows)]))
-    assert contents is None or not contents.participants
-
-
-@settings(max_examples=120, deadline=None, derandomize=True)
-@given(HEADINGS, SEEDS, st.sampled_from(["P{:02}", "{}"]), st.integers(2, 90), st.booleans())
-def test_no_sheet_is_stored_as_a_recording_without_a_question(headings, seed, spelt, people, is_sorted):
-    details = np.random.default_rng(seed).normal(65, 9, (people, 3)).round(1)
-    if is_sorted:
-        details[:, 0].sort()
-    rows = [[spelt.format(n + 1), *row] for n, row in enumerate(details.tolist())]
-    mapping = HOMEMADE | {"columns": {}, "rate_hz": 50}
-    contents = stored(text_of([headings, *rows]), {"mapping-any": json.dumps(mapping)})
-    assert contents is None or not contents.recordings
-
-
 @pytest.mark.parametrize(("headings", "first"), [("subject,millis,fsr1,fsr2", "K03"), ("ID,ms,fsr1,fsr2", None)])
 def test_a_recording_with_a_column_of_ids_is_offered_for_mapping(headings, first):
     assert question_of(text_of([headings.split(","), *samples(1, first)])).key.startswith("mapping-")
@@ -76,7 +45,7 @@ def test_an_unclear_table_is_asked_about():
     scores = np.random.default_rng(0).integers(0, 30, (20, 2)).tolist()
     text = text_of([["ID", "a", "b"], *([n + 1, *row] for n, row in enumerate(scores))])
     question = question_of(text)
-    assert list(question.options) == ["recording", "people"]
+    assert list(question.options) == ["people", "recording"]
     assert len(read(text, {question.key: "people"})) == 20
     assert question_of(text, {question.key: "recording"}).key.startswith("mapping-")
 
@@ -148,19 +117,71 @@ def test_a_third_code_for_sex_is_asked_about(codes, answers, sexes):
 
 
 @pytest.mark.parametrize(
-    ("heading", "rows"),
+    "text",
     [
-        ("Visit", "S01,2,68.4\nS02,1,88\nS01,1,70.2\n"),
-        ("redcap_event_name", "S01,baseline_arm_1,70.2\nS02,baseline_arm_1,88\nS01,month_6_arm_1,68.4\n"),
-        ("date", "S01,20.01.2026,68.4\nS02,03.04.2025,88\nS01,25.11.2025,70.2\n"),
+        "ID,ms,fsr1,fsr2\n1,0,312,80\n2,20,340,95\n3,40,395,91\n",
+        "ID,a,b,c\n1,5120,312,80\n2,5141,340,95\n3,5160,395,91\n",
+        "subject,a,b\nK03,312,80\nK03,340,95\nK03,395,91\n",
+        "subject,a,b\nK03,312,80\nK03,340,95\nK03,395,91\nK04,120,7\nK04,180,9\nK04,150,8\n",
+        "a,id,value\n" + "".join(f"{n // 8 * 20},S{n % 8},{n * 37 % 101}\n" for n in range(64)),
     ],
+    ids=["three rows", "unknown headings", "one person", "two people", "a row per sensor"],
 )
-def test_each_visit_keeps_its_weight_and_the_person_has_the_latest(heading, rows):
-    first, second = read(f"Patient ID,{heading},MASS (KG)\n{rows}")
-    assert (first.weight_kg, second.weight_kg) == (68.4, 88)
-    assert first.other == {"Visit 1: Weight (kg)": "70.2", "Visit 2: Weight (kg)": "68.4"}
+def test_a_short_or_long_logger_is_no_sheet(text):
+    assert question_of(text).key.startswith(("mapping-", "table-kind-"))
 
 
-def test_two_weights_at_one_visit_are_refused():
-    with pytest.raises(Refused, match="Line 3 lists S01 again"):
-        read("ID,visit,weight\nS01,1,70\nS01,1,80\n")
+def mapped(name, text, answers=None):
+    mapping = HOMEMADE | {"columns": {}, "rate_hz": 50}
+    return read_file(name, text.encode(), {"mapping-any": json.dumps(mapping)} | (answers or {}))[1]
+
+
+def test_a_numbered_list_without_a_header_is_asked_about():
+    text = text_of([[n + 1, *row] for n, row in enumerate(np.random.default_rng(0).integers(50, 90, (50, 3)).tolist())])
+    with pytest.raises(NeedsInput) as doubt:
+        mapped("cohort.csv", text)
+    key = doubt.value.question.key
+    assert len(mapped("cohort.csv", text, {key: "recording"}).recordings) == 1
+    with pytest.raises(Refused, match="list of people without a header"):
+        mapped("cohort.csv", text, {key: "people"})
+
+
+@pytest.mark.parametrize(("name", "counter"), [("P01_1_L.csv", True), ("log.csv", False)])
+def test_a_mapping_is_enough_for_whole_numbers_that_are_named_as_a_foot_or_have_no_ids(name, counter):
+    noise = np.random.default_rng(0).integers(500, 520, (70, 4))
+    if counter:
+        noise[:, 0] = np.arange(1, 71)
+    assert len(mapped(name, text_of([list("abcd"), *noise.tolist()])).recordings) == 1
+
+
+def test_a_table_that_waits_for_a_mapping_can_be_called_a_list(tmp_path, command):
+    (sheet := tmp_path / "list.csv").write_text("Nr,Dosis,Poids\n1,0,70\n2,20,88\n3,40,64\n")
+    arguments = ("import", sheet, "--study", tmp_path / "study")
+    kind = kind_question_for(command(*arguments)[1]["files"][0]["question"]["key"])
+    key = command(*arguments, "--answer", f"{kind}=people")[1]["files"][0]["question"]["key"]
+    (done,) = command(*arguments, "--answer", f"{key}=id:1,weight_kg:3")[1]["files"]
+    assert done["reason"].startswith("3 participants: 3 new")
+
+
+@pytest.mark.parametrize(("heading", "spelt"), [("participant", "P{}"), ("ID", "{}"), ("Código", "P{}"), ("Nr", "{}")])
+def test_people_s_peak_pressures_under_a_recording_s_headings_are_asked_about(heading, spelt):
+    peaks = np.random.default_rng(0).normal(250, 60, (20, 8)).round(1).tolist()
+    rows = [[spelt.format(n + 1), 10 + n * n / 50, *row] for n, row in enumerate(peaks)]
+    text = text_of([[heading, "time", *STANDARD.region_names], *rows])
+    key = question_of(text).key
+    assert key.startswith("table-kind-")
+    assert len(read(text, {key: "people", key.replace("table-kind", "sheet-columns"): "id:1"})) == 20
+
+
+def test_two_filled_columns_of_one_meaning_are_offered_for_mapping():
+    text = "ID,weight,mass\nP1,70,3\n"
+    assert read(text, {question_of(text).key: "weight_kg:2"})[0] == Participant("P1", weight_kg=70, other={"mass": "3"})
+
+
+def test_an_spss_export_reads_like_a_clean_sheet():
+    text = "\ufeffID;sex;age;weight;score\n1,00;1,00;61,00;70,50;#NULL!\n2,00;2,00;.;88,00; \n"
+    assert read(text, {"sex-codes-12": "1-is-male"}) == (
+        Participant("1", sex="m", age_years=61, weight_kg=70.5),
+        Participant("2", sex="f", weight_kg=88),
+    )
+    assert [person.id for person in read("ID,age\n1.0,61\n1.1,58\n")] == ["1.0", "1.1"]

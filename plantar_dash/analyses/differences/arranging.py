@@ -102,10 +102,16 @@ def _too_few(split: Grouping, sizes: Counter[str], reference: str, *, paired: bo
 
 
 def _covariate(observations: list[Observation], facts: Facts, column: FactColumn) -> list[FactValue]:
-    values = covariate_values(column, (facts.details[one.key][column.name] for one in observations))
+    values = covariate_values(column, (facts.of(one.entry)[column.name] for one in observations))
     if all(value is None for value in values):
         raise Refused(f"{column.title} is not recorded for any of these people, so it cannot be adjusted for.")
     return values
+
+
+def _changes_within_people(observations: list[Observation], facts: Facts, column: FactColumn) -> bool:
+    """As a weight may, from visit to visit."""
+    stated = {(one.key, facts.of(one.entry)[column.name]) for one in observations}
+    return len(stated) > len(dict(stated))
 
 
 def arranged(
@@ -137,10 +143,10 @@ def arranged(
     observations = [one for one in observations if split.level_of(one.entry) not in small]
 
     columns = [facts.column(name) for name in adjust]
-    if paired and columns:
-        names = listing(in_sentence(column.title) for column in columns)
+    if fixed := [column for column in columns if paired and not _changes_within_people(observations, facts, column)]:
+        names = listing(in_sentence(column.title) for column in fixed)
         notes.append(f"Each person is compared with themselves, so there is no need to adjust for {names}.")
-        columns = []
+        columns = [column for column in columns if column not in fixed]
     return Arranged(
         observations=observations,
         levels=[split.level_of(one.entry) for one in observations],

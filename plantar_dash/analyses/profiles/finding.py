@@ -29,6 +29,7 @@ from plantar_dash.model.groups import Groups, groups_among
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import RecordingSet
+from plantar_dash.model.visits import at_session
 from plantar_dash.numerics.clustering import density, search
 from plantar_dash.numerics.clustering.linkage import merge_tree
 from plantar_dash.numerics.clustering.stability import plane_map
@@ -132,7 +133,7 @@ class Profiles:
         return np.array([self.feet[index].point for index in cluster.members])
 
     def person(self, foot: ClusteredFoot) -> Participant:
-        return self.people[foot.entry.label.key]
+        return at_session(self.people[foot.entry.label.key], foot.entry.label.session)
 
 
 def select_feet(study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:

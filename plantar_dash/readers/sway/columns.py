@@ -12,10 +12,10 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import is_units_row, spelling, split_unit, unit_spelling
 from plantar_dash.readers.numbers import is_in_range, read_numbers
-from plantar_dash.readers.plain import TIME_NAMES
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.sway.common import question_key
 from plantar_dash.readers.table import Grid, TextGrid
+from plantar_dash.readers.times import TIME_NAMES
 
 TIMES = (*TIME_NAMES.split(), "ftime", "mocaptime", "times", "timesec")
 FRAMES = ("frame", "frames", "field", "mocapframe", "sample", "samples", "index", "framenumber", "deviceframe")

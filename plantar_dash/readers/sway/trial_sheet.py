@@ -14,8 +14,9 @@ from plantar_dash.model.sway import CONDITION_HEADINGS, DAYS_AFTER_ONSET, TrialR
 from plantar_dash.readers import sheet, sheet_headers, times
 from plantar_dash.readers.feet import LABEL_ROLES
 from plantar_dash.readers.headers import HeadedTable, Header, split_unit
-from plantar_dash.readers.names import session_name
+from plantar_dash.readers.names import session_name, without_zero_decimals
 from plantar_dash.readers.numbers import read_numbers
+from plantar_dash.readers.sheet_cells import cell_text, discreet
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column
 
@@ -84,7 +85,7 @@ def _spelt_alike(texts: list[str | None]) -> list[str | None]:
 
 def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[TrialRow], set[str]]:
     """The rows that name a file, and the headings that are about trials and not about people."""
-    ids = data.columns["id"].values(str)
+    ids = [text or "" for text in without_zero_decimals(data.columns["id"].values(str))]
     empty: list[None] = [None] * len(ids)
     stated: list[str | None] = [*empty]
     dates = stated
@@ -93,11 +94,11 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
     taken = {files.name}
     for column in (*data.unknown, *(column for role, column in data.columns.items() if role != "id")):
         name = split_unit(column.name)[0]
-        texts = _spelt_alike(column.values(sheet.cell_text))
+        texts = _spelt_alike(column.values(cell_text))
         if column is files or not name:
             continue
         if _DAYS.fullmatch(name):
-            days = _days(sheet.discreet(column), source)
+            days = _days(discreet(column), source)
             details[DAYS_AFTER_ONSET] = [None if day is None else f"{day:g}" for day in days]
         elif LABEL_ROLES.get(name) == "session":
             stated = texts
@@ -111,9 +112,7 @@ def _trials(data: HeadedTable, files: Column, source: Source) -> tuple[list[Tria
         taken.add(column.name)
     sessions = _sessions([*map(participant_key, ids)], stated, [*days] if DAYS_AFTER_ONSET in details else [*dates])
     rows: dict[str, TrialRow] = {}
-    names = [
-        without_extension(text or "").replace("\\", "/").removeprefix("./") for text in files.values(sheet.cell_text)
-    ]
+    names = [without_extension(text or "").replace("\\", "/").removeprefix("./") for text in files.values(cell_text)]
     owners = Counter(name for name, _ in set(zip(names, map(participant_key, ids), strict=True)))
     for i, written in enumerate(names):
         if written and ids[i]:
