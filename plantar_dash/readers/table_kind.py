@@ -16,10 +16,12 @@ from plantar_dash.readers.times import TIME_NAMES
 
 PEOPLE = "people"
 RECORDING = "recording"
+_SURE_ROWS = 8  # In fewer, steps can be even by chance.
 _LONG_ROWS = 40
 _TIMES = {*TIME_NAMES.split(), "ms", "millis", "micros", "sec", "secs"}
 # Under these, a list says why a person has several rows.
-_OCCASIONS = {*LABEL_ROLES, *f"{VISIT_NAMES} {VISIT_DATE_NAMES} {REPEAT_NAMES} recording".split()}
+_OCCASIONS = {name for name, role in LABEL_ROLES.items() if role != "participant"}
+_OCCASIONS |= set(f"{VISIT_NAMES} {VISIT_DATE_NAMES} {REPEAT_NAMES} recording".split())
 
 
 @dataclass(frozen=True)
@@ -140,10 +142,11 @@ class TableShape:
     @property
     def _is_surely_samples(self) -> bool:
         """By signs that no list has. IDs can be 10, 20 and 30, and one column can be smooth by chance."""
-        if self._is_mostly_waves or any(map(shape.starts_at_zero, self._steady_clocks)):
+        if self._is_mostly_waves:
             return True
         times = [cells for cells in self._times if not shape.is_numbering(cells)]
-        if any(shape.is_steady_clock(cells, may_count=True) for cells in times):
+        is_timed = any(shape.is_steady_clock(cells, may_count=True) for cells in times)
+        if self._length >= _SURE_ROWS and (is_timed or any(map(shape.starts_at_zero, self._steady_clocks))):
             return True
         if self._length >= shape.MANY_ROWS and any(map(shape.is_stopwatch, times)):
             return True

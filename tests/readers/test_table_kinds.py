@@ -155,12 +155,14 @@ def test_a_mapping_is_enough_for_whole_numbers_that_are_named_as_a_foot_or_have_
 
 
 def test_a_table_that_waits_for_a_mapping_can_be_called_a_list(tmp_path, command):
-    (sheet := tmp_path / "list.csv").write_text("Nr,Dosis,Poids\n1,0,70\n2,20,88\n3,40,64\n")
+    (sheet := tmp_path / "list.csv").write_text(
+        text_of([["Nr", "Dosis", "Poids"], *([n + 1, 20 * n, 70] for n in range(9))])
+    )
     arguments = ("import", sheet, "--study", tmp_path / "study")
     kind = kind_question_for(command(*arguments)[1]["files"][0]["question"]["key"])
     key = command(*arguments, "--answer", f"{kind}=people")[1]["files"][0]["question"]["key"]
     (done,) = command(*arguments, "--answer", f"{key}=id:1,weight_kg:3")[1]["files"]
-    assert done["reason"].startswith("3 participants: 3 new")
+    assert done["reason"].startswith("9 participants: 9 new")
 
 
 @pytest.mark.parametrize(("heading", "spelt"), [("participant", "P{}"), ("ID", "{}"), ("Código", "P{}"), ("Nr", "{}")])
