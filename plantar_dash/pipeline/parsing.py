@@ -39,8 +39,8 @@ def parse(item: Item, answers: Mapping[str, str]) -> ParsedFile:
             parsed.data = item.load()
             parsed.sha256 = hashlib.sha256(parsed.data).hexdigest()
             consulted = ConsultedAnswers(answers)
+            parsed.read_with = consulted.used  # Filled while reading, so also up to a question.
             parsed.format, parsed.contents = read_file(item.path, parsed.data, consulted)
-            parsed.read_with = consulted.used
             if parsed.contents.mapping_key and ANY_MAPPING in parsed.read_with:
                 parsed.read_with[parsed.contents.mapping_key] = parsed.read_with.pop(ANY_MAPPING)
             parsed.feet = describe_all(parsed.contents.recordings, item.path)

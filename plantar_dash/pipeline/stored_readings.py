@@ -12,6 +12,7 @@ from plantar_dash.readers import SHEET_FORMATS, open_source, read_file
 from plantar_dash.readers.batch import Item
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.sheet_headers import possible_sheets
+from plantar_dash.readers.source import ENCODING_QUESTION
 from plantar_dash.study import outcomes, recordings, stored_files
 from plantar_dash.study.store import Study
 
@@ -94,9 +95,14 @@ def as_read(study: Study, file: StoredFile, path: str | None = None) -> ParsedFi
     """With the answers that it had, so that one given since then for another file changes nothing."""
     path = path or file.outcome.path
     parsed = parse_stored(study, file.sha256, path, file.read_with) if file.read_with is not None else None
-    if parsed is None or isinstance(parsed.problem, NeedsInput):
-        return parse_stored(study, file.sha256, path, answers_of(study, file))
-    return parsed
+    if parsed and not isinstance(parsed.problem, NeedsInput):
+        return parsed
+    answers = answers_of(study, file)
+    # The key of the question about its alphabet changes when an erasure takes letters out of the file.
+    alphabets = [answer for key, answer in (file.read_with or {}).items() if key.startswith(ENCODING_QUESTION)]
+    if alphabets and parsed:
+        answers[open_source(path, parsed.data).encoding_key] = alphabets[0]
+    return parse_stored(study, file.sha256, path, answers)
 
 
 def answers_for(study: Study, outcome_id: int) -> dict[str, str]:
@@ -108,6 +114,8 @@ def answers_for(study: Study, outcome_id: int) -> dict[str, str]:
 def settled_questions(study: Study, file: StoredFile) -> list[SettledQuestion]:
     """Each is found by reading the file without that answer."""
     parsed = as_read(study, file)
+    if isinstance(parsed.problem, NeedsInput):  # An earlier release read it without asking.
+        return [SettledQuestion(str(parsed.problem), parsed.problem.question, "")]
     if parsed.problem:
         raise Refused(f"This file cannot be read again. {parsed.problem}")
     path = parsed.item.path
@@ -130,10 +138,8 @@ def settled_questions(study: Study, file: StoredFile) -> list[SettledQuestion]:
 
 
 def form_key(study: Study, file: StoredFile, kinds: tuple[str, ...] = FORMS) -> str:
-    if file.is_sheet:
-        keys = [settled.question.key for settled in settled_questions(study, file)]
-    else:
-        keys = list(as_read(study, file).read_with)
+    keys = [key for key in as_read(study, file).read_with if key.startswith(kinds)]
+    keys = keys or [settled.question.key for settled in settled_questions(study, file)]
     for key in keys:
         if key.startswith(kinds):
             return key

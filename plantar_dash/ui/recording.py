@@ -96,7 +96,7 @@ def _undo_cell(correction: Correction) -> Any:
     if correction.undone_at:
         return f"Undone {ui.moment(correction.undone_at)}"
     if correction.lapsed:
-        return "Ended when the recording was replaced"
+        return "Ended when the recording was replaced or deleted"
     return ui.for_staff(ui.small_button("Undo", {"undo": correction.id}))
 
 

@@ -41,6 +41,8 @@ def _form_link(file: StoredFile, settled: SettledQuestion) -> tuple[str, Any]:
         return ui.go(words, ui.address(path, file=file.outcome.id))
 
     if settled.question.key.startswith(MAPPING_QUESTION):
+        if not settled.answer:
+            return settled.message, link("Say what the columns are", "/upload/map")
         mapping = parse_mapping(settled.answer)
         words = f"It was read with the mapping “{mapping.device}”, of {count(len(mapping.sensors), 'sensor')}."
         return words, link("Change the mapping", "/upload/map")
@@ -130,6 +132,8 @@ def register(app: Dash, study: Study) -> None:
     def read_again(_clicks: list[int | None], ids: list[Any], answers: list[str], alike: list[bool]) -> None:
         if button := ui.clicked():
             index = ids.index(button)
+            if not answers[index]:
+                raise Refused("Choose an answer first.")
             request = ImportRequest(None, button["file"], answers[index], button["question"], alone=not alike[index])
             jobs.launch(study, "import", request)
             addresses.navigate("/upload")
