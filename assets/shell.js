@@ -14,7 +14,7 @@ window.dash_clientside = {
 // React sets these as text, so a name can never become markup.
 window.dashAgGridComponentFunctions = {
   PageLink: ({ value, data }) =>
-    React.createElement(window.dash_core_components.Link, { href: data.link }, value),
+    data.link ? React.createElement(window.dash_core_components.Link, { href: data.link }, value) : value,
   Outcome: ({ value }) =>
     React.createElement("span", { className: `tag ${value}` }, value.replace("-", " ")),
 };
