@@ -19,8 +19,13 @@ class Reading:
     """`is_likely` where the library's scores do not set it apart from the best."""
 
     encoding: str
-    text: str
+    match: charset_normalizer.CharsetMatch
     is_likely: bool = True
+
+    @property
+    def text(self) -> str:
+        """A large file is decoded only in the reading that is used."""
+        return str(self.match)
 
 
 def readings_of(data: bytes) -> list[Reading]:
@@ -33,14 +38,14 @@ def readings_of(data: bytes) -> list[Reading]:
     best = matches[0]
     for match in matches:
         if match.encoding == "utf_8" or (match is best and "16" in match.encoding):
-            return [Reading(match.encoding, str(match))]
+            return [Reading(match.encoding, match)]
     by_encoding = {encoding: match for match in matches for encoding in match.could_be_from_charset}
     readings = []
     for encoding in ALPHABETS:
         if encoding in by_encoding:
             match = by_encoding[encoding]
             behind = max(match.chaos - best.chaos, best.coherence - match.coherence)
-            readings.append(Reading(encoding, str(match), is_likely=behind <= _CLOSE_SCORES))
+            readings.append(Reading(encoding, match, is_likely=behind <= _CLOSE_SCORES))
     return sorted(readings, key=lambda one: not one.is_likely)
 
 

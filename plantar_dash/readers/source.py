@@ -49,8 +49,9 @@ class Source:
 
     @cached_property
     def readings(self) -> list[Reading]:
-        """None for a binary file."""
-        return [one for one in readings_of(self.data) if "\0\0" not in one.text[:4096]]
+        """Empty for a binary file."""
+        readings = readings_of(self.data)
+        return [] if readings and "\0\0" in readings[0].text[:4096] else readings
 
     @cached_property
     def encoding_key(self) -> str:
