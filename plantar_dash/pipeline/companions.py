@@ -28,6 +28,11 @@ def _shared_in_file(entry: Entry, other: Entry, *, is_plate: bool, is_naming: bo
     return (*_OF_A_VISIT, "trial") if is_same_trial else _OF_A_VISIT
 
 
+def _is_one_take(entries: list[Entry]) -> bool:
+    """As of markers and pressures in one table, whose trials are named differently."""
+    return len({(entry.kind, entry.label.trial) for entry in entries}) == len({entry.kind for entry in entries})
+
+
 def _is_other_foot(entry: Entry, other: Entry) -> bool:
     one_moment = (other.label.slot[:-1], other.label.date) == (entry.label.slot[:-1], entry.label.date)
     return one_moment and other.set.device == entry.set.device
@@ -41,7 +46,12 @@ def changes_along(study: Study, entry: Entry, changes: Mapping[str, Any]) -> dic
     is_nameless = label.identity == "guessed" and (entry.imported_as or label).key == label.key
     is_naming = is_nameless and "participant" in changes
     shared: dict[int, set[str]] = defaultdict(set)
-    for other in _from_one_file(study, entry, others):
+    in_file = _from_one_file(study, entry, others)
+    if _is_one_take([entry, *in_file]):
+        for other in in_file:
+            if other.kind != entry.kind:
+                shared[other.id].update(("participant", "session", "date", "time"))
+    for other in in_file:
         shared[other.id].update(_shared_in_file(entry, other, is_plate=is_plate, is_naming=is_naming))
     if "time" in changes and "participant" not in changes:
         # Both feet were recorded at once, also in two files. The other's old time would keep the walk in its place.

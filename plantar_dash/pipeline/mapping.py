@@ -51,7 +51,8 @@ def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], st
     for group in waiting_files(study):
         if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(kinds):
             return group, question.key, stored_files.original(study, str(group[0].sha256))
-    return form_of(study, outcome_id, kinds)
+    files, key, data = form_of(study, outcome_id, kinds)
+    return outcomes.with_folders(study, files), key, data
 
 
 def held_table(study: Study, outcome_id: int) -> HeldTable:

@@ -58,7 +58,7 @@ class BodyPreview:
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """`entries` are all that the file gives. Only its first trial is looked at closely, as `feet` and a `body`."""
+    """`entries` are all that the file gives. `feet` and `body` are of the first trial of their kind."""
 
     entries: list[Entry]
     feet: list[FootPreview]
@@ -150,7 +150,8 @@ def _body_doubts(body: BodyPreview) -> list[str]:
 def preview_of(contents: Contents) -> Preview:
     described = describe_all(contents.recordings, path="")
     entries = [entry for entry, _ in described]
-    first = [(entry, one) for entry, one in described if entry.label.slot[:-1] == entries[0].label.slot[:-1]]
+    first_trials = {entry.kind: entry.label.slot[:-1] for entry in reversed(entries)}
+    first = [(entry, one) for entry, one in described if entry.label.slot[:-1] == first_trials[entry.kind]]
     feet = [_foot(entry, one) for entry, one in first if entry.kind == "pressure" and not one.layout.matrix]
     body = next((_body(entry, one) for entry, one in first if entry.kind == "sway"), None)
     doubts = _timing_doubts(entries[0]) if entries else []

@@ -13,6 +13,7 @@ from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.study import corrections, events, fittings, participants, recordings
 from tests.builders import recording, rows_of, values
 from tests.pipeline.test_correcting import undo_latest
+from tests.readers.standing import marker_table
 from tests.readers.test_plain import workbook
 
 
@@ -44,6 +45,15 @@ def test_both_feet_of_a_file_move_together(pair):
     for _ in corrections.log(pair):
         undo_latest(pair)
     assert recordings.entries(pair) == before
+
+
+def test_markers_move_with_the_pressures_that_were_recorded_beside_them(study, add):
+    pressures = recording(samples=100).splitlines()
+    lines = zip(marker_table().splitlines(), pressures, strict=True)
+    add({"P1_1_L_both.csv": "".join(f"{markers},{own.partition(',')[2]}\n" for markers, own in lines)})
+    correcting.correct_recording(study, 1, {"participant": "P2"})
+    moved = {(entry.kind, entry.label.participant) for entry in recordings.entries(study, None)}
+    assert moved == {("sway", "P2"), ("pressure", "P2")}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from plantar_dash.study import recordings
+from plantar_dash.pipeline.importing import answer_question, waiting_files
+from plantar_dash.study import outcomes, recordings
+from tests.builders import text_of
 from tests.pipeline.test_previewing import logged_walk
 
 
@@ -29,3 +31,16 @@ def test_a_wrong_unit_of_time_and_a_reversed_foot_show_before_saving(dashboard, 
     page.get_by_role("button", name="Save and import").click()
     expect(page.get_by_text("1 imported")).to_be_visible()
     assert recordings.entries(study)[0].duration_s == 11.98
+
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"/upload/map?file={outcomes.latest_batch(study)[0].id}")
+    expect(shown).to_contain_text("10 steps. Highest: 300 kPa (MTH2).")
+    expect(page.get_by_role("button", name="Save and read again")).to_be_visible()
+
+    add({"scores.csv": text_of([["zz", "one", "two"], *([n, 50 + n % 7, 60 - n % 9] for n in range(1, 31))])})
+    (held,) = waiting_files(study)[0]
+    answer_question(study, held.id, "recording")
+    page.goto(f"/upload/map?file={waiting_files(study)[0][0].id}")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="This is a list of people").click()
+    expect(page.get_by_role("note")).to_contain_text("This is a list of people, but no heading is known as their ID.")

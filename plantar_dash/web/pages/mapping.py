@@ -8,13 +8,15 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Region
-from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping
+from plantar_dash.model.mapping import PLACES, MappedSensor, TableMapping, kind_question_for
 from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.mapping import HeldTable, held_table
+from plantar_dash.pipeline.uploads import ImportRequest
 from plantar_dash.present.foot import from_plane, placing_map
+from plantar_dash.readers.table_kind import PEOPLE
 from plantar_dash.study.store import Study
-from plantar_dash.ui import controls, forms, roles, ui
+from plantar_dash.ui import addresses, controls, forms, jobs, roles, ui
 from plantar_dash.ui.navigation import Query
 from plantar_dash.web.pages import preview
 
@@ -105,6 +107,13 @@ def _about(held: HeldTable) -> html.Section:
     return ui.card(None, html.Div(fields, className="columns"))
 
 
+def _as_people(held: HeldTable) -> dcc.ConfirmDialogProvider:
+    question = "Read this table, and later ones with the same columns, as a list of people?"
+    if held.files[0].status == "imported":
+        question += f" The recordings from {count(len(held.files), 'stored file')} will be removed."
+    return ui.confirmed_button("This is a list of people", "map-is-people", question)
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     held = held_table(study, controls.whole_number(query, "file") or 0)
     if len(held.names) > _MOST_COLUMNS:
@@ -135,7 +144,8 @@ def layout(study: Study, query: Query) -> list[Any]:
         dcc.Store("map-file", data=held.files[0].id),
         dcc.Store("map-in-shoe", data=held.present.in_shoe if held.present else True),
         dcc.Store("map-clicks", data={str(sensor.column): [sensor.across, sensor.along] for sensor in sensors}),
-        beside=html.Div([dcc.Link("Back to the upload", href="/upload")], className="tools"),
+        dcc.Store("map-kind-question", data=kind_question_for(held.mapping_key)),
+        beside=html.Div([dcc.Link("Back to the upload", href="/upload"), _as_people(held)], className="tools"),
     )
 
 
@@ -239,3 +249,15 @@ def register(app: Dash, study: Study) -> None:
     @roles.staff
     def save(_clicks: int, outcome_id: int, *form: Any) -> None:
         preview.save(study, outcome_id, _answer(*form))
+
+    @app.callback(
+        Input("map-is-people", "submit_n_clicks"),
+        State("map-file", "data"),
+        State("map-kind-question", "data"),
+        prevent_initial_call=True,
+    )
+    @roles.staff
+    def read_as_people(clicks: int | None, outcome_id: int, question: str) -> None:
+        if clicks:
+            jobs.launch(study, "import", ImportRequest(None, outcome_id, PEOPLE, question))
+            addresses.navigate("/upload")
