@@ -74,7 +74,10 @@ def store_contents(study: Study, parsed: ParsedFile, answers: Mapping[str, str])
     if parsed.repaired:
         said.append(_REPAIRED)
     if not said:
-        reason = f"Same samples as {repeated[0].file}." if repeated else "The study already has all these details."
+        reason = "The study already has all these details."
+        if repeated:  # Many files may have the other's bare name.
+            twin = repeated[0]
+            reason = f"Same samples as {twin.file if twin.path == path else twin.shown_path}."
         reason = " ".join([reason, *(contents.notes if contents.participants else ())])
         return Outcome(path, "duplicate", reason, sha256=sha256, quoted=sources_of(repeated))
     if added and added[0].kind == "sway":

@@ -23,6 +23,7 @@ def test_a_repeated_name_is_shown_with_the_folders_that_tell_it_apart(study, add
     assert [recordings.entry(study, number).file for number in (1, 2, 3)] == expected
     assert [entry.file for entry in recordings.of_participant(study, "P1")] == expected[:1]
     assert [outcome.file for outcome in outcomes.needing_attention(study)] == ["P4/left/0.csv"]
+    assert add({"copy.csv": recording(1)})[0].reason == "Same samples as all/P2/left/0.csv."
 
     correcting.correct_recording(study, 1, {"participant": "P9"})  # The folder may have been somebody's name.
     assert recordings.entry(study, 1).file == "recording 1"
