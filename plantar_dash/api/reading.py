@@ -13,7 +13,7 @@ from plantar_dash.api import checks
 from plantar_dash.api.dataset import Dataset, unread_outcomes
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.mapping import SHEET_QUESTION
+from plantar_dash.model.mapping import SHEET_QUESTION, kind_question_for
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
@@ -86,7 +86,8 @@ def _why_unread(outcome: Outcome) -> str:
     if outcome.question.key.startswith(SHEET_QUESTION):
         return f"{words} Number its columns from 1, as in answers={{{outcome.question.key!r}: 'id:1,weight_kg:4'}}."
     if not outcome.question.options:
-        return f"{words} Say what its columns are in `mapping`."
+        as_people = {kind_question_for(outcome.question.key): "people"}
+        return f"{words} Say what its columns are in `mapping`. If it lists people, give answers={as_people}."
     options = " or ".join(map(repr, outcome.question.options))
     return f"{words} Give answers={{{outcome.question.key!r}: {options}}}."
 

@@ -12,7 +12,7 @@ from plantar_dash.console.reply import Reply, files_in, show_progress
 from plantar_dash.demo.files import write_cohort, write_companions
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
-from plantar_dash.model.mapping import SHEET_QUESTION
+from plantar_dash.model.mapping import SHEET_QUESTION, kind_question_for
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, duration
@@ -41,7 +41,10 @@ def _how_to_answer(question: Question) -> str:
     if question.key.startswith(SHEET_QUESTION):
         return f"\n    --answer {question.key}=id:COLUMN,weight_kg:COLUMN,...  (columns count from 1)"
     if not question.options:
-        return "\n    Map it on the dashboard's Upload page, or give --mapping FILE.json"
+        return (
+            "\n    Map it on the dashboard's Upload page, or give --mapping FILE.json"
+            f"\n    --answer {kind_question_for(question.key)}=people  (if it is a list of people)"
+        )
     return "".join(f"\n    --answer {question.key}={answer}  ({words})" for answer, words in question.options.items())
 
 

@@ -66,13 +66,15 @@ def held_table(study: Study, outcome_id: int) -> HeldTable:
 
 
 def held_sheet(study: Study, outcome_id: int) -> HeldTable:
+    """Its guesses follow the present mapping. Only a table of numbers has a `mapping_key`."""
     group, key, data = _held(study, outcome_id, SHEET_QUESTION)
-    source = open_source(group[0].path, data, outcomes.answers(study))
+    source = open_source(group[0].path, data, answers_for(study, outcome_id))
     sheet = next(one for one in possible_sheets(source) if one.key(SHEET_QUESTION) == key)
-    header = sheet.header
+    header = sheet.header_with(source) or sheet.header
     names = [name or f"Column {number}" for number, name in enumerate(sheet.names, 1)]
     preview = NumberTable(header.grid, header.row, header.row + 1, names).preview
-    return HeldTable(group, names, [split_unit(name)[1] for name in names], [*header.roles], preview)
+    units = [split_unit(name)[1] for name in names]
+    return HeldTable(group, names, units, [*header.roles], preview, None, sheet.numbers.key if sheet.numbers else "")
 
 
 def held_markers(study: Study, outcome_id: int) -> HeldMarkers:

@@ -152,6 +152,8 @@ class HeadedRows:
         """What staff have said of such tables outranks their shape. A saved mapping settles what that leaves open."""
         keys = [self.key(KIND_QUESTION), *([kind_question_for(self.numbers.key)] if self.numbers else [])]
         said = next((answer for key in keys if (answer := source.answers.get(key)) in (PEOPLE, RECORDING)), None)
+        if said == RECORDING and not self.numbers:
+            return self.kind or RECORDING
         if said != RECORDING and source.answers.get(self.key(SHEET_QUESTION)):
             return PEOPLE
         if said or self.kind or not self.numbers:

@@ -18,6 +18,7 @@ from plantar_dash.pipeline.uploads import ImportRequest
 from plantar_dash.present.bouts import bouts_figure
 from plantar_dash.present.foot import foot_map
 from plantar_dash.present.preview import body_figure, roll_figure
+from plantar_dash.readers.source import Contents
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, jobs, ui
 
@@ -97,14 +98,20 @@ def _parts(preview: Preview) -> list[Any]:
     return [html.Div([*said, *doubts], role="status"), *figures, ui.caption(" ".join(notes))]
 
 
-def content(study: Study, outcome_id: int, answer: Callable[[], str]) -> Any:
+def _recordings(contents: Contents) -> list[Any]:
+    return _parts(preview_of(contents))
+
+
+def content(
+    study: Study, outcome_id: int, answer: Callable[[], str], shown: Callable[[Contents], list[Any]] = _recordings
+) -> Any:
     """`answer` makes the mapping from the form, and refuses one that is not complete."""
     try:
         is_asked_for = str(ctx.triggered_id).endswith("-show")
         contents = read_with(study, outcome_id, answer(), only_if_quick=not is_asked_for)
         if contents is None:
             return ui.caption("This file is large, so it is not read at every change. Press Update to see the result.")
-        return _parts(preview_of(contents))
+        return shown(contents)
     except NeedsInput as doubt:
         return ui.notice(f"The result depends on one more question, which follows when you save: {doubt}")
     except Refused as refusal:
