@@ -220,7 +220,8 @@ def test_the_log_of_a_replaced_recording_goes_under_a_numeric_id(study, add):
 
 
 def test_a_misfiled_recording_does_not_inherit_the_erased_person_s_group(study, add, gaitpdb):
-    add({"GaPt03_01.txt.gz": next((gaitpdb / "recordings").glob("GaPt*")).read_bytes()})
+    walks = sorted((gaitpdb / "recordings").glob("GaPt*"))
+    add({"GaPt03_01.txt.gz": walks[0].read_bytes(), "GaPt03_02.txt.gz": walks[1].read_bytes()})
     correcting.correct_recording(study, 1, {"participant": "P1"})
     erased(study, "GaPt03")
     assert participants.everyone(study)["p1"].group is None
