@@ -20,7 +20,7 @@ _STAYS = "The file stays as it was read."
 
 def _attempt(study: Study, sha256: str, changed: Mapping[str, str]) -> tuple[Outcome, dict[str, str]]:
     """The outcome, and those of the changed answers that it took."""
-    file = stored_readings.by_hash(study).get(sha256)
+    file = stored_readings.of_hash(study, sha256)
     if file is None:
         raise Refused(stored_readings.GONE)
     path = file.outcome.path
@@ -35,7 +35,7 @@ def _attempt(study: Study, sha256: str, changed: Mapping[str, str]) -> tuple[Out
         return held, dict(changed)
     except Refused as refusal:
         return Outcome(path, "refused", f"{refusal} {_STAYS}", people=file.outcome.people), {}
-    read_with = stored_readings.by_hash(study)[sha256].read_with or {}
+    read_with = (stored_readings.of_hash(study, sha256) or file).read_with or {}
     given = [
         (key, answer) for key, answer in read_with.items() if answer in (changed.get(key), changed.get(ANY_MAPPING))
     ]

@@ -65,7 +65,7 @@ def settle(study: Study, before: Mapping[str, Participant], heirs: Mapping[str, 
     Somebody stays on the list if staff have recorded anything of them, a withdrawal above all, or if a stored file
     still has their rows. Otherwise that would be lost, or out of an erasure's reach.
     """
-    everyone = participants.everyone(study)
+    everyone = participants.everyone(study) if before else {}
     missing = before.keys() - everyone.keys()
     if not missing:
         return Remaining({}, {})

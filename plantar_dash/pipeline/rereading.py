@@ -43,6 +43,10 @@ def _read(study: Study, file: StoredFile, path: str, answers: dict[str, str]) ->
     return parsed
 
 
+def _owners(parsed: ParsedFile) -> list[str]:
+    return [entry.label.key for entry, _ in parsed.feet]
+
+
 def _words(study: Study, done: Succession, sheet_lines: list[str], left: remaining.Remaining) -> list[str]:
     said = []
     if done.added:
@@ -66,12 +70,15 @@ def reread(study: Study, file: StoredFile, answers: dict[str, str]) -> Outcome:
         entries = _entries_by_path(study, file)
         readings = {path: _read(study, file, path, answers) for path in entries}
         new = next(iter(readings.values()))
-        people_before = participants.everyone(study)
+        earlier = {path: stored_readings.as_read(study, file, path) for path in entries}
         sheets = sheet_history.history(study) if file.is_sheet or new.contents.participants else None
+        # Listing everybody for each of a thousand files would take most of the time.
+        has_same_people = sheets is None and all(_owners(earlier[path]) == _owners(readings[path]) for path in entries)
+        people_before = {} if has_same_people else participants.everyone(study)
 
         done = Succession()
         for path, stored in entries.items():
-            succeed(study, stored, stored_readings.as_read(study, file, path), readings[path], done)
+            succeed(study, stored, earlier[path], readings[path], done)
         people = people_in(study, new)
         is_shared = new.contents.participants or len(people) > 1
         succession.set_answers(study, file.sha256, new.read_with)
@@ -113,7 +120,7 @@ def on_import(study: Study, parsed: ParsedFile, answers: Mapping[str, str], give
         return None
     if _was_read_with(study, parsed):
         return None
-    file = stored_readings.by_hash(study).get(str(parsed.sha256))
+    file = stored_readings.of_hash(study, str(parsed.sha256))
     if file is None:
         return None
     as_read = stored_readings.as_read(study, file)

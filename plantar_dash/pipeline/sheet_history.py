@@ -4,10 +4,10 @@ The originals are the only record, so there is no second copy of anybody's detai
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
-from plantar_dash.model.arrays import to_json
+from plantar_dash.model.arrays import field_values, to_json
 from plantar_dash.model.clinic import Event
 from plantar_dash.model.columns import people_with, trials_with
 from plantar_dash.model.outcome import Outcome
@@ -90,42 +90,45 @@ def _merged(rows: Iterable[Row]) -> dict[str, Row]:
     return merged
 
 
-def _changed(stored: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+@dataclass(frozen=True)
+class _Said(Generic[Row]):
+    """What the sheets say of each key, before and after the change. `taken` is `after` without held-back columns."""
+
+    before: dict[str, Row]
+    after: dict[str, Row]
+    taken: dict[str, Row]
+
+    def applied_to(self, stored: Row, nothing: Row) -> Row:
+        rows = (said.get(_key(stored), nothing) for said in (self.before, self.after, self.taken))
+        return replace(stored, **_changed(field_values(stored), *map(field_values, rows)))
+
+
+def _changed(
+    stored: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any], taken: Mapping[str, Any]
+) -> dict[str, Any]:
     """A value that the sheets do not account for came from elsewhere, and stays."""
-    values = {}
-    for name in {**stored, **after}:
+    values = dict(stored)
+    for name in {**stored, **taken}:
         if isinstance(stored.get(name), dict):
-            inner = _changed(stored[name], before.get(name) or {}, after.get(name) or {})
+            inner = _changed(stored[name], before[name], after[name], taken[name])
             values[name] = {heading: text for heading, text in inner.items() if text is not None}
-        else:
-            values[name] = after.get(name) if stored.get(name) == before.get(name) else stored.get(name)
+        elif stored.get(name) == before.get(name) != after.get(name):
+            values[name] = taken.get(name)
     return values
 
 
-def _rebuilt(stored: Row, before: Row, after: Row) -> Row:
-    def values(row: Row) -> dict[str, Any]:
-        return {field.name: getattr(row, field.name) for field in fields(row)}
-
-    return replace(stored, **_changed(values(stored), values(before), values(after)))
-
-
-def _revise_people(study: Study, keys: set[str], before: list[Contents], after: list[Contents]) -> set[str]:
-    said_before = _merged(person for sheet in before for person in sheet.participants)
-    said_after = _merged(person for sheet in after for person in sheet.participants)
+def _revise_people(study: Study, keys: set[str], said: _Said[Participant]) -> set[str]:
     stored = participants.listed(study)
     still_listed = set().union(*recordings.people_in_files(study).values())
     recorded = set(belongings.recorded_keys(study))
     changed = set()
     for key in keys:
         person = stored.get(key)
-        if key not in said_after and key not in still_listed:
+        if key not in said.after and key not in still_listed:
             study.write("DELETE FROM participants WHERE key = ?", key)
             changed |= {key} & recorded
             continue
-        wanted = said_after.get(key)
-        if person:
-            nothing = Participant(person.id)
-            wanted = _rebuilt(person, said_before.get(key, nothing), wanted or nothing)
+        wanted = said.applied_to(person, Participant(person.id)) if person else said.taken.get(key)
         if wanted and wanted != person:
             study.write("INSERT OR REPLACE INTO participants VALUES (?, ?)", key, to_json(wanted))
             changed.add(key)
@@ -145,19 +148,17 @@ def _relabel(study: Study, entries: list[Entry]) -> None:
     recordings.rewrite_lines(study, lambda line, _: replace(line, label=labels.get(line.id, line.label)))
 
 
-def _revise_trials(study: Study, names: set[str], before: list[Contents], after: list[Contents]) -> int:
+def _revise_trials(study: Study, names: set[str], said: _Said[TrialRow]) -> int:
     if not names:
         return 0
-    said_before = _merged(row for sheet in before for row in sheet.trials)
-    said_after = _merged(row for sheet in after for row in sheet.trials)
     stored = {_key(row): row for row in trials.listed(study)}
     entries = recordings.entries(study, ["sway"])
     rows_before = [trials.row_of(study, entry.path) for entry in entries]
     changed = 0
     for name in names:
-        row, wanted = stored.get(name), said_after.get(name)
+        row, wanted = stored.get(name), said.taken.get(name)
         if row and wanted:
-            wanted = _rebuilt(row, said_before.get(name, row), wanted)
+            wanted = said.applied_to(row, row)
         if wanted:
             trials.save(study, wanted)
         elif row:
@@ -189,11 +190,16 @@ def revise(study: Study, before: History, taken_back: list[Outcome], new: Conten
     keys |= {key for outcome, _ in before if outcome.id in ids for key in outcome.people}
     names = {_key(row) for sheet in concerned for row in sheet.trials}
 
-    said_before = [_with_held_back(sheet) for _, sheet in before if sheet]
-    said_after = [columns.screened(study, sheet) for _, sheet in after if sheet]
+    versions = (
+        [_with_held_back(sheet) for _, sheet in before if sheet],
+        [_with_held_back(sheet) for _, sheet in after if sheet],
+        [columns.screened(study, sheet) for _, sheet in after if sheet],
+    )
+    of_people = _Said(*(_merged(person for sheet in sheets for person in sheet.participants) for sheets in versions))
+    of_trials = _Said(*(_merged(row for sheet in sheets for row in sheet.trials) for sheets in versions))
     return SheetChanges(
-        people=_revise_people(study, keys, said_before, said_after),
-        trials=_revise_trials(study, names, said_before, said_after),
+        people=_revise_people(study, keys, of_people),
+        trials=_revise_trials(study, names, of_trials),
         ulcers=_revise_ulcers(study, taken_back, after, new),
         unread_sheets=len({outcome.sha256 for outcome, sheet in before if sheet is None}),
     )

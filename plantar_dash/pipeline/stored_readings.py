@@ -1,8 +1,9 @@
 """How each stored file was read: its place in the log, its answers, and the questions that those settled."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
@@ -13,7 +14,8 @@ from plantar_dash.readers.batch import Item
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.readers.sheet_headers import possible_sheets
 from plantar_dash.readers.source import ENCODING_QUESTION
-from plantar_dash.study import outcomes, recordings, stored_files
+from plantar_dash.study import outcomes, stored_files
+from plantar_dash.study.samples import ANSWERS_COLUMN
 from plantar_dash.study.store import Study
 
 FORMS = (MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
@@ -50,33 +52,51 @@ class SettledQuestion:
     answer: str
 
 
-def _read_all(study: Study) -> dict[str, StoredFile]:
+def _imports_by_name(study: Study, sha256: str) -> list[Outcome]:
+    """An erasure in an earlier release rewrote a shared file, and left the old hash in the log."""
+    query = "SELECT json_extract(data, '$.path') FROM recordings WHERE file = ?"
+    paths = {path for (path,) in study.rows(query, sha256)}
+    named = [one for one in outcomes.everything(study) if one.path in paths and one.status == "imported"]
+    return [replace(one, sha256=sha256) for one in named if not recordings.has_file(study, str(one.sha256))]
+
+
+def _described(study: Study, logged: list[Outcome], only: str | None = None) -> dict[str, StoredFile]:
     imports = defaultdict(list)
-    for outcome in outcomes.everything(study):
+    for outcome in logged:
         if outcome.status == "imported" and not outcome.is_rereading:
             imports[outcome.sha256].append(outcome)
-    answers = recordings.answers_by_file(study)
+    noted = f"SELECT {ANSWERS_COLUMN} FROM recordings WHERE file = sha256 LIMIT 1"
+    query = f"SELECT sha256, format, ({noted}) FROM files WHERE sha256 = coalesce(?, sha256) ORDER BY rowid"
     files = {}
-    for sha256, file_format in study.rows("SELECT sha256, format FROM files ORDER BY rowid"):
-        if own := imports[sha256]:
-            logged = own[-1].read_with
-            read_with = answers.get(sha256, None if logged is None else dict(logged))
+    for sha256, file_format, answers in study.rows(query, only):
+        if own := imports[sha256] or _imports_by_name(study, sha256):
+            of_sheet = None if own[-1].read_with is None else dict(own[-1].read_with)
+            read_with = from_json(answers, dict[str, str]) if answers else of_sheet
             files[sha256] = StoredFile(sha256, file_format, tuple(own), read_with)
     return files
 
 
 def by_hash(study: Study) -> dict[str, StoredFile]:
-    return study.until_changed("stored files", lambda: _read_all(study))
+    return study.until_changed("stored files", lambda: _described(study, outcomes.everything(study)))
+
+
+def of_hash(study: Study, sha256: str) -> StoredFile | None:
+    """For work on one file after another, during which `by_hash` would be read anew each time."""
+    return _described(study, outcomes.of_file(study, sha256), sha256).get(sha256)
 
 
 def of_outcome(study: Study, outcome_id: int) -> StoredFile | None:
     """None for a file that waits, though the study may have it from an earlier upload."""
     outcome = next((one for one in outcomes.everything(study) if one.id == outcome_id), None)
-    return by_hash(study).get(str(outcome.sha256)) if outcome and not outcome.question else None
+    if outcome is None or outcome.question:
+        return None
+    files = by_hash(study)
+    return files.get(str(outcome.sha256)) or next((one for one in files.values() if one.outcome.id == outcome_id), None)
 
 
 def of_recording(study: Study, entry_id: int) -> StoredFile | None:
-    return by_hash(study).get(recordings.files_of_recordings(study).get(entry_id, ""))
+    rows = study.rows("SELECT file FROM recordings WHERE id = ?", entry_id)
+    return of_hash(study, rows[0][0]) if rows else None
 
 
 def answers_of(study: Study, file: StoredFile) -> dict[str, str]:
@@ -149,6 +169,7 @@ def form_key(study: Study, file: StoredFile, kinds: tuple[str, ...] = FORMS) -> 
 def read_alike(study: Study, file: StoredFile, key: str) -> list[StoredFile]:
     """This file, and then every other that was read with the same answer to this question."""
     answer = as_read(study, file).read_with.get(key)
+    older = {sha256 for (sha256,) in study.rows("SELECT file FROM recordings WHERE answers IS NULL")}
     alike = [file]
     for other in by_hash(study).values():
         noted = other.read_with or {}
@@ -156,8 +177,7 @@ def read_alike(study: Study, file: StoredFile, key: str) -> list[StoredFile]:
         if not may_be or other.sha256 == file.sha256 or other.format != file.format:
             continue
         # Earlier releases noted answers that a file did not need, and a mapping without its table's key.
-        is_noted_exactly = key in noted and noted.keys() == (file.read_with or {}).keys() and len(noted) == 1
-        if is_noted_exactly or key in as_read(study, other).read_with:
+        if (key in noted and other.sha256 not in older) or key in as_read(study, other).read_with:
             alike.append(other)
     return alike
 

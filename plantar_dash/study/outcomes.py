@@ -132,6 +132,10 @@ def everything(study: Study) -> list[Outcome]:
     return _outcomes(study, "1")
 
 
+def of_file(study: Study, sha256: str) -> list[Outcome]:
+    return _outcomes(study, "instr(data, ?)", sha256)
+
+
 def rewrite(study: Study, outcome: Outcome) -> None:
     study.write("UPDATE outcomes SET path = ?, data = ? WHERE id = ?", outcome.path, to_json(outcome), outcome.id)
 

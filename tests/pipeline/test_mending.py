@@ -14,12 +14,15 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import correcting, deleting, erasure, mending, running, stored_readings, succeeding
 from plantar_dash.pipeline.cohort import Selection, select
 from plantar_dash.pipeline.importing import answer_question, import_files, waiting_files
+from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.progress import silent
 from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.readers.mapped import ANY_MAPPING
-from plantar_dash.study import audit, checking, corrections, events, outcomes, participants, recordings, results
+from plantar_dash.study import audit, checking, corrections, events, outcomes, participants, recordings, results, trials
 from plantar_dash.study.store import Study
 from tests.builders import recording, text_of
+from tests.readers.standing import body_mm, marker_table
+from tests.study.test_formats import unpacked
 
 HEEL, TOE = {"across": 0.5, "along": 0.08}, {"across": 0.3, "along": 0.9}
 
@@ -256,3 +259,25 @@ def test_the_commands_list_read_again_delete_and_undo(study, add, command, tmp_p
     assert command("delete", entry_id, "--yes", *place)[1]["participants"] == ["P1"]
     assert command("undo", deleting.uploads(study)[-1].number, "--yes", *place)[1]["participants"] == ["P2"]
     assert list(study.originals.iterdir()) == []
+
+
+def test_undoing_a_sheet_of_trials_gives_the_trials_their_own_names_back(study, add):
+    add({"Take41.csv": marker_table(body_mm())})
+    (before,) = recordings.entries(study, None)
+    add({"trials.csv": "trial,subject,vision\nTake41,S7,closed\n"})
+    assert recordings.entries(study, None)[0].label.participant == "S7"
+    assert undo(study).people.gone == {"s7": "S7"}
+    assert recordings.entries(study, None)[0].label == before.label
+    assert trials.listed(study) == []
+
+
+def test_every_upload_of_an_older_study_can_be_undone(tmp_path):
+    study = open_study(unpacked(2, tmp_path / "study"))
+    sheets = [file for file in stored_readings.by_hash(study).values() if file.is_sheet]
+    assert {one.status for one in mending.read_again(study, sheets, {})} == {"duplicate"}
+    for upload in deleting.uploads(study):
+        if upload.has_something_to_undo:
+            deleting.undo_upload(study, upload.number)
+    assert (recordings.entries(study, None), list(study.originals.iterdir())) == ([], [])
+    assert sorted(participants.everyone(study)) == ["p01", "p03", "v02"]  # They have notes or corrections.
+    assert is_sound(study)

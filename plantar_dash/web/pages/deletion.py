@@ -40,7 +40,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             html.Ul([html.Li(f"{sentence_case(line)}.") for line in plan.lines], className="text-break"),
             *(html.P(note) for note in plan.notes),
             ui.caption(hint),
-            html.Div(actions, className="d-flex gap-2 flex-wrap mt-3"),
+            html.Div(actions, className="d-flex gap-2 flex-wrap align-items-center mt-3"),
         ),
         dcc.Store("deletion", data={"recording": entry_id, "upload": number, "seen": plan.version}),
     )

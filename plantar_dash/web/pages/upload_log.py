@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from plantar_dash.model.outcome import Outcome, Status
-from plantar_dash.model.wording import count, listing, sentence_case
+from plantar_dash.model.wording import count, listing
 from plantar_dash.pipeline import deleting, stored_readings
 from plantar_dash.pipeline.deleting import Upload
 from plantar_dash.present.table import Table
@@ -29,8 +29,8 @@ _WRAPPED = {"wrapText": True, "autoHeight": True, "cellClass": "wrapped"}
 
 
 def totals_in_words(files: list[Outcome]) -> str:
-    totals = Counter(outcome.status for outcome in files)
-    return listing(f"{totals[status]:,} {said}" for status, said in _STATUS_WORDS.items() if totals[status])
+    totals = Counter("read again" if one.is_rereading else _STATUS_WORDS[one.status] for one in files)
+    return listing(f"{totals[said]:,} {said}" for said in (*_STATUS_WORDS.values(), "read again") if totals[said])
 
 
 def _details(outcome: Outcome) -> str:
@@ -86,7 +86,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         [
             f"Upload {upload.number}",
             ui.moment(upload.at) if upload.at else "",
-            sentence_case(uploaders.name_of(upload.uploader)) if uploaders.are_own(upload.files) else upload.uploader,
+            uploaders.name_of(upload.uploader),
             upload.files[0].file,
             totals_in_words(upload.files),
         ]
@@ -94,7 +94,11 @@ def layout(study: Study, query: Query) -> list[Any]:
     ]
     table = Table(["Upload", "Stored", "By", "First file", "Files"], rows)
     links = [ui.address(PATH, upload=upload.number) for upload in uploads]
-    columns = {"Stored": {"minWidth": 170}, "First file": {"flex": 2}, "Files": {"flex": 3, **_WRAPPED}}
+    columns: dict[str, dict[str, Any]] = {
+        "Stored": {"minWidth": 170},
+        "First file": {"flex": 2},
+        "Files": {"flex": 3, **_WRAPPED},
+    }
     return ui.page(
         "All uploads",
         ui.finding(
