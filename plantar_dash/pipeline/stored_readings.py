@@ -1,7 +1,7 @@
 """How each stored file was read: its place in the log, its answers, and the questions that those settled."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from plantar_dash.model.arrays import from_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
@@ -52,14 +52,6 @@ class SettledQuestion:
     answer: str
 
 
-def _imports_by_name(study: Study, sha256: str) -> list[Outcome]:
-    """An erasure in an earlier release rewrote a shared file, and left the old hash in the log."""
-    query = "SELECT json_extract(data, '$.path') FROM recordings WHERE file = ?"
-    paths = {path for (path,) in study.rows(query, sha256)}
-    named = [one for one in outcomes.everything(study) if one.path in paths and one.status == "imported"]
-    return [replace(one, sha256=sha256) for one in named if not recordings.has_file(study, str(one.sha256))]
-
-
 def _described(study: Study, logged: list[Outcome], only: str | None = None) -> dict[str, StoredFile]:
     imports = defaultdict(list)
     for outcome in logged:
@@ -69,7 +61,7 @@ def _described(study: Study, logged: list[Outcome], only: str | None = None) -> 
     query = f"SELECT sha256, format, ({noted}) FROM files WHERE sha256 = coalesce(?, sha256) ORDER BY rowid"
     files = {}
     for sha256, file_format, answers in study.rows(query, only):
-        if own := imports[sha256] or _imports_by_name(study, sha256):
+        if own := imports[sha256]:
             of_sheet = None if own[-1].read_with is None else dict(own[-1].read_with)
             read_with = from_json(answers, dict[str, str]) if answers else of_sheet
             files[sha256] = StoredFile(sha256, file_format, tuple(own), read_with)
@@ -88,10 +80,7 @@ def of_hash(study: Study, sha256: str) -> StoredFile | None:
 def of_outcome(study: Study, outcome_id: int) -> StoredFile | None:
     """None for a file that waits, though the study may have it from an earlier upload."""
     outcome = next((one for one in outcomes.everything(study) if one.id == outcome_id), None)
-    if outcome is None or outcome.question:
-        return None
-    files = by_hash(study)
-    return files.get(str(outcome.sha256)) or next((one for one in files.values() if one.outcome.id == outcome_id), None)
+    return by_hash(study).get(str(outcome.sha256)) if outcome and not outcome.question else None
 
 
 def of_recording(study: Study, entry_id: int) -> StoredFile | None:

@@ -278,6 +278,10 @@ def test_every_upload_of_an_older_study_can_be_undone(tmp_path):
     for upload in deleting.uploads(study):
         if upload.has_something_to_undo:
             deleting.undo_upload(study, upload.number)
+    unlogged = recordings.entries(study, None)  # That release's erasure took a shared file out of the log.
+    assert {entry.path for entry in unlogged} == {"visit3.csv"}
+    for entry in unlogged:
+        deleting.delete_recording(study, entry.id)
     assert (recordings.entries(study, None), list(study.originals.iterdir())) == ([], [])
     assert sorted(participants.everyone(study)) == ["p01", "p03", "v02"]  # They have notes or corrections.
     assert is_sound(study)
