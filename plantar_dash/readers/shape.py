@@ -63,7 +63,8 @@ def _usual_rise(steps: Floats, tolerance: float) -> float | None:
 def _is_time_of_day(cells: Cells) -> bool:
     """Within a few minutes."""
     minutes = [match[1] for cell in cells if (match := _TIME_OF_DAY.fullmatch(cell))]
-    return len(minutes) >= _MOSTLY * len(cells) and len(set(minutes)) <= len(cells) / 3 and len(set(cells)) > 1
+    runs_within_minutes = len(set(minutes)) <= len(cells) / 3 and len(set(cells)) > len(set(minutes))
+    return len(minutes) >= _MOSTLY * len(cells) and runs_within_minutes
 
 
 def is_steady_clock(cells: Cells, *, may_count: bool = False) -> bool:

@@ -18,6 +18,7 @@ PEOPLE = "people"
 RECORDING = "recording"
 _SURE_ROWS = 8  # In fewer, steps can be even by chance.
 _LONG_ROWS = 40
+_MANY_DETAILS = 3
 _TIMES = {*TIME_NAMES.split(), "ms", "millis", "micros", "sec", "secs"}
 # Under these, a list says why a person has several rows.
 _OCCASIONS = {name for name, role in LABEL_ROLES.items() if role != "participant"}
@@ -168,14 +169,17 @@ class TableShape:
         """None where the rows could be either."""
         if self._ids is not None and not self._has_numbers:
             return PEOPLE
+        runs = self._keeps_time or self._has_series or self._is_mostly_waves or (self._has_clock and self._waves)
         if self._names_people and self._has_details:
-            runs = self._keeps_time or self._has_series or self._is_mostly_waves or (self._has_clock and self._waves)
             return None if runs else PEOPLE
         if self._names_people:
             return None if self.has_signs_of_samples or self._times else PEOPLE
         if self._has_details:
             is_listed = self._ids is not None and shape.has_few_rows_each(self._ids)
-            return PEOPLE if is_listed and not self.has_signs_of_samples else None
+            # Among the many columns of a sorted list, one may well look like a wave or a rough clock.
+            has_many_details = len(set(self.roles) - {"id", None}) >= _MANY_DETAILS
+            is_in_doubt = (runs or self._steady_clocks) if has_many_details else self.has_signs_of_samples
+            return PEOPLE if is_listed and not is_in_doubt else None
         if self._is_surely_samples:
             return RECORDING
         return PEOPLE if self._ids is not None and self._length < shape.FEW_ROWS and not self._times else None

@@ -187,3 +187,12 @@ def test_an_spss_export_reads_like_a_clean_sheet():
         Participant("2", sex="f", weight_kg=88),
     )
     assert [person.id for person in read("ID,age\n1.0,61\n1.1,58\n")] == ["1.0", "1.1"]
+
+
+def test_appointments_and_a_sorted_score_do_not_put_a_sheet_in_doubt():
+    random = np.random.default_rng(0)
+    rows = [
+        [n + 1, "fm"[n % 2], *random.integers(50, 90, 2), f"0{8 + n // 20}:30:00", n % 10 + n // 10 * 9.5 % 19]
+        for n in range(40)
+    ]
+    assert len(read(text_of([["ID", "sex", "age", "weight", "seen", "score"], *rows]))) == 40

@@ -116,6 +116,20 @@ def test_within_people_a_foot_is_compared_with_itself(study, add):
     assert heel_of(plantar.differences(feet, "peak_kpa", by="side")).difference == pytest.approx(102.5)
 
 
+def test_a_change_of_weight_between_visits_is_adjusted_for(study, add):
+    gains_kg = np.array([1.0, 3, 4, 6, 8, 9, 12])
+    changes = 2 * gains_kg + [0.3, -0.2, 0.1, -0.4, 0.2, 0.3, -0.1]
+    rows = "".join(f"P{n},1,70\nP{n},2,{70 + gain}\n" for n, gain in enumerate(gains_kg))
+    files = {"sheet.csv": f"participant,visit,weight\n{rows}"}
+    for number, change in enumerate(changes):
+        first = LOADS + 7 * number
+        files[f"P{number}_1_L.csv"] = walk_file(first)
+        files[f"P{number}_2_L.csv"] = walk_file(first + np.eye(8)[HEEL] * change)
+    add(files)
+    result = plantar.differences(plantar.open_study(study.folder), "peak_kpa", by="session", adjust="weight")
+    assert heel_of(result).difference == pytest.approx(stats.linregress(gains_kg, changes).intercept, abs=1e-3)
+
+
 def test_an_ulcer_counts_for_its_own_foot_and_the_unknown_for_neither(study, add):
     answers = ["Yes", "y", "left heel 2019", "ja", "yes", "no", "No", "n", "nein", "no", "", "unclear"]
     files = {"sheet.csv": "participant,ulcer_history\n" + "".join(f"P{n},{one}\n" for n, one in enumerate(answers))}
