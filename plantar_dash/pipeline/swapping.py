@@ -50,7 +50,7 @@ def swap_people(study: Study, swap: Swap, reason: str = "", seen: str | None = N
         going, coming = both_sides(study, swap)
         own = going[0].label
         other = coming[0].label
-        changes = {}
+        changes: dict[int, dict[str, str]] = {}
         for entries, place in ((going, other), (coming, own)):
             fields = {"participant": place.participant}
             if swap.other_session not in (None, own.session):
