@@ -173,7 +173,8 @@ class TableShape:
         if self._names_people and self._has_details:
             return None if runs else PEOPLE
         if self._names_people:
-            return None if self.has_signs_of_samples or self._times else PEOPLE
+            has_long_clock = self._steady_clocks and self._length >= _SURE_ROWS
+            return None if runs or has_long_clock or self._times else PEOPLE
         if self._has_details:
             is_listed = self._ids is not None and shape.has_few_rows_each(self._ids)
             # Among the many columns of a sorted list, one may well look like a wave or a rough clock.
