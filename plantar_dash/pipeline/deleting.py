@@ -163,8 +163,10 @@ def _remove_files(study: Study, hashes: set[str]) -> int:
     needed = set(recordings.files_of_recordings(study).values())
     needed |= {sha256 for sha256, file in stored_readings.by_hash(study).items() if file.is_sheet}
     unneeded = {sha256 for sha256 in hashes - needed if recordings.has_file(study, sha256)}
+    people_in_files = recordings.people_in_files(study)
     for sha256 in unneeded:
         recordings.remove_file(study, sha256)
+    remaining.release(study, {key for sha256 in unneeded for key in people_in_files.get(sha256, ())})
     for outcome in outcomes.everything(study):
         if outcome.sha256 in unneeded:
             outcomes.delete(study, outcome)

@@ -59,6 +59,14 @@ def _forget(study: Study, keys: set[str]) -> None:
             outcomes.rewrite(study, replace(outcome, people=tuple(key for key in outcome.people if key not in keys)))
 
 
+def release(study: Study, keys: set[str]) -> None:
+    """Take off the list those who were kept on it only for their rows in a file that has now gone."""
+    listed = participants.listed(study)
+    for key in (keys & listed.keys()) - succession.keys_with_records(study):
+        if listed[key] == Participant(listed[key].id):
+            study.write("DELETE FROM participants WHERE key = ?", key)
+
+
 def settle(study: Study, before: Mapping[str, Participant], heirs: Mapping[str, str] | None = None) -> Remaining:
     """`before` is everyone as they were. `heirs` gives the key under which somebody's recordings now are.
 

@@ -119,7 +119,8 @@ def _changed(
 
 def _revise_people(study: Study, keys: set[str], said: _Said[Participant]) -> set[str]:
     stored = participants.listed(study)
-    still_listed = set().union(*recordings.people_in_files(study).values())
+    of_sheets = "SELECT participant FROM sheet_people WHERE file NOT IN (SELECT file FROM recordings)"
+    still_listed = {key for (key,) in study.rows(of_sheets)}  # Also by a sheet that can no longer be read.
     recorded = set(belongings.recorded_keys(study))
     changed = set()
     for key in keys:
