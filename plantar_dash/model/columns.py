@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from plantar_dash.model.identifying import reason_to_hold_back
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.sway import TrialRow
+from plantar_dash.model.visits import without_visit
 from plantar_dash.model.wording import listing
 
 
@@ -58,8 +59,13 @@ def free_columns(people: Iterable[Participant], trials: Iterable[TrialRow] = ())
     return [*of_people.values(), *of_trials.values()]
 
 
+def is_among(heading: str, keys: Container[str]) -> bool:
+    """Each visit's copy of a column goes with it."""
+    return column_key(heading) in keys or column_key(without_visit(heading)) in keys
+
+
 def texts_without(texts: dict[str, str], keys: Container[str]) -> dict[str, str]:
-    return {heading: text for heading, text in texts.items() if column_key(heading) not in keys}
+    return {heading: text for heading, text in texts.items() if not is_among(heading, keys)}
 
 
 def person_without(person: Participant, keys: Container[str]) -> Participant:

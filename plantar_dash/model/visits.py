@@ -17,6 +17,11 @@ def visit_heading(number: int, heading: str) -> str:
     return f"Visit {number}: {heading}"
 
 
+def without_visit(heading: str) -> str:
+    match = _HEADING.fullmatch(heading)
+    return match[2] if match else heading
+
+
 def by_heading(person: Participant) -> dict[str, dict[int, str]]:
     """Each column's texts, by the visit's number."""
     texts: dict[str, dict[int, str]] = defaultdict(dict)

@@ -8,6 +8,7 @@ from plantar_dash.model.columns import (
     column_key,
     free_columns,
     held_back_notes,
+    is_among,
     people_with,
     person_without,
     trial_without,
@@ -48,7 +49,7 @@ def statuses(study: Study) -> dict[str, ColumnStatus]:
     hidden = columns.hidden_keys(study)
     found = {key: ColumnStatus(ruling.heading, 0, ruling) for key, ruling in rulings.items()}
     for column in _stored_columns(study):
-        if column.key not in hidden:
+        if not is_among(column.heading, hidden):
             people = len({key for key, _ in column.cells})
             found[column.key] = ColumnStatus(column.heading, people, rulings.get(column.key))
     return dict(sorted(found.items()))
@@ -113,7 +114,7 @@ def _fill_from_originals(study: Study, key: str) -> int:
     sheets = _stored_sheets(study)
     for sheet in filter(None, sheets):
         for column in _columns_of(sheet):
-            if column.key == key:
+            if column.key == key or (is_among(column.heading, {key}) and not column.reason_to_hold_back):
                 people = people_with(people, column)
                 rows = trials_with(rows, column)
     participants.merge(study, people)

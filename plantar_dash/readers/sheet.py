@@ -94,7 +94,7 @@ def read(source: Source) -> Contents:
 
 def _left_out_notes(tables: list[tuple[Header, visits.Listed]], held: Iterable[FreeColumn]) -> list[str]:
     held_keys = {column.key for column in held}
-    headings = {}
+    headings: dict[str, None] = {}
     for header, listed in tables:
         keys = varying(person for _, person in listed) - held_keys
         names = (name for name in header.grid.head[header.row] if not visits.names_the_occasion(name))

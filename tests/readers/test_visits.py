@@ -7,9 +7,10 @@ import pytest
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.visits import at_session
+from plantar_dash.pipeline import columns
 from plantar_dash.pipeline.facts import study_facts
 from plantar_dash.readers import read_file
-from plantar_dash.study import recordings
+from plantar_dash.study import participants, recordings
 from tests.builders import text_of
 from tests.readers.test_sheet import read
 from tests.readers.test_vendors import HOMEMADE
@@ -57,6 +58,14 @@ def test_redcap_s_events_and_repeating_instruments():
     assert (first.age_years, first.weight_kg, first.other["hba1c"]) == (61, 68, "7.1")
     assert (at_baseline.weight_kg, at_baseline.other["hba1c"]) == (70, "7.9")
     assert "dose" not in first.other and "no visit tells those apart: “dose”." in " ".join(contents.notes)
+
+
+def test_a_column_that_is_held_back_is_hidden_for_each_visit(study, add):
+    add({"sheet.csv": "ID,visit,score\nP1,1,7\nP1,2,9\n"})
+    columns.hold_back(study, "score")
+    assert participants.everyone(study)["p1"].other == {}
+    columns.admit(study, "score")
+    assert participants.everyone(study)["p1"].other == {"score": "9", "Visit 1: score": "7", "Visit 2: score": "9"}
 
 
 def test_two_weights_at_one_visit_are_refused():
