@@ -25,6 +25,7 @@ SOURCE_TABLES = (
 )
 CHANGING = re.compile(
     r"correcting\.(?!require|version)|erasure\.erase|notes\.(add|delete)|ImportRequest|accounts\.|outcomes\.(dis|for)"
+    r"|deleting\.(delete|undo)"
 )
 
 
