@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Reply:
 
     study = open_study(arguments.study)
-    member = member_called(study, arguments.participant)
+    member = member_called(study, arguments.participant, also=erasure.departed_members(study))
     plan = erasure.plan(study, member.key)
     if arguments.yes:
         erasure.stop_using_and_erase(study, member.key)

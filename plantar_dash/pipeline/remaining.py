@@ -40,7 +40,7 @@ def _hand_over(study: Study, old_key: str, new_key: str) -> None:
 
 
 def _forget(study: Study, keys: set[str]) -> None:
-    """Nobody could erase these lines later, since their person can no longer be chosen."""
+    """These lines are about people who have left the list. Only the audit trail keeps them until they are erased."""
     theirs = [one for one in replacements.listed(study) if one.key in keys]
     ids = {one.recording for one in theirs}
     for stored in results.resting_on(study, {*keys, *map(results.recording_source, ids)}):

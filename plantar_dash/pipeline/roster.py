@@ -1,7 +1,7 @@
 """Everyone in the study, with their recordings."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from plantar_dash.model.errors import Refused
@@ -57,13 +57,14 @@ def without_others(study: Study, member: Member) -> Callable[[str], str]:
     return lambda text: others.replace(text, "another participant")
 
 
-def member_at(study: Study, handle: str) -> Member:
-    if found := next((member for member in roster(study) if member.handle == handle), None):
+def member_at(study: Study, handle: str, also: Iterable[Member] = ()) -> Member:
+    if found := next((member for member in (*roster(study), *also) if member.handle == handle), None):
         return found
     raise Refused("This participant is no longer in the study. Choose another under Participants.")
 
 
-def member_called(study: Study, participant: str) -> Member:
-    if found := next((member for member in roster(study) if member.key == participant_key(participant.strip())), None):
+def member_called(study: Study, participant: str, also: Iterable[Member] = ()) -> Member:
+    key = participant_key(participant.strip())
+    if found := next((member for member in (*roster(study), *also) if member.key == key), None):
         return found
     raise Refused(f"The study has no participant “{participant}”. Check the ID.")

@@ -21,6 +21,7 @@ from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.study import audit, checking, corrections, events, outcomes, participants, recordings, results, trials
 from plantar_dash.study.store import Study
 from tests.builders import recording, text_of
+from tests.pipeline.test_erasure_histories import bytes_in
 from tests.readers.standing import body_mm, marker_table
 from tests.study.test_formats import unpacked
 
@@ -284,4 +285,20 @@ def test_every_upload_of_an_older_study_can_be_undone(tmp_path):
         deleting.delete_recording(study, entry.id)
     assert (recordings.entries(study, None), list(study.originals.iterdir())) == ([], [])
     assert sorted(participants.everyone(study)) == ["p01", "p03", "v02"]  # They have notes or corrections.
+    assert is_sound(study)
+
+
+@pytest.mark.parametrize("by_undoing", [False, True])
+def test_somebody_whose_data_have_all_gone_can_still_be_erased(study, add, by_undoing):
+    add({"Kept1_1_L.csv": logger(1), "Old2_1_L.csv": logger(2)}, mapping())
+    correcting.correct_recording(study, recordings.entries(study)[1].id, {"participant": "New2"})
+    add({"Zq77_1_L.csv": logger(3), "Zq77_2_L.csv": b""})
+    if by_undoing:
+        undo(study)
+    else:
+        deleting.delete_recording(study, max(entry.id for entry in recordings.entries(study)))
+    assert [member.key for member in erasure.departed_members(study)] == ["zq77"]
+    erasure.stop_using_and_erase(study, "zq77")
+    assert b"zq77" not in bytes_in(study.folder).lower()
+    assert (list(participants.everyone(study)), erasure.departed_members(study)) == (["kept1", "new2"], [])
     assert is_sound(study)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from plantar_dash.pipeline import deleting
 from plantar_dash.pipeline.importing import answer_question, waiting_files
-from plantar_dash.study import participants, recordings
+from plantar_dash.study import audit, participants, recordings
 from tests.pipeline.test_mending import logger, mapping
 
 
@@ -45,3 +45,11 @@ def test_a_wrong_import_is_mended_deleted_and_undone(dashboard, study, add):
     page.get_by_role("button", name="Undo the upload").click()
     expect(page.get_by_text("The upload has been undone.")).to_be_visible()
     assert (recordings.entries(study), list(participants.everyone(study))) == ([], ["p1", "p2"])
+
+    page.goto("/admin")
+    page.click("#audit-person")
+    page.get_by_text("p4 (no longer listed)").click()
+    page.fill("#erase-confirmation", "P4")
+    page.get_by_role("button", name="Erase for good").click()
+    expect(page.get_by_text("The participant has been erased.")).to_be_visible()
+    assert audit.subjects(study) == {"p1", "p2", "p3"}

@@ -10,7 +10,8 @@ from plantar_dash.model.wording import count, listing
 from plantar_dash.pipeline import correcting, importing
 from plantar_dash.pipeline.erasure import logs, originals
 from plantar_dash.pipeline.erasure.files import Examined, without_them
-from plantar_dash.pipeline.erasure.identity import Identity, blanker_for, identify
+from plantar_dash.pipeline.erasure.identity import Identity, blanker_for, departed, identify
+from plantar_dash.pipeline.roster import Member, handles
 from plantar_dash.readers.encodings import misreadings
 from plantar_dash.study import (
     audit,
@@ -74,7 +75,14 @@ class Plan:
             if stored.name:
                 lines.append(f"the reference “{stored.name}”, which is withdrawn until it is rebuilt")
         lines.append(count(len(self.results), "stored result"))
+        lines.append("their ID in the audit trail and the logs")
         return lines
+
+
+def departed_members(study: Study) -> list[Member]:
+    """They are on no list of participants, but can still be erased."""
+    handle = handles(study)
+    return [Member(key, handle(key), person, []) for key, person in departed(study).items()]
 
 
 def plan(study: Study, key: str) -> Plan:
@@ -208,5 +216,6 @@ def erase(study: Study, key: str) -> None:
 
 def stop_using_and_erase(study: Study, key: str) -> None:
     """If the erasure is refused, they still stay out of use."""
-    correcting.correct_participant(study, key, {"withdrawn": True})
+    if key not in departed(study):
+        correcting.correct_participant(study, key, {"withdrawn": True})
     erase(study, key)

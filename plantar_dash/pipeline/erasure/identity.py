@@ -11,10 +11,11 @@ import msgspec
 from plantar_dash.model.mentions import Mentions
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import natural_order
 from plantar_dash.pipeline.correcting import require_person
 from plantar_dash.readers.encodings import misreadings
 from plantar_dash.readers.names import label_from_path
-from plantar_dash.study import corrections, participants, recordings, replacements, results
+from plantar_dash.study import audit, corrections, participants, recordings, replacements, results
 from plantar_dash.study.blanking import ERASED, Blanker
 from plantar_dash.study.store import Study
 
@@ -79,8 +80,23 @@ def _names_by_recording(study: Study, entries: list[Entry]) -> dict[int, set[str
     return names
 
 
+def departed(study: Study) -> dict[str, Participant]:
+    """By key, those whom the audit trail names though nothing else of theirs is stored, as after an undone upload.
+
+    An ID that a listed person's recordings or sheet row had is that person's, and is erased with them.
+    """
+    everyone = participants.everyone(study)
+    entries = recordings.entries(study, None)
+    in_use = {entry.id for entry in entries}
+    in_use |= {replaced.recording for replaced in replacements.listed(study) if replaced.key in everyone}
+    filed_under = _names_by_recording(study, entries)
+    former = {participant_key(name) for entry_id in in_use for name in filed_under[entry_id]}
+    keys = audit.subjects(study) - {*everyone, *participants.listed(study), *former}
+    return {key: Participant(key, withdrawn=True) for key in sorted(keys, key=natural_order)}
+
+
 def identify(study: Study, key: str) -> Identity:
-    person = require_person(study, key)
+    person = departed(study).get(key) or require_person(study, key)
     entries = recordings.entries(study, None)
     names = {person.id}
     if row := participants.sheet_rows(study, entries).get(key):

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, dcc, html
 
+from plantar_dash.pipeline import erasure
 from plantar_dash.pipeline.roster import Member, member_at, roster
 from plantar_dash.present.audit import audit_table
 from plantar_dash.present.table import Table
@@ -11,6 +12,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, roles, tabs, ui
 from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages.details import erasing
 
 PATH = "/admin"
 ROLE = "admin"
@@ -31,17 +33,28 @@ def _keys_of(member: Member, members: list[Member]) -> set[str]:
     return {member.key} | (former - {other.key for other in members})
 
 
-def _chooser(members: list[Member], handle: str) -> html.Div:
+def _chooser(members: list[Member], departed: list[Member], handle: str) -> html.Div:
     choices = {_EVERYBODY: "All lines"} | {member.handle: member.person.id for member in members}
+    choices |= {member.handle: f"{member.person.id} (no longer listed)" for member in departed}
     dropdown = dcc.Dropdown(ui.options(choices), handle, id="audit-person", clearable=False, maxHeight=360)
     name = html.Label("Participant", htmlFor="audit-person", className="view-choice")
     return html.Div([name, html.Div(dropdown, className="chooser")], className="tools")
 
 
+def _erasing_departed(study: Study, member: Member) -> html.Section:
+    return ui.card(
+        f"Erase {member.person.id}",
+        html.P("Their data were deleted, so they are no longer listed. The study still has their ID."),
+        *erasing(study, member),
+        dcc.Store("person", data=member.handle),
+    )
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     members = roster(study)
+    departed = erasure.departed_members(study)
     handle = query.get("person") or _EVERYBODY
-    member = None if handle == _EVERYBODY else member_at(study, handle)
+    member = None if handle == _EVERYBODY else member_at(study, handle, also=departed)
     about = _keys_of(member, members) if member else None
     before = controls.whole_number(query, "before")
     table = audit_table(study, _PER_PAGE + 1, before, most_names=3, about=about)
@@ -51,7 +64,7 @@ def layout(study: Study, query: Query) -> list[Any]:
 
     rows = table.rows[:_PER_PAGE]
     has_earlier = len(table.rows) > _PER_PAGE
-    tools: list[Any] = [_chooser(members, handle)]
+    tools: list[Any] = [_chooser(members, departed, handle)]
     if before is not None:
         tools.append(ui.go("Latest", ui.address(PATH, person=handle), primary=False))
     if has_earlier:
@@ -69,6 +82,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             ui.caption(reach) if is_part else None,
             beside=tools,
         ),
+        _erasing_departed(study, member) if member and member in departed else None,
     )
 
 

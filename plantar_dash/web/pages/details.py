@@ -59,7 +59,7 @@ def _form(member: Member) -> html.Section:
     )
 
 
-def _erasing(study: Study, member: Member) -> list[Any]:
+def erasing(study: Study, member: Member) -> list[Any]:
     if not roles.has("admin"):
         return [ui.caption("Only an admin can erase.")]
     goes = erasure.plan(study, member.key).lines
@@ -84,7 +84,7 @@ def _withdrawal(study: Study, member: Member) -> html.Section:
         ),
         html.H3("2. Erase them", className="mt-4"),
         *(
-            _erasing(study, member)
+            erasing(study, member)
             if stopped
             else [ui.caption("Possible once step 1 is taken. Check first what you must retain.")]
         ),
@@ -154,7 +154,7 @@ def register(app: Dash, study: Study) -> None:
     )
     @roles.admin
     def erase(_clicks: int, handle: str, typed: str | None) -> None:
-        member = member_at(study, handle)
+        member = member_at(study, handle, also=erasure.departed_members(study))
         if tidy(typed or "").casefold() != member.key:
             raise Refused("Nothing was erased. Type the participant's ID to confirm.")
         erasure.erase(study, member.key)
