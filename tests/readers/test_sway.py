@@ -188,3 +188,19 @@ def test_damage_is_refused_or_read_but_never_a_fault(real, kind, rounds=60):
             for trial in read_file("a.csv", bytes(data))[1].recordings:
                 assert describe(trial, "a.csv")
                 assert not np.isinf(trial.samples.positions_cm).any()
+
+
+@pytest.mark.parametrize(("export", "mark", "axes_row"), [(trc, "\t", 4), (vicon, ",", 3)])
+def test_an_export_with_fewer_columns_than_names_says_so(export, mark, axes_row):
+    def without(cells, rows, ending=""):
+        lines = export().splitlines()
+        lines[rows] = [line and line.rsplit(mark, cells)[0] + ending for line in lines[rows]]
+        return "\n".join(lines).encode()
+
+    notes = read_file("P1.csv", without(3, slice(20, 22)))[1].notes
+    assert "missing in 2 rows, first on line 21" in notes[-1]
+    for cells in (1, 3):
+        with pytest.raises(Refused, match="names 10 markers, but has X, Y and Z for only 9"):
+            only(without(cells, slice(axes_row, None)))
+    with pytest.raises(Refused, match="X but none for Z"):
+        only(without(1, slice(axes_row + 2, None), ending=mark))

@@ -9,6 +9,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import count
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import is_units_row, spelling, split_unit, unit_spelling
 from plantar_dash.readers.numbers import is_in_range, read_numbers
@@ -36,6 +37,15 @@ def heading_rows(source: Source) -> Iterator[tuple[Grid, int]]:
         for index, row in enumerate(grid.head):
             if len(_WORD_START.findall("\n" + "\n".join(row[:12]))) > 1:
                 yield grid, index
+
+
+def _short_row_notes(short_lines: Sequence[int]) -> tuple[str, ...]:
+    if not short_lines:
+        return ()
+    return (
+        f"The last columns are missing in {count(len(short_lines), 'row')}, first on line {short_lines[0]}, and count "
+        "as lost there. If cells were deleted from the middle of a row, export the file again.",
+    )
 
 
 @dataclass(frozen=True)
@@ -96,8 +106,11 @@ class Columns:
             source.ask(message, question_key("sway-rate-", self.names), {str(r): f"{r} Hz" for r in _RATES_HZ})
         )
 
-    def read(self, source: Source, wanted: Sequence[int], rate_hz: float | None = None) -> tuple[Floats, Floats]:
-        """Seconds from 0, and samples by wanted columns. A stated rate outranks the times, which may be rounded."""
+    def read(
+        self, source: Source, wanted: Sequence[int], rate_hz: float | None = None
+    ) -> tuple[Floats, Floats, tuple[str, ...]]:
+        """Seconds from 0, samples by wanted columns, and notes. A stated rate outranks times, which may be rounded."""
+        notes: tuple[str, ...] = ()
         time = None if rate_hz else self.find(*TIMES)
         counter = self.find(*FRAMES) if time is None else time
         every = [*wanted] if counter is None else [*wanted, counter]
@@ -113,15 +126,15 @@ class Columns:
             if len(table) < 2:
                 raise Refused("There are no samples below the header. Export the file again.")
             lines = table.columns[0].lines
+            notes = _short_row_notes(table.short_lines)
             is_clock = time is not None and times.is_clock(table.columns[time])
             numeric = wanted if is_clock else every
             values = np.array(
                 read_numbers([table.columns[i] for i in numeric], source, [self.units[i] for i in numeric])
             )
             if time is not None and is_clock:
-                return times.elapsed_s(
-                    times.past_midnight(times.read_clock(table.columns[time], source)), lines
-                ), values.T
+                clock_s = times.past_midnight(times.read_clock(table.columns[time], source))
+                return times.elapsed_s(clock_s, lines), values.T, notes
         stamps = np.arange(float(len(lines))) if counter is None else values[-1]
         step = np.median(np.diff(times.elapsed_s(stamps, lines)))
         # Nobody samples sway less than once a second: steps of 1 count frames, and larger ones are milliseconds.
@@ -131,4 +144,4 @@ class Columns:
             )
         else:
             stamps = stamps / (rate_hz or self._rate_hz(source))
-        return times.elapsed_s(stamps, lines), values[: len(wanted)].T
+        return times.elapsed_s(stamps, lines), values[: len(wanted)].T, notes

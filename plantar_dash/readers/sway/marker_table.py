@@ -5,6 +5,9 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import product, takewhile
 
+import numpy as np
+
+from plantar_dash.model.errors import Refused
 from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway import markers, sites
@@ -21,6 +24,7 @@ _BARE_AXIS = re.compile(rf"([xyz])\d*{_UNIT}", re.IGNORECASE)
 _OTHER_SENSOR = re.compile(
     r"acc|gyr|mag|angul|quat|orient|euler|cop|shear|force|moment|grf|imu|^[afgm]$", re.IGNORECASE
 )
+_COLUMN_LOST = "A column is missing, so values may stand under the wrong marker. Export the file again."
 Triples = list[tuple[str, list[int]]]
 
 
@@ -40,6 +44,10 @@ def _names_above(above: list[str], starts: list[int]) -> list[str]:
     return [next(filter(None, above[i : i + 3]), "") for i in starts]
 
 
+def _row_above(grid: Grid, row: int) -> list[str]:
+    return next((one for one in reversed(grid.head[:row]) if any(one)), [])
+
+
 def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     """For a row of `X`, `Y` and `Z` below the row of names."""
     cells = grid.head[row]
@@ -47,7 +55,7 @@ def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     axes = "".join(match[1].lower() if match else " " for match in matches)
     if not (starts := [match.start() for match in re.finditer("xyz", axes)]):
         return None
-    above = next((one for one in reversed(grid.head[:row]) if any(one)), []) + [""] * len(cells)
+    above = _row_above(grid, row) + [""] * len(cells)
     # Between spaces, the empty cells below the headings of frame and time are lost.
     counters = list(takewhile(_is_counter, above))
     lost = max(0, len(counters) - starts[0])
@@ -55,6 +63,21 @@ def under_names(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
     starts = [start + lost for start in starts]
     triples = [(name, [i, i + 1, i + 2]) for name, i in zip(_names_above(above, starts), starts, strict=True)]
     return Columns.under(grid, row, [cell or above[i] for i, cell in enumerate(cells)]), triples
+
+
+def only_markers(grid: Grid, first_row: int = 0) -> tuple[Columns, Triples] | None:
+    """For an export in which every name is a marker's, so that each must have its three columns."""
+    for row in range(first_row, len(grid.head)):
+        if found := under_names(grid, row):
+            names = [name for name, _ in found[1]]
+            above = _row_above(grid, row)
+            stated = list(filter(None, above[above.index(names[0]) :])) if names[0] else []
+            if all(names) and len(stated) > len(names):
+                raise Refused(
+                    f"The header names {len(stated)} markers, but has X, Y and Z for only {len(names)}. {_COLUMN_LOST}"
+                )
+            return found
+    return None
 
 
 def _in_headings(grid: Grid, row: int) -> tuple[Columns, Triples] | None:
@@ -100,9 +123,13 @@ def read_triples(
     # Messages quote headings, which may start with the person's name.
     for i, (name, axis) in zip(wanted, product(markers.bare_names(names), "XYZ"), strict=True):
         headings[i] = f"{name} {axis}"
-    time_s, values = replace(columns, headings=headings).read(source, wanted, rate_hz)
+    time_s, values, notes = replace(columns, headings=headings).read(source, wanted, rate_hz)
+    last_x, _, last_z = np.isnan(values[:, -3:]).all(axis=0)
+    if last_z and not last_x and markers.is_position(names[-1]):
+        raise Refused(f"The last marker has values for X but none for Z. {_COLUMN_LOST}")
     lengths = [i for name, own in triples if markers.is_position(name) for i in own]
-    return markers.read(source, time_s, values.reshape(len(time_s), -1, 3), names, columns.unit_of(lengths) or unit)
+    contents = markers.read(source, time_s, values.reshape(len(time_s), -1, 3), names, columns.unit_of(lengths) or unit)
+    return replace(contents, notes=(*contents.notes, *notes))
 
 
 def read(source: Source) -> Contents:

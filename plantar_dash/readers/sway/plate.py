@@ -68,13 +68,15 @@ def _as_stated(time_s: Floats, columns: Columns) -> Floats:
     return even_s if np.abs(even_s - time_s).max() < _ROUNDING_S else time_s
 
 
-def _positions(source: Source, columns: Columns) -> tuple[Floats, Floats, Floats | None, list[str], str]:
-    """Time, the two horizontal coordinates, any vertical force, the coordinates' axes, and their unit if stated."""
+def _positions(
+    source: Source, columns: Columns
+) -> tuple[Floats, Floats, Floats | None, list[str], str, tuple[str, ...]]:
+    """Time, the two horizontal coordinates, any vertical force, the coordinates' axes, any unit, and notes."""
     axes = _axes(columns.names)
     force = columns.find("grfnety", "fz", "forcez", "verticalforce")
     names = ["ml", "ap"] if {"ml", "ap"} <= axes.keys() else [axis for axis in "xyz" if axis in axes]
     wanted = [axes[name] for name in names] if len(names) > 1 else [columns.names.index(m) for m in ("my", "mx")]
-    time_s, values = columns.read(source, [*wanted, *([] if force is None else [force])])
+    time_s, values, notes = columns.read(source, [*wanted, *([] if force is None else [force])])
     time_s = _as_stated(time_s, columns)
     positions = values[:, : len(wanted)]
     force_n = None if force is None else values[:, -1]
@@ -91,13 +93,13 @@ def _positions(source: Source, columns: Columns) -> tuple[Floats, Floats, Floats
         positions = positions * [-1, 1] / np.where(values[:, -1:] == 0, np.nan, values[:, -1:])
         names = ["x", "y"]
         unit = unit.removeprefix("n").lstrip("·.*-")
-    return time_s, positions, force_n, names, common.known_unit(unit)
+    return time_s, positions, force_n, names, common.known_unit(unit), notes
 
 
 def read(source: Source) -> Contents:
     columns = _columns(source)
     assert columns
-    time_s, positions, force_n, axes, unit = _positions(source, columns)
+    time_s, positions, force_n, axes, unit, notes = _positions(source, columns)
     names = [name for name in columns.names if name]
     is_bds = sorted(names) in (sorted(_BDS), sorted(_BDS_COP))
     is_pds = {"copnetx", "grfnety"} <= set(names)
@@ -130,4 +132,5 @@ def read(source: Source) -> Contents:
         common.question_key("sway-axes-", names),
         {f"{axis}-forward": f"{axis.upper()} is front to back" for axis in axes},
     ).removesuffix("-forward")
-    return common.contents(source, time_s, positions_cm[:, ::-1] if forward == axes[0] else positions_cm, FORCE_PLATE)
+    turned_cm = positions_cm[:, ::-1] if forward == axes[0] else positions_cm
+    return common.contents(source, time_s, turned_cm, FORCE_PLATE, *notes)

@@ -3,7 +3,7 @@
 from plantar_dash.model.recording import SwayTrial
 from plantar_dash.readers.headers import spelling, unit_spelling
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.sway.marker_table import read_triples, under_names
+from plantar_dash.readers.sway.marker_table import only_markers, read_triples
 from plantar_dash.readers.vendors.common import NUMBER, damaged, positive
 
 
@@ -15,7 +15,7 @@ def read(source: Source) -> Contents:
     grid = source.grids[0]
     rows = [row for row in grid.head if any(row)]
     keys = next((i for i, row in enumerate(rows[:-1]) if spelling(row[0]) == "datarate"), None)
-    found = next(filter(None, (under_names(grid, row) for row in range(len(grid.head)))), None)
+    found = only_markers(grid)
     if keys is None or found is None:
         raise damaged("The header lacks the rate or the line of X, Y and Z.")
     stated = dict(zip(map(spelling, rows[keys]), rows[keys + 1], strict=False))

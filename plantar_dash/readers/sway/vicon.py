@@ -4,7 +4,7 @@ import re
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.sway.marker_table import read_triples, under_names
+from plantar_dash.readers.sway.marker_table import only_markers, read_triples
 from plantar_dash.readers.table import TextGrid
 from plantar_dash.readers.vendors.common import NUMBER, damaged, positive
 
@@ -26,7 +26,7 @@ def read(source: Source) -> Contents:
     first = start.start() if text.count("\n", 0, start.start()) > 30 else 0
     grid = TextGrid(text[first : end.start() if end else None])
     title = text.count("\n", first, start.start())
-    if not (found := next(filter(None, (under_names(grid, row) for row in range(title, len(grid.head)))), None)):
+    if not (found := only_markers(grid, title)):
         raise damaged("The line of X, Y and Z is missing.")
     rate = next((row[0] for row in grid.head[title + 1 :] if any(row)), "")
     return read_triples(source, found, positive(rate, f"^{NUMBER}", "the rate"), "mm")
