@@ -8,6 +8,7 @@ import pytest
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.readers import read_file
 from plantar_dash.readers.names import label_from_path
+from plantar_dash.readers.vendors.common import shortfall
 from plantar_dash.study import recordings
 from tests.builders import HEADER, REGIONS, rows_of, text_of, values
 from tests.readers import samples, standing
@@ -116,6 +117,10 @@ def test_an_export_that_is_shorter_than_its_header_states_says_so(real_data, nam
     assert read_file("a.txt", data)[1].notes == ()
     (note,) = read_file("a.txt", data[: data.index(b"\n", len(data) // 2) + 1])[1].notes
     assert note.startswith(f"The header states {stated}, but")
+
+
+def test_a_row_without_a_time_does_not_make_an_export_short():
+    assert shortfall(np.array([np.nan, 0, 0.5, 1]), stated_s=1.5) == ()
 
 
 def quoted(data, separator):

@@ -37,6 +37,9 @@ def only_pictures() -> Refused:
 
 def shortfall(time_s: Floats, stated_s: float) -> tuple[str, ...]:
     """A note if samples are missing. An export of a chosen stretch is as short, so the file is not refused."""
+    time_s = time_s[~np.isnan(time_s)]  # A row of units has no time.
+    if not len(time_s):
+        return ()
     frame_s = float(np.median(np.diff(time_s))) if len(time_s) > 1 else 0.0
     held_s = time_s[-1] - time_s[0] + frame_s
     if stated_s - held_s <= max(_ROUNDING_S, 2 * frame_s):
