@@ -16,13 +16,16 @@ IDENTIFYING_STEMS = re.compile(
     r"|phone|telef|celular|cellulare|email|courriel|correo|contact(?! ?(area|time))|kontakt(?!flache|zeit)"
     r"|insur|versicher|passport|fiscale|securite sociale|social security|identif|nummer|dossier"
     r"|(record|hospital|patient|case|chart|file|room|bed|house) ?(no|num|id|number)\b"
+    r"|nazwisk|urodz|miejscowo|pocztow|jmeno|prijmeni|narozen|rodne cislo|bydlist"
+    r"|фамили|отчеств|рожден|адрес|телефон|паспорт|жительств"
 )
 IDENTIFYING_WORDS = _words(
     """nom nome initials dob yob born geb gebdat ddn nacido nato nata
     town city village county ort stadt ville commune ciudad localidad municipio citta comune cidade rue calle rua
     zip plz cp cap cep lat latitude lon lng longitude gps tel fax mobile mobil movil handy portable mail
     id nr mrn nhs ssn chi nhi bsn dni nie nif nir nss nhc ipp cpf ahv svnr kvnr akte
-    kin spouse carer gp doctor physician arzt hausarzt medecin medico employer occupation beruf profession"""
+    kin spouse carer gp doctor physician arzt hausarzt medecin medico employer occupation beruf profession
+    imie pesel miasto ulica mesto obec ulice psc фио имя город улица снилс полис"""
 )
 
 # A heading with one of these says that large whole numbers are amounts, and not numbers given to people.

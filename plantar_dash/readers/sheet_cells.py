@@ -17,8 +17,9 @@ from plantar_dash.readers.table import Column, tidy
 
 _SEXES = aliases(
     {
-        "f": "f w female woman weiblich",
-        "m": "m male man männlich",
+        # No H, since the M beside it is a woman in Spanish.
+        "f": "f w k ž ж female woman weiblich frau femme mujer donna vrouw kobieta žena жен женский женщина",
+        "m": "m м male man männlich mann homme hombre uomo mężczyzna muž муж мужской мужчина",
         "other": "d x other diverse divers nonbinary intersex",
     }
 )

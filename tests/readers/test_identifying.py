@@ -144,3 +144,10 @@ def test_the_mapping_form_sees_only_the_shape_of_what_could_identify():
 @pytest.mark.parametrize("heading", ["Lat", "home lat", "Steps, latitude"])
 def test_a_latitude_is_held_back(heading):
     assert not is_taken(heading, ["52.13", "52.09", "51.98"])
+
+
+@pytest.mark.parametrize("heading", ["Miejscowość", "Nazwisko", "Bydliště", "Příjmení", "Город", "Фамилия"])
+def test_shared_places_and_surnames_are_held_back_under_slavic_headings(heading):
+    shared = ["Zorbel"] * 3 + ["Quill"] * 3
+    assert is_taken("Ward", shared)
+    assert not is_taken(heading, shared)

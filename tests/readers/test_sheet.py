@@ -117,3 +117,16 @@ def test_bad_input_names_the_place(content, message):
 def test_a_condition_is_one_however_it_is_typed():
     text = "file,participant,eyes\na.c3d,P1,open\nb.c3d,P1,closed\nc.c3d,P2,Open\nd.c3d,P2,CLOSED.\n"
     assert [row.details["eyes"] for row in read_file("trials.csv", text.encode())[1].trials] == ["open", "closed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("female", "male", "encoding"), [("K", "M", "cp1250"), ("žena", "muž", "cp1250"), ("Ж", "М", "utf_8")]
+)
+def test_sex_in_other_languages(female, male, encoding):
+    people = read(f"ID;sex;age\nP1;{female};61\nP2;{male};58\n".encode(encoding))
+    assert [person.sex for person in people] == ["f", "m"]
+
+
+def test_the_spanish_m_is_not_taken_for_male():
+    with pytest.raises(Refused, match="is not a sex"):
+        read("ID;sex;age\nP1;M;61\nP2;H;58\n")
