@@ -11,7 +11,7 @@ from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.importing import waiting_files
 from plantar_dash.pipeline.stored_readings import answers_for, form_of
-from plantar_dash.readers import open_source, read_file
+from plantar_dash.readers import alphabets, open_source, read_file
 from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.mapped import ANY_MAPPING, NumberTable, given_mapping, number_tables, parse_mapping
 from plantar_dash.readers.plain import column_role
@@ -38,6 +38,7 @@ class HeldTable:
     preview: list[list[str]]
     present: TableMapping | None = None
     mapping_key: str = ""
+    is_alphabet_in_doubt: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def held_table(study: Study, outcome_id: int) -> HeldTable:
     spellings, units = zip(*map(split_unit, table.names), strict=True)
     regions = {region.name: region for region in STANDARD.regions}
     guesses = [regions.get(role or "", role) for role in map(column_role, spellings)]
-    return HeldTable(group, table.names, list(units), guesses, table.preview, given_mapping(source), table.key)
+    doubt = alphabets.could_read_otherwise(source, table.names)
+    return HeldTable(group, table.names, list(units), guesses, table.preview, given_mapping(source), table.key, doubt)
 
 
 def held_sheet(study: Study, outcome_id: int) -> HeldTable:
@@ -74,7 +76,9 @@ def held_sheet(study: Study, outcome_id: int) -> HeldTable:
     names = [name or f"Column {number}" for number, name in enumerate(sheet.names, 1)]
     preview = NumberTable(header.grid, header.row, header.row + 1, names).preview
     units = [split_unit(name)[1] for name in names]
-    return HeldTable(group, names, units, [*header.roles], preview, None, sheet.numbers.key if sheet.numbers else "")
+    mapping_key = sheet.numbers.key if sheet.numbers else ""
+    doubt = alphabets.could_read_otherwise(source, names)
+    return HeldTable(group, names, units, [*header.roles], preview, None, mapping_key, doubt)
 
 
 def held_markers(study: Study, outcome_id: int) -> HeldMarkers:

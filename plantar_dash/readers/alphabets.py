@@ -16,6 +16,14 @@ def _as_read_in(other: Reading, letters: Iterable[str], source: Source) -> str:
     return " ".join(sorted(letters)).encode(source.reading.encoding).decode(other.encoding)
 
 
+def could_read_otherwise(source: Source, texts: Iterable[str]) -> bool:
+    """Whether these texts of a file have letters that depend on an alphabet which nobody has confirmed."""
+    if source.is_workbook or len(source.readings) < 2 or source.encoding_key in source.answers:
+        return False
+    letters = _special_letters("".join(texts)) & _special_letters(source.text)
+    return len({_as_read_in(other, letters, source) for other in source.readings}) > 1
+
+
 def settle(source: Source, contents: Contents) -> None:
     """Ask between the likely readings. An ID is too short for the library to judge, so there all readings count."""
     labels = [one.label for one in contents.recordings]

@@ -6,7 +6,7 @@ import pytest
 
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.pipeline import erasure
-from plantar_dash.readers import open_source, read_file, read_with_any_answers, source
+from plantar_dash.readers import alphabets, open_source, read_file, read_with_any_answers, source
 from plantar_dash.readers.encodings import Reading
 from plantar_dash.study import participants
 from tests.builders import recording
@@ -98,3 +98,11 @@ def test_a_mapping_that_was_saved_under_garbled_headings_still_rebuilds(as_weste
     as_western.undo()
     answers = {doubt.value.question.key: json.dumps(HOMEMADE)}
     assert len(read_with_any_answers("a.csv", data, answers).recordings) == 1
+
+
+def test_a_form_is_told_where_a_heading_depends_on_the_alphabet():
+    text = "Czas;Pięta\n0;1\n20;2\n"
+    windows = open_source("", text.encode("cp1250"))
+    assert alphabets.could_read_otherwise(windows, windows.grids[0].head[0])
+    assert not alphabets.could_read_otherwise(windows, ["Czas"])
+    assert not alphabets.could_read_otherwise(open_source("", text.encode()), ["Pięta"])

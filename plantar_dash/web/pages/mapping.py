@@ -67,7 +67,8 @@ def _columns(held: HeldTable) -> html.Div:
             for words, control in choices
         ]
         rows.append([[html.B(name), ui.caption(values)], *labelled])
-    return ui.table(["Column and first values", "What it is", "Where it lies"], rows, text_columns=3)
+    table = ui.table(["Column and first values", "What it is", "Where it lies"], rows, text_columns=3)
+    return html.Div(table, className="column-choices")
 
 
 def _first_units(held: HeldTable) -> tuple[str, str]:
@@ -137,7 +138,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             f"What are the columns of {held.files[0].file}{others}?",
             "You say this once, and see the result below before you save. Later tables with the same columns are read "
             "the same way.",
-            "Values that could identify somebody are shown only by their shape, with # for a digit and x for a letter.",
+            *preview.cautions(held),
         ),
         html.Div([html.Div([columns, _about(held)]), foot], className="columns narrow-right"),
         preview.card("map", held.files[0], "save-mapping"),

@@ -12,7 +12,7 @@ from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration, listing
 from plantar_dash.numerics.walking import total_load
-from plantar_dash.pipeline.mapping import read_with, try_mapping
+from plantar_dash.pipeline.mapping import HeldTable, read_with, try_mapping
 from plantar_dash.pipeline.previewing import FootPreview, Preview, preview_of, rate_hz
 from plantar_dash.pipeline.uploads import ImportRequest
 from plantar_dash.present.bouts import bouts_figure
@@ -23,6 +23,14 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, jobs, ui
 
 _HEIGHT_PX = 210
+
+
+def cautions(held: HeldTable) -> list[str]:
+    """Why a form's headings and values may look other than in the file."""
+    words = ["Values that could identify somebody show only their shape, with # for a digit and x for a letter."]
+    if held.is_alphabet_in_doubt:
+        words.append("The file does not state its alphabet, so a heading's letters may be wrong. No number changes.")
+    return words
 
 
 def card(form: str, first: Outcome, save_id: str) -> html.Section:

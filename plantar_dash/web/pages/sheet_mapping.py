@@ -46,7 +46,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             f"What are the columns of {first.file}{others}?",
             "Choose the study's ID, never a name or a hospital's number, and any details that the sheet has. "
             "Later sheets like it are read the same way.",
-            "Values that could identify somebody are shown only by their shape, with # for a digit and x for a letter.",
+            *preview.cautions(held),
         ),
         html.Div([columns, preview.card("sheet", first, "save-sheet")], className="columns"),
         dcc.Store("sheet-file", data=first.id),
