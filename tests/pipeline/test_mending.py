@@ -302,3 +302,9 @@ def test_somebody_whose_data_have_all_gone_can_still_be_erased(study, add, by_un
     assert b"zq77" not in bytes_in(study.folder).lower()
     assert (list(participants.everyone(study)), erasure.departed_members(study)) == (["kept1", "new2"], [])
     assert is_sound(study)
+
+
+def test_a_garbled_spelling_of_a_listed_id_is_not_offered_for_erasure(study, add):
+    add({"Ł01_1_L.csv": logger()}, mapping())
+    audit.record(study, "import", "1 file: 1 imported", ["£01", "p9"])
+    assert [member.key for member in erasure.departed_members(study)] == ["p9"]

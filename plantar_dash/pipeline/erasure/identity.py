@@ -83,7 +83,7 @@ def _names_by_recording(study: Study, entries: list[Entry]) -> dict[int, set[str
 def departed(study: Study) -> dict[str, Participant]:
     """By key, those whom the audit trail names though nothing else of theirs is stored, as after an undone upload.
 
-    An ID that a listed person's recordings or sheet row had is that person's, and is erased with them.
+    An ID that a listed person had before, or theirs in the wrong alphabet, is erased only with that person.
     """
     everyone = participants.everyone(study)
     entries = recordings.entries(study, None)
@@ -91,6 +91,7 @@ def departed(study: Study) -> dict[str, Participant]:
     in_use |= {replaced.recording for replaced in replacements.listed(study) if replaced.key in everyone}
     filed_under = _names_by_recording(study, entries)
     former = {participant_key(name) for entry_id in in_use for name in filed_under[entry_id]}
+    former |= {participant_key(one) for person in everyone.values() for one in misreadings(person.id)}
     keys = audit.subjects(study) - {*everyone, *participants.listed(study), *former}
     return {key: Participant(key, withdrawn=True) for key in sorted(keys, key=natural_order)}
 
