@@ -204,3 +204,9 @@ def test_an_export_with_fewer_columns_than_names_says_so(export, mark, axes_row)
             only(without(cells, slice(axes_row, None)))
     with pytest.raises(Refused, match="X but none for Z"):
         only(without(1, slice(axes_row + 2, None), ending=mark))
+
+
+def test_an_export_whose_first_marker_lacks_an_axis_is_refused():
+    rows = [line.split(",") for line in vicon().splitlines()]
+    with pytest.raises(Refused, match="only some of X, Y and Z"):
+        only("\n".join(",".join(row[:2] + row[3:]) for row in rows))

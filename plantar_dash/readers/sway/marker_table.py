@@ -76,6 +76,8 @@ def only_markers(grid: Grid, first_row: int = 0) -> tuple[Columns, Triples] | No
                 raise Refused(
                     f"The header names {len(stated)} markers, but has X, Y and Z for only {len(names)}. {_COLUMN_LOST}"
                 )
+            if sum(bool(_BARE_AXIS.fullmatch(cell)) for cell in grid.head[row]) > 3 * len(names):
+                raise Refused(f"A marker has only some of X, Y and Z. {_COLUMN_LOST}")
             return found
     return None
 
