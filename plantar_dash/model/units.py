@@ -23,5 +23,5 @@ SECONDS_PER = {
     **dict.fromkeys(("min", "mins", "minute", "minutes"), 60.0),
     **dict.fromkeys(("h", "hours"), 3600.0),
 }
-CM_PER = {"cm": 1.0, "m": 100.0, "mm": 0.1, "in": 2.54, "inch": 2.54, "inches": 2.54}
-KG_PER = {"kg": 1.0, "lb": 0.45359237, "lbs": 0.45359237}
+CM_PER = {"cm": 1.0, "см": 1.0, "m": 100.0, "mm": 0.1, "in": 2.54, "inch": 2.54, "inches": 2.54}
+KG_PER = dict.fromkeys(("kg", "кг"), 1.0) | dict.fromkeys(("lb", "lbs", "pound", "pounds"), 0.45359237)

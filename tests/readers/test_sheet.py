@@ -130,3 +130,8 @@ def test_sex_in_other_languages(female, male, encoding):
 def test_the_spanish_m_is_not_taken_for_male():
     with pytest.raises(Refused, match="is not a sex"):
         read("ID;sex;age\nP1;M;61\nP2;H;58\n")
+
+
+@pytest.mark.parametrize("heading", ["Weight in pounds", "weight_pounds", "Weight (pounds)"])
+def test_pounds_may_be_written_out(heading):
+    assert read(f"ID,sex,{heading}\nP1,f,154\n")[0].weight_kg == 69.85
