@@ -34,7 +34,7 @@ def _choice(held: HeldMarkers, site: str) -> html.Label:
     names = {_NONE: "Not recorded"} | {name: name for name in held.names}
     names.setdefault(guess, "Between " + guess.replace("+", " and "))
     words = html.Span(sentence_case(site), className="visually-hidden")
-    return html.Label([words, ui.choice({"site": site}, names, guess)], className="w-100", style={"minWidth": "9.5rem"})
+    return html.Label([words, ui.choice({"site": site}, names, guess)], className="w-100 marker-choice")
 
 
 def layout(study: Study, query: Query) -> list[Any]:
@@ -42,7 +42,10 @@ def layout(study: Study, query: Query) -> list[Any]:
     titles = {part: [html.B(sentence_case(part)), ui.caption(place)] for part, place in _PLACES.items()}
     rows = [[titles[joint], *(_choice(held, f"{side} {joint}") for side in SIDES)] for joint in JOINTS]
     table = ui.table(["Site", "Left", "Right"], [*rows, [titles[COM], _choice(held, COM), ""]], text_columns=3)
-    cards = [ui.card("Markers", table), preview.card("markers", held.files[0], "save-markers")]
+    cards = [
+        ui.card("Markers", html.Div(table, className="column-choices")),
+        preview.card("markers", held.files[0], "save-markers"),
+    ]
     others = f" and {count(len(held.files) - 1, 'more file')}" if len(held.files) > 1 else ""
     return ui.page(
         _TITLE,
