@@ -126,8 +126,8 @@ def read_triples(
     for i, (name, axis) in zip(wanted, product(markers.bare_names(names), "XYZ"), strict=True):
         headings[i] = f"{name} {axis}"
     time_s, values, notes = replace(columns, headings=headings).read(source, wanted, rate_hz)
-    last_x, _, last_z = np.isnan(values[:, -3:]).all(axis=0)
-    if last_z and not last_x and markers.is_position(names[-1]):
+    lacks_last_z = np.isnan(values[:, -1]).all() and not np.isnan(values[:, -3]).all()
+    if lacks_last_z and markers.is_position(names[-1]):
         raise Refused(f"The last marker has values for X but none for Z. {_COLUMN_LOST}")
     lengths = [i for name, own in triples if markers.is_position(name) for i in own]
     contents = markers.read(source, time_s, values.reshape(len(time_s), -1, 3), names, columns.unit_of(lengths) or unit)
