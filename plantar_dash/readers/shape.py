@@ -14,6 +14,7 @@ FEW_ROWS = 3  # Fewer have no shape at all.
 _LEAST_STEPS = 8
 _MOST_PEOPLE = 1000
 _MOSTLY = 0.8
+_UNIX_TIME_S = 1e9
 # In rows that are independent of each other, the mean step is at least the mean distance from the mean.
 _SMOOTH_STEP = 0.6
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
@@ -108,6 +109,12 @@ def is_numbering(cells: Cells) -> bool:
 def starts_at_zero(cells: Cells) -> bool:
     """As a clock does. People are numbered from 1."""
     return _numbers(cells)[:1].tolist() == [0]
+
+
+def is_unix_time(cells: Cells) -> bool:
+    """Large enough to count the seconds or milliseconds since 1970."""
+    values = _numbers(cells)
+    return bool(len(values)) and bool(values.min() >= _UNIX_TIME_S)
 
 
 def is_wave(cells: Cells) -> bool:

@@ -147,7 +147,8 @@ class TableShape:
             return True
         times = [cells for cells in self._times if not shape.is_numbering(cells)]
         is_timed = any(shape.is_steady_clock(cells, may_count=True) for cells in times)
-        if self._length >= _SURE_ROWS and (is_timed or any(map(shape.starts_at_zero, self._steady_clocks))):
+        has_origin = any(shape.starts_at_zero(cells) or shape.is_unix_time(cells) for cells in self._steady_clocks)
+        if self._length >= _SURE_ROWS and (is_timed or has_origin):
             return True
         if self._length >= shape.MANY_ROWS and any(map(shape.is_stopwatch, times)):
             return True

@@ -196,3 +196,9 @@ def test_appointments_and_a_sorted_score_do_not_put_a_sheet_in_doubt():
         for n in range(40)
     ]
     assert len(read(text_of([["ID", "sex", "age", "weight", "seen", "score"], *rows]))) == 40
+
+
+def test_a_clock_of_unix_time_needs_no_known_heading():
+    loads = np.random.default_rng(0).integers(0, 200, (30, 2)).tolist()
+    rows = [[1_700_000_000_000 + 20 * n, *row] for n, row in enumerate(loads)]
+    assert question_of(text_of([["stamp0", "a", "b"], *rows])).key.startswith("mapping-")

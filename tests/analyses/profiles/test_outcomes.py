@@ -147,7 +147,8 @@ def test_what_nobody_knows_is_neither_yes_nor_no(words):
 
 def test_a_sheets_unknowns_are_missing_and_its_other_answers_are_named(study, add, analysis_id):
     answers = ["Y", "ex-smoker", "N", "not asked"]
-    rows = [f"P{number:02},{answers[number % 4]},{6 + number / 10 if number else 'not done'}" for number in range(31)]
+    levels = ["not done", *(6 + number * 12 % 31 / 10 for number in range(1, 31))]
+    rows = [f"P{number:02},{answers[number % 4]},{level}" for number, level in enumerate(levels)]
     add({"more.csv": "\n".join(["participant,smoker,HbA1c", *rows])})
     result_id = running.run(study, PROFILES, ProfileRequest(), review=False)
     opened = PROFILES.open(study, result_id, {"outcome": "smoker", "adjust": "HbA1c"})
