@@ -1,0 +1,1 @@
+"""A talk: the story of the profiles, with any other analysis or case that the presenter adds."""
