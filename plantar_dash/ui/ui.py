@@ -95,6 +95,14 @@ def notice(words: Any, tone: str = "info", action: Any = None) -> html.Div:
     return html.Div(parts, className=f"notice {tone}", role="alert" if tone == "danger" else "note")
 
 
+def quiet(line: Any, *details: Any) -> html.Details | html.P:
+    """One calm line, such as what was left out. Any `details` are a click below it, a paragraph for each text."""
+    below = [html.P(part) if isinstance(part, str) else part for part in details if part is not None and part != ""]
+    if not below:
+        return html.P(line, className="quiet")
+    return html.Details([html.Summary(line), html.Div(below)], className="quiet")
+
+
 def empty(symbol: str, title: str, words: str, action: Any = None) -> html.Div:
     return html.Div([icon(symbol), html.H2(title), html.P(words), action], className="panel empty")
 

@@ -39,6 +39,8 @@ navigation.PARTS[:] = PARTS
 PAGES = navigation.pages()
 _SIDEBAR = [part for part in PARTS if part.icon]
 _STORES = ("view", "address-change", "address-shown", "job-to-launch", "job-launched", "uploaded-batch")
+# Loaded early, since Plotly measures its labels only once.
+_FONT = '<link rel="preload" href="/assets/fonts/inter-latin.woff2" as="font" type="font/woff2" crossorigin>'
 
 
 def _assets_folder() -> Path:
@@ -132,7 +134,7 @@ def create_app(study: Study, token: str, hosts: Sequence[str] = ()) -> Dash:
     )
     app.server.secret_key = secrets.token_hex(32)
     app.index_string = app.index_string.replace("<html>", '<html lang="en">').replace(
-        "{%favicon%}", '<link rel="icon" href="/assets/logo.svg"><!--{%favicon%}-->'
+        "{%favicon%}", f'<link rel="icon" href="/assets/logo.svg">{_FONT}<!--{{%favicon%}}-->'
     )
     app.layout = _shell
 
