@@ -18,8 +18,8 @@ PREPROCESSING_IDS = ("preset", "fence", "span", "samples", "quantity")
 PREPROCESSING_STATE = [State(name, "value") for name in PREPROCESSING_IDS]
 
 _PRESET_HELP = (
-    "Standard cleans each sensor within each episode, so a true hot spot stays. Published repeats the paper, whose "
-    "one fence over all sensors can take a hot spot for an error. Raw changes nothing and uses every sample."
+    "Standard cleans each sensor within each episode, so a true hot spot stays. Published puts one fence over all "
+    "sensors, which can take a hot spot for an error. Raw changes nothing and uses every sample."
 )
 
 
@@ -79,7 +79,7 @@ def preprocessing_fields(settings: Preprocessing) -> list[html.Div]:
             _PRESET_HELP,
         ),
         ui.field(
-            "Fence (IQR)",
+            "Outlier fence (IQR)",
             _slider("fence", 5, 0.1, settings.fence_iqr),
             "A value this many interquartile ranges beyond the middle half is replaced by the median (Tukey's fence). "
             "0 switches cleaning off. In walking, Standard replaces only single-sample spikes.",

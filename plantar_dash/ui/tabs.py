@@ -1,11 +1,26 @@
 """The sibling views within one part of the dashboard."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from dash import dcc, html, set_props
 
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.ui import addresses, basis, navigation, ui
+
+_WHO = ContextVar[navigation.Query]("who")
+
+
+@contextmanager
+def following(query: navigation.Query) -> Iterator[None]:
+    """While a page is drawn: its tabs keep the person and the visit of the address, even if it shows neither."""
+    before = _WHO.set({name: query[name] for name in ("person", "visit") if name in query})
+    try:
+        yield
+    finally:
+        _WHO.reset(before)
 
 
 def _links(path: str, kept: dict[str, Any]) -> list[dcc.Link]:
@@ -14,7 +29,9 @@ def _links(path: str, kept: dict[str, Any]) -> list[dcc.Link]:
     links = []
     for name, tab in part.tabs.items():
         is_open = path == tab.PATH
-        settings = kept if is_open or not apart & {path, tab.PATH} else {}
+        settings = dict(_WHO.get({}))
+        if is_open or not apart & {path, tab.PATH}:
+            settings |= {setting: value for setting, value in kept.items() if value is not None}
         if navigation.may_open(tab.PATH):
             look = "segment chosen" if is_open else "segment"
             links.append(dcc.Link(name, href=ui.address(tab.PATH, **settings), className=look))

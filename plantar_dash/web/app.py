@@ -28,12 +28,13 @@ from plantar_dash.ui import (
     navigation,
     recording,
     roles,
+    tabs,
     ui,
     walk_drop,
     withdrawn,
 )
 from plantar_dash.web import access, routes, workers
-from plantar_dash.web.site import PARTS
+from plantar_dash.web.site import GROUPS, PARTS, UPKEEP
 
 navigation.PARTS[:] = PARTS
 PAGES = navigation.pages()
@@ -54,16 +55,26 @@ def _who() -> html.Form:
     return html.Form([name, ui.small_button("Log out", "log-out")], action="/logout", method="post", className="who")
 
 
-def _shell() -> html.Div:
-    links = [
+def _links(parts: list[navigation.Part]) -> list[dbc.NavLink]:
+    return [
         dbc.NavLink(
-            [ui.icon(str(part.icon)), html.Span(part.title)],
+            [ui.icon(part.icon), html.Span(part.title)],
             href=part.path,
             active="exact" if part.path == "/" else "partial",
         )
-        for part in _SIDEBAR
-        if not has_request_context() or navigation.may_open(part.path)
+        for part in parts
+        if part.icon and (not has_request_context() or navigation.may_open(part.path))
     ]
+
+
+def _group(title: str, parts: list[navigation.Part]) -> html.Div:
+    heading = html.Span(title, className="nav-title", **ui.attributes(aria_hidden="true"))
+    return html.Div([heading, *_links(parts)], className="nav-group", role="group", **ui.attributes(aria_label=title))
+
+
+def _shell() -> html.Div:
+    links = [_group(title, parts) for title, parts in GROUPS.items()]
+    links.append(html.Div(_links(UPKEEP), className="nav-group upkeep"))
     sidebar = [
         dcc.Link([html.Img(src="/assets/logo.svg", alt=""), "Plantar Dash"], href="/", className="brand"),
         html.Nav(links, className="nav"),
@@ -113,7 +124,9 @@ def render_page(study: Study, path: str, search: str) -> Any:
         if page is None:
             raise Refused("There is no page at this address.")
         roles.require(navigation.least_role(page))
-        return page.layout(study, dict(parse_qsl(search.lstrip("?"))))
+        query = dict(parse_qsl(search.lstrip("?")))
+        with tabs.following(query):
+            return page.layout(study, query)
     except Exception as error:
         return _failed(path, error)
 

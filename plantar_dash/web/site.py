@@ -31,6 +31,8 @@ from plantar_dash.web.pages import (
     walking,
 )
 
+_STUDY_FOLDERS = ("measures", "profiles", "differences", "talk")
+
 
 def _parts_of(folder: str) -> list[Part]:
     if pages := analyses.module_in(folder, "pages.parts"):
@@ -38,7 +40,7 @@ def _parts_of(folder: str) -> list[Part]:
     return [plain_part(analysis) for analysis in analyses.in_folder(folder)]
 
 
-PARTS = [
+_PEOPLE = [
     Part("Overview", "house", tabs={"Overview": overview}, more_pages=[password, manuscript]),
     Part("Participants", "people", tabs={"People": participants, "Sessions": sessions, "Corrections": log}),
     Part(
@@ -53,6 +55,8 @@ PARTS = [
             "Details and withdrawal": details,
         },
     ),
+]
+_STUDY = [
     Part(
         "Upload",
         "upload",
@@ -60,7 +64,13 @@ PARTS = [
         more_pages=[mapping, markers, sheet_mapping, upload_log, stored_file, deletion],
     ),
     Part("Preprocessing", "activity", tabs={"Traces": preprocessing, "Sensors and mask": mask, "Correct": correct}),
-    *(part for folder in analyses.FOLDERS for part in _parts_of(folder)),
+    *(part for folder in analyses.FOLDERS if folder in _STUDY_FOLDERS for part in _parts_of(folder)),
+]
+_COMPANIONS = [part for folder in analyses.FOLDERS if folder not in _STUDY_FOLDERS for part in _parts_of(folder)]
+UPKEEP = [
     Part("Settings", "gear", tabs={"Settings": settings}),
     Part("Admin", "shield-lock", tabs={"Audit trail": audit, "Accounts": accounts}),
 ]
+
+GROUPS = {"People": _PEOPLE, "Study": _STUDY, "More analyses": _COMPANIONS}
+PARTS = [*_PEOPLE, *_STUDY, *_COMPANIONS, *UPKEEP]

@@ -34,7 +34,7 @@ def _form(settings: ClinicSettings) -> list[Any]:
         ),
         ui.card(
             "Offloading",
-            html.Div([ui.field("Limit (kPa)", limit), ui.field("Fall (%)", fall)], className="columns"),
+            html.Div([ui.field("Pressure limit (kPa)", limit), ui.field("Least fall (%)", fall)], className="columns"),
             ui.caption(
                 f"The usual values are {_USUAL.limit_kpa:g} kPa and {_USUAL.fall_pct:g} %. A change applies at once to "
                 "every verdict, finding and colour scale, also for earlier walks."
