@@ -20,6 +20,7 @@ from plantar_dash.present.document import Document, Section
 from plantar_dash.present.flow import FLOW_TITLE, flow_section, flow_table
 from plantar_dash.present.methods import MethodsText, paragraph
 from plantar_dash.present.python_call import PythonCall, script
+from plantar_dash.present.slides import Slide, section_slide
 from plantar_dash.present.table import Table
 from plantar_dash.present.table_one import Breakdown, TableOne
 from plantar_dash.present.workbook import workbook
@@ -79,6 +80,11 @@ class Analysis(Computation[Request, Result]):
             if title.casefold() == name:
                 return table
         raise Refused("This analysis has no such table.")
+
+    def slides(self, opened: Opened[Request, Result]) -> list[Slide]:
+        """For a talk, each with a key of its own. Unless this is overridden, the report's first section is the one."""
+        first = self.document(opened).sections[0]
+        return [section_slide("finding", self.title, first.lead or [opened.stored.summary], first)]
 
     def is_synthetic(self, opened: Opened[Request, Result]) -> bool:
         return self.document(opened).synthetic

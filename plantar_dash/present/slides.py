@@ -1,14 +1,20 @@
 """A talk's content. The screen, the PDF and the PowerPoint file are all drawn from one `Deck`, which names nobody."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from plantar_dash.model.layouts import Quantity
-from plantar_dash.present.document import Fact, Picture
+from plantar_dash.present.document import Fact, Picture, Section
 from plantar_dash.present.table import Table
 
 SlideKind = Literal["opening", "finding", "conclusion"]
+MOST_PICTURES = 6
+MOST_ROWS = 8
+_MOST_LINES = 2
+_MOST_FACTS = 4
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -52,3 +58,25 @@ class Deck:
     @property
     def synthetic(self) -> bool:
         return any(slide.synthetic for slide in self.slides)
+
+
+def section_slide(key: str, topic: str, said: Sequence[str], section: Section) -> Slide:
+    """The first sentence of `said` is the title, and the next two go under it. The speaker has all the rest."""
+    title, *others = _BETWEEN_SENTENCES.split(" ".join(filter(None, said)))
+    pictures = [picture for row in section.pictures for picture in row]
+    notes = [*others[_MOST_LINES:], *section.notes]
+    if len(pictures) > MOST_PICTURES:
+        notes.append(f"The first {MOST_PICTURES} of {len(pictures)} pictures are shown.")
+    is_small = section.table is not None and len(section.table.rows) <= MOST_ROWS
+    return Slide(
+        key,
+        topic,
+        title.removesuffix("."),
+        lines=others[:_MOST_LINES],
+        facts=section.facts[:_MOST_FACTS],
+        pictures=pictures[:MOST_PICTURES],
+        scale=section.scale,
+        table=section.table if is_small and not pictures else None,
+        text_columns=section.text_columns,
+        notes=notes,
+    )

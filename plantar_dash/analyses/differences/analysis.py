@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from plantar_dash.analyses.differences import document, finding, wording
 from plantar_dash.analyses.differences.results import DifferenceRequest, Differences
+from plantar_dash.analyses.differences.slides import differences_slides
 from plantar_dash.contract import Analysis, Opened, View
 from plantar_dash.model.columns import column_key
 from plantar_dash.model.errors import Refused
@@ -15,6 +16,7 @@ from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.slides import Slide
 from plantar_dash.present.table import Table
 from plantar_dash.present.table_one import Breakdown
 from plantar_dash.study import columns
@@ -59,6 +61,9 @@ class DifferencesAnalysis(Analysis[DifferenceRequest, Differences]):
 
     def document(self, opened: OpenedDifferences) -> Document:
         return document.document(opened.result)
+
+    def slides(self, opened: OpenedDifferences) -> list[Slide]:
+        return differences_slides(opened.result)
 
     def tables(self, opened: OpenedDifferences) -> dict[str, Table]:
         return document.sheets(opened.result)

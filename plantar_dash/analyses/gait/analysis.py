@@ -2,6 +2,7 @@
 
 from plantar_dash.analyses.gait import document, finding, manuscript
 from plantar_dash.analyses.gait.finding import Gait, GaitRequest
+from plantar_dash.analyses.gait.slides import gait_slides
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
@@ -11,6 +12,7 @@ from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.slides import Slide
 from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
@@ -41,6 +43,9 @@ class GaitAnalysis(Analysis[GaitRequest, Gait]):
 
     def document(self, opened: Opened[GaitRequest, Gait]) -> Document:
         return document.document(opened.result)
+
+    def slides(self, opened: Opened[GaitRequest, Gait]) -> list[Slide]:
+        return gait_slides(opened.result)
 
     def tables(self, opened: Opened[GaitRequest, Gait]) -> dict[str, Table]:
         return document.sheets(opened.result)

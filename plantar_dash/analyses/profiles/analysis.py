@@ -12,6 +12,7 @@ from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, outcomes_to_report
 from plantar_dash.analyses.profiles.pictures import with_pictures
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
+from plantar_dash.analyses.profiles.slides.story import story
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.flow import Flow
@@ -26,6 +27,7 @@ from plantar_dash.pipeline.running import ReviewedComputation, Selected
 from plantar_dash.present.document import Document, Section
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.slides import Slide
 from plantar_dash.present.table import Table
 from plantar_dash.present.table_one import Breakdown
 from plantar_dash.study.store import Study
@@ -92,6 +94,9 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
             mean_pictures=mean_pictures,
             outcomes=outcomes_to_report(opened),
         )
+
+    def slides(self, opened: Opened[ProfileRequest, Profiles]) -> list[Slide]:
+        return story(opened)
 
     def tables(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Table]:
         return report.all_tables(opened.study, opened.stored, opened.result) | outcome_sheets(

@@ -2,6 +2,7 @@
 
 from plantar_dash.analyses.sensors import document, finding, manuscript
 from plantar_dash.analyses.sensors.finding import SensorRequest, Sensors
+from plantar_dash.analyses.sensors.slides import sensor_slides
 from plantar_dash.contract import Analysis, Opened
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.progress import Progress
@@ -10,6 +11,7 @@ from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.slides import Slide
 from plantar_dash.present.table import Table
 from plantar_dash.study import participants, results
 from plantar_dash.study.store import Study
@@ -39,6 +41,9 @@ class SensorAnalysis(Analysis[SensorRequest, Sensors]):
 
     def document(self, opened: Opened[SensorRequest, Sensors]) -> Document:
         return document.document(opened.result, opened.view)
+
+    def slides(self, opened: Opened[SensorRequest, Sensors]) -> list[Slide]:
+        return sensor_slides(opened.result, opened.view)
 
     def tables(self, opened: Opened[SensorRequest, Sensors]) -> dict[str, Table]:
         return document.sheets(opened.result, opened.view)

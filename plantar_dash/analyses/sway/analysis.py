@@ -2,6 +2,7 @@
 
 from plantar_dash.analyses.sway import finding, manuscript
 from plantar_dash.analyses.sway.documents import patterns, trials
+from plantar_dash.analyses.sway.documents.slides import sway_slides
 from plantar_dash.analyses.sway.finding import Sway, SwayRequest
 from plantar_dash.contract import Analysis, Opened, PersonSection
 from plantar_dash.model.participant import Participant
@@ -13,6 +14,7 @@ from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.slides import Slide
 from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
@@ -43,6 +45,9 @@ class SwayAnalysis(Analysis[SwayRequest, Sway]):
 
     def document(self, opened: Opened[SwayRequest, Sway]) -> Document:
         return patterns.document(opened.result, opened.view)
+
+    def slides(self, opened: Opened[SwayRequest, Sway]) -> list[Slide]:
+        return sway_slides(opened.result, opened.view)
 
     def tables(self, opened: Opened[SwayRequest, Sway]) -> dict[str, Table]:
         return patterns.sheets(opened.result, opened.view)

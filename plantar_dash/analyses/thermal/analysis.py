@@ -3,6 +3,7 @@
 from plantar_dash.analyses.thermal import finding, insoles, manuscript
 from plantar_dash.analyses.thermal.documents import groups, person
 from plantar_dash.analyses.thermal.documents import insoles as insole_documents
+from plantar_dash.analyses.thermal.documents.slides import thermal_slides, warming_slides
 from plantar_dash.analyses.thermal.finding import Thermal, ThermalRequest
 from plantar_dash.analyses.thermal.insoles import InsoleTemperatures, WarmingRequest
 from plantar_dash.contract import Analysis, Opened, PersonSection
@@ -16,6 +17,7 @@ from plantar_dash.pipeline.running import Selected
 from plantar_dash.present.document import Document
 from plantar_dash.present.methods import MethodsText
 from plantar_dash.present.python_call import PythonCall
+from plantar_dash.present.slides import Slide
 from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
@@ -46,6 +48,9 @@ class ThermalAnalysis(Analysis[ThermalRequest, Thermal]):
 
     def document(self, opened: Opened[ThermalRequest, Thermal]) -> Document:
         return groups.document(opened.result)
+
+    def slides(self, opened: Opened[ThermalRequest, Thermal]) -> list[Slide]:
+        return thermal_slides(opened.result)
 
     def tables(self, opened: Opened[ThermalRequest, Thermal]) -> dict[str, Table]:
         return groups.sheets(opened.result)
@@ -93,6 +98,9 @@ class WarmingAnalysis(Analysis[WarmingRequest, InsoleTemperatures]):
 
     def document(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> Document:
         return insole_documents.document(opened.result)
+
+    def slides(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> list[Slide]:
+        return warming_slides(opened.result)
 
     def tables(self, opened: Opened[WarmingRequest, InsoleTemperatures]) -> dict[str, Table]:
         return insole_documents.sheets(opened.result)

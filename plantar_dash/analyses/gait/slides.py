@@ -1,0 +1,17 @@
+"""Gait models as slides."""
+
+from dataclasses import replace
+
+from plantar_dash.analyses.gait import document
+from plantar_dash.analyses.gait.finding import Gait
+from plantar_dash.present.disclosure import LEAST_PEOPLE
+from plantar_dash.present.slides import Slide, section_slide
+
+
+def gait_slides(result: Gait) -> list[Slide]:
+    said = [document.headline(result), document.firmness(result)]
+    slides = [section_slide("models", "Gait", said, document.models_section(result))]
+    groups = document.groups_section(result, LEAST_PEOPLE)
+    if groups.facts:
+        slides.append(section_slide("groups", "Gait", groups.lead, replace(groups, facts=groups.facts[:2])))
+    return slides

@@ -1,0 +1,90 @@
+"""What the profiles mean: how often each has the outcome, and how soon an ulcer followed."""
+
+from plantar_dash.analyses.profiles.documents import sentences
+from plantar_dash.analyses.profiles.documents.outcomes import outcome_sections
+from plantar_dash.analyses.profiles.figures.talk import outcome_bars
+from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.analyses.profiles.outcomes.choosing import ULCER_HISTORY
+from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, ProfileRatios
+from plantar_dash.model.wording import in_sentence, listing, sentence_case
+from plantar_dash.numerics.inference.results import OutcomeRatio
+from plantar_dash.present.disclosure import LEAST_PEOPLE
+from plantar_dash.present.document import Picture, Section
+from plantar_dash.present.slides import Slide
+
+
+def _tested(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
+    return {
+        profile: found
+        for profile, found in ratios.shown.items()
+        if found.p is not None and min(found.people_level, found.people_reference) >= LEAST_PEOPLE
+    }
+
+
+def _is_raised(found: OutcomeRatio) -> bool:
+    return found.ratio is None or found.ratio > 1
+
+
+def linked(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
+    """The profiles that clearly have more of it or, where none has, those that clearly have less."""
+    clear = {profile: found for profile, found in _tested(ratios).items() if found.significant}
+    return {profile: found for profile, found in clear.items() if _is_raised(found)} or clear
+
+
+def outcome_words(found: ProfileOutcomes) -> str:
+    if found.outcome.typed == f"{ULCER_HISTORY}=yes":
+        return "an earlier ulcer"
+    return f"the outcome “{in_sentence(found.outcome.title)}”"
+
+
+def _title(subject: str, ratios: ProfileRatios) -> str:
+    clear = linked(ratios)
+    if not clear:
+        return sentence_case(f"{subject} is not clearly linked to any profile")
+    profile, found = next(iter(clear.items()))
+    where = f"profile {profile.number}, “{profile.name}”"
+    if len(clear) > 1:
+        where = f"profiles {listing(one.number for one in clear)}"
+    return sentence_case(f"{subject} is {'more' if _is_raised(found) else 'less'} common in {where}")
+
+
+def _lines(result: Profiles, ratios: ProfileRatios) -> list[str]:
+    clear = list(linked(ratios).values())
+    said = []
+    if len(clear) == 1:
+        (found,) = clear
+        said.append(
+            f"{found.events_level} of its {found.feet_level} feet, "
+            f"against {found.events_reference} of {found.feet_reference} in the other profiles."
+        )
+    said.append("A link is not a cause." if clear else "That does not show that there is no link.")
+    adjusted = dict.fromkeys(name for found in ratios.shown.values() for name in found.adjusted_for)
+    caveat = f"The test allows for {listing(adjusted)}." if adjusted else "Age and weight are not allowed for."
+    if sentences.is_unreliable(result):
+        caveat = f"These are not reliable profiles, so a link may not be found again. {caveat}"
+    return [" ".join(said), caveat]
+
+
+def _slide(
+    key: str, subject: str, result: Profiles, ratios: ProfileRatios, section: Section, pictures: list[Picture]
+) -> Slide:
+    title = _title(subject, ratios)
+    notes = [*section.lead, *section.notes]
+    return Slide(key, "What they mean", title, _lines(result, ratios), pictures=pictures, notes=notes)
+
+
+def outcome_slides(result: Profiles, found: ProfileOutcomes | None) -> list[Slide]:
+    """What could not be tested has no slide."""
+    if found is None:
+        return []
+    sections = outcome_sections(result, found)
+    slides = []
+    if _tested(found.odds):
+        drawn = {profile: one for profile, one in found.odds.shown.items() if one.people_level >= LEAST_PEOPLE}
+        bars = Picture(outcome_bars(drawn, found.outcome.title))
+        slides.append(_slide("outcome", outcome_words(found), result, found.odds, sections[0], [bars]))
+    if found.hazards and _tested(found.hazards) and sections[-1].pictures:
+        later = sections[-1]
+        slides.append(_slide("later", "a later ulcer", result, found.hazards, later, later.pictures[0]))
+    return slides

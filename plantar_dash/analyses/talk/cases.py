@@ -1,0 +1,113 @@
+"""One person as slides. These are made of numbers and fixed words alone, and of nothing that staff typed."""
+
+from dataclasses import replace
+
+from plantar_dash.analyses.offloading import wording
+from plantar_dash.analyses.offloading.checking import fitting_of
+from plantar_dash.analyses.offloading.figures import FootDrawing, picture_key
+from plantar_dash.analyses.offloading.lines import Line, lines_of, unit_of
+from plantar_dash.analyses.offloading.pairing import is_in_shoe_walk
+from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
+from plantar_dash.analyses.person import hot_spots, pressure
+from plantar_dash.analyses.person.views import view_person
+from plantar_dash.analyses.person.visits import visits
+from plantar_dash.model.clinic import place_words
+from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import count, sentence_case
+from plantar_dash.pipeline.roster import Member
+from plantar_dash.present.document import Fact, Picture
+from plantar_dash.present.slides import Slide
+from plantar_dash.study import sites
+from plantar_dash.study.store import Study
+
+_MOST_SITES = 3
+_FEET_HEIGHT_PX = 360
+_ONE_CASE = "This is one case, and shows nothing about other people."
+
+
+def may_have_fitting(member: Member) -> bool:
+    """Known without reading a recording."""
+    return sum(map(is_in_shoe_walk, visits(member))) > 1
+
+
+def _title(fitting: Fitting, foot: FootVerdict) -> str:
+    """It leads with what decided the verdict."""
+    settings = fitting.settings
+    if foot.verdict == "met":
+        relieved = [site for site in foot.sites if site.verdict == "met" and not wording.was_never_over(site, settings)]
+        if not relieved:
+            return f"The {foot.side} foot stayed under {settings.limit_kpa:g} kPa, and met the target"
+        site = max(relieved, key=lambda one: one.before_kpa or 0)
+        before, after = (wording.kpa(peak or 0, settings) for peak in (site.before_kpa, site.after_kpa))
+        return f"Pressure at the {place_words(foot.side, site.region)} fell from {before} to {after} kPa"
+    if failed := [site for site in foot.sites if site.verdict == "not met"]:
+        site = max(failed, key=lambda one: one.after_kpa or 0)
+        after = wording.kpa(site.after_kpa or 0, settings)
+        return f"The {place_words(foot.side, site.region)} was not relieved, and has {after} kPa"
+    spot = max(foot.new_hot_spots, key=lambda one: one.after_kpa)
+    after = wording.kpa(spot.after_kpa, settings)
+    return f"A new hot spot of {after} kPa appeared at the {place_words(foot.side, spot.region)}"
+
+
+def _fact(foot: FootVerdict, line: Line) -> Fact:
+    """Without the line's detail, which may be staff's reason for setting the site aside."""
+    place = sentence_case(place_words(None, line.region))
+    meaning = f"{line.number}. {place}: {line.verdict.lower()}"
+    return Fact(f"{line.before} → {line.after} {unit_of(foot)}", meaning, line.tone)
+
+
+def _foot_slide(study: Study, member: Member, fitting: Fitting, foot: FootVerdict) -> Slide:
+    settings = fitting.settings
+    lines = lines_of(foot, settings)
+    shown = sorted(lines, key=lambda line: (line.tone != "danger", line.tone != "success"))[:_MOST_SITES]
+    shown = [replace(line, number=number) for number, line in enumerate(shown, 1)]
+    drawing = FootDrawing(foot.side, [foot.before, foot.after], sites.of_participant(study, member.key), settings)
+    figures = {"Before": drawing.before(foot, shown), "After": drawing.after(foot, shown)}
+    feet = sorted(fitting.feet, key=lambda one: one is not foot)
+    verdicts = " ".join(f"{wording.headline(one)}." for one in feet)
+    if len(lines) > len(shown):
+        verdicts += f" Not shown: {count(len(lines) - len(shown), 'further site')}."
+    if fitting.newer:
+        verdicts += " There is a newer walk, which this does not cover."
+    return Slide(
+        str(foot.side),
+        "a fitting",
+        _title(fitting, foot),
+        [verdicts, _ONE_CASE],
+        [_fact(foot, line) for line in shown],
+        [Picture(figure, when) for when, figure in figures.items() if figure],
+        notes=[foot.reason, wording.rule(settings), wording.credit(settings), *picture_key([foot])],
+        synthetic=fitting.is_synthetic,
+    )
+
+
+def _interest(foot: FootVerdict) -> tuple[bool, float]:
+    return foot.verdict == "not met", max((site.before_kpa or 0 for site in foot.sites), default=0)
+
+
+def fitting_slides(study: Study, member: Member) -> list[Slide]:
+    """One for each foot that has a verdict. A foot that missed the target leads, or else that with the higher peak."""
+    fitting = fitting_of(study, member)
+    judged = [foot for foot in fitting.feet if foot.verdict != "not assessable"]
+    if not judged:
+        raise Refused("This fitting has no verdict, so there is no before and after to show. See their Fitting tab.")
+    return [_foot_slide(study, member, fitting, foot) for foot in sorted(judged, key=_interest, reverse=True)]
+
+
+def feet_slides(study: Study, member: Member) -> list[Slide]:
+    """The visit that their own page opens with."""
+    every = visits(member)
+    view = view_person(study, every).shown if every else None
+    picture = pressure.visit_picture(view, _FEET_HEIGHT_PX) if view else None
+    if view is None or picture is None:
+        raise Refused("This participant has no recording that gives a picture of their feet.")
+    slide = Slide(
+        "feet",
+        "the feet",
+        hot_spots.headline(view).removesuffix("."),
+        list(filter(None, [hot_spots.limit_words(view), _ONE_CASE])),
+        pictures=[Picture(picture.figure)],
+        notes=[f"{pressure.basis_words(view)}.", *pressure.picture_key([view])],
+        synthetic=view.visit.set.synthetic,
+    )
+    return [slide]
