@@ -217,5 +217,13 @@
     return new Promise((resolve) => canvas.toBlob(resolve));
   }
 
-  window.plantarFigures = { neighbours, labels, svg, png };
+  // A slide's figure as a PNG in base 64, with two pixels for each of the sheet's. See ui/slides.py.
+  async function ofSlide(holder) {
+    const { data, layout } = plotIn(holder);
+    const figure = { data, layout: { ...layout, font: { ...layout.font, family: FONT } } };
+    const scale = 2 * new DOMMatrix(holder.style.transform).a;
+    return Plotly.toImage(figure, { format: "png", imageDataOnly: true, width: layout.width, height: layout.height, scale });
+  }
+
+  window.plantarFigures = { neighbours, labels, svg, png, ofSlide };
 })();

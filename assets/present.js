@@ -1,13 +1,12 @@
-// Presentation mode. Every slide is already drawn, so a step only changes which one shows.
+// The stage. Every slide is already drawn, so a step only changes which one shows. saving.js saves the deck.
 (() => {
-  const STAGE = { width: 1080, height: 608 };
-
-  function fit() {
-    const scale = Math.min(innerWidth / STAGE.width, (innerHeight - 44) / STAGE.height);
-    document.documentElement.style.setProperty("--stage-scale", scale);
-  }
+  const LEAST_SWIPE_PX = 50;
+  const POINTING_MS = 2500;
+  const byId = (id) => document.getElementById(id);
+  const toggle = (look, force) => byId("slides")?.classList.toggle(look, force);
 
   function step(by) {
+    if (byId("slides").classList.contains("blank")) return toggle("blank");
     const slides = [...document.querySelectorAll(".slide")];
     const now = slides.findIndex((slide) => slide.classList.contains("current"));
     const next = Math.min(Math.max(now + by, 0), slides.length - 1);
@@ -17,23 +16,67 @@
     history.replaceState(null, "", address);
   }
 
-  const fullScreen = () =>
-    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen().catch(() => null);
-  const actions = {
-    ArrowRight: () => step(1), ArrowDown: () => step(1), PageDown: () => step(1), "slide-next": () => step(1),
-    ArrowLeft: () => step(-1), ArrowUp: () => step(-1), PageUp: () => step(-1), "slide-back": () => step(-1),
-    Home: () => step(-Infinity), End: () => step(Infinity),
-    f: fullScreen, "full-screen": fullScreen, "start-slides": fullScreen,
-    Escape: () => document.getElementById("leave-slides").click(),
-    "leave-slides": () => document.fullscreenElement && document.exitFullscreen(),
+  const next = () => step(1);
+  const back = () => step(-1);
+  const blank = () => toggle("blank");
+  const notes = () => toggle("with-notes");
+  const fillScreen = () => document.documentElement.requestFullscreen?.().catch(() => null);
+  const leaveFullScreen = () => document.fullscreenElement && document.exitFullscreen();
+  const fullScreen = () => leaveFullScreen() || fillScreen();
+
+  // A remote sends PageUp and PageDown, B or a full stop to blank the screen, and F5 to start.
+  const keys = {
+    arrowright: next, arrowdown: next, pagedown: next, enter: next,
+    arrowleft: back, arrowup: back, pageup: back, backspace: back,
+    " ": ({ shiftKey }) => step(shiftKey ? -1 : 1),
+    home: () => step(-Infinity), end: () => step(Infinity),
+    b: blank, ".": blank, n: notes, f: fullScreen, f5: fillScreen,
+    escape: () => byId("leave-slides").click(),
+  };
+  const controls = {
+    "slide-next": next, "slide-back": back, "slide-notes": notes,
+    "full-screen": fullScreen, "start-slides": fillScreen, "leave-slides": leaveFullScreen,
   };
 
+  function actionOf(event) {
+    if (!byId("slides") || event.altKey) return null;
+    const key = event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey) return key === "p" ? () => byId("save-pdf").click() : null;
+    if (key === "enter" && event.target.closest("a, button")) return null;
+    // A keyboard that writes another alphabet sends other letters from the same keys.
+    const isForeign = /^[^\x00-\x7f]$/.test(key);
+    return keys[isForeign ? event.code.replace("Key", "").replace("Period", ".").toLowerCase() : key];
+  }
+
   document.addEventListener("keydown", (event) => {
-    if (!document.getElementById("slides") || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
+    const action = actionOf(event);
+    if (!action) return;
     event.preventDefault();
-    actions[event.key]();
+    action(event);
   });
-  document.addEventListener("click", ({ target }) => actions[target.closest("a, button")?.id]?.());
-  addEventListener("resize", fit);
-  fit();
+  // Firefox presses a focused button when Space is let go.
+  document.addEventListener("keyup", (event) => event.key === " " && byId("slides") && event.preventDefault());
+
+  document.addEventListener("click", ({ target, detail: mouseClicks }) => {
+    const control = target.closest("a, button");
+    controls[control?.id]?.();
+    if (mouseClicks && control?.closest("#slides")) control.blur(); // Or Enter would press it again.
+  });
+
+  let pressedAtX = null;
+  document.addEventListener("pointerdown", ({ target, button, clientX, isPrimary }) => {
+    const isOnSlide = target.closest(".stage") && !target.closest(".speaker-notes");
+    pressedAtX = isOnSlide && isPrimary && button === 0 ? clientX : null;
+  });
+  document.addEventListener("pointerup", ({ clientX }) => {
+    if (pressedAtX !== null) step(clientX - pressedAtX > LEAST_SWIPE_PX ? -1 : 1);
+    pressedAtX = null;
+  });
+
+  let resting;
+  document.addEventListener("pointermove", () => {
+    if (!toggle("pointing", true)) return;
+    clearTimeout(resting);
+    resting = setTimeout(() => toggle("pointing", false), POINTING_MS);
+  });
 })();

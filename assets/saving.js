@@ -39,6 +39,29 @@
     save(await plantarFigures[format](graphs, labels), `${name}.${format}`);
   }
 
+  // The button rests until the deck is saved. `finish` is given the figures, and a way to ask the server.
+  async function saveDeck(button, finish) {
+    const stage = button.closest("[data-deck]");
+    const isUndrawn = (figure) => !figure.querySelector(".main-svg");
+    const figures = [...stage.querySelectorAll(".slide-figure")];
+    button.disabled = true;
+    try {
+      while (stage.isConnected && figures.some(isUndrawn)) await new Promise((resolve) => setTimeout(resolve, 100));
+      const askFor = (what, content) => askToSave(what, button, { ...JSON.parse(stage.dataset.deck), ...content });
+      if (stage.isConnected) await finish(askFor, figures);
+    } finally {
+      button.disabled = false;
+    }
+  }
+
+  const asPdf = (askFor) => askFor("slides.pdf").then(() => window.print());
+
+  async function asPowerPoint(askFor, figures) {
+    const pictures = [];
+    for (const figure of figures) pictures.push(await plantarFigures.ofSlide(figure));
+    await saveReply(await askFor("slides.pptx", { pictures }));
+  }
+
   // An analysis's files follow whatever the address says of the view at the moment of the click.
   function followingView(link) {
     return /^\/download\/\d+\//.test(link.pathname) ? link.pathname + location.search : link.href;
@@ -61,6 +84,8 @@
   const savers = {
     "[data-copy]": (button) => copy(button.dataset.copy),
     "[data-copy-from]": copyFromServer,
+    "#save-pdf": (button) => saveDeck(button, asPdf),
+    "#save-powerpoint": (button) => saveDeck(button, asPowerPoint),
     ".save [data-format]": saveFigure,
     ".save [data-table]": (button) => askToSave("table", button, JSON.parse(button.dataset.table)).then(saveReply),
     "a[href^='/download/']": (link) => ask(followingView(link)).then(saveReply),

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
 import msgspec
@@ -24,6 +25,7 @@ from plantar_dash.analyses.profiles.finding import load_profiles
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW, RELEASE_THRESHOLDS
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release, standing_sets
 from plantar_dash.analyses.sway.pages import conditions as sway_conditions
+from plantar_dash.analyses.talk import saving as talk
 from plantar_dash.demo.files import TEMPLATES
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
@@ -41,6 +43,7 @@ from plantar_dash.ui.cohort_filter import where_in_address
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 _MOST_TABLE_BYTES = 20_000_000
+Sent = TypeVar("Sent")
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,14 @@ def _attachment(name: str, content: str | bytes) -> Response:
     )
 
 
+def _sent_by_page(kind: type[Sent], most_bytes: int = _MOST_TABLE_BYTES) -> Sent:
+    request.max_content_length = most_bytes
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except msgspec.DecodeError:
+        raise Refused("This page cannot save. Reload it, then save again.") from None
+
+
 def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     package = find_spec("flask_bootstrap")
     bootstrap = Path(str(package and package.origin)).parent / "static" / "bootstrap5" / "css"
@@ -84,13 +95,6 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
         study.rows("SELECT 1 FROM facts")
         return Response("ok", mimetype="text/plain")
 
-    def sent_by_page() -> _Saving:
-        request.max_content_length = _MOST_TABLE_BYTES
-        try:
-            return msgspec.json.decode(request.get_data(), type=_Saving)
-        except msgspec.DecodeError:
-            raise Refused("This page cannot save. Reload it, then save again.") from None
-
     def sending_page() -> str | None:
         path = urlsplit(request.referrer or "").path
         return path if path in pages else None
@@ -102,7 +106,7 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     @roles.viewer
     def allow_figure() -> Response:
         """The browser draws the file, once this has agreed."""
-        sent = sent_by_page()
+        sent = _sent_by_page(_Saving)
         people = exporting.people_of_page(study, sent.marks)
         record_saving("figure", people)
         ids = [person.id for person in participants.everyone(study).values()]
@@ -113,13 +117,28 @@ def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
     @roles.viewer
     def shown_table() -> Response:
         """The table that a page shows, without the rows of anybody who has withdrawn."""
-        sent = sent_by_page()
+        sent = _sent_by_page(_Saving)
         people = exporting.people_of_page(study, sent.marks)
         withdrawn = set(participants.withdrawn_keys(study))
         owners = exporting.owners_of(study, sent.links)
         rows = [row for row, owner in zip(sent.rows, owners, strict=True) if owner not in withdrawn]
         record_saving("table", people | {owner for owner in owners if owner and owner not in withdrawn})
         return _attachment("plantar-dash-table.csv", Table(sent.columns, rows).to_csv())
+
+    @server.post("/saved/slides.pdf")
+    @roles.viewer
+    def allow_printing_slides() -> Response:
+        """The browser prints the file, once this has agreed."""
+        _, people = talk.checked(study, _sent_by_page(talk.ShownDeck))
+        record_saving("PDF of slides", people)
+        return Response(status=204)
+
+    @server.post("/saved/slides.pptx")
+    @roles.viewer
+    def powerpoint() -> Response:
+        shown = _sent_by_page(talk.ShownDeck, talk.MOST_BYTES)
+        deck, people = talk.checked(study, shown)
+        return exported("slides.pptx", talk.powerpoint_file(deck, shown.pictures), people)
 
     @server.get("/download/audit.csv")
     @roles.admin

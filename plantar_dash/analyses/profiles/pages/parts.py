@@ -7,7 +7,6 @@ from plantar_dash.analyses.profiles.pages import (
     groups,
     methods,
     opening,
-    present,
     profiles,
     release,
     saved,
@@ -15,6 +14,7 @@ from plantar_dash.analyses.profiles.pages import (
     working,
 )
 from plantar_dash.analyses.profiles.pages.frames import CLUSTERING
+from plantar_dash.analyses.talk.pages import present
 from plantar_dash.ui.navigation import Part
 
 PARTS = [
