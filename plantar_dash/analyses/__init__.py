@@ -17,6 +17,7 @@ FOLDERS = [
     "offloading",
     "profiles",
     "differences",
+    "talk",
     "sensors",
     "gait",
     "thermal",

@@ -26,7 +26,7 @@ _DATE = re.compile(rf"(?<!\d)(?:{'|'.join(_DATES)})(?!\d)", re.IGNORECASE)
 _WORDED = {"name", "text", "hovertext", "hovertemplate", "customdata", "ticktext", "labels", "categoryarray", "x", "y"}
 
 
-class Blanker:
+class SlideBlanker:
     """Each date gets a number, so that two sessions that are named after their days can still be told apart."""
 
     def __init__(self, study: Study) -> None:

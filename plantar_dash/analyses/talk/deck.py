@@ -14,7 +14,7 @@ from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.outcomes.testing import ADJUST_KEY, OUTCOME_KEY
 from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
 from plantar_dash.analyses.talk import cases, sources
-from plantar_dash.analyses.talk.blanking import Blanker
+from plantar_dash.analyses.talk.blanking import SlideBlanker
 from plantar_dash.analyses.talk.sources import SlideSource, source_name
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.roster import roster
@@ -78,6 +78,15 @@ class Talk:
     def settings(self) -> dict[str, str]:
         """All of its address but the choice of slides."""
         return {"analysis": self.story, **self._view} if self.story else {}
+
+    @property
+    def is_own_choice(self) -> bool:
+        return self._chosen is not None
+
+    @property
+    def is_out_of_date(self) -> bool:
+        """Of the sources that have been read."""
+        return any(source.is_out_of_date for source in self._sources.values())
 
     def source(self, name: str) -> SlideSource:
         if name not in self._sources:
@@ -159,7 +168,7 @@ class Talk:
         """With the cases numbered, the conclusion filled in, and any ID or date taken out."""
         people = list(dict.fromkeys(filter(None, map(self.person_of, slides))))
         any_synthetic = any(slide.synthetic for slide in slides)
-        blanker = Blanker(self._study)
+        blanker = SlideBlanker(self._study)
         finished = []
         for slide in slides:
             shown = slide

@@ -14,7 +14,6 @@ from plantar_dash.analyses.profiles.pages import (
     working,
 )
 from plantar_dash.analyses.profiles.pages.frames import CLUSTERING
-from plantar_dash.analyses.talk.pages import present
 from plantar_dash.ui.navigation import Part
 
 PARTS = [
@@ -39,7 +38,6 @@ PARTS = [
             "How they were found": working,
             "Pressure release": release,
         },
-        more_pages=[present],
         callbacks=[opening.register],
     ),
 ]

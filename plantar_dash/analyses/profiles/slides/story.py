@@ -32,9 +32,7 @@ def _opening(result: Profiles) -> Slide:
     if len(result.people) >= LEAST_PEOPLE:
         mean_rpp = np.mean([foot.mean_rpp for foot in result.feet], axis=0)
         pictures = [Picture(foot_map(result.layout, mean_rpp, side)) for side in ("left", "right")]
-        notes.append(
-            f"The picture is the mean relative {result.layout.quantity} of all the feet, and its mirror image."
-        )
+        notes.append(f"The picture is the mean relative {result.layout.quantity} of all feet, and its mirror image.")
     return Slide("opening", "Foot profiles", question, lines, pictures=pictures, notes=notes, kind="opening")
 
 
