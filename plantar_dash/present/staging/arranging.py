@@ -1,5 +1,6 @@
 """A slide as shapes on a sheet. Tall feet stand beside the words, and everything else below them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from plantar_dash.present import theme
@@ -14,12 +15,16 @@ from plantar_dash.present.staging.shapes import (
     TextShape,
     fitted,
     lowered,
+    one_line_if_near,
+    width_px,
 )
 
-_ROOM = Box(56, 34, 1168, 638)
+_ROOM = Box(56, 34, 1168, 634)
 _WORDS_BESIDE = replace(_ROOM, width=440)
+_WORDS_AND_FACTS = replace(_ROOM, width=484)
+_FACT_BESIDE_PX = 128
 _OPENING_PANEL = Box(0, 0, 536, HEIGHT_PX)
-_PICTURES_BESIDE = Box(556, 34, 704, 638)
+_PICTURES_BESIDE = Box(556, 34, 704, 634)
 _FACTS_WIDTH_PX = 300
 _MOST_FEET_BESIDE = 2
 _SYNTHETIC_LABEL = Box(56, 682, 150, 26)
@@ -55,13 +60,17 @@ def _heading(slide: Slide, room: Box, inks: _Inks, title_px: int, most_px: tuple
     topic_words = f"Appendix · {slide.topic}" if slide.appendix else slide.topic
     topic = fitted([topic_words], Lettering(19, inks.topic, bold=True), replace(room, height=24))
     title_room = replace(room, top=topic.box.bottom + title_px / 8, height=most_px[0])
-    title = fitted([slide.title], Lettering(title_px, inks.title, bold=True, role="title"), title_room)
-    lines_room = replace(room, top=title.box.bottom + title_px / 6, height=most_px[1])
-    return [topic, title, fitted(slide.lines, Lettering(round(0.6 * title_px), inks.lines), lines_room)]
+    lettering = one_line_if_near(slide.title, Lettering(title_px, inks.title, bold=True, role="title"), room.width)
+    title = fitted([slide.title], lettering, title_room)
+    lines_room = replace(room, top=title.box.bottom + title_px / 5, height=most_px[1])
+    small = Lettering(round(0.6 * title_px), inks.lines)
+    joined = " ".join(slide.lines)
+    share_a_line = all(line.endswith(".") for line in slide.lines) and width_px(joined, small) < room.width
+    return [topic, title, fitted([joined] if share_a_line else slide.lines, small, lines_room)]
 
 
-def _centred(heading: list[TextShape]) -> list[TextShape]:
-    return lowered(heading, (_ROOM.bottom - heading[-1].box.bottom) / 2)
+def _centred(shapes: Sequence[Shape]) -> list[Shape]:
+    return lowered(shapes, (_ROOM.bottom - max(shape.box.bottom for shape in shapes)) / 2)
 
 
 def _opening(slide: Slide) -> Arrangement:
@@ -75,9 +84,10 @@ def _feet_beside_words(slide: Slide) -> Arrangement:
     row = pictures.row(slide, _PICTURES_BESIDE)
     if not slide.facts:
         return Arrangement([*_centred(_heading(slide, _WORDS_BESIDE, _ON_PAPER, 40, (310, 250))), *row])
-    heading = _heading(slide, replace(_WORDS_BESIDE, width=484), _ON_PAPER, 36, (184, 130))
-    room = replace(_WORDS_BESIDE, width=484).below(heading[-1].box.bottom + 18)
-    return Arrangement([*heading, *bodies.facts_in_column(slide.facts, room), *row])
+    heading = _heading(slide, _WORDS_AND_FACTS, _ON_PAPER, 38, (184, 130))
+    room = _WORDS_AND_FACTS.below(heading[-1].box.bottom + 24)
+    room = replace(room, height=min(room.height, len(slide.facts) * _FACT_BESIDE_PX))
+    return Arrangement([*_centred([*heading, *bodies.facts_in_column(slide.facts, room)]), *row])
 
 
 def _body(slide: Slide, room: Box, inks: _Inks) -> list[Shape]:

@@ -31,9 +31,9 @@ _TONES = {
 }
 _CARD_GAP_PX = 16
 _MOST_CARD_PX = 170
-_TABLE_SIZES_PX = range(27, 9, -1)
+_TABLE_SIZES_PX = range(30, 9, -1)
 _ROW_PADDING_PX = 14
-_MOST_ROW_PX = 88
+_MOST_ROW_PX = 124
 
 
 def _cards(facts: Sequence[Fact], cards: Sequence[Box], value_px: int, meaning_px: int) -> list[Shape]:
@@ -68,7 +68,7 @@ def facts_alone(facts: Sequence[Fact], room: Box) -> list[Shape]:
 
 def points(sentences: Sequence[str], room: Box, colour: str) -> list[Shape]:
     text = fitted(sentences, Lettering(32, colour, role="points"), room)
-    return [*lowered([text], (room.height - text.box.height) / 3)]
+    return lowered([text], (room.height - text.box.height) / 3)
 
 
 def _column_widths(rows: list[list[str]], lettering: Lettering, room_px: float) -> list[float]:
@@ -103,4 +103,4 @@ def table(content: Table, text_columns: int, room: Box) -> list[Shape]:
             break
     spare_px = max(min(room.height, _MOST_ROW_PX * len(rows)) - sum(heights_px), 0)
     heights_px = [height + spare_px / len(rows) for height in heights_px]
-    return [TableShape(replace(room, height=sum(heights_px)), rows, widths_px, heights_px, size_px, text_columns)]
+    return [TableShape(room.middle(sum(heights_px)), rows, widths_px, heights_px, size_px, text_columns)]

@@ -15,6 +15,7 @@ from plantar_dash.present.staging.shapes import (
     PanelShape,
     Shape,
     fitted_alike,
+    one_line_if_near,
     printable,
 )
 
@@ -24,7 +25,8 @@ _SCALE_WIDTH_PX = BAR_PX * _SCALE_ZOOM
 _MOST_SCALE_HEIGHT_PX = 400
 _FOOT_ASPECT = 0.46
 _MOST_FOOT_CELL_PX = 300
-_FOOT_ZOOM_GAIN = 1.12  # With more, the circles of neighbouring sensors would touch.
+_CHART_TYPE_PX = 21
+_CHART_WIDTH_EM = 34
 _CHART_ZOOMS = (1.35, 1.7)
 _LEAST_CHART_WIDTH_PX = 400
 _NAME = Lettering(22, bold=True, align="center")
@@ -77,12 +79,48 @@ def _scale_shape(scale: dict[str, Any], beside: Box) -> FigureShape:
     return _placed(figure, box.middle(min(box.height, _MOST_SCALE_HEIGHT_PX)), _SCALE_ZOOM, "The colour scale")
 
 
+def _is_to_scale(figure: theme.Figure) -> bool:
+    """Such as a foot, whose marks and numbers were sized for its height."""
+    return any("scaleanchor" in figure["layout"].get(axis, {}) for axis in ("xaxis", "yaxis"))
+
+
 def _zoom(picture: Picture, box: Box) -> float:
     growth = box.height / picture.figure["layout"]["height"]
     if is_foot(picture):
-        return growth * _FOOT_ZOOM_GAIN
+        return growth
+    most_for_width = max(box.width / _LEAST_CHART_WIDTH_PX, 1)
     least, most = _CHART_ZOOMS
-    return min(max(growth, least), most, max(box.width / _LEAST_CHART_WIDTH_PX, 1))
+    return min(growth if _is_to_scale(picture.figure) else max(growth, least), most, most_for_width)
+
+
+def _with_font(part: dict[str, Any], name: str, least_px: float) -> dict[str, Any]:
+    font = part.get(name, {})
+    return part | {name: font | {"size": max(font.get("size", 0), round(least_px, 1))}}
+
+
+def _readable(figure: theme.Figure, box: Box, zoom: float) -> theme.Figure:
+    """A lone pair of axes gets type for the back of a room, as far as every row can keep its name."""
+    layout = dict(figure["layout"])
+    if "xaxis2" in layout or _is_to_scale(figure):
+        return figure
+    least_px = min(_CHART_TYPE_PX, box.width / _CHART_WIDTH_EM) / zoom
+    rows = {name for trace in figure["data"] for name in trace.get("y", []) if isinstance(name, str)}
+    row_count = max(len(rows), len(layout.get("yaxis", {}).get("tickvals", [])), 1)
+    for name, tick_px in (("xaxis", least_px), ("yaxis", min(least_px, box.height / zoom / row_count / 2))):
+        if layout.get(name, {}).get("automargin"):
+            title = _with_font(layout[name].get("title", {}), "font", least_px)
+            layout[name] = _with_font(layout[name], "tickfont", tick_px) | {"title": title}
+    layout["legend"] = _with_font(layout.get("legend", {}), "font", least_px)
+    return figure | {"layout": _with_font(layout, "font", least_px)}
+
+
+def _without_hairline(figure: theme.Figure) -> theme.Figure:
+    """Once enlarged, a foot's field shows faintly where the axes cut it off."""
+    if not (_is_to_scale(figure) and any(trace.get("zsmooth") for trace in figure["data"])):
+        return figure
+    edges = {"type": "rect", "xref": "x domain", "yref": "y domain", "x0": 0, "x1": 1, "y0": 0, "y1": 1}
+    shapes = [*figure["layout"].get("shapes", []), edges | {"line": {"color": theme.PAPER, "width": 2}}]
+    return figure | {"layout": figure["layout"] | {"shapes": shapes}}
 
 
 def _cells(pictures: Sequence[Picture], scales: Sequence[Any], room: Box) -> list[Box]:
@@ -107,7 +145,8 @@ def row(slide: Slide, room: Box) -> list[Shape]:
     cells = _cells(pictures, scales, room)
     is_lone_chart = len(pictures) == 1 and not is_foot(pictures[0])  # The slide's title says what it shows.
     caption_rooms = [replace(cell, height=_CAPTION_ROOM_PX) for cell in cells]
-    names = fitted_alike(["" if is_lone_chart else one.title for one in pictures], _NAME, caption_rooms)
+    lettering = one_line_if_near(max((one.title for one in pictures), key=len), _NAME, cells[0].width)
+    names = fitted_alike(["" if is_lone_chart else one.title for one in pictures], lettering, caption_rooms)
     captions = fitted_alike([one.caption for one in pictures], _CAPTION, caption_rooms)
     mark_px = 3 * _MARK_PX if any(one.colour for one in pictures) else _MARK_PX
     names_px = max(name.box.height for name in names)
@@ -121,7 +160,8 @@ def row(slide: Slide, room: Box) -> list[Shape]:
     for picture, scale, cell, name, caption in zip(pictures, scales, cells, names, captions, strict=True):
         box = replace(cell, top=top, height=figure_px)
         description = ". ".join(filter(None, [picture.title or slide.title, picture.caption]))
-        shapes.append(_placed(picture.figure, box, _zoom(picture, box), description))
+        zoom = _zoom(picture, box)
+        shapes.append(_placed(_without_hairline(_readable(picture.figure, box, zoom)), box, zoom, description))
         if picture.colour:
             mark = replace(box.inset(box.width / 2 - 24, 0), top=box.bottom + _MARK_PX, height=_MARK_PX)
             shapes.append(PanelShape(mark, picture.colour, _MARK_PX / 2))

@@ -15,13 +15,23 @@ CELL_PADDING_PX = 14
 PALE = "#f1f5f6"
 
 _LEAST_SIZE_PX = 10
-_BOLD_WIDENING = 1.05
-# A little over Inter's widths, which are over Arial's.
-_WIDTHS_EM = {
-    **dict.fromkeys(" ijlI.,:;'’!|", 0.28),
-    **dict.fromkeys("frt()/", 0.38),
-    **dict.fromkeys("mwMW%жмшщыюЖМШЩЫЮ", 0.92),
+_LEAST_SHRUNK = 0.86
+_BOLD_WIDENING = 1.03
+# Inter's widths, which are a little over Arial's.
+_LETTERS_BY_WIDTH_EM = {
+    0.25: "ijl",
+    0.28: " I.,:;'’!|",
+    0.34: "t",
+    0.38: "fr()/",
+    0.45: "1-“”",
+    0.55: "skvxyzaJL",
+    0.59: "cehnouEF",
+    0.66: "BKPRSTXYZ",
+    0.84: "wмшыю",
+    0.9: "mMжщ",
+    1.0: "W%→ЖШЩЫЮ",
 }
+_WIDTHS_EM = {letter: width for width, letters in _LETTERS_BY_WIDTH_EM.items() for letter in letters}
 
 
 @dataclass(frozen=True)
@@ -116,7 +126,7 @@ def printable(words: str) -> str:
 def _letter_em(letter: str) -> float:
     if unicodedata.east_asian_width(letter) in ("W", "F"):
         return 1.0
-    return _WIDTHS_EM.get(letter, 0.7 if letter.isupper() else 0.6)
+    return _WIDTHS_EM.get(letter, 0.75 if letter.isupper() else 0.62)
 
 
 def width_px(words: str, lettering: Lettering) -> float:
@@ -157,6 +167,13 @@ def fitted(paragraphs: Sequence[str], lettering: Lettering, room: Box) -> TextSh
     return TextShape(replace(room, height=height_px(paragraphs, lettering, room.width)), paragraphs, lettering)
 
 
+def one_line_if_near(words: str, lettering: Lettering, room_px: float) -> Lettering:
+    """Slightly smaller type is better than a second line with one word on it."""
+    size_px = int(lettering.size_px * room_px / (width_px(printable(words), lettering) + 1))
+    is_near = _LEAST_SHRUNK * lettering.size_px <= size_px < lettering.size_px
+    return replace(lettering, size_px=size_px) if is_near else lettering
+
+
 def fitted_alike(texts: Sequence[str], lettering: Lettering, rooms: Sequence[Box]) -> list[TextShape]:
     """Neighbours share the size of the one that is shortest of room."""
     pairs = list(zip(texts, rooms, strict=True))
@@ -164,5 +181,5 @@ def fitted_alike(texts: Sequence[str], lettering: Lettering, rooms: Sequence[Box
     return [fitted([words], replace(lettering, size_px=size_px), room) for words, room in pairs]
 
 
-def lowered(shapes: Sequence[TextShape], by_px: float) -> list[TextShape]:
+def lowered(shapes: Sequence[Shape], by_px: float) -> list[Shape]:
     return [replace(shape, box=replace(shape.box, top=shape.box.top + by_px)) for shape in shapes]

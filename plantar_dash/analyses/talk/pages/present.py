@@ -19,7 +19,7 @@ PATH = "/present"
 
 def _ended(query: Query) -> list[Any]:
     """Where leaving lands, since the screen may still be on the projector."""
-    chosen = {name: value for name, value in query.items() if name in ("analysis", "slides")}
+    chosen = {name: value for name, value in query.items() if name not in ("ended", "slide")}
     onwards = [
         ui.go("Present again", ui.address(PATH, **chosen), primary=False),
         ui.go("Choose slides", ui.address("/slides", **chosen), primary=False),
