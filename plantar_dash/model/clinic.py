@@ -8,12 +8,28 @@ from plantar_dash.model.recording import Side
 from plantar_dash.model.regions import UNDIVIDED
 from plantar_dash.model.thermal import AMPUTATIONS
 
+_PLAIN_REGIONS = {
+    "MTH1": "first metatarsal head",
+    "MTH2": "second metatarsal head",
+    "MTH3": "third metatarsal head",
+    "MTH4": "fourth metatarsal head",
+    "MTH5": "fifth metatarsal head",
+}
+
 
 def place_words(side: Side | None, region: str) -> str:
     """As within a sentence: "left heel", but "left MTH1"."""
     if side and region == UNDIVIDED:
         return f"{side} foot"
     name = region.lower() if region[1:].islower() else region
+    return f"{side} {name}" if side else name
+
+
+def plain_place(side: Side | None, region: str) -> str:
+    """For a place's first mention: "left third metatarsal head (MTH3)", but "left heel"."""
+    if region not in _PLAIN_REGIONS:
+        return place_words(side, region)
+    name = f"{_PLAIN_REGIONS[region]} ({place_words(None, region)})"
     return f"{side} {name}" if side else name
 
 

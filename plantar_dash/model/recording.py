@@ -24,7 +24,7 @@ from plantar_dash.model.samples import Thermogram as Thermogram
 from plantar_dash.model.samples import digest_of as digest_of
 from plantar_dash.model.sensor_use import SensorUse
 from plantar_dash.model.time_words import Place, place_in_time
-from plantar_dash.model.wording import words_in
+from plantar_dash.model.wording import date_words, words_in
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
@@ -82,7 +82,7 @@ class Label:
         return self.occasion_words(with_time=False)
 
     def occasion_words(self, *, with_time: bool) -> str:
-        when = self.date or "undated"
+        when = date_words(self.date) if self.date else "undated"
         if with_time and self.time:
             when += f" at {self.time[:5]}"
         if self.dated_on_arrival:

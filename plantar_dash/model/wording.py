@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 
 from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER
 
@@ -44,6 +44,11 @@ def date_words(iso: str | None) -> str:
     return f"{rest[1]} {month}" if len(rest) == 2 else month
 
 
+def local_day(moment: str) -> str:
+    """The day on this machine's clock of a stored moment, which is in UTC."""
+    return date_words(datetime.fromisoformat(moment).astimezone().date().isoformat())
+
+
 def group_words(group: str) -> str:
     if group in (PATIENT, VOLUNTEER):
         return f"{group}s"
@@ -67,6 +72,12 @@ def in_sentence(title: str) -> str:
     first_word = words.split(" ", 1)[0]
     has_capitals = any(letter.isupper() for letter in first_word[1:])
     return words if has_capitals else words[:1].lower() + words[1:]
+
+
+def in_few_lines(text: str, most_lines: int) -> str:
+    """For a printed page with little room. Empty lines go, and a longer list runs on."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    return ("\n" if len(lines) <= most_lines else " · ").join(lines)
 
 
 def natural_order(text: str) -> NaturalOrder:

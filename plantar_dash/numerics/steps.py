@@ -30,6 +30,10 @@ class Step:
     reason: str | None = None
     is_cut: bool = False
 
+    @property
+    def middle(self) -> int:
+        return (self.start + self.end - 1) // 2
+
     def left_out(self, reason: str) -> "Step":
         return replace(self, counts=False, reason=reason)
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from plantar_dash.model.clinic import Event
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Side
-from plantar_dash.model.yes_no import YES
+from plantar_dash.model.yes_no import YES, answer_in
+from plantar_dash.readers.foot_words import has_foot_words, is_only_a_side, places_in
 from plantar_dash.study import events, recordings, sites
 from plantar_dash.study.store import Study
 
@@ -25,12 +26,24 @@ def ulcer_records(study: Study) -> dict[str, list[Event]]:
     return found
 
 
-def had_ulcer(side: Side | None, day: str | None, ulcers: Sequence[Event], stated: bool | None) -> bool | None:
+def sides_stated(history: str | None) -> set[Side]:
+    """Those that an answer such as "left hallux, 2019" names. It is empty if any of its places lacks a side."""
+    places = places_in(history) if history and answer_in(history) else []
+    has_bare_side = any(map(is_only_a_side, places))  # As in "hallux, left".
+    if not has_bare_side and any(has_foot_words(place.text) and not place.sides for place in places):
+        return set()
+    return {side for place in places for side in place.sides}
+
+
+def had_ulcer(
+    side: Side | None, day: str | None, ulcers: Sequence[Event], stated: bool | None, history: str | None = None
+) -> bool | None:
     """Of that foot where the sides are known, and otherwise of the person. A later ulcer is no history.
 
-    `stated` is the sheet's answer, which counts where no earlier ulcer is recorded.
+    `stated` is the sheet's answer, which counts where no earlier ulcer is recorded. `history` is that answer in the
+    sheet's own words, which may name a side.
     """
-    sides = {ulcer.side for ulcer in ulcers if not is_after(ulcer, day)}
+    sides = {ulcer.side for ulcer in ulcers if not is_after(ulcer, day)} | sides_stated(history)
     if not sides:
         return stated
     return side in sides or side is None or None in sides

@@ -52,7 +52,7 @@ def _step_marks(steps: Sequence[Step], time_s: Floats, seconds: float, level: fl
     traces = []
     for counts, name, fill in ((True, "Step that counts", theme.ACCENT), (False, "Step left out", theme.PAPER)):
         own = [step for step in steps if step.counts == counts]
-        moments_s = [float(time_s[(step.start + step.end - 1) // 2]) for step in own]
+        moments_s = [float(time_s[step.middle]) for step in own]
         if own:
             trace = {
                 "name": name,

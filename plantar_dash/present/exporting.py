@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from plantar_dash.model.mentions import Mentions
 
 _LONGEST_NAME = 80
-_DAY = re.compile(r"-\d{4}-\d\d-\d\d")
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DAY = re.compile(rf"-(\d{{4}}-\d\d-\d\d|\d\d?-({_MONTHS})-\d{{4}})(-at-\d\d-\d\d)?(?=-)")
 
 
 @dataclass(frozen=True)

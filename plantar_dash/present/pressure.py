@@ -176,6 +176,23 @@ def feet_picture(feet: Sequence[PicturedFoot], scale: PressureScale, height: int
     return theme.figure([*data, colour_bar(scale)], height, annotations=annotations, margin=margin, **axes)
 
 
+def small_feet(feet: Sequence[PicturedFoot], scale: PressureScale, height: int) -> theme.Figure:
+    """One foot or both with their sides' names, without callouts or the scale."""
+    placed = side_by_side(feet)
+    data = [trace for foot in placed for trace in sensor_traces(foot, scale, detailed=False)]
+    names = [name | {"font": {"size": 11, "color": theme.MUTED}} for name in side_names(placed)]
+    margin = {"l": 2, "r": 2, "t": 2, "b": _SIDE_NAME_PX, "autoexpand": False}
+    return theme.figure(
+        data,
+        height,
+        annotations=names,
+        margin=margin,
+        meta=theme.NARROW,
+        coloraxis=kept_scale(scale),
+        **sole_axes(placed),
+    )
+
+
 def pressure_picture(
     picture: PeakPicture,
     side: Side | None,

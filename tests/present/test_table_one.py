@@ -93,6 +93,7 @@ def test_a_figure_is_named_by_its_page_and_title_without_anybodys_id():
     words = figure_words([("COP lines: P017, <left> µ", "beside p018")], "/gait/steps", ["P017", "P018"])
     assert words.name == "gait-cop-lines-left"
     assert words.labels == [("COP lines: Participant, <left> µ", "beside participant")]
+    assert figure_words([("7: 9 Jan 2025 at 10:30, left", "")], "/gait", ["7"], own_id="7").name == "gait-left"
     assert figure_words([("Steps of 7, 2025-01-13, left", "")], "/gait", ["7"], own_id="7").name == "gait-steps-of-left"
     assert figure_words([("Profile 7", "")], "/profiles", ["7"]).name == "profiles-profile-7"
     assert figure_words([("足", "")], "", []).name == "figure"

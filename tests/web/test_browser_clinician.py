@@ -42,12 +42,12 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     page.get_by_role("button", name="Add the note").click()
     expect(page.locator(".note").first).to_contain_text("Callus at MTB-3")
     for _ in range(2):
-        notes.add(demo, "demo-p01", "A long note. " * 46)
+        notes.add(demo, "demo-p01", "A long note. " * 35 + "\nA line." * 9)
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
 
     page.get_by_role("combobox", name="Session").select_option(index=2)
-    expect(page.locator(".feet h2")).to_contain_text("session 4, own shoes, walking")
-    expect(page.locator(".headline")).to_contain_text("right MTH3")
+    expect(page.locator(".feet figcaption").first).to_contain_text("6 Oct 2025, session 4, own shoes")
+    expect(page.locator(".headline")).to_contain_text("right third metatarsal head (MTH3)")
     page.get_by_role("link", name="Follow-up").click()
     expect(page.locator(".finding")).to_contain_text("The right foot changed from")
     page.get_by_role("link", name="Fitting", exact=True).click()
@@ -77,16 +77,25 @@ def test_a_dense_walk_shows_its_worst_place_and_plays(dashboard, study, real_dat
     expect(page.get_by_role("row", name="1. Right heel")).to_contain_text("over limit")
     on_paper = "".join(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html")))
     assert headline.replace(" ", "") in on_paper
-    assert "238.2" in on_paper
+    assert "Rightpeak(kPa)" in on_paper
 
     page.get_by_role("link", name="Walking", exact=True).click()
     moment = page.locator(".slider-group > .slider-label")
     expect(moment).to_have_text("Peaks of the whole step")
     page.locator(".updatemenu-button", has_text="Play").click()
     expect(moment).to_contain_text("of the contact")
+    page.locator(".updatemenu-button", has_text="Pause").click()  # The fixture fails on an error in the page.
+    page.locator(".updatemenu-button", has_text="Play").click()
+    expect(moment).to_contain_text("of the contact")
     expect(moment).to_have_text("Peaks of the whole step")
     page.get_by_role("row", name="Right pedar_example.asc").get_by_role("link").click()
     expect(page.locator("h1")).to_have_text("Preprocessing")
+    page.get_by_text("Switch a step by its number").press("Enter")
+    page.get_by_label("Step", exact=True).fill("3")
+    expect(page.locator("#step-state")).to_contain_text("Step 3")
+    for button, state in (("Leave it out", "is left out"), ("Count it", "counts")):
+        page.get_by_role("button", name=button).press("Enter")
+        expect(page.locator("#step-state")).to_contain_text(state)
 
 
 def test_the_study_s_report_tables_and_figures_are_saved(dashboard, demo, tmp_path, printed):

@@ -22,13 +22,13 @@ def test_marking_sites_recording_events_and_changing_the_settings(study, add, da
     page.mouse.move(*spot)
     expect(page.locator("#site-map .hovertext")).to_have_text("Left MTH1")
     page.mouse.click(*spot)
-    expect(page.get_by_text("Watch the left MTH1.")).to_be_visible()
+    expect(page.get_by_text("Watch the left first metatarsal head (MTH1).")).to_be_visible()
 
     page.get_by_text("□ Callus").click()
     page.get_by_label("Or choose the foot").select_option("right")
     page.get_by_label("and the region").select_option("Heel")
     page.get_by_role("button", name="Mark", exact=True).press("Enter")
-    expect(page.get_by_text("Watch the left MTH1 and right heel.")).to_be_visible()
+    expect(page.get_by_text("Watch the left first metatarsal head (MTH1) and right heel.")).to_be_visible()
     assert [site.kind for site in sites.of_participant(study, "p1")] == ["ulcer", "callus"]
 
     page.get_by_text("Ulcer", exact=True).click()

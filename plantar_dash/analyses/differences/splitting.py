@@ -124,8 +124,8 @@ def _by_ulcer(study: Study, cohort: Cohort) -> Grouping:
 
     def level_of(entry: Entry) -> str | None:
         label = entry.label
-        stated = answer_in(cohort.people[label.key].ulcer_history)
-        had_one = had_ulcer(label.side, label.date, records.get(label.key, []), stated)
+        history = cohort.people[label.key].ulcer_history
+        had_one = had_ulcer(label.side, label.date, records.get(label.key, []), answer_in(history), history)
         return {True: YES, False: NO, None: None}[had_one]
 
     is_known = any(entry.is_of_feet and level_of(entry) == YES for entry in cohort.entries)

@@ -42,7 +42,7 @@ class _Checker:
     def _measure(self, visit: Visit, side: Side | None) -> WalkedFoot:
         foot = next((foot for foot in visit.feet if foot.side == side), None)
         if foot is None:
-            return WalkedFoot(why_missing=wording.BLANK_INSOLE if side in visit.blank_sides else wording.NOT_RECORDED)
+            return WalkedFoot(why_missing=wording.BLANK_INSOLE if side in visit.blank_sides else wording.NO_RECORDING)
         measures = measure_foot(self._study, foot)
         return WalkedFoot(why_missing=measures.reason) if isinstance(measures, Unavailable) else WalkedFoot(measures)
 

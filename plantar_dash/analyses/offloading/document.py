@@ -14,7 +14,7 @@ from plantar_dash.analyses.person.limit import mid_gait_steps
 from plantar_dash.analyses.person.visits import Visit
 from plantar_dash.model.clinic import SITE_WORDS, Site
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import sentence_case
+from plantar_dash.model.wording import date_words, in_few_lines, sentence_case
 from plantar_dash.pipeline.feet import named_condition
 from plantar_dash.pipeline.roster import Member, without_others
 from plantar_dash.present import html, theme
@@ -80,9 +80,8 @@ def moment_words(walk: Visit) -> str:
     label = walk.label
     if not label.date:
         return "No date"
-    day = date.fromisoformat(label.date)
     time = f", {label.time[:5]}" if walk.shares_day and label.time and not label.dated_on_arrival else ""
-    return f"{'Added ' if label.dated_on_arrival else ''}{day.day} {day:%b %Y}{time}"
+    return f"{'Added ' if label.dated_on_arrival else ''}{date_words(label.date)}{time}"
 
 
 def walk_names(fitting: Fitting) -> dict[str, str]:
@@ -167,12 +166,6 @@ def _for_doctor(fitting: Fitting) -> list[str]:
     ]
 
 
-def _compact(advice: str) -> str:
-    """Empty lines go, and a long list runs on, since the page has room for only a few lines."""
-    lines = [line.strip() for line in advice.splitlines() if line.strip()]
-    return ("\n" if len(lines) <= _MOST_ADVICE_LINES else " · ").join(lines)
-
-
 def handout_html(study: Study, member: Member, fitting: Fitting) -> str:
     """One file that opens offline and prints on one sheet of A4. It names no other participant."""
     if fitting.baseline is None:
@@ -197,7 +190,7 @@ def handout_html(study: Study, member: Member, fitting: Fitting) -> str:
         feet=feet,
         scales=scales,
         key=_key(fitting, scales, marked),
-        advice=_compact(hide(choices.advice)),
+        advice=in_few_lines(hide(choices.advice), _MOST_ADVICE_LINES),
         advised=f"of {day_words(advised_at.astimezone())}" if advised_at else "",
         next_review=day_words(review) if review else "",
         for_doctor=_for_doctor(fitting),

@@ -1,4 +1,4 @@
-"""One person over time: their sessions, and what changed between two."""
+"""One person over time: each region over the visits, and what changed between two."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,21 +9,18 @@ import numpy as np
 from plantar_dash.analyses.measures.comparing import main_peak, regional_peaks
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.person.figures import regions_over_visits
-from plantar_dash.analyses.person.limit import COMPARABLE
-from plantar_dash.analyses.person.sections import profile_words
-from plantar_dash.analyses.person.views import FootView, VisitView, shared_scale, side_word
-from plantar_dash.analyses.person.visits import Visit, visit_titles
-from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
-from plantar_dash.model.clinic import Site
-from plantar_dash.model.recording import SIDES, RecordingSet
-from plantar_dash.model.wording import sentence_case
+from plantar_dash.analyses.person.hot_spots import RankedSpot, ranked_hot_spots
+from plantar_dash.analyses.person.limit import COMPARABLE, why_a_place_is_unseen
+from plantar_dash.analyses.person.timeline import sites_of
+from plantar_dash.analyses.person.views import VisitView, shared_scale, side_word
+from plantar_dash.analyses.person.visits import is_earlier
+from plantar_dash.model.clinic import plain_place
+from plantar_dash.model.recording import SIDES, Side
 from plantar_dash.numerics.pictures import PeakPicture
-from plantar_dash.pipeline.feet import named_condition
-from plantar_dash.present import theme
 from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.foot import scaled_map
 from plantar_dash.present.pressure import pressure_picture
-from plantar_dash.present.pressure_scale import PressureScale, difference_scale, scale_figure, scale_for
+from plantar_dash.present.pressure_scale import difference_scale, scale_figure, scale_for
 from plantar_dash.present.sites import on_side, site_key
 
 _CHANGE_TITLE = "Before, after and difference"
@@ -31,106 +28,56 @@ _CHANGE_HEIGHT_PX = 340
 _TOP_DIFFERENCE_POINTS = 40
 
 
-def _sites_of(views: Sequence[VisitView]) -> list[Site]:
-    return list(dict.fromkeys(site for view in views for site in view.sites))
+def _verb(old: RankedSpot, new: RankedSpot) -> str:
+    """A rise or a fall only where it is more than the steps vary."""
+    before, after = old.ranked.peak, new.ranked.peak
+    if old.is_saturated or new.is_saturated:
+        return "went"
+    if before.low is not None and after.high is not None and after.high < before.low:
+        return "fell"
+    if before.high is not None and after.low is not None and after.low > before.high:
+        return "rose"
+    return "went"
 
 
-def short_occasions(every: Sequence[Visit]) -> dict[str, str]:
-    """By key. The day or else the session, with the first detail that tells the visits of one day apart."""
-    by_day = defaultdict(list)
-    for visit in every:
-        by_day[visit.label.date or f"session {visit.label.session}"].append(visit)
-    occasions = {}
-    for day, own in by_day.items():
-        labels = [visit.label for visit in own]
-        details: list[list[str | None]] = [
-            [None for _ in labels],
-            [label.time and label.time[:5] for label in labels],
-            [label.footwear or named_condition(label) for label in labels],
-            [f"session {label.session}" for label in labels],
-            [f"recording {visit.id}" for visit in own],
-        ]
-        telling = next((words for words in details if len(set(words)) == len(own)), details[-1])
-        for visit, detail in zip(own, telling, strict=True):
-            occasions[visit.key] = f"{day}, {detail}" if detail else day
-    return occasions
+def _highest(view: VisitView, side: Side) -> RankedSpot | None:
+    return next((spot for spot in ranked_hot_spots(view) if spot.side == side), None)
 
 
-def _timeline_picture(
-    view: VisitView, measures: FootMeasures, scale: PressureScale, height: int, occasion: str
-) -> Picture | None:
-    if measures.picture is None:
-        return None
-    side = measures.foot.side
-    figure = pressure_picture(measures.picture, side, height=height, scale=scale, sites=view.sites)
-    title = f"{side_word(side).capitalize()}, {occasion}"
-    foot = view.foot(side)
-    if foot is None or foot.placement is None:
-        return Picture(figure, title)
-    caption = sentence_case(profile_words(view, foot))
-    return Picture(figure, title, caption, theme.profile_colour(foot.placement.cluster))
-
-
-def _timeline_rows(views: Sequence[VisitView], height: int, *, one_row: bool) -> list[list[Picture]]:
-    """Of visits in one unit. Each row ends with the scale."""
-    feet = [measures for view in views for measures in view.measured]
-    scale = shared_scale(views[0].visit.unit, feet, views[0].limit_kpa)
-    every = [view.visit for view in views]
-    occasions = short_occasions(every) if one_row else visit_titles(every)
-    rows = []
-    for side in (*SIDES, None):
-        sessions = [(view, measures) for view in views if (measures := view.measures(side))]
-        pictures = [
-            _timeline_picture(view, measures, scale, height, occasions[view.visit.key]) for view, measures in sessions
-        ]
-        rows.append([picture for picture in pictures if picture])
-    if one_row:
-        rows = [[picture for row in rows for picture in row]]
-    return [[*row, Picture(scale_figure(scale, height))] for row in rows if row]
-
-
-def _profile_changes(sessions: list[tuple[VisitView, FootView]]) -> list[str]:
-    """Of one foot. Profiles of different sets of recordings are not compared."""
-    changes = []
-    last_words: dict[RecordingSet, str] = {}
-    for view, foot in sessions:
-        if foot.placement is None:
-            continue
-        words = profile_words(view, foot)
-        earlier = last_words.get(view.visit.set, words)
-        if earlier != words:
-            changes.append(f"The {side_word(foot.side)} foot changed from {earlier}, to {words} ({view.visit}).")
-        last_words[view.visit.set] = words
-    return changes
-
-
-def _timeline_lead(views: Sequence[VisitView], changes: list[str]) -> list[str]:
-    references = [view.reference for view in views if view.reference]
-    if changes and any(map(is_unreliable, references)):
-        return [*changes[-2:], "Between profiles that are not reliable, a change may mean nothing."]
-    if changes:
-        return changes[-3:]
-    placed_sets = [view.visit.set for view in views if any(foot.placement for foot in view.feet)]
-    if len(placed_sets) == len(set(placed_sets)):  # No two sessions were placed against the same profiles.
+def peak_change(before: VisitView, after: VisitView) -> list[str]:
+    """What became of each foot's highest peak, and then any doubt. It is empty where that cannot be told."""
+    if before.visit.set != after.visit.set or not after.visit.unit or before.visit.unit != after.visit.unit:
         return []
-    noun = "profile" if any(reference.profiles for reference in references) else "cluster"
-    return [f"No foot has changed its {noun}."]
+    is_in_order = is_earlier(before.visit, after.visit)
+    clauses = []
+    doubts = []
+    for side in SIDES:
+        old = _highest(before, side)
+        new = _highest(after, side)
+        if not (old and new and old.ranked.measure == new.ranked.measure):
+            continue
+        if old.amount == new.amount:
+            clauses.append(f"was {new.amount} both times on the {side}")
+        elif is_in_order:
+            clauses.append(f"{_verb(old, new)} from {old.amount} to {new.amount} on the {side}")
+        else:
+            clauses.append(f"was {old.amount} against {new.amount} on the {side}")
+        doubts += [why_a_place_is_unseen(spot.measures) for spot in (old, new)]
+        if not new.measures.sole.covers_sole:
+            doubts.append("A peak between this insole's sensors would not show.")
+    if not clauses:
+        return []
+    quantity = "pressure" if after.visit.unit == "kPa" else "force"
+    return [f"The highest {quantity} {', and '.join(clauses)}.", *dict.fromkeys(filter(None, doubts))]
 
 
-def timeline_section(views: Sequence[VisitView], height: int = 190, *, one_row: bool = False) -> Section:
-    """`one_row` is for a few sessions of one kind, on paper."""
-    rows = []
-    for unit in dict.fromkeys(view.visit.unit for view in views):
-        rows += _timeline_rows([view for view in views if view.visit.unit == unit], height, one_row=one_row)
-    changes = []
-    for side in (*SIDES, None):
-        changes += _profile_changes([(view, foot) for view in views if (foot := view.foot(side))])
-    return Section(
-        "Sessions over time",
-        _timeline_lead(views, changes),
-        pictures=rows,
-        notes=[] if one_row else site_key(_sites_of(views)),
-    )
+def _largest_change(side: Side | None, region: str, amount: str, unit: str) -> str:
+    """`amount` has its sign."""
+    name = f"{side_word(side).capitalize()} foot"
+    if float(amount) == 0:
+        return f"{name}: no region has changed."
+    direction = "less" if float(amount) < 0 else "more"
+    return f"{name}: the largest change is at the {plain_place(None, region)}, with {amount[1:]} {unit} {direction}."
 
 
 def _regions_over_time(views: Sequence[VisitView]) -> Section:
@@ -144,7 +91,7 @@ def _regions_over_time(views: Sequence[VisitView]) -> Section:
         own = [view.measures(side) for view in views]
         peaks = [regional_peaks(measures) if measures else {} for measures in own]
         if any(peaks):
-            figure = regions_over_visits(titles, peaks, scale, on_side(_sites_of(views), side))
+            figure = regions_over_visits(titles, peaks, scale, on_side(sites_of(views), side))
             pictures.append(Picture(figure, f"{side_word(side).capitalize()} foot"))
     note = f"Each region's peak in {scale.unit}."
     if all(main_peak(measures) == COMPARABLE for measures in feet):
@@ -198,7 +145,7 @@ def _change_in_peaks(before: VisitView, after: VisitView) -> Section:
         for words, (picture, own_scale) in drawn.items():
             figure = pressure_picture(picture, side, height=_CHANGE_HEIGHT_PX, scale=own_scale, sites=after.sites)
             pictures.append(Picture(figure, f"{name}, {words}"))
-        lead.append(f"{name}: the largest change is {amount} at {largest}.")
+        lead.append(_largest_change(side, largest, signed.number(changes[largest]), scale.unit))
     if not pictures:
         return Section(
             _CHANGE_TITLE, [" ".join(lead) or "These two sessions have no peak of the same foot to compare."]
@@ -229,7 +176,7 @@ def _change_in_relative_pressure(before: VisitView, after: VisitView) -> Section
         ]
         largest = int(np.argmax(np.abs(change)))
         region = foot.layout.clinical_names[largest]
-        lead.append(f"{name}: the largest change is {change[largest]:+.0f} points at {region}.")
+        lead.append(_largest_change(foot.side, region, f"{change[largest]:+.0f}", "points"))
     if not pictures:
         return Section(_CHANGE_TITLE, ["These two sessions have no foot in common."])
     note = (

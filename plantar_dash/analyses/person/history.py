@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plantar_dash.model.clinic import Event, Site, place_words
+from plantar_dash.model.clinic import Event, Site, place_words, plain_place
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.wording import count, date_words, listing
 from plantar_dash.model.yes_no import answer_in
@@ -39,7 +39,9 @@ def _some(places: Sequence[str], most: int) -> str:
 def headline(own: Sequence[Site]) -> str:
     if not own:
         return "No site is marked on these feet."
-    return f"Watch the {_some([site.where for site in own], _MOST_IN_HEADLINE)}."
+    first = own[0]
+    others = [site.where for site in own if site.where != first.where]
+    return f"Watch the {_some([plain_place(first.side, first.region), *others], _MOST_IN_HEADLINE)}."
 
 
 def details(person: Participant, own_sites: Sequence[Site], own_events: Sequence[Event]) -> list[str]:
@@ -91,5 +93,5 @@ def risk_facts(study: Study, member: Member) -> list[Fact]:
         _risk_fact(person.risk_category, has_history=bool(ulcers or amputations)),
         _history_fact(person.ulcer_history, ulcers, "Ulcer history"),
         _history_fact(person.amputation, amputations, "Amputation"),
-        Fact(person.group or "no group", ", ".join(body) or "Group"),
+        Fact(person.group or "no group", ", ".join(body)),
     ]

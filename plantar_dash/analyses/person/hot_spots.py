@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from plantar_dash.analyses.measures.comparing import RankedRegion, hot_spots
 from plantar_dash.analyses.measures.results import FootMeasures
+from plantar_dash.analyses.offloading.method.rule import is_over
 from plantar_dash.analyses.person import limit
 from plantar_dash.analyses.person.views import VisitView
-from plantar_dash.model.clinic import place_words
+from plantar_dash.model.clinic import place_words, plain_place
 from plantar_dash.model.recording import Side
 from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.present.pressure_scale import PressureScale, scale_for
@@ -34,8 +35,12 @@ class RankedSpot:
         return place_words(self.side, self.ranked.region)
 
     @property
+    def plain_place(self) -> str:
+        return plain_place(self.side, self.ranked.region)
+
+    @property
     def is_over_limit(self) -> bool:
-        return limit.why_no_limit(self.measures) is None and self.peak >= self.limit_kpa
+        return limit.why_no_limit(self.measures) is None and is_over(self.peak, self.limit_kpa)
 
     @property
     def is_close_to_limit(self) -> bool:
@@ -82,7 +87,8 @@ def _why_no_all_clear(view: VisitView) -> str | None:
 def _against_limit(view: VisitView, spots: list[RankedSpot]) -> str:
     """The end of the headline. It is empty where the data can bear no verdict."""
     if spots[0].is_over_limit:
-        return f", over {_the_limit(view)}"
+        reads_as_over = round(spots[0].peak) > view.limit_kpa
+        return f", {'over' if reads_as_over else 'at'} {_the_limit(view)}"
     if _why_no_all_clear(view):
         return ""
     if any(spot.is_close_to_limit for spot in spots):
@@ -97,14 +103,14 @@ def headline(view: VisitView) -> str:
     if not spots:
         return "This session shows no peak."
     if view.visit.unit is None:
-        return f"The highest readings are at the {listing(spot.place for spot in spots if spot.rank == 1)}."
+        return f"The highest readings are at the {listing(spot.plain_place for spot in spots if spot.rank == 1)}."
     worst = spots[0]
     quantity = "pressure" if view.visit.unit == "kPa" else "force"
     circumstances = [] if view.visit.is_walk else ["standing"]
     if not view.visit.set.in_shoe:
         circumstances.append("barefoot")
     opening = f"{' '.join(circumstances)}, the" if circumstances else "the"
-    finding = f"{opening} highest {quantity} is at the {worst.place}: {worst.amount}"
+    finding = f"{opening} highest {quantity} is at the {worst.plain_place}: {worst.amount}"
     return sentence_case(f"{finding}{_against_limit(view, spots)}.")
 
 
@@ -116,7 +122,8 @@ def limit_words(view: VisitView) -> str:
     if len(others) > _MOST_OTHERS_NAMED:
         others[_MOST_OTHERS_NAMED:] = [count(len(others) - _MOST_OTHERS_NAMED, "more place")]
     if others:
-        return f"Also over the limit: {listing(others)}."
+        opening = "Also over" if spots[0].is_over_limit else "Over"
+        return f"{opening} the limit: {listing(others)}."
     if over or not view.measured:
         return ""
     if reason := _why_no_all_clear(view):

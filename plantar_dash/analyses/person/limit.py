@@ -53,7 +53,7 @@ def why_no_limit(measures: FootNumbers) -> str | None:
     if reason := why_no_verdict(measures):
         return reason
     if main_peak(measures) != COMPARABLE:
-        return "The limit needs the whole sole covered by sensors of about 2 cm² or less."
+        return "This insole can miss a peak: the limit needs sensors of about 2 cm² or less all over the sole."
     return None
 
 

@@ -174,7 +174,7 @@ def doubts(views: Sequence[VisitView]) -> list[str]:
 def _measure_cell(estimate: Estimate | None) -> str | None:
     if estimate is None:
         return None
-    return f"{estimate.mean:.1f}" if estimate.mean < 1000 else f"{estimate.mean:.0f}"
+    return f"{estimate.mean:.1f}" if estimate.mean < 10 else f"{estimate.mean:.0f}"
 
 
 def measures_section(view: VisitView, *, on_paper: bool = False) -> Section:
@@ -197,5 +197,5 @@ def measures_section(view: VisitView, *, on_paper: bool = False) -> Section:
     for measures in view.measured:
         if noted := [f"{region.name} ({region.note})" for region in measures.regions if region.note]:
             notes.append(f"{side_word(measures.foot.side).capitalize()} foot: {listing(noted)}.")
-    title = "Load in real units" if view.visit.unit else "Load in the device's own units"
+    title = "Load by region" if view.visit.unit else "Load in the device's own units"
     return Section(title, table=Table(["", *regions], rows), notes=notes)

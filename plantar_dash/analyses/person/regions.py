@@ -72,13 +72,13 @@ def _release_words(view: VisitView, usual: VolunteerRange | None) -> str | None:
     for foot in view.feet:
         share = foot.features.release_share(RELEASE_BELOW)
         if share is not None:
-            shares.append(f"{share:.1%} ({side_word(foot.side)})")
+            shares.append(f"{share:.0%} ({side_word(foot.side)})")
     if not shares:
         return None
     volunteers = ""
     if usual and usual.release:
         mean, sd = usual.release
-        volunteers = f"; volunteers: {mean:.1%} ± {sd:.1%}"
+        volunteers = f"; volunteers: {mean:.0%} ± {sd:.0%}"
     return f"Pressure was released for {listing(shares)} of standing time{volunteers}."
 
 
@@ -106,7 +106,8 @@ def regions_section(view: VisitView, usual: VolunteerRange | None, *, on_paper: 
     if gaps := _left_minus_right(feet):
         rows.append(_row("Left minus right", gaps, regions))
         widest = max(gaps, key=lambda region: abs(gaps[region]))
-        lead.append(f"The feet differ most at {widest}, by {abs(gaps[widest])} {unit.replace('%', 'points')}.")
+        if gaps[widest]:
+            lead.append(f"The feet differ most at {widest}, by {abs(gaps[widest])} {unit.replace('%', 'points')}.")
     if ranges:
         spans = {region: f"{round(one.low)}–{round(one.high)}" for region, one in ranges.items()}
         rows.append(_row("Volunteers' median", {region: round(one.median) for region, one in ranges.items()}, regions))

@@ -3,24 +3,29 @@
 from dataclasses import replace
 from datetime import date
 
+from plantar_dash.analyses.findings import attention
 from plantar_dash.analyses.offloading.checking import fitting_of
 from plantar_dash.analyses.offloading.document import fitting_section
-from plantar_dash.analyses.person import follow_up, hot_spots, pressure
+from plantar_dash.analyses.person import pressure
 from plantar_dash.analyses.person import sections as person
 from plantar_dash.analyses.person.history import risk_facts
+from plantar_dash.analyses.person.opening import opening_sentences
 from plantar_dash.analyses.person.regions import regions_section
+from plantar_dash.analyses.person.timeline import timeline_section
 from plantar_dash.analyses.person.views import PersonView, VisitView, view_person, view_visits
 from plantar_dash.analyses.person.visits import Visit, visits
 from plantar_dash.analyses.person.volunteers import visit_and_range
 from plantar_dash.analyses.sway.documents import trials
 from plantar_dash.analyses.thermal.documents import person as thermal_person
+from plantar_dash.model.wording import date_words, in_few_lines, local_day
 from plantar_dash.pipeline.roster import Member, without_others
-from plantar_dash.present.document import Document, Picture, Section
+from plantar_dash.present.document import Document, Fact, Picture, Section
 from plantar_dash.study import notes
 from plantar_dash.study.store import Study
 
 _MOST_SESSIONS = 8
 _MOST_NOTES = 2
+_MOST_NOTE_LINES = 10
 _PICTURE_PX = 250
 _BESIDE_PX = 190
 _PROFILE_PX = 160
@@ -31,7 +36,8 @@ def _notes(study: Study, member: Member) -> Section | None:
     if not (own := notes.of_participant(study, member.key)):
         return None
     hide = without_others(study, member)
-    return Section("Latest notes", [f"{note.at[:10]}: {hide(note.text)}" for note in own[:_MOST_NOTES]])
+    latest = [Fact(local_day(note.at), in_few_lines(hide(note.text), _MOST_NOTE_LINES)) for note in own[:_MOST_NOTES]]
+    return Section("Latest notes", facts=latest)
 
 
 def _fitting(study: Study, member: Member) -> Section | None:
@@ -55,10 +61,8 @@ def _feet(view: VisitView, height: int, profiles: list[Picture]) -> Section:
     )
 
 
-def _findings(view: PersonView) -> str:
-    sentences = [hot_spots.headline(view.shown), hot_spots.limit_words(view.shown)]
-    if view.beside:
-        sentences.append(hot_spots.headline(view.beside))
+def _findings(study: Study, member: Member, view: PersonView) -> str:
+    sentences = opening_sentences(view, [one.finding for one in attention.of_member(study, member).raised])
     sentences += [person.profile_finding(view.profiled), person.reference_words(view.profiled)]
     return " ".join(filter(None, sentences))
 
@@ -72,7 +76,7 @@ def participant_report(
     if every := visits(member):
         view = view_person(study, every, visit_name, analysis_id)
         profiled = view.profiled
-        lead = _findings(view)
+        lead = _findings(study, member, view)
         sections.append(_feet(view.shown, _PICTURE_PX, person.profile_pictures(profiled, "mean", _PROFILE_PX)))
         if view.beside:
             sections.append(_feet(view.beside, _BESIDE_PX, profiles=[]))
@@ -86,13 +90,13 @@ def participant_report(
         sessions = _up_to(every, profiled.visit, most_sessions)
         if len(sessions) > 1:
             views = view_visits(study, sessions, analysis_id)
-            sections.append(follow_up.timeline_section(views, height=90, one_row=temperature is not None))
+            sections.append(timeline_section(views, on_paper=True))
         sections += [_fitting(study, member), temperature]
     else:
         lead = "There is no pressure recording that can be analysed."
         sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.
     sections = [Section("", [lead], risk_facts(study, member)), *sections, _notes(study, member)]
-    subtitle = f"Plantar pressure report · printed {date.today()}"
+    subtitle = f"Plantar pressure report · printed {date_words(date.today().isoformat())}"
     if member.person.withdrawn:
         subtitle += " · withdrawn from the study"
     is_synthetic = any(entry.set.synthetic for entry in member.recordings)

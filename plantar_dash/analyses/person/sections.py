@@ -4,11 +4,14 @@ from typing import Literal
 
 from plantar_dash.analyses.person.views import FootView, VisitView, side_word
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
+from plantar_dash.analyses.profiles.method.placing import Placement
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.model.wording import count
 from plantar_dash.present import theme
 from plantar_dash.present.document import Picture
 from plantar_dash.present.foot import foot_map
+
+_CLEAR_MARGIN = 0.5  # The runner-up lies at least half as far again as the nearest.
 
 
 def _cluster(view: VisitView, number: int | None) -> Cluster | None:
@@ -52,22 +55,34 @@ def reference_words(view: VisitView) -> str:
     if is_unreliable(reference) or not reference.profiles:
         words = f"{source}, found no reliable profiles: the nearest is only a likeness, not a type of foot."
     else:
-        verdict = reference.trust.verdict if reference.trust else "not checked"
-        words = f"Compared with {source}; verdict: {verdict}."
+        verdict = reference.trust.verdict if reference.trust else "not checked for reliability"
+        words = f"Compared with {source}. These profiles are {verdict}."
     if not view.against.is_in_use:
         words += " These are not the profiles in use."
     return words
 
 
-def _margin_words(foot: FootView) -> str:
-    placement = foot.placement
-    if placement is None:
-        return ""
+def _match_words(view: VisitView, placement: Placement) -> str:
     if placement.cluster is None:
-        return f"Outside the spread of the nearest, number {placement.nearest}"
-    if placement.runner_up is None:
+        return "The foot is too unlike it to belong."
+    runner_up = _cluster(view, placement.runner_up)
+    if runner_up is None or placement.margin is None:
         return ""
-    return f"Distance {placement.distance:.2f}; runner-up {placement.runner_up} is {placement.margin:.2f} further"
+    if placement.margin < _CLEAR_MARGIN * placement.distance:
+        return f"The foot also resembles {runner_up.title.lower()}."
+    return "No other comes close."
+
+
+def match_details(view: VisitView) -> list[str]:
+    """The numbers behind each foot's profile."""
+    sentences = []
+    for foot in view.feet:
+        if placement := foot.placement:
+            words = f"The {side_word(foot.side)} foot lies {placement.distance:.2f} from number {placement.nearest}"
+            if placement.runner_up is not None and placement.margin is not None:
+                words += f", and {placement.distance + placement.margin:.2f} from the runner-up, {placement.runner_up}"
+            sentences.append(f"{words}.")
+    return sentences
 
 
 def _profile_picture(
@@ -81,7 +96,7 @@ def _profile_picture(
         return None
     if typical_foot == "medoid":
         rpp = view.reference.feet[cluster.medoid].mean_rpp
-        caption = " ".join(filter(None, ("Its most typical foot, in relative pressure.", _margin_words(foot))))
+        caption = _match_words(view, foot.placement)
     else:
         rpp = cluster.mean_rpp
         caption = f"Mean relative pressure of {count(cluster.people, 'person')}"

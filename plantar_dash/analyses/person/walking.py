@@ -6,9 +6,10 @@ from plantar_dash.analyses.measures.comparing import between_feet, regional_peak
 from plantar_dash.analyses.measures.method.curves import ForceCurves
 from plantar_dash.analyses.measures.results import FootMeasures
 from plantar_dash.analyses.measures.rolling import RollOver, roll_over
-from plantar_dash.analyses.person import figures
+from plantar_dash.analyses.person import figures, hot_spots
 from plantar_dash.analyses.person.roll_over import roll_over_figure
 from plantar_dash.analyses.person.views import VisitView, side_word
+from plantar_dash.model.clinic import plain_place
 from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.recording import Side
 from plantar_dash.numerics.estimates import Estimate
@@ -102,12 +103,17 @@ def gait_facts(view: VisitView) -> list[Fact]:
         return facts
     between = between_feet(left, right)
     if between.double_support_pct is not None:
-        facts.append(Fact(f"{between.double_support_pct:.0f}% of the stride", "Double support"))
+        facts.append(Fact(f"{between.double_support_pct:.0f}% of the stride", "On both feet (double support)"))
     if between.contact_symmetry_pct is not None:
         facts.append(_asymmetry_fact(between.contact_symmetry_pct, "Contact time", "longer"))
     if between.force_symmetry_pct is not None:
         facts.append(_asymmetry_fact(between.force_symmetry_pct, "Peak force", "higher"))
     return facts
+
+
+def headline(view: VisitView, compared: Section) -> str:
+    """`compared` is left against right. Without it the highest place leads."""
+    return compared.lead[0] if compared.pictures else hot_spots.headline(view)
 
 
 def timing_section(view: VisitView) -> Section:
@@ -138,8 +144,11 @@ def left_against_right_section(view: VisitView) -> Section:
     pairs = {region: (left_peaks[region], right_peaks[region]) for region in compared}
     scale = view.scale
     widest = max(pairs, key=lambda region: abs(right_peaks[region] - left_peaks[region]))
+    on_left, on_right = map(scale.number, pairs[widest])
     lead = (
-        f"The peaks differ most at {widest}: {scale.number(left_peaks[widest])} {scale.unit} on the left "
-        f"and {scale.number(right_peaks[widest])} on the right."
+        f"The feet differ most at the {plain_place(None, widest)}: {on_left} {scale.unit} on the left "
+        f"and {on_right} on the right."
     )
+    if on_left == on_right:
+        lead = "The two feet have the same peaks."
     return Section(title, [lead], pictures=[[Picture(figures.left_against_right(pairs, scale))]])

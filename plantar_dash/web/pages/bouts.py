@@ -1,11 +1,13 @@
-"""The card of Preprocessing that shows a recording's bouts and steps, where staff switch a step by a click."""
+"""The card of Preprocessing that shows a recording's bouts and steps, where staff switch a step."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from dash import Dash, Input, Output, State, html, no_update
+import dash_bootstrap_components as dbc
+from dash import Dash, Input, Output, State, ctx, html, no_update
 
 from plantar_dash.model.bouts import ACTIVITIES, LEAST_STANDING_S, LEAST_STEPS, Activity, Bout, time_spent_s
+from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration
 from plantar_dash.numerics.bouts import bouts_of
@@ -56,6 +58,29 @@ def _view(study: Study, entry: Entry, zoom: tuple[float, float] | None = None) -
     return figure, lines
 
 
+def _numbered_step(study: Study, entry: Entry, number: float | None) -> tuple[float, str]:
+    """A moment within the step, and what is said of it. The first step is number 1."""
+    signal = recordings.signal(study, entry.id)
+    steps = steps_of(signal, entry, recordings.layout(study, entry.layout_key)).all
+    if number not in range(1, len(steps) + 1):
+        raise Refused(f"Give a step's number, from 1 to {len(steps):,}." if steps else "This recording has no step.")
+    step = steps[int(number or 0) - 1]
+    moment_s = float(signal.time_s[step.middle])
+    state = "counts" if step.counts else "is left out"
+    return moment_s, f"Step {number:g}, at {moment_s:.1f} s, {state}. {step.reason or ''}".strip()
+
+
+def _by_keyboard() -> html.Div:
+    number = dbc.Input(id="step-number", type="number", min=1, step=1, size="sm")
+    controls = [
+        html.Label(["Step", number], className="view-choice"),
+        ui.small_button("Count it", "count-step"),
+        ui.small_button("Leave it out", "leave-step"),
+        html.Span(id="step-state", role="status", className="caption"),
+    ]
+    return ui.for_staff(ui.quiet("Switch a step by its number", html.Div(controls, className="tools")))
+
+
 def card(study: Study, entry: Entry) -> html.Section | None:
     """`entry` is the whole recording, not a part of it."""
     try:
@@ -73,6 +98,7 @@ def card(study: Study, entry: Entry) -> html.Section | None:
         html.Div(lines, id="bouts-summary"),
         ui.graph(figure, "Total load over time, with the bouts and steps", "bouts", zoomable=True),
         ui.caption(hint),
+        _by_keyboard() if time_spent_s(entry.bouts, "walking") else None,
         beside=correct,
     )
 
@@ -114,3 +140,42 @@ def register(app: Dash, study: Study) -> None:
         correcting.switch_step(study, entry_id, float(moment_s), counts=not counted)
         ui.tell("The step is now left out." if counted else "The step now counts.")
         return _view(study, correcting.require_entry(study, entry_id), _zoom(change))
+
+    _register_keyboard(app, study)
+
+
+def _register_keyboard(app: Dash, study: Study) -> None:
+    @app.callback(
+        Output("step-state", "children"),
+        Input("step-number", "value"),
+        State("recording", "value"),
+        prevent_initial_call=True,
+    )
+    @roles.viewer
+    def describe(number: float | None, entry_id: int) -> str:
+        try:
+            _, words = _numbered_step(study, correcting.require_entry(study, entry_id), number)
+        except Refused as refusal:
+            return str(refusal)
+        return words
+
+    @app.callback(
+        Output("bouts", "figure", allow_duplicate=True),
+        Output("bouts-summary", "children", allow_duplicate=True),
+        Output("step-state", "children", allow_duplicate=True),
+        Input("count-step", "n_clicks"),
+        Input("leave-step", "n_clicks"),
+        State("step-number", "value"),
+        State("bouts", "relayoutData"),
+        State("recording", "value"),
+        prevent_initial_call=True,
+    )
+    @roles.staff
+    def switch_numbered(
+        _count: int | None, _leave: int | None, number: float | None, change: dict[str, Any] | None, entry_id: int
+    ) -> Any:
+        moment_s, _ = _numbered_step(study, correcting.require_entry(study, entry_id), number)
+        correcting.switch_step(study, entry_id, moment_s, counts=ctx.triggered_id == "count-step")
+        entry = correcting.require_entry(study, entry_id)
+        _, words = _numbered_step(study, entry, number)
+        return *_view(study, entry, _zoom(change)), words

@@ -7,10 +7,11 @@ from dash import html
 
 from plantar_dash.analyses.person import follow_up as about
 from plantar_dash.analyses.person.sections import reference_words
+from plantar_dash.analyses.person.timeline import profile_change, profile_history, timeline_section
 from plantar_dash.analyses.person.views import VisitView, view_visits
 from plantar_dash.analyses.person.visits import named_visit, visit_titles, visits
 from plantar_dash.analyses.profiles.pages import choosing
-from plantar_dash.model.wording import count
+from plantar_dash.model.recording import SIDES
 from plantar_dash.pipeline.roster import member_at
 from plantar_dash.study.store import Study
 from plantar_dash.ui import sections, tabs, ui
@@ -42,6 +43,21 @@ def _profiles_used(study: Study, views: list[VisitView]) -> list[Any]:
     return [reference_words(latest), " ", choosing.next_step(study, like=latest.visit.entries[0])]
 
 
+def _sentences(views: list[VisitView], before: VisitView | None, after: VisitView) -> list[str]:
+    """The first is the headline. It is about the pair that is compared, and first of all about its profiles."""
+    history = profile_history(views)
+    if before is None:
+        alone = "There is only one visit so far." if len(views) == 1 else "No earlier visit is of this one's kind."
+        sentences = [alone, "A change shows once the same device has recorded the same activity twice."]
+    else:
+        changed = [words for side in SIDES if (words := profile_change(before, after, side))]
+        sentences = [*changed, *about.peak_change(before, after)] or ["Two visits are compared below."]
+        sentences.insert(1, f"Before: {before.visit}. After: {after.visit}.")
+    if any(not view.visit.label.date for view in views):
+        history.append("Sessions without a date come first; set dates under Preprocessing, Correct.")
+    return list(dict.fromkeys([*sentences, *history]))
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     if not (every := visits(member)[-_MOST_VISITS:]):
@@ -59,15 +75,14 @@ def layout(study: Study, query: Query) -> list[Any]:
     else:
         words = ui.caption("This needs two sessions of one kind.")
         change = ui.card("Before, after and difference", words, beside=pair if len(every) > 1 else None)
-    timeline = about.timeline_section(in_order)
-    *details, headline = timeline.lead or [f"{count(len(every), 'session')} so far."]
-    if any(not visit.label.date for visit in every):
-        details.append("Sessions without a date come first; set dates under Preprocessing, Correct.")
+    timeline = timeline_section(in_order)
+    headline, *details = _sentences(in_order, before, after)
     return tabs.person_page(
         PATH,
         member,
-        ui.finding(headline, *details, _profiles_used(study, in_order)),
-        sections.card(replace(timeline, lead=[])),
+        ui.finding(headline, " ".join(details)),
+        html.Div(sections.card(replace(timeline, lead=[])), className="timeline") if timeline.pictures else None,
+        html.Div(change, className="change"),
         *map(sections.card, about.regions_over_time_sections(in_order)),
-        change,
+        ui.caption(*_profiles_used(study, in_order)),
     )

@@ -1,4 +1,4 @@
-"""One participant: findings and risk first, then both feet with their hot spots and profiles, their load, and notes."""
+"""One participant: both feet with their findings and profiles beside them, then their load and notes."""
 
 from typing import Any
 
@@ -6,10 +6,12 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, State, dcc, html
 
 from plantar_dash import analyses
+from plantar_dash.analyses.findings import attention
 from plantar_dash.analyses.findings.pages import lists as findings
-from plantar_dash.analyses.person import hot_spots, pressure
+from plantar_dash.analyses.person import pressure
 from plantar_dash.analyses.person import sections as about
 from plantar_dash.analyses.person.history import risk_facts
+from plantar_dash.analyses.person.opening import opening_sentences
 from plantar_dash.analyses.person.regions import regions_section
 from plantar_dash.analyses.person.views import (
     PersonView,
@@ -32,9 +34,12 @@ from plantar_dash.ui.navigation import Query
 
 PATH = "/participants/person"
 _LONGEST_NOTE = 600
-_PICTURE_PX = 410
-_PAIRED_PICTURE_PX = 370
+_PICTURE_PX = 430
 _PROFILE_PX = 130
+_MATCHING = (
+    "Each picture is a profile's most typical foot (medoid), in relative pressure. A foot gets the profile whose "
+    "pattern of load is nearest to its own. A distance of 0 is the same pattern."
+)
 
 
 def _similar(view: VisitView, own_key: str) -> html.Section | None:
@@ -52,8 +57,8 @@ def _similar(view: VisitView, own_key: str) -> html.Section | None:
     ]
     return ui.card(
         "Most similar feet",
-        ui.table(["To the", "Foot", "Group", "Distance"], rows, 3),
-        ui.caption("By load per region (rpp)."),
+        ui.table(["To the", "Foot", "Group", "Difference"], rows, 3),
+        ui.caption("By the pattern of load over the regions. A difference of 0 is the same pattern."),
     )
 
 
@@ -108,9 +113,10 @@ def _report_link(member: Member, view: PersonView, visit_name: str | None) -> ht
     return ui.download("Report", address)
 
 
-def _finding(view: PersonView) -> html.Div:
-    beside = [html.B(hot_spots.headline(view.beside))] if view.beside else None
-    return ui.finding(hot_spots.headline(view.shown), hot_spots.limit_words(view.shown), beside)
+def _finding(study: Study, member: Member, view: PersonView) -> html.Div:
+    raised = attention.of_member(study, member).raised
+    headline, *details = opening_sentences(view, [one.finding for one in raised])
+    return ui.finding(headline, " ".join(details))
 
 
 def _picture(picture: Picture | None) -> html.Div | None:
@@ -125,37 +131,28 @@ def _hot_spots(view: VisitView) -> html.Div | None:
     return html.Div(ui.table(table.columns, rows), className="hot-spots")
 
 
-def _profile(study: Study, view: PersonView) -> html.Div:
+def _profile(study: Study, view: PersonView) -> html.Section:
     profiled = view.profiled
     pictures = about.profile_pictures(profiled, "medoid", _PROFILE_PX)
     source = "" if profiled is view.shown else f"From {profiled.visit}. "
-    content = [
-        html.Div([html.H3("Profile"), _profiles_choice(study, profiled)], className="footer"),
+    return ui.card(
+        "Profile",
         html.P(about.profile_finding(profiled), className="profile-finding"),
         *sections.content(Section("Profile", pictures=[pictures] if pictures else [])),
         ui.caption(source, about.reference_words(profiled), " ", _next_step(study, profiled)),
-    ]
-    return html.Div(content, className="profile-beside")
+        ui.quiet("How the match was made", _MATCHING, " ".join(about.match_details(profiled))) if pictures else None,
+        beside=_profiles_choice(study, profiled),
+        className="profile-beside",
+    )
 
 
-def _feet(study: Study, view: PersonView, tools: list[Any]) -> html.Section:
-    if view.beside:
-        halves = [
-            html.Div([_picture(pressure.visit_picture(one, _PAIRED_PICTURE_PX)), _hot_spots(one)])
-            for one in view.pictured
-        ]
-        content = [html.Div(halves, className="columns"), _profile(study, view)]
-    elif view.shown.visit.set.is_one_force:
-        content = [html.Div([_hot_spots(view.shown), _profile(study, view)], className="columns")]
-    else:
-        picture = html.Div(_picture(pressure.visit_picture(view.shown, _PICTURE_PX)))
-        aside = html.Div([_hot_spots(view.shown), _profile(study, view)])
-        content = [html.Div([picture, aside], className="columns")]
+def _feet(view: PersonView, tools: list[Any]) -> html.Section:
+    halves = [html.Div([_picture(pressure.visit_picture(one, _PICTURE_PX)), _hot_spots(one)]) for one in view.pictured]
     doubts = pressure.doubts(view.pictured)
     return ui.card(
-        f"Feet: {view.shown.visit}",
-        *content,
-        ui.notice(" ".join(doubts), "warning") if doubts else None,
+        "Feet",
+        ui.caption(" ".join(doubts)) if doubts else None,
+        html.Div(halves, className="visits"),
         ui.caption(" ".join(pressure.picture_key(view.pictured))),
         beside=tools,
         className="feet",
@@ -164,8 +161,8 @@ def _feet(study: Study, view: PersonView, tools: list[Any]) -> html.Section:
 
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
-    risk = sections.facts(risk_facts(study, member))
-    attention = findings.person_card(study, member)
+    risk = html.Div(sections.facts(risk_facts(study, member)), className="risk")
+    raised = findings.person_card(study, member)
     whose_page = dcc.Store("person", data=member.handle)
     companions = []
     for analysis in analyses.by_name().values():
@@ -177,7 +174,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         words = "Their recordings are missing or left out; Sessions shows which."
         nothing = ui.empty("inbox", "No recording to show", words, ui.go("See the sessions", "/participants/sessions"))
         content = [html.P(report), *companions] if companions else [nothing]
-        return tabs.person_page(PATH, member, attention, risk, *content, _notes(study, member), whose_page)
+        return tabs.person_page(PATH, member, risk, raised, *content, _notes(study, member), whose_page)
 
     visit_name = query.get("visit")
     view = view_person(study, every, visit_name, controls.whole_number(query, "analysis"))
@@ -187,13 +184,15 @@ def layout(study: Study, query: Query) -> list[Any]:
         details.append(pressure.measures_section(view.shown))
     if regions := regions_section(*visit_and_range(study, view, member.key)):
         details.append(regions)
+    opening = [
+        html.Div([_finding(study, member, view), _feet(view, tools)]),
+        html.Div([raised, _profile(study, view)], className="beside-feet"),
+    ]
     return tabs.person_page(
         PATH,
         member,
-        attention,
         risk,
-        _finding(view),
-        _feet(study, view, tools),
+        html.Div(opening, className="person-opening"),
         *map(sections.card, details),
         *companions,
         html.Div([_similar(view.profiled, member.key), _notes(study, member)], className="columns"),

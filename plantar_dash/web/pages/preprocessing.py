@@ -12,6 +12,7 @@ from plantar_dash.analyses.profiles.features import PreprocessingRequest, is_mea
 from plantar_dash.analyses.profiles.method.features import FootFeatures, foot_features
 from plantar_dash.model.arrays import Floats, from_json
 from plantar_dash.model.bouts import Activity
+from plantar_dash.model.clinic import plain_place
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.wording import count, duration
@@ -31,6 +32,7 @@ from plantar_dash.web.pages import bouts
 
 PATH = "/preprocessing"
 _KIND = "preprocessing"
+_MOST_LEFT_OUT = 10
 _SETTINGS = [Input(name, "value") for name in controls.PREPROCESSING_IDS]
 _CHOSEN = [State("recording", "value"), State("part", "data")]
 
@@ -43,21 +45,22 @@ def _percent(shares: Floats) -> list[str]:
     return [f"{share:.1%}" for share in shares]
 
 
+def _share_words(share: float) -> str:
+    return "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
 def _finding(entry: Entry, foot: Prepared, features: FootFeatures, regions: list[str]) -> html.Div:
     kind = "standing episode" if foot.activity == "standing" else "foot contact"
-    highest = "with most load" if foot.quantity == "pressure" else "warmest"
-    headline = (
-        f"{count(len(foot.episodes), kind)} in {duration(entry.duration_s)}, {highest} at "
-        f"{regions[int(np.argmax(features.mean_rpp))]}."
-    )
+    highest = "bears most load" if foot.quantity == "pressure" else "is warmest"
+    place = plain_place(None, regions[int(np.argmax(features.mean_rpp))])
+    headline = f"The {place} {highest}, over {count(len(foot.episodes), kind)} in {duration(entry.duration_s)}."
     worst = int(np.argmax(features.load_lost_share))
-    cleaning = f"Cleaning replaced {features.replaced_share.mean():.1%} of the values."
-    if foot.quantity == "pressure":
-        cleaning += f" {regions[worst]} lost most: {features.load_lost_share[worst]:.1%} of its load."
-    return ui.finding(
-        headline,
-        cleaning if features.replaced_share.any() else "No value was replaced.",
-    )
+    cleaning = f"Cleaning replaced {_share_words(features.replaced_share.mean())} of the values, as outliers."
+    if foot.quantity == "pressure" and (lost := features.load_lost_share[worst]) > 0:
+        cleaning += f" {regions[worst]} lost the most load by that: {_share_words(lost)}."
+    if not features.replaced_share.any():
+        cleaning = "No value was replaced."
+    return ui.finding(headline, f"{cleaning} If the traces look right, nothing needs doing here.")
 
 
 def _untouched(study: Study, entry: Entry) -> Prepared:
@@ -105,9 +108,11 @@ def _cohort(study: Study, entry: Entry, settings: Preprocessing) -> list[Any]:
             ["Worst foot", *_percent(lost.max(axis=0))],
         ]
         parts.append(ui.table(["Load lost to cleaning", *cohort.layout.clinical_names], rows))
-    return parts + [
-        ui.notice(f"Left out: {foot.entry.label}. {foot.reason}", "warning") for foot in measured.left_out[:10]
-    ]
+    if left_out := measured.left_out:
+        reasons = [f"{foot.entry.label}. {foot.reason}" for foot in left_out[:_MOST_LEFT_OUT]]
+        more = f"And {len(left_out) - len(reasons):,} more." if len(left_out) > len(reasons) else None
+        parts.append(ui.quiet(f"Left out: {count(len(left_out), 'foot')}", *reasons, more))
+    return parts
 
 
 def _onwards(entry: Entry, settings: Preprocessing) -> Any:

@@ -8,6 +8,7 @@ from plantar_dash.analyses.person import walking as about
 from plantar_dash.analyses.person.pressure import basis_words
 from plantar_dash.analyses.person.views import VisitView, side_word, view_visits
 from plantar_dash.analyses.person.visits import latest_walk_in_kpa, named_visit, visits
+from plantar_dash.model.wording import sentence_case
 from plantar_dash.pipeline.roster import member_at
 from plantar_dash.study.store import Study
 from plantar_dash.ui import sections, tabs, ui
@@ -48,9 +49,11 @@ def layout(study: Study, query: Query) -> list[Any]:
         return tabs.person_page(PATH, member, nothing, visit=visit_name)
     visit = named_visit(walks, visit_name) or latest_walk_in_kpa(walks) or walks[-1]
     (view,) = view_visits(study, [visit])
+    compared = about.left_against_right_section(view)
+    basis = [f"{sentence_case(str(visit))} ({visit.set.device})", basis_words(view)]
     heading = [
         ui.takeaway([visit_choice(walks, visit)]),
-        ui.finding(f"{visit.set.device}: {visit}", basis_words(view), " ".join(view.problems)),
+        ui.finding(about.headline(view, compared), " · ".join(filter(None, basis)), " ".join(view.problems)),
     ]
     if not view.measured:
         return tabs.person_page(PATH, member, *heading, visit=visit_name)
@@ -66,7 +69,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     if visit.set.is_one_force:  # It has no roll-over.
         del motion[0]
     numbers = [
-        sections.card(about.left_against_right_section(view)),
+        sections.card(compared),
         html.Div([sections.card(about.timing_section(view)), _steps_used(view)]),
     ]
     return tabs.person_page(

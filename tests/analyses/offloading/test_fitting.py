@@ -7,7 +7,7 @@ import pytest
 from plantar_dash.analyses.offloading import patient_words, wording
 from plantar_dash.analyses.offloading.checking import choose_pair, fitting_of
 from plantar_dash.analyses.offloading.lines import target_words
-from plantar_dash.analyses.person.follow_up import short_occasions
+from plantar_dash.analyses.person.timeline import short_occasions
 from plantar_dash.model.clinic import WHOLE_FOOT, ClinicSettings, Event, Site
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.correcting import correct_recording
@@ -153,7 +153,7 @@ def test_choices_are_checked_and_follow_their_person(study, fit):
 
 def test_rounds_of_one_day_have_titles_of_their_own_in_the_timeline(fit):
     timed = fit(s1=HIGH, s2=replace(LOW, time="10.30"), s3=replace(LOW, date="26.04.23"))
-    assert list(short_occasions(timed.walks).values()) == ["2023-04-25, 10:00", "2023-04-25, 10:30", "2023-04-26"]
+    assert list(short_occasions(timed.walks).values()) == ["25 Apr 2023, 10:00", "25 Apr 2023, 10:30", "26 Apr 2023"]
     untimed = fit("P2", **{f"1_{word}": EightSensors({"MTH1": 300}) for word in ("before", "after")})
     assert list(short_occasions(untimed.walks).values()) == ["session 1, before", "session 1, after"]
 

@@ -38,7 +38,7 @@ def test_hot_spots_are_ranked_over_both_feet(view):
     assert places[:4] == ["1. Right hallux", "2. Left MTH1", "3. Right heel", "4. Left heel"]
 
 
-@pytest.mark.parametrize(("peak_kpa", "verdict"), [(150, "under"), (197, "close to"), (201, "over")])
+@pytest.mark.parametrize(("peak_kpa", "verdict"), [(150, "under"), (197, "close to"), (200, "at"), (201, "over")])
 def test_the_verdict_allows_for_how_steps_vary(view, peak_kpa, verdict):
     assert said(planted(view, {"Heel": peak_kpa}, {})).endswith(f"{peak_kpa} kPa, {verdict} the 200 kPa limit.")
 
@@ -93,7 +93,10 @@ def test_each_region_is_followed_over_the_visits(study, add):
     (section,) = follow_up.regions_over_time_sections(views)
     (cells,) = section.pictures[0][0].figure["data"]
     assert cells["text"][cells["y"].index("Heel")] == ["200", "100"]
-    assert follow_up.change_section(*views).lead == ["Left: the largest change is -100 kPa at Heel."]
+    assert follow_up.change_section(*views).lead == ["Left foot: the largest change is at the heel, with 100 kPa less."]
+    assert follow_up.peak_change(*views)[0] == "The highest pressure fell from 200 kPa to 100 kPa on the left."
+    assert follow_up.peak_change(*views[::-1])[0] == "The highest pressure was 100 kPa against 200 kPa on the left."
+    assert follow_up.change_section(views[0], views[0]).lead == ["Left foot: no region has changed."]
 
 
 def test_barefoot_stands_beside_in_shoe_on_one_scale(study, real_data):

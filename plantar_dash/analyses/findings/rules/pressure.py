@@ -15,7 +15,7 @@ from plantar_dash.analyses.offloading.method.rule import is_over
 from plantar_dash.analyses.offloading.results import Fitting
 from plantar_dash.analyses.person import limit
 from plantar_dash.analyses.person.visits import Visit, is_earlier, visits
-from plantar_dash.model.clinic import WHOLE_FOOT, place_words
+from plantar_dash.model.clinic import WHOLE_FOOT, place_words, plain_place
 from plantar_dash.model.recording import SIDES, RecordingSet, Side
 from plantar_dash.model.wording import count, listing, sentence_case
 from plantar_dash.pipeline.roster import Member
@@ -23,6 +23,7 @@ from plantar_dash.study import events
 from plantar_dash.study.store import Study
 
 _MOST_RISES_NAMED = 2
+_MOST_PEAKS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,11 @@ class _CheckedFoot:
         if not regions:
             return None
         regions.sort(key=lambda region: -over[region])
-        places = listing(f"{over[region]:.0f} kPa at the {place_words(self._side, region)}" for region in regions)
-        words = f"In the shoe, the peak is {places}. The limit is {self._limit_kpa:g} kPa."
+        names = [plain_place(self._side, regions[0]), *(place_words(self._side, region) for region in regions[1:])]
+        peaks = [f"{over[region]:.0f} kPa at the {name}" for region, name in zip(regions, names, strict=True)]
+        if len(peaks) > _MOST_PEAKS_NAMED + 1:
+            peaks[_MOST_PEAKS_NAMED:] = [f"over the limit at {count(len(peaks) - _MOST_PEAKS_NAMED, 'more place')}"]
+        words = f"In the shoe, the peak was {listing(peaks)}. The limit is {self._limit_kpa:g} kPa."
         if self._later_than(walk):
             words += " No later walk could show that it has come down."
         evidence = Evidence("/participants/person", {"visit": walk.visit.key})

@@ -56,7 +56,11 @@ def pair_notices(fitting: Fitting) -> list[html.Div]:
     if fitting.newer:
         words = wording.newer_walk(fitting.title(fitting.newer))
         actions[words] = _pair_button("Judge the newer walk", before.key, fitting.newer.key)
-    notices = [ui.notice(words, "warning", actions.get(words)) for words in fitting.notices]
+    passed_over = {wording.passed_over(fitting.title(walk)) for walk in fitting.walks}
+    notices: list[Any] = [
+        ui.quiet(words) if words in passed_over else ui.notice(words, "warning", actions.get(words))
+        for words in fitting.notices
+    ]
     if fitting.must_ask_order and len(fitting.walks) == 2:
         answers = [
             _pair_button(walk_names(fitting)[one.key], one.key, two.key)

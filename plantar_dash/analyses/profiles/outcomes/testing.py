@@ -27,7 +27,7 @@ from plantar_dash.numerics.inference.survival import hazard_ratios, survival_cur
 from plantar_dash.pipeline.facts import FactColumn, Facts, covariate_values, facts_among
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.pipeline.ulcer_history import had_ulcer, ulcer_records
-from plantar_dash.study import events, recordings
+from plantar_dash.study import events, participants, recordings
 from plantar_dash.study.store import Study
 
 OUTCOME_KEY = "outcome"
@@ -73,8 +73,9 @@ def _outcomes_of(study: Study, feet: list[ClusteredFoot], facts: Facts, outcome:
     if outcome.typed != f"{ULCER_HISTORY}=yes":
         return stated
     records = ulcer_records(study)
+    histories = {key: person.ulcer_history for key, person in participants.everyone(study).items()}
     return [
-        had_ulcer(label.side, label.date, records.get(label.key, []), answer)
+        had_ulcer(label.side, label.date, records.get(label.key, []), answer, histories.get(label.key))
         for label, answer in zip(labels, stated, strict=True)
     ]
 
