@@ -70,11 +70,18 @@ def group_colours(groups: list[str], unknown: str = "") -> dict[str, str]:
     return {group: (_GROUPS | colours).get(group, "#d5dbde") for group in groups}
 
 
-def colour_at(share: float, stops: Sequence[Sequence[Any]]) -> str:
-    """On a scale whose `stops` are each a share and its colour. Of two stops at one share, the later holds there."""
+def channels_at(share: Any, stops: Sequence[Sequence[Any]]) -> list[Any]:
+    """Red, green and blue on a scale whose `stops` are each a share and its colour.
+
+    Of two stops at one share, the later holds there.
+    """
     shares = [stop_share for stop_share, _ in stops]
     channels = np.array([list(bytes.fromhex(colour[1:])) for _, colour in stops])
-    return "#" + "".join(f"{round(np.interp(share, shares, channel)):02x}" for channel in channels.T)
+    return [np.interp(share, shares, channel) for channel in channels.T]
+
+
+def colour_at(share: float, stops: Sequence[Sequence[Any]]) -> str:
+    return "#" + "".join(f"{round(channel):02x}" for channel in channels_at(share, stops))
 
 
 def load_colour(share: float) -> str:

@@ -37,10 +37,14 @@ def _run_every_analysis(study: Study, progress: Progress) -> None:
                 running.save(study, analysis, result_id, _IN_USE_AS[analysis.name])
 
 
+def is_demo(study: Study) -> bool:
+    return (study.folder / _READY).exists()
+
+
 def open_demo(folder: Path, progress: Progress = silent) -> Study:
     """Filled on first use only, so whatever is uploaded to it or deleted from it stays that way."""
     study = open_study(folder, create=True)
-    if not (study.folder / _READY).exists():
+    if not is_demo(study):
         progress(0, "Writing the synthetic cohort")
         with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
             paths = write_cohort(Path(staging), followed_up=3, temperatures=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import Dash, dcc, html
 
+from plantar_dash.analyses.findings import wording
 from plantar_dash.analyses.findings.pages import everybody
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
@@ -15,10 +16,12 @@ from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
 from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.overview import Overview, overview
+from plantar_dash.present import sketch
 from plantar_dash.study import references
 from plantar_dash.study.store import Study
 from plantar_dash.ui import navigation, results, ui, uploaders, withdrawn
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import next_step, tour
 
 PATH = "/"
 _PROBLEMS = "Problems with the data"
@@ -61,18 +64,16 @@ def _problems(held: Overview) -> list[Any]:
     if held.single_feet:
         names = [f"{entry.label.participant} (session {entry.label.session})" for entry in held.single_feet]
         items.append(("info", f"Only one foot is recorded for {_some(names)}.", "Sessions", "/participants/sessions"))
-    notices = [
-        ui.notice(words, tone, href and ui.go(action, href, primary=False)) for tone, words, action, href in items
-    ]
-    return notices or [ui.caption("None was found in the files and recordings.")]
+    return [ui.notice(words, tone, href and ui.go(action, href, primary=False)) for tone, words, action, href in items]
 
 
-def _holdings(held: Overview) -> html.Section:
+def _holdings(held: Overview, holds: str) -> html.Section:
     rows = [[str(kind), f"{feet:,}"] for kind, feet in held.sets]
     apart = "Each kind is clustered on its own. " if len(rows) > 1 else ""
     unrecorded = f"On a sheet but not yet recorded: {count(held.without_recordings, 'person')}."
     return ui.card(
         "Recordings",
+        ui.caption(holds),
         ui.table(["Kind", "Recordings"], rows),
         ui.caption(
             apart,
@@ -95,13 +96,22 @@ def _profiles_in_use(study: Study, held: Overview) -> list[OpenedProfiles]:
 
 def _profiles_card(opened: OpenedProfiles) -> html.Section:
     result = opened.result
+    tiles = []
+    for cluster in result.shown:
+        picture = html.Img(src=sketch.relative_foot(result.layout, cluster.mean_rpp), alt="")
+        tiles.append(html.Div([picture, cards.profile_name(cluster), ui.caption(cards.size_words(cluster))]))
     return ui.card(
-        f"{result.noun.capitalize()}s in use: {opened.stored.title}",
+        sentences.headline(result),
         results.out_of_date(PROFILES, opened),
-        html.P([html.B(f"{sentences.headline(result)}. "), sentences.verdict(result)]),
-        cards.small_profiles(result),
-        ui.caption(f"For {result.set}."),
-        beside=ui.load_legend(result.layout.quantity),
+        html.Div(tiles, className="small-profiles"),
+        ui.caption(f"In no {result.noun}: {count(len(result.unusual), 'unusual foot')}.") if result.unusual else None,
+        ui.load_legend(result.layout.quantity),
+        ui.quiet(
+            f"{result.noun.capitalize()}s in use: {opened.stored.title}",
+            sentences.verdict(result),
+            f"For {result.set}.",
+        ),
+        className="in-use",
     )
 
 
@@ -109,6 +119,8 @@ def _profiles(study: Study, in_use: list[OpenedProfiles]) -> list[html.Div | htm
     suspended = withdrawn.notices(study, KIND)
     if in_use or suspended:
         return [suspended, *map(_profiles_card, in_use)]
+    if next_step.without_cohort(study) is not None:
+        return []
     words = "Find profiles, then press “Use for participants”. Everybody's feet are then placed against them."
     return [ui.card("No profiles are in use", ui.caption(words))]
 
@@ -116,6 +128,8 @@ def _profiles(study: Study, in_use: list[OpenedProfiles]) -> list[html.Div | htm
 def _next_step(study: Study, held: Overview, in_use: list[OpenedProfiles]) -> dcc.Link | html.Span | None:
     if held.waiting and navigation.may_open("/upload"):
         return ui.go("Answer the open questions", "/upload")
+    if not in_use and (step := next_step.without_cohort(study)) is not None:
+        return step
     if not held.feet:
         name = _FIRST_PAGES.get(held.first_kind, "Gait")
         return ui.go(f"Open {name}", f"/{name.lower()}")
@@ -167,7 +181,7 @@ def _empty_study(held: Overview, findings: list[Any]) -> list[Any]:
 def layout(study: Study, query: Query) -> list[Any]:
     held = overview(study)
     found = everybody.as_it_stands(study)
-    findings = [everybody.headline(found), everybody.job_panel(study, found), everybody.card(found, query)]
+    findings = [everybody.headline(found), everybody.job_panel(study, found), everybody.card(study, found, query)]
     if not held.recordings:  # A review can be overdue for somebody who is only on a sheet.
         return _empty_study(held, findings if found.open or found.seen else [])
     in_use = _profiles_in_use(study, held)
@@ -175,14 +189,26 @@ def layout(study: Study, query: Query) -> list[Any]:
     synthetic = sum(feet for recording_set, feet in held.sets if recording_set.synthetic)
     mixed = f"{synthetic:,} of them are synthetic." if 0 < synthetic < held.recordings else None
     holding = count(held.recordings, "foot" if held.feet == held.recordings else "recording")
+    holds = f"The study holds {holding} of {count(held.people, 'person')}."
+    problems = _problems(held)
+    problems_card = (
+        ui.card(_PROBLEMS, *problems) if problems else ui.quiet("No problem was found in the files and recordings.")
+    )
+    about_study = [*profiles, _counts(held), ui.quiet(mixed) if mixed else None]
+    if found.needing:
+        _, checking, people = findings
+        pointer = html.A(f"{count(len(problems), 'problem')} with the data", href="#problems") if problems else None
+        left = [people, html.Div(problems_card, id="problems"), _holdings(held, holds)]
+        columns = html.Div([html.Div(left), html.Div(about_study)], className="overview")
+        content = [everybody.headline(found, pointer), checking, columns]
+    else:
+        if not (found.judged_by_subject or found.waiting or found.seen):  # A study without a clinic leads with itself.
+            findings[0] = html.Div([ui.finding(holds), ui.quiet(wording.headline(found), wording.coverage(found))])
+        content = [*findings, problems_card, *about_study, _holdings(held, holds)]
     return ui.page(
         "Overview",
-        *findings,
-        ui.card(_PROBLEMS, *_problems(held)),
-        ui.finding(f"The study holds {holding} of {count(held.people, 'person')}.", mixed),
-        _counts(held),
-        *profiles,
-        _holdings(held),
+        tour.line(study),
+        *content,
         synthetic=synthetic == held.recordings,
         beside=html.Div([html.Span("Next step", className="caption me-2"), _next_step(study, held, in_use)]),
     )
@@ -190,3 +216,4 @@ def layout(study: Study, query: Query) -> list[Any]:
 
 def register(app: Dash, study: Study) -> None:
     everybody.register(app, study)
+    tour.register(app)

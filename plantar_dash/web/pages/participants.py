@@ -5,6 +5,9 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, html
 
+from plantar_dash.analyses.findings import wording
+from plantar_dash.analyses.findings.attention import Attention
+from plantar_dash.analyses.findings.kinds import RULES
 from plantar_dash.analyses.findings.pages import everybody
 from plantar_dash.analyses.person.listing import ProfileListing, list_profiles
 from plantar_dash.analyses.profiles.documents.sentences import is_unreliable
@@ -19,24 +22,38 @@ from plantar_dash.model.wording import count
 from plantar_dash.pipeline.cohort import Selection, reason_left_out
 from plantar_dash.pipeline.references import withdrawn_references
 from plantar_dash.pipeline.roster import Member, roster
+from plantar_dash.present import theme
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 from plantar_dash.ui import columns, controls, jobs, results, roles, tabs, ui, volunteers
 from plantar_dash.ui.grid import grid, is_paged
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import next_step
 
 PATH = "/participants"
 
 
 _JOB = "preprocessing"
 _COLUMNS = ["Participant", "Group", "Risk", "Left foot", "Right foot", "Last session", "Flags"]
-_WIDTHS: dict[str, dict[str, Any]] = {
-    "Left foot": {"flex": 3},
-    "Right foot": {"flex": 3},
-    "Flags": {"flex": 3, "minWidth": 190, "wrapText": True, "autoHeight": True, "cellClass": "wrapped"},
-    "Risk": {"flex": 0, "width": 90},
-    "Last session": {"minWidth": 150},
-}
+_WRAPPED = {"wrapText": True, "autoHeight": True, "cellClass": "wrapped"}
+
+
+def _column_options(profiles: ProfileListing) -> dict[str, dict[str, Any]]:
+    """The renderers are in assets/shell.js."""
+    numbers = {cluster.number for reference in profiles.references for cluster in reference.result.clusters}
+    colours = {str(number): theme.profile_colour(number) for number in numbers}
+    foot = {"flex": 4, "minWidth": 165, "cellRenderer": "Profile", "cellRendererParams": {"colours": colours}}
+    tones = {rule.title.lower(): rule.tone for rule in RULES.values()}
+    flags = {"flex": 4, "minWidth": 182, "cellRenderer": "Flags", "cellRendererParams": {"tones": tones}}
+    return {
+        "Participant": {"flex": 2, "minWidth": 120},
+        "Group": {"flex": 1, "minWidth": 94, **_WRAPPED},
+        "Risk": {"flex": 1, "minWidth": 78},
+        "Left foot": foot | _WRAPPED,
+        "Right foot": foot | _WRAPPED,
+        "Last session": {"flex": 2, "minWidth": 128, "cellRenderer": "Day", **_WRAPPED},
+        "Flags": flags | _WRAPPED,
+    }
 
 
 def _flags(member: Member, findings: list[str]) -> str:
@@ -58,9 +75,7 @@ def _last_session(member: Member) -> str | None:
     if not member.recordings:
         return None
     last = max(reversed(member.recordings), key=lambda entry: entry.label.time_order).label
-    if last.session == last.date:
-        return last.date
-    return f"{last.date} · session {last.session}" if last.date else f"session {last.session}"
+    return last.date or f"session {last.session}"
 
 
 def _row(member: Member, profiles: ProfileListing, findings: list[str]) -> list[Cell]:
@@ -74,11 +89,13 @@ def _source(study: Study, profiles: ProfileListing) -> list[Any]:
     said = withdrawn_references(study, KIND)
     for reference in profiles.references:
         stored = reference.stored
-        said.append(f"Each person's latest session is placed against {stored.title} ({stored.summary}).")
+        said.append(f"Each foot's latest session is placed among “{stored.title}”.")
         if is_unreliable(reference.result) or not reference.result.profiles:
-            said.append("The nearest of those is only a likeness, not a type of foot.")
+            said.append("Those profiles are not reliable, so the nearest is only a likeness, not a type of foot.")
     if profiles.references:
-        return [" ".join(said)]
+        return [" ".join(["Choose a person to see their feet.", *said])]
+    if not said and next_step.without_cohort(study) is not None:
+        return ["Choose a person to see their feet. Profiles need more people."]
     return [" ".join(said) or "No profiles are in use, so no foot has one.", " ", choosing.next_step(study)]
 
 
@@ -90,6 +107,12 @@ def _waiting(study: Study, profiles: ProfileListing) -> html.Div | None:
     return html.Div([*notices, jobs.panel(study, _JOB)]) if notices else None
 
 
+def _headline(people: int, recorded: int, found: Attention) -> str:
+    with_recordings = "" if recorded == people else f", {recorded:,} of them with recordings"
+    needing = f" {wording.headline(found)}" if found.needing else ""
+    return f"{count(people, 'participant')}{with_recordings}.{needing}"
+
+
 def layout(study: Study, _query: Query) -> list[Any]:
     if not (members := roster(study)):
         return tabs.page(PATH, ui.no_recordings())
@@ -98,12 +121,14 @@ def layout(study: Study, _query: Query) -> list[Any]:
     found = everybody.as_it_stands(study)
     flags = {standing.member.key: everybody.flags(standing) for standing in found.people}
     table = Table(_COLUMNS, [_row(member, profiles, flags.get(member.key, [])) for member in members])
-    search = dbc.Input(id="find-person", type="search", placeholder="ID, profile or flag", autocomplete="off")
+    search = dbc.Input(
+        id="find-person", type="search", placeholder="ID, profile or flag", class_name="find-person", autocomplete="off"
+    )
     recorded = [member for member in members if member.recordings]
     return tabs.page(
         PATH,
         ui.finding(
-            f"{count(len(members), 'participant')}, {len(recorded):,} of them with recordings.",
+            _headline(len(members), len(recorded), found),
             _source(study, profiles),
             columns.reminder(study),
         ),
@@ -112,7 +137,7 @@ def layout(study: Study, _query: Query) -> list[Any]:
         ui.card(
             None,
             ui.field("Search", search, className="d-none" if is_paged(table) else "inline mb-2 justify-content-start"),
-            grid(table, "people", [results.person_address(member) for member in members], _WIDTHS),
+            grid(table, "people", [results.person_address(member) for member in members], _column_options(profiles)),
         ),
         volunteers.card(study),
         columns.card(study),

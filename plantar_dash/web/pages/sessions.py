@@ -1,12 +1,14 @@
 """Participants against sessions: what has been recorded, what is flagged, and what is missing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from contextlib import suppress
+from datetime import date
 from typing import Any
 
 from dash import dcc, html
 
 from plantar_dash.model.recording import SIDES, Entry, Side
-from plantar_dash.model.wording import count, natural_order
+from plantar_dash.model.wording import count, date_words, natural_order
 from plantar_dash.pipeline.cohort import reason_left_out
 from plantar_dash.pipeline.roster import Member, roster
 from plantar_dash.study.store import Study
@@ -17,23 +19,28 @@ PATH = "/participants/sessions"
 _MOST_SESSIONS = 12
 _PER_PAGE = 120
 _KIND_WORDS = {"steps": "steps", "thermogram": "°C", "sway": "sway"}
+_SIGNS = {"warning": "!", "danger": "×"}
 _STATES = {"success": "recorded", "warning": "flagged (!)", "danger": "left out (×)", "missing": "missing"}
 
 
-def _mark(entry: Entry) -> dcc.Link | html.Span:
-    reason = reason_left_out(entry)
+def _tone(entry: Entry) -> str:
+    if reason_left_out(entry):
+        return "danger"
+    return "warning" if entry.quality.flags or (entry.kind, entry.label.side) == ("pressure", None) else "success"
+
+
+def _mark(alike: list[Entry]) -> dcc.Link | html.Span:
+    """It leads to the first of them."""
+    entry = alike[0]
+    tone = _tone(entry)
     flags = entry.quality.flags
-    tone, sign = (
-        ("danger", " ×")
-        if reason
-        else ("warning", " !")
-        if flags or (entry.kind, entry.label.side) == ("pressure", None)
-        else ("success", "")
+    title = " ".join(
+        [*(f"{one.title}." for one in alike[:6]), reason_left_out(entry) or "", *(flag.words for flag in flags[:3])]
     )
-    title = " ".join([f"{entry.title}.", reason or "", *(flag.words for flag in flags[:3])])
     letter = (entry.label.side or ("?" if entry.kind == "pressure" else ""))[:1].upper()
+    times = f"({len(alike)})" if len(alike) > 1 else ""
     return ui.link(
-        f"{_KIND_WORDS.get(entry.kind, '')} {letter}{sign}".strip(),
+        " ".join(filter(None, [_KIND_WORDS.get(entry.kind), letter, times, _SIGNS.get(tone)])),
         href=results.recording_address(entry) if entry.kind == "pressure" else companion.correction_address(entry),
         className=f"tag {tone}",
         title=title,
@@ -52,12 +59,42 @@ def _missing(member: Member, session: str, usual: set[str]) -> list[Side]:
 
 
 def _cell(member: Member, session: str, usual: set[str]) -> html.Div:
-    marks = [_mark(entry) for entry in member.recordings if entry.label.session == session][:12]
+    alike: dict[object, list[Entry]] = defaultdict(list)
+    for entry in member.recordings:
+        if entry.label.session == session:  # One that needs a look has a mark of its own.
+            alike[(entry.kind, entry.label.side) if _tone(entry) == "success" else entry.id].append(entry)
+    marks = list(map(_mark, alike.values()))
     gaps = [
         html.Span(side[0].upper(), className="tag missing", title=f"No {side} foot")
         for side in _missing(member, session, usual)
     ]
     return html.Div([*marks, *gaps], className="marks")
+
+
+def _heading(session: str) -> str:
+    with suppress(ValueError):
+        if date.fromisoformat(session).isoformat() == session:
+            return date_words(session)
+    return f"Session {session}"
+
+
+def _headline(incomplete: int, people: int, *, is_whole: bool) -> str:
+    where = "" if is_whole else " in the sessions shown"
+    if not incomplete:
+        return f"No foot is missing{where or ' from any session'}."
+    return f"A foot or a session is missing for {incomplete:,} of {count(people, 'recorded person')}{where}."
+
+
+def _details(started: list[Member], halves: int, unrecorded: int) -> str:
+    tones = Counter(_tone(entry) for member in started for entry in member.recordings)
+    counted = [
+        (halves, "session", "with one foot only"),
+        (tones["danger"], "recording", "left out"),
+        (tones["warning"], "recording", "flagged"),
+        (unrecorded, "person", "on a sheet with no recording yet"),
+    ]
+    said = [f"{count(number, noun)} {words}." for number, noun, words in counted if number]
+    return " ".join([*said, "Choose a mark to open its recording. L and R are the feet, and °C is a thermogram."])
 
 
 def layout(study: Study, query: Query) -> list[Any]:
@@ -72,9 +109,8 @@ def layout(study: Study, query: Query) -> list[Any]:
     usual = {session for session in sessions if 2 * attended[session] >= len(started)}
     halves = sum(len(_missing(member, session, usual)) == 1 for member in started for session in sessions)
     complete = sum(not any(_missing(member, session, usual) for session in sessions) for member in started)
-    details = f"{count(halves, 'session')} with one foot only."
-    if waiting := len(members) - len(started):
-        details += f" {count(waiting, 'person')} on a sheet with no recording yet."
+    headline = _headline(len(started) - complete, len(started), is_whole=len(attended) <= _MOST_SESSIONS)
+    details = _details(started, halves, len(members) - len(started))
     members.sort(key=lambda member: not member.recordings)
     first = min(controls.whole_number(query, "from") or 0, len(members) - 1)
     rows = [
@@ -91,10 +127,10 @@ def layout(study: Study, query: Query) -> list[Any]:
     ]
     return tabs.page(
         PATH,
-        ui.finding(f"The sessions of {complete:,} of {count(len(started), 'recorded person')} are complete.", details),
+        ui.finding(headline, details),
         ui.card(
             "Sessions",
-            ui.table(["Participant", *(f"Session {session}" for session in sessions)], rows, len(sessions) + 1),
+            ui.table(["Participant", *map(_heading, sessions)], rows, len(sessions) + 1),
             ui.caption(*pages if len(pages) > 1 else []),
             ui.caption(
                 "Absence is marked only where at least half of the people have the session. "

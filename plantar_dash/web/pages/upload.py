@@ -5,12 +5,14 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, Output, dcc, html, no_update
 
+from plantar_dash.analyses.profiles.in_use import sets_with_profiles
 from plantar_dash.model.mapping import SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.model.sway import MARKERS_QUESTION
 from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.pipeline import deleting
 from plantar_dash.pipeline.importing import SKIP, waiting_files
+from plantar_dash.pipeline.leaving_out import ERASED_QUESTION
 from plantar_dash.pipeline.mapping import saved_answers
 from plantar_dash.pipeline.uploads import ImportRequest
 from plantar_dash.readers.limits import MAX_FILE_BYTES
@@ -18,6 +20,7 @@ from plantar_dash.study import outcomes, recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import jobs, roles, ui, uploaders
 from plantar_dash.ui.navigation import Query
+from plantar_dash.web.pages import next_step
 from plantar_dash.web.pages.upload_log import outcome_grid, totals_in_words, undo_link
 
 PATH = "/upload"
@@ -84,6 +87,7 @@ def _formats() -> html.Section:
             ],
             className="d-flex gap-2 flex-wrap",
         ),
+        className="formats",
     )
 
 
@@ -122,23 +126,54 @@ def _waiting(study: Study) -> list[Any]:
     return [_questions(own, "Waiting for your answer"), _questions(colleagues, "Waiting in others' uploads", hint)]
 
 
+def _onwards(study: Study, files: list[Outcome]) -> dcc.Link | html.Span | None:
+    imported = [outcome for outcome in files if outcome.status == "imported"]
+    if not imported:
+        return None
+    keys = {key for outcome in imported for key in outcome.people}
+    paths = {outcome.path for outcome in imported}
+    concerned = [member for member in next_step.recorded(study) if member.key in keys]
+    if len(concerned) == 1 and (added := [entry for entry in concerned[0].recordings if entry.path in paths]):
+        return next_step.to_person(added, concerned[0])
+    if (step := next_step.without_cohort(study)) is not None:
+        return step
+    if sets_with_profiles(study):
+        return ui.go("See who needs attention", "/")
+    kinds = {entry.kind for entry in recordings.entries(study, None)}
+    return ui.go(*next((step for kind, step in _NEXT_STEPS.items() if kind in kinds), ("Overview", "/")))
+
+
+def _answered(study: Study, answered: list[Outcome], *, leads: bool) -> html.Section | None:
+    if not answered:
+        return None
+    latest_first = sorted(answered, key=lambda outcome: -outcome.id)
+    return ui.card(
+        f"You answered for {count(len(answered), 'file')} of another upload: {totals_in_words(answered)}",
+        outcome_grid(study, latest_first, "answered"),
+        beside=_onwards(study, answered) if leads else None,
+    )
+
+
+def _last_upload(study: Study, latest: list[Outcome], *, leads: bool) -> html.Section | None:
+    if not latest:
+        return None
+    upload = next(one for one in deleting.uploads(study) if uploaders.are_own(one.outcomes[:1]))
+    return ui.card(
+        f"Last upload, {count(len(latest), 'file')}: {totals_in_words(latest)}",
+        outcome_grid(study, latest, "outcomes"),
+        beside=[undo_link(upload), _onwards(study, latest) if leads else None],
+    )
+
+
 def _outcomes(study: Study) -> list[Any]:
-    parts = _waiting(study)
+    """What came of the user's last act leads, and has the next step."""
     answered = outcomes.answered_since_upload(study)
-    if answered:
-        parts.append(ui.card("Files that you answered for", outcome_grid(study, answered, "answered")))
-    if latest := outcomes.latest_batch(study):
-        upload = next(one for one in deleting.uploads(study) if uploaders.are_own(one.outcomes[:1]))
-        has_imported = any(outcome.status == "imported" for outcome in latest)
-        kinds = {entry.kind for entry in recordings.entries(study, None)}
-        onwards = ui.go(*next((step for kind, step in _NEXT_STEPS.items() if kind in kinds), ("Overview", "/")))
-        parts.append(
-            ui.card(
-                f"Last upload, {count(len(latest), 'file')}: {totals_in_words(latest)}",
-                outcome_grid(study, latest, "outcomes"),
-                beside=[undo_link(upload), onwards if has_imported else None],
-            )
-        )
+    latest = outcomes.latest_batch(study)
+    answered_last = max((one.id for one in answered), default=0) > max((one.id for one in latest), default=0)
+    answers_card = _answered(study, answered, leads=answered_last)
+    upload_card = _last_upload(study, latest, leads=not answered_last)
+    waiting = _waiting(study)
+    parts = [answers_card, *waiting, upload_card] if answered_last else [*waiting, upload_card, answers_card]
     shown = {outcome.id for outcome in [*latest, *answered]}
     refused = [outcome for outcome in outcomes.needing_attention(study) if not outcome.question]
     if earlier := [outcome for outcome in refused if outcome.id not in shown]:
@@ -164,10 +199,11 @@ def layout(study: Study, _query: Query) -> list[Any]:
     ]
     return ui.page(
         "Upload",
-        html.Div([_drop_zone(), _formats()], className="columns wide-left"),
+        _drop_zone(),
         html.Div(sending, id="sending", className="job", hidden=True),
         jobs.panel(study, _KIND),
         html.Div(_outcomes(study), id="upload-outcomes"),
+        _formats(),
         beside=dcc.Link("All uploads", href="/upload/log"),
     )
 
@@ -181,8 +217,13 @@ def register(app: Dash, study: Study) -> None:
     @app.callback(Input({"held": ALL, "answer": ALL}, "n_clicks"), prevent_initial_call=True)
     @roles.staff
     def answer(_clicks: list[int | None]) -> None:
-        if button := ui.clicked():
-            jobs.start(study, _KIND, ImportRequest(None, button["held"], button["answer"]))
+        if not (button := ui.clicked()):
+            return
+        asked = [held.question for held in outcomes.needing_attention(study) if held.id == button["held"]]
+        jobs.start(study, _KIND, ImportRequest(None, button["held"], button["answer"]))
+        # No import follows such an answer, so an older upload would show nothing of it.
+        if any(question and question.key.startswith(ERASED_QUESTION) for question in asked):
+            ui.tell("That file was not kept. Upload it again for your answer to apply.")
 
     @app.callback(
         Output("upload-outcomes", "children"),

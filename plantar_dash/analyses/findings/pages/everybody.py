@@ -11,8 +11,8 @@ from dash import ALL, Dash, Input, dcc, html
 from plantar_dash.analyses.findings import attention, checking, wording
 from plantar_dash.analyses.findings.attention import Attention, Raised, Standing
 from plantar_dash.analyses.findings.kinds import RULES
-from plantar_dash.analyses.findings.pages import lists
-from plantar_dash.model.wording import count
+from plantar_dash.analyses.findings.pages import feet, lists
+from plantar_dash.model.wording import count, listing
 from plantar_dash.pipeline.roster import roster
 from plantar_dash.study import jobs as stored_jobs
 from plantar_dash.study.store import Study
@@ -42,18 +42,32 @@ def job_panel(study: Study, found: Attention) -> html.Div | None:
     return html.Div([jobs.panel(study, attention.JOB), starter])
 
 
-def _person(standing: Standing, content: list[Any]) -> html.Div:
+def _whose(standing: Standing) -> html.Div:
     risk = standing.member.person.risk_category
     who: list[Any] = [results.person_link(standing.member), None if risk is None else ui.caption(f"Risk {risk}")]
-    return html.Div([html.Div(who, className="whose"), html.Div(content)], className="attention-person")
+    return html.Div(who, className="whose")
 
 
-def _paged(name: str, people: list[Standing], content: Callable[[Standing], list[Any]], query: Query) -> list[Any]:
+def _person(standing: Standing, content: list[Any]) -> html.Div:
+    return html.Div([_whose(standing), html.Div(content)], className="attention-person")
+
+
+def _pictured(study: Study, standing: Standing) -> html.Div:
+    """The most urgent finding leads. The others are named, and lie a click below."""
+    first, *others = standing.open
+    content: list[Any] = [lists.row(first, _whose(standing))]
+    if others:
+        kinds = listing(dict.fromkeys(one.finding.rule.title.lower() for one in others))
+        content.append(lists.fold(f"{len(others)} more: {kinds}", list(map(lists.row, others))))
+    return html.Div([feet.picture(study, standing), html.Div(content)], className="attention-person pictured")
+
+
+def _paged(name: str, people: list[Standing], draw: Callable[[Standing], html.Div], query: Query) -> list[Any]:
     """`name` is the setting in the address that says where the page starts."""
     starts = range(0, len(people), _PEOPLE_PER_PAGE)
     pages = {str(start): f"{start + 1:,}–{min(start + _PEOPLE_PER_PAGE, len(people)):,}" for start in starts}
     first = query[name] if query.get(name) in pages else "0"
-    shown = [_person(one, content(one)) for one in people[int(first) : int(first) + _PEOPLE_PER_PAGE]]
+    shown = [draw(one) for one in people[int(first) : int(first) + _PEOPLE_PER_PAGE]]
     if len(pages) > 1:
         choice: list[Any] = [ui.view_choice(name, "People", pages, first), f"of {len(people):,}"]
         shown.append(html.Div(choice, className="tools my-2"))
@@ -66,15 +80,21 @@ def _totals(raised: list[Raised]) -> list[html.Span]:
     return [ui.badge(f"{rule.title}: {totals[kind]:,}", rule.tone) for kind, rule in RULES.items() if totals[kind]]
 
 
-def _gaps(standing: Standing) -> list[Any]:
-    return [html.P(" ".join(standing.gaps), className="mb-0 py-2")]
+def _gaps(standing: Standing) -> html.Div:
+    return _person(standing, [html.P(" ".join(standing.gaps), className="mb-0 py-2")])
 
 
-def card(found: Attention, query: Query) -> html.Section | None:
+def _seen(standing: Standing) -> html.Div:
+    return _person(standing, list(map(lists.row, standing.seen)))
+
+
+def card(study: Study, found: Attention, query: Query) -> html.Section | None:
     needing = found.needing
-    content = _paged("people", needing, lambda one: list(map(lists.row, one.open)), query)
+    content = _paged("people", needing, lambda one: _pictured(study, one), query)
+    if len(needing) > _PEOPLE_PER_PAGE:
+        content.insert(0, html.Div(_totals(found.open), className="tools mb-2"))
     if with_seen := [one for one in found.people if one.seen]:
-        rows = _paged("seen", with_seen, lambda one: list(map(lists.row, one.seen)), query)
+        rows = _paged("seen", with_seen, _seen, query)
         content.append(lists.fold(f"{count(len(found.seen), 'finding')} marked as seen", rows, is_open="seen" in query))
     if with_gaps := found.with_gaps:
         rows = _paged("gaps", with_gaps, _gaps, query)
@@ -82,12 +102,13 @@ def card(found: Attention, query: Query) -> html.Section | None:
         content.append(lists.fold(title, rows, is_open="gaps" in query))
     if not content:
         return None
-    totals = _totals(found.open) if len(needing) > _PEOPLE_PER_PAGE else None
-    return ui.card("Most urgent first" if needing else None, *content, beside=totals, className="attention")
+    has_pressure = any(one.member.entries for one in needing)
+    legend = feet.legend(study) if has_pressure else None
+    return ui.card("Most urgent first" if needing else None, *content, beside=legend, className="attention")
 
 
-def headline(found: Attention) -> html.Div:
-    return ui.finding(wording.headline(found), wording.coverage(found))
+def headline(found: Attention, *more: Any) -> html.Div:
+    return ui.finding(wording.headline(found), wording.coverage(found), *more)
 
 
 def flags(standing: Standing) -> list[str]:

@@ -45,7 +45,7 @@ def _action(raised: Raised) -> html.Details | html.Button | None:
     return _seen_form(raised)
 
 
-def row(raised: Raised) -> html.Div:
+def row(raised: Raised, whose: html.Div | None = None) -> html.Div:
     finding = raised.finding
     rule = finding.rule
     address = ui.address(finding.evidence.path, person=raised.member.handle, **finding.evidence.query)
@@ -59,7 +59,9 @@ def row(raised: Raised) -> html.Div:
         said.append(_seen_words(raised.seen_before, "The data has changed since it was seen"))
     return html.Div(
         [
-            html.Div([ui.badge(rule.title, "neutral" if raised.seen else rule.tone), ui.explain(rule.statement)]),
+            html.Div(
+                [whose, ui.badge(rule.title, "neutral" if raised.seen else rule.tone), ui.explain(rule.statement)]
+            ),
             html.Div(said, className="raised-words"),
             html.Div([dcc.Link("Evidence", href=address), _action(raised)], className="acts"),
         ],
