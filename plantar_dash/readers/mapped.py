@@ -8,7 +8,7 @@ import numpy as np
 
 from plantar_dash.model.arrays import fingerprint, from_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
-from plantar_dash.model.identifying import masked, reason_to_hold_back
+from plantar_dash.model.identifying import heading_identifies, masked, reason_to_hold_back
 from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
 from plantar_dash.model.recording import Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
@@ -17,6 +17,7 @@ from plantar_dash.readers.feet import LABEL_ROLES, feet_in, with_start
 from plantar_dash.readers.headers import is_units_row, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
+from plantar_dash.readers.shape import FEW_ROWS, is_steady_clock
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column, Grid, TextTable
 from plantar_dash.readers.turns import own_rows
@@ -48,6 +49,8 @@ class NumberTable:
 
 
 def _previewed(heading: str, cells: Sequence[str]) -> list[str]:
+    if len(cells) > FEW_ROWS and is_steady_clock(cells) and not heading_identifies(heading):
+        return list(cells)  # Staff must see a clock's steps to choose its unit.
     # Nothing says whose each row is, so no label counts as shared.
     stated = [("", cell) for cell in cells if cell.casefold() not in MISSING]
     return list(map(masked, cells) if reason_to_hold_back(heading, stated) else cells)

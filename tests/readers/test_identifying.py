@@ -151,3 +151,9 @@ def test_shared_places_and_surnames_are_held_back_under_slavic_headings(heading)
     shared = ["Zorbel"] * 3 + ["Quill"] * 3
     assert is_taken("Ward", shared)
     assert not is_taken(heading, shared)
+
+
+def test_a_clock_is_shown_in_the_preview_though_its_numbers_are_long():
+    text = "stamp0,a,b\n" + "".join(f"{5000 + 20 * row},{row % 3},7\n" for row in range(8))
+    (table,) = number_tables(open_source("log.csv", text.encode()))
+    assert [row[0] for row in table.preview[:2]] == ["5000", "5020"]
