@@ -20,6 +20,7 @@ from plantar_dash.present.pressure import PicturedFoot
 from plantar_dash.present.pressure_scale import scale_for
 from plantar_dash.web import demo_study
 from plantar_dash.web.app import render_page
+from tests.analyses.findings.people import thermograms
 from tests.builders import recording
 
 
@@ -35,6 +36,7 @@ def test_the_next_step_grows_with_the_study(study, add):
     add({"P0_1_L.csv": recording(0), "P0_1_R.csv": recording(10)})
     own_page = f"/participants/person?person={roster(study)[0].handle}"
     assert next_steps(study, "/") == next_steps(study, "/upload") == [own_page]
+    assert [image.alt for image in parts(study, "/", html.Img)] == ["Peak pressure under the feet"]
     assert "Find profiles" not in str([render_page(study, path, "") for path in ("/", "/participants", "/upload")])
     add({f"P{n}_1_L.csv": recording(n) for n in (1, 2)})
     assert next_steps(study, "/") == next_steps(study, "/upload") == ["/participants"]
@@ -68,6 +70,13 @@ def test_every_tab_keeps_the_person_and_the_visit(study, add, path):
     who = {"person": roster(study)[0].handle, "visit": "1-standing"}
     (tabs,) = parts(study, path, html.Nav, "person={person}&visit={visit}".format(**who))
     assert [dict(parse_qsl(urlsplit(tab.href).query)) for tab in tabs.children] == [who] * len(tabs.children)
+
+
+def test_outlines_open_on_the_person_and_lead_back_to_them(study, add):
+    add(thermograms("P1", "2025-03-01", 0) | thermograms("P2", "2025-03-01", 4))
+    handle = roster(study)[1].handle
+    (tabs,) = parts(study, "/temperature/outlines", html.Nav, f"person={handle}")
+    assert {urlsplit(tab.href).query for tab in tabs.children} == {f"person={handle}"}
 
 
 def test_sessions_say_who_lacks_a_foot(study, add):

@@ -6,6 +6,7 @@ from typing import Any
 from dash import Dash, dcc, html
 
 from plantar_dash.analyses.findings import wording
+from plantar_dash.analyses.findings.attention import Attention
 from plantar_dash.analyses.findings.pages import everybody
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
@@ -25,6 +26,7 @@ from plantar_dash.web.pages import next_step, tour
 
 PATH = "/"
 _PROBLEMS = "Problems with the data"
+_NO_PROBLEM = "No problem was found in the files and recordings."
 _FIRST_PAGES = {"thermogram": "Temperature", "sway": "Sway"}
 
 
@@ -67,13 +69,13 @@ def _problems(held: Overview) -> list[Any]:
     return [ui.notice(words, tone, href and ui.go(action, href, primary=False)) for tone, words, action, href in items]
 
 
-def _holdings(held: Overview, holds: str) -> html.Section:
+def _holdings(held: Overview) -> html.Section:
     rows = [[str(kind), f"{feet:,}"] for kind, feet in held.sets]
     apart = "Each kind is clustered on its own. " if len(rows) > 1 else ""
     unrecorded = f"On a sheet but not yet recorded: {count(held.without_recordings, 'person')}."
     return ui.card(
         "Recordings",
-        ui.caption(holds),
+        ui.caption(_holds(held)),
         ui.table(["Kind", "Recordings"], rows),
         ui.caption(
             apart,
@@ -178,33 +180,39 @@ def _empty_study(held: Overview, findings: list[Any]) -> list[Any]:
     return ui.page("Overview", *findings, start, problems)
 
 
+def _holds(held: Overview) -> str:
+    holding = count(held.recordings, "foot" if held.feet == held.recordings else "recording")
+    return f"The study holds {holding} of {count(held.people, 'person')}."
+
+
+def _headline(held: Overview, found: Attention, *details: Any) -> html.Div:
+    """A study to which no rule applies leads with what it holds."""
+    if found.needing or found.judged_by_subject or found.waiting or found.seen:
+        return everybody.headline(found, *details)
+    return html.Div([ui.finding(_holds(held), *details), ui.quiet(wording.headline(found), wording.coverage(found))])
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     held = overview(study)
     found = everybody.as_it_stands(study)
-    findings = [everybody.headline(found), everybody.job_panel(study, found), everybody.card(study, found, query)]
+    checking = everybody.job_panel(study, found)
+    people = everybody.card(study, found, query)
     if not held.recordings:  # A review can be overdue for somebody who is only on a sheet.
-        return _empty_study(held, findings if found.open or found.seen else [])
+        return _empty_study(held, [everybody.headline(found), checking, people] if found.open or found.seen else [])
+
     in_use = _profiles_in_use(study, held)
-    profiles = _profiles(study, in_use) if held.feet else []
+    about_study = [*(_profiles(study, in_use) if held.feet else []), _counts(held)]
     synthetic = sum(feet for recording_set, feet in held.sets if recording_set.synthetic)
-    mixed = f"{synthetic:,} of them are synthetic." if 0 < synthetic < held.recordings else None
-    holding = count(held.recordings, "foot" if held.feet == held.recordings else "recording")
-    holds = f"The study holds {holding} of {count(held.people, 'person')}."
+    mixed = f"Synthetic data: {synthetic:,} of the recordings." if 0 < synthetic < held.recordings else None
     problems = _problems(held)
-    problems_card = (
-        ui.card(_PROBLEMS, *problems) if problems else ui.quiet("No problem was found in the files and recordings.")
-    )
-    about_study = [*profiles, _counts(held), ui.quiet(mixed) if mixed else None]
+    about_data = ui.card(_PROBLEMS, *problems) if problems else ui.quiet(_NO_PROBLEM)
     if found.needing:
-        _, checking, people = findings
-        pointer = html.A(f"{count(len(problems), 'problem')} with the data", href="#problems") if problems else None
-        left = [people, html.Div(problems_card, id="problems"), _holdings(held, holds)]
-        columns = html.Div([html.Div(left), html.Div(about_study)], className="overview")
-        content = [everybody.headline(found, pointer), checking, columns]
+        below = f"Below the list: {count(len(problems), 'problem')} with the data." if problems else None
+        columns = [html.Div([people, about_data, _holdings(held)]), html.Div(about_study)]
+        content = [_headline(held, found, mixed, below), checking, html.Div(columns, className="overview")]
     else:
-        if not (found.judged_by_subject or found.waiting or found.seen):  # A study without a clinic leads with itself.
-            findings[0] = html.Div([ui.finding(holds), ui.quiet(wording.headline(found), wording.coverage(found))])
-        content = [*findings, problems_card, *about_study, _holdings(held, holds)]
+        gallery = everybody.gallery(study, found) if next_step.without_cohort(study) is not None else None
+        content = [_headline(held, found, mixed), checking, people, about_data, gallery, *about_study, _holdings(held)]
     return ui.page(
         "Overview",
         tour.line(study),

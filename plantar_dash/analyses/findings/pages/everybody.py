@@ -102,9 +102,17 @@ def card(study: Study, found: Attention, query: Query) -> html.Section | None:
         content.append(lists.fold(title, rows, is_open="gaps" in query))
     if not content:
         return None
-    has_pressure = any(one.member.entries for one in needing)
-    legend = feet.legend(study) if has_pressure else None
+    legend = feet.legend(study, needing)
     return ui.card("Most urgent first" if needing else None, *content, beside=legend, className="attention")
+
+
+def gallery(study: Study, found: Attention) -> html.Section | None:
+    """For a study of a few people, which has no profiles to show."""
+    people = [one for one in found.people if one.member.entries]
+    tiles = [html.Div([feet.picture(study, one), _whose(one)]) for one in people]
+    if not tiles:
+        return None
+    return ui.card("Who is recorded", html.Div(tiles, className="gallery"), beside=feet.legend(study, people))
 
 
 def headline(found: Attention, *more: Any) -> html.Div:

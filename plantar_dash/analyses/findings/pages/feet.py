@@ -22,7 +22,9 @@ from plantar_dash.ui import ui
 
 
 def _visit_behind(every: Sequence[Visit], findings: Sequence[Finding]) -> Visit | None:
-    """That of the most urgent finding that rests on one, or else the latest walk."""
+    """That of the most urgent finding that rests on one, or else the latest walk. With no finding, any will do."""
+    if every and not findings:
+        return latest_walk_in_kpa(every) or every[-1]
     for finding in findings:
         query = finding.evidence.query
         if named := named_visit(every, query.get("visit") or query.get("after")):
@@ -63,11 +65,13 @@ def picture(study: Study, standing: Standing) -> html.Figure:
             return figure
     except Exception as error:  # One damaged recording must not hide everybody's findings.
         words_for(error)
-    side = findings[0].side
+    side = findings[0].side if findings else None
     return _figure(sketch.plain_feet(side), "Outlines of the feet", f"{side.capitalize()} foot" if side else "")
 
 
-def legend(study: Study) -> html.Div:
+def legend(study: Study, people: Sequence[Standing]) -> html.Div | None:
+    if not any(entry.unit == "kPa" for one in people for entry in one.member.entries):
+        return None
     scale = scale_for("kPa", [], clinic.settings(study).limit_kpa)
     stops = ",".join(f"{colour} {share:.1%}" for share, colour in scale.stops)
     meaning = (

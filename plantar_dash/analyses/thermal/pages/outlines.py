@@ -15,6 +15,7 @@ from plantar_dash.model.recording import SIDES, Entry, Side
 from plantar_dash.numerics.soles.segmentation import Outline, corrected_feet, outlines
 from plantar_dash.numerics.soles.shape import doubt_about
 from plantar_dash.pipeline import correcting
+from plantar_dash.pipeline.roster import handles
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, roles, tabs, ui
@@ -136,11 +137,14 @@ def layout(study: Study, query: Query) -> list[Any]:
     listed = {one.id: one for one in entries if _is_listed(study, one, asked_for)}
     if not listed:
         return tabs.page(PATH, _nothing_to_outline(has_thermograms=bool(entries)))
-    first = max(listed.values(), key=lambda one: (bool(one.quality.unusable), bool(one.quality.flags)))
+    handle_of = handles(study)
+    own = [one for one in listed.values() if handle_of(one.label.key) == query.get("person")]
+    first = max(own or listed.values(), key=lambda one: (bool(one.quality.unusable), bool(one.quality.flags)))
     entry = listed.get(asked_for or 0, first)
     chooser = ui.view_choice("image", "Image", {str(one.id): _name(one) for one in listed.values()}, str(entry.id))
     content = _content(study, entry, query)
-    return tabs.page(PATH, html.Div(chooser, className="mb-3"), *content, synthetic=entry.set.synthetic)
+    person = handle_of(entry.label.key)
+    return tabs.page(PATH, html.Div(chooser, className="mb-3"), *content, synthetic=entry.set.synthetic, person=person)
 
 
 def parse_corners(text: str) -> list[tuple[float, float]]:
