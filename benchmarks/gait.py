@@ -75,7 +75,7 @@ def parkinson(data: Path) -> None:
         for feet in ("both", "mirrored"):
             result = load_gait(study, running.run(study, GAIT, GaitRequest(method=GaitMethod(feet))))
             groups = about.groups_section(result)
-            print(f"gaitpdb, {feet}:", about.headline(result), about.firmness(result), result.names)
+            print(f"gaitpdb, {feet}:", about.headline(result), about.firmness_evidence(result), result.names)
             print(
                 "   ", about.agreement_words(result), *groups.lead, *(f"{f.value} {f.meaning};" for f in groups.facts)
             )

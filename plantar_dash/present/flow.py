@@ -6,6 +6,7 @@ from plantar_dash.model.flow import Flow, FlowRow
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.filtering.applying import is_by_order
 from plantar_dash.pipeline.filtering.words import criterion_words
+from plantar_dash.pipeline.flow import ANALYSED
 from plantar_dash.present.document import Section
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
@@ -13,7 +14,9 @@ from plantar_dash.study.store import Study
 FLOW_TITLE = "Flow of exclusions"
 
 
-def _step_words(study: Study, row: FlowRow) -> str:
+def _step_words(study: Study, row: FlowRow, before: FlowRow) -> str:
+    if row.step == ANALYSED and row.remaining != before.remaining:
+        return f"{ANALYSED} (the others held nothing that this analysis could measure)"
     if isinstance(row.step, str):
         return row.step
     words = criterion_words(study, row.step)
@@ -30,7 +33,9 @@ def flow_table(study: Study, flow: Flow) -> Table:
         had, left = before.remaining, row.remaining
         lost = (had.feet or 0) - (left.feet or 0) if has_feet else had.recordings - left.recordings
         feet = left.feet if has_feet else None
-        rows.append([_step_words(study, row), had.people - left.people, lost, left.people, feet, left.recordings])
+        rows.append(
+            [_step_words(study, row, before), had.people - left.people, lost, left.people, feet, left.recordings]
+        )
     lost_title = "Feet left out" if has_feet else "Recordings left out"
     return Table(["Step", "People left out", lost_title, "People", "Feet", "Recordings"], rows).without_empty_columns()
 

@@ -170,10 +170,11 @@ def scaled_map(
     unit: str,
     *,
     signed: bool = False,
+    height: int = 340,
     sites: Sequence[Site] = (),
 ) -> theme.Figure:
     """Values in any unit, from 0 to `top` or, for a difference, from minus `top` to `top`."""
-    drawn = foot_map(layout, values / top, side, sites=sites)
+    drawn = foot_map(layout, values / top, side, height, sites)
     field, *_, sensors = drawn["data"]
     if signed:
         field |= {"zmin": -100, "colorscale": [[0, "#2166ac"], [0.5, "#f7f7f7"], [1, "#b2182b"]]}

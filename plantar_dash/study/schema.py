@@ -205,6 +205,13 @@ CREATE TABLE events (
 );
 """
 
+# A summary once read "3 profiles in 226 feet", and then that there were no reliable ones. The ending is 22 long.
+_CHANGES_V4 += """;
+UPDATE results
+SET summary = 'No reliable profiles' || substr(substr(summary, 1, length(summary) - 22), instr(summary, ' in '))
+WHERE kind = 'profiles' AND summary GLOB '* in * no reliable profiles'
+"""
+
 
 def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     """Unlike `executescript`, this stays inside the migration's transaction."""

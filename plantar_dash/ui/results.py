@@ -1,17 +1,22 @@
 """What every view of a result has: whether it is current, its downloads, what it leaves out, and links."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from dash import dcc, html
 
 from plantar_dash.contract import AnyAnalysis, Opened
 from plantar_dash.model.recording import Entry
+from plantar_dash.model.wording import count, listing
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline import cohort, running
 from plantar_dash.pipeline.exporting import ANALYSIS_WITHDRAWN
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.ui import basis, controls, manuscript, ui
+
+_MOST_REASONS = 12
+_MOST_NAMED = 3
 
 
 def person_address(member: Member) -> str:
@@ -55,10 +60,18 @@ def downloads(opened: Opened[Any, Any]) -> list[html.A | html.Button]:
     return [*files(opened), manuscript.button(opened, "Manuscript")]
 
 
-def left_out_notice(left_out: list[cohort.LeftOut], *first: str) -> Any:
-    lines = list(first)
-    for reason in list(dict.fromkeys(foot.reason for foot in left_out))[:12]:
-        labels = [foot.entry.title for foot in left_out if foot.reason == reason]
-        more = f" and {len(labels) - 3} more" if len(labels) > 3 else ""
-        lines.append(f"{'; '.join(map(str, labels[:3]))}{more}: {reason}")
-    return ui.notice([html.B("Left out: "), " ".join(lines)]) if lines else None
+def left_out_notice(left_out: list[cohort.LeftOut], others: Mapping[str, str] | None = None) -> Any:
+    """One quiet line, with who and why a click below. `others` has more for that line, each with its detail."""
+    titles_by_reason: dict[str, list[str]] = {}
+    for one in left_out:
+        titles_by_reason.setdefault(one.reason, []).append(str(one.entry.title))
+    details = []
+    for reason, titles in list(titles_by_reason.items())[:_MOST_REASONS]:
+        more = f" and {len(titles) - _MOST_NAMED} more" if len(titles) > _MOST_NAMED else ""
+        details.append(f"{'; '.join(titles[:_MOST_NAMED])}{more}: {reason}")
+    if len(titles_by_reason) > _MOST_REASONS:
+        details.append(f"And {count(len(titles_by_reason) - _MOST_REASONS, 'other reason')}.")
+    recordings = len({one.entry.id for one in left_out})
+    parts = {count(recordings, "recording"): ""} if left_out else {}
+    parts |= others or {}
+    return ui.quiet(f"Left out: {listing(parts)}", *details, *parts.values()) if parts else None

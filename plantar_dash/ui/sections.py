@@ -9,6 +9,17 @@ from plantar_dash.present.document import Fact, Picture, Section
 from plantar_dash.ui import ui
 
 
+def explained(words: str, method: str) -> list[Any] | str:
+    """A plain sentence, with the method's name and figures on hover and on keyboard focus."""
+    return [words, ui.explain(method)] if words and method else words
+
+
+def scale_legend(title: str, top: float, unit: str) -> html.Div:
+    """For feet that are drawn from 0 to `top` in a measure's own unit."""
+    bar = html.Span(className="scale", style={"background": f"linear-gradient(90deg,{','.join(theme.LOAD_COLOURS)})"})
+    return html.Div([html.Span(title), html.Span("0"), bar, f"{top:,.0f} {unit}"], className="legend")
+
+
 def facts(items: list[Fact]) -> html.Div:
     return html.Div(
         [html.Div([html.B(one.value), one.meaning], className=f"stat fact {one.tone}") for one in items],

@@ -43,7 +43,8 @@ class DifferencesResult(AnalysisResult):
         self._found = found
         self.reference = found.reference
         self.paired = found.paired
-        self.finding = " ".join(f"{wording.headline(found, one)} {wording.details(found, one)}" for one in found.levels)
+        parts = (wording.headline, wording.details, wording.evidence)
+        self.finding = " ".join(filter(None, (part(found, level) for level in found.levels for part in parts)))
         self.notes = wording.notes(found)
 
     @cached_property

@@ -152,7 +152,8 @@ def pictures_section(result: Differences, level: str) -> Section | None:
 
 
 def _main_section(result: Differences, level: str) -> Section:
-    lead = [wording.headline(result, level), wording.details(result, level), wording.people_words(result, level)]
+    details = f"{wording.details(result, level)} {wording.evidence(result, level)}".strip()
+    lead = [wording.headline(result, level), details, wording.people_words(result, level)]
     pictures = main_pictures(result, level)
     return Section(
         main_title(result, level),

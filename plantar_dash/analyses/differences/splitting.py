@@ -1,5 +1,6 @@
 """What recordings can be compared by: a column's values, the order of sessions, or an ulcer of the foot."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
@@ -22,6 +23,9 @@ MOST_LEVELS = 8
 
 _NEVER_COMPARED = ("participant", "date", "activity", "device", "synthetic")
 _BASELINE_WORDS = {"no", "none", "control", "usual", "normal", "slow", "open", "firm", "sham"}
+_NO_THING = re.compile(
+    r"(smoker|drinker|user|wearer|amputee|diabetic|obese|ed|\?)$|^(is|has|uses|wears) ", re.IGNORECASE
+)
 _SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
 
 
@@ -55,6 +59,11 @@ def _telling_part(level: str, levels: list[str]) -> str:
     return ", ".join(part for part in level.split(", ") if part not in shared) or level
 
 
+def _names_a_thing(title: str) -> bool:
+    """One can be with neuropathy, but not with "smoker", "insulin treated" or "Lives alone?"."""
+    return not _NO_THING.search(title.strip())
+
+
 def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
     title = in_sentence(column.title)
     if column.name == "group":
@@ -64,10 +73,10 @@ def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
     if column.name in ("session", "risk_category"):
         return f"{title} {level}"
     if not column.of_person:
-        return f"{title} “{_telling_part(level, levels)}”"
-    if {one.casefold() for one in levels} == {YES, NO}:
+        return f"the “{_telling_part(level, levels)}” {title}"
+    if {one.casefold() for one in levels} == {YES, NO} and _names_a_thing(column.title):
         return f"people {'with' if level.casefold() == YES else 'without'} {title}"
-    return f"people with {title} “{level}”"
+    return f"people with “{level}” for {title}"
 
 
 def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Iterable[Entry]) -> Grouping:

@@ -1,15 +1,18 @@
 """The sentences of a comparison. They claim only what was tested, and never that there is no difference."""
 
+import re
 from math import floor, log10
 
 from plantar_dash.analyses.differences.catalogue import WHOLE_BODY, WHOLE_FOOT
 from plantar_dash.analyses.differences.results import Differences
-from plantar_dash.model.clinic import place_words
+from plantar_dash.model.clinic import place_words, plain_place
+from plantar_dash.model.regions import REGIONS
 from plantar_dash.model.wording import count, in_sentence, listing, p_value, sentence_case
 from plantar_dash.numerics.inference.results import MeanDifference, PictureDifference
 
 MINUS = "\N{MINUS SIGN}"
 _MOST_DECIMALS = 4
+_QUOTED = re.compile(r"(?:the|people with) “(?P<level>.*)” (?:for )?(?P<title>.+)")  # See splitting.py.
 _COMPARATIVES = {"s": ("longer", "shorter"), "cm²": ("larger", "smaller")}
 
 
@@ -42,10 +45,10 @@ def with_unit(words: str, unit: str | None) -> str:
 def label_of(result: Differences, level: str) -> str:
     """For a heading or an axis."""
     phrase = result.phrases[level]
-    if result.request.by == "condition":
-        phrase = phrase.removeprefix("condition “").removesuffix("”")
-    if phrase.endswith("”"):
-        phrase = phrase.removeprefix("people with ")
+    if quoted := _QUOTED.fullmatch(phrase):
+        return sentence_case(
+            quoted["level"] if result.request.by == "condition" else quoted.expand(r"\g<title>: \g<level>")
+        )
     return sentence_case(phrase.removeprefix("the ").removeprefix("people "))
 
 
@@ -64,7 +67,9 @@ def _place(region: str) -> str:
 
 def _at(result: Differences, row: MeanDifference) -> str:
     region = result.region_of(row)
-    return "" if region in (WHOLE_FOOT, WHOLE_BODY) else f" at {_place(region)}"
+    if region in (WHOLE_FOOT, WHOLE_BODY):
+        return ""
+    return f" at the {plain_place(None, region)}" if region in REGIONS else f" at {_place(region)}"
 
 
 def _allowing(row: MeanDifference | PictureDifference) -> str:
@@ -95,12 +100,20 @@ def _certainty(result: Differences, row: MeanDifference) -> str:
         return row.reason
     allowed = f"anything from {_range_words(result, row.low, row.high)}"
     if row.significant:
-        corrected = "corrected " if len(result.rows) > 1 else ""
-        return f"The data fit {allowed} (95% interval; {corrected}{p_value(row.p_adjusted)})."
+        return f"That is more than chance explains, and the data fit {allowed}."
     words = f"That does not show that there is none:{_at(result, row)} the data fit {allowed}"
     if row.low * row.high > 0:
         return f"{words}, but among {len(result.rows)} comparisons chance alone could give one like it."
     return f"{words}."
+
+
+def evidence(result: Differences, level: str) -> str:
+    """The test behind the `details`."""
+    row = result.leading(level)
+    if row.low is None or row.p_adjusted is None:
+        return ""
+    corrected = "corrected " if len(result.rows) > 1 else ""
+    return f"The range is the 95% interval; {corrected}{p_value(row.p_adjusted)}."
 
 
 def _in_each_person(result: Differences, row: MeanDifference) -> str | None:

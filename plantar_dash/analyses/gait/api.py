@@ -98,7 +98,7 @@ def gait(
     clusters : int, optional
         The number of models, from 2 to 10. By default 2, or 4 for both feet unmirrored.
     sides : {"mirrored", "both", "left", "right"}
-        Which feet to take, as with the command's --feet. "both" is the paper's way, without mirroring.
+        Which feet to take, as with the command's --feet. "both" takes the feet as they are, without mirroring.
     kernel : {"gaussian", "linear", "polynomial"}
         Of the SVM that learns the models.
     recording_set : str, optional
@@ -110,7 +110,7 @@ def gait(
     balanced_seed : int, optional
         Draw equally many people from each group, with this seed.
     example : {"both", "left", "right"}, optional
-        Cluster one of the paper's tables of steps, in place of any of `feet`.
+        Cluster one of the published tables of steps, in place of any of `feet`.
     seed : int
         For everything that is drawn at random.
 

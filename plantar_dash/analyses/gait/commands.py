@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--feet",
         choices=get_args(Feet),
         default=GaitMethod.feet,
-        help="default: mirrored; both is the paper's way, without mirroring",
+        help="default: mirrored; both takes the feet as they are, without mirroring",
     )
     parser.add_argument("--kernel", choices=get_args(Kernel), default="gaussian")
     parser.add_argument("--set", metavar="WORDS", help="which recordings, such as pedar (default: the most)")
@@ -96,7 +96,7 @@ def run(arguments: Namespace) -> Reply:
     write_result(GAIT, opened, arguments.out)
 
     result = opened.result
-    lines = [f"{about.headline(result)} {about.firmness(result)}"]
+    lines = [f"{about.headline(result)} {about.firmness(result)} {about.firmness_evidence(result)}"]
     for label in range(len(result.names)):
         lines.append(f"Model {about.model_title(result, label)}: {(result.labels == label).sum():,} steps")
     lines.append(source_words(result.placed))

@@ -23,7 +23,7 @@ from plantar_dash.present.table import Cell, Table
 
 FEET = {"mirrored": "Both, left mirrored", "both": "Both as they are", "left": "Left feet", "right": "Right feet"}
 KERNELS = {"gaussian": "Gaussian", "linear": "Linear", "polynomial": "Polynomial"}
-NOT_DIAGNOSTIC = "This is agreement with the clustering's own labels, not diagnostic accuracy."
+NOT_DIAGNOSTIC = "That shows how well the models can be recognised. It is not diagnostic accuracy."
 
 
 def feet_words(result: Gait) -> str:
@@ -38,33 +38,45 @@ def feet_words(result: Gait) -> str:
     return FEET[feet].lower()
 
 
+def steps_words(result: Gait) -> str:
+    if example := result.request.example:
+        return f"Published steps of {example} feet"
+    return f"{sentence_case(str(result.set))} · {feet_words(result)}"
+
+
 def settings_words(result: Gait) -> str:
-    request = result.request
-    if request.example:
-        source = f"Table {TABLE_NUMBERS[request.example]} of the paper"
-    else:
-        source = f"{sentence_case(str(result.set))} · {feet_words(result)}"
-    method = request.method
+    source = steps_words(result)
+    method = result.request.method
     return f"{source} · {count(len(result.names), 'model')} · {KERNELS[method.kernel]} SVM · seed {method.seed}"
 
 
 def headline(result: Gait) -> str:
     steps = count(len(result.labels), "synthetic step" if result.set.synthetic else "step")
     whose = f" of {count(len(result.people), 'person')}" if len(result.people) > 1 else ""
-    return f"{count(len(result.names), 'model')} of the centre-of-pressure line in {steps}{whose}."
+    return f"{count(len(result.names), 'way')} of rolling over the foot (gait models) in {steps}{whose}."
+
+
+def _memberships(result: Gait) -> tuple[float, float]:
+    """A step's mean share in its own model, and what that would be with no structure."""
+    return float(result.memberships.max(axis=1).mean()), 1 / len(result.names)
 
 
 def firmness(result: Gait) -> str:
-    own = float(result.memberships.max(axis=1).mean())
-    none = 1 / len(result.names)
+    own, none = _memberships(result)
     above_none = (own - none) / (1 - none)
     if above_none > 0.65:
-        words = "are distinct"
-    elif above_none > 0.25:
-        words = "overlap"
-    else:
-        words = "hardly differ"
-    return f"They {words}: a step belongs to its own by {own:.0%} on average, where {none:.0%} would be no structure."
+        return "They are distinct: on the whole, a step clearly follows one of them."
+    if above_none > 0.25:
+        return "They overlap: many steps lie between them."
+    return "They hardly differ, so do not read them as kinds of gait."
+
+
+def firmness_evidence(result: Gait) -> str:
+    own, none = _memberships(result)
+    return (
+        f"By fuzzy c-means of the centre-of-pressure line, a step belongs to its own model by {own:.0%} on average, "
+        f"where {none:.0%} would be no structure."
+    )
 
 
 def model_title(result: Gait, label: int) -> str:
@@ -103,9 +115,9 @@ def models_section(result: Gait) -> Section:
     if sample.scaled:
         notes.append("The table gives shares of each feature's maximum, so places on the foot are approximate.")
     if result.request.example:
-        notes.append(f"Real steps, as printed in {CREDIT}.")
+        notes.append(f"Real steps, as printed in Table {TABLE_NUMBERS[result.request.example]} of {CREDIT}.")
     rows = [pictures[start : start + 5] for start in range(0, len(pictures), 5)]
-    return Section("Each model's line", pictures=rows, notes=notes)
+    return Section("The path of the load, from heel to toe", pictures=rows, notes=notes)
 
 
 def _group_of(result: Gait, walker: Walker) -> str:
@@ -137,7 +149,7 @@ def composition_section(result: Gait, least_people: int = 0) -> Section:
     numbered = [f"Model {label + 1}" for label in labels]  # Names would crowd out the bars.
     by_group = groups_by_profile(numbered, groups, "Steps")
     shares = membership_bars(result.memberships, by_group["layout"]["height"])
-    pictures = [Picture(shares, "How firmly each step belongs (fuzzy c-means)")]
+    pictures = [Picture(shares, "How firmly each step belongs")]
     if groups:
         pictures.append(Picture(by_group, "Composition by group"))
 
@@ -155,7 +167,7 @@ def composition_section(result: Gait, least_people: int = 0) -> Section:
 
 
 def agreement_words(result: Gait) -> str:
-    return f"An SVM gives {result.agreement:.0%} of held-out steps the model that the clustering gave them."
+    return f"In a test on steps that were kept aside, {result.agreement:.0%} were given their own model again."
 
 
 def identification_section(result: Gait) -> Section:
@@ -166,14 +178,15 @@ def identification_section(result: Gait) -> Section:
         ["Steps", *(steps for steps, _ in found.folds)],
         ["Agreement", *(f"{share:.0%}" for _, share in found.folds)],
     ]
+    kernels = ", ".join(f"{KERNELS[kernel]} {share:.0%}" for kernel, share in found.agreement.items())
     return Section(
         "Identifying a step's model",
-        facts=[Fact(f"{share:.0%}", f"{KERNELS[kernel]} kernel") for kernel, share in found.agreement.items()],
-        pictures=[[Picture(confusion_matrix(found.confusion, names, "By the clustering", "By the SVM"))]],
+        facts=[Fact(f"{result.agreement:.0%}", "of steps kept aside get their own model")],
+        pictures=[[Picture(confusion_matrix(found.confusion, names, "The step's own model", "Recognised as"))]],
         table=Table(["Held-out fold", *map(str, range(1, len(found.folds) + 1))], folds),
         notes=[
             "The SVM (support vector machine) is a classifier, tested on steps that it did not learn from.",
-            f"The folds are {split}. {NOT_DIAGNOSTIC}",
+            f"Agreement by kernel: {kernels}. The folds are {split}. {NOT_DIAGNOSTIC}",
             "The SVM gives a model only to steps that were not clustered; this test changes no step's model.",
         ],
     )
@@ -190,20 +203,24 @@ def groups_section(result: Gait, least_people: int = 0) -> Section:
     verdict = "better than" if low > test.majority else "not shown to be better than"
     return Section(
         title,
-        lead=[f"Their steps put {test.right} of {test.people} people in their own group: {verdict} the baseline."],
+        lead=[f"Their steps put {test.right} of {test.people} people in their own group: {verdict} guessing."],
         facts=[
             Fact(f"{test.right / test.people:.0%}", f"of people (95% interval {low:.0%} to {high:.0%})"),
-            Fact(f"{test.majority:.0%}", "baseline: always the largest group"),
+            Fact(f"{test.majority:.0%}", "by always guessing the largest group"),
             Fact(f"{test.step_accuracy:.0%}", "of single steps"),
         ],
-        pictures=[[Picture(confusion_matrix(test.confusion, test.groups, "People's group", "By the SVM"))]],
-        notes=["The SVM never saw the person that it judges. A person is put where most of their steps are."],
+        pictures=[[Picture(confusion_matrix(test.confusion, test.groups, "People's group", "Recognised as"))]],
+        notes=["The classifier never saw the person that it judges. A person is put where most of their steps are."],
     )
 
 
 def document(result: Gait) -> Document:
     sections = [
-        Section("", [f"{headline(result)} {firmness(result)}", agreement_words(result)], notes=[WITHHELD]),
+        Section(
+            "",
+            [f"{headline(result)} {firmness(result)} {firmness_evidence(result)}", agreement_words(result)],
+            notes=[WITHHELD],
+        ),
         models_section(result),
         composition_section(result, LEAST_PEOPLE),
         identification_section(result),

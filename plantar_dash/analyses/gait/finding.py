@@ -147,7 +147,7 @@ def steps_of(entry: Entry, samples: Samples, layout: Layout) -> GaitSteps:
 
 def select_walks(study: Study, request: GaitRequest) -> Selected[GaitRequest]:
     if request.example:
-        kind = RecordingSet("the paper's table", "walking", in_shoe=False, synthetic=False, regions=())
+        kind = RecordingSet("published example", "walking", in_shoe=False, synthetic=False, regions=())
         cohort = Cohort(kind, Layout(kind.device, ()), entries=[], people={})
         # The paper's steps are taken as printed, so settings that choose among feet mean nothing here.
         request = GaitRequest(method=replace(request.method, feet="both"), example=request.example)

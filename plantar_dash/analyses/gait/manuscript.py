@@ -2,7 +2,7 @@
 
 from plantar_dash.analyses.gait.document import KERNELS, feet_words
 from plantar_dash.analyses.gait.finding import Gait
-from plantar_dash.demo.cop_tables import TABLE_NUMBERS
+from plantar_dash.demo.cop_tables import CREDIT, TABLE_NUMBERS
 from plantar_dash.model.wording import count
 from plantar_dash.present.methods import MethodsText, analysed_sentence
 from plantar_dash.present.python_call import PythonCall
@@ -11,7 +11,7 @@ from plantar_dash.present.python_call import PythonCall
 def _steps_sentence(result: Gait) -> str:
     steps = count(len(result.labels), "step")
     if example := result.request.example:
-        return f"We analysed the {steps} of Table {TABLE_NUMBERS[example]} of the paper that describes the method."
+        return f"We analysed the {steps} of Table {TABLE_NUMBERS[example]} of {CREDIT}."
     return analysed_sentence(steps, len(result.people), f"{result.set}; feet: {feet_words(result)}")
 
 

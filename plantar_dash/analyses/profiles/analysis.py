@@ -5,7 +5,13 @@ from contextlib import suppress
 from plantar_dash.analyses.profiles import comparisons, features, finding
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
 from plantar_dash.analyses.profiles.documents import groups, manuscript, report, sentences, tables
-from plantar_dash.analyses.profiles.documents.comparisons import ROUGHLY, methods_finding, methods_notes, methods_table
+from plantar_dash.analyses.profiles.documents.comparisons import (
+    ROUGHLY,
+    best_words,
+    methods_finding,
+    methods_notes,
+    methods_table,
+)
 from plantar_dash.analyses.profiles.documents.outcomes import outcome_sheets
 from plantar_dash.analyses.profiles.figures.pictures import shows_pictures
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
@@ -62,9 +68,12 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
         return [trial for foot in result.feet for trial in foot.trials]
 
     def summary(self, result: Profiles) -> str:
+        feet = count(len(result.feet), "foot")
+        if sentences.is_unreliable(result):
+            return f"No reliable profiles in {feet}"
         profiles = sum(cluster.is_profile for cluster in result.clusters)
         verdict = f"; {result.trust.verdict}" if result.trust else ""
-        return f"{count(profiles, 'profile')} in {count(len(result.feet), 'foot')}{verdict}"
+        return f"{count(profiles, 'profile')} in {feet}{verdict}"
 
     def is_synthetic(self, opened: Opened[ProfileRequest, Profiles]) -> bool:
         return opened.result.set.synthetic
@@ -157,7 +166,7 @@ class MethodsAnalysis(Analysis[ProfileRequest, MethodComparison]):
         return bool(opened.request.selection.set and opened.request.selection.set.synthetic)
 
     def document(self, opened: Opened[ProfileRequest, MethodComparison]) -> Document:
-        lead = [methods_finding(opened.result), ROUGHLY, *methods_notes(opened.result)]
+        lead = [methods_finding(opened.result), best_words(opened.result), ROUGHLY, *methods_notes(opened.result)]
         section = Section("Methods", lead, table=methods_table(opened.result), text_columns=2)
         settings = sentences.settings_words(opened.request, method=False)
         return Document("Methods compared", settings, self.is_synthetic(opened), [section])

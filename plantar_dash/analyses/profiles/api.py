@@ -169,7 +169,7 @@ class ProfilesResult(AnalysisResult):
     @property
     def verdict_words(self) -> str:
         """The verdict with its grounds, in a few sentences."""
-        return sentences.verdict(self._reviewed)
+        return sentences.verdict_with_evidence(self._reviewed)
 
     @property
     def stability(self) -> pd.DataFrame:
@@ -220,7 +220,7 @@ def profiles(
     feet : Dataset
         From `read` or `open_study`.
     preset : {"standard", "published", "raw"}
-        How samples are cleaned, smoothed and chosen. docs/methods.md says where "standard" departs from the paper.
+        How samples are cleaned, smoothed and chosen. docs/methods.md says where "standard" departs from "published".
     distance : {"rpp", "pairs", "centers", "peaks", "impulses"}
         The distance between two feet. The last two are for walks, and "peaks" needs kPa.
     algorithm : {"kmedoids", "dbscan", "single", "complete", "average"}

@@ -140,7 +140,9 @@ def compare(arguments: Namespace) -> Reply:
         result_id = running.run(study, METHODS, request, show_progress())
         methods = running.load(study, METHODS, result_id)
         notes = comparisons.methods_notes(methods)
-        summary = " ".join([comparisons.methods_finding(methods), comparisons.ROUGHLY, *notes])
+        summary = " ".join(
+            [comparisons.methods_finding(methods), comparisons.best_words(methods), comparisons.ROUGHLY, *notes]
+        )
         table = comparisons.methods_table(methods)
     else:
         result_id = running.run(study, GROUPS, request, show_progress())
@@ -157,7 +159,7 @@ def release(arguments: Namespace) -> Reply:
     where = checked(study, arguments.where)
     cohort = select(study, Selection(kind, tuple(arguments.group), where=where))
     found = pressure_release(study, cohort, arguments.release_below, show_progress())
-    summary = " ".join(comparisons.release_finding(found))
+    summary = " ".join([*comparisons.release_finding(found), comparisons.release_evidence(found)]).strip()
     means = comparisons.release_table(found)
     tests = comparisons.release_tests_table(found)
     data = {"summary": summary, "set": str(kind), "means": means.to_records(), "tests": tests.to_records()}

@@ -20,6 +20,10 @@ from plantar_dash.present.table import Cell, Table
 
 _SHORT_S = 2.5
 _CHAINED = 0.8
+SIGNAL_KEPT = (
+    "A linear map from the chosen sensors to all sensors is fitted on the first half of each recording. "
+    "The signal kept is that map's pooled R² on the second half."
+)
 _STAGES = ("A. Spanning tree", "B. Weak links cut", "C. Variance filter", "D. Final groups")
 
 
@@ -34,12 +38,11 @@ def _setting(options: Mapping[str, str], name: str, *, default: float, least: fl
 
 
 def _share(r2: float) -> str:
-    """Never rounded up to everything. Below 0, the rebuilt signal is worse than each sensor's mean."""
+    """Never rounded up. Below 0, the rebuilt signal is worse than each sensor's mean."""
     if r2 <= 0:
         return "none"
-    if r2 >= 1 - 1e-6:
-        return "100.0%"
-    return f"{min(r2, 0.999):.1%}"
+    percent = math.floor(100 * r2 + 1e-4)
+    return f"{percent}%" if percent else "under 1%"
 
 
 def _counted_source(insole: Insole) -> str:
@@ -92,7 +95,8 @@ class ReductionView:
         reach = f"Keeping 95% takes {count(enough, 'sensor')}." if enough else "No set that was tried keeps 95%."
         return [
             f"{these} {best} of the signal of all {len(self.reduction.placement.positions):,}.",
-            f"As many from the tree keep {tree}, and the eight standard positions {standard}. {reach}",
+            f"The eight standard positions keep {standard}, and one sensor from each of "
+            f"{count(self.size, 'group')} of like sensors keeps {tree}. {reach}",
         ]
 
     def cautions(self) -> list[str]:
@@ -114,9 +118,8 @@ class ReductionView:
         ]
         note = (
             "The tree groups sensors that rise and fall together, and takes one of each group. "
-            "Sensors are chosen, and a linear map from them to all sensors is fitted, on the first half of each "
-            "recording. The signal kept is that map's pooled R² on the second half. It holds for these feet and shoes; "
-            "other people were not tested."
+            "Sensors are chosen on the first half of each recording and tested on the second. "
+            "The result holds for these feet and shoes; other people were not tested."
         )
         return Section("Where the sensors lie", pictures=[maps], notes=[note])
 
@@ -174,12 +177,14 @@ class ReductionView:
         chosen = "One sensor from each" if len(self.kept) > 1 else "Its central sensor"
         threshold = f"{self.threshold:g}"
         if self.threshold == self.reduction.tree.knee:
-            threshold += " (the knee)"
+            threshold += " (the suggested one)"
+        weak = len(self.groups) - len(self.kept)
+        dropped = f"{weak or 'none'} {'carry' if weak > 1 else 'carries'} too little signal to keep"
         words = [
             f"The {len(self.reduction.channels):,} sensors that vary come down to {kept}. "
             f"{chosen} keeps {_share(self.representatives.r2)} of the signal.",
-            f"Cutting the tree at {threshold} leaves {count(len(self.groups), 'group')}; "
-            f"the variance filter drops {len(self.groups) - len(self.kept)}.",
+            f"Sensors that rise and fall together form a group. A threshold of {threshold} leaves "
+            f"{count(len(self.groups), 'group')}, of which {dropped}.",
         ]
         largest_share = self.kept[0].share
         lower = self.reduction.tree.splitting(_CHAINED) if largest_share > _CHAINED else 0
@@ -270,7 +275,9 @@ def document(result: Sensors, options: Mapping[str, str]) -> Document:
     for insole in result.insoles:
         view = ReductionView(insole, options, anonymous=True)
         sections += [
-            replace(view.choice(), title=_counted_source(view.insole), lead=[*view.answer(), *view.cautions()]),
+            replace(
+                view.choice(), title=_counted_source(view.insole), lead=[*view.answer(), SIGNAL_KEPT, *view.cautions()]
+            ),
             view.curve(),
             view.rebuilt(),
             view.chosen_positions(),

@@ -94,7 +94,7 @@ def run(arguments: Namespace) -> Reply:
     if isinstance(model, Unavailable):
         lines.append(model.reason)
     else:
-        lines += [classified.headline(model), classified.age_words(model.found)]
+        lines += [classified.summary(model)]
         lines.append(classified.scores_table(model.found).to_text())
     lines += [f"Left out: {one.entry.label}. {one.reason}" for one in result.left_out]
     lines += [f"Left out: recordings of another set ({other}); see --set." for other, _ in sets if other != result.set]

@@ -10,7 +10,7 @@ def test_the_paper_s_example_runs_in_an_empty_study(dashboard, study):
     page = dashboard(study)
     go_to(page, "Gait")
     page.get_by_role("button", name="Find the models").click()
-    expect(page.locator(".headline")).to_contain_text("4 models of the centre-of-pressure line in 100 steps")
+    expect(page.locator(".headline")).to_contain_text("4 ways of rolling over the foot (gait models) in 100 steps")
     expect(page.get_by_text("The objective of fuzzy c-means is 3.811")).to_be_visible()
     expect(page.get_by_text("Anterior Cruciate Ligament")).to_be_visible()
 

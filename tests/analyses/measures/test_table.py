@@ -146,9 +146,9 @@ def test_the_page_measures_many_feet_as_a_job_and_downloads(study, add, dashboar
     page = dashboard(study)
     page.locator(".sidebar").get_by_role("link", name="Measures").click()
     page.get_by_role("button", name="Measure these feet").click()
-    expect(page.locator(".headline")).to_contain_text("highest at Heel, with 220 kPa")
+    expect(page.locator(".headline")).to_contain_text("highest at the heel: 220 kPa")
     page.locator(".view-choice select").select_option("pti_kpa_s")
-    expect(page.locator(".headline")).to_contain_text("with 132 kPa·s")
+    expect(page.locator(".headline")).to_contain_text(": 132 kPa·s")
     with page.expect_download() as download:
         page.get_by_role("link", name="Parquet").first.click()
     assert len(pd.read_parquet(download.value.path())) == 41 * 8

@@ -93,8 +93,8 @@ def test_unusual_feet_add_up_have_no_profile_number_and_bring_no_second_silhouet
     assert [row[2] for row in tables.profiles_table(result).rows] == [12, 12, 2]
     for tiles in (cards.small_profiles(result), cards.profile_cards(result)):
         assert "2 feet of 1 person" in str(tiles.children[-1])
-    assert "(without the 2 unusual feet)" in sentences.verdict(result)
-    assert "silhouette" not in sentences.verdict(result)
+    assert "Judged without the 2 unusual feet" in sentences.evidence(result)
+    assert "silhouette" not in sentences.verdict_with_evidence(result).lower()
 
 
 def test_release_keeps_to_the_feet_of_the_analysis(study, add, command):

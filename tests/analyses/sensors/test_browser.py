@@ -25,7 +25,7 @@ def test_a_pedar_walk_goes_to_chosen_sensors_and_their_groups(dashboard, study, 
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Find the sensors").click()
     finding = page.locator(".finding")
-    expect(finding).to_contain_text("These 8 sensors keep 98.6%")
+    expect(finding).to_contain_text("These 8 sensors keep 98%")
 
     slide(page, "sensors", "3")
     expect(finding).to_contain_text("These 3 sensors")
@@ -40,7 +40,7 @@ def test_a_pedar_walk_goes_to_chosen_sensors_and_their_groups(dashboard, study, 
     assert "These 3 sensors" in report.value.path().read_text()
 
     page.get_by_role("link", name="Groups of sensors").click()
-    expect(finding).to_contain_text("(the knee)")
+    expect(finding).to_contain_text("(the suggested one)")
     slide(page, "threshold", "0.1")
     expect(finding).to_contain_text("leaves 15 groups")
     slide(page, "variance", "0")

@@ -29,18 +29,18 @@ def test_the_real_cohort_is_uploaded_and_clustered(dashboard, study, real_data):
 def test_the_demo_s_views(dashboard, demo):
     page = dashboard(demo)
     go_to(page, "Sway")
-    page.get_by_label("Showing").select_option(label="DTW-PAM, 5 s, K = 3")
+    page.get_by_label("Showing").select_option(label="3 patterns")
     expect(page.locator(".headline")).to_contain_text("3 sway patterns")
-    page.get_by_role("main").get_by_role("link", name="Differences").click()
+    page.get_by_role("main").get_by_role("link", name="How they differ").click()
     expect(page.get_by_text("The DTW distance is")).to_be_visible()
-    expect(page.get_by_label("Showing").locator("option:checked")).to_contain_text("K = 3")
+    expect(page.get_by_label("Showing").locator("option:checked")).to_contain_text("3 patterns")
     for name in ("First", "Second"):
         page.get_by_role("combobox", name=name).select_option(index=1)
         page.wait_for_url(f"**{name.lower()}=0*")
     page.goto(page.url + "&first-start=0&second-start=0")
     expect(page.get_by_text("The DTW distance is 0.")).to_be_visible()
-    page.get_by_role("link", name="Indices").click()
-    expect(page.locator(".headline")).to_contain_text("K = 4")
+    page.get_by_role("link", name="How many").click()
+    expect(page.locator(".headline")).to_contain_text("4 patterns")
     page.get_by_role("link", name="Trials").click()
     expect(page.locator(".headline")).to_contain_text("cm/s")
 
@@ -55,7 +55,7 @@ def test_downloads_follow_the_choices_on_screen_even_after_a_visit_to_other_view
         download.value.save_as(tmp_path / name)
         return tmp_path / name
 
-    page.get_by_label("Showing").select_option(label="DTW-PAM, 5 s, K = 3")
+    page.get_by_label("Showing").select_option(label="3 patterns")
     expect(page.locator(".headline")).to_contain_text("3 sway patterns")
     page.get_by_role("combobox", name="Point").select_option(label="Left knee")
     expect(page.locator("figcaption").get_by_text("Left knee ML")).to_be_visible()

@@ -10,7 +10,7 @@ def test_groups_are_chosen_and_the_model_is_saved_and_used(dashboard, study, add
     go_to(page, "Temperature")
     page.select_option("#thermal-positive", label="C")
     page.get_by_role("button", name="Analyse the thermograms").click()
-    expect(page.locator(".headline")).to_contain_text("median temperature averages")
+    expect(page.locator(".headline")).to_contain_text("temperature averages")
     page.get_by_role("link", name="Classification").click()
     expect(page.locator(".headline")).to_contain_text("tells group “C” from group “A” and group “B”")
     page.fill("#model-name", "Warm")

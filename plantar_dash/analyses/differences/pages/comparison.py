@@ -11,7 +11,7 @@ from plantar_dash.analyses.differences.results import DifferenceRequest, Differe
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.study.store import Study
-from plantar_dash.ui import controls, results, ui
+from plantar_dash.ui import controls, results, sections, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/differences"
@@ -94,8 +94,9 @@ def _content(opened: OpenedDifferences) -> list[Any]:
         first = html.Div([each_person, *panels], className="columns")
         rest = [_table(result, level)]
     whom = " ".join(filter(None, [wording.people_words(result, level), wording.other_levels(result, level)]))
+    details = sections.explained(wording.details(result, level), wording.evidence(result, level))
     return [
-        ui.finding(wording.headline(result, level), wording.details(result, level), whom),
+        ui.finding(wording.headline(result, level), details, whom),
         first,
         *rest,
         results.left_out_notice(result.left_out),

@@ -20,16 +20,17 @@ from plantar_dash.ui.selection import RareFields, seed_field, set_choices, typed
 
 _RARE = RareFields("gait")
 _FEET_HELP = (
-    "Mirroring the left foot lets one model hold both. Taken as they are, as in the paper, the models "
-    "largely part left from right. The paper's examples are never mirrored."
+    "Mirroring the left foot lets one model hold both. Taken as they are, the models "
+    "largely part left from right. The published examples are never mirrored."
 )
+_KERNEL_HELP = "The shape of the classifier that gives later steps a model."
 _USUAL = "usual"
 
 
 def _source_field(study: Study, request: GaitRequest) -> html.Div:
     chosen_set = None if request.example else request.selection.set
     sources = set_choices(finding.walking_sets(study), chosen_set)
-    sources |= {name: f"Example: the paper's {name} feet" for name in TABLE_NUMBERS}
+    sources |= {name: f"Example: published steps of {name} feet" for name in TABLE_NUMBERS}
     source = to_json(chosen_set) if chosen_set else request.example
     return ui.field("Steps from", ui.choice("gait-source", sources, source or next(iter(sources))))
 
@@ -42,16 +43,17 @@ class GaitFrame(Frame[GaitRequest, Gait]):
     def fields(self, study: Study, request: GaitRequest) -> list[Any]:
         method = request.method
         feet = GaitMethod.feet if request.example else method.feet
-        numbers = {_USUAL: "As in the paper"}
+        numbers = {_USUAL: "The usual number"}
         numbers |= {str(number): str(number) for number in range(2, MOST_MODELS + 1)}
         clusters = ui.choice("gait-clusters", numbers, str(method.clusters or _USUAL))
         seed = seed_field("gait-seed", method.seed)
+        kernel = ui.field("SVM kernel", ui.choice("gait-kernel", about.KERNELS, method.kernel), _KERNEL_HELP)
+        is_unusual = method.seed != 0 or method.kernel != GaitMethod.kernel
         return [
             _source_field(study, request),
             ui.field("Feet", ui.choice("gait-feet", about.FEET, feet), _FEET_HELP),
             ui.field("Models", clusters, "Two, or four for both feet as they are."),
-            ui.field("SVM kernel", ui.choice("gait-kernel", about.KERNELS, method.kernel)),
-            _RARE.folded(study, request.selection, seed, others_changed=method.seed != 0),
+            _RARE.folded(study, request.selection, kernel, seed, others_changed=is_unusual),
         ]
 
     def request_from(self, values: Sequence[Any]) -> GaitRequest:
@@ -66,12 +68,12 @@ class GaitFrame(Frame[GaitRequest, Gait]):
     def invitation(self) -> html.Div:
         words = (
             "Steps are grouped by the path that the centre of pressure takes from heel to toe. This needs walks on "
-            "a plate or on insoles of four sensors or more. Without any, try the paper's own steps above."
+            "a plate or on insoles of four sensors or more. Without any, try the published example steps above."
         )
         return ui.empty("person-walking", "No gait models yet", words)
 
     def settings_words(self, opened: Opened[GaitRequest, Gait]) -> str:
-        return about.settings_words(opened.result)
+        return about.steps_words(opened.result)
 
 
 FRAME = GaitFrame()

@@ -30,7 +30,9 @@ def layout(study: Study, query: Query) -> list[Any]:
         source = ui.caption(gait_people.source_words(result.placed))
         people = ui.card("Each person's steps, by visit", grid(table, "gait-feet-table", links), source)
         return [
-            ui.finding(about.headline(result), about.firmness(result)),
+            ui.finding(
+                about.headline(result), sections.explained(about.firmness(result), about.firmness_evidence(result))
+            ),
             sections.card(about.models_section(result)),
             sections.card(about.composition_section(result)),
             results.left_out_notice(result.left_out),

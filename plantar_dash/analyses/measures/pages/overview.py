@@ -5,6 +5,7 @@ from statistics import median
 from typing import Any
 
 import dash_bootstrap_components as dbc
+import numpy as np
 from dash import ALL, Dash, Input, html
 
 from plantar_dash.analyses.measures import columns, measuring
@@ -13,17 +14,20 @@ from plantar_dash.analyses.measures.columns import Variable
 from plantar_dash.analyses.measures.figures import regional_spread
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.clinic import plain_place
 from plantar_dash.model.criteria import Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry, RecordingSet
-from plantar_dash.model.wording import count
+from plantar_dash.model.wording import count, listing
 from plantar_dash.pipeline.cohort import Selection, reason_left_out
 from plantar_dash.pipeline.feet import Foot
+from plantar_dash.present.foot import scaled_map
 from plantar_dash.present.methods import MethodsText, analysed_sentence
 from plantar_dash.present.python_call import PythonCall
 from plantar_dash.present.table import Cell, Table
+from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, basis, grid, jobs, manuscript, results, roles, tabs, ui
+from plantar_dash.ui import addresses, basis, grid, jobs, manuscript, results, roles, sections, tabs, ui
 from plantar_dash.ui.cohort_filter import FilterPanel, in_address, where_in_address
 from plantar_dash.ui.navigation import Query
 
@@ -31,6 +35,15 @@ PATH = "/measures"
 _PERSON_PATH = "/participants/person"
 _FILTER = FilterPanel("measures")
 _FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
+_NARROW = {
+    "minWidth": 60,
+    "suppressHeaderFilterButton": True,
+    "wrapHeaderText": True,
+    "autoHeaderHeight": True,
+    "cellClass": "tight",
+    "headerClass": "tight",
+}
+_WRAPPED = {"minWidth": 90, "wrapText": True, "autoHeight": True}
 # More than this is worth a job.
 _QUICK_TRIALS = 40
 _QUICK_SAMPLES = 200_000
@@ -64,14 +77,45 @@ def _titled(measure: Variable) -> str:
     return f"{measure.title} ({measure.unit})" if measure.unit else measure.title
 
 
+def _medians(measured: list[FootNumbers], measure: Variable) -> dict[str, float]:
+    return {region: median(values) for region, values in _values_by_region(measured, measure).items()}
+
+
+def _headline(medians: dict[str, float], measure: Variable) -> str:
+    """Regions that read the same once rounded share the lead."""
+    top = max(medians.values())
+    decimals = 0 if top >= 10 else 1 if top >= 1 else 2
+    highest = [region for region, value in medians.items() if round(value, decimals) == round(top, decimals)]
+    amount = " ".join(filter(None, (f"{top:,.{decimals}f}", measure.unit))).replace(" %", "%")
+    title = measure.title.removesuffix(", highest sensor").replace(", uncalibrated", " (uncalibrated)")
+    if len(highest) == len(medians):
+        return f"{title} is {amount} in the typical foot{', in every region' if len(medians) > 1 else ''}."
+    places = listing(f"the {plain_place(None, region)}" for region in highest)
+    return f"{title} is highest at {places}: {amount} in the typical foot."
+
+
+def _typical_foot(study: Study, measured: list[FootNumbers], measure: Variable) -> html.Section | None:
+    """Only where whole numbers tell the regions apart, and the drawing has a place for the highest."""
+    medians = _medians(measured, measure)
+    drawn = recordings.layout(study, measured[0].foot.entries[0].layout_key)
+    top = max(medians.values())
+    values = np.array([medians.get(name, np.nan) for name in drawn.clinical_names])
+    if len(values) < 2 or top < 10 or values.max() != top:
+        return None
+    figure = scaled_map(drawn, values, "right", top, measure.unit or "", height=330)
+    return ui.card(
+        "The typical foot",
+        ui.graph(figure, f"{measure.title}: each region's median"),
+        sections.scale_legend("Median", top, measure.unit or ""),
+    )
+
+
 def _finding(measured: list[FootNumbers], measure: Variable) -> html.Div:
-    medians = {region: median(values) for region, values in _values_by_region(measured, measure).items()}
-    highest = max(medians, key=lambda region: medians[region])
-    amount = " ".join(filter(None, (f"{medians[highest]:,.0f}", measure.unit)))
     people = {numbers.foot.key for numbers in measured}
-    headline = f"{measure.title}: the median is highest at {highest}, with {amount}."
+    method = f"The median over feet. A foot counts once for each session and condition. {measure.meaning}"
+    headline = sections.explained(_headline(_medians(measured, measure), measure), method)
     whose = f"{count(len(measured), 'foot')} of {count(len(people), 'person')}: {measured[0].foot.set}."
-    return ui.finding(headline, f"{whose} A foot counts once for each session and condition.")
+    return ui.finding(headline, whose)
 
 
 def _methods(measured: list[FootNumbers], measure: Variable) -> MethodsText:
@@ -107,7 +151,11 @@ def _feet_grid(found: StudyFeet, measured: list[FootNumbers], measure: Variable)
         rows.append([*row, _notes(numbers)])
         links.append(ui.address(_PERSON_PATH, person=member.handle))
     table = Table(["Participant", "Session", "Condition", "Side", "Steps", *regions, "Notes"], rows)
-    return grid.grid(table.without_empty_columns(), "measures", links, {"Notes": {"minWidth": 320}})
+    widths: dict[str, dict[str, Any]] = dict.fromkeys(["Session", "Side", "Steps", *regions], _NARROW)
+    widths["Participant"] = _NARROW | {"minWidth": 110, "width": 110, "flex": 0}
+    widths["Condition"] = _NARROW | _WRAPPED
+    widths["Notes"] = _NARROW | _WRAPPED | {"flex": 4}
+    return grid.grid(table.without_empty_columns(), "measures", links, widths)
 
 
 def _filtered_feet(study: Study, found: StudyFeet, where: Where) -> list[Foot]:
@@ -138,17 +186,19 @@ def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_c
     titles = {name: _titled(one) for name, one in offered.items()}
     choices = [set_choice, ui.view_choice("measure", "Measure", titles, measure.name)]
     figure = regional_spread(_values_by_region(measured, measure), _titled(measure))
+    spread = ui.card(
+        "By region",
+        ui.graph(figure, f"{measure.title} in each region"),
+        ui.caption(f"A dot is a foot; with five or more, a box holds the middle half of them. {measure.meaning}"),
+    )
+    typical = _typical_foot(study, measured, measure)
     call = PythonCall("measures", {}, Selection(where=where), shown=())
     return [
         _finding(measured, measure),
         filtering,
+        html.Div(choices, className="tools mb-3"),
+        html.Div([typical, spread], className="columns narrow-left align-items-stretch") if typical else spread,
         results.left_out_notice(left_out),
-        ui.card(
-            "By region",
-            ui.graph(figure, f"{measure.title} in each region"),
-            ui.caption(f"A dot is a foot; with five or more, a box has their quartiles and range. {measure.meaning}"),
-            beside=choices,
-        ),
         _downloads(where),
         ui.card("Each foot", _feet_grid(found, measured, measure)),
         manuscript.unstored_card(study, _methods(measured, measure), call),

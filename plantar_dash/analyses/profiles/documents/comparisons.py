@@ -19,11 +19,17 @@ def clusters_words(score: Score) -> str:
 
 def methods_finding(comparison: MethodComparison) -> str:
     best = comparison.best
+    if not best.best.qualifies:
+        return "No method finds two profiles that hold most of the feet."
+    feet = count(best.feet or comparison.feet, "foot")
+    return f"The clearest split of the {feet} is into {count(best.best.clusters, 'group')}."
+
+
+def best_words(comparison: MethodComparison) -> str:
+    best = comparison.best
     method = f"{ALGORITHMS[best.method.algorithm]} with the {best.method.distance} distance"
     figures = f"{count(best.best.clusters, 'cluster')}, silhouette {best.best.silhouette or 0:.2f}"
-    if not best.best.qualifies:
-        return f"No method finds two profiles that hold most of the feet; the nearest is {method} ({figures})."
-    return f"{method} separates the {best.feet or comparison.feet:,} feet best: {figures}."
+    return f"The {'best' if best.best.qualifies else 'nearest'} is {method} ({figures})."
 
 
 def methods_notes(comparison: MethodComparison) -> list[str]:
@@ -63,18 +69,28 @@ def _compared(test: Difference) -> str:
     return f"{group_words(a)} minus {group_words(b)}: {_when(first)}"
 
 
+def _between_groups(release: Release) -> Difference | None:
+    """Only two groups have one gap."""
+    between = [test for test in release.differences if test.first[1] is None]
+    return between[0] if len(between) == 1 else None
+
+
+def release_evidence(release: Release) -> str:
+    gap = _between_groups(release)
+    return f"Welch's t-test of the gap gives {p_value(gap.p)}." if gap else ""
+
+
 def release_finding(release: Release) -> tuple[str, str]:
     """The means, and what the tests make of them."""
     means = [
         f"{release.estimates[group, None].mean:.1%}{'' if i else ' of standing time'} in {group_words(group)}"
         for i, group in enumerate(release.groups)
     ]
-    between = [test for test in release.differences if test.first[1] is None]
     within = [test for test in release.differences if test.first[0] == test.second[0]]
     said = []
-    if len(between) == 1:
-        clear = "larger than" if between[0].p < 0.05 else "within what"
-        said.append(f"The gap between the groups is {clear} chance would explain ({p_value(between[0].p)}).")
+    if gap := _between_groups(release):
+        clear = "larger than" if gap.p < 0.05 else "within what"
+        said.append(f"The gap between the groups is {clear} chance would explain.")
     if within:
         span = f"between episodes {release.compared[0]} and {release.compared[1]}"
         changed = [group_words(test.first[0]) for test in within if test.p < 0.05]

@@ -62,7 +62,8 @@ def _adjustment(ratios: ProfileRatios) -> str:
     return f"adjusted for {adjusted}" if adjusted else "unadjusted"
 
 
-def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
+def _finding(ratios: ProfileRatios, subject: str, ratio_name: str | None) -> list[str]:
+    """Without a `ratio_name`, it gives counts alone."""
     if all(found.p is None for found in ratios.shown.values()):
         first = next(iter(ratios.shown.values()))
         is_recorded = any(found.people for found in ratios.unadjusted.values())
@@ -76,17 +77,17 @@ def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
         if found.significant and _can_be_shown(found):
             direction = "more" if found.ratio is None or found.ratio > 1 else "less"
             allowing = f", allowing for {adjusted}" if found.adjusted_for else ""
+            ratio = f"; {ratio_name} {_with_interval(found)}" if ratio_name else ""
             said.append(
                 f"{subject} is {direction} common in {name}{allowing}: {share_words(found)} "
                 f"({count(found.people_level, 'person')}), against {found.events_reference} of "
-                f"{found.feet_reference} in the others; {ratio_name} {_with_interval(found)}."
+                f"{found.feet_reference} in the others{ratio}."
             )
         elif plain.significant and found.p is not None and found.adjusted_for and _can_be_shown(found):
             cause = "which may explain it" if found.people == plain.people else "which some people lack"
-            said.append(
-                f"{subject} differs in {name}, but no longer clearly once adjusted for {adjusted}, {cause}: "
-                f"the {ratio_name} is {_with_interval(plain)} before and {_with_interval(found)} after."
-            )
+            lost = f"{subject} differs in {name}, but no longer clearly once adjusted for {adjusted}, {cause}"
+            change = f"the {ratio_name} is {_with_interval(plain)} before and {_with_interval(found)} after"
+            said.append(f"{lost}: {change}." if ratio_name else f"{lost}.")
     if said:
         return said
     allowing = f", allowing for {adjusted}" if adjusted else ""
@@ -100,10 +101,10 @@ def _finding(ratios: ProfileRatios, subject: str, ratio_name: str) -> list[str]:
     return said
 
 
-def odds_finding(found: ProfileOutcomes) -> list[str]:
+def odds_finding(found: ProfileOutcomes, *, with_ratios: bool = True) -> list[str]:
     title = found.outcome.title
     subject = title if found.outcome.column.name == ULCER_HISTORY else f"The outcome “{in_sentence(title)}”"
-    return _finding(found.odds, subject, "odds ratio")
+    return _finding(found.odds, subject, "odds ratio" if with_ratios else None)
 
 
 def hazards_finding(found: ProfileOutcomes) -> list[str]:

@@ -35,7 +35,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
         "silhouette": result.chosen.silhouette,
         "cost": sum(cluster.cost for cluster in result.clusters),
         "qualifies": result.chosen.qualifies,
-        "summary": sentences.verdict(result),
+        "summary": sentences.verdict_with_evidence(result),
         "settings": msgspec.to_builtins(result.request),
         "synthetic": result.set.synthetic,
         "runs": msgspec.to_builtins(result.scores),
@@ -76,7 +76,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
 def as_text(result: Profiles, other_sets: OtherSets) -> str:
     lines = [
         f"{sentences.headline(result)}.",
-        sentences.verdict(result),
+        sentences.verdict_with_evidence(result),
         sentences.patients_only(result),
         "",
     ]

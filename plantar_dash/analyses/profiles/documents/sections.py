@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
+from plantar_dash.analyses.profiles.figures import maps
 from plantar_dash.analyses.profiles.figures.profiles import region_boxes, silhouette_by_k
 from plantar_dash.analyses.profiles.figures.working import load_lines
 from plantar_dash.analyses.profiles.finding import Profiles
@@ -125,7 +126,9 @@ def method_section(result: Profiles) -> Section:
     ]
     x_title = "minPts" if method.algorithm == "dbscan" else "Number of clusters (k)"
     curve = silhouette_by_k([("", theme.ACCENT, result.scores, result.chosen)], x_title)
-    return Section(f"How the {result.noun}s were found", [sentences.verdict(result)], steps, [[Picture(curve)]])
+    return Section(
+        f"How the {result.noun}s were found", [sentences.verdict_with_evidence(result)], steps, [[Picture(curve)]]
+    )
 
 
 def _about(result: Profiles, cluster: Cluster) -> str:
@@ -133,9 +136,10 @@ def _about(result: Profiles, cluster: Cluster) -> str:
 
 
 def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> Section:
+    scale = maps.load_scale_of([result])
     feet = [
         Picture(
-            foot_map(result.layout, c.mean_rpp, height=height),
+            maps.profile_map(result, c, scale, height),
             f"{c.number} {c.name}",
             _about(result, c),
             theme.profile_colour(c.number),
@@ -149,12 +153,15 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
             None, [warning, sentences.verdict(result), sentences.unusual_words(result), sentences.patients_only(result)]
         )
     )
+    notes = [scale.key] if scale and feet else []
+    if len(feet) < len(result.shown):
+        notes.append(WITHHELD)
     return Section(
         sentences.headline(result),
         [lead],
         pictures=[feet[i : i + per_row] for i in range(0, len(feet), per_row)],
-        scale=result.layout.quantity if feet else None,
-        notes=[WITHHELD] if len(feet) < len(result.shown) else [],
+        scale=result.layout.quantity if feet and not scale else None,
+        notes=notes,
     )
 
 

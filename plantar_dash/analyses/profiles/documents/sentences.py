@@ -59,19 +59,18 @@ def _shortfall(result: Profiles) -> str:
 
 
 def structure(result: Profiles) -> str:
-    """How strong the structure is, in one sentence."""
+    """How distinct the profiles are, in one sentence."""
     silhouette = result.chosen.silhouette
     if silhouette is None:
-        return "All feet fell into one cluster, so this method finds no structure."
-    figure = f"(silhouette {silhouette:.2f})"
+        return "All feet fell into one group, so this method finds no profiles."
     if not result.chosen.qualifies:
-        return f"Do not rely on this grouping {figure}: {_shortfall(result)}."
+        return f"Do not rely on this grouping: {_shortfall(result)}."
     band = next((name for least, name in SILHOUETTE_BANDS.items() if silhouette > least), None)
     return {
-        "strong": f"The structure is strong {figure}: feet are much closer to their own profile than to any other.",
-        "reasonable": f"The structure is reasonable {figure}: most feet clearly belong to one profile.",
-        "weak": f"The structure is weak {figure}: the profiles overlap and may be artificial.",
-        None: f"The structure is very weak {figure}: these feet vary gradually and form no distinct groups.",
+        "strong": "Feet are much more like their own profile than any other.",
+        "reasonable": "Most feet clearly belong to one profile.",
+        "weak": "The profiles overlap, and may be artificial.",
+        None: "These feet vary gradually and form no distinct groups.",
     }[band]
 
 
@@ -124,8 +123,8 @@ def _judged_by(result: Profiles) -> str:
     if result.unusual:
         differences.append(f"without the {count(len(result.unusual), 'unusual foot')}")
     if differences:
-        return f"({', '.join(differences)})"
-    return f"(silhouette {result.chosen.silhouette:.2f})"
+        return f"Judged {', '.join(differences)}"
+    return f"Silhouette {result.chosen.silhouette:.2f}"
 
 
 def _better_with_more_clusters(result: Profiles) -> Score | None:
@@ -147,26 +146,42 @@ def not_apart(result: Profiles, trust: Trust) -> str:
 
 
 def verdict(result: Profiles) -> str:
-    """The reason for the verdict or, before there is one, the strength of the structure."""
+    """The reason for the verdict or, before there is one, how distinct the profiles are. `evidence` has the figures."""
     trust = result.trust
     if trust is None or not trust.qualifies:
         return structure(result)
-    figure = _judged_by(result)
     if not trust.beats_chance:
         equals = f"{NULL_COHORTS - trust.nulls_beaten} of {NULL_COHORTS}"
-        strength = "The structure is weak" if not trust.is_separated else "The split looks clear"
-        return f"{strength} {figure}, and {equals} simulated cohorts with no groups at all split as well or better."
+        look = "The split looks clear, but it" if trust.is_separated else "The groups overlap, and the split"
+        return f"{look} could be chance: {equals} simulated cohorts with no groups at all split as well or better."
     if trust.verdict == "reliable":
-        strength = "strong" if (trust.silhouette or 0) > max(SILHOUETTE_BANDS) else "reasonable"
-        return f"The structure is {strength} {figure} and beats chance, and every profile is found again in resamples."
+        return "The profiles are clearly apart, are more than chance, and come back in other draws of the people."
     doubts = []
     if not trust.is_separated:
-        doubts.append(f"the structure is weak {figure}")
+        doubts.append("the profiles overlap")
     if trust.not_apart:
         doubts.append(not_apart(result, trust))
     if trust.unstable:
-        doubts.append(f"resamples often lose {listing(f'profile {number}' for number in trust.unstable)}")
-    return f"The grouping beats chance, but {', and '.join(doubts)}."
+        lost = listing(f"profile {number}" for number in trust.unstable)
+        doubts.append(f"another draw of the people often loses {lost}")
+    return f"The grouping is more than chance, but {', and '.join(doubts)}."
+
+
+def evidence(result: Profiles) -> str:
+    """The figures behind the `verdict`, under the methods' names."""
+    if result.chosen.silhouette is None:
+        return "A single cluster has no silhouette."
+    trust = result.trust
+    if trust is None or not trust.qualifies:
+        return f"Silhouette {result.chosen.silhouette:.2f}."
+    figures = [_judged_by(result), f"better than {trust.nulls_beaten} of {NULL_COHORTS} null cohorts"]
+    if trust.stability:
+        figures.append(f"lowest bootstrap Jaccard {min(trust.stability.values()):.2f}")
+    return f"{'; '.join(figures)}."
+
+
+def verdict_with_evidence(result: Profiles) -> str:
+    return f"{verdict(result)} {evidence(result)}"
 
 
 def cohort_words(selection: Selection) -> str:

@@ -73,9 +73,8 @@ def feet_map(
     for symbol, (name, colour, feet) in enumerate(groups):
         style = {"color": colour, "symbol": _SYMBOLS[symbol % len(_SYMBOLS)]}
         data += [foot_points(result, feet, across[feet], up[feet], name, **style)] if feet else []
-    unit = f"({result.request.method.distance} distance)"
-    x = theme.axis(f"Main direction {unit}")
-    y = theme.axis(f"Second direction {unit}", scaleanchor="x")
+    x = theme.axis("Where feet differ most (no unit)")
+    y = theme.axis("Where they differ next (no unit)", scaleanchor="x")
     return theme.figure(data, 440, xaxis=x, yaxis=y, showlegend=True)
 
 

@@ -6,22 +6,25 @@ from typing import Any
 from dash import dcc, html
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
-from plantar_dash.analyses.profiles.figures import pictures
+from plantar_dash.analyses.profiles.figures import maps, pictures
 from plantar_dash.analyses.profiles.figures.profiles import group_pie
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster, ClusteredFoot
 from plantar_dash.analyses.profiles.method.trust import STABILITY_BANDS
 from plantar_dash.model.participant import NO_GROUP
-from plantar_dash.model.wording import count, listing, sentence_case
+from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.pipeline import cohort
 from plantar_dash.present import theme
-from plantar_dash.present.foot import foot_map
 from plantar_dash.present.pressure_scale import PressureScale, scale_figure
 from plantar_dash.study.store import Study
-from plantar_dash.ui import results, ui
+from plantar_dash.ui import results, sections, ui
 
 _MOST_UNUSUAL = 30
 _CARD_FOOT_PX = 324
+SILHOUETTE_HELP = (
+    "The silhouette: how much closer feet are to their own cluster than to the next one, "
+    "from −1 to 1. Higher is better."
+)
 
 
 def number_chip(cluster: Cluster) -> html.Span:
@@ -76,12 +79,26 @@ def _saved_title(cluster: Cluster) -> str:
     return f"{cluster.title}: {cluster.name}"
 
 
-def profile_foot(result: Profiles, cluster: Cluster, height: int = 340) -> html.Div:
-    loads = (
-        f"{name} {100 * rpp:.0f}%" for name, rpp in zip(result.layout.clinical_names, cluster.mean_rpp, strict=True)
-    )
-    figure = foot_map(result.layout, cluster.mean_rpp, height=height)
-    return ui.graph(figure, f"{cluster.title}: {listing(loads)}", title=_saved_title(cluster))
+def profile_foot(result: Profiles, cluster: Cluster, scale: maps.MapScale | None, height: int) -> html.Div:
+    figure = maps.profile_map(result, cluster, scale, height)
+    return ui.graph(figure, f"{cluster.title}: {maps.map_words(result, cluster, scale)}", title=_saved_title(cluster))
+
+
+def legend(result: Profiles, scale: maps.MapScale | None) -> html.Div:
+    if scale is None:
+        return ui.load_legend(result.layout.quantity)
+    return sections.scale_legend(scale.title, scale.top, scale.unit)
+
+
+def feet_key(result: Profiles) -> list[Any]:
+    """What the numbers and colours on the cards' feet are."""
+    scale = maps.load_scale_of([result])
+    relative = f"Each number is a region's {result.layout.quantity}, from 0 (a foot's lowest) to 100 (its highest)."
+    return [ui.caption(scale.key if scale else relative), legend(result, scale)]
+
+
+def verdict_words(result: Profiles) -> list[Any] | str:
+    return sections.explained(sentences.verdict(result), sentences.evidence(result))
 
 
 def _mean_picture(result: Profiles, cluster: Cluster, scale: PressureScale) -> html.Div:
@@ -112,9 +129,10 @@ def _unusual_tile(result: Profiles, look: str) -> html.Div:
     return html.Div([html.B("Unusual feet"), ui.caption(size), ui.caption(f"In no {result.noun}")], className=look)
 
 
-def small_profiles(result: Profiles) -> html.Div:
+def small_profiles(result: Profiles, height: int = 200) -> html.Div:
+    scale = maps.load_scale_of([result])
     tiles = [
-        html.Div([profile_foot(result, c, 200), profile_name(c), ui.caption(size_words(c))], className="tile")
+        html.Div([profile_foot(result, c, scale, height), profile_name(c), ui.caption(size_words(c))], className="tile")
         for c in result.shown
     ]
     if result.unusual:
@@ -128,13 +146,15 @@ def profile_cards(
     """With a `scale`, each shows its mean picture in place of its relative pressure. `outcomes` are by number."""
     cards = []
     heaviest = sentences.heaviest(result)
+    loads = maps.load_scale_of([result])
+    unstable = result.trust.unstable if result.trust else ()
     for cluster in result.shown:
-        marks = [stability_badge(result, cluster), patients_only_badge(result, cluster)]
+        doubt = stability_badge(result, cluster) if cluster.number in unstable else None
+        marks = [doubt, patients_only_badge(result, cluster)]
         marks += [] if cluster.is_profile else [ui.badge("Too few people", "warning")]
         head = [
             html.H2(profile_name(cluster)),
-            html.Div(size_words(cluster), className="size"),
-            html.Div(marks, className="size"),
+            html.Div([html.Span(size_words(cluster)), *marks], className="size"),
         ]
         weight: list[Any] = [
             "Body weight ",
@@ -145,7 +165,7 @@ def profile_cards(
         weight_line = html.Div(weight if known else f"Body weight {_why_no_weight(result, cluster)}")
         body = [
             html.Div(head),
-            _mean_picture(result, cluster, scale) if scale else profile_foot(result, cluster, _CARD_FOOT_PX),
+            _mean_picture(result, cluster, scale) if scale else profile_foot(result, cluster, loads, _CARD_FOOT_PX),
             groups(result, cluster),
             html.Div([(outcomes or {}).get(cluster.number), weight_line], className="weight"),
         ]
@@ -160,9 +180,8 @@ def profile_cards(
 
 
 def silhouette_card(*graphs: Any) -> html.Section:
-    meaning = "How much closer feet are to their own cluster than to the next one, from −1 to 1. Higher is better."
     return ui.card(
-        ["How well each choice separates the feet (silhouette)", ui.explain(meaning)],
+        ["How well each choice separates the feet", ui.explain(SILHOUETTE_HELP)],
         *graphs,
         ui.caption(
             "A ring marks the run that was taken. A hollow point lacks two profiles of five people or more that "
@@ -176,17 +195,21 @@ def foot_link(result: Profiles, foot: ClusteredFoot) -> dcc.Link:
 
 
 def left_out(study: Study, result: Profiles) -> Any:
-    lines = [f"{count(feet, 'foot')} of another kind ({kind})." for kind, feet in cohort.other_sets(study, result.set)]
+    others = {}
+    if kinds := cohort.other_sets(study, result.set):
+        each = "; ".join(f"{count(feet, 'foot')} ({kind})" for kind, feet in kinds)
+        total = count(sum(feet for _, feet in kinds), "foot")
+        others[f"{total} of another kind"] = f"Only recordings of one kind can be compared. The others are {each}."
     if result.withdrawn_feet:
-        lines.append(f"{count(result.withdrawn_feet, 'foot')} of people who withdrew.")
-    return results.left_out_notice(result.left_out, *lines)
+        others[f"{count(result.withdrawn_feet, 'foot')} of people who withdrew"] = ""
+    return results.left_out_notice(result.left_out, others)
 
 
 def unusual_feet(result: Profiles) -> html.Section | None:
     if not (feet := result.unusual):
         return None
     more = [html.Li(f"and {len(feet) - _MOST_UNUSUAL} more, under Members")] if len(feet) > _MOST_UNUSUAL else []
-    noise = "DBSCAN's noise, or " if result.request.method.algorithm == "dbscan" else ""
+    noise = "unlike any other feet, or " if result.request.method.algorithm == "dbscan" else ""
     return ui.card(
         f"{count(len(feet), 'unusual foot')} to review",
         ui.caption(f"These belong to no profile: they are {noise}in a cluster of fewer than five people."),

@@ -21,6 +21,7 @@ from plantar_dash.ui import controls, forms, roles, ui
 
 CONTROL_IDS = ("set", "cohort", "distance", "algorithm", "k", "seed", *controls.PREPROCESSING_IDS)
 _AUTOMATIC = "automatic"
+_METHODS = sentences.ALGORITHMS | {"kmedoids": "Typical feet (k-medoids)", "dbscan": "Dense groups (DBSCAN)"}
 
 
 def k_name(algorithm: str) -> str:
@@ -42,7 +43,7 @@ def _cohorts(study: Study, kind: RecordingSet, *, pairs: bool) -> dict[str, str]
 
 
 def _method_fields(method: Method) -> list[html.Div]:
-    ks = {_AUTOMATIC: "Automatic (best silhouette)"} | {str(k): str(k) for k in sorted({*K_RANGE, method.k or 2})}
+    ks = {_AUTOMATIC: "Automatic"} | {str(k): str(k) for k in sorted({*K_RANGE, method.k or 2})}
     return [
         ui.field(
             "Compare feet by",
@@ -53,7 +54,7 @@ def _method_fields(method: Method) -> list[html.Div]:
         ),
         ui.field(
             "Method",
-            ui.choice("algorithm", sentences.ALGORITHMS, method.algorithm),
+            ui.choice("algorithm", _METHODS, method.algorithm),
             "k-medoids gathers feet around real, typical feet. DBSCAN finds dense groups and sets unusual feet aside. "
             "The linkages merge the nearest groups step by step.",
         ),
@@ -75,7 +76,7 @@ def fields(study: Study, request: ProfileRequest, *, method: bool, pairs: bool) 
             ui.choice("cohort", cohorts, who if who in cohorts else next(iter(cohorts))),
         ),
         controls.quantity_field(request.preprocessing, entries),
-        html.Div(_method_fields(request.method), hidden=not method),
+        html.Div(_method_fields(request.method), hidden=not method, className="method-fields"),
         html.Details(
             [
                 html.Summary("Preprocessing and seed"),

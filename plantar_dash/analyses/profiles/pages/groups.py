@@ -8,6 +8,7 @@ from plantar_dash.analyses.differences.pages import comparison as differences
 from plantar_dash.analyses.profiles.analysis import GROUPS
 from plantar_dash.analyses.profiles.comparisons import GroupComparison
 from plantar_dash.analyses.profiles.documents import groups, sentences
+from plantar_dash.analyses.profiles.figures import maps
 from plantar_dash.analyses.profiles.figures.profiles import region_boxes, silhouette_by_k
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.pages import cards
@@ -19,7 +20,7 @@ from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.pipeline import running
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, results, roles, ui
-from plantar_dash.ui.frame import Addressed
+from plantar_dash.ui.frame import Addressed, Frame
 from plantar_dash.ui.navigation import Query
 
 PATH = "/clustering/groups"
@@ -40,18 +41,25 @@ def _heading(title: str, result: Profiles) -> html.Div:
     )
 
 
+def _scale(sides: SideBySide) -> maps.MapScale | None:
+    return maps.load_scale_of(list(sides.analyses.values()))
+
+
 def _cell(sides: SideBySide, row: Row, column: Column) -> html.Div:
+    """On a narrow screen the columns stand above each other, so each cell says whose it is."""
+    whose = html.Div(sentence_case(groups.titles(sides)[column]), className="whose")
     if column not in row:
-        return html.Div(groups.absence(sides, row, column), className="absent")
+        return html.Div([whose, groups.absence(sides, row, column)], className="absent")
     result = sides.analyses[column]
     cluster = row[column]
     boxes = ui.graph(region_boxes(result.layout, cluster.members_box, slanted=True), f"{cluster.name}: boxplots")
     only = cards.patients_only_badge(result, cluster)
     return html.Div(
         [
+            whose,
             html.Div([html.B(cluster.name), " ", only]),
             ui.caption(f"{cards.size_words(cluster)} · {cards.weight_words(result, cluster)}"),
-            html.Div([cards.profile_foot(result, cluster, 190), boxes], className="foot-and-boxes"),
+            html.Div([cards.profile_foot(result, cluster, _scale(sides), 190), boxes], className="foot-and-boxes"),
             None if column in GROUP_COLUMNS else cards.groups(result, cluster),
         ]
     )
@@ -65,7 +73,7 @@ def _grid(comparison: GroupComparison, together: str) -> html.Div:
     for row in sides.rows:
         if row.keys() & columns:
             cells += [_cell(sides, row, column) for column in columns]
-    return html.Div(html.Div(cells, className="group-grid"), className="overflow-auto", tabIndex=0)
+    return html.Div(cells, className="group-grid")
 
 
 def _content(opened: Opened[ProfileRequest, GroupComparison]) -> list[Any]:
@@ -79,6 +87,7 @@ def _content(opened: Opened[ProfileRequest, GroupComparison]) -> list[Any]:
             groups.finding(sides),
             groups.caution(sides),
         ),
+        _profiles(opened),
         differences.offer(comparison.request.selection),
         cards.silhouette_card(ui.graph(curves, "Silhouette against k for each group")),
     ]
@@ -89,15 +98,15 @@ def _profiles(opened: Opened[ProfileRequest, GroupComparison]) -> html.Section:
     together = "balanced" if opened.view.get("together") == "balanced" else "all"
     return ui.card(
         "Profiles side by side",
+        html.Div(_grid(comparison, together), id="group-grid"),
         ui.caption(
             "Each group's profile stands beside the profile of both groups that holds most of its feet. "
             "Boxplots pool all members. The balanced sample has equally many people from each group."
         ),
-        html.Div(_grid(comparison, together), id="group-grid"),
         html.Div(
             [
                 ui.caption(sentences.settings_words(comparison.request)),
-                ui.load_legend(comparison.request.preprocessing.quantity),
+                cards.legend(comparison.both, _scale(side_by_side(comparison))),
             ],
             className="footer",
         ),
@@ -118,14 +127,19 @@ class GroupsFrame(ProfileFrame[GroupComparison]):
         words = "Finds profiles in each group alone and in both together, and shows which of them correspond."
         return ui.empty("people", "Do the groups load their feet alike?", words)
 
+    def settings_words(self, opened: Opened[ProfileRequest, GroupComparison]) -> str:
+        return f"{sentence_case(sentences.cohort_words(opened.request.selection))}; {opened.result.both.set}"
+
+    def form(self, study: Study, shown: Addressed[ProfileRequest, GroupComparison]) -> Any:
+        """The profiles need the page's whole width, so the form folds away above them."""
+        return Frame.form(self, study, shown) if shown.opened else super().form(study, shown)
+
     def arranged(
         self, shown: Addressed[ProfileRequest, GroupComparison], form: Any, status: list[Any], content: list[Any]
     ) -> list[Any]:
-        """The profiles need the page's whole width."""
         if shown.opened is None:
             return super().arranged(shown, form, status, content)
-        *beside_form, for_manuscript = content
-        return [*super().arranged(shown, form, status, beside_form), _profiles(shown.opened), for_manuscript]
+        return Frame.arranged(self, shown, form, status, content)
 
 
 FRAME = GroupsFrame()

@@ -15,7 +15,7 @@ from plantar_dash.analyses.profiles.pages.frames import CLUSTERING, ProfileFrame
 from plantar_dash.contract import Opened
 from plantar_dash.present import theme
 from plantar_dash.study.store import Study
-from plantar_dash.ui import results, ui
+from plantar_dash.ui import results, sections, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/clustering/methods"
@@ -26,9 +26,7 @@ def _row(comparison: MethodComparison, row: MethodRow) -> list[Any]:
     marks = [ui.badge("Best", "success")] if row == comparison.best and score.qualifies else []
     marks += [] if score.qualifies else [ui.badge("No usable profiles")]
     return [
-        html.B(row.method.distance, title=sentences.DISTANCES[row.method.distance])
-        if row.method.algorithm == "kmedoids"
-        else "",
+        html.B(sentences.DISTANCES[row.method.distance]) if row.method.algorithm == "kmedoids" else "",
         [sentences.ALGORITHMS[row.method.algorithm], " ", *marks],
         comparisons.clusters_words(score),
         "–"
@@ -51,12 +49,16 @@ def _curves(comparison: MethodComparison, distance: str) -> html.Div:
 
 def _content(opened: Opened[ProfileRequest, MethodComparison]) -> list[Any]:
     comparison = opened.result
-    columns = ["Distance", "Algorithm", "Clusters", "Silhouette", ""]
+    separation = ["Separation", ui.explain(cards.SILHOUETTE_HELP)]
+    columns = ["Feet compared by", "Method", "Clusters", separation, ""]
     tried = dict.fromkeys(row.method.distance for row in comparison.rows)
     return [
         ui.finding(
-            comparisons.methods_finding(comparison),
-            comparisons.ROUGHLY,
+            sections.explained(comparisons.methods_finding(comparison), comparisons.best_words(comparison)),
+            sections.explained(
+                "The methods compare only roughly. Open one to see its feet, and whether they can be trusted.",
+                comparisons.ROUGHLY,
+            ),
         ),
         ui.card(
             "The best run of each method",
@@ -79,7 +81,7 @@ class MethodsFrame(ProfileFrame[MethodComparison]):
     has_method = False
 
     def invitation(self) -> html.Div:
-        words = "Runs each suitable distance with all five algorithms, each from 2 to 10, and marks the best."
+        words = "Tries every way of comparing and grouping these feet, and marks the one that separates them best."
         return ui.empty("table", "Which method suits these feet?", words)
 
 

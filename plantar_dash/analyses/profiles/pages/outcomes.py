@@ -71,5 +71,6 @@ def outcome_parts(opened: OpenedProfiles) -> OutcomeParts:
         if share := about.share_words(ratio):
             beside_pies[profile.number] = html.Div([f"{found.outcome.title} ", html.B(share)])
     cards = [sections.card(odds, beside=_choices(opened, found)), *map(sections.card, later)]
+    plain = " ".join(about.odds_finding(found, with_ratios=False))
     is_clear = any(ratio.significant for ratio in found.odds.shown.values())
-    return OutcomeParts(" ".join(odds.lead) if is_clear else None, beside_pies, cards)
+    return OutcomeParts(plain if is_clear else None, beside_pies, [html.Div(cards, className="outcomes")])

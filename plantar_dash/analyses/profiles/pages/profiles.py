@@ -10,6 +10,7 @@ from plantar_dash.analyses.profiles.figures import pictures
 from plantar_dash.analyses.profiles.figures.profiles import medoid_curves, region_boxes
 from plantar_dash.analyses.profiles.finding import Profiles, load_profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.analyses.profiles.outcomes.testing import ADJUST_KEY, OUTCOME_KEY
 from plantar_dash.analyses.profiles.pages import cards
 from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS, OpenedProfiles
 from plantar_dash.analyses.profiles.pages.outcomes import outcome_parts
@@ -19,15 +20,14 @@ from plantar_dash.present import theme
 from plantar_dash.present.disclosure import WITHHELD
 from plantar_dash.present.table import Table
 from plantar_dash.study import references
-from plantar_dash.study.results import Stored
 from plantar_dash.study.store import Study
 from plantar_dash.ui import addresses, in_use, results, roles, sections, ui
 from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
 
 PATH = "/profiles"
-_BOXES = {"medoid": "Most typical foot (medoid)", "members": "All members"}
-_FEET = {pictures.RELATIVE: "Relative load per region", pictures.PEAKS: "Members' mean picture"}
+_BOXES = {"medoid": "Most typical foot", "members": "All members"}
+_FEET = {pictures.RELATIVE: "Load per region", pictures.PEAKS: "Members' mean picture"}
 
 
 def _boxes(result: Profiles, cluster: Cluster, whose: str) -> theme.Figure:
@@ -94,48 +94,61 @@ def _members(opened: OpenedProfiles) -> html.Section:
     )
 
 
-def _present(study: Study, stored: Stored) -> dcc.Link | html.Button:
+def _present(opened: OpenedProfiles) -> dcc.Link | html.Button:
     words: list[Any] = [ui.icon("easel"), " Present"]
     look = "btn btn-primary btn-sm"
-    if rests_on_withdrawn(study, stored.id):
+    if rests_on_withdrawn(opened.study, opened.stored.id):
         return html.Button(words, disabled=True, className=look)
-    return dcc.Link(words, href=ui.address("/present", analysis=stored.id), id="start-slides", className=look)
+    outcome = {name: opened.view.get(name) for name in (OUTCOME_KEY, ADJUST_KEY)}
+    return dcc.Link(
+        words, href=ui.address("/present", analysis=opened.stored.id, **outcome), id="start-slides", className=look
+    )
 
 
 def _choice_of_feet(*, mean_pictures: bool) -> html.Div:
     switch = ui.switch("profile-feet", _FEET, pictures.PEAKS if mean_pictures else pictures.RELATIVE)
-    return html.Div([html.Span("Show", className="caption"), switch], className="d-flex align-items-center gap-2 mb-2")
+    return html.Div([html.Span("Show", className="caption"), switch], className="d-flex align-items-center gap-2")
+
+
+def _finding(opened: OpenedProfiles, outcome: str | None) -> html.Div:
+    """A doubt about the profiles comes before anything that is said of them."""
+    result = opened.result
+    headline = sections.explained(f"{sentences.headline(result)}.", sentences.verdict_with_evidence(result))
+    trust = ui.address("/profiles/trust", analysis=opened.stored.id)
+    verdict: list[Any] = [sentences.verdict(result), " ", dcc.Link("Why?", href=trust)]
+    if result.trust is None:
+        verdict = ["Not checked against chance yet. ", verdict[0], " ", dcc.Link("Check them", href=trust)]
+    meaning = " ".join(filter(None, [outcome, sentences.patients_only(result)]))
+    is_reliable = result.trust is not None and result.trust.verdict == "reliable"
+    return ui.finding(headline, None if is_reliable and meaning else verdict, meaning)
 
 
 def _content(opened: OpenedProfiles) -> list[Any]:
     study = opened.study
     stored = opened.stored
     result = opened.result
-    headline = [f"{sentences.headline(result)}. ", cards.verdict_badge(result)]
-    if references.is_in_use(study, stored.id):
-        headline += [" ", in_use.badge()]
-    why = dcc.Link("Why?" if result.trust else "Check them", href=ui.address("/profiles/trust", analysis=stored.id))
-    only_patients = sentences.patients_only(result)
-    provenance = ui.caption(
-        f"{stored.title} · {sentences.settings_words(result.request)} · {ui.moment(stored.run_at)} · ",
-        dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id)),
+    provenance = ui.quiet(
+        f"{stored.title}, {ui.moment(stored.run_at)}: how it was found",
+        html.P(
+            [
+                f"{sentences.settings_words(result.request)} · ",
+                dcc.Link("Change", href=ui.address("/clustering", analysis=stored.id)),
+            ]
+        ),
+        sentences.verdict_with_evidence(result),
     )
     outcomes = outcome_parts(opened)
     whose_boxes = "members" if opened.view.get("boxes") == "members" else "medoid"
     mean_pictures = pictures.shows_pictures(result, opened.view)
     scale = pictures.common_scale(study, result) if mean_pictures else None
-    legend = ui.caption(pictures.explanation(scale)) if scale else ui.load_legend(result.layout.quantity)
+    key = [ui.caption(pictures.explanation(scale))] if scale else cards.feet_key(result)
+    switch = _choice_of_feet(mean_pictures=mean_pictures) if result.pictures else None
     return [
-        ui.takeaway([_present(study, stored), *results.downloads(opened)]),
-        ui.finding(
-            headline,
-            [sentences.verdict(result), " ", why],
-            html.B(only_patients) if only_patients else None,
-            outcomes.finding,
-        ),
-        _choice_of_feet(mean_pictures=mean_pictures) if result.pictures else None,
+        ui.takeaway([_present(opened), *results.downloads(opened)]),
+        _finding(opened, outcomes.finding),
+        html.Div([switch, *key], className="footer feet-key"),
         cards.profile_cards(result, scale, outcomes.beside_pies),
-        html.Div([provenance, legend], className="footer mb-3"),
+        html.Div([provenance, in_use.badge() if references.is_in_use(study, stored.id) else None], className="footer"),
         cards.left_out(study, result),
         *outcomes.cards,
         cards.unusual_feet(result),

@@ -18,7 +18,7 @@ from plantar_dash.model.wording import count, p_value
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import Cohort, Selection, select
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, controls, jobs, roles, tabs, ui
+from plantar_dash.ui import addresses, controls, jobs, roles, sections, tabs, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/profiles/release"
@@ -86,7 +86,11 @@ def _content(study: Study, analysis: int | None, set_number: int, below: str) ->
         address = ui.address(f"/download/release/{name}.csv", analysis=analysis, set=set_number, below=below)
         downloads.append(ui.download(f"{name.capitalize()} as CSV", address))
     return [
-        ui.finding([headline, " ", ui.synthetic_badge(cohort.set)], f"{whose} {tested}"),
+        ui.finding(
+            [headline, " ", None if analysis else ui.synthetic_badge(cohort.set)],
+            sections.explained(tested, comparisons.release_evidence(release)),
+            whose,
+        ),
         _figures(release),
         ui.card(
             "Tests",

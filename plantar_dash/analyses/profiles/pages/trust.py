@@ -22,9 +22,9 @@ PATH = "/profiles/trust"
 _BY_PROFILE = "Profile"
 
 
-def _check(passed: bool, title: str, words: str) -> html.Div:
+def _check(passed: bool, title: str, words: str, method: str) -> html.Div:
     mark = ui.badge("Passed", "success") if passed else ui.badge("Not met", "danger")
-    return html.Div([html.H3([title, " ", mark]), ui.caption(words)], className="stat")
+    return html.Div([html.H3([title, " ", mark]), ui.caption(words, ui.explain(method))], className="stat")
 
 
 def _neighbours_words(result: Profiles, trust: rules.Trust) -> str:
@@ -57,25 +57,35 @@ def _neighbours(trust: rules.Trust) -> html.Section:
     )
 
 
+def _whole_percent(share: float) -> str:
+    """Rounded down, so that what misses a threshold never reads as meeting it."""
+    return f"{int(round(100 * share, 6))}%"
+
+
 def _checks(result: Profiles, trust: rules.Trust) -> html.Div:
     least = min(trust.stability.values())
+    overlap = "" if trust.is_separated else "Taken together, the profiles overlap. "
     checks = [
         _check(
             trust.beats_chance,
             "Better than chance",
-            f"The profiles beat {trust.nulls_beaten} of {NULL_COHORTS} simulated cohorts with no groups. "
-            "They must beat all.",
+            f"These feet split more clearly than {trust.nulls_beaten} of {NULL_COHORTS} simulated cohorts "
+            "with no groups. They must beat all.",
+            "The silhouette is compared with those of null cohorts, which are spread evenly.",
         ),
         _check(
             trust.is_separated and not trust.not_apart,
             "Clearly apart",
-            f"Their overall silhouette by {sentences.trust_distance(result)} is {trust.silhouette:.2f}. "
-            f"It must be above {SILHOUETTE_ABOVE}. " + _neighbours_words(result, trust),
+            overlap + _neighbours_words(result, trust),
+            f"The overall silhouette by {sentences.trust_distance(result)} is {trust.silhouette:.2f}. "
+            f"It must be above {SILHOUETTE_ABOVE}.",
         ),
         _check(
             not trust.unstable,
             "Found again",
-            f"With the people drawn afresh, the weakest profile scores {least:.2f}. Each needs {rules.STABLE_FROM}.",
+            f"In {RESAMPLES} other draws of these people, the weakest profile comes back {_whole_percent(least)} "
+            f"the same. Each needs {rules.STABLE_FROM:.0%}.",
+            "The mean Jaccard overlap with its best match in bootstrap resamples of people.",
         ),
     ]
     return html.Div(checks, className="stats")
@@ -83,18 +93,18 @@ def _checks(result: Profiles, trust: rules.Trust) -> html.Div:
 
 def _stability(result: Profiles, trust: rules.Trust) -> html.Section:
     rows = [
-        [cards.profile_name(c), f"{jaccard:.2f}", cards.stability_badge(result, c)]
+        [cards.profile_name(c), _whole_percent(jaccard), cards.stability_badge(result, c)]
         for c in result.shown
         if (jaccard := trust.stability.get(c.number)) is not None
     ]
     meaning = (
-        f"The mean overlap of each profile with its best match in {RESAMPLES} resamples of people; 1 is identical."
+        f"The mean overlap of each profile with its best match in {RESAMPLES} resamples of people (bootstrap Jaccard)."
     )
     caution = "Stability alone proves nothing: an even spread of feet can be cut at the same place every time."
     return ui.card(
-        "Is each profile found again? (bootstrap Jaccard)",
+        ["Is each profile found again?", ui.explain(meaning)],
         ui.table(["Profile", "Overlap", ""], rows),
-        ui.caption(meaning, " ", caution),
+        ui.caption(caution),
     )
 
 
@@ -126,8 +136,9 @@ def _content(result: Profiles, review: Review, query: Query) -> list[Any]:
         "Map of all feet",
         ui.graph(_map(result, review, column), "Feet in two dimensions", opening.clickable_feet("map")),
         ui.caption(
-            f"Feet that are alike lie close. The two directions show {review.map_share:.0%} of their differences "
-            "(classical scaling). Click a foot to open it."
+            f"Feet that are alike lie close. The two directions show {review.map_share:.0%} of their differences. "
+            "Click a foot to open it.",
+            ui.explain(f"Classical scaling of the {result.request.method.distance} distances."),
         ),
         beside=chooser,
     )
@@ -142,7 +153,7 @@ def _content(result: Profiles, review: Review, query: Query) -> list[Any]:
         hint = "Each is spread evenly, as widely as these feet. A very wide continuum can still pass this test."
         lower.append(ui.card("Against cohorts with no groups", chance, ui.caption(hint)))
     return [
-        ui.finding([sentences.VERDICTS[trust.verdict], " ", cards.verdict_badge(result)], sentences.verdict(result)),
+        ui.finding([sentences.VERDICTS[trust.verdict], " ", cards.verdict_badge(result)], cards.verdict_words(result)),
         _checks(result, trust) if trust.stability else None,
         html.Div([mapped, beside_map], className="columns wide-left"),
         _neighbours(trust) if trust.neighbours else None,

@@ -16,7 +16,7 @@ from plantar_dash.pipeline.preprocessing import prepare
 from plantar_dash.present import theme
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
-from plantar_dash.ui import addresses, roles, ui
+from plantar_dash.ui import addresses, roles, sections, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/profiles/working"
@@ -28,12 +28,14 @@ def _algorithm(result: Profiles, review: Review) -> list[Any]:
     algorithm = result.request.method.algorithm
     k = result.chosen.k
     if algorithm == "kmedoids":
-        said = f"k-medoids chose {k} real feet as the most typical, and gave every other foot to the nearest."
+        said = f"{k} real feet were chosen as the most typical, and every other foot joined the one it is most like."
+        method = "This is k-medoids, and a most typical foot is a medoid."
         title = "How clearly each foot belongs"
         figure = working.medoid_distances(result, review.working)
         hint = f"A foot on the dashed line is as near to another {result.noun} as to its own. Click a foot to open it."
     elif algorithm == "dbscan":
-        said = (
+        said = f"Feet with many feet like them were joined, and {count(result.chosen.noise, 'foot')} set aside."
+        method = (
             f"DBSCAN joined feet that have {k} feet within {elbow(review.working):.3g} of them, themselves included, "
             f"and set {count(result.chosen.noise, 'foot')} aside as noise."
         )
@@ -41,7 +43,8 @@ def _algorithm(result: Profiles, review: Review) -> list[Any]:
         figure = working.distance_curve(result, review.working)
         hint = "The radius eps is taken at the elbow of this curve."
     else:
-        said = f"{sentences.ALGORITHMS[algorithm]} merged the nearest feet step by step, until {k} groups were left."
+        said = f"The feet that are most alike were merged step by step, until {k} groups were left."
+        method = f"This is agglomerative clustering with {algorithm} linkage."
         title = "The tree of merges (dendrogram)"
         figure = working.dendrogram(result, review.working)
         hint = "A long stem through the dashed cut means a well separated group. Click a foot to open it."
@@ -51,7 +54,7 @@ def _algorithm(result: Profiles, review: Review) -> list[Any]:
         ".",
     ]
     return [
-        ui.finding(said, others),
+        ui.finding(sections.explained(said, method), others),
         ui.card(title, ui.graph(figure, title, opening.clickable_feet("working")), ui.caption(hint)),
         cards.unusual_feet(result),
     ]
@@ -114,7 +117,7 @@ def layout(study: Study, query: Query) -> list[Any]:
             distance,
         )
         shown = html.Div(_distance(study, result, distance, query), id="distance-working")
-        return [*_algorithm(result, review), ui.card("What each distance looks at", shown, beside=switch)]
+        return [*_algorithm(result, review), ui.card("What each way of comparing feet looks at", shown, beside=switch)]
 
     return reviewed_page(study, query, PATH, content)
 

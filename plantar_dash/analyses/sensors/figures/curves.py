@@ -40,7 +40,7 @@ def kept_by_size(reduction: Reduction, size: int) -> theme.Figure:
         showlegend=True,
         shapes=[theme.rule(x=size)],
         xaxis=theme.axis("Number of sensors"),
-        yaxis=theme.axis("Signal kept on held-out time (R², %)", range=[lowest, 101]),
+        yaxis=theme.axis("Signal kept (%)", range=[lowest, 101]),
     )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, html
 
-from plantar_dash.analyses.sensors.document import ReductionView
+from plantar_dash.analyses.sensors.document import SIGNAL_KEPT, ReductionView
 from plantar_dash.analyses.sensors.finding import SensorRequest, Sensors
 from plantar_dash.analyses.sensors.pages.frame import moved, sensors_page, slider_field
 from plantar_dash.contract import Opened
@@ -18,8 +18,9 @@ _PARTS = ("answer", "sets", "curve", "maps", "positions")
 
 def _parts(view: ReductionView) -> tuple[Any, ...]:
     """Everything that the sliders change, in the order of `_PARTS`."""
+    headline, others = view.answer()
     return (
-        ui.finding(*view.answer()),
+        ui.finding(sections.explained(headline, SIGNAL_KEPT), others),
         sections.content(view.choice()),
         sections.content(view.curve()),
         sections.content(view.rebuilt()),

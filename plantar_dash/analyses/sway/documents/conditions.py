@@ -41,8 +41,11 @@ def _is_clear(contrast: Contrast) -> bool:
     return contrast.p is not None and contrast.p < _LEVEL
 
 
-def _comparison(found: Conditions, contrast: Contrast) -> str:
-    return f"{found.factors[contrast.factor]}: {contrast.value} against {contrast.baseline}"
+def _comparison(found: Conditions, contrast: Contrast, *more: Contrast) -> str:
+    """Any `more` are of the same factor, and so have the same baseline."""
+    factor = found.factors[contrast.factor]
+    pair = f"{listing(one.value for one in (contrast, *more))} against {contrast.baseline}"
+    return pair if contrast.value.casefold().startswith(factor.casefold()) else f"{factor}: {pair}"
 
 
 def headline(found: Conditions, least_people: int = 1) -> str:
@@ -60,13 +63,19 @@ def headline(found: Conditions, least_people: int = 1) -> str:
     cells = sorted(_cells(found, least_people), key=lambda cell: cell.medians[_AREA])
     if not cells:
         return "No condition has enough people for a summary of their sway."
+    # Where other conditions have enough people, one person's sway does not set the range.
+    well_attended = [cell for cell in cells if len(cell.people) >= LEAST_PEOPLE]
+    among = ""
+    if 2 <= len(well_attended) < len(cells):
+        cells = well_attended
+        among = " in the conditions with five people or more"
     ends = [
         f"{three_figures(cell.medians[_AREA])} cm² ({_name(cell)}; {count(len(cell.people), 'person')})"
         for cell in (cells[0], cells[-1])
     ]
     if len(cells) == 1:
         return f"The median sway area is {ends[0]}."
-    return f"The median sway area runs from {ends[0]} to {ends[1]}."
+    return f"The median sway area runs from {ends[0]} to {ends[1]}{among}."
 
 
 def _verdict(contrasts: list[Contrast]) -> str:
@@ -82,10 +91,17 @@ def _verdict(contrasts: list[Contrast]) -> str:
 
 
 def verdicts(found: Conditions, least_people: int = 1) -> list[str]:
-    by_comparison: dict[str, list[Contrast]] = {}
+    """Values of one factor that come out alike share a sentence."""
+    by_value: dict[tuple[int, str], list[Contrast]] = {}
     for contrast in _contrasts(found, least_people):
-        by_comparison.setdefault(_comparison(found, contrast), []).append(contrast)
-    return [f"{sentence_case(words)} gives {_verdict(own)}." for words, own in by_comparison.items()]
+        by_value.setdefault((contrast.factor, contrast.value), []).append(contrast)
+    alike: dict[tuple[int, str], list[Contrast]] = {}
+    for (factor, _), own in by_value.items():
+        alike.setdefault((factor, _verdict(own)), []).append(own[0])
+    return [
+        f"{sentence_case(_comparison(found, *own))} {'gives' if len(own) == 1 else 'each give'} {verdict}."
+        for (_, verdict), own in alike.items()
+    ]
 
 
 def basis_words(found: Conditions) -> str:

@@ -27,6 +27,7 @@ INDICES = ("Calinski-Harabasz (high is good)", "Davies-Bouldin (low is good)", "
 FEATURES = ("Amplitude", "SD", "Frequency")
 DESCRIPTIVE = "This only describes: slots of one person are related, and the patterns came from the same data."
 _TOO_FEW = "No pattern has enough people to be drawn."
+_DIRECTIONS = {"ML": "Side to side", "AP": "Front to back"}
 _MOST_PEOPLE = 60
 _MOST_VISITS = 6
 _MOST_VALUES = 8
@@ -37,6 +38,16 @@ Value = TypeVar("Value")
 
 def run_words(run: SwayRun) -> str:
     return f"{CENTROIDS[run.centroid]}, {run.slot_s:g} s, K = {run.k}"
+
+
+def plain_run_words(result: Sway, run: SwayRun) -> str:
+    """It names the slot length and the method only where the analysis has several."""
+    words = count(run.k, "pattern")
+    if len({one.slot_s for one in result.runs}) > 1:
+        words += f", slots of {run.slot_s:g} s"
+    if len({one.centroid for one in result.runs}) > 1:
+        words += f" ({CENTROIDS[run.centroid]})"
+    return words
 
 
 def run_name(run: SwayRun) -> str:
@@ -75,7 +86,8 @@ def steadiness(result: Sway, run: SwayRun) -> str:
         if share >= _STEADY_SHARE
         else "Patterns are passing states, not kinds of people"
     )
-    words = f"{verdict}: {share:.0%} of the {len(run.labels):,} slots are in their trial's commonest pattern."
+    slots = f"{len(run.labels):,} stretches of {run.slot_s:g} s (slots)"
+    words = f"{verdict}: {share:.0%} of the {slots} are in their trial's commonest pattern."
     if dropped := result.slotting(run).dropped:
         words += f" {count(dropped, 'slot')} with a long gap left out."
     return words
@@ -109,7 +121,7 @@ def _drawn_labels(result: Sway, run: SwayRun, least_people: int) -> list[int]:
 
 
 def centres_section(result: Sway, run: SwayRun, options: Mapping[str, str], least_people: int = 1) -> Section:
-    title = "Each pattern's centre"
+    title = "What each pattern looks like"
     drawn = _drawn_labels(result, run, least_people)
     if not drawn:
         return Section(title, [_TOO_FEW])
@@ -119,9 +131,10 @@ def centres_section(result: Sway, run: SwayRun, options: Mapping[str, str], leas
     for variable in shown:
         centres = {label + 1: run.centres[label, :, variable] for label in drawn}
         figure = figures.centre_curves(centres, run.slot_s, result.unit, span)
-        pictures.append(Picture(figure, result.variables[variable]))
-    what = "its most typical slot (medoid)" if run.centroid == "pam" else "the average of its slots, aligned in time"
-    note = f"Each pattern is drawn by {what}. ML is side to side, and AP front to back."
+        name = result.variables[variable]
+        pictures.append(Picture(figure, name, _DIRECTIONS.get(name.rpartition(" ")[2], "")))
+    what = "its most typical slot" if run.centroid == "pam" else "the average of its slots, aligned in time"
+    note = f"Each pattern is drawn by {what}."
     slot = f"A slot is {run.slot_s:g} s of a trial."
     names = "; ".join(f"{number} {name}" for number, name in enumerate(run.names, 1))
     return Section(title, [f"{names}."], pictures=[pictures], notes=[slot, note])
@@ -256,7 +269,8 @@ def differences_words(result: Sway, run: SwayRun) -> str:
     in_amplitude = _variables_that_differ(run, AMPLITUDE)
     in_frequency = _variables_that_differ(run, FREQUENCY)
     return (
-        f"The patterns differ in how far they sway in {in_amplitude} of {len(result.variables)} variables, "
+        f"The patterns differ in how far they sway in {in_amplitude or 'none'} "
+        f"of the {len(result.variables)} movements measured, "
         f"and in how fast in {in_frequency or 'none'}."
     )
 
@@ -317,7 +331,9 @@ def indices_section(result: Sway, run: SwayRun) -> Section:
     note = (
         "Brackets give the range over ten starts, where they differ. The indices compare runs of one slot length only."
     )
-    return Section("The three indices", pictures=[pictures], table=indices_table(result), text_columns=2, notes=[note])
+    return Section(
+        "Three scores of each choice", pictures=[pictures], table=indices_table(result), text_columns=2, notes=[note]
+    )
 
 
 def slots_as_data(result: Sway, run: SwayRun) -> list[dict[str, Any]]:

@@ -38,7 +38,7 @@ def by_condition(
         "width": 0,
     }
     medians = {
-        "x": theme.rounded(median),
+        "x": theme.rounded(median, 6),  # Its label must round as the table does.
         "y": rows,
         "error_x": middle_half,
         "mode": "markers+text",

@@ -14,7 +14,7 @@ from plantar_dash.analyses.sway.method.settings import SLOT_LENGTHS_S, USUAL_KS,
 from plantar_dash.contract import Opened
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import count, duration
+from plantar_dash.model.wording import count, duration, sentence_case
 from plantar_dash.pipeline.cohort import Selection, with_where
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, roles, ui
@@ -109,7 +109,7 @@ class SwayFrame(Frame[SwayRequest, Sway]):
             ui.field(
                 "Rate",
                 ui.choice(_RATE, rates, str(method.rate_hz)),
-                "The paper used 60 Hz, which takes four times as long.",
+                "60 Hz follows quick movements more closely, and takes four times as long.",
             ),
             html.Div(estimate, id="sway-estimate", className="field caption order-last", role="status"),
         ]
@@ -125,14 +125,14 @@ class SwayFrame(Frame[SwayRequest, Sway]):
         return None if sway_sets(study) else no_trials()
 
     def settings_words(self, opened: Opened[SwayRequest, Sway]) -> str:
-        return about.settings_words(opened.result)
+        return sentence_case(str(opened.result.set))
 
 
 FRAME = SwayFrame()
 
 
 def _run_choice(opened: Opened[SwayRequest, Sway]) -> html.Label:
-    runs = {about.run_name(run): about.run_words(run) for run in opened.result.runs}
+    runs = {about.run_name(run): about.plain_run_words(opened.result, run) for run in opened.result.runs}
     chosen = about.chosen_run(opened.result, opened.view)
     return ui.view_choice("run", "Showing", runs, about.run_name(chosen))
 

@@ -10,16 +10,16 @@ from plantar_dash.ui import sections, ui
 from plantar_dash.ui.navigation import Query
 
 PATH = "/sway/indices"
-_RUNS_IN_PAPER = 24
 
 
 def layout(study: Study, query: Query) -> list[Any]:
     def content(result: Sway, run: SwayRun) -> list[Any]:
-        best = about.run_words(result.runs[result.best])
-        more = "Tick more slot lengths or methods under Change the analysis for the paper's whole tables."
-        is_whole = len(result.runs) >= _RUNS_IN_PAPER
+        best = result.runs[result.best]
+        headline = f"Of the choices that were tried, the best fit is {about.plain_run_words(result, best)}."
+        method = f"Taken together, the three indices favour {about.run_words(best)}."
+        more = "To try other numbers, slot lengths or methods, tick them under Change the analysis."
         return [
-            ui.finding(f"Taken together, the three indices favour {best}.", None if is_whole else more),
+            ui.finding(sections.explained(headline, method), more),
             sections.card(about.indices_section(result, run)),
         ]
 

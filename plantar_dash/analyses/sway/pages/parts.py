@@ -11,8 +11,8 @@ PARTS = [
         tabs={
             "Patterns": patterns,
             "Conditions": conditions,
-            "Differences": differences,
-            "Indices": indices,
+            "How they differ": differences,
+            "How many": indices,
             "Trials": trials,
         },
         callbacks=[frame.register],

@@ -25,11 +25,14 @@ def _interval(estimate: ScoreEstimate) -> str:
 
 
 def headline(model: GroupClassifier) -> str:
-    auc = model.found.best.auc
-    tells = "tells" if auc.low > 0.5 else "is not shown to tell"
+    tells = "tells" if model.found.best.auc.low > 0.5 else "is not shown to tell"
+    return f"Temperature {tells} {group_words(model.positive)} from {_against(model)}."
+
+
+def accuracy_words(found: Classification) -> str:
     return (
-        f"Temperature {tells} {group_words(model.positive)} from {_against(model)}: "
-        f"AUC {auc.value:.2f} (95% interval {_interval(auc)})."
+        f"It put {found.best.accuracy.value:.0%} of people in their own group, "
+        f"against {found.majority.accuracy.value:.0%} by always guessing the larger one."
     )
 
 
@@ -38,13 +41,21 @@ def age_words(found: Classification) -> str:
         return "Too few ages are known to rule out that age alone does as well. Add them in a participant sheet."
     known = ""
     if found.age.people < found.best.people:
-        known = f", in the {found.age.people} people whose age is known"
-    auc = f"(AUC {found.age.auc.value:.2f}{known})"
+        known = f" in the {found.age.people} people whose age is known"
     if found.over_age.low > 0:
-        return f"Temperature does better than age alone {auc}."
+        return f"Temperature does better than age alone{known}."
     if found.age.auc.low <= 0.5:
-        return f"Temperature is not shown to do better than age alone {auc}, which may itself be chance."
-    return f"Age alone does as well {auc}, so the model may be recognising age rather than disease."
+        return f"Temperature is not shown to do better than age alone{known}, which may itself be chance."
+    return f"Age alone does as well{known}, so the model may be recognising age rather than disease."
+
+
+def evidence(found: Classification) -> str:
+    age = f"; by age alone, {found.age.auc.value:.2f}" if found.age else ""
+    return f"The AUC is {found.best.auc.value:.2f} (95% interval {_interval(found.best.auc)}){age}."
+
+
+def summary(model: GroupClassifier) -> str:
+    return f"{headline(model)} {age_words(model.found)} {evidence(model.found)}"
 
 
 def _main(found: Classification) -> list[tuple[str, Performance]]:
@@ -96,12 +107,17 @@ def best_section(model: GroupClassifier) -> Section:
         pictures=[
             [
                 Picture(
-                    roc_curves(_main(found), found.age), "ROC curves", "With each AUC, and the best model's 95% band"
+                    roc_curves(_main(found), found.age),
+                    "Recognised against false alarms",
+                    "Nearer the top left is better (ROC curves)",
                 ),
                 Picture(confusion_matrix(best.confusion, names, "People's group", "By the model"), "The best model"),
             ]
         ],
-        notes=["The AUC is how often the model puts two people, one of each group, in the right order; 0.5 is chance."],
+        notes=[
+            "The number beside each curve (AUC) is how often the model puts two people, one of each group, in the "
+            "right order; 0.5 is chance. The band is the best model's 95% interval."
+        ],
     )
 
 
@@ -113,11 +129,11 @@ def all_section(model: GroupClassifier) -> Section:
         own = [(name, scores) for name, scores in _paper(found) if name.endswith(method)]
         if own:
             figure = roc_curves(own, found.age)
-            by_method.append(Picture(figure, f"The paper's sets with {method}", "With the 95% band of RBT"))
+            by_method.append(Picture(figure, f"Colour features with {method}", "With the 95% band of RBT"))
     notes.append(
         "R and B are the red and blue planes of the false-colour picture, and T is the median and IQR."
         if found.paper
-        else "The paper's sets RBT, RB, RT and BT need false-colour pictures, which too few of these feet have."
+        else "The colour features RBT, RB, RT and BT need false-colour pictures, which too few of these feet have."
     )
     pictures = [by_method] if by_method else []
     return Section("Every model beside the baselines", pictures=pictures, table=scores_table(found), notes=notes)

@@ -23,9 +23,13 @@ from plantar_dash.present.table import Cell, Table, mean_and_sd
 _STATISTICS = [f"{what}, {side} (°C)" for what in ("Median", "IQR") for side in SIDES]
 
 
-def settings_words(result: Thermal) -> str:
+def cohort_words(result: Thermal) -> str:
     feet = f"{count(len(result.feet), 'foot')} of {count(len(result.people), 'person')}"
-    return f"{sentence_case(str(result.set))}s · {feet} · seed {result.request.seed}"
+    return f"{sentence_case(str(result.set))}s · {feet}"
+
+
+def settings_words(result: Thermal) -> str:
+    return f"{cohort_words(result)} · seed {result.request.seed}"
 
 
 def _whom(result: Thermal, group: str) -> str:
@@ -53,7 +57,7 @@ def headline(result: Thermal, least_people: int = 1) -> str:
     if not groups:
         return "No group has enough people for its temperatures to be given."
     parts = [f"{_median_c(result.feet_in(group)):.1f} °C in {_whom(result, group)}" for group in groups]
-    return f"The sole's median temperature averages {listing(parts)}."
+    return f"The sole's temperature averages {listing(parts)}."
 
 
 def asymmetry_words(result: Thermal, least_people: int = 1) -> str:
@@ -87,7 +91,7 @@ def _described(result: Thermal, group: str, side: Side, least_people: int) -> li
     return feet if len(feet) >= least_people else []
 
 
-def _statistics(result: Thermal, group: str, region: int, least_people: int) -> list[Cell]:
+def _statistics(result: Thermal, group: str, region: int, least_people: int, decimals: int) -> list[Cell]:
     medians = []
     iqrs = []
     for side in SIDES:
@@ -95,26 +99,26 @@ def _statistics(result: Thermal, group: str, region: int, least_people: int) -> 
         feet = [foot for foot in feet if np.isfinite(foot.median_c[region])]
         if len(feet) < least_people:
             feet = []
-        medians.append(mean_and_sd([foot.median_c[region] for foot in feet], 2))
-        iqrs.append(mean_and_sd([foot.iqr_c[region] for foot in feet], 2))
+        medians.append(mean_and_sd([foot.median_c[region] for foot in feet], decimals))
+        iqrs.append(mean_and_sd([foot.iqr_c[region] for foot in feet], decimals))
     return [*medians, *iqrs]
 
 
-def whole_foot_table(result: Thermal, least_people: int = 1) -> Table:
+def whole_foot_table(result: Thermal, least_people: int = 1, decimals: int = 2) -> Table:
     rows = []
     for group in result.groups:
         row: list[Cell] = [sentence_case(group), _people_in(result.feet_in(group))]
-        row += _statistics(result, group, region=0, least_people=least_people)
+        row += _statistics(result, group, region=0, least_people=least_people, decimals=decimals)
         for side in SIDES:
             feet = _described(result, group, side, least_people)
-            row.append(mean_and_sd([foot.features.tci for foot in feet], 2))
+            row.append(mean_and_sd([foot.features.tci for foot in feet], decimals))
         rows.append(row)
     return Table(["Group", "People", *_STATISTICS, *(f"TCI, {side} (°C)" for side in SIDES)], rows)
 
 
-def regions_table(result: Thermal, least_people: int = 1) -> Table:
+def regions_table(result: Thermal, least_people: int = 1, decimals: int = 2) -> Table:
     rows: list[list[Cell]] = [
-        [sentence_case(group), name.capitalize(), *_statistics(result, group, region, least_people)]
+        [sentence_case(group), name.capitalize(), *_statistics(result, group, region, least_people, decimals)]
         for group in result.groups
         for region, name in enumerate(REGIONS[1:], 1)
     ]
@@ -157,26 +161,26 @@ def cohort_sections(result: Thermal, least_people: int = 1) -> list[Section]:
         Section(
             "The whole foot",
             pictures=[[Picture(lengthwise(profiles))]] if curves else [],
-            table=whole_foot_table(result, least_people),
+            table=whole_foot_table(result, least_people, decimals=1),
             notes=[
-                "Mean ± SD over people, each counted once per side by their latest thermogram (the paper's Table 2). "
+                "Mean ± SD over people, each counted once per side by their latest thermogram. "
                 "IQR is the interquartile range, and TCI the Thermal Change Index."
             ],
         ),
         Section(
             "Region by region",
             pictures=[by_group[group] for group in result.groups if group in by_group],
-            table=regions_table(result, least_people),
+            table=regions_table(result, least_people, decimals=1),
             text_columns=2,
-            notes=["The mean of people's kernel densities, smoothed by 0.5 °C, and the paper's Table 3."],
+            notes=["The mean of people's kernel densities, smoothed by 0.5 °C."],
         ),
         Section(
             "Are the temperatures normally distributed?",
             table=fit_table(result, least_people),
             text_columns=2,
             notes=[
-                "Feet whose row means fail a chi-square test of a normal fit at 5%, and the median p (the paper's "
-                "Table 4). Neighbouring rows are alike, so p only describes. A region needs 20 rows."
+                "Feet whose row means fail a chi-square test of a normal fit at 5%, and the median p. "
+                "Neighbouring rows are alike, so p only describes. A region needs 20 rows."
             ],
         ),
     ]
@@ -278,7 +282,7 @@ def document(result: Thermal) -> Document:
     if isinstance(model, Unavailable):
         sections.append(Section("Classification", [model.reason]))
     else:
-        lead.append(f"{classified.headline(model)} {classified.age_words(model.found)}")
+        lead.append(classified.summary(model))
         sections = [sections[0], classified.best_section(model), *sections[1:], classified.all_section(model)]
     opening = Section("", lead, notes=[WITHHELD])
     return Document("Temperature", settings_words(result), result.set.synthetic, [opening, *sections])

@@ -20,7 +20,10 @@ def layout(study: Study, query: Query) -> list[Any]:
         if isinstance(model, Unavailable):
             return [ui.finding("This analysis has no classifier.", model.reason)]
         return [
-            ui.finding(about.headline(model), about.age_words(model.found)),
+            ui.finding(
+                sections.explained(about.headline(model), about.evidence(model.found)),
+                f"{about.accuracy_words(model.found)} {about.age_words(model.found)}",
+            ),
             sections.card(about.best_section(model)),
             sections.card(about.all_section(model)),
             companion.saving(

@@ -70,7 +70,7 @@ class ThermalFrame(Frame[ThermalRequest, Thermal]):
         return None if finding.thermogram_sets(study) else no_thermograms()
 
     def settings_words(self, opened: Opened[ThermalRequest, Thermal]) -> str:
-        return about.settings_words(opened.result)
+        return about.cohort_words(opened.result)
 
 
 FRAME = ThermalFrame()

@@ -13,6 +13,7 @@ from plantar_dash.ui.grid import grid
 from plantar_dash.ui.navigation import Query
 
 PATH = "/temperature"
+_AVERAGED = "Each sole's median in its latest thermogram, averaged over people."
 
 
 def layout(study: Study, query: Query) -> list[Any]:
@@ -25,7 +26,7 @@ def layout(study: Study, query: Query) -> list[Any]:
         ]
         *first, fit = map(sections.card, about.cohort_sections(result))
         return [
-            ui.finding(about.headline(result), about.asymmetry_words(result)),
+            ui.finding(sections.explained(about.headline(result), _AVERAGED), about.asymmetry_words(result)),
             *first,
             results.left_out_notice(result.left_out),
             ui.card("Each person", grid(table, "thermal-people-table", links)),
