@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from plantar_dash.present import theme
+from plantar_dash.present.composition import groups_by_profile
+
+_BARS_HEIGHT_PX = 300
 
 
 def confusion_matrix(counts: list[list[int]], names: Sequence[str], true: str, predicted: str) -> theme.Figure:
@@ -24,3 +27,15 @@ def confusion_matrix(counts: list[list[int]], names: Sequence[str], true: str, p
         xaxis=theme.axis(predicted, **plain),
         yaxis=theme.axis(true, autorange="reversed", **plain),
     )
+
+
+def recognised_bars(counts: list[list[int]], names: Sequence[str]) -> theme.Figure:
+    """The same counts for a room: how many people of each group were put in their own."""
+    right = np.diag(counts)
+    wrong = np.sum(counts, axis=1) - right
+    parts = {"Put in their own group": (right, theme.ACCENT), "Put in another": (wrong, theme.NEUTRAL)}
+    figure = groups_by_profile(names, {name: people.tolist() for name, (people, _) in parts.items()}, "People")
+    for bars, (_, colour) in zip(figure["data"], parts.values(), strict=True):
+        bars["marker"] = {"color": colour}
+    figure["layout"]["height"] = _BARS_HEIGHT_PX
+    return figure

@@ -71,7 +71,7 @@ def section_slide(key: str, topic: str, said: Sequence[str], section: Section) -
     return Slide(
         key,
         topic,
-        title.removesuffix("."),
+        title.removesuffix(".").replace(" °C", "\N{NO-BREAK SPACE}°C"),
         lines=others[:_MOST_LINES],
         facts=section.facts[:_MOST_FACTS],
         pictures=pictures[:MOST_PICTURES],

@@ -11,18 +11,17 @@ from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.analyses.person import hot_spots, pressure
 from plantar_dash.analyses.person.views import view_person
 from plantar_dash.analyses.person.visits import visits
-from plantar_dash.model.clinic import place_words
+from plantar_dash.model.clinic import SITE_WORDS, place_words
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.present.document import Fact, Picture
 from plantar_dash.present.slides import Slide
-from plantar_dash.study import sites
 from plantar_dash.study.store import Study
 
 _MOST_SITES = 3
 _FEET_HEIGHT_PX = 360
-_ONE_CASE = "This is one case, and shows nothing about other people."
+_ONE_CASE = "One case is an example, and no evidence."
 
 
 def may_have_fitting(member: Member) -> bool:
@@ -49,22 +48,30 @@ def _title(fitting: Fitting, foot: FootVerdict) -> str:
     return f"A new hot spot of {after} kPa appeared at the {place_words(foot.side, spot.region)}"
 
 
+def _verdicts(fitting: Fitting, foot: FootVerdict) -> str:
+    """The other foot's is always given, so that a good foot does not pass for a good fitting."""
+    if len(fitting.feet) == 2 and {one.verdict for one in fitting.feet} == {"met"}:
+        return "Both feet met the target."
+    return " ".join(f"{wording.headline(one)}." for one in sorted(fitting.feet, key=lambda one: one is not foot))
+
+
 def _fact(foot: FootVerdict, line: Line) -> Fact:
     """Without the line's detail, which may be staff's reason for setting the site aside."""
     place = sentence_case(place_words(None, line.region))
+    if marked := [words for words in SITE_WORDS.values() if words in line.why]:
+        place += f" ({', '.join(marked)})"
     meaning = f"{line.number}. {place}: {line.verdict.lower()}"
     return Fact(f"{line.before} → {line.after} {unit_of(foot)}", meaning, line.tone)
 
 
-def _foot_slide(study: Study, member: Member, fitting: Fitting, foot: FootVerdict) -> Slide:
+def _foot_slide(fitting: Fitting, foot: FootVerdict) -> Slide:
     settings = fitting.settings
     lines = lines_of(foot, settings)
     shown = sorted(lines, key=lambda line: (line.tone != "danger", line.tone != "success"))[:_MOST_SITES]
     shown = [replace(line, number=number) for number, line in enumerate(shown, 1)]
-    drawing = FootDrawing(foot.side, [foot.before, foot.after], sites.of_participant(study, member.key), settings)
+    drawing = FootDrawing(foot.side, [foot.before, foot.after], (), settings)  # A site's mark would hide its colour.
     figures = {"Before": drawing.before(foot, shown), "After": drawing.after(foot, shown)}
-    feet = sorted(fitting.feet, key=lambda one: one is not foot)
-    verdicts = " ".join(f"{wording.headline(one)}." for one in feet)
+    verdicts = _verdicts(fitting, foot)
     if len(lines) > len(shown):
         verdicts += f" Not shown: {count(len(lines) - len(shown), 'further site')}."
     if fitting.newer:
@@ -91,7 +98,7 @@ def fitting_slides(study: Study, member: Member) -> list[Slide]:
     judged = [foot for foot in fitting.feet if foot.verdict != "not assessable"]
     if not judged:
         raise Refused("This fitting has no verdict, so there is no before and after to show. See their Fitting tab.")
-    return [_foot_slide(study, member, fitting, foot) for foot in sorted(judged, key=_interest, reverse=True)]
+    return [_foot_slide(fitting, foot) for foot in sorted(judged, key=_interest, reverse=True)]
 
 
 def feet_slides(study: Study, member: Member) -> list[Slide]:

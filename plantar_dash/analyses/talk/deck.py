@@ -17,6 +17,7 @@ from plantar_dash.analyses.talk import cases, sources
 from plantar_dash.analyses.talk.blanking import SlideBlanker
 from plantar_dash.analyses.talk.sources import SlideSource, source_name
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import count, in_sentence
 from plantar_dash.pipeline.roster import roster
 from plantar_dash.present.slides import Deck, Slide
 from plantar_dash.study import results
@@ -145,24 +146,32 @@ class Talk:
     def person_of(self, slide: Slide) -> str | None:
         return self.source(source_name(slide.key)).person if slide.key not in (OPENING, CONCLUSION) else None
 
-    def _concluded(self, slide: Slide, slides: Sequence[Slide]) -> Slide:
-        """It repeats the findings that were shown, and no other."""
+    def _points(self, slides: Sequence[Slide]) -> list[str]:
+        """The main findings that were shown. A case gives one, which is its worse foot's."""
         findings = [one for one in slides if one.kind == "finding" and not one.appendix]
-        points = list(
-            dict.fromkeys(
-                f"In one case: {one.title[0].lower()}{one.title[1:]}" if self.person_of(one) else one.title
-                for one in findings
-                if _own_name(one.key) != "people" and not (slide.title and one.topic.startswith("The profiles"))
-            )
-        )
+        points = []
+        for slide in findings:
+            if person := self.person_of(slide):
+                own = [one for one in findings if self.person_of(one) == person]
+                worst = max(own, key=lambda one: any(fact.tone == "danger" for fact in one.facts))
+                points.append(f"In one case, {in_sentence(worst.title)}")
+            elif _own_name(slide.key) != "people":
+                points.append(slide.title)
+        return list(dict.fromkeys(points))
+
+    def _concluded(self, slide: Slide, slides: Sequence[Slide]) -> Slide:
+        """Its points are the findings that were shown, but for those that its title already gives."""
+        unsaid = [one for one in slides if not (slide.title and _own_name(one.key).startswith("overview"))]
+        points = [point for point in self._points(unsaid) if point.casefold() not in slide.title.casefold()]
         title = slide.title or (points.pop(0) if points else "No finding has been shown")
-        return replace(
-            slide,
-            title=title,
-            lines=[_NO_DIAGNOSIS],
-            points=points if len(points) <= _MOST_POINTS else [*points[: _MOST_POINTS - 1], points[-1]],
-            notes=[f"{point}." for point in (title, *points)],
-        )
+        notes = [f"{point}." for point in (title, *points)]
+        lines = [_NO_DIAGNOSIS]
+        if len(points) > _MOST_POINTS:
+            checks = {one.title for one in slides if _own_name(one.key) == "trust"}
+            kept = sorted(points, key=lambda point: point not in checks)[:_MOST_POINTS]
+            lines.append(f"Not repeated here: {count(len(points) - len(kept), 'further finding')}.")
+            points = [point for point in points if point in kept]
+        return replace(slide, title=title, lines=lines, points=points, notes=notes)
 
     def finished(self, slides: Sequence[Slide]) -> list[Slide]:
         """With the cases numbered, the conclusion filled in, and any ID or date taken out."""

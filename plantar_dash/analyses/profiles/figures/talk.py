@@ -38,7 +38,7 @@ def crowd(people_by_group: Mapping[str, int]) -> theme.Figure:
         x, y = np.divmod(np.arange(first, first + people), rows)
         size_px = min(_LARGEST_DOT_PX, _CROWD_PX / rows)
         marker = {"size": size_px, "color": colours[group] if has_groups else theme.ACCENT}
-        name = theme.text(f"{sentence_case(group)}: {people:,}")
+        name = theme.text(f"{sentence_case(group)} ({people:,})")
         traces.append(_DOTS | {"name": name, "x": x.tolist(), "y": y.tolist(), "marker": marker})
         first += people
     x_axis = _HIDDEN | {"range": [-0.6, columns - 0.4]}
@@ -57,13 +57,16 @@ def outcome_bars(ratios: Mapping[Cluster, OutcomeRatio], outcome: str) -> theme.
         "marker": {"color": [theme.profile_colour(profile.number) for profile in ratios]},
         "text": [f"{found.events_level} of {count(found.feet_level, 'foot')}" for found in ratios.values()],
         "textposition": "outside",
+        "textfont": {"size": 14},
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
     ticks = list(range(0, 101, 20 if max(shares_pct) > 40 else 10))
     reach = [0, 1.25 * max(10, *shares_pct)]
     x_axis = theme.axis(f"{theme.text(outcome)} (% of feet)", range=reach, tickvals=ticks)
-    y_axis = theme.axis(type="category", autorange="reversed", showgrid=False, ticklabelstandoff=6)
+    y_axis = theme.axis(
+        type="category", autorange="reversed", showgrid=False, tickfont={"size": 13}, ticklabelstandoff=6
+    )
     return theme.figure([bars], _HEIGHT_PX, xaxis=x_axis, yaxis=y_axis, bargap=0.35)
 
 

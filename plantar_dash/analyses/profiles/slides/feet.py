@@ -55,9 +55,9 @@ def _title(result: Profiles) -> str:
 
 def _key_words(result: Profiles, scale: PressureScale | None) -> str:
     if scale:
-        return f"Each picture is the mean of its feet's peaks, in {scale.unit}."
+        return f"The mean of the feet's peaks, in {scale.unit}."
     quantity = result.layout.quantity
-    return f"Each picture is a mean foot, with {quantity} as a share of each foot's own range."
+    return f"Mean {quantity}, from each foot's own lowest (0) to its highest (100)."
 
 
 def overview_slides(result: Profiles, scale: PressureScale | None) -> list[Slide]:

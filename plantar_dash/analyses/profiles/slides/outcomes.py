@@ -1,5 +1,7 @@
 """What the profiles mean: how often each has the outcome, and how soon an ulcer followed."""
 
+from collections.abc import Collection
+
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.documents.outcomes import outcome_sections
 from plantar_dash.analyses.profiles.figures.talk import outcome_bars
@@ -8,7 +10,7 @@ from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.analyses.profiles.outcomes.choosing import ULCER_HISTORY
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, ProfileRatios
 from plantar_dash.model.wording import in_sentence, listing, sentence_case
-from plantar_dash.numerics.inference.results import OutcomeRatio
+from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio
 from plantar_dash.present.disclosure import LEAST_PEOPLE
 from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.slides import Slide
@@ -26,10 +28,27 @@ def _is_raised(found: OutcomeRatio) -> bool:
     return found.ratio is None or found.ratio > 1
 
 
-def linked(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
-    """The profiles that clearly have more of it or, where none has, those that clearly have less."""
-    clear = {profile: found for profile, found in _tested(ratios).items() if found.significant}
-    return {profile: found for profile, found in clear.items() if _is_raised(found)} or clear
+def raised(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
+    """The profiles that clearly have more of it."""
+    return {profile: found for profile, found in _tested(ratios).items() if found.significant and _is_raised(found)}
+
+
+def _linked(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
+    """Those that clearly have more of it or, where none has, those that clearly have less."""
+    return raised(ratios) or {profile: found for profile, found in _tested(ratios).items() if found.significant}
+
+
+def _standing_out(ratios: ProfileRatios) -> list[Cluster]:
+    """Raised by itself, though not once the number of profiles is allowed for."""
+    tested = _tested(ratios).items()
+    return [profile for profile, found in tested if found.p is not None and found.p < ALPHA and _is_raised(found)]
+
+
+def profiles_words(profiles: Collection[Cluster]) -> str:
+    first, *others = profiles
+    if others:
+        return f"profiles {listing(profile.number for profile in profiles)}"
+    return f"profile {first.number}, “{first.name}”"
 
 
 def outcome_words(found: ProfileOutcomes) -> str:
@@ -39,18 +58,15 @@ def outcome_words(found: ProfileOutcomes) -> str:
 
 
 def _title(subject: str, ratios: ProfileRatios) -> str:
-    clear = linked(ratios)
-    if not clear:
-        return sentence_case(f"{subject} is not clearly linked to any profile")
-    profile, found = next(iter(clear.items()))
-    where = f"profile {profile.number}, “{profile.name}”"
-    if len(clear) > 1:
-        where = f"profiles {listing(one.number for one in clear)}"
-    return sentence_case(f"{subject} is {'more' if _is_raised(found) else 'less'} common in {where}")
+    if clear := _linked(ratios):
+        return sentence_case(f"{subject} is {'more' if raised(ratios) else 'less'} common in {profiles_words(clear)}")
+    if unclear := _standing_out(ratios):
+        return sentence_case(f"{subject} seems more common in {profiles_words(unclear)}, but that could be chance")
+    return sentence_case(f"{subject} is not clearly linked to any profile")
 
 
 def _lines(result: Profiles, ratios: ProfileRatios) -> list[str]:
-    clear = list(linked(ratios).values())
+    clear = list(_linked(ratios).values())
     said = []
     if len(clear) == 1:
         (found,) = clear
@@ -58,7 +74,7 @@ def _lines(result: Profiles, ratios: ProfileRatios) -> list[str]:
             f"{found.events_level} of its {found.feet_level} feet, "
             f"against {found.events_reference} of {found.feet_reference} in the other profiles."
         )
-    said.append("A link is not a cause." if clear else "That does not show that there is no link.")
+    said.append("A link is not a cause." if clear else "These data neither show a link nor rule one out.")
     adjusted = dict.fromkeys(name for found in ratios.shown.values() for name in found.adjusted_for)
     caveat = f"The test allows for {listing(adjusted)}." if adjusted else "Age and weight are not allowed for."
     if sentences.is_unreliable(result):

@@ -44,7 +44,11 @@ def _facts(result: Profiles) -> list[Fact]:
     def among(known: int) -> str:
         return f", of the {known:,} for whom it is known" if known < len(people) else ""
 
-    facts = [Fact(f"{len(result.feet):,}", "feet analysed" if len(result.feet) > 1 else "foot analysed")]
+    feet = "feet analysed" if len(result.feet) > 1 else "foot analysed"
+    distinct = {(foot.entry.label.key, foot.entry.label.side) for foot in result.feet}
+    facts = [
+        Fact(f"{len(result.feet):,}", f"{feet}, some more than once" if len(distinct) < len(result.feet) else feet)
+    ]
     if ages := if_enough(person.age_years for person in people):
         facts.append(Fact(f"{statistics.fmean(ages):.0f} years", f"mean age{among(len(ages))}"))
     if women := if_enough(float(person.sex == "f") for person in people if person.sex):
@@ -69,20 +73,25 @@ def people_slide(result: Profiles, filter_words: str) -> Slide:
     return Slide("people", "Who took part", title, lines, _facts(result), [picture], notes=notes)
 
 
+def _span(groups: dict[str, list[Participant]], heading: str) -> str | None:
+    """Of the groups' means, where these differ."""
+    known = [if_enough(map(tables.MEASURES[heading], own)) for own in groups.values()]
+    means = {round(statistics.fmean(values)) for values in known if values}
+    name, _, unit = heading.removesuffix(")").partition(" (")
+    return f"{name.lower()} from {min(means)} to {max(means)} {unit}" if len(means) > 1 else None
+
+
 def table_slide(result: Profiles) -> Slide | None:
     groups = _by_group(result)
-    rows: list[list[Cell]] = [[sentence_case(name), *tables.description(own)] for name, own in groups.items()]
-    columns = ["Group", "People", "Sex", *tables.MEASURES]
-    known = [place for place in range(len(columns)) if any(row[place] != "–" for row in rows)]
-    if len(known) <= 2:
+    described = zip(["People", "Sex", *tables.MEASURES], *map(tables.description, groups.values()), strict=True)
+    rows: list[list[Cell]] = [list(row) for row in described if set(row[1:]) != {"–"}]
+    if len(rows) < 2:
         return None
-    ages = {name: if_enough(person.age_years for person in own) for name, own in groups.items()}
-    youngest, *older = sorted(round(statistics.fmean(own)) for own in ages.values() if own) or [0]
-    title = f"{count(len(result.people), 'person')} are described, in {count(len(groups), 'group')}"
-    if older and older[-1] > youngest:
-        title = f"The groups' mean ages run from {youngest} to {older[-1]} years"
-    table = Table([columns[place] for place in known], [[row[place] for place in known] for row in rows])
-    lines = ["Means and standard deviations.", *([WITHHELD] if any("–" in row for row in table.rows) else [])]
+    title = f"The details of {count(len(result.people), 'person')}"
+    if spans := list(filter(None, (_span(groups, heading) for heading in ("Age (years)", "Weight (kg)")))):
+        title = f"The groups range in mean {', and in mean '.join(spans)}"
+    table = Table(["Detail", *map(sentence_case, groups)], rows)
+    lines = ["Means and standard deviations.", *([WITHHELD] if any("–" in row for row in rows) else [])]
     notes = ["Groups that differ in age or weight may differ in pressure for that reason alone."]
     return Slide("table", "Who took part", title, lines, table=table, notes=notes, appendix=True)
 
@@ -104,9 +113,8 @@ def groups_slide(result: Profiles) -> Slide | None:
         title = f"{names} found only in {sentences.patients_words(result)}"
     else:
         whose = "both groups" if len(named) == 2 else f"all {len(named)} groups"
-        title = (
-            f"{shared or 'None'} of the {len(in_profiles)} profiles {'holds' if shared < 2 else 'hold'} feet of {whose}"
-        )
+        verb = "holds" if shared < 2 else "hold"
+        title = f"{shared or 'None'} of the {len(in_profiles)} profiles {verb} feet of {whose}"
     figure = groups_by_profile([profile_label(profile) for profile in result.profiles], feet)
     notes = [sentences.patients_only(result), "The bars count each group's feet in each profile. They are no test."]
     return Slide("groups", "What they mean", title, pictures=[Picture(figure)], notes=list(filter(None, notes)))

@@ -8,7 +8,7 @@ from plantar_dash.analyses.profiles.figures.pictures import common_scale, shows_
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, outcomes_to_report
 from plantar_dash.analyses.profiles.slides import feet, people
-from plantar_dash.analyses.profiles.slides.outcomes import linked, outcome_slides, outcome_words
+from plantar_dash.analyses.profiles.slides.outcomes import outcome_slides, outcome_words, profiles_words, raised
 from plantar_dash.analyses.profiles.slides.trust import trust_slide
 from plantar_dash.contract import Opened
 from plantar_dash.model.wording import count, sentence_case
@@ -40,10 +40,10 @@ def _conclusion(result: Profiles, outcomes: ProfileOutcomes | None) -> Slide:
     """Its points come from the slides that the presenter has chosen."""
     title = feet.found_words(result)
     if outcomes and feet.has_profiles(result):
-        if outcomes.hazards and linked(outcomes.hazards):
-            title += ", which differ in how often an ulcer followed"
-        elif linked(outcomes.odds):
-            title += f", which differ in how many have {outcome_words(outcomes)}"
+        if outcomes.hazards and (later := raised(outcomes.hazards)):
+            title += f", and a later ulcer is more common in {profiles_words(later)}"
+        elif linked := raised(outcomes.odds):
+            title += f", and {outcome_words(outcomes)} is more common in {profiles_words(linked)}"
     return Slide("conclusion", "Conclusion", title, kind="conclusion")
 
 

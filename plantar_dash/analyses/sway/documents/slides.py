@@ -20,5 +20,7 @@ def sway_slides(result: Sway, options: Mapping[str, str]) -> list[Slide]:
         slides.append(section_slide("conditions", _TOPIC, [conditions.headline(found, LEAST_PEOPLE)], area))
     run = patterns.chosen_run(result, options)
     centres = patterns.centres_section(result, run, options, LEAST_PEOPLE)
+    if slides and not centres.pictures:
+        return slides
     said = [patterns.headline(result, run), *centres.lead, patterns.steadiness(result, run)]
     return [*slides, section_slide("patterns", _TOPIC, said, centres)]
