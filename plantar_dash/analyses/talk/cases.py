@@ -11,7 +11,7 @@ from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.analyses.person import hot_spots, pressure
 from plantar_dash.analyses.person.views import view_person
 from plantar_dash.analyses.person.visits import visits
-from plantar_dash.model.clinic import SITE_WORDS, place_words
+from plantar_dash.model.clinic import SITE_WORDS, place_words, plain_place
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, sentence_case
 from plantar_dash.pipeline.roster import Member
@@ -38,14 +38,14 @@ def _title(fitting: Fitting, foot: FootVerdict) -> str:
             return f"The {foot.side} foot stayed under {settings.limit_kpa:g} kPa, and met the target"
         site = max(relieved, key=lambda one: one.before_kpa or 0)
         before, after = (wording.kpa(peak or 0, settings) for peak in (site.before_kpa, site.after_kpa))
-        return f"Pressure at the {place_words(foot.side, site.region)} fell from {before} to {after} kPa"
+        return f"Pressure at the {plain_place(foot.side, site.region)} fell from {before} to {after} kPa"
     if failed := [site for site in foot.sites if site.verdict == "not met"]:
         site = max(failed, key=lambda one: one.after_kpa or 0)
         after = wording.kpa(site.after_kpa or 0, settings)
-        return f"The {place_words(foot.side, site.region)} was not relieved, and has {after} kPa"
+        return f"The {plain_place(foot.side, site.region)} was not relieved, and has {after} kPa"
     spot = max(foot.new_hot_spots, key=lambda one: one.after_kpa)
     after = wording.kpa(spot.after_kpa, settings)
-    return f"A new hot spot of {after} kPa appeared at the {place_words(foot.side, spot.region)}"
+    return f"A new hot spot of {after} kPa appeared at the {plain_place(foot.side, spot.region)}"
 
 
 def _verdicts(fitting: Fitting, foot: FootVerdict) -> str:
