@@ -140,15 +140,3 @@ def figure(data: list[dict[str, Any]], height: int, **layout: Any) -> Figure:
             **layout,
         },
     }
-
-
-def enlarged(drawn: Figure) -> Figure:
-    """With type that the back of a room can read."""
-    layout = dict(drawn["layout"])
-    for name in ("xaxis", "yaxis"):
-        if "title" in layout.get(name, {}):
-            title = layout[name]["title"] | {"font": {"size": 15, "color": MUTED}}
-            layout[name] = layout[name] | {"title": title, "tickfont": {"size": 14, "color": INK}}
-    layout["font"] = layout["font"] | {"size": 15}
-    layout["legend"] = layout["legend"] | {"font": {"size": 15}}
-    return drawn | {"layout": layout}

@@ -11,7 +11,6 @@ from plantar_dash import analyses
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import report as documents
 from plantar_dash.analyses.profiles.documents import tables
-from plantar_dash.analyses.profiles.documents.sections import slides
 from plantar_dash.analyses.profiles.finding import ProfileRequest, load_profiles
 from plantar_dash.analyses.sway.documents import patterns
 from plantar_dash.model.participant import Participant
@@ -46,7 +45,7 @@ def test_each_detail_needs_five_people_who_have_it():
     assert tables.description(people[:4]) == [4, "–", "–", "–", "–", "–"]
 
 
-def test_the_study_report_and_slides_give_counts(study, add):
+def test_the_study_report_gives_counts(study, add):
     sheet = "participant,group,age,weight\n" + "".join(f"ZQ{n},patient,93,187\n" for n in range(3))
     feet = {f"ZQ{n}_1_{side}.csv": recording(2 * n + i) for n in range(4) for i, side in enumerate("LR")}
     add(feet | {"sheet.csv": sheet})
@@ -55,7 +54,7 @@ def test_the_study_report_and_slides_give_counts(study, add):
     stored, result = results.get(study, None, result_id), load_profiles(study, result_id)
     *sections, _methods = documents.study_report(study, stored, result, out_of_date=False).sections
     assert sections[-1].table.rows == [["1 foot", "Excluded by staff."]]
-    for section in (*sections, *slides(result)):
+    for section in sections:
         assert not re.search(r"ZQ\d|drunk", str(section))
         assert not re.search(r"\b(93|187)\b", f"{section.lead} {section.table}")
         assert section.scale is None, "No foot is drawn for fewer than five people"

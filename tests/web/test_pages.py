@@ -6,7 +6,7 @@ from dash import dcc, html
 
 from plantar_dash.analyses.person.report import participant_report
 from plantar_dash.analyses.profiles.analysis import GROUPS, PROFILES
-from plantar_dash.analyses.profiles.documents.sections import slides
+from plantar_dash.analyses.profiles.documents import sections
 from plantar_dash.analyses.profiles.finding import ProfileRequest, load_profiles
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.pipeline import columns, running
@@ -95,9 +95,11 @@ def test_unreliable_profiles_are_not_given_as_findings(study, add):
     add({f"P{n}_1_L.csv": recording(n) for n in range(4)} | {"s.csv": groups})
     result_id = running.run(study, PROFILES, ProfileRequest())
     references.use(study, result_id)
-    _, _, overview, *profiles, by_group = slides(load_profiles(study, result_id))
+    result = load_profiles(study, result_id)
+    overview, by_group = sections.overview_section(result), sections.groups_section(result)
+    profiles = [sections.profile_section(result, cluster) for cluster in result.shown]
     assert overview.lead[0].startswith("These groups should not be read as real profiles.")
-    assert all("Not a reliable profile." in slide.lead[0] for slide in profiles)
+    assert all("Not a reliable profile." in section.lead[0] for section in profiles)
     assert "too few people" in by_group.lead[0]
     opening = participant_report(study, roster(study)[0]).sections[0].lead[0]
     assert opening.startswith("Standing, the highest pressure is at the left")

@@ -18,17 +18,15 @@ def _level_slide(result: Differences, level: str, key: str) -> Slide:
         caveat = "That does not show that there is none."
     else:
         caveat = "" if result.paired else "A difference does not show its cause."
+    pictures = document.main_pictures(result, level)
+    notes = [wording.details(result, level), wording.evidence(result, level), *(one.caption for one in pictures)]
     return Slide(
         key,
         _TOPIC,
         wording.headline(result, level).removesuffix("."),
         [f"{wording.people_words(result, level)} {caveat}".strip()],
-        pictures=[Picture(one.figure, one.title) for one in document.main_pictures(result, level)],
-        notes=[
-            wording.details(result, level),
-            *(picture.caption for picture in document.main_pictures(result, level)),
-            *wording.notes(result),
-        ],
+        pictures=[Picture(one.figure, one.title) for one in pictures],
+        notes=list(filter(None, [*notes, *wording.notes(result)])),
     )
 
 

@@ -12,7 +12,9 @@ from plantar_dash.present.slides import Slide, section_slide
 
 def gait_slides(result: Gait) -> list[Slide]:
     said = [document.headline(result), document.firmness(result)]
-    slides = [section_slide("models", "Gait", said, document.models_section(result))]
+    models = document.models_section(result)
+    models = replace(models, notes=[*models.notes, document.firmness_evidence(result)])
+    slides = [section_slide("models", "Gait", said, models)]
     groups = document.groups_section(result, LEAST_PEOPLE)
     if groups.facts and (test := result.group_test):
         bars = Picture(recognised_bars(test.confusion, test.groups))

@@ -13,6 +13,7 @@ from plantar_dash.analyses.differences.slides import differences_slides
 from plantar_dash.analyses.offloading.checking import fitting_of
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.analyses.talk.blanking import SlideBlanker
 from plantar_dash.analyses.talk.deck import Talk, deck_at, listed
 from plantar_dash.model.errors import Refused
@@ -124,6 +125,14 @@ def test_titles_follow_planted_profiles(study, add):
     assert slides["groups"].title.endswith("was found only in patients")
     assert sorted(slides["outcome"].pictures[0].figure["data"][0]["text"]) == ["0 of 6 feet", "5 of 6 feet"]
     assert slides["trust"].title == "These groups have not been checked against chance"
+
+
+def test_profiles_of_peaks_are_drawn_in_kpa(demo):
+    result_id = running.run(demo, PROFILES, ProfileRequest(method=Method("peaks")), review=False)
+    slides = by_name(deck_at(demo, {"slides": f"{result_id}-overview1.{result_id}-loads"}))
+    assert slides["overview1"].scale is None
+    assert "kPa" in slides["overview1"].lines[0]
+    assert slides["loads"].appendix
 
 
 def test_groups_named_after_a_person_or_a_day_are_not_named(study, add):

@@ -99,7 +99,7 @@ def study_report(
         about.cohort_section(result),
         about.method_section(result),
         about.loads_section(result),
-        *(about.profile_section(result, cluster, with_foot=False) for cluster in result.shown),
+        *(about.profile_section(result, cluster) for cluster in result.shown),
         about.groups_section(result),
         *outcome_sections(result, outcomes),
         Section(

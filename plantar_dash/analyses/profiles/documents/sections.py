@@ -1,8 +1,6 @@
-"""What is said of an analysis, in a report and on slides. It names nobody, and describes no fewer than five."""
+"""What is said of an analysis in a report. It names nobody, and describes no fewer than five."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
 from plantar_dash.analyses.profiles.figures import maps
@@ -18,7 +16,6 @@ from plantar_dash.present import theme
 from plantar_dash.present.composition import groups_by_profile
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Fact, Picture, Section
-from plantar_dash.present.foot import foot_map
 from plantar_dash.present.methods import analysed_sentence
 
 _DISTANCE_WORDS = {
@@ -165,7 +162,7 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
     )
 
 
-def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> Section:
+def profile_section(result: Profiles, cluster: Cluster) -> Section:
     owners = tables.owners(result, cluster)
     weights = tables.weights_kg(result, cluster)
     by_group = Counter(person.group for person in owners if person.group)
@@ -182,16 +179,9 @@ def profile_section(result: Profiles, cluster: Cluster, *, with_foot: bool) -> S
     title = f"{cluster.title}: {cluster.name}"
     if cluster.people < LEAST_PEOPLE:
         return Section(title, [words], notes=[WITHHELD])
-    boxes = Picture(region_boxes(result.layout, cluster.members_box, height=380 if with_foot else 190))
-    row = [Picture(foot_map(result.layout, cluster.mean_rpp, height=380)), boxes] if with_foot else [boxes]
+    boxes = Picture(region_boxes(result.layout, cluster.members_box, height=190))
     notes = ["Boxes hold the middle half of the samples.", *region_key(result.layout.clinical_names)]
-    return Section(
-        title,
-        [words],
-        pictures=[row],
-        scale=result.layout.quantity if with_foot else None,
-        notes=notes * (with_foot or cluster is result.shown[0]),
-    )
+    return Section(title, [words], pictures=[[boxes]], notes=notes * (cluster is result.shown[0]))
 
 
 def loads_section(result: Profiles) -> Section | None:
@@ -216,26 +206,3 @@ def groups_section(result: Profiles) -> Section | None:
     else:
         otherwise = "The bars count each group's feet in each profile."
     return Section("The groups", [sentences.patients_only(result) or otherwise], pictures=[[Picture(figure)]])
-
-
-def slides(result: Profiles, outcomes: Sequence[Section] = ()) -> list[Section]:
-    """The story for a meeting. It holds no participant's identifier."""
-    profiles = [profile_section(result, cluster, with_foot=True) for cluster in result.shown]
-    overview = overview_section(result, 340 if len(result.shown) <= 6 else 220, per_row=10)
-    findings = [replace(section, table=None) for section in outcomes]
-    story = filter(
-        None,
-        [
-            cohort_section(result),
-            method_section(result),
-            overview,
-            loads_section(result),
-            *findings,
-            *profiles,
-            groups_section(result),
-        ],
-    )
-    return [
-        replace(one, pictures=[[replace(p, figure=theme.enlarged(p.figure)) for p in row] for row in one.pictures])
-        for one in story
-    ]

@@ -4,15 +4,15 @@ import statistics
 from collections.abc import Sequence
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
-from plantar_dash.analyses.profiles.figures import pictures
+from plantar_dash.analyses.profiles.figures import maps, pictures
 from plantar_dash.analyses.profiles.figures.talk import profile_label
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
+from plantar_dash.model.layouts import Quantity
 from plantar_dash.model.wording import count, region_key
 from plantar_dash.present import theme
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.present.document import Fact, Picture
-from plantar_dash.present.foot import foot_map
 from plantar_dash.present.pressure_scale import PressureScale, kept_scale
 from plantar_dash.present.slides import MOST_PICTURES, Slide
 
@@ -34,12 +34,12 @@ def found_words(result: Profiles) -> str:
 
 
 def _picture(result: Profiles, cluster: Cluster, scale: PressureScale | None) -> Picture:
-    """In the device's own unit where there is a `scale`, and otherwise relative."""
+    """The mean pressure picture where there is a `scale`, and otherwise what the feet were grouped by."""
     figure = pictures.mean_picture(result, cluster, scale, _HEIGHT_PX) if scale else None
     if figure and scale:
         figure["layout"]["coloraxis"] = kept_scale(scale)
     else:
-        figure = foot_map(result.layout, cluster.mean_rpp, height=_HEIGHT_PX)
+        figure = maps.profile_map(result, cluster, maps.load_scale_of([result]), _HEIGHT_PX)
     caption = f"{count(len(cluster.members), 'foot')} of {count(cluster.people, 'person')}"
     return Picture(figure, profile_label(cluster), caption, theme.profile_colour(cluster.number))
 
@@ -56,8 +56,15 @@ def _title(result: Profiles) -> str:
 def _key_words(result: Profiles, scale: PressureScale | None) -> str:
     if scale:
         return f"The mean of the feet's peaks, in {scale.unit}."
+    if load_scale := maps.load_scale_of([result]):
+        return load_scale.key
     quantity = result.layout.quantity
     return f"Mean {quantity}, from each foot's own lowest (0) to its highest (100)."
+
+
+def _relative(result: Profiles, scale: PressureScale | None) -> Quantity | None:
+    """What the feet show in relative terms, if they do."""
+    return None if scale or maps.load_scale_of([result]) else result.layout.quantity
 
 
 def overview_slides(result: Profiles, scale: PressureScale | None) -> list[Slide]:
@@ -78,7 +85,7 @@ def overview_slides(result: Profiles, scale: PressureScale | None) -> list[Slide
             _title(result),
             lines,
             pictures=[_picture(result, cluster, scale) for cluster in row],
-            scale=result.layout.quantity if row and not scale else None,
+            scale=_relative(result, scale) if row else None,
             notes=notes,
         )
         for place, row in enumerate(rows)
@@ -99,7 +106,7 @@ def profile_slide(result: Profiles, profile: Cluster, scale: PressureScale | Non
         [_key_words(result, scale)],
         facts,
         [Picture(_picture(result, profile, scale).figure)],
-        None if scale else result.layout.quantity,
+        _relative(result, scale),
         notes=[sentences.verdict(result), *region_key(result.layout.clinical_names)],
         appendix=True,
     )

@@ -65,7 +65,8 @@ def _methods(result: Profiles) -> Slide:
 def story(opened: Opened[ProfileRequest, Profiles]) -> list[Slide]:
     result = opened.result
     outcomes = outcomes_to_report(opened)
-    scale = common_scale(opened.study, result) if shows_pictures(result, opened.view) else None
+    all_pictured = all(one.number in result.pictures for one in result.shown if one.people >= LEAST_PEOPLE)
+    scale = common_scale(opened.study, result) if all_pictured and shows_pictures(result, opened.view) else None
     each_profile = result.profiles if feet.has_profiles(result) else []
     slides = [
         _opening(result),

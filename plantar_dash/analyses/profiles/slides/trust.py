@@ -39,7 +39,7 @@ def _found_again(trust: Trust) -> Fact:
 
 def trust_slide(result: Profiles) -> Slide:
     review = result.review
-    notes = [sentences.verdict(result)]
+    notes = [sentences.verdict(result), sentences.evidence(result)]
     if review is None:
         lines = ["Until they have been, read them as a description of these feet only."]
         return Slide("trust", _TOPIC, "These groups have not been checked against chance", lines, notes=notes)

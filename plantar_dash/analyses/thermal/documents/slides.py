@@ -22,7 +22,7 @@ def thermal_slides(result: Thermal) -> list[Slide]:
     if not isinstance(model, Unavailable) and min(map(sum, model.found.best.confusion)) >= LEAST_PEOPLE:
         best = classification.best_section(model)
         bars = Picture(recognised_bars(model.found.best.confusion, [model.positive, ", ".join(model.against)]))
-        counts = replace(best, facts=best.facts[:2], pictures=[[bars]])
+        counts = replace(best, facts=best.facts[:2], pictures=[[bars]], notes=[classification.evidence(model.found)])
         said = [classification.headline(model), classification.age_words(model.found), classification.FOR_RESEARCH]
         slides.append(section_slide("groups", _TOPIC, said, counts))
     return slides
