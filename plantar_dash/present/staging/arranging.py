@@ -26,7 +26,6 @@ _FACT_BESIDE_PX = 128
 _OPENING_PANEL = Box(0, 0, 536, HEIGHT_PX)
 _PICTURES_BESIDE = Box(556, 34, 704, 634)
 _FACTS_WIDTH_PX = 300
-_MOST_FEET_BESIDE = 2
 _SYNTHETIC_LABEL = Box(56, 682, 150, 26)
 _DEEP = "#08404b"
 COUNT_BOX = Box(1124, 685, 100, 20)
@@ -122,10 +121,9 @@ def _synthetic_label() -> list[Shape]:
 
 
 def arrange(slide: Slide) -> Arrangement:
-    shown = pictures.subjects(slide)
     if slide.kind == "opening":
         arranged = _opening(slide)
-    elif 0 < len(shown) <= _MOST_FEET_BESIDE and all(map(pictures.is_foot, shown)):
+    elif pictures.want_height(slide):
         arranged = _feet_beside_words(slide)
     else:
         arranged = _body_below_words(slide)

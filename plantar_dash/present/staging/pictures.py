@@ -29,6 +29,8 @@ _CHART_TYPE_PX = 21
 _CHART_WIDTH_EM = 34
 _CHART_ZOOMS = (1.35, 1.7)
 _LEAST_CHART_WIDTH_PX = 400
+_LEAST_PLOT_WIDTH_PX = 290
+_MOST_CHART_HEIGHT_PX = 570
 _NAME = Lettering(22, bold=True, align="center")
 _CAPTION = Lettering(19, theme.MUTED, align="center")
 _CAPTION_ROOM_PX = 56
@@ -39,11 +41,28 @@ def _is_scale_alone(figure: theme.Figure) -> bool:
     return bool(figure["data"]) and all(trace.get("x") == [None] for trace in figure["data"])
 
 
-def is_foot(picture: Picture) -> bool:
+def _is_to_scale(figure: theme.Figure) -> bool:
+    """Such as a foot, whose marks and numbers were sized for its height."""
+    return any("scaleanchor" in figure["layout"].get(axis, {}) for axis in ("xaxis", "yaxis"))
+
+
+def _is_narrow(picture: Picture) -> bool:
     return picture.figure["layout"].get("meta") == theme.NARROW
 
 
-def subjects(slide: Slide) -> list[Picture]:
+def _is_foot(picture: Picture) -> bool:
+    return _is_narrow(picture) and _is_to_scale(picture.figure)
+
+
+def want_height(slide: Slide) -> bool:
+    """A foot or two gain more from the slide's whole height than from its whole width."""
+    shown = _subjects(slide)
+    if len(shown) == 1:
+        return _is_narrow(shown[0]) or _is_to_scale(shown[0].figure)
+    return len(shown) == 2 and all(map(_is_foot, shown))
+
+
+def _subjects(slide: Slide) -> list[Picture]:
     """Without those that are only a scale."""
     return [picture for picture in slide.pictures if not _is_scale_alone(picture.figure)]
 
@@ -57,7 +76,7 @@ def _missing_scale(figure: theme.Figure) -> dict[str, Any] | None:
 
 def _scales(slide: Slide) -> list[dict[str, Any] | None]:
     """For each picture, the scale that follows it. A shared scale follows the last of those that share it."""
-    scales = [_missing_scale(picture.figure) for picture in subjects(slide)]
+    scales = [_missing_scale(picture.figure) for picture in _subjects(slide)]
     if slide.scale and not any(scales):
         scales[-1] = kept_scale(load_scale("%", 100), f"Relative {slide.scale}")
     return [scale if scale != following else None for scale, following in zip(scales, [*scales[1:], None], strict=True)]
@@ -79,16 +98,13 @@ def _scale_shape(scale: dict[str, Any], beside: Box) -> FigureShape:
     return _placed(figure, box.middle(min(box.height, _MOST_SCALE_HEIGHT_PX)), _SCALE_ZOOM, "The colour scale")
 
 
-def _is_to_scale(figure: theme.Figure) -> bool:
-    """Such as a foot, whose marks and numbers were sized for its height."""
-    return any("scaleanchor" in figure["layout"].get(axis, {}) for axis in ("xaxis", "yaxis"))
-
-
 def _zoom(picture: Picture, box: Box) -> float:
     growth = box.height / picture.figure["layout"]["height"]
-    if is_foot(picture):
+    if _is_foot(picture):
         return growth
-    most_for_width = max(box.width / _LEAST_CHART_WIDTH_PX, 1)
+    margin = picture.figure["layout"]["margin"]
+    least_width_px = max(_LEAST_CHART_WIDTH_PX, margin.get("l", 0) + _LEAST_PLOT_WIDTH_PX + margin.get("r", 0))
+    most_for_width = max(box.width / least_width_px, 1)
     least, most = _CHART_ZOOMS
     return min(growth if _is_to_scale(picture.figure) else max(growth, least), most, most_for_width)
 
@@ -127,9 +143,9 @@ def _cells(pictures: Sequence[Picture], scales: Sequence[Any], room: Box) -> lis
     """A chart is three times as wide as a foot, and a row of few feet stands in the middle."""
     after_px = [_GAP_PX + (_SCALE_WIDTH_PX if scale else 0) for scale in scales]
     free_px = room.width - sum(after_px) + (0 if scales[-1] else _GAP_PX)
-    shares = [1 if is_foot(picture) else 3 for picture in pictures]
+    shares = [1 if _is_foot(picture) else 3 for picture in pictures]
     share_px = free_px / sum(shares)
-    if all(map(is_foot, pictures)):
+    if all(map(_is_foot, pictures)):
         share_px = min(share_px, _MOST_FOOT_CELL_PX)
     left = room.left + (free_px - share_px * sum(shares)) / 2
     cells = []
@@ -140,10 +156,10 @@ def _cells(pictures: Sequence[Picture], scales: Sequence[Any], room: Box) -> lis
 
 
 def row(slide: Slide, room: Box) -> list[Shape]:
-    pictures = subjects(slide)
+    pictures = _subjects(slide)
     scales = _scales(slide)
     cells = _cells(pictures, scales, room)
-    is_lone_chart = len(pictures) == 1 and not is_foot(pictures[0])  # The slide's title says what it shows.
+    is_lone_chart = len(pictures) == 1 and not _is_foot(pictures[0])  # The slide's title says what it shows.
     caption_rooms = [replace(cell, height=_CAPTION_ROOM_PX) for cell in cells]
     lettering = one_line_if_near(max((one.title for one in pictures), key=len), _NAME, cells[0].width)
     names = fitted_alike(["" if is_lone_chart else one.title for one in pictures], lettering, caption_rooms)
@@ -152,8 +168,10 @@ def row(slide: Slide, room: Box) -> list[Shape]:
     names_px = max(name.box.height for name in names)
     words_px = mark_px + names_px + max(caption.box.height for caption in captions)
     figure_px = room.height - words_px
-    if all(map(is_foot, pictures)):
+    if all(map(_is_foot, pictures)):
         figure_px = min(figure_px, cells[0].width / _FOOT_ASPECT)
+    else:
+        figure_px = min(figure_px, _MOST_CHART_HEIGHT_PX)
     top = room.middle(figure_px + words_px).top
 
     shapes: list[Shape] = []
