@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pptx import Presentation
 from pptx.enum.shapes import MSO_SHAPE_TYPE
 
-from plantar_dash.model.layouts import Layout, Region
+from plantar_dash.model.layouts import STANDARD
 from plantar_dash.present import theme
 from plantar_dash.present.document import Fact, Picture
 from plantar_dash.present.foot import foot_map
@@ -22,7 +22,7 @@ from plantar_dash.present.staging.shapes import HEIGHT_PX, WIDTH_PX, FigureShape
 from plantar_dash.present.table import Table
 from tests.analyses.talk.test_stage import png
 
-FOOT = foot_map(Layout("Two", (Region("Heel", "Heel", 0.5, 0.1), Region("Hallux", "Hallux", 0.3, 0.9))), np.array([0.2, 0.9]))
+FOOT = foot_map(STANDARD, np.linspace(0, 1, 8))
 CHART = theme.figure([{"type": "bar", "x": [1, 2], "y": ["a", "b"]}], 300, xaxis=theme.axis("Feet"), yaxis=theme.axis())
 
 
