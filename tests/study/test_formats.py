@@ -1,7 +1,9 @@
 """Studies that earlier releases stored. Each archive was written by that release, from synthetic recordings."""
 
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,3 +73,12 @@ def test_format_2_keeps_its_reference_and_saved_models(format_2):
     assert len(finding.load_gait(format_2, saved_as(format_2, "Clinic gait", finding.KIND).id).labels) == 72
     assert thermal.load_thermal(format_2, saved_as(format_2, "Clinic temperature", thermal.KIND).id).model.positive
     assert all(results.get(format_2, None, number) for number in range(1, 11))
+
+
+def test_an_old_summary_no_longer_counts_profiles_that_are_not_reliable(tmp_path):
+    folder = unpacked(2, tmp_path)
+    (catalogue,) = folder.glob("*.sqlite*")
+    with closing(sqlite3.connect(catalogue)) as old, old:
+        old.execute("UPDATE results SET summary = '3 profiles in 1,226 feet; no reliable profiles'")
+    summaries = {one.summary for one in results.listed(open_study(folder), "profiles")}
+    assert summaries == {"No reliable profiles in 1,226 feet"}

@@ -24,7 +24,7 @@ MOST_LEVELS = 8
 _NEVER_COMPARED = ("participant", "date", "activity", "device", "synthetic")
 _BASELINE_WORDS = {"no", "none", "control", "usual", "normal", "slow", "open", "firm", "sham"}
 _NO_THING = re.compile(
-    r"(smoker|drinker|user|wearer|amputee|diabetic|obese|ed|\?)$|^(is|has|uses|wears) ", re.IGNORECASE
+    r"(smoker|drinker|user|wearer|amputee|diabetic|obese|ed)$|^(is|has|uses|wears|lives) ", re.IGNORECASE
 )
 _SEXES = {"f": "women", "m": "men", "other": "people of another sex"}
 
@@ -60,8 +60,8 @@ def _telling_part(level: str, levels: list[str]) -> str:
 
 
 def _names_a_thing(title: str) -> bool:
-    """One can be with neuropathy, but not with "smoker", "insulin treated" or "Lives alone?"."""
-    return not _NO_THING.search(title.strip())
+    """One can be with neuropathy, but not with "smoker", "insulin treated" or "lives alone"."""
+    return not _NO_THING.search(title)
 
 
 def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
@@ -74,7 +74,7 @@ def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
         return f"{title} {level}"
     if not column.of_person:
         return f"the “{_telling_part(level, levels)}” {title}"
-    if {one.casefold() for one in levels} == {YES, NO} and _names_a_thing(column.title):
+    if {one.casefold() for one in levels} == {YES, NO} and _names_a_thing(title):
         return f"people {'with' if level.casefold() == YES else 'without'} {title}"
     return f"people with “{level}” for {title}"
 

@@ -3,9 +3,13 @@
 import pytest
 
 import plantar_dash as plantar
+from plantar_dash.analyses.differences import wording
+from plantar_dash.analyses.differences.analysis import DIFFERENCES
+from plantar_dash.analyses.differences.results import DifferenceRequest
 from plantar_dash.console.reply import Reply
 from plantar_dash.model.clinic import Event, Site
 from plantar_dash.model.yes_no import plain_spellings
+from plantar_dash.pipeline import running
 from plantar_dash.study import events, sites
 from tests.analyses.differences.cohorts import walk_file
 from tests.analyses.measures.walks import LOADS
@@ -75,3 +79,21 @@ def test_numbers_with_a_stray_text_are_not_adjusted_for_as_categories(study, add
 def test_a_no_break_space_is_printed_as_a_space(capsys):
     Reply({}, "<\N{NO-BREAK SPACE}0.001").show(as_json=False)
     assert capsys.readouterr().out == "< 0.001\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "answers", "compared", "label"),
+    [
+        ("Smoker", ANSWERS, "people with “yes” for smoker than in people with “no” for smoker", "Smoker: yes"),
+        ("Callus", ["severe"] * 6 + ["mild"] * 6, "people with “severe” for callus than", "Callus: severe"),
+    ],
+)
+def test_an_answer_that_names_no_thing_is_quoted(study, add, heading, answers, compared, label):
+    add_people(add, heading, answers)
+    result_id = running.run(study, DIFFERENCES, DifferenceRequest(by=heading, reference=answers[-1]))
+    result = running.load(study, DIFFERENCES, result_id)
+    (level,) = result.levels
+    assert compared in wording.headline(result, level)
+    assert wording.label_of(result, level) == label
+    assert "p <" not in wording.details(result, level)
+    assert wording.evidence(result, level).endswith("corrected p < 0.001.")

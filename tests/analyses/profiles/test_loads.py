@@ -5,9 +5,11 @@ import plantar_dash as plantar
 from plantar_dash.analyses.profiles.analysis import METHODS, PROFILES
 from plantar_dash.analyses.profiles.documents.comparisons import methods_notes
 from plantar_dash.analyses.profiles.features import features_of_foot
+from plantar_dash.analyses.profiles.figures import maps
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.in_use import profiles_for
 from plantar_dash.analyses.profiles.method.settings import Method
+from plantar_dash.analyses.profiles.pages import cards
 from plantar_dash.demo.files import recording_text
 from plantar_dash.model.errors import Refused
 from plantar_dash.numerics.presets import Preprocessing
@@ -62,6 +64,11 @@ def test_peaks_tell_levels_apart_and_impulses_only_shapes(study, planted):
     ]
     assert "shares of the force-time integral" in PROFILES.export(opened, as_workbook=False).decode()
     assert PROFILES.tables(opened)["Share of the impulse"].rows[1][2] == pytest.approx(shares[12:, 1].mean(), abs=0.06)
+
+    scale = maps.load_scale_of([opened.result])
+    drawn = maps.profile_map(opened.result, opened.result.profiles[1], scale, 300)["data"][-1]
+    assert [int(number) for number in drawn["text"]] == pytest.approx(shares[12:].mean(axis=0), abs=0.55)
+    assert scale.key in str(cards.feet_key(opened.result))
 
     members = plantar.profiles(plantar.open_study(study.folder), distance="peaks").members
     assert members.filter(regex="peak_kpa").to_numpy() == pytest.approx(planted, abs=0.1)

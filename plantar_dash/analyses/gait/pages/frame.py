@@ -23,7 +23,7 @@ _FEET_HELP = (
     "Mirroring the left foot lets one model hold both. Taken as they are, the models "
     "largely part left from right. The published examples are never mirrored."
 )
-_KERNEL_HELP = "The shape of the classifier that gives later steps a model."
+_KERNEL_HELP = "The kernel of the support vector machine (SVM) that gives later steps a model."
 _USUAL = "usual"
 
 
@@ -47,13 +47,12 @@ class GaitFrame(Frame[GaitRequest, Gait]):
         numbers |= {str(number): str(number) for number in range(2, MOST_MODELS + 1)}
         clusters = ui.choice("gait-clusters", numbers, str(method.clusters or _USUAL))
         seed = seed_field("gait-seed", method.seed)
-        kernel = ui.field("SVM kernel", ui.choice("gait-kernel", about.KERNELS, method.kernel), _KERNEL_HELP)
-        is_unusual = method.seed != 0 or method.kernel != GaitMethod.kernel
         return [
             _source_field(study, request),
             ui.field("Feet", ui.choice("gait-feet", about.FEET, feet), _FEET_HELP),
             ui.field("Models", clusters, "Two, or four for both feet as they are."),
-            _RARE.folded(study, request.selection, kernel, seed, others_changed=is_unusual),
+            ui.field("Classifier", ui.choice("gait-kernel", about.KERNELS, method.kernel), _KERNEL_HELP),
+            _RARE.folded(study, request.selection, seed, others_changed=method.seed != 0),
         ]
 
     def request_from(self, values: Sequence[Any]) -> GaitRequest:
