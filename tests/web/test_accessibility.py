@@ -1,4 +1,4 @@
-"""Every page in a browser: nothing serious for axe-core, and nothing wider than the screen."""
+"""Every page in a browser: nothing serious for axe-core, nothing wider than the screen, and nothing cut off."""
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -11,7 +11,7 @@ from plantar_dash.study import accounts, recordings
 from plantar_dash.web.app import PAGES
 from tests.readers.standing import NAMES, body_mm, marker_table
 
-SCREENS = ((820, 1180), (1920, 1080), (1366, 768))
+SCREENS = ((390, 844), (820, 1180), (1920, 1080), (1280, 768))
 DRAWN = """() => !window.lastPage?.isConnected && document.querySelector('main h1')
     && !document.querySelector('[data-dash-is-loading]')
     && [...document.querySelectorAll('.graph')].every(graph => graph.querySelector('.main-svg'))
@@ -25,6 +25,25 @@ OVERFLOW_PX = """async () => {
     const over = () => document.documentElement.scrollWidth - document.documentElement.clientWidth;
     for (let tries = 0; over() > 0 && tries < 100; tries++) await new Promise(done => setTimeout(done, 50));
     return over();
+}"""
+# On a laptop: what spills out of a card or a button, a hint too long for its box, and a slider without its number.
+CUT_OFF = """async () => {
+    const shown = selector => [...document.querySelectorAll(selector)].filter(one => one.checkVisibility());
+    const pen = document.createElement('canvas').getContext('2d');
+    function isHintCut(box) {
+        const { font, paddingLeft, paddingRight } = getComputedStyle(box);
+        pen.font = font;
+        const room = box.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
+        return pen.measureText(box.placeholder).width > room;
+    }
+    const cut = () => [
+        ...shown('.panel, .btn, #people :is(.ag-cell, .ag-header-cell-text, .ag-center-cols-viewport)')
+            .filter(one => one.scrollWidth > one.clientWidth + 1),
+        ...shown('input[placeholder]').filter(isHintCut),
+        ...shown(':is(#fence, #span)').filter(one => !one.querySelector('input[type=number]')?.checkVisibility()),
+    ];
+    for (let tries = 0; cut().length && tries < 60; tries++) await new Promise(done => setTimeout(done, 50));
+    return cut().map(one => `cut off: ${one.className} ${one.textContent.slice(0, 40)}`);
 }"""
 VIOLATIONS = """async () => (await axe.run({resultTypes: ['violations']})).violations
     .filter(one => ['serious', 'critical'].includes(one.impact))
@@ -41,6 +60,7 @@ def faults(page):
         page.set_viewport_size({"width": width, "height": height})
         if over := page.evaluate(OVERFLOW_PX):
             found.append(f"{over} px too wide at {width} px")
+    found += page.evaluate(CUT_OFF)
     return [f"{page.url}: {fault}" for fault in found]
 
 
