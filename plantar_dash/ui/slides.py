@@ -7,7 +7,7 @@ from dash import dcc, html
 from plantar_dash.present import theme
 from plantar_dash.present.slides import Slide
 from plantar_dash.present.staging.arranging import COUNT_BOX, arrange
-from plantar_dash.present.staging.shapes import Box, FigureShape, PanelShape, Shape, TableShape, TextShape
+from plantar_dash.present.staging.shapes import Box, CellsShape, FigureShape, PanelShape, Shape, TextShape
 from plantar_dash.ui import ui
 
 
@@ -39,7 +39,7 @@ def _figure(shape: FigureShape) -> html.Div:
     )
 
 
-def _table(shape: TableShape) -> html.Table:
+def _table(shape: CellsShape) -> html.Table:
     def row(tag: Any, number: int) -> html.Tr:
         texts = enumerate(shape.rows[number])
         cells = [tag(words, className="" if place < shape.text_columns else "number") for place, words in texts]
@@ -58,7 +58,7 @@ def _drawn(shape: Shape, title_tag: Any) -> Any:
             return html.Div(style=_at(shape.box, background=shape.colour, borderRadius=shape.radius_px))
         case FigureShape():
             return _figure(shape)
-        case TableShape():
+        case CellsShape():
             return _table(shape)
 
 

@@ -9,10 +9,10 @@ from plantar_dash.present.staging.shapes import (
     CELL_PADDING_PX,
     PALE,
     Box,
+    CellsShape,
     Lettering,
     PanelShape,
     Shape,
-    TableShape,
     fitted,
     fitted_alike,
     height_px,
@@ -103,4 +103,4 @@ def table(content: Table, text_columns: int, room: Box) -> list[Shape]:
             break
     spare_px = max(min(room.height, _MOST_ROW_PX * len(rows)) - sum(heights_px), 0)
     heights_px = [height + spare_px / len(rows) for height in heights_px]
-    return [TableShape(room.middle(sum(heights_px)), rows, widths_px, heights_px, size_px, text_columns)]
+    return [CellsShape(room.middle(sum(heights_px)), rows, widths_px, heights_px, size_px, text_columns)]

@@ -28,6 +28,7 @@ _MOST_FOOT_CELL_PX = 300
 _CHART_TYPE_PX = 21
 _CHART_WIDTH_EM = 34
 _CHART_ZOOMS = (1.35, 1.7)
+_LEAST_MAP_ZOOM = 1.15  # With more, the numbers of neighbouring regions would touch.
 _LEAST_CHART_WIDTH_PX = 400
 _LEAST_PLOT_WIDTH_PX = 290
 _MOST_CHART_HEIGHT_PX = 570
@@ -106,7 +107,9 @@ def _zoom(picture: Picture, box: Box) -> float:
     least_width_px = max(_LEAST_CHART_WIDTH_PX, margin.get("l", 0) + _LEAST_PLOT_WIDTH_PX + margin.get("r", 0))
     most_for_width = max(box.width / least_width_px, 1)
     least, most = _CHART_ZOOMS
-    return min(growth if _is_to_scale(picture.figure) else max(growth, least), most, most_for_width)
+    if _is_to_scale(picture.figure):
+        least = _LEAST_MAP_ZOOM
+    return min(max(growth, least), most, most_for_width)
 
 
 def _with_font(part: dict[str, Any], name: str, least_px: float) -> dict[str, Any]:

@@ -21,10 +21,10 @@ from plantar_dash.present.staging.shapes import (
     PALE,
     WIDTH_PX,
     Box,
+    CellsShape,
     FigureShape,
     Lettering,
     PanelShape,
-    TableShape,
     TextShape,
     printable,
 )
@@ -91,7 +91,7 @@ def _add_figure(page: Any, figure: FigureShape, png: bytes) -> None:
     picture.element.xpath("p:nvPicPr/p:cNvPr")[0].set("descr", figure.description)
 
 
-def _add_table(page: Any, content: TableShape) -> None:
+def _add_table(page: Any, content: CellsShape) -> None:
     table = page.shapes.add_table(len(content.rows), len(content.widths_px), *_place(content.box)).table
     for column, width_px in zip(table.columns, content.widths_px, strict=True):
         column.width = _emu(width_px)
@@ -123,7 +123,7 @@ def _add_slide(file: Any, slide: Slide, pngs: Iterator[bytes]) -> None:
                 _add_panel(page, shape)
             case FigureShape():
                 _add_figure(page, shape, next(pngs))
-            case TableShape():
+            case CellsShape():
                 _add_table(page, shape)
     page.notes_slide.notes_text_frame.text = "\n".join(map(printable, slide.notes))
 

@@ -1,5 +1,6 @@
 """The things that a slide is made of, each with its place in pixels of a 1280 by 720 sheet."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +17,13 @@ PALE = "#f1f5f6"
 
 _LEAST_SIZE_PX = 10
 _LEAST_SHRUNK = 0.86
+_NO_BREAK_SPACE = "\u00a0"
+_BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=(kPa|°C|cm²?|mm|kg)(?!\w))")
 _BOLD_WIDENING = 1.03
 # Inter's widths, which are a little over Arial's.
 _LETTERS_BY_WIDTH_EM = {
     0.25: "ijl",
-    0.28: " I.,:;'’!|",
+    0.28: _NO_BREAK_SPACE + " I.,:;'’!|",
     0.34: "t",
     0.38: "fr()/",
     0.45: "1-“”",
@@ -103,7 +106,7 @@ class FigureShape:
 
 
 @dataclass(frozen=True)
-class TableShape:
+class CellsShape:
     """The first of `rows` is the heading."""
 
     box: Box
@@ -114,7 +117,7 @@ class TableShape:
     text_columns: int
 
 
-Shape: TypeAlias = TextShape | PanelShape | FigureShape | TableShape
+Shape: TypeAlias = TextShape | PanelShape | FigureShape | CellsShape
 
 
 def printable(words: str) -> str:
@@ -158,7 +161,7 @@ def height_px(paragraphs: Sequence[str], lettering: Lettering, room_px: float) -
 
 def fitted(paragraphs: Sequence[str], lettering: Lettering, room: Box) -> TextShape:
     """At the top of `room`, as large as fits without breaking a word. Its box is as high as its lines."""
-    paragraphs = [printable(words) for words in paragraphs if words]
+    paragraphs = [_BEFORE_A_UNIT.sub(_NO_BREAK_SPACE, printable(words)) for words in paragraphs if words]
     longest = max(" ".join(paragraphs).split(" "), key=len)
     while lettering.size_px > _LEAST_SIZE_PX and (
         height_px(paragraphs, lettering, room.width) > room.height or width_px(longest, lettering) > room.width

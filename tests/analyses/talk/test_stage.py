@@ -79,7 +79,7 @@ def test_a_talk_is_given_by_remote_and_saved_without_an_identifier(dashboard, de
     download.value.save_as(tmp_path / "slides.pptx")
     titles = [slide.title for slide in deck.slides]
     saved = Presentation(tmp_path / "slides.pptx").slides
-    assert [slide.shapes.title.text for slide in saved] == titles
+    assert [slide.shapes.title.text.split() for slide in saved] == [title.split() for title in titles]
     with zipfile.ZipFile(tmp_path / "slides.pptx") as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     pictures = [Image.open(io.BytesIO(part)) for name, part in parts.items() if name.startswith("ppt/media/")]
