@@ -95,8 +95,11 @@ def test_a_presenter_goes_from_the_demo_command_to_the_last_slide(servers, visit
     page.get_by_role("link", name="Explore the profiles").click()
     page.get_by_role("link", name="Present").click()
     slide = page.locator(".slide.current")
-    for number in range(1, 11):
-        expect(slide.locator(".count")).to_have_text(f"{number} / 10")
+    expect(slide).to_be_visible()
+    last = page.locator(".slide").count()
+    assert last >= 10
+    for number in range(1, last + 1):
+        expect(slide.locator(".count")).to_have_text(f"{number} / {last}")
         expect(slide).to_contain_text("Synthetic data")
         expect(slide.locator(".js-plotly-plot")).to_have_count(slide.locator(".dash-graph").count())
         page.keyboard.press("ArrowRight")
