@@ -87,9 +87,9 @@ def measured_feet(feet: Sequence[PicturedFoot], scale: PressureScale) -> str:
     return _drawing([_sensors(one, scale) for one in placed], np.vstack([one.corners_mm for one in placed]))
 
 
-def relative_foot(layout: Layout, rpp: Floats) -> str:
-    """A right foot, on the scale of every foot map."""
-    drawn = _insole(foot.region_points(layout, "right"), rpp, "right", load_scale("", 1), _LENGTH_MM)
+def relative_foot(layout: Layout, shares: Floats) -> str:
+    """A right foot in the colours of every foot map. `shares` are from 0 to 1."""
+    drawn = _insole(foot.region_points(layout, "right"), shares, "right", load_scale("", 1), _LENGTH_MM)
     return _drawing([drawn], foot.outline("right") * _LENGTH_MM)
 
 

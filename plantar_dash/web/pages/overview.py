@@ -10,6 +10,7 @@ from plantar_dash.analyses.findings.attention import Attention
 from plantar_dash.analyses.findings.pages import everybody
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
+from plantar_dash.analyses.profiles.figures import maps
 from plantar_dash.analyses.profiles.finding import KIND
 from plantar_dash.analyses.profiles.in_use import sets_with_profiles
 from plantar_dash.analyses.profiles.pages import cards, choosing
@@ -17,7 +18,6 @@ from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
 from plantar_dash.model.wording import count, group_words, listing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.overview import Overview, overview
-from plantar_dash.present import sketch
 from plantar_dash.study import references
 from plantar_dash.study.store import Study
 from plantar_dash.ui import navigation, results, ui, uploaders, withdrawn
@@ -98,16 +98,17 @@ def _profiles_in_use(study: Study, held: Overview) -> list[OpenedProfiles]:
 
 def _profiles_card(opened: OpenedProfiles) -> html.Section:
     result = opened.result
+    scale = maps.load_scale_of([result])
     tiles = []
     for cluster in result.shown:
-        picture = html.Img(src=sketch.relative_foot(result.layout, cluster.mean_rpp), alt="")
+        picture = html.Img(src=maps.profile_sketch(result, cluster, scale), alt=maps.map_words(result, cluster, scale))
         tiles.append(html.Div([picture, cards.profile_name(cluster), ui.caption(cards.size_words(cluster))]))
     return ui.card(
         sentences.headline(result),
         results.out_of_date(PROFILES, opened),
         html.Div(tiles, className="small-profiles"),
         ui.caption(f"In no {result.noun}: {count(len(result.unusual), 'unusual foot')}.") if result.unusual else None,
-        ui.load_legend(result.layout.quantity),
+        cards.legend(result, scale),
         ui.quiet(
             f"{result.noun.capitalize()}s in use: {opened.stored.title}",
             sentences.verdict(result),

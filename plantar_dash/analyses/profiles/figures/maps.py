@@ -7,7 +7,7 @@ from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.wording import in_sentence, listing
-from plantar_dash.present import theme
+from plantar_dash.present import sketch, theme
 from plantar_dash.present.foot import foot_map, scaled_map
 
 
@@ -43,6 +43,11 @@ def profile_map(result: Profiles, cluster: Cluster, scale: MapScale | None, heig
     if scale is None:
         return foot_map(result.layout, cluster.mean_rpp, height=height)
     return scaled_map(result.layout, _mean_loads(result, cluster), "right", scale.top, scale.unit, height=height)
+
+
+def profile_sketch(result: Profiles, cluster: Cluster, scale: MapScale | None) -> str:
+    shares = _mean_loads(result, cluster) / scale.top if scale else cluster.mean_rpp
+    return sketch.relative_foot(result.layout, shares)
 
 
 def map_words(result: Profiles, cluster: Cluster, scale: MapScale | None) -> str:
