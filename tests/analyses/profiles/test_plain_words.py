@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
+from plantar_dash.analyses.profiles.documents.comparisons import methods_finding
 from plantar_dash.model.flow import FlowRow, Headcount
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import LeftOut
@@ -47,3 +49,16 @@ def test_the_flow_says_why_usable_recordings_were_not_analysed(study):
     assert flow_table(study, [everyone, replace(everyone, step=ANALYSED)]).rows[-1][0] == "Analysed"
     fewer = FlowRow(ANALYSED, Headcount(3, 5, 5))
     assert "the others held nothing" in flow_table(study, [everyone, fewer]).rows[-1][0]
+
+
+@pytest.mark.parametrize(
+    ("runs", "finding"),
+    [
+        ([(9, True), (4, True), (4, True), (4, False)], "2 of the 4 methods split these feet into 4 groups."),
+        ([(9, True), (4, True)], "The methods do not agree on how many groups these feet form."),
+        ([(2, False)], "No method finds two profiles that hold most of the feet."),
+    ],
+)
+def test_the_methods_finding_is_what_most_usable_runs_agree_on(runs, finding):
+    rows = [SimpleNamespace(best=SimpleNamespace(clusters=clusters, qualifies=usable)) for clusters, usable in runs]
+    assert methods_finding(SimpleNamespace(rows=rows)) == finding

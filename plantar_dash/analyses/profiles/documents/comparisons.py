@@ -1,5 +1,7 @@
 """The comparison of methods, and pressure release, in words and tables."""
 
+from collections import Counter
+
 from plantar_dash.analyses.profiles.comparisons import MethodComparison
 from plantar_dash.analyses.profiles.documents.sentences import ALGORITHMS
 from plantar_dash.analyses.profiles.method.release import Difference, Release
@@ -18,18 +20,23 @@ def clusters_words(score: Score) -> str:
 
 
 def methods_finding(comparison: MethodComparison) -> str:
-    best = comparison.best
-    if not best.best.qualifies:
+    """What most methods agree on, since the highest silhouette may only be flattered by its distance."""
+    sizes = Counter(row.best.clusters for row in comparison.rows if row.best.qualifies)
+    if not sizes:
         return "No method finds two profiles that hold most of the feet."
-    feet = count(best.feet or comparison.feet, "foot")
-    return f"The clearest split of the {feet} is into {count(best.best.clusters, 'group')}."
+    (groups, methods), *others = sizes.most_common()
+    if others and others[0][1] == methods:
+        return "The methods do not agree on how many groups these feet form."
+    verb = "splits" if methods == 1 else "split"
+    return f"{methods} of the {len(comparison.rows)} methods {verb} these feet into {count(groups, 'group')}."
 
 
 def best_words(comparison: MethodComparison) -> str:
     best = comparison.best
     method = f"{ALGORITHMS[best.method.algorithm]} with the {best.method.distance} distance"
     figures = f"{count(best.best.clusters, 'cluster')}, silhouette {best.best.silhouette or 0:.2f}"
-    return f"The {'best' if best.best.qualifies else 'nearest'} is {method} ({figures})."
+    rank = "best" if best.best.qualifies else "nearest"
+    return f"The {rank}, on {count(best.feet or comparison.feet, 'foot')}, is {method} ({figures})."
 
 
 def methods_notes(comparison: MethodComparison) -> list[str]:

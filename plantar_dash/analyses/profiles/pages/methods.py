@@ -28,7 +28,7 @@ def _row(comparison: MethodComparison, row: MethodRow) -> list[Any]:
     return [
         html.B(sentences.DISTANCES[row.method.distance]) if row.method.algorithm == "kmedoids" else "",
         [sentences.ALGORITHMS[row.method.algorithm], " ", *marks],
-        comparisons.clusters_words(score),
+        html.Span(comparisons.clusters_words(score), className="text-nowrap"),
         "–"
         if score.silhouette is None
         else ui.meter(score.silhouette, f"{score.silhouette:.2f}", faint=not score.qualifies),
@@ -56,7 +56,7 @@ def _content(opened: Opened[ProfileRequest, MethodComparison]) -> list[Any]:
         ui.finding(
             sections.explained(comparisons.methods_finding(comparison), comparisons.best_words(comparison)),
             sections.explained(
-                "The methods compare only roughly. Open one to see its feet, and whether they can be trusted.",
+                "Their scores compare only roughly. Open a method to see its feet, and whether they can be trusted.",
                 comparisons.ROUGHLY,
             ),
         ),
