@@ -123,10 +123,10 @@ def test_the_presentation_steps_by_keyboard_and_sends_no_identifier(dashboard, d
     page.on("response", lambda reply: "_dash-" in reply.url and "suites" not in reply.url and replies.append(reply))
     page.goto("/present")
     title = page.locator(".slide.current h1")
-    expect(title).to_contain_text("The cohort")
+    expect(title).to_contain_text("Do people load their feet")
     sent = "".join(reply.text() for reply in replies if reply.status == 200)
     assert ("Whole forefoot load" in sent, "demo-" in sent.casefold()) == (True, False)
-    for key, wanted in (("ArrowRight", "How the profiles"), ("End", "The groups"), ("ArrowLeft", "Profile 4")):
+    for key, wanted in (("ArrowRight", "took part"), ("End", "were grouped"), ("ArrowLeft", "Profile 4")):
         page.keyboard.press(key)
         expect(title).to_contain_text(wanted)
     page.reload()

@@ -26,7 +26,7 @@ def _level_slide(result: Differences, level: str, key: str) -> Slide:
         wording.headline(result, level).removesuffix("."),
         [f"{wording.people_words(result, level)} {caveat}".strip()],
         pictures=[Picture(one.figure, one.title) for one in pictures],
-        notes=list(filter(None, [*notes, *wording.notes(result)])),
+        notes=list(filter(None, [*notes, *wording.notes(result), f"The recordings: {result.set}."])),
     )
 
 

@@ -11,7 +11,7 @@ from plantar_dash.present.table import Table
 from plantar_dash.study.store import Study
 
 _YEAR = r"(?:19|20)\d\d"
-_MONTH = r"(?:Jan|Feb|M[aä]r|Apr|Ma[yi]|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]{0,6}\.?"
+_MONTH = r"(?<![a-z])(?:Jan|Feb|M[aä]r|Apr|Ma[yi]|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _DATES = (
     rf"{_YEAR}[-/._]\d\d?[-/._]\d\d?",

@@ -156,7 +156,9 @@ class Talk:
                 worst = max(own, key=lambda one: any(fact.tone == "danger" for fact in one.facts))
                 points.append(f"In one case, {in_sentence(worst.title)}")
             elif _own_name(slide.key) != "people":
-                points.append(slide.title)
+                name = source_name(slide.key)
+                has_own_filter = name != self.story and self.source(name).is_filtered
+                points.append(f"{slide.title} (within a filter)" if has_own_filter else slide.title)
         return list(dict.fromkeys(points))
 
     def _concluded(self, slide: Slide, slides: Sequence[Slide]) -> Slide:
@@ -165,11 +167,11 @@ class Talk:
         points = [point for point in self._points(unsaid) if point.casefold() not in slide.title.casefold()]
         title = slide.title or (points.pop(0) if points else "No finding has been shown")
         notes = [f"{point}." for point in (title, *points)]
-        lines = [_NO_DIAGNOSIS]
+        lines = [*slide.lines, _NO_DIAGNOSIS]
         if len(points) > _MOST_POINTS:
             checks = {one.title for one in slides if _own_name(one.key) == "trust"}
             kept = sorted(points, key=lambda point: point not in checks)[:_MOST_POINTS]
-            lines.append(f"Not repeated here: {count(len(points) - len(kept), 'further finding')}.")
+            lines[-1] += f" Not repeated here: {count(len(points) - len(kept), 'further finding')}."
             points = [point for point in points if point in kept]
         return replace(slide, title=title, lines=lines, points=points, notes=notes)
 

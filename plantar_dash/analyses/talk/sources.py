@@ -11,6 +11,7 @@ from plantar_dash.analyses.talk import cases
 from plantar_dash.contract import View
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.pipeline.references import rests_on_withdrawn
 from plantar_dash.pipeline.roster import member_at
 from plantar_dash.present.slides import Slide
@@ -33,6 +34,7 @@ class SlideSource:
     analysis: int | None = None
     person: str | None = None
     is_out_of_date: bool = False
+    is_filtered: bool = False
 
 
 def case_name(kind: str, handle: str) -> str:
@@ -41,6 +43,11 @@ def case_name(kind: str, handle: str) -> str:
 
 def source_name(key: str) -> str:
     return key.partition("-")[0]
+
+
+def _with_filter(slide: Slide, words: str) -> Slide:
+    """A finding among some people must not pass for one among all."""
+    return replace(slide, lines=[*slide.lines[:1], " ".join([*slide.lines[1:], f"Filtered: {words}."])])
 
 
 def _of_analysis(study: Study, result_id: int, view: View) -> SlideSource:
@@ -57,7 +64,9 @@ def _of_analysis(study: Study, result_id: int, view: View) -> SlideSource:
         replace(slide, synthetic=synthetic, notes=[*slide.notes, _OUT_OF_DATE] if is_out_of_date else slide.notes)
         for slide in analysis.slides(opened)
     ]
-    return SlideSource(slides, analysis=result_id, is_out_of_date=is_out_of_date)
+    if words := where_words(study, opened.where):
+        slides = [slide if slide.appendix else _with_filter(slide, words) for slide in slides]
+    return SlideSource(slides, analysis=result_id, is_out_of_date=is_out_of_date, is_filtered=bool(words))
 
 
 def _of_person(study: Study, kind: str, handle: str) -> SlideSource:

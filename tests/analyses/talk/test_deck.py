@@ -16,8 +16,10 @@ from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.analyses.talk.blanking import SlideBlanker
 from plantar_dash.analyses.talk.deck import Talk, deck_at, listed
+from plantar_dash.model.criteria import Criterion
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import correcting, erasure, running
+from plantar_dash.pipeline.cohort import Selection
 from plantar_dash.pipeline.roster import member_called, roster
 from plantar_dash.present import theme
 from plantar_dash.present.document import Picture
@@ -53,6 +55,7 @@ def test_the_demo_tells_the_whole_story(demo):
     assert deck.slides[-1].topic == "Methods"
     assert slides["people"].title == "43 people took part: 25 patients and 18 volunteers"
     assert slides["outcome"].title == "An earlier ulcer is more common in profile 4, “Whole forefoot load”"
+    assert slides["later"].title.startswith("A later ulcer was seen most often in profile 4")
     (case,) = [member for member in roster(demo) if member.handle in deck.people]
     site = fitting_of(demo, case).feet[0].sites[0]
     assert slides["left"].title.endswith(f"fell from {site.before_kpa:.0f} to {site.after_kpa:.0f} kPa")
@@ -128,11 +131,21 @@ def test_titles_follow_planted_profiles(study, add):
 
 
 def test_profiles_of_peaks_are_drawn_in_kpa(demo):
-    result_id = running.run(demo, PROFILES, ProfileRequest(method=Method("peaks")), review=False)
+    dense = next(entry.set for entry in recordings.entries(demo) if "pedar" in entry.set.device)
+    result_id = running.run(demo, PROFILES, ProfileRequest(Selection(set=dense), method=Method("peaks")), review=False)
     slides = by_name(deck_at(demo, {"slides": f"{result_id}-overview1.{result_id}-loads"}))
     assert slides["overview1"].scale is None
     assert "kPa" in slides["overview1"].lines[0]
     assert slides["loads"].appendix
+
+
+def test_a_filter_is_stated_on_every_main_slide(study, add):
+    add(two_kinds(lambda n: "patient" if n % 2 else "volunteer"))
+    selection = Selection(where=(Criterion("group", "=", ("patient",)),))
+    running.run(study, PROFILES, ProfileRequest(selection), review=False)
+    main = [slide for slide in deck_at(study, {}).slides if not slide.appendix]
+    assert main[1].title == "6 patients took part"
+    assert all("Filtered: Group is patient." in " ".join(slide.lines) for slide in main)
 
 
 def test_groups_named_after_a_person_or_a_day_are_not_named(study, add):

@@ -17,7 +17,7 @@ _HEIGHT_PX = 300
 _HIDDEN = {"visible": False, "fixedrange": True}
 _DOTS = {"type": "scatter", "mode": "markers", "hoverinfo": "skip"}
 _LEGEND = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": 0, "yanchor": "top", "itemsizing": "constant"}
-_CROWD_PX = 170
+_CROWD_PX = 135
 _LARGEST_DOT_PX = 34
 
 

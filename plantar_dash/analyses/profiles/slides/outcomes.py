@@ -10,10 +10,12 @@ from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.analyses.profiles.outcomes.choosing import ULCER_HISTORY
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, ProfileRatios
 from plantar_dash.model.wording import in_sentence, listing, sentence_case
-from plantar_dash.numerics.inference.results import ALPHA, OutcomeRatio
+from plantar_dash.numerics.inference.results import OutcomeRatio
 from plantar_dash.present.disclosure import LEAST_PEOPLE
 from plantar_dash.present.document import Picture, Section
 from plantar_dash.present.slides import Slide
+
+_NOTICED_FROM = 2
 
 
 def _tested(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
@@ -38,10 +40,16 @@ def _linked(ratios: ProfileRatios) -> dict[Cluster, OutcomeRatio]:
     return raised(ratios) or {profile: found for profile, found in _tested(ratios).items() if found.significant}
 
 
-def _standing_out(ratios: ProfileRatios) -> list[Cluster]:
-    """Raised by itself, though not once the number of profiles is allowed for."""
-    tested = _tested(ratios).items()
-    return [profile for profile, found in tested if found.p is not None and found.p < ALPHA and _is_raised(found)]
+def _most_affected(ratios: ProfileRatios) -> tuple[Cluster, OutcomeRatio] | None:
+    """The profile that a room will notice in the picture: it has at least twice the share of the others."""
+    noticed = [
+        (profile, found)
+        for profile, found in ratios.shown.items()
+        if min(found.people_level, found.people_reference) >= LEAST_PEOPLE
+        and found.events_level > 1
+        and found.events_level * found.feet_reference >= _NOTICED_FROM * found.events_reference * found.feet_level
+    ]
+    return max(noticed, key=lambda pair: pair[1].events_level / pair[1].feet_level, default=None)
 
 
 def profiles_words(profiles: Collection[Cluster]) -> str:
@@ -60,16 +68,20 @@ def outcome_words(found: ProfileOutcomes) -> str:
 def _title(subject: str, ratios: ProfileRatios) -> str:
     if clear := _linked(ratios):
         return sentence_case(f"{subject} is {'more' if raised(ratios) else 'less'} common in {profiles_words(clear)}")
-    if unclear := _standing_out(ratios):
-        return sentence_case(f"{subject} seems more common in {profiles_words(unclear)}, but that could be chance")
+    if noticed := _most_affected(ratios):
+        profile, found = noticed
+        doubt = "the link is not proven" if found.p is not None else "that could not be tested"
+        return sentence_case(f"{subject} was seen most often in {profiles_words([profile])}, but {doubt}")
     return sentence_case(f"{subject} is not clearly linked to any profile")
 
 
 def _lines(result: Profiles, ratios: ProfileRatios) -> list[str]:
     clear = list(_linked(ratios).values())
+    noticed = _most_affected(ratios)
+    named = clear or ([noticed[1]] if noticed else [])
     said = []
-    if len(clear) == 1:
-        (found,) = clear
+    if len(named) == 1:
+        (found,) = named
         said.append(
             f"{found.events_level} of its {found.feet_level} feet, "
             f"against {found.events_reference} of {found.feet_reference} in the other profiles."

@@ -58,16 +58,14 @@ def _facts(result: Profiles) -> list[Fact]:
     return facts
 
 
-def people_slide(result: Profiles, filter_words: str) -> Slide:
+def people_slide(result: Profiles) -> Slide:
     sizes = {group: len(own) for group, own in _by_group(result).items()}
     title = f"{count(len(result.people), 'person')} took part"
     if 1 < len(sizes) <= _MOST_GROUPS_IN_TITLE:
         title += f": {listing(_counted(group, people) for group, people in sizes.items())}"
     elif list(sizes) in ([PATIENT], [VOLUNTEER]):
         title = f"{_counted(*next(iter(sizes.items())))} took part"
-    lines = [f"Filtered: {filter_words}."] if filter_words else []
-    if result.left_out:
-        lines.append(f"Left out: {count(len(result.left_out), 'recording')}.")
+    lines = [f"Left out: {count(len(result.left_out), 'recording')}."] if result.left_out else []
     notes = ["Each dot is a person.", f"The recordings: {result.set}."]
     picture = Picture(crowd(sizes))
     return Slide("people", "Who took part", title, lines, _facts(result), [picture], notes=notes)

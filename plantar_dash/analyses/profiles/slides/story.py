@@ -12,7 +12,6 @@ from plantar_dash.analyses.profiles.slides.outcomes import outcome_slides, outco
 from plantar_dash.analyses.profiles.slides.trust import trust_slide
 from plantar_dash.contract import Opened
 from plantar_dash.model.wording import count, sentence_case
-from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.present.disclosure import LEAST_PEOPLE
 from plantar_dash.present.document import Picture
 from plantar_dash.present.foot import foot_map
@@ -70,7 +69,7 @@ def story(opened: Opened[ProfileRequest, Profiles]) -> list[Slide]:
     each_profile = result.profiles if feet.has_profiles(result) else []
     slides = [
         _opening(result),
-        people.people_slide(result, where_words(opened.study, opened.where)),
+        people.people_slide(result),
         *feet.overview_slides(result, scale),
         people.groups_slide(result),
         *outcome_slides(result, outcomes),
