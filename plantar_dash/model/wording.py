@@ -1,6 +1,7 @@
 """Small pieces of English that messages share."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
@@ -74,10 +75,11 @@ def in_sentence(title: str) -> str:
     return words if has_capitals else words[:1].lower() + words[1:]
 
 
-def in_few_lines(text: str, most_lines: int) -> str:
-    """For a printed page with little room. Empty lines go, and a longer list runs on."""
+def in_few_lines(text: str, most_lines: int, width: int = 1000) -> str:
+    """For a printed page with little room. Empty lines go, and a list that needs more lines of `width` runs on."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    return ("\n" if len(lines) <= most_lines else " · ").join(lines)
+    needed = sum(len(textwrap.wrap(line, width)) for line in lines)
+    return ("\n" if needed <= most_lines else " · ").join(lines)
 
 
 def natural_order(text: str) -> NaturalOrder:

@@ -42,7 +42,7 @@ def test_one_patient_from_risk_to_follow_up_and_report(dashboard, demo, tmp_path
     page.get_by_role("button", name="Add the note").click()
     expect(page.locator(".note").first).to_contain_text("Callus at MTB-3")
     for _ in range(2):
-        notes.add(demo, "demo-p01", "A long note. " * 35 + "\nA line." * 9)
+        notes.add(demo, "demo-p01", "A long note. " * 35 + "\nA line." * 4)
     assert len(printed(saved(page, page.get_by_role("link", name="Report"), tmp_path / "person.html"))) == 2
 
     page.get_by_role("combobox", name="Session").select_option(index=2)

@@ -32,7 +32,7 @@ def check_pages(study):
     for path in PAGES:
         if not path.startswith("/upload/"):
             check(study, path)
-    return participant_report(study, roster(study)[0]).sections[0].lead[0]
+    return " ".join(participant_report(study, roster(study)[0]).sections[0].lead)
 
 
 def test_one_force_a_foot_gives_force_and_timing_but_no_picture_or_profile(study, add):

@@ -101,11 +101,11 @@ def test_unreliable_profiles_are_not_given_as_findings(study, add):
     assert overview.lead[0].startswith("These groups should not be read as real profiles.")
     assert all("Not a reliable profile." in section.lead[0] for section in profiles)
     assert "too few people" in by_group.lead[0]
-    opening = participant_report(study, roster(study)[0]).sections[0].lead[0]
+    opening = " ".join(participant_report(study, roster(study)[0]).sections[0].lead)
     assert opening.startswith("Standing, the highest pressure is at the left")
     assert "found no reliable profiles" in opening
 
 
 def test_one_reason_for_both_feet_is_given_once(gaitpdb_study):
     report = participant_report(gaitpdb_study, roster(gaitpdb_study)[0])
-    assert report.sections[0].lead[0].count("The recording is not calibrated in kPa.") == 1
+    assert report.sections[0].lead[1].count("The recording is not calibrated in kPa.") == 1

@@ -25,8 +25,9 @@ from plantar_dash.study.store import Study
 
 _MOST_SESSIONS = 8
 _MOST_NOTES = 2
-_MOST_NOTE_LINES = 10
-_PICTURE_PX = 250
+_MOST_NOTE_LINES = 12
+_NOTE_LINE_LETTERS = 58
+_PICTURE_PX = 236
 _BESIDE_PX = 190
 _PROFILE_PX = 160
 
@@ -36,7 +37,10 @@ def _notes(study: Study, member: Member) -> Section | None:
     if not (own := notes.of_participant(study, member.key)):
         return None
     hide = without_others(study, member)
-    latest = [Fact(local_day(note.at), in_few_lines(hide(note.text), _MOST_NOTE_LINES)) for note in own[:_MOST_NOTES]]
+    latest = [
+        Fact(local_day(note.at), in_few_lines(hide(note.text), _MOST_NOTE_LINES, _NOTE_LINE_LETTERS))
+        for note in own[:_MOST_NOTES]
+    ]
     return Section("Latest notes", facts=latest)
 
 
@@ -61,10 +65,11 @@ def _feet(view: VisitView, height: int, profiles: list[Picture]) -> Section:
     )
 
 
-def _findings(study: Study, member: Member, view: PersonView) -> str:
-    sentences = opening_sentences(view, [one.finding for one in attention.of_member(study, member).raised])
+def _findings(study: Study, member: Member, view: PersonView) -> list[str]:
+    """The headline, and then the rest."""
+    headline, *sentences = opening_sentences(view, [one.finding for one in attention.of_member(study, member).raised])
     sentences += [person.profile_finding(view.profiled), person.reference_words(view.profiled)]
-    return " ".join(filter(None, sentences))
+    return [headline, " ".join(filter(None, sentences))]
 
 
 def participant_report(
@@ -93,9 +98,9 @@ def participant_report(
             sections.append(timeline_section(views, on_paper=True))
         sections += [_fitting(study, member), temperature]
     else:
-        lead = "There is no pressure recording that can be analysed."
+        lead = ["There is no pressure recording that can be analysed."]
         sections += [temperature, trials.section(study, member)]  # Beside pressure, sway would need a third page.
-    sections = [Section("", [lead], risk_facts(study, member)), *sections, _notes(study, member)]
+    sections = [Section("", lead, risk_facts(study, member)), *sections, _notes(study, member)]
     subtitle = f"Plantar pressure report · printed {date_words(date.today().isoformat())}"
     if member.person.withdrawn:
         subtitle += " · withdrawn from the study"

@@ -128,7 +128,7 @@ def profile_history(views: Sequence[VisitView]) -> list[str]:
     if is_doubtful:
         return []
     latest = {side: _placed(after, side) for _, after, side in pairs}
-    return [f"The {side} foot is unchanged: {latest[side]}." for side in SIDES if side in latest]
+    return [f"The {side} foot is still {latest[side]}." for side in SIDES if side in latest]
 
 
 def timeline_section(views: Sequence[VisitView], *, on_paper: bool = False) -> Section:
@@ -136,6 +136,5 @@ def timeline_section(views: Sequence[VisitView], *, on_paper: bool = False) -> S
     for unit in dict.fromkeys(view.visit.unit for view in views):
         rows += _rows([view for view in views if view.visit.unit == unit], on_paper=on_paper)
     notes = ["Under each pair of feet is its highest peak."] if any(view.visit.unit for view in views) else []
-    if not on_paper:
-        notes += site_key(sites_of(views))
-    return Section("Sessions over time", profile_history(views), pictures=rows, notes=notes if rows else [])
+    notes += site_key(sites_of(views))
+    return Section("Sessions over time", profile_history(views), pictures=rows, notes=[] if on_paper else notes)

@@ -7,6 +7,7 @@ import dash_bootstrap_components as dbc
 from dash import Dash, Input, State, dcc, html
 
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.wording import listing
 from plantar_dash.pipeline import correcting, erasure
 from plantar_dash.pipeline.roster import Member, member_at
 from plantar_dash.readers.table import tidy
@@ -91,6 +92,13 @@ def _withdrawal(study: Study, member: Member) -> html.Section:
     )
 
 
+def _headline(member: Member) -> str:
+    titles = {"risk_category": "risk category", "ulcer_history": "ulcer history", "amputation": "amputation"}
+    if missing := [title for name, title in titles.items() if getattr(member.person, name) is None]:
+        return f"Not entered here yet: {listing(missing)}."
+    return f"The {listing(titles.values())} are entered."
+
+
 def layout(study: Study, query: Query) -> list[Any]:
     member = member_at(study, query.get("person", ""))
     own = {
@@ -102,6 +110,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     return tabs.person_page(
         PATH,
         member,
+        ui.finding(_headline(member), "A correction applies on every page, and is listed below."),
         html.Div([left, _withdrawal(study, member)], className="columns wide-left"),
         dcc.Store("person", data=member.handle),
         dcc.Store("seen", data=correcting.version_of(member.person)),

@@ -39,7 +39,7 @@ def test_only_a_foot_that_was_placed_twice_has_a_history_of_profiles(demo):
     assert profile_history([first]) == []
     assert profile_history([replace(first, feet=first.feet[:1]), replace(second, feet=second.feet[1:])]) == []
     (unchanged,) = profile_history([first, replace(second, feet=second.feet[:1])])
-    assert unchanged.startswith("The left foot is unchanged: profile")
+    assert unchanged.startswith("The left foot is still profile")
     assert profile_history([first, second, third])[0].startswith("The right foot changed from")
 
 

@@ -15,7 +15,7 @@ from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes
 from plantar_dash.analyses.profiles.release import cohort_of_analysis, pressure_release
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.wording import count
+from plantar_dash.model.wording import count, local_day
 from plantar_dash.pipeline import cohort
 from plantar_dash.present import theme
 from plantar_dash.present.disclosure import WITHHELD
@@ -57,7 +57,7 @@ def _exclusions_section(study: Study, result: Profiles) -> Section:
 
 def _provenance(stored: Stored, result: Profiles) -> Table:
     facts = {
-        "Analysis": f"{stored.title}, run {stored.run_at[:10]}",
+        "Analysis": f"{stored.title}, run {local_day(stored.run_at)}",
         "Settings": sentences.settings_words(result.request),
         "Seed": str(result.request.method.seed),
         "Data fingerprint": stored.fingerprint,
