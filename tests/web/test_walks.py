@@ -38,7 +38,7 @@ def test_staff_repair_a_messy_week_and_withdraw_a_participant(dashboard, study, 
     upload(page, {"W04_1.asc": pedar.replace(b" 32.500", b" 35.000")})
     expect(page.get_by_text("2 feet of W04")).to_be_visible()
     go_to(page, "Overview")
-    expect(page.locator(".headline").last).to_contain_text("8 feet of 4 people")
+    expect(page.locator("main")).to_contain_text("The study holds 8 feet of 4 people")
     expect(page.get_by_text("could not be imported")).to_have_count(0)
 
     go_to(page, "Participants")
