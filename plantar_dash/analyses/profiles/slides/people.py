@@ -23,7 +23,7 @@ def _by_group(result: Profiles) -> dict[str, list[Participant]]:
     """Small groups are pooled, since the name of one may point to a person."""
     sizes = Counter(person.group or NO_GROUP for person in result.people.values())
     large = {name for name, size in sizes.most_common(_MOST_GROUPS) if size >= LEAST_PEOPLE}
-    pooled = defaultdict(list)
+    pooled: dict[str, list[Participant]] = defaultdict(list)
     for name in sorted(tables.groups_of(result), key=lambda name: name not in large):
         own = [person for person in result.people.values() if (person.group or NO_GROUP) == name]
         pooled[name if name in large else _OTHERS] += own

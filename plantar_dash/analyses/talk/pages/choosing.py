@@ -100,7 +100,7 @@ def _adding(study: Study) -> html.Section:
 
 def _preview(talk: Talk, slide: Slide) -> html.Div:
     notes = html.Details([html.Summary("Speaker's notes"), *map(ui.caption, slide.notes)], className="fold")
-    below = [notes if slide.notes else None]
+    below: list[Any] = [notes if slide.notes else None]
     if person := talk.person_of(slide):
         below.append(ui.link("Whose case is this?", ui.address("/participants/person", person=person)))
     return html.Div([slide_view(slide), html.Div(below, className="below")], className="panel slide-preview")
