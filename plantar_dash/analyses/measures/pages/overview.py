@@ -21,6 +21,7 @@ from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import count, listing
 from plantar_dash.pipeline.cohort import Selection, reason_left_out
 from plantar_dash.pipeline.feet import Foot
+from plantar_dash.present.drawn_regions import with_measured_regions
 from plantar_dash.present.foot import scaled_map
 from plantar_dash.present.methods import MethodsText, analysed_sentence
 from plantar_dash.present.python_call import PythonCall
@@ -97,7 +98,7 @@ def _headline(medians: dict[str, float], measure: Variable) -> str:
 def _typical_foot(study: Study, measured: list[FootNumbers], measure: Variable) -> html.Section | None:
     """Only where whole numbers tell the regions apart, and the drawing has a place for the highest."""
     medians = _medians(measured, measure)
-    drawn = recordings.layout(study, measured[0].foot.entries[0].layout_key)
+    drawn = with_measured_regions(recordings.layout(study, measured[0].foot.entries[0].layout_key), medians)
     top = max(medians.values())
     values = np.array([medians.get(name, np.nan) for name in drawn.clinical_names])
     if len(values) < 2 or top < 10 or values.max() != top:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.model.arrays import Floats
+from plantar_dash.model.layouts import Layout
 from plantar_dash.model.wording import in_sentence, listing
 from plantar_dash.present import sketch, theme
+from plantar_dash.present.drawn_regions import with_measured_regions
 from plantar_dash.present.foot import foot_map, scaled_map
 
 
@@ -21,12 +23,17 @@ class MapScale:
 
     @property
     def key(self) -> str:
-        return f"Each number is a region's {in_sentence(self.title)} ({self.unit}), averaged over those feet."
+        return f"Each number is a region's {in_sentence(self.title)} ({self.unit})."
+
+
+def _drawn(result: Profiles, scale: MapScale | None) -> Layout:
+    return with_measured_regions(result.layout, result.load_regions) if scale else result.layout
 
 
 def _mean_loads(result: Profiles, cluster: Cluster) -> Floats:
     """At the regions that are drawn."""
-    drawn = [result.load_regions.index(name) for name in result.layout.clinical_names]
+    names = with_measured_regions(result.layout, result.load_regions).clinical_names
+    drawn = [result.load_regions.index(name) for name in names]
     return result.points(cluster).mean(axis=0)[drawn]
 
 
@@ -42,12 +49,14 @@ def load_scale_of(results: Sequence[Profiles]) -> MapScale | None:
 def profile_map(result: Profiles, cluster: Cluster, scale: MapScale | None, height: int) -> theme.Figure:
     if scale is None:
         return foot_map(result.layout, cluster.mean_rpp, height=height)
-    return scaled_map(result.layout, _mean_loads(result, cluster), "right", scale.top, scale.unit, height=height)
+    return scaled_map(
+        _drawn(result, scale), _mean_loads(result, cluster), "right", scale.top, scale.unit, height=height
+    )
 
 
 def profile_sketch(result: Profiles, cluster: Cluster, scale: MapScale | None) -> str:
     shares = _mean_loads(result, cluster) / scale.top if scale else cluster.mean_rpp
-    return sketch.relative_foot(result.layout, shares)
+    return sketch.relative_foot(_drawn(result, scale), shares)
 
 
 def map_words(result: Profiles, cluster: Cluster, scale: MapScale | None) -> str:
@@ -55,5 +64,5 @@ def map_words(result: Profiles, cluster: Cluster, scale: MapScale | None) -> str
     values = _mean_loads(result, cluster) if scale else 100 * cluster.mean_rpp
     unit = f" {scale.unit}" if scale else "%"
     return listing(
-        f"{name} {value:.0f}{unit}" for name, value in zip(result.layout.clinical_names, values, strict=True)
+        f"{name} {value:.0f}{unit}" for name, value in zip(_drawn(result, scale).clinical_names, values, strict=True)
     )
