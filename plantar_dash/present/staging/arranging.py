@@ -22,6 +22,7 @@ from plantar_dash.present.staging.shapes import (
 _ROOM = Box(56, 34, 1168, 634)
 _WORDS_BESIDE = replace(_ROOM, width=440)
 _WORDS_AND_FACTS = replace(_ROOM, width=484)
+_MOST_FACTS_BESIDE = 3
 _FACT_BESIDE_PX = 128
 _OPENING_PANEL = Box(0, 0, 536, HEIGHT_PX)
 _PICTURES_BESIDE = Box(556, 34, 704, 634)
@@ -89,7 +90,7 @@ def _feet_beside_words(slide: Slide) -> Arrangement:
     return Arrangement([*_centred([*heading, *bodies.facts_in_column(slide.facts, room)]), *row])
 
 
-def _body(slide: Slide, room: Box, inks: _Inks) -> list[Shape]:
+def _body(slide: Slide, room: Box) -> list[Shape]:
     if not (slide.pictures or slide.table or slide.points):
         return bodies.facts_alone(slide.facts, room) if slide.facts else []
     facts = []
@@ -100,16 +101,23 @@ def _body(slide: Slide, room: Box, inks: _Inks) -> list[Shape]:
         return [*facts, *pictures.row(slide, room)]
     if slide.table:
         return [*facts, *bodies.table(slide.table, slide.text_columns, room)]
-    return [*facts, *bodies.points(slide.points, room, inks.title)]
+    text = fitted(slide.points, Lettering(30, role="points"), room)
+    return [*facts, *lowered([text], (room.height - text.box.height) / 3)]
 
 
 def _body_below_words(slide: Slide) -> Arrangement:
-    is_deep = slide.kind == "conclusion" and not (slide.pictures or slide.table)
-    inks, ground = (_ON_DEEP, _DEEP) if is_deep else (_ON_PAPER, theme.PAPER)
-    heading = _heading(slide, _ROOM, inks, 36, (90, 80))
-    if body := _body(slide, _ROOM.below(heading[-1].box.bottom + 18), inks):
-        return Arrangement([*heading, *body], ground)
-    return Arrangement([*_centred(_heading(slide, _ROOM.inset(48, 0), inks, 50, (260, 220)))], ground)
+    heading = _heading(slide, _ROOM, _ON_PAPER, 36, (90, 80))
+    if body := _body(slide, _ROOM.below(heading[-1].box.bottom + 18)):
+        return Arrangement([*heading, *body])
+    return Arrangement(_centred(_heading(slide, _ROOM.inset(48, 0), _ON_PAPER, 50, (260, 220))))
+
+
+def _conclusion(slide: Slide) -> Arrangement:
+    heading = _heading(slide, _ROOM, _ON_DEEP, 42, (108, 60))
+    room = _ROOM.below(heading[-1].box.bottom + 30)
+    room = replace(room, height=room.height - 36)  # Clear of the sheet's edges.
+    points = fitted(slide.points, Lettering(30, _ON_DEEP.title, role="points"), room)
+    return Arrangement(_centred([*heading, points]), _DEEP)
 
 
 def _synthetic_label() -> list[Shape]:
@@ -123,7 +131,9 @@ def _synthetic_label() -> list[Shape]:
 def arrange(slide: Slide) -> Arrangement:
     if slide.kind == "opening":
         arranged = _opening(slide)
-    elif pictures.want_height(slide):
+    elif slide.kind == "conclusion" and not (slide.pictures or slide.table or slide.facts):
+        arranged = _conclusion(slide)
+    elif pictures.want_height(slide) and len(slide.facts) <= _MOST_FACTS_BESIDE:
         arranged = _feet_beside_words(slide)
     else:
         arranged = _body_below_words(slide)

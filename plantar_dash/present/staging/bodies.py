@@ -1,4 +1,4 @@
-"""What a slide has beside its pictures or in their place: facts, a table or a few sentences."""
+"""What a slide has beside its pictures or in their place: facts or a table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,6 @@ from plantar_dash.present.staging.shapes import (
     Lettering,
     PanelShape,
     Shape,
-    fitted,
     fitted_alike,
     height_px,
     lowered,
@@ -64,11 +63,6 @@ def facts_alone(facts: Sequence[Fact], room: Box) -> list[Shape]:
     across = -(-len(facts) // len(bands))
     cards = [card for band in bands for card in band.columns(across, _CARD_GAP_PX)]
     return _cards(facts, cards[: len(facts)], value_px=64, meaning_px=28)
-
-
-def points(sentences: Sequence[str], room: Box, colour: str) -> list[Shape]:
-    text = fitted(sentences, Lettering(32, colour, role="points"), room)
-    return lowered([text], (room.height - text.box.height) / 3)
 
 
 def _column_widths(rows: list[list[str]], lettering: Lettering, room_px: float) -> list[float]:
