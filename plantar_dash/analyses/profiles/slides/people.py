@@ -113,6 +113,8 @@ def groups_slide(result: Profiles) -> Slide | None:
         whose = "both groups" if len(named) == 2 else f"all {len(named)} groups"
         verb = "holds" if shared < 2 else "hold"
         title = f"{shared or 'None'} of the {len(in_profiles)} profiles {verb} feet of {whose}"
+        if shared == len(in_profiles):
+            title = f"Every profile holds feet of {whose}"
     figure = groups_by_profile([profile_label(profile) for profile in result.profiles], feet)
     notes = [sentences.patients_only(result), "The bars count each group's feet in each profile. They are no test."]
     return Slide("groups", "What they mean", title, pictures=[Picture(figure)], notes=list(filter(None, notes)))
