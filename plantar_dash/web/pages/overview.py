@@ -210,7 +210,7 @@ def layout(study: Study, query: Query) -> list[Any]:
     if found.needing:
         below = f"Below the list: {count(len(problems), 'problem')} with the data." if problems else None
         columns = [html.Div([people, about_data, _holdings(held)]), html.Div(about_study)]
-        content = [_headline(held, found, mixed, below), checking, html.Div(columns, className="overview")]
+        content: list[Any] = [_headline(held, found, mixed, below), checking, html.Div(columns, className="overview")]
     else:
         gallery = everybody.gallery(study, found) if next_step.without_cohort(study) is not None else None
         content = [_headline(held, found, mixed), checking, people, about_data, gallery, *about_study, _holdings(held)]
