@@ -93,7 +93,7 @@ def test_a_presenter_goes_from_the_demo_command_to_the_last_slide(servers, visit
     )
     page = visit(link)
     page.get_by_role("link", name="Explore the profiles").click()
-    page.get_by_role("link", name="Present").click()
+    page.locator("main").get_by_role("link", name="Present").click()
     slide = page.locator(".slide.current")
     expect(slide).to_be_visible()
     last = page.locator(".slide").count()

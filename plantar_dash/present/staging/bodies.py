@@ -19,7 +19,7 @@ from plantar_dash.present.staging.shapes import (
     printable,
     width_px,
 )
-from plantar_dash.present.table import Table
+from plantar_dash.present.table import Cell, Table
 
 # The ground and the ink.
 _TONES = {
@@ -87,7 +87,8 @@ def _row_height(row: list[str], widths_px: list[float], lettering: Lettering) ->
 
 def table(content: Table, text_columns: int, room: Box) -> list[Shape]:
     """In the largest type that fits, with at most two lines in a cell unless that would be small."""
-    rows = [[printable("–" if cell is None else str(cell)) for cell in row] for row in (content.columns, *content.rows)]
+    given: list[Sequence[Cell]] = [content.columns, *content.rows]
+    rows = [[printable("–" if cell is None else str(cell)) for cell in row] for row in given]
     for size_px in _TABLE_SIZES_PX:
         lettering = Lettering(size_px, bold=True)
         widths_px = _column_widths(rows, lettering, room.width)
