@@ -36,8 +36,8 @@ _FIGURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(
   (plot) => [{ data: plot.data, layout: plot.layout }, plot.clientWidth])"""
 _RUNS = {
     "/clustering": ("#run-profiles", "#outcome", "See the profiles"),
-    "/clustering/methods": ("#run-methods", "main", "Silhouette"),
-    "/clustering/groups": ("#run-groups", "main", "Profiles in one row"),
+    "/clustering/methods": ("#run-methods", "main", "Separation"),
+    "/clustering/groups": ("#run-groups", "main", "Profiles side by side"),
     **{f"/{path}": (f"#run-{kind}", "h1") for path, kind in (("sensors",) * 2, ("gait",) * 2, ("sway",) * 2)},
     "/temperature": ("#run-thermal", "h1"),
     "/temperature/insoles": ("#run-warming", "h1"),
