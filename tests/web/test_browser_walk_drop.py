@@ -28,7 +28,7 @@ def test_refusals_and_questions_show_in_place_until_the_walk_is_added(study, add
     zone.get_by_role("button", name="<b>boot</b>").click()
     zone.get_by_role("button", name="It is P001's walk").click()
     zone.get_by_role("button", name="Left foot").click()
-    expect(page.locator("#confirmation")).to_contain_text("Added the left foot of P001: 2025-01-21")
+    expect(page.locator("#confirmation")).to_contain_text("Added the left foot of P001: 21 Jan 2025")
     expect(zone).not_to_contain_text("P002.csv")
 
     drop("left.csv", walk_text(4))
