@@ -53,7 +53,7 @@ def _parser(offered: list[Command]) -> argparse.ArgumentParser:
     parser.set_defaults(json=False, run=commands.serve)
     parser.add_argument("--version", action="version", version=__version__)
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--study", type=Path, metavar="DIR", help="the study's folder (default: in your data folder)")
+    which.add_argument("--study", type=Path, metavar="DIR", help="the study's folder (default: ~/Plantar Dash/study)")
     which.add_argument("--demo", action="store_true", help="open the synthetic demo study")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
     parser.add_argument("--port", type=whole(0, 65535), help="default: 8050, or a free port if that is taken")

@@ -40,6 +40,7 @@ from plantar_dash.study import audit, participants, results
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
 from plantar_dash.ui.cohort_filter import where_in_address
+from plantar_dash.web import media_types
 
 STYLE_SHEETS = ["/vendor/bootstrap.min.css", "/vendor/font/bootstrap-icons.min.css"]
 _MOST_TABLE_BYTES = 20_000_000
@@ -79,6 +80,7 @@ def _sent_by_page(kind: type[Sent], most_bytes: int = _MOST_TABLE_BYTES) -> Sent
 
 
 def add_routes(server: Flask, study: Study, pages: Container[str]) -> None:
+    media_types.register()
     package = find_spec("flask_bootstrap")
     bootstrap = Path(str(package and package.origin)).parent / "static" / "bootstrap5" / "css"
 

@@ -14,7 +14,6 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import waitress
 from flask import Flask
 
@@ -25,6 +24,7 @@ from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.study import accounts
 from plantar_dash.study.store import Study
 from plantar_dash.web.app import create_app
+from plantar_dash.web.default_folders import advice_to_move, default_folder
 from plantar_dash.web.demo_study import open_demo
 
 _USUAL_PORT = 8050
@@ -35,10 +35,9 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def chosen_study(folder: Path | None, *, demo: bool = False, progress: Progress = silent) -> Study:
-    home = Path(os.environ.get("PLANTAR_DASH_HOME") or platformdirs.user_data_dir("plantar-dash", appauthor=False))
     if demo:
-        return open_demo(home / "demo", progress)
-    return open_study(folder or Path(os.environ.get("PLANTAR_DASH_STUDY") or home / "study"), create=True)
+        return open_demo(default_folder("demo"), progress)
+    return open_study(folder or Path(os.environ.get("PLANTAR_DASH_STUDY") or default_folder("study")), create=True)
 
 
 def _application(study: Study, hosts: list[str]) -> tuple[Flask, str]:
@@ -103,7 +102,10 @@ def listening_server(study: Study, host: str, port: int | None, proxy: str | Non
 
 def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_browser: bool) -> None:
     server, link = listening_server(study, host, port, proxy)
-    print(f"Plantar Dash is serving the study in {study.folder}\nOpen: {link}\nStop it with Ctrl+C.", flush=True)
+    print(f"Plantar Dash is serving the study in {study.folder}")
+    if advice := advice_to_move(study.folder):
+        print(advice)
+    print(f"Open: {link}\nStop it with Ctrl+C.", flush=True)
     threading.Timer(_WARM_UP_AFTER_S, _warm_up).start()
     if open_browser:
         _open_browser(study, link)
