@@ -8,6 +8,7 @@ from pathlib import Path
 from plantar_dash.console.command import Command
 from plantar_dash.console.options import add_study, refuse_unused
 from plantar_dash.console.reply import Reply, show_progress
+from plantar_dash.console.streams import piped_line
 from plantar_dash.model.actor import ROLES
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count
@@ -94,7 +95,7 @@ def audit(arguments: Namespace) -> Reply:
 def _new_password() -> str:
     """Never an option, since other users can read a command line."""
     if not sys.stdin.isatty():
-        return sys.stdin.readline().rstrip("\r\n")
+        return piped_line()
     if (password := getpass.getpass("New password: ")) != getpass.getpass("Once more: "):
         raise Refused("The two passwords differ. Nothing was changed.")
     return password

@@ -1,5 +1,6 @@
 """What commands share: their reply, their progress, the files they read and the file they write."""
 
+import glob
 import json
 import sys
 import time
@@ -48,10 +49,18 @@ def show_progress() -> Progress:
     return show
 
 
+def _expanded(path: Path) -> list[Path]:
+    """Windows' shells pass a pattern such as *.csv on as it was typed."""
+    if path.exists():
+        return [path]
+    pattern = str(path).replace("[", "[[]")  # There, only * and ? are wildcards.
+    return sorted(map(Path, glob.glob(pattern))) or [path]  # noqa: PTH207
+
+
 def files_in(paths: Sequence[Path]) -> list[tuple[str, Path]]:
     from plantar_dash.readers.batch import files_under
 
-    if not (files := files_under(paths)):
+    if not (files := files_under(found for path in paths for found in _expanded(path))):
         raise Refused(f"There are no files in {listing(paths)}. Check the path.")
     return files
 

@@ -129,7 +129,7 @@ def test_a_login_leads_only_to_this_server(app, wanted, followed):
 
 def test_the_user_command(study, command, monkeypatch):
     def user(*arguments):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(PASSWORD + "\n"))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"{PASSWORD}\n".encode())))
         return command("user", *arguments, "--study", study.folder)[1]
 
     user("add", "Ward.Admin")
@@ -144,7 +144,7 @@ def test_the_user_command(study, command, monkeypatch):
 
 def test_only_an_empty_folder_becomes_a_study_and_its_first_account_is_an_admin(tmp_path, command, monkeypatch):
     def add_user(folder, *options):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(PASSWORD + "\n"))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(f"{PASSWORD}\n".encode())))
         return command("user", "add", "ward", "--study", folder, *options)[1]
 
     folder = tmp_path / "study"
