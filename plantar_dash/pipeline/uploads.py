@@ -15,7 +15,7 @@ from plantar_dash.model.recording import file_name
 from plantar_dash.pipeline import importing, mending, stored_readings
 from plantar_dash.pipeline.progress import Cancelled, Progress
 from plantar_dash.readers.limits import TOO_LARGE
-from plantar_dash.study import outcomes
+from plantar_dash.study import disk, outcomes
 from plantar_dash.study.store import Study
 
 _ABANDONED_AFTER_S = 6 * 3600
@@ -129,7 +129,8 @@ def clear_up(study: Study, request: ImportRequest) -> None:
 
 
 def discard(study: Study, batch: str) -> None:
-    shutil.rmtree(_folder(study, batch), ignore_errors=True)
+    with suppress(OSError):  # What stays is deleted later, as abandoned.
+        disk.delete_folder(_folder(study, batch))
 
 
 def delete_abandoned(study: Study) -> None:
@@ -137,7 +138,7 @@ def delete_abandoned(study: Study) -> None:
     for path in study.temporary.iterdir():
         with suppress(FileNotFoundError):  # Other jobs' drafts come and go.
             if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_S:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                disk.delete_folder(path) if path.is_dir() else disk.delete(path)
 
 
 def unimported(study: Study) -> list[tuple[str, Path]]:
@@ -149,12 +150,12 @@ def unimported(study: Study) -> list[tuple[str, Path]]:
 def discard_file(place: Path) -> None:
     """For an erasure. Its name goes too, and the sender learns which of their files it was."""
     place.with_suffix(".name").write_text(f"erasure\n(file {place.name} of the upload)", encoding="utf-8")
-    place.with_suffix(".owner").unlink(missing_ok=True)
-    place.unlink(missing_ok=True)
+    disk.delete(place.with_suffix(".owner"))
+    disk.delete(place)
 
 
 def discard_unfinished(study: Study) -> None:
     """Half a file does not show whose it is."""
     for place in study.temporary.glob("upload-*/*"):
         if place.suffix != ".name" and not place.with_suffix(".name").exists():
-            place.unlink(missing_ok=True)
+            disk.delete(place)

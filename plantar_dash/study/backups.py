@@ -13,7 +13,7 @@ from typing import IO
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.progress import Progress
 from plantar_dash.model.wording import count
-from plantar_dash.study import audit, drafts, erasure, recordings, samples, schema, stored_files
+from plantar_dash.study import audit, disk, drafts, erasure, recordings, samples, schema, stored_files
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.checking import catalogue_problems, check, is_whole
 from plantar_dash.study.store import SignalReader, Study, no_signals, private_file
@@ -191,7 +191,7 @@ def _check_unpacked(staging: Path, progress: Progress, read_signals: SignalReade
     lacking = []
     if (staging / _LACKING).exists():
         lacking = (staging / _LACKING).read_text(errors="replace").split()
-        (staging / _LACKING).unlink()
+        disk.delete(staging / _LACKING)
     with closing(Study(staging, read_signals=read_signals)) as staged:
         problems = check(staged, lambda share, words: progress(0.5 + share / 2, words)).problems
         declared = {stored_files.fault_of(staged, staged.folder / place) for place in lacking}
@@ -214,7 +214,7 @@ def restore(backup: Path, folder: Path, progress: Progress, read_signals: Signal
         _unpack(backup, staging, progress)
         _check_unpacked(staging, progress, read_signals)
         for path in sorted(staging.iterdir(), key=lambda path: path.name == CATALOGUE):
-            path.replace(folder / path.name)
+            disk.replace(path, folder / path.name)
     finally:
-        shutil.rmtree(staging)
+        disk.delete_folder(staging)
     return Study(folder, read_signals=read_signals)

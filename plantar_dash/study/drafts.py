@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from plantar_dash.study import schema
+from plantar_dash.study import disk, schema
 from plantar_dash.study.store import flush_folder
 
 
@@ -25,7 +25,7 @@ def _private(path: Path) -> IO[bytes]:
 def delete_left_over(target: Path) -> None:
     """Where a file must have a name, a kill leaves it behind."""
     for path in target.parent.glob(f".{glob.escape(target.name)}*.partial"):
-        path.unlink(missing_ok=True)
+        disk.delete(path)
 
 
 class DraftFile:
@@ -47,7 +47,7 @@ class DraftFile:
         if os.fstat(self.stream.fileno()).st_nlink == 0 and os.name == "posix":
             self._give_name()
         self.stream.close()
-        self._path.replace(self._target)
+        disk.replace(self._path, self._target)
         flush_folder(self._target.parent)
 
     def _give_name(self) -> None:
@@ -61,12 +61,12 @@ class DraftFile:
         try:
             self.stream.close()
         finally:
-            self._path.unlink(missing_ok=True)
+            disk.delete(self._path)
 
 
 def _drop_name(path: Path) -> None:
     if os.name == "posix":  # Windows cannot delete an open file.
-        path.unlink(missing_ok=True)
+        disk.delete(path)
 
 
 @contextmanager
@@ -84,4 +84,4 @@ def scratch_copy(source: sqlite3.Connection, beside: Path) -> Iterator[tuple[sql
             _drop_name(path)
             yield copy, stream
     finally:
-        path.unlink(missing_ok=True)
+        disk.delete(path)

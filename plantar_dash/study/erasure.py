@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Callable, Iterable
 
-from plantar_dash.study import corrections, findings, results, stored_files
+from plantar_dash.study import corrections, disk, findings, results, stored_files
 from plantar_dash.study.store import Study
 
 
@@ -61,10 +61,10 @@ def purge(study: Study) -> None:
     stored_files.delete_released_files(study)
     results.delete_unlisted_arrays(study)
     for backup in study.folder.glob("before-format-*"):
-        backup.unlink()
+        disk.delete(backup)
     with study.transaction():  # Any draft that exists while the study is locked was left by a crash.
         for draft in study.temporary.glob("tmp*"):
             if draft.is_file():
-                draft.unlink(missing_ok=True)
+                disk.delete(draft)
     study.write("VACUUM")
     study.write("UPDATE erasures SET purged = 1 WHERE id <= ?", pending)

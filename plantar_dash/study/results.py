@@ -14,7 +14,7 @@ from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.flow import Flow, FlowRow
-from plantar_dash.study import columns, recordings, volunteers
+from plantar_dash.study import columns, disk, recordings, volunteers
 from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
 
@@ -229,4 +229,4 @@ def delete_unlisted_arrays(study: Study) -> None:
     with study.transaction():
         listed = {_array_path(study, result_id) for (result_id,) in study.rows("SELECT id FROM results")}
         for path in set(study.arrays.glob("*")) - listed:
-            path.unlink()
+            disk.delete(path)

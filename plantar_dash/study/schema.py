@@ -10,7 +10,7 @@ from pathlib import Path
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
-from plantar_dash.study import columns, reference_sets
+from plantar_dash.study import columns, disk, reference_sets
 
 # Columns named `data` hold a frozen type as JSON, so a new field with a default needs no migration.
 _TABLES_V1 = """
@@ -277,9 +277,9 @@ def _keep_copy(db: sqlite3.Connection, folder: Path) -> None:
             db.backup(copy)
             version = format_version(copy)
         if version < len(MIGRATIONS):  # Another process may have been quicker.
-            draft.replace(folder / f"before-format-{version + 1}.sqlite")
+            disk.replace(draft, folder / f"before-format-{version + 1}.sqlite")
     finally:
-        draft.unlink(missing_ok=True)
+        disk.delete(draft)
 
 
 def migrate(db: sqlite3.Connection, folder: Path) -> None:

@@ -15,7 +15,7 @@ from typing import IO, Any, TypeVar
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Samples
-from plantar_dash.study import catalogue, schema
+from plantar_dash.study import catalogue, disk, schema
 from plantar_dash.study.catalogue import CATALOGUE
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ def private_file(path: Path) -> IO[bytes]:
 
 
 def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    descriptor = disk.patiently(lambda: os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR))
     try:
         os.fsync(descriptor)
     finally:
@@ -167,14 +167,14 @@ class Study:
             self.db.execute("COMMIT" if outermost else "RELEASE inner")
         except BaseException:
             while len(drafts) > first_draft:
-                drafts.popitem()[1].unlink(missing_ok=True)
+                disk.delete(drafts.popitem()[1])
             if self.db.in_transaction:  # SQLite has rolled back by itself if the disk is full.
                 for statement in ("ROLLBACK",) if outermost else ("ROLLBACK TO inner", "RELEASE inner"):
                     self.db.execute(statement)
             raise
         if note:
             with suppress(OSError):  # Its files are listed now, so a note that stays does no harm.
-                note.unlink()
+                disk.delete(note)
 
     def _put_in_place(self) -> Path:
         """Returns the note of which files are new. It stays if the commit fails, and allows their deletion."""
@@ -187,7 +187,7 @@ class Study:
         for folder in {target.parent for target in drafts}:
             folder.mkdir(0o700, exist_ok=True)
         for target, draft in drafts.items():
-            draft.replace(target)
+            disk.replace(draft, target)
         for folder in {target.parent for target in drafts}:
             flush_folder(folder)
         drafts.clear()
@@ -212,8 +212,8 @@ class Study:
         """For good, so that a power cut does not bring them back."""
         folders = set()
         for path in paths:
-            with suppress(FileNotFoundError):
-                path.unlink()
+            if path.exists():
+                disk.delete(path)
                 folders.add(path.parent)
         for folder in folders:
             flush_folder(folder)

@@ -1,7 +1,6 @@
 """The processes that run jobs, and the one Dash background callback that starts them."""
 
 import os
-import shutil
 import sqlite3
 import sys
 import threading
@@ -30,11 +29,12 @@ from plantar_dash.model.recording import RecordingSet
 from plantar_dash.pipeline import running, uploads
 from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
 from plantar_dash.pipeline.progress import Cancelled, Progress, part
+from plantar_dash.study import disk
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
 
 _LOCK_WAIT_S = 30
-_NICENESS = 5  # Pages come before jobs.
+_NICENESS = 5
 
 
 def _tasks_of(analysis: AnyAnalysis) -> dict[str, Task]:
@@ -63,10 +63,16 @@ TASKS = {
 }
 
 
+def _let_pages_come_first() -> None:
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(_NICENESS)
+
+
 @roles.viewer
 def _run(job_id: int, *, folder: str) -> int:
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+    _let_pages_come_first()
     run_job(folder, job_id, TASKS)
     return job_id
 
@@ -104,7 +110,7 @@ def _job_cache(study: Study) -> diskcache.Cache:
     try:
         return _open_cache(study.job_cache)
     except sqlite3.DatabaseError:
-        shutil.rmtree(study.job_cache)
+        disk.delete_folder(study.job_cache)
         study.job_cache.mkdir(0o700)
         return _open_cache(study.job_cache)
 
