@@ -78,8 +78,8 @@ ROUND_THE_LEFT_SOLE = [(8, 165), (166, 265)]
 def mappings(folder):
     return {
         "K03_1_L_subjectcolumn.csv": json.dumps(THREE_SENSORS),
-        "P03_1_alternating.csv": (folder / "alternating-feet.mapping.json").read_text(),
-        "P08_1_L_insolejoints.csv": (folder / "insolejoints.mapping.json").read_text(),
+        "P03_1_alternating.csv": (folder / "alternating-feet.mapping.json").read_text("utf-8"),
+        "P08_1_L_insolejoints.csv": (folder / "insolejoints.mapping.json").read_text("utf-8"),
     }
 
 

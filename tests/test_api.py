@@ -238,7 +238,7 @@ def test_a_wrong_argument_is_named_with_what_is_permitted(feet, function, argume
 def test_a_figure_has_no_cloud_button(feet, tmp_path):
     figure = plantar.profiles(feet, preset="raw").plot()
     figure.write_html(tmp_path / "plot.html", config={"displayModeBar": True}, include_plotlyjs=False)
-    assert '"showSendToCloud": false' in (tmp_path / "plot.html").read_text()
+    assert '"showSendToCloud": false' in (tmp_path / "plot.html").read_text("utf-8")
     assert '"showSendToCloud": false' in figure.to_html(include_plotlyjs=False)
     assert "sendChartToCloud" in figure.layout.modebar.remove
 

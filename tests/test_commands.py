@@ -29,7 +29,7 @@ def test_demo_import_and_profiles(tmp_path, command):
 def test_the_same_seed_writes_the_same_files(tmp_path, command):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
         command("demo", tmp_path / name, "--patients", 1, "--volunteers", 0, "--seed", seed)
-    a, b, c = ((tmp_path / name / "DEMO-P01_1_L.csv").read_text() for name in "abc")
+    a, b, c = ((tmp_path / name / "DEMO-P01_1_L.csv").read_text("utf-8") for name in "abc")
     assert (a == b, a == c) == (True, False)
 
 

@@ -17,11 +17,11 @@ from plantar_dash.study import participants, recordings
 
 @pytest.fixture
 def expected(gaitpdb):
-    return json.loads((gaitpdb / "expected_profiles.json").read_text())
+    return json.loads((gaitpdb / "expected_profiles.json").read_text("utf-8"))
 
 
 def test_every_file_gives_its_facts(gaitpdb):
-    for facts in csv.DictReader((gaitpdb / "facts.tsv").read_text().splitlines(), delimiter="\t"):
+    for facts in csv.DictReader((gaitpdb / "facts.tsv").read_text("utf-8").splitlines(), delimiter="\t"):
         name = facts["file"] + ".gz"
         left, right = (r.signal for r in read_file(name, (gaitpdb / "recordings" / name).read_bytes())[1].recordings)
         found = [len(left.time_s), max(left.values.max(), right.values.max()), left.values[:, 0].sum()]

@@ -34,7 +34,7 @@ def with_toy(tmp_path):
     (folder / "__init__.py").touch()
     (folder / "analysis.py").write_text(example_in_the_docs(), encoding="utf-8")
     listing = folder.parent / "__init__.py"
-    listing.write_text(listing.read_text().replace("FOLDERS = [\n", 'FOLDERS = [\n    "lengths",\n'))
+    listing.write_bytes(listing.read_bytes().replace(b"FOLDERS = [", b'FOLDERS = ["lengths",'))
     return {"cwd": copy, "env": os.environ | {"PYTHONPATH": str(copy)}}
 
 

@@ -269,4 +269,4 @@ def test_the_form_counts_as_it_changes_and_shows_the_filter_of_its_result(clinic
     assert "zq2" not in page.url.casefold()
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").first.click()
-    assert {line[:3] for line in download.value.path().read_text().splitlines()[1:]} == {"ZQ2"}
+    assert {line[:3] for line in download.value.path().read_text("utf-8").splitlines()[1:]} == {"ZQ2"}

@@ -37,7 +37,7 @@ def test_data_survives_a_restart_with_the_original_untouched(study, add):
     add({"P1_1_L.csv": recording(1)})
     reopened = Study(study.folder)
     assert recordings.signal(reopened, recordings.entries(reopened)[0].id).values == pytest.approx(values(1))
-    assert [path.read_text() for path in reopened.originals.iterdir()] == [recording(1)]
+    assert [path.read_text("utf-8") for path in reopened.originals.iterdir()] == [recording(1)]
 
 
 def test_the_same_samples_twice_are_a_duplicate_however_they_are_packed_or_named(study, add):
@@ -89,7 +89,7 @@ def test_archives_give_their_members_and_are_not_kept(study, add):
         "refused",
     ]
     assert labels(study) == ["P1, session 1, left foot", "P2, session 1, right foot"]
-    assert sorted(path.read_text() for path in study.originals.iterdir()) == sorted([recording(1), recording(2)])
+    assert sorted(path.read_text("utf-8") for path in study.originals.iterdir()) == sorted([recording(1), recording(2)])
     assert not list(study.folder.parent.parent.glob("P1_1_L.csv"))
 
 

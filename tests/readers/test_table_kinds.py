@@ -93,7 +93,7 @@ def test_a_mapped_sheet_follows_erasure_after_its_mapping_is_forgotten(study, ad
         outcomes.forget_answer(study, saved)
     erased(study, "2")
     (original,) = study.originals.iterdir()
-    assert "Quill" not in original.read_text() and "Zorbel" in original.read_text()
+    assert "Quill" not in original.read_text("utf-8") and "Zorbel" in original.read_text("utf-8")
 
 
 @pytest.mark.parametrize("headings", ["sex,Gender", "Gender,sex"])

@@ -35,7 +35,7 @@ def encoded(kind):
 def test_the_databases_feet_and_angiosomes_match_the_expected_values(real_data):
     folder = real_data / "thermal/inaoe"
     paths = {path.stem: path for path in folder.glob("*/**/*.csv")}
-    for row in csv.DictReader((folder / "expected_values.csv").read_text().splitlines()):
+    for row in csv.DictReader((folder / "expected_values.csv").read_text("utf-8").splitlines()):
         for part in ("", "LCA", "LPA", "MCA", "MPA"):
             path = paths[f"{row['subject']}_{row['sex']}_{row['side']}_{part}".rstrip("_")]
             one = only(path, path.read_bytes())

@@ -37,7 +37,8 @@ def test_a_backup_taken_during_an_import_gives_the_same_results(study, add, comm
         command("profiles", "--study", tmp_path / "new", "--seed", 0, "--k", before["k"])[1]["feet"] == before["feet"]
     )
     assert command("import", tmp_path / "file-29", "--study", tmp_path / "new")[0] == 0
-    assert not any(path.stat().st_mode & 0o077 for path in [tmp_path / "b.zip", *(tmp_path / "new").rglob("*")])
+    if os.name == "posix":  # Windows has no permission bits.
+        assert not any(path.stat().st_mode & 0o077 for path in [tmp_path / "b.zip", *(tmp_path / "new").rglob("*")])
 
 
 def test_backups_between_an_import_s_commits_are_all_whole(study, add, tmp_path, monkeypatch):

@@ -161,6 +161,8 @@ def test_an_odd_name_stays_text_everywhere(dashboard, study, add, tmp_path, prin
     assert {ODD_NAME, "'=1+1"} <= {cell for row in members for cell in row}
     book = openpyxl.load_workbook(saved(page, page.get_by_role("link", name="Excel"), tmp_path / "t.xlsx"))
     assert ODD_NAME in [cell.value for cell in book["Members"]["A"]]
-    assert "<b>=1" not in Path(saved(page, page.get_by_role("link", name="Report"), tmp_path / "s.html")).read_text()
+    assert "<b>=1" not in Path(saved(page, page.get_by_role("link", name="Report"), tmp_path / "s.html")).read_text(
+        "utf-8"
+    )
     page.goto("/profiles/trust?colour=Group")
     expect(page.locator(".legendtext").first).to_have_text(ODD_NAME)

@@ -78,7 +78,7 @@ def test_marked_values_appear_in_no_page_download_log_or_history(servers, visit,
         seen[name] = text_of(download.body())
     history = page.context.new_cdp_session(page).send("Page.getNavigationHistory")["entries"]
     seen["history"] = unquote(str([(entry["url"], entry["title"]) for entry in history]))
-    seen["log"] = log.read_text()
+    seen["log"] = log.read_text("utf-8")
     # What is not in the catalogue cannot reach the page of an analysis that was not run here either.
     seen["catalogue"] = "\n".join(demo.db.iterdump())
 

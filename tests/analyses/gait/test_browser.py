@@ -36,7 +36,7 @@ def test_plate_steps_are_modelled_saved_and_placed(dashboard, demo):
     expect(page.get_by_text("Saved as Plate.")).to_be_visible()
     with page.expect_download() as report:
         page.get_by_role("link", name="Report").click()
-    assert "Do steps tell the groups apart?" in report.value.path().read_text()
+    assert "Do steps tell the groups apart?" in report.value.path().read_text("utf-8")
     page.get_by_role("link", name="A person's steps").click()
     page.get_by_label("Participant").select_option(label="DEMO-P02")
     expect(page.locator(".headline")).to_contain_text("DEMO-P02 has")

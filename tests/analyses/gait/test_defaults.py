@@ -90,5 +90,5 @@ def test_the_report_leaves_out_a_group_of_fewer_than_five(study, add, command, t
     sheet = text_of([["participant", "group"], *([f"P{n}", "zebra" if n < 3 else "commonfolk"] for n in range(8))])
     add({"steps.csv": cohort(0), "people.csv": sheet})
     command("gait", "--study", study.folder, "--out", tmp_path / "r.html")
-    report = (tmp_path / "r.html").read_text().casefold()
+    report = (tmp_path / "r.html").read_text("utf-8").casefold()
     assert ("commonfolk" in report, "zebra" in report) == (True, False)

@@ -104,7 +104,7 @@ def test_the_study_report_has_exclusions_seed_and_fingerprint(demo, tmp_path, co
     correcting.correct_recording(demo, 1, {"excluded": "insole slipped"})
     command("profiles", "--study", demo.folder, "--save", NAME)
     assert command("report", "--study", demo.folder, "--profiles", NAME, "--out", tmp_path / "r.html")[0] == 0
-    text = (tmp_path / "r.html").read_text()
+    text = (tmp_path / "r.html").read_text("utf-8")
     assert all(
         part in text
         for part in ("Excluded by staff", "with seed 0", results.own_latest(demo, KIND).fingerprint, "version 2")

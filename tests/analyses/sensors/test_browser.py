@@ -37,7 +37,7 @@ def test_a_pedar_walk_goes_to_chosen_sensors_and_their_groups(dashboard, study, 
     assert len(downloaded(page, page.get_by_role("link", name="Positions as CSV"))) == 4
     with page.expect_download() as report:
         page.get_by_role("link", name="Report").click()
-    assert "These 3 sensors" in report.value.path().read_text()
+    assert "These 3 sensors" in report.value.path().read_text("utf-8")
 
     page.get_by_role("link", name="Groups of sensors").click()
     expect(finding).to_contain_text("(the suggested one)")

@@ -68,7 +68,7 @@ def test_measures_alone_are_written_and_the_report_withholds_few_people(study, a
         status, out = command("sway", "--study", study.folder, "--measures-only", "--out", tmp_path / name)
     assert (status, out["trials_without_condition"]) == (0, 1)
     assert [(one["people"], one["trials"]) for one in out["conditions"]] == [(6, 6), (6, 6), (4, 6)]
-    report = (tmp_path / "sway.html").read_text()
+    report = (tmp_path / "sway.html").read_text("utf-8")
     assert "It is larger in 6 of 6 people" in report
     assert not re.search(r"wobbleboard|\bZq[0-5]\b|take\d+\.csv|One person", report)
     people = openpyxl.load_workbook(tmp_path / "sway.xlsx")["People by condition"]

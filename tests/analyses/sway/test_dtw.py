@@ -21,7 +21,7 @@ METHODS = pytest.mark.parametrize("method", ["pam", "dba"])
 
 @pytest.fixture(scope="module")
 def expected(real_data):
-    return json.loads((real_data / "sway/dtwclust-oracle/expected.json").read_text())
+    return json.loads((real_data / "sway/dtwclust-oracle/expected.json").read_text("utf-8"))
 
 
 @pytest.fixture(scope="module", params=["synthetic", "cop"])
