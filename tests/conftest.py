@@ -1,7 +1,7 @@
 import json
 import os
 import shutil
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -66,8 +66,8 @@ def pristine_demo(tmp_path_factory, worker_id):
     own_folder = tmp_path_factory.getbasetemp()
     shared = (own_folder if worker_id == "master" else own_folder.parent) / "pristine-demo"
     if not shared.exists():
-        made = open_demo(tmp_path_factory.mktemp("demo")).folder
-        draft = shutil.copytree(made, own_folder / "demo-draft")
+        with closing(open_demo(tmp_path_factory.mktemp("demo"))) as made:
+            draft = shutil.copytree(made.folder, own_folder / "demo-draft")
         with suppress(OSError):  # Another worker was quicker.
             draft.rename(shared)
     return shared
@@ -76,12 +76,14 @@ def pristine_demo(tmp_path_factory, worker_id):
 @pytest.fixture
 def demo(pristine_demo, tmp_path):
     """A copy of the demo study that a test may change."""
-    return open_study(shutil.copytree(pristine_demo, tmp_path / "demo"))
+    with closing(open_study(shutil.copytree(pristine_demo, tmp_path / "demo"))) as copy:
+        yield copy
 
 
 @pytest.fixture
 def study(tmp_path):
-    return open_study(tmp_path / "study", create=True)
+    with closing(open_study(tmp_path / "study", create=True)) as empty:  # Windows cannot delete it while it is open.
+        yield empty
 
 
 @pytest.fixture
