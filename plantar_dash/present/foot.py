@@ -115,6 +115,12 @@ def site_marks(layout: Layout, side: Side | None, sites: Sequence[Site], size_px
     return site_traces(on_side(sites, side), point_of, size_px)
 
 
+def _type_px(numbers: Sequence[str], marker_px: int) -> float:
+    """As large as lets the longest number stay inside its circle."""
+    share = {1: 0.62, 2: 0.62, 3: 0.46}.get(max(map(len, numbers)), 0.4)
+    return max(round(share * marker_px, 1), 8.5)
+
+
 def foot_parts(
     layout: Layout, rpp: Floats, side: Side | None, marker_px: int = 21, sites: Sequence[Site] = ()
 ) -> tuple[list[Any], dict[str, Any]]:
@@ -128,14 +134,15 @@ def foot_parts(
         **{"zmin": 0, "zmax": 100, "zsmooth": "best", "colorscale": theme.LOAD_SCALE},
         **{"showscale": False, "hoverinfo": "skip"},
     }
+    numbers = [f"{100 * value:.0f}" for value in rpp]
     sensors = {
         "type": "scatter",
         "mode": "markers+text" if numbered else "markers",
         "x": theme.rounded(points[:, 0]),
         "y": theme.rounded(points[:, 1]),
-        "text": [f"{100 * value:.0f}" for value in rpp],
+        "text": numbers,
         "customdata": [theme.text(name) for name in layout.clinical_names],
-        "textfont": {"size": 10 if marker_px >= 20 else 9, "color": theme.INK, "weight": 600},
+        "textfont": {"size": _type_px(numbers, marker_px), "color": theme.INK, "weight": 600},
         "marker": {
             "size": marker_px,
             "color": theme.PAPER,
@@ -183,7 +190,7 @@ def scaled_map(
     sign = "+" if signed else ""
     sensors["text"] = [f"{round(value):{sign}}" for value in values]
     sensors["hovertemplate"] = f"%{{customdata}}: %{{text}} {unit}<extra></extra>"
-    sensors["textfont"]["size"] = 8.5
+    sensors["textfont"]["size"] = _type_px(sensors["text"], sensors["marker"]["size"])
     return drawn
 
 

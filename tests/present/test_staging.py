@@ -119,5 +119,7 @@ def test_the_powerpoint_file_is_editable_and_keeps_typed_text_as_text():
     assert last.placeholders[1].text == f"One\n{shown}"
     assert "Synthetic data" in [shape.text for shape in last.shapes]
     assert all(holder.text for slide in file.slides for holder in slide.placeholders)
+    numbers = [slide.element.xpath(".//a:fld[@type='slidenum']/a:t/text()") for slide in file.slides]
+    assert numbers == [["1"], ["2"], ["3"]]
     properties = file.core_properties
     assert (properties.author, properties.last_modified_by, properties.title) == ("", "", shown)

@@ -8,6 +8,7 @@ from plantar_dash.analyses.sway.method.conditions import ConditionCell, Contrast
 from plantar_dash.model.sway import CONDITION_HEADINGS
 from plantar_dash.model.wording import words_in
 
+SESSION = "Session"
 _REPETITION_WORDS = {"rep", "repetition", "trial"}
 _CONDITION_WORDS = CONDITION_HEADINGS - _REPETITION_WORDS
 _MOST_VALUES = 8
@@ -59,8 +60,8 @@ def _factors(trials: list[MeasuredTrial]) -> dict[str, list[str | None]]:
         found = {heading: values for heading, values in columns.items() if _is_condition(heading, values, described)}
         if found:
             return found
-    sessions: list[str | None] = [f"Session {label.session}" for label in labels]
-    return {"Session": sessions} if 2 <= len(set(sessions)) <= _MOST_VALUES else {}
+    sessions: list[str | None] = [f"{SESSION} {label.session}" for label in labels]
+    return {SESSION: sessions} if 2 <= len(set(sessions)) <= _MOST_VALUES else {}
 
 
 def by_condition(measured: MeasuredSet) -> Conditions:

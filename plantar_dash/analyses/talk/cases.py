@@ -20,8 +20,8 @@ from plantar_dash.present.slides import Slide
 from plantar_dash.study.store import Study
 
 _MOST_SITES = 3
-_FEET_HEIGHT_PX = 360
-_ONE_CASE = "One case is an example, and no evidence."
+_FEET_HEIGHT_PX = 560  # A lower figure is enlarged more, until its numbers cover each other.
+_ONE_CASE = "One case is an example, not evidence."
 
 
 def may_have_fitting(member: Member) -> bool:

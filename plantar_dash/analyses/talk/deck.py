@@ -11,6 +11,7 @@ from itertools import islice
 
 from plantar_dash.analyses.differences.analysis import DIFFERENCES
 from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.figures.pictures import VIEW_KEY
 from plantar_dash.analyses.profiles.outcomes.testing import ADJUST_KEY, OUTCOME_KEY
 from plantar_dash.analyses.profiles.pages.frames import RESULT_VIEWS
 from plantar_dash.analyses.talk import cases, sources
@@ -32,7 +33,7 @@ _NO_SLIDES = "none"
 _MOST_POINTS = 6
 _MOST_FITTINGS_TRIED = 8
 _TITLE = "Plantar pressure"
-_NO_DIAGNOSIS = "These findings describe and compare. They are no diagnosis."
+_NO_DIAGNOSIS = "These findings describe and compare. They are not a diagnosis."
 
 
 def listed(keys: Sequence[str]) -> str:
@@ -71,7 +72,7 @@ class Talk:
     def __init__(self, study: Study, query: Mapping[str, str]) -> None:
         self._study = study
         self._chosen = query.get(SLIDES_KEY)
-        self._view = {name: query[name] for name in (OUTCOME_KEY, ADJUST_KEY) if query.get(name)}
+        self._view = {name: query[name] for name in (OUTCOME_KEY, ADJUST_KEY, VIEW_KEY) if query.get(name)}
         self._sources: dict[str, SlideSource] = {}
         self.story = query.get("analysis") or RESULT_VIEWS.entry(study).get("analysis")
 

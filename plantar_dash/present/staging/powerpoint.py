@@ -9,11 +9,12 @@ from pptx import Presentation
 from pptx.dml.color import RGBColor
 from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
+from pptx.oxml.ns import qn
 from pptx.util import Emu
 
 from plantar_dash.present import theme
 from plantar_dash.present.slides import Deck, Slide
-from plantar_dash.present.staging.arranging import arrange
+from plantar_dash.present.staging.arranging import COUNT_BOX, arrange
 from plantar_dash.present.staging.shapes import (
     BULLET_GAP_EM,
     CELL_PADDING_PX,
@@ -33,6 +34,7 @@ _FONT = "Arial"  # A lecture room's computer has it.
 _EMU_PER_PX = 9525
 _TITLE_AND_CONTENT, _TITLE_ONLY = 1, 5
 _LONGEST_PROPERTY = 255
+_NUMBER_FIELD_ID = "{C1FF6DA9-008F-8B48-92A6-B652298478BF}"  # Any GUID will do.
 _ALIGNMENTS = {"left": PP_ALIGN.LEFT, "center": PP_ALIGN.CENTER, "right": PP_ALIGN.RIGHT}
 
 
@@ -110,6 +112,17 @@ def _add_table(page: Any, content: CellsShape) -> None:
             )
 
 
+def _add_number(page: Any, number: int, ink: str) -> None:
+    """A field, so that it follows when the presenter moves the slide."""
+    frame = page.shapes.add_textbox(*_place(COUNT_BOX)).text_frame
+    frame.word_wrap = True
+    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
+    _write(frame, [str(number)], Lettering(16, ink, align="right"))
+    (run,) = page.shapes[-1].element.xpath(".//a:r")
+    run.tag = qn("a:fld")
+    run.attrib.update({"id": _NUMBER_FIELD_ID, "type": "slidenum"})
+
+
 def _add_slide(file: Any, slide: Slide, pngs: Iterator[bytes]) -> None:
     arranged = arrange(slide)
     has_points = any(isinstance(one, TextShape) and one.lettering.role == "points" for one in arranged.shapes)
@@ -125,6 +138,7 @@ def _add_slide(file: Any, slide: Slide, pngs: Iterator[bytes]) -> None:
                 _add_figure(page, shape, next(pngs))
             case CellsShape():
                 _add_table(page, shape)
+    _add_number(page, len(file.slides), arranged.faint_ink)
     page.notes_slide.notes_text_frame.text = "\n".join(map(printable, slide.notes))
 
 

@@ -14,6 +14,7 @@ from plantar_dash.analyses.offloading.checking import fitting_of
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import Method
+from plantar_dash.analyses.sway.documents.slides import sway_slides
 from plantar_dash.analyses.talk.blanking import SlideBlanker
 from plantar_dash.analyses.talk.deck import Talk, deck_at, listed
 from plantar_dash.model.criteria import Criterion
@@ -53,6 +54,13 @@ def test_the_demo_tells_the_whole_story(demo):
     main = [name for name, slide in slides.items() if not slide.appendix]
     assert " ".join(main) == "opening people overview1 groups outcome later level1 left trust conclusion"
     assert deck.slides[-1].topic == "Methods"
+    assert [fact.value for fact in slides["methods"].facts] == [
+        "1. Recorded",
+        "2. Compared",
+        "3. Grouped",
+        "4. Checked",
+    ]
+    assert slides["opening"].lines[0] == "43 people; 98 feet, some more than once"
     assert slides["people"].title == "43 people took part: 25 patients and 18 volunteers"
     assert slides["outcome"].title == "An earlier ulcer is more common in profile 4, “Whole forefoot load”"
     assert slides["later"].title.startswith("A later ulcer was seen most often in profile 4")
@@ -128,6 +136,41 @@ def test_titles_follow_planted_profiles(study, add):
     assert slides["groups"].title.endswith("was found only in patients")
     assert sorted(slides["outcome"].pictures[0].figure["data"][0]["text"]) == ["0 of 6 feet", "5 of 6 feet"]
     assert slides["trust"].title == "These groups have not been checked against chance"
+
+
+def test_unchecked_groups_without_structure_are_not_called_profiles(study, add):
+    add(two_kinds(lambda n: "patient" if n % 2 else "volunteer"))
+    opened = PROFILES.open(study, running.run(study, PROFILES, ProfileRequest(), review=False))
+    for change in ({"silhouette": 0.23}, {"qualifies": False}):
+        vague = replace(opened.result, chosen=replace(opened.result.chosen, **change))
+        slides = {slide.key: slide for slide in PROFILES.slides(replace(opened, result=vague))}
+        assert slides["overview1"].title == slides["conclusion"].title == "These feet form no reliable profiles"
+        assert not {"groups", "profile1"} & set(slides)
+        assert "not reliable profiles" in slides["outcome"].lines[1]
+
+
+def test_sway_names_no_session(demo):
+    (stored,) = results.listed(demo, "sway")
+    result = analyses.called("sway").open(demo, stored.id).result
+    numbered = sway_slides(result, {})[0]
+    assert numbered.pictures[0].figure["layout"]["yaxis"]["ticktext"] == ["Visit 1", "Visit 2", "Visit 3"]
+    assert numbered.title == "The sway area shows no clear change within people"
+
+    def renamed(trial):
+        label = replace(trial.entry.label, session=f"Zebedee {trial.entry.label.session}")
+        return replace(trial, entry=replace(trial.entry, label=label))
+
+    lettered = sway_slides(replace(result, trials=list(map(renamed, result.trials))), {})[0]
+    assert lettered.pictures[0].figure["layout"]["yaxis"]["ticktext"] == ["Visit A", "Visit B", "Visit C"]
+    assert "Zebedee" not in repr(lettered)
+
+
+def test_dense_profiles_have_their_footprints_in_the_appendix_and_on_request(demo):
+    dense = next(entry.set for entry in recordings.entries(demo) if "pedar" in entry.set.device)
+    result_id = running.run(demo, PROFILES, ProfileRequest(Selection(set=dense)), review=False)
+    query = {"analysis": str(result_id), "slides": f"{result_id}-overview1.{result_id}-profile1"}
+    assert [slide.scale for slide in deck_at(demo, query).slides] == ["pressure", None]
+    assert [slide.scale for slide in deck_at(demo, query | {"feet": "peaks"}).slides] == [None, None]
 
 
 def test_profiles_of_peaks_are_drawn_in_kpa(demo):

@@ -53,7 +53,7 @@ def _preprocessing(result: Profiles) -> str:
     return " ".join(
         [
             *steps,
-            f"They were scaled to relative plantar {settings.quantity} between each foot's minimum and maximum, "
+            f"Readings were scaled to relative plantar {settings.quantity} between each foot's minimum and maximum, "
             f"and {used} were analysed.",
         ]
     )

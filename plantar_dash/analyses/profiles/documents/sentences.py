@@ -58,20 +58,24 @@ def _shortfall(result: Profiles) -> str:
     return f"its profiles hold only {held} of the {len(result.feet)} feet, where {MIN_PROFILE_COVER:.0%} are needed"
 
 
+def silhouette_band(result: Profiles) -> str | None:
+    """None where the feet show no structure."""
+    silhouette = result.chosen.silhouette or 0
+    return next((name for least, name in SILHOUETTE_BANDS.items() if silhouette > least), None)
+
+
 def structure(result: Profiles) -> str:
     """How distinct the profiles are, in one sentence."""
-    silhouette = result.chosen.silhouette
-    if silhouette is None:
+    if result.chosen.silhouette is None:
         return "All feet fell into one group, so this method finds no profiles."
     if not result.chosen.qualifies:
         return f"Do not rely on this grouping: {_shortfall(result)}."
-    band = next((name for least, name in SILHOUETTE_BANDS.items() if silhouette > least), None)
     return {
         "strong": "Feet are much more like their own profile than any other.",
         "reasonable": "Most feet clearly belong to one profile.",
         "weak": "The profiles overlap, and may be artificial.",
         None: "These feet vary gradually and form no distinct groups.",
-    }[band]
+    }[silhouette_band(result)]
 
 
 def is_patients_only(result: Profiles, cluster: Cluster) -> bool:

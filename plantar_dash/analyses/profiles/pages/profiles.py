@@ -99,9 +99,9 @@ def _present(opened: OpenedProfiles) -> dcc.Link | html.Button:
     look = "btn btn-primary btn-sm"
     if rests_on_withdrawn(opened.study, opened.stored.id):
         return html.Button(words, disabled=True, className=look)
-    outcome = {name: opened.view.get(name) for name in (OUTCOME_KEY, ADJUST_KEY)}
+    view = {name: opened.view.get(name) for name in (OUTCOME_KEY, ADJUST_KEY, pictures.VIEW_KEY)}
     return dcc.Link(
-        words, href=ui.address("/present", analysis=opened.stored.id, **outcome), id="start-slides", className=look
+        words, href=ui.address("/present", analysis=opened.stored.id, **view), id="start-slides", className=look
     )
 
 

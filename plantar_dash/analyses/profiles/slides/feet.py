@@ -21,6 +21,9 @@ _HEIGHT_PX = 340
 
 
 def has_profiles(result: Profiles) -> bool:
+    """Until they are checked, groups count only if they hold most feet and stand apart at all."""
+    if result.trust is None and not (result.chosen.qualifies and sentences.silhouette_band(result)):
+        return False
     return len(result.profiles) > 1 and not sentences.is_unreliable(result)
 
 
@@ -55,7 +58,7 @@ def _title(result: Profiles) -> str:
 
 def _key_words(result: Profiles, scale: PressureScale | None) -> str:
     if scale:
-        return f"The mean of the feet's peaks, in {scale.unit}."
+        return f"Peak pressure in {scale.unit}, averaged over the feet. One foot's own peak is usually higher."
     if load_scale := maps.load_scale_of([result]):
         return load_scale.key
     quantity = result.layout.quantity
@@ -72,7 +75,7 @@ def overview_slides(result: Profiles, scale: PressureScale | None) -> list[Slide
     drawn = [cluster for cluster in result.shown if cluster.people >= LEAST_PEOPLE]
     key = _key_words(result, scale) if drawn else ""
     if not has_profiles(result) and len(drawn) > 1:
-        key = f"These are the best groups that could be made, and no types of foot. {key}"
+        key = f"These are the best groups that could be made, but they are not types of foot. {key}"
     withheld = WITHHELD if len(drawn) < len(result.shown) else None
     lines = list(filter(None, [key, sentences.unusual_words(result) or withheld]))
     notes = [sentences.verdict(result), f"The recordings: {result.set}."]

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.documents.outcomes import outcome_sections
 from plantar_dash.analyses.profiles.figures.talk import outcome_bars
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.result import Cluster
 from plantar_dash.analyses.profiles.outcomes.choosing import ULCER_HISTORY
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, ProfileRatios
+from plantar_dash.analyses.profiles.slides.feet import has_profiles
 from plantar_dash.model.wording import in_sentence, listing, sentence_case
 from plantar_dash.numerics.inference.results import OutcomeRatio
 from plantar_dash.present.disclosure import LEAST_PEOPLE
@@ -82,14 +82,15 @@ def _lines(result: Profiles, ratios: ProfileRatios) -> list[str]:
     said = []
     if len(named) == 1:
         (found,) = named
+        others = "profiles" if len(result.profiles) > 2 else "profile"
         said.append(
             f"{found.events_level} of its {found.feet_level} feet, "
-            f"against {found.events_reference} of {found.feet_reference} in the other profiles."
+            f"against {found.events_reference} of {found.feet_reference} in the other {others}."
         )
     said.append("A link is not a cause." if clear else "These data neither show a link nor rule one out.")
     adjusted = dict.fromkeys(name for found in ratios.shown.values() for name in found.adjusted_for)
     caveat = f"The test allows for {listing(adjusted)}." if adjusted else "Age and weight are not allowed for."
-    if sentences.is_unreliable(result):
+    if not has_profiles(result):
         caveat = f"These are not reliable profiles, so a link may not be found again. {caveat}"
     return [" ".join(said), caveat]
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from plantar_dash.analyses.profiles.documents import sentences, tables
 from plantar_dash.analyses.profiles.figures.talk import crowd, profile_label
 from plantar_dash.analyses.profiles.finding import Profiles
+from plantar_dash.analyses.profiles.slides.feet import has_profiles
 from plantar_dash.model.participant import NO_GROUP, PATIENT, VOLUNTEER, Participant
 from plantar_dash.model.wording import count, group_words, listing, sentence_case
 from plantar_dash.present.composition import groups_by_profile
@@ -38,6 +39,12 @@ def _counted(group: str, people: int) -> str:
     return f"{people:,} with no group" if group == NO_GROUP else f"{people:,} in {group_words(group)}"
 
 
+def repeats_words(result: Profiles) -> str:
+    """Without them, a room wonders how 43 people can have 98 feet."""
+    distinct = {(foot.entry.label.key, foot.entry.label.side) for foot in result.feet}
+    return ", some more than once" if len(distinct) < len(result.feet) else ""
+
+
 def _facts(result: Profiles) -> list[Fact]:
     people = list(result.people.values())
 
@@ -45,10 +52,7 @@ def _facts(result: Profiles) -> list[Fact]:
         return f", of the {known:,} for whom it is known" if known < len(people) else ""
 
     feet = "feet analysed" if len(result.feet) > 1 else "foot analysed"
-    distinct = {(foot.entry.label.key, foot.entry.label.side) for foot in result.feet}
-    facts = [
-        Fact(f"{len(result.feet):,}", f"{feet}, some more than once" if len(distinct) < len(result.feet) else feet)
-    ]
+    facts = [Fact(f"{len(result.feet):,}", f"{feet}{repeats_words(result)}")]
     if ages := if_enough(person.age_years for person in people):
         facts.append(Fact(f"{statistics.fmean(ages):.0f} years", f"mean age{among(len(ages))}"))
     if women := if_enough(float(person.sex == "f") for person in people if person.sex):
@@ -97,7 +101,7 @@ def table_slide(result: Profiles) -> Slide | None:
 def groups_slide(result: Profiles) -> Slide | None:
     groups = _by_group(result)
     named = [name for name in groups if name not in (_OTHERS, NO_GROUP)]
-    if len(named) < 2 or len(result.profiles) < 2 or sentences.is_unreliable(result):
+    if len(named) < 2 or not has_profiles(result):
         return None
     group_of = {person.id: name for name, own in groups.items() for person in own}
     in_profiles = [Counter(group_of[person.id] for person in tables.owners(result, one)) for one in result.profiles]
@@ -116,5 +120,5 @@ def groups_slide(result: Profiles) -> Slide | None:
         if shared == len(in_profiles):
             title = f"Every profile holds feet of {whose}"
     figure = groups_by_profile([profile_label(profile) for profile in result.profiles], feet)
-    notes = [sentences.patients_only(result), "The bars count each group's feet in each profile. They are no test."]
+    notes = [sentences.patients_only(result), "The bars count each group's feet in each profile. They are not a test."]
     return Slide("groups", "What they mean", title, pictures=[Picture(figure)], notes=list(filter(None, notes)))

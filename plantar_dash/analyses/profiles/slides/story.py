@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from plantar_dash.analyses.profiles.documents import sentences
-from plantar_dash.analyses.profiles.documents.sections import loads_section, methods_sentences
 from plantar_dash.analyses.profiles.figures.pictures import common_scale, shows_pictures
 from plantar_dash.analyses.profiles.finding import ProfileRequest, Profiles
 from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, outcomes_to_report
 from plantar_dash.analyses.profiles.slides import feet, people
+from plantar_dash.analyses.profiles.slides.methods import loads_slide, methods_slide
 from plantar_dash.analyses.profiles.slides.outcomes import outcome_slides, outcome_words, profiles_words, raised
 from plantar_dash.analyses.profiles.slides.trust import trust_slide
 from plantar_dash.contract import Opened
@@ -23,7 +22,7 @@ def _opening(result: Profiles) -> Slide:
     if result.layout.quantity == "temperature":
         question = "Do soles show a few distinct patterns of warmth?"
     lines = [
-        f"{count(len(result.feet), 'foot')} of {count(len(result.people), 'person')}",
+        f"{count(len(result.people), 'person')}; {count(len(result.feet), 'foot')}{people.repeats_words(result)}",
         sentence_case(str(result.set)),
     ]
     notes = ["A profile is a group of feet that are alike. They were grouped by their recordings alone."]
@@ -46,38 +45,23 @@ def _conclusion(result: Profiles, outcomes: ProfileOutcomes | None) -> Slide:
     return Slide("conclusion", "Conclusion", title, kind="conclusion")
 
 
-def _loads(result: Profiles) -> Slide | None:
-    section = loads_section(result)
-    if section is None or result.load is None:
-        return None
-    title = f"The feet were grouped by their {result.load.title.lower()} in {len(result.load_regions)} regions"
-    lines = [f"Each line is a group's mean, in {result.load.unit}."]
-    return Slide("loads", "Methods", title, lines, pictures=section.pictures[0], notes=section.lead, appendix=True)
-
-
-def _methods(result: Profiles) -> Slide:
-    title = f"The feet were grouped by their {result.layout.quantity} alone, with no clinical details"
-    notes = [sentences.settings_words(result.request)]
-    return Slide("methods", "Methods", title, points=methods_sentences(result), notes=notes, appendix=True)
-
-
 def story(opened: Opened[ProfileRequest, Profiles]) -> list[Slide]:
     result = opened.result
     outcomes = outcomes_to_report(opened)
     all_pictured = all(one.number in result.pictures for one in result.shown if one.people >= LEAST_PEOPLE)
-    scale = common_scale(opened.study, result) if all_pictured and shows_pictures(result, opened.view) else None
+    scale = common_scale(opened.study, result) if all_pictured and result.pictures else None
     each_profile = result.profiles if feet.has_profiles(result) else []
     slides = [
         _opening(result),
         people.people_slide(result),
-        *feet.overview_slides(result, scale),
+        *feet.overview_slides(result, scale if shows_pictures(result, opened.view) else None),
         people.groups_slide(result),
         *outcome_slides(result, outcomes),
         trust_slide(result),
         _conclusion(result, outcomes),
         people.table_slide(result),
         *(feet.profile_slide(result, profile, scale) for profile in each_profile),
-        _loads(result),
-        _methods(result),
+        loads_slide(result),
+        methods_slide(result),
     ]
     return [slide for slide in slides if slide]

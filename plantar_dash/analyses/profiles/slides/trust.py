@@ -41,13 +41,13 @@ def trust_slide(result: Profiles) -> Slide:
     review = result.review
     notes = [sentences.verdict(result), sentences.evidence(result)]
     if review is None:
-        lines = ["Until they have been, read them as a description of these feet only."]
+        lines = [sentences.structure(result), "Until they are checked, read them as a description of these feet only."]
         return Slide("trust", _TOPIC, "These groups have not been checked against chance", lines, notes=notes)
     trust = review.trust
     pictures = []
     if len(result.people) >= LEAST_PEOPLE:
-        caption = "Like feet lie close together"
-        pictures = [Picture(likeness_map(result, review.map), "Each dot is a foot", caption)]
+        caption = "Each dot is a foot, and like feet lie close together"
+        pictures = [Picture(likeness_map(result, review.map), caption=caption)]
         notes.append(f"The picture is flat, and keeps {review.map_share:.0%} of the differences between the feet.")
     title = {
         "reliable": "The profiles pass all three checks",

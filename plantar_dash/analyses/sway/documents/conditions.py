@@ -48,6 +48,12 @@ def _comparison(found: Conditions, contrast: Contrast, *more: Contrast) -> str:
     return pair if contrast.value.casefold().startswith(factor.casefold()) else f"{factor}: {pair}"
 
 
+def area_shows_no_change(found: Conditions, least_people: int) -> bool:
+    """Only where every comparison of enough people could be tested."""
+    areas = [one for one in _contrasts(found, least_people) if one.measure == _AREA]
+    return bool(areas) and all(one.p is not None and not _is_clear(one) for one in areas)
+
+
 def headline(found: Conditions, least_people: int = 1) -> str:
     """The largest clear change in area, or else the plain medians."""
     clear = [one for one in _contrasts(found, least_people) if one.measure == _AREA and _is_clear(one)]

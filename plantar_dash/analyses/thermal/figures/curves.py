@@ -60,7 +60,7 @@ def lengthwise(profiles: Sequence[tuple[str, str, Side, Floats]], height: int = 
         lines,
         height,
         xaxis=theme.axis("From the toes (% of the length)", range=[0, 100], tickvals=[100 * x for x in LIMITS]),
-        yaxis=theme.axis("Mean of the row (°C)"),
+        yaxis=theme.axis("Mean across the sole (°C)"),
         annotations=[theme.label(name.title(), 50 * (a + b), 0, yref="paper", yanchor="top") for name, a, b in names],
         showlegend=True,
         hovermode="x unified",
