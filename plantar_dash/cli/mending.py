@@ -11,7 +11,7 @@ from plantar_dash.console.options import add_study, whole
 from plantar_dash.console.reply import Reply, show_progress
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry
-from plantar_dash.model.wording import listing
+from plantar_dash.model.wording import listing, local_day
 from plantar_dash.pipeline import deleting, mending, stored_readings
 from plantar_dash.pipeline.deleting import Deletion, Upload
 from plantar_dash.pipeline.opening import open_study
@@ -25,7 +25,8 @@ _NUMBER = whole(1, 2**62)
 def _summary(upload: Upload) -> str:
     totals = Counter(outcome.status for outcome in upload.files)
     files = ", ".join(f"{number} {status}" for status, number in totals.items())
-    return f"Upload {upload.number}  {(upload.at or '')[:10]:10}  {files}  ({upload.files[0].path})"
+    day = local_day(upload.at) if upload.at else ""
+    return f"Upload {upload.number}  {day:11}  {files}  ({upload.files[0].path})"
 
 
 def _files_of(study: Study, upload: Upload) -> tuple[list[dict[str, Any]], list[str]]:

@@ -46,6 +46,11 @@ def test_the_next_step_grows_with_the_study(study, add):
     assert next_steps(study, "/upload") == [own_page]
 
 
+def test_a_short_recording_is_not_rounded_to_nothing(study, add):
+    add({"P0_1_L.csv": recording(0)})
+    assert re.search(r"'[1-9]\d* s'", str(render_page(study, "/", "")))
+
+
 def test_the_outcome_of_an_answer_leads_until_the_next_upload(study, add):
     add({"P1_1_L.csv": recording(1), "P2_1_L.csv": recording(2)})
     add({"P1_1_L.csv": recording(3), "P2_1_L.csv": recording(4)})

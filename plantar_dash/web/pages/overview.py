@@ -15,7 +15,7 @@ from plantar_dash.analyses.profiles.finding import KIND
 from plantar_dash.analyses.profiles.in_use import sets_with_profiles
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
-from plantar_dash.model.wording import count, group_words, listing
+from plantar_dash.model.wording import count, duration, group_words, listing
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.overview import Overview, overview
 from plantar_dash.study import references
@@ -151,7 +151,7 @@ def _counts(held: Overview) -> html.Div:
         counts.append((f"{people:,}", words.removesuffix("s") if people == 1 else words))
     counts.append((f"{held.sessions:,}", "session" if held.sessions == 1 else "sessions"))
     if held.feet:
-        recorded = f"{held.hours:,.0f} h" if held.hours >= 2 else f"{60 * held.hours:.0f} min"
+        recorded = f"{held.hours:,.0f} h" if held.hours >= 2 else duration(3600 * held.hours)
         counts.append((recorded, "of pressure recorded"))
     return ui.stats(*counts)
 

@@ -55,12 +55,15 @@ def _opening(fitting: Fitting) -> html.Div:
     if fitting.after:
         return html.Div([_verdict(foot) for foot in fitting.feet], className="verdicts")
     # What is wrong with the baseline is best heard while the patient still wears that footwear.
-    faults = [
-        f"{wording.foot_name(foot.side).capitalize()}: {' '.join(own)}"
+    faults = {
+        wording.foot_name(foot.side).capitalize(): " ".join(own)
         for foot in fitting.feet
         if (own := [words for words in foot.obstacles if words != wording.ONLY_BASELINE])
-    ]
-    warning = ui.notice(" ".join(faults), "warning") if faults else None
+    }
+    if len(faults) == 2 and len(set(faults.values())) == 1:
+        faults = {"Both feet": faults.popitem()[1]}
+    said = " ".join(f"{whose}: {words}" for whose, words in faults.items())
+    warning = ui.notice(said, "warning") if faults else None
     return html.Div([ui.finding(wording.ONLY_BASELINE, _HOW_TO_WALK), warning])
 
 

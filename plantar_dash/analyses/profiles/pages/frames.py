@@ -55,7 +55,10 @@ class ClusteringFrame(ProfileFrame[Profiles]):
     action = "Find profiles"
 
     def invitation(self) -> html.Div:
-        words = "The defaults suit most studies: press Find profiles. The result appears here, and is kept."
+        words = (
+            "A profile is a group of like feet of five people or more. One patient's results are under Participants. "
+            "The defaults suit most studies: press Find profiles."
+        )
         return ui.empty("diagram-3", "Ready to find profiles", words)
 
     def request_in(self, study: Study, query: Query) -> ProfileRequest | None:
