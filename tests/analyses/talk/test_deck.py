@@ -60,7 +60,7 @@ def test_the_demo_tells_the_whole_story(demo):
         "3. Grouped",
         "4. Checked",
     ]
-    assert slides["opening"].lines[0] == "43 people; 98 feet, some more than once"
+    assert slides["opening"].lines[0] == "98 feet of 43 people analysed, some more than once"
     assert slides["people"].title == "43 people took part: 25 patients and 18 volunteers"
     assert slides["outcome"].title == "An earlier ulcer is more common in profile 4, “Whole forefoot load”"
     assert slides["later"].title.startswith("A later ulcer was seen most often in profile 4")

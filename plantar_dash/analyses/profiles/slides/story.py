@@ -21,8 +21,9 @@ def _opening(result: Profiles) -> Slide:
     question = "Do people load their feet in a few distinct ways?"
     if result.layout.quantity == "temperature":
         question = "Do soles show a few distinct patterns of warmth?"
+    analysed = f"{count(len(result.feet), 'foot')} of {count(len(result.people), 'person')} analysed"
     lines = [
-        f"{count(len(result.people), 'person')}; {count(len(result.feet), 'foot')}{people.repeats_words(result)}",
+        f"{analysed}{people.repeats_words(result)}",
         sentence_case(str(result.set)),
     ]
     notes = ["A profile is a group of feet that are alike. They were grouped by their recordings alone."]

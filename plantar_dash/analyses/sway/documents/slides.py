@@ -33,7 +33,7 @@ def sway_slides(result: Sway, options: Mapping[str, str]) -> list[Slide]:
         area = replace(sections[0], pictures=[sections[0].pictures[0][:1]])
         said = [conditions.headline(found, LEAST_PEOPLE)]
         if conditions.area_shows_no_change(found, LEAST_PEOPLE):
-            said = ["The sway area shows no clear change within people.", *said, "That does not rule one out."]
+            said = ["The sway area shows no clear change within people.", "That does not rule one out.", *said]
         slides.append(section_slide("conditions", _TOPIC, said, area))
     run = patterns.chosen_run(result, options)
     centres = patterns.centres_section(result, run, options, LEAST_PEOPLE)
