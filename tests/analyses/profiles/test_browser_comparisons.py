@@ -117,4 +117,4 @@ def test_two_names_in_a_row_are_kept_and_so_is_the_compared_pair(dashboard, demo
     page.get_by_role("button", name="Use for participants").click()
     expect(page.get_by_text("Not in use")).to_have_count(0)
     page.goto("/participants")
-    expect(page.locator(".finding")).to_contain_text("placed against Three")
+    expect(page.locator(".finding")).to_contain_text("placed among “Three”")
