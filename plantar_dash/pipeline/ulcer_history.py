@@ -49,14 +49,16 @@ def had_ulcer(
     return side in sides or side is None or None in sides
 
 
-def with_recorded_ulcers(study: Study, people: Mapping[str, Participant]) -> dict[str, Participant]:
+def keys_with_earlier_ulcer(study: Study) -> set[str]:
     """Whoever had had an ulcer by their first recording has an ulcer history, whatever their details say."""
     first_day: dict[str, str] = {}
     for entry in recordings.entries(study, None):
         if day := entry.label.date:
             first_day[entry.label.key] = min(day, first_day.get(entry.label.key, day))
-    found = dict(people)
-    for key, ulcers in ulcer_records(study).items():
-        if key in found and had_ulcer(None, first_day.get(key), ulcers, stated=None):
-            found[key] = replace(found[key], ulcer_history=YES)
-    return found
+    records = ulcer_records(study)
+    return {key for key, ulcers in records.items() if had_ulcer(None, first_day.get(key), ulcers, stated=None)}
+
+
+def with_recorded_ulcers(study: Study, people: Mapping[str, Participant]) -> dict[str, Participant]:
+    keys = keys_with_earlier_ulcer(study)
+    return {key: replace(person, ulcer_history=YES) if key in keys else person for key, person in people.items()}

@@ -13,6 +13,7 @@ from plantar_dash import analyses
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import Method
+from plantar_dash.model.clinic import Event
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import columns, correcting, erasure, running
 from plantar_dash.pipeline.cohort import Selection, select, with_where
@@ -20,7 +21,7 @@ from plantar_dash.pipeline.facts import study_facts
 from plantar_dash.pipeline.filtering.typed import as_texts, checked
 from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.present.flow import flow_table
-from plantar_dash.study import recordings, results
+from plantar_dash.study import events, recordings, results
 from plantar_dash.ui.cohort_filter import in_address
 from plantar_dash.web.app import create_app
 from tests.builders import recording
@@ -270,3 +271,18 @@ def test_the_form_counts_as_it_changes_and_shows_the_filter_of_its_result(clinic
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").first.click()
     assert {line[:3] for line in download.value.path().read_text("utf-8").splitlines()[1:]} == {"ZQ2"}
+
+
+def test_an_ulcer_in_the_history_outranks_the_sheet_unless_it_came_later(study, add):
+    rows = "P1,1,no\nP1,2,no\nP2,1,no\nP3,1,left hallux\nP4,1,\nP5,1,no\n"
+    files = {f"P{number}_1_2025-01-06_L.csv": recording(number) for number in range(1, 6)}
+    add(files | {"people.csv": f"participant,visit,ulcer_history\n{rows}"})
+    for key, day in {"p1": "2024", "p2": "2025-06-01", "p3": "2019", "p4": None}.items():
+        events.add(study, Event(0, key, "ulcer", day, "left"))
+
+    def kept(criterion):
+        return set(select(study, Selection(where=checked(study, [criterion]))).people)
+
+    assert kept("ulcer_history=yes") == {"p1", "p3", "p4"}
+    assert kept("ulcer_history=no") == {"p2", "p5"}
+    assert study_facts(study).details["p3"]["ulcer_history"] == "left hallux"

@@ -82,7 +82,7 @@ def _selected_in(
     inputs = fingerprint(
         cohort.fingerprint,
         [split.level_of(entry) for entry in cohort.entries],
-        _ulcers_of(study, cohort) if split.name == ULCER else None,
+        _ulcers_of(study, cohort) if split.name == ULCER or "ulcer_history" in adjust else None,
         (measuring.METHOD_VERSION, thermal.METHOD_VERSION, sway.METHOD_VERSION),
     )
     return Selected(

@@ -113,7 +113,7 @@ OF_PERSON = [
     _number("weight_kg", "kg", "Weight."),
     _number("bmi_kg_m2", "kg/m²", "Weight over height squared."),
     Variable("risk_category", "whole number", "The foot risk category, from 0 to 3."),
-    Variable("ulcer_history", "text", "As on the participant sheet."),
+    Variable("ulcer_history", "text", "As on the participant sheet, or yes if an earlier ulcer is recorded."),
     Variable("amputation", "text", "As on the participant sheet."),
 ]
 
