@@ -33,10 +33,10 @@ class Shot:
 SHOTS = {
     "overview": Shot("/", part="body"),
     "profiles": Shot("/profiles"),
-    "person": Shot("/participants/person", "demo-p02"),
+    "person": Shot("/participants/person", "demo-p02", height_px=754),
     "fitting": Shot("/participants/fitting", "demo-p04", height_px=736),
     "history": Shot("/participants/history", "demo-p04"),
-    "follow-up": Shot("/participants/person/follow-up", "demo-p07", height_px=1120),
+    "follow-up": Shot("/participants/person/follow-up", "demo-p07", height_px=1070),
     "trust": Shot("/profiles/trust"),
     "differences": Shot("/differences", height_px=790),
     "slides": Shot("/slides"),
@@ -67,8 +67,8 @@ def save(page: Page, part: str, path: Path) -> None:
     page.wait_for_timeout(1500)  # Grids and figures settle over several frames.
     box = page.locator(part).bounding_box()
     with Image.open(io.BytesIO(page.screenshot(clip=box))) as image:
-        # A palette takes about a third of the room.
-        image.convert("RGB").quantize().save(path, optimize=True)
+        # A palette takes a third of the room. This method keeps rare colours, such as those of a scale.
+        image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
 
 
 def make(names: list[str], scratch: Path) -> None:
