@@ -6,7 +6,6 @@ import mimetypes
 import os
 import platform
 import re
-import subprocess
 import sys
 import sysconfig
 import threading
@@ -17,6 +16,7 @@ import platformdirs
 import pytest
 
 import run
+from plantar_dash.cli import main
 from plantar_dash.console.streams import piped_line, until_reader_leaves
 from plantar_dash.model.errors import Refused
 from plantar_dash.study import disk
@@ -109,13 +109,15 @@ def test_files_keep_their_types_whatever_the_registry_says(study):
     assert client.get("/download/measures-dictionary.csv").mimetype == "text/csv"
 
 
-def test_a_pipe_gets_utf_8_whatever_the_code_page(tmp_path):
-    script = (
-        "import sys; from plantar_dash.cli import main; "
-        "sys.stderr.reconfigure(encoding='cp1252'); main(['inspect', 'Łukasz 足.csv'])"
-    )
-    done = subprocess.run([sys.executable, "-c", script], cwd=Path(run.__file__).parent, capture_output=True)
-    assert "Łukasz 足.csv" in done.stderr.decode("utf-8")
+@pytest.mark.parametrize(("chosen", "name"), [(None, "Łukasz 足".encode()), ("cp1252", rb"\u0141ukasz \u8db3")])
+def test_a_pipe_gets_utf_8_unless_an_encoding_was_chosen(monkeypatch, chosen, name):
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    if chosen:
+        monkeypatch.setenv("PYTHONIOENCODING", chosen)
+    monkeypatch.setattr(sys, "stderr", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252", write_through=True))
+    with pytest.raises(SystemExit):
+        main(["check", "--study", "study", "Łukasz 足"])
+    assert name in pipe.getvalue()
 
 
 def test_a_piped_password_is_utf_8_or_refused(monkeypatch):

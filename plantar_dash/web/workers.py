@@ -1,5 +1,6 @@
 """The processes that run jobs, and the one Dash background callback that starts them."""
 
+import gc
 import os
 import sqlite3
 import sys
@@ -107,12 +108,12 @@ def _open_cache(folder: Path) -> diskcache.Cache:
 
 def _job_cache(study: Study) -> diskcache.Cache:
     """Jobs keep their state in the catalogue, so a damaged cache is simply made anew."""
-    try:
+    with suppress(sqlite3.DatabaseError):
         return _open_cache(study.job_cache)
-    except sqlite3.DatabaseError:
-        disk.delete_folder(study.job_cache)
-        study.job_cache.mkdir(0o700)
-        return _open_cache(study.job_cache)
+    gc.collect()  # Nothing else closes a cache that failed to open, and Windows cannot delete an open file.
+    disk.delete_folder(study.job_cache)
+    study.job_cache.mkdir(0o700)
+    return _open_cache(study.job_cache)
 
 
 class JobManager(DiskcacheManager):

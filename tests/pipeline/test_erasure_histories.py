@@ -7,7 +7,7 @@ import sqlite3
 import tempfile
 import zipfile
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -268,7 +268,7 @@ class Clinic(RuleBasedStateMachine):
         self.assert_corrections_can_be_undone()
 
     def assert_unnamed(self, gone, in_originals):
-        with sqlite3.connect(self.study.folder / "study.sqlite") as db:
+        with closing(sqlite3.connect(self.study.folder / "study.sqlite")) as db:
             text = "\n".join(db.iterdump())
         if gone.isdigit():  # Wherever an ID stands, and not where the number is a session or a bed.
             places = [

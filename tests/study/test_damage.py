@@ -1,5 +1,6 @@
 """Harm to any file of a study gives a repair or a clear refusal, and never a further loss."""
 
+import gc
 import hashlib
 import json
 import shutil
@@ -102,6 +103,7 @@ def test_harm_to_any_kind_of_file_loses_nothing_more(study, add, command, tmp_pa
     backup = tmp_path / "backup.zip"
     assert (held.status, command("backup", "--study", study.folder, "--out", backup)[0]) == ("needs-input", 0)
     leave_journal(study)
+    gc.collect()  # Closes the connection of the command above, as the end of its process would.
     harm(study.folder / TARGETS[target], how)
     left = stored(study.folder)
     good_backup = backup.read_bytes()
