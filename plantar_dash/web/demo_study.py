@@ -46,7 +46,8 @@ def open_demo(folder: Path, progress: Progress = silent) -> Study:
     study = open_study(folder, create=True)
     if not is_demo(study):
         progress(0, "Writing the synthetic cohort")
-        with tempfile.TemporaryDirectory(dir=study.temporary) as staging:
+        # A file that a virus scanner still holds is deleted later, as abandoned.
+        with tempfile.TemporaryDirectory(dir=study.temporary, ignore_cleanup_errors=True) as staging:
             paths = write_cohort(Path(staging), followed_up=3, temperatures=True)
             paths += write_companions(Path(staging), some_return=True)
             names = {path: path.relative_to(staging).as_posix() for path in paths}
