@@ -1,6 +1,7 @@
 """Array aliases and helpers, and JSON for the frozen types that hold them."""
 
 import hashlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,11 +14,34 @@ Ints: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
 
 T = TypeVar("T")
+VALUES_AT_ONCE = 4_000_000
 
 
 def evenly(length: int, most: int) -> Ints:
     """At most `most` indices, evenly spread, with the first and the last."""
     return np.linspace(0, length - 1, min(length, most)).round().astype(int)
+
+
+def as_slice(indices: Ints | Sequence[int]) -> Ints | slice:
+    """A slice where the indices follow each other, since that selects without copying."""
+    if len(indices) and (np.diff(indices) == 1).all():
+        return slice(int(indices[0]), int(indices[-1]) + 1)
+    return np.asarray(indices, dtype=int)
+
+
+def row_slices(values: NDArray[Any]) -> Iterator[slice]:
+    """Some rows at a time, so that the arrays in between stay small however long a recording is."""
+    rows = max(1, VALUES_AT_ONCE // max(1, values[:1].size))
+    return (slice(first, first + rows) for first in range(0, max(1, len(values)), rows))
+
+
+def row_blocks(values: Floats) -> Iterator[Floats]:
+    return (values[rows] for rows in row_slices(values))
+
+
+def per_row(of_block: Callable[[Floats], NDArray[Any]], values: Floats) -> NDArray[Any]:
+    """For a function that gives a result for each row."""
+    return np.concatenate([of_block(block) for block in row_blocks(values)])
 
 
 def _to_builtin(value: Any) -> Any:

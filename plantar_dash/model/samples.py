@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, row_blocks
 from plantar_dash.model.errors import Refused
 
 # How the catalogue names each type of `Samples`.
@@ -26,8 +26,11 @@ class Phase(IntEnum):
 
 def digest_of(numbers: Floats) -> str:
     """Equal for equal samples, however the file spelt them."""
-    single = np.ascontiguousarray(numbers, dtype=np.float32) + np.float32(0)  # -0 becomes 0
-    return hashlib.sha256(single.data).hexdigest()
+    digest = hashlib.sha256()
+    for block in row_blocks(numbers):
+        single = np.ascontiguousarray(block, dtype=np.float32) + np.float32(0)  # -0 becomes 0
+        digest.update(single.data)
+    return digest.hexdigest()
 
 
 class Samples(ABC):

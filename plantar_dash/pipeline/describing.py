@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from plantar_dash.model.bouts import LEAST_STANDING_S, LEAST_STEPS
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused, Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import (
@@ -181,7 +182,7 @@ class Unstored(Generic[T]):
 
 
 def _measure_file(
-    path: str, load: Callable[[], bytes], answers: Mapping[str, str], measure: Callable[[Entry, Samples, Layout], T]
+    path: str, load: Callable[[], Content], answers: Mapping[str, str], measure: Callable[[Entry, Samples, Layout], T]
 ) -> list[Unstored[T]]:
     try:
         _, contents = read_file(path, load(), answers)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Rows
@@ -38,7 +39,7 @@ def _are_samples(listed: list[FilePart], path: str) -> bool:
 
 
 def parts_of(
-    study: Study, path: str, data: bytes, answers: Mapping[str, str], sought_keys: Collection[str] = ()
+    study: Study, path: str, data: Content, answers: Mapping[str, str], sought_keys: Collection[str] = ()
 ) -> list[FilePart]:
     """As its reader finds them, or else by its column of IDs, or else by its name."""
     with suppress(Refused):

@@ -1,6 +1,5 @@
 """Files into the study. Each file is stored whole or not at all, and gets an outcome."""
 
-import hashlib
 import time
 import uuid
 from collections import Counter
@@ -10,6 +9,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+from plantar_dash.model.content import Content, sha256_of
 from plantar_dash.model.errors import NeedsInput, NotNeeded, Question, Refused
 from plantar_dash.model.mapping import KIND_QUESTION, LAST_ANSWER, SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
@@ -200,9 +200,9 @@ def _give_up(study: Study, held: Outcome) -> Outcome:
     return refusal
 
 
-def held_again(study: Study, held: Outcome, data: bytes) -> Outcome:
+def held_again(study: Study, held: Outcome, data: Content) -> Outcome:
     """Hold `data` in a file's place, with the question that it raises now that somebody has been erased."""
-    held = replace(held, sha256=hashlib.sha256(data).hexdigest())
+    held = replace(held, sha256=sha256_of(data))
     stored_files.keep_original(study, str(held.sha256), data)
     item = Item(held.path, len(data), lambda: data)
     parsed = parse(item, outcomes.answers(study))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.layouts import STANDARD, Region
 from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION, TableMapping
@@ -48,7 +49,7 @@ class HeldMarkers:
     guesses: sites.Sites
 
 
-def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], str, bytes]:
+def _held(study: Study, outcome_id: int, *kinds: str) -> tuple[list[Outcome], str, Content]:
     for group in waiting_files(study):
         if group[0].id == outcome_id and (question := group[0].question) and question.key.startswith(kinds):
             return group, question.key, stored_files.original(study, str(group[0].sha256))
@@ -92,7 +93,7 @@ def held_markers(study: Study, outcome_id: int) -> HeldMarkers:
 def read_with(study: Study, outcome_id: int, answer: str, *, only_if_quick: bool = False) -> Contents | None:
     """The first of the files under an answer that is not saved. None if it would be slow to read."""
     group, key, data = _held(study, outcome_id, MAPPING_QUESTION, MARKERS_QUESTION, SHEET_QUESTION)
-    if only_if_quick and len(open_source(group[0].path, data).data) > _QUICK_BYTES:
+    if only_if_quick and len(open_source(group[0].path, data).content) > _QUICK_BYTES:
         return None
     answers = answers_for(study, outcome_id)
     answers.pop(ANY_MAPPING, None)  # It would outrank the form's.

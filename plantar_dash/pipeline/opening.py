@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Samples
 from plantar_dash.pipeline.older_times import read_older_times
@@ -14,7 +15,7 @@ from plantar_dash.study.store import Study
 _SPLIT_PER_COMMIT = 20
 
 
-def read_signals(path: str, data: bytes, answers: Mapping[str, str]) -> list[Samples]:
+def read_signals(path: str, data: Content, answers: Mapping[str, str]) -> list[Samples]:
     """All that a study may have stored from this file."""
     # These load slowly, and only a damaged study needs them here.
     from plantar_dash.numerics.footprints import separate_feet

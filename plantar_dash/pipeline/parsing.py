@@ -1,9 +1,10 @@
 """Reading one file for an import, before anything is stored."""
 
-import hashlib
+import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from plantar_dash.model.content import Content, sha256_of
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry, Recording
 from plantar_dash.pipeline.describing import describe_all
@@ -22,7 +23,7 @@ class ParsedFile:
     """A file that has been read, or else its `problem`."""
 
     item: Item
-    data: bytes = b""
+    data: Content = b""
     sha256: str | None = None
     format: str = ""
     contents: Contents = field(default_factory=Contents)
@@ -37,7 +38,7 @@ def parse(item: Item, answers: Mapping[str, str]) -> ParsedFile:
     try:
         if item.load:
             parsed.data = item.load()
-            parsed.sha256 = hashlib.sha256(parsed.data).hexdigest()
+            parsed.sha256 = sha256_of(parsed.data)
             consulted = ConsultedAnswers(answers)
             parsed.read_with = consulted.used  # Filled while reading, so also up to a question.
             parsed.format, parsed.contents = read_file(item.path, parsed.data, consulted)
@@ -45,6 +46,7 @@ def parse(item: Item, answers: Mapping[str, str]) -> ParsedFile:
                 parsed.read_with[parsed.contents.mapping_key] = parsed.read_with.pop(ANY_MAPPING)
             parsed.feet = describe_all(parsed.contents.recordings, item.path)
     except Refused as refusal:
+        traceback.clear_frames(refusal.__traceback__)  # They hold the samples so far, and a large file open.
         parsed.problem = refusal
     except Exception as error:  # One file must never stop the batch.
         parsed.problem = Refused(report_fault(error))

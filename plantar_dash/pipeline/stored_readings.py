@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from plantar_dash.model.arrays import from_json
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION
 from plantar_dash.model.outcome import Outcome
@@ -171,7 +172,7 @@ def read_alike(study: Study, file: StoredFile, key: str) -> list[StoredFile]:
     return alike
 
 
-def form_of(study: Study, outcome_id: int, kinds: tuple[str, ...]) -> tuple[list[Outcome], str, bytes]:
+def form_of(study: Study, outcome_id: int, kinds: tuple[str, ...]) -> tuple[list[Outcome], str, Content]:
     """For a form about a stored file: the files that it will read again, its question's key, and the first's bytes."""
     file = of_outcome(study, outcome_id)
     if file is None:

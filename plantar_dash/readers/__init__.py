@@ -1,18 +1,20 @@
 """A file's bytes in; recordings and participants out. Formats are recognised by content."""
 
 import gzip
-import io
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol
+from functools import partial
+from typing import IO, Protocol, cast
 
+from plantar_dash.model.content import BLOCK_BYTES, MOST_HELD_BYTES, Content, LargeFile, blocks_of, opened, start_of
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.mapping import LAST_ANSWER
 from plantar_dash.model.recording import SYNTHETIC_MARK, Recording, Signal
 from plantar_dash.readers import alphabets, gaitpdb, mapped, plain, sheet, step_table
 from plantar_dash.readers.encodings import WESTERN
-from plantar_dash.readers.limits import MAX_FILE_BYTES, check_file_size
+from plantar_dash.readers.limits import check_file_size
 from plantar_dash.readers.names import start_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.sway import c3d_file, marker_table, plate, trc, trial_sheet, vicon
@@ -69,17 +71,17 @@ READERS: dict[str, Reader] = {
 SHEET_FORMATS = {name for name, reader in READERS.items() if reader in (sheet, trial_sheet)}
 
 
-def open_source(path: str, data: bytes, answers: Mapping[str, str] | None = None) -> Source:
+def open_source(path: str, data: Content, answers: Mapping[str, str] | None = None) -> Source:
     """`path` is only a name: nothing is opened."""
-    if data.startswith(b"\x1f\x8b"):
+    if start_of(data, 2) == b"\x1f\x8b":
         data = _gunzip(data)
-    if not data or data.isspace():
+    if all(block.isspace() for block in blocks_of(data)):
         raise Refused("The file is empty. Export it again.")
     return Source(path, data, answers or {})
 
 
 def read_file(
-    path: str, data: bytes, answers: Mapping[str, str] | None = None, *, as_filed: bool = False
+    path: str, data: Content, answers: Mapping[str, str] | None = None, *, as_filed: bool = False
 ) -> tuple[str, Contents]:
     """The format's name and what the file holds."""
     source = replace(open_source(path, data, answers), as_filed=as_filed)
@@ -94,7 +96,7 @@ def read_file(
     )
 
 
-def read_with_any_answers(path: str, data: bytes, answers: Mapping[str, str]) -> Contents:
+def read_with_any_answers(path: str, data: Content, answers: Mapping[str, str]) -> Contents:
     """For whose a row is and what its texts say, which no answer changes.
 
     An open question takes the answer that it last had, or else its first option.
@@ -114,16 +116,26 @@ def read_with_any_answers(path: str, data: bytes, answers: Mapping[str, str]) ->
         return read_with_any_answers(path, data, {**answers, question.key: next(iter(question.options))})
 
 
-def _gunzip(data: bytes) -> bytes:
-    unpacked = io.BytesIO()
+@contextmanager
+def _unpacking(packed: Content) -> Iterator[IO[bytes]]:
     try:
-        with gzip.open(io.BytesIO(data)) as stream:
-            while unpacked.tell() <= MAX_FILE_BYTES and (block := stream.read(1 << 24)):
-                unpacked.write(block)
+        with opened(packed) as stream, gzip.open(stream) as unpacked:
+            yield cast(IO[bytes], unpacked)
     except (OSError, EOFError, zlib.error):
         raise Refused("The compressed file is damaged or cut off. Copy it again.") from None
-    check_file_size(unpacked.tell())
-    return unpacked.getvalue()
+
+
+def _gunzip(packed: Content) -> Content:
+    """Only unpacking shows the size."""
+    held = []
+    size_bytes = 0
+    with _unpacking(packed) as stream:
+        while block := stream.read(BLOCK_BYTES):
+            size_bytes += len(block)
+            check_file_size(size_bytes)
+            if size_bytes <= MOST_HELD_BYTES:
+                held.append(block)
+    return b"".join(held) if size_bytes <= MOST_HELD_BYTES else LargeFile(partial(_unpacking, packed), size_bytes)
 
 
 def _dated_by_name(contents: Contents, path: str) -> Contents:
@@ -144,7 +156,7 @@ def _dated_by_name(contents: Contents, path: str) -> Contents:
 
 
 def _marked_if_synthetic(contents: Contents, source: Source) -> Contents:
-    if SYNTHETIC_MARK.encode() not in source.data[:300]:
+    if SYNTHETIC_MARK.encode() not in source.first_bytes[:300]:
         return contents
     return replace(contents, recordings=tuple(replace(one, synthetic=True) for one in contents.recordings))
 

@@ -20,7 +20,7 @@ def could_read_otherwise(source: Source, texts: Iterable[str]) -> bool:
     """Whether these texts of a file have letters that depend on an alphabet which nobody has confirmed."""
     if source.is_workbook or len(source.readings) < 2 or source.encoding_key in source.answers:
         return False
-    letters = _special_letters("".join(texts)) & _special_letters(source.text)
+    letters = _special_letters("".join(texts)) & _special_letters(source.reading.text)
     return len({_as_read_in(other, letters, source) for other in source.readings}) > 1
 
 
@@ -31,7 +31,7 @@ def settle(source: Source, contents: Contents) -> None:
     stored = repr((contents.participants, contents.trials, contents.ulcers, labels))
     if stored.isascii() or source.is_workbook or len(source.readings) < 2:
         return
-    in_file = _special_letters(source.text)
+    in_file = _special_letters(source.reading.text)
     # A label may come from the file's name, whose letters are not in doubt.
     in_ids = in_file & _special_letters("".join(one for one in ids if one not in source.path))
     in_stored = in_ids | (in_file & _special_letters(stored) - _special_letters(source.path))

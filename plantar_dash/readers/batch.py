@@ -6,12 +6,13 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO
 
+from plantar_dash.model.content import Content, all_bytes, content_of
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import limits
 
@@ -26,7 +27,7 @@ class Item:
 
     path: str
     size_bytes: int
-    load: Callable[[], bytes] | None
+    load: Callable[[], Content] | None
 
 
 @dataclass
@@ -35,6 +36,7 @@ class _Budget:
 
     size_bytes: int
     entries: int
+    inner_bytes: int
 
     @property
     def is_overdrawn(self) -> bool:
@@ -57,7 +59,7 @@ def list_items(files: Iterable[tuple[str, Path]], open_archives: ExitStack) -> l
         if _LITTER.search(name):
             items.append(Item(name, 0, None))
         elif _is_archive(name):
-            budget = _Budget(limits.MAX_ARCHIVE_BYTES, limits.MAX_ARCHIVE_ENTRIES)
+            budget = _Budget(limits.MAX_ARCHIVE_BYTES, limits.MAX_ARCHIVE_ENTRIES, limits.MAX_INNER_ARCHIVE_BYTES)
             try:
                 _check_on_disk(file)
                 items += list(_members(name, file, budget, open_archives, depth=1))
@@ -83,21 +85,40 @@ def _check_on_disk(file: Path) -> None:
     limits.check_file_size(file.stat().st_size)
 
 
-def _load_file(file: Path) -> bytes:
-    _check_on_disk(file)
+@contextmanager
+def _open_file(file: Path) -> Iterator[IO[bytes]]:
     try:
-        return file.read_bytes()
+        with file.open("rb") as stream:
+            yield stream
     except OSError as error:
         raise Refused(f"The file cannot be opened ({error.strerror}). Check its permissions.") from None
 
 
-def _load_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    limits.check_file_size(member.file_size)
+def _load_file(file: Path) -> Content:
+    _check_on_disk(file)
+    return content_of(partial(_open_file, file), file.stat().st_size)
+
+
+@contextmanager
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
     try:
         with archive.open(member) as stream:
-            return stream.read(member.file_size + 1)  # Bounded, in case the stated size is untrue.
+            yield stream
     except _ZIP_ERRORS:
         raise Refused(_DAMAGED) from None
+
+
+def _load_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Content:
+    limits.check_file_size(member.file_size)
+    return content_of(partial(_open_member, archive, member), member.file_size)
+
+
+def _inner_archive(archive: zipfile.ZipFile, member: zipfile.ZipInfo, budget: _Budget) -> IO[bytes]:
+    """In memory, since an archive is not read from start to end."""
+    if member.file_size > budget.inner_bytes:
+        raise Refused("The archives inside this archive are over 500 MB together. Unpack the outer one, and add those.")
+    budget.inner_bytes -= member.file_size
+    return io.BytesIO(all_bytes(_load_member(archive, member)))
 
 
 def _members(name: str, file: Path | IO[bytes], budget: _Budget, stack: ExitStack, depth: int) -> Iterator[Item]:
@@ -121,7 +142,7 @@ def _members(name: str, file: Path | IO[bytes], budget: _Budget, stack: ExitStac
             yield Item(path, 0, None)
         elif _is_archive(path):
             try:
-                inner = io.BytesIO(_load_member(archive, member))
+                inner = _inner_archive(archive, member, budget)
                 yield from _members(path, inner, budget, stack, depth + 1)
             except Refused as refusal:
                 if budget.is_overdrawn:  # That limit is the outermost archive's.

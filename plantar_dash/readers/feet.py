@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, as_slice
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import aliases, spelling
@@ -67,7 +67,7 @@ def _relabelled(label: Label, cells: Mapping[str, str | None]) -> Label:
 
 def with_start(label: Label, time: Column, stamps_s: Floats, rows: Ints | slice, source: Source) -> Label:
     """A foot begins at its own first stamp, since one table may hold several visits. A date column comes first."""
-    row = 0 if isinstance(rows, slice) else int(rows[0])
+    row = (rows.start or 0) if isinstance(rows, slice) else int(rows[0])
     if times.is_clock(time):
         return times.start_on_clock(time, row, source).on(label)
     return times.start_of_stamp(stamps_s[row]).on(label)
@@ -100,5 +100,5 @@ def feet_in(
         first_row = {role: values[codes[rows[0]]] for role, (values, codes) in parsed.items()}
         if "date" in columns:
             first_row["time"] = times.time_in(columns["date"].cells[int(rows[0])].as_py().strip())
-        feet.append((_relabelled(label, first_row), rows))
+        feet.append((_relabelled(label, first_row), as_slice(rows)))
     return feet

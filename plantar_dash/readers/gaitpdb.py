@@ -9,8 +9,9 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import GAITPDB
 from plantar_dash.model.participant import PATIENT, VOLUNTEER
 from plantar_dash.model.recording import SIDES, Label, Recording, Signal
+from plantar_dash.readers.gathering import Wanted, gather
 from plantar_dash.readers.names import label_from_path, stem
-from plantar_dash.readers.numbers import digits_and_unit, read_numbers
+from plantar_dash.readers.numbers import digits_and_unit
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
 
@@ -54,15 +55,14 @@ def _label(path: str) -> Label:
 
 
 def read(source: Source) -> Contents:
-    table = source.grids[0].table(_COLUMNS, _first_row(source) or 0)
-    table.require_whole_rows()
-    stamps_s, *forces_n = read_numbers(table.columns, source)
-    lines = table.columns[0].lines
-    time_s = elapsed_s(stamps_s, lines)
+    wanted = Wanted(sensors=range(1, len(_COLUMNS)), exact=[0])
+    table = gather(source, source.grids[0], _COLUMNS, _first_row(source) or 0, wanted)
+    lines = table.lines
+    time_s = elapsed_s(table.exact[0], lines)
     recordings = []
     for foot, side in enumerate(SIDES):
-        values = np.array(forces_n[8 * foot : 8 * foot + 8]).T
-        wrong = np.abs(values.sum(axis=1) - forces_n[16 + foot]) > _TOTAL_TOLERANCE_N
+        values = table.values[:, 8 * foot : 8 * foot + 8]
+        wrong = np.abs(values.sum(axis=1) - table.values[:, 16 + foot]) > _TOTAL_TOLERANCE_N
         if wrong.any():
             raise Refused(
                 f"Line {lines[np.argmax(wrong)]}: the {side} total is not the sum of its sensors, so the "

@@ -69,15 +69,21 @@ class Header:
                     return names
         return []
 
+    @property
+    def _units_below(self) -> list[str]:
+        """Empty unless the next row is one of units."""
+        below = [cell for row in self.grid.head[self.row + 1 : self.row + 2] for cell in row]
+        return below if is_units_row(below) else []
+
+    @property
+    def first_row(self) -> int:
+        return self.row + (2 if self._units_below else 1)
+
     def read(self) -> "HeadedTable":
         names = self.grid.head[self.row]
-        first_row = self.row + 1
-        units = [split_unit(name)[1] for name in names]
-        below = [cell for row in self.grid.head[first_row : first_row + 1] for cell in row]
-        if is_units_row(below):
-            units = [unit or unit_spelling(cell) for unit, cell in zip(units, below + [""] * len(units), strict=False)]
-            first_row += 1
-        table = self.grid.table(names, first_row)
+        below = self._units_below + [""] * len(names)
+        units = [split_unit(name)[1] or unit_spelling(cell) for name, cell in zip(names, below, strict=False)]
+        table = self.grid.table(names, self.first_row)
         if not len(table):
             raise Refused(f"There are no rows below the header on line {self.row + 1}. Export the file again.")
         columns: dict[str, Column] = {}

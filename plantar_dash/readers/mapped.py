@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
-from plantar_dash.model.arrays import fingerprint, from_json
+from plantar_dash.model.arrays import as_slice, fingerprint, from_json
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.identifying import heading_identifies, masked, reason_to_hold_back
 from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
@@ -14,9 +14,10 @@ from plantar_dash.model.recording import Recording, Rows, Signal
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers import times
 from plantar_dash.readers.feet import LABEL_ROLES, feet_in, with_start
+from plantar_dash.readers.gathering import Wanted, gather
 from plantar_dash.readers.headers import is_units_row, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
-from plantar_dash.readers.numbers import MISSING, digits_and_unit, read_numbers
+from plantar_dash.readers.numbers import MISSING, digits_and_unit
 from plantar_dash.readers.shape import FEW_ROWS, is_steady_clock
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column, Grid, TextTable
@@ -143,34 +144,38 @@ def _wall_clock(columns: list[Column]) -> Column | None:
 def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, several: bool) -> list[Recording]:
     if not all(1 <= n <= len(found.names) for n in (*mapping.columns.values(), *(s.column for s in mapping.sensors))):
         raise Refused(f"The mapping names a column beyond the {len(found.names)} that this table has. Correct it.")
-    table = found.grid.table(found.names, found.first_row)
-    table.require_whole_rows()
-    columns = {str(role): table.columns[number - 1] for role, number in mapping.columns.items()}
-    columns |= _date_column(_unmapped(table, mapping))
-    wall_clock = _wall_clock(_unmapped(table, mapping))
+    start = next(found.grid.pieces(found.first_row)).table(found.names, found.first_row)
+    start.require_whole_rows()
+    columns = {str(role): start.columns[number - 1] for role, number in mapping.columns.items()}
+    columns |= _date_column(_unmapped(start, mapping))
+    if wall_clock := _wall_clock(_unmapped(start, mapping)):
+        columns["wall clock"] = wall_clock
+    index_of = dict(zip(columns, start.indices(columns.values()), strict=True))
     time = columns.get("time")
-    lines = table.columns[0].lines
+    clock = bool(time and times.is_clock(time))
+    unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
+    exact = [index_of.pop("time")] if time and not clock else []
+    wanted = Wanted([sensor.column - 1 for sensor in mapping.sensors], factor, exact, [*index_of.values()])
+    table = gather(source, found.grid, found.names, found.first_row, wanted)
+    columns |= {role: table.texts[index] for role, index in index_of.items()}
+    time = columns.get("time")
+    wall_clock = columns.get("wall clock")
+    lines = table.lines
     label = label_from_path(source.path)
     if several:
         label = label_of_sheet(label, found.grid.name)
-    clock = bool(time and times.is_clock(time))
-    wanted = [table.columns[sensor.column - 1] for sensor in mapping.sensors]
-    if time and not clock:
-        wanted.append(time)
-    numbers = read_numbers(wanted, source)
     if time and clock:
         stamps_s = times.read_clock(time, source)
     elif time:
-        stamps_s = times.stamps_in_seconds(numbers[-1], mapping.time_unit, time.name)
-    unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
+        stamps_s = times.stamps_in_seconds(table.exact[exact[0]], mapping.time_unit, time.name)
     recordings = []
-    for foot, rows in feet_in(columns, len(table), label, source):
+    for foot, rows in feet_in(columns, len(lines), label, source):
         if wall_clock:
             foot = with_start(foot, wall_clock, np.empty(0), rows, source)
         if time:
             foot = with_start(foot, time, stamps_s, rows, source)
         values_of = {
-            side: np.column_stack([numbers[mapping.sensors.index(sensor)][rows] for sensor in sensors]) * factor
+            side: table.values[rows][:, as_slice([*map(mapping.sensors.index, sensors)])]
             for side, sensors in mapping.feet.items()
         }
         if "side" in columns and foot.side in values_of:  # These rows name their foot, so the other's cells are empty.

@@ -1,7 +1,8 @@
 """The plain format: a time column and one column per region. See docs/formats.md."""
 
 import re
-from itertools import compress
+from dataclasses import dataclass, replace
+from itertools import chain, compress
 
 import numpy as np
 
@@ -17,8 +18,10 @@ from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down, with_st
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
+from plantar_dash.readers.pieces import SampleRows
 from plantar_dash.readers.sheet_headers import may_list_people
 from plantar_dash.readers.source import Contents, Source
+from plantar_dash.readers.table import Column, joined_column
 
 _LEAST_REGIONS = 6
 
@@ -92,46 +95,85 @@ def read(source: Source) -> Contents:
     return Contents(tuple(recordings), notes=(note,))
 
 
-def _read_table(header: Header, label: Label, source: Source) -> list[Recording]:
-    data = header.read()
-    data.table.require_whole_rows()
-    clock = times.is_clock(data.columns["time"])
-    temperatures = [role for role in data.columns if role.endswith("temperature")]
-    regions = [name for name in STANDARD.region_names if name in data.columns]
+@dataclass(frozen=True)
+class _Numbers:
+    """A table's samples, with its `columns` of labels. A column of time in numbers has only its first cells."""
+
+    regions: list[str]
+    unit: str | None
+    values: Floats
+    temperature_c: Floats | None
+    stamps_s: Floats
+    columns: dict[str, Column]
+    lines: Ints
+
+
+def _numbers(header: Header, source: Source) -> _Numbers:
+    pieces = (replace(header, grid=grid).read() for grid in header.grid.pieces(header.first_row))
+    first = next(pieces)
+    clock = times.is_clock(first.columns["time"])
+    temperatures = [role for role in first.columns if role.endswith("temperature")]
+    regions = [name for name in STANDARD.region_names if name in first.columns]
     roles = [*regions, *temperatures]
     if not clock:
         roles.append("time")
-    columns = [data.columns[role] for role in roles]
-    units = {role: data.units[role] or digits_and_unit(data.columns[role].cells[0].as_py())[1] for role in roles}
-    numbers = dict(zip(roles, read_numbers(columns, source, list(units.values())), strict=True))
+    units = {role: first.units[role] or digits_and_unit(first.columns[role].cells[0].as_py())[1] for role in roles}
+    values = SampleRows(header.grid.most_rows)
+    temperature_c = SampleRows(header.grid.most_rows)
+    labels: dict[str, list[Column]] = {role: [] for role in first.columns if role not in roles}
+    stamps = []
+    lines = []
+    for data in chain([first], pieces):
+        data.table.require_whole_rows()
+        columns = [data.columns[role] for role in roles]
+        numbers = dict(zip(roles, read_numbers(columns, source, list(units.values())), strict=True))
+        unit, calibrated = _calibrated(regions, numbers, units, data)
+        values.add(calibrated)
+        if temperatures:
+            temperature_c.add(_celsius(regions, numbers, units))
+        if not clock:
+            stamps.append(numbers["time"].copy())  # Arrow would keep its whole block of memory for a view.
+        for role, parts in labels.items():
+            parts.append(data.columns[role])
+        lines.append(data.columns["time"].lines)
 
+    all_lines = np.concatenate(lines)
+    whole = {"time": first.columns["time"]} | {role: joined_column(parts, all_lines) for role, parts in labels.items()}
     if clock:
-        stamps_s = times.read_clock(data.columns["time"], source)
+        stamps_s = times.read_clock(whole["time"], source)
     else:
-        stamps_s = times.stamps_in_seconds(numbers["time"], units["time"], data.columns["time"].name)
-    unit, values = _calibrated(regions, numbers, units, data)
-    temperature_c = _celsius(regions, numbers, units) if temperatures else None
-    phase = _phases(data) if "phase" in data.columns else None
+        stamps_s = times.stamps_in_seconds(np.concatenate(stamps), units["time"], whole["time"].name)
+    return _Numbers(
+        regions, unit, values.values, temperature_c.values if temperatures else None, stamps_s, whole, all_lines
+    )
+
+
+def _read_table(header: Header, label: Label, source: Source) -> list[Recording]:
+    data = _numbers(header, source)
+    clock = times.is_clock(data.columns["time"])
+    stamps_s = data.stamps_s
+    temperature_c = data.temperature_c
+    phase = _phases(data.columns["phase"]) if "phase" in data.columns else None
     synthetic = "synthetic" in data.columns and bool(
         set(data.columns["synthetic"].parse(str.casefold)[0]) & {"1", "1.0", "yes", "true"}
     )
 
     recordings = []
-    for foot, rows in feet_in(data.columns, len(data.table), label, source):
+    for foot, rows in feet_in(data.columns, len(data.lines), label, source):
         foot = with_start(foot, data.columns["time"], stamps_s, rows, source)
         stamps = times.past_midnight(stamps_s[rows]) if clock else stamps_s[rows]
-        lines = data.columns["time"].lines[rows]
-        own = values[rows]
-        measured = _measured(own, regions, foot)
+        lines = data.lines[rows]
+        own = data.values[rows]
+        measured = _measured(own, data.regions, foot)
         signal = Signal(
             time_s=times.elapsed_s(stamps, lines),
             values=own if measured.all() else own[:, measured],
             phase=None if phase is None else phase[rows],
             temperature_c=None if temperature_c is None else temperature_c[rows][:, measured],
         )
-        layout = standard_with(list(compress(regions, measured)))
+        layout = standard_with(list(compress(data.regions, measured)))
         recordings.append(
-            Recording(foot, layout, unit, signal, synthetic=synthetic, rows=Rows(header.grid.name, lines))
+            Recording(foot, layout, data.unit, signal, synthetic=synthetic, rows=Rows(header.grid.name, lines))
         )
     return recordings
 
@@ -182,8 +224,8 @@ def _phase(text: str) -> Phase | None:
     return _PHASES.get(spelling(text))
 
 
-def _phases(data: HeadedTable) -> Ints | None:
-    values, codes = data.columns["phase"].parse(_phase)
+def _phases(column: Column) -> Ints | None:
+    values, codes = column.parse(_phase)
     if set(values) == {None}:
         return None
     return np.array([value or 0 for value in values], dtype=np.int8)[filled_down(values, codes)]

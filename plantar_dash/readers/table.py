@@ -1,11 +1,10 @@
 """The one table reader: delimited text or a workbook's sheet, as columns of text."""
 
 import csv
-import datetime
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -15,16 +14,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-import python_calamine
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
-from plantar_dash.readers import spaces
+from plantar_dash.readers import limits, spaces
+from plantar_dash.readers.pieces import line_ends_in
 
 if TYPE_CHECKING:
     from _csv import Reader as CsvReader
 
 HEAD_ROWS = 60
+_CELLS_AT_ONCE = 100_000
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ALREADY_TIDY = re.compile(r"[!-~]*")
@@ -68,6 +68,12 @@ class Column:
         values, codes = self.parse(parser)
         return [values[code] for code in codes]
 
+    def parts(self) -> Iterator["Column"]:
+        """For a column in which every cell may differ, whose texts would not fit in memory together."""
+        for first in range(0, len(self.cells), _CELLS_AT_ONCE):
+            rows = slice(first, first + _CELLS_AT_ONCE)
+            yield Column(self.name, self.cells[rows], self.lines[rows])
+
     def keeping(self, rows: list[bool]) -> "Column":
         if all(rows):
             return self
@@ -78,6 +84,11 @@ class Column:
 
     def refusal(self, row: int, problem: str) -> Refused:
         return Refused(f"{self.place(row)} {problem}")
+
+
+def joined_column(parts: Sequence[Column], lines: Ints) -> Column:
+    """One column from its part in each piece. `lines` are those of all the parts."""
+    return parts[0] if len(parts) == 1 else Column(parts[0].name, pa.concat_arrays([p.cells for p in parts]), lines)
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,10 @@ class TextTable:
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
+
+    def indices(self, columns: Iterable[Column]) -> list[int]:
+        index_of = {id(column): index for index, column in enumerate(self.columns)}
+        return [index_of[id(column)] for column in columns]
 
     def require_whole_rows(self, *, allow_short: bool = False) -> None:
         uneven = sorted((*self.short_lines, *self.long_lines))
@@ -130,6 +145,12 @@ class Grid(Protocol):
     def numbered_rows(self) -> Iterable[tuple[int, list[str]]]:
         """Every row as it was written, with its line."""
 
+    def pieces(self, first_row: int) -> Iterator["Grid"]:
+        """Small grids that share out the rows from `first_row` on. Each has the rows above that too."""
+
+    def most_rows(self) -> int:
+        """No table of this grid is longer."""
+
 
 def _is_filler(row: Sequence[str]) -> bool:
     filled = [cell for cell in row if cell.strip(" \t\xa0-")]
@@ -150,23 +171,73 @@ def _from_rows(names: Sequence[str], rows: Iterable[tuple[int, list[str]]]) -> T
     return TextTable(columns, short, long)
 
 
+def _first_lines(text: str) -> list[str]:
+    return [line[0] for line in islice(_LINE.finditer(text, 0, 1_000_000), HEAD_ROWS)]
+
+
 class TextGrid:
+    """Of a large file, `text` is the first piece, and `later` gives the others.
+
+    In the grid of a later piece, `skipped_lines` of the file lie between the header and the rows.
+    """
+
     name = ""
 
-    def __init__(self, text: str, separator: str | None = None) -> None:
+    def __init__(
+        self,
+        text: str,
+        separator: str | None = None,
+        later: Callable[[], Iterator[str]] | None = None,
+        skipped_lines: int = 0,
+    ) -> None:
+        self._written = text
         self._text = text
-        self._head_lines = [line[0] for line in islice(_LINE.finditer(text, 0, 1_000_000), HEAD_ROWS)]
+        self._later = later
+        self._skipped_lines = skipped_lines
+        self._head_lines = _first_lines(text)
+        self._spaced_width = 0 if separator else spaces.table_width(self._head_lines)
+        if self._spaced_width:
+            self._text = self._single_spaced(text)
+            self._head_lines = _first_lines(self._text)
         self._separator = separator or self._likeliest_separator()
+        limits.check_columns(max((line.count(self._separator) + 1 for line in self._head_lines), default=0))
+
+    def _single_spaced(self, text: str) -> str:
+        return spaces.single_spaced(text, _first_lines(text), self._spaced_width) if self._spaced_width else text
 
     def _likeliest_separator(self) -> str:
+        if self._spaced_width:
+            return " "
         unquoted = [re.sub(r'"[^"]*"', "", line) for line in self._head_lines]
         votes = {mark: sum(mark in line for line in unquoted) for mark in _SEPARATORS}
-        if width := spaces.table_width(self._head_lines):
-            self._text = spaces.single_spaced(self._text, self._head_lines, width)
-            self._head_lines = [line[0] for line in islice(_LINE.finditer(self._text), HEAD_ROWS)]
-            return " "
         # Decimal commas split nearly as many lines as the true separator does, so the comma comes last.
         return next(mark for mark in _SEPARATORS if votes[mark] >= 0.6 * max(votes.values()))
+
+    def pieces(self, first_row: int) -> Iterator["TextGrid"]:
+        if self._later is None:
+            yield self
+            return
+        yield TextGrid(self._text, self._separator)
+        header = "".join(_first_lines(self._written)[:first_row])
+        skipped_lines = line_ends_in(self._written) - first_row
+        for piece in self._later():
+            yield TextGrid(self._single_spaced(header + piece), self._separator, skipped_lines=skipped_lines)
+            skipped_lines += line_ends_in(piece)
+
+    def most_rows(self) -> int:
+        later = self._later() if self._later else ()
+        return 1 + line_ends_in(self._written) + sum(map(line_ends_in, later))
+
+    def _whole(self, later: Iterable[str]) -> "TextGrid":
+        pieces = [self._written]
+        for piece in later:
+            pieces.append(piece)
+            limits.check_whole_size(sum(map(len, pieces)))
+        return TextGrid(self._single_spaced("".join(pieces)), self._separator)
+
+    def lines_of(self, rows: int, first_row: int) -> Ints:
+        """Where each row is one line."""
+        return np.arange(rows) + self._skipped_lines + first_row + 1
 
     def _reader(self, lines: Iterable[str]) -> "CsvReader":
         return csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
@@ -187,13 +258,20 @@ class TextGrid:
         return self._text[sum(map(len, self._head_lines[:first_row])) : end]
 
     def numbered_rows(self, first_row: int = 0) -> Iterable[tuple[int, list[str]]]:
+        if self._later:
+            for piece in self.pieces(first_row):
+                yield from piece.numbered_rows(first_row)
+            return
         reader = self._reader(io.StringIO(self._body(first_row), newline=""))
+        above = self._skipped_lines + first_row
         try:
-            yield from ((first_row + reader.line_num, row) for row in reader)
+            yield from ((above + reader.line_num, row) for row in reader)
         except csv.Error:
-            raise Refused(f"Line {first_row + reader.line_num} has a quote that never closes. Remove it.") from None
+            raise Refused(f"Line {above + reader.line_num} has a quote that never closes. Remove it.") from None
 
     def table(self, names: Sequence[str], first_row: int) -> TextTable:
+        if self._later:
+            return self._whole(self._later()).table(names, first_row)
         table = self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
         return replace(table, is_spaced=self._separator == " ")
 
@@ -215,6 +293,8 @@ class TextGrid:
 
     def plain_numbers(self, width: int, first_row: int, wanted: Sequence[int]) -> Floats | None:
         """Columns by rows, without the detour through text. None unless every cell is a plain number or empty."""
+        if self._later:
+            return self._whole(self._later()).plain_numbers(width, first_row, wanted)
         first = self.row(first_row)
         if any(first[width:]):
             return None
@@ -234,7 +314,7 @@ class TextGrid:
             return None
         if '"' in body and len(_LINE.findall(body)) != len(cells[0]):  # A cell spans lines, so rows do not count them.
             return None
-        lines = np.arange(len(cells[0])) + first_row + 1
+        lines = self.lines_of(len(cells[0]), first_row)
         return TextTable([Column(name, column, lines) for name, column in zip(names, cells, strict=False)])
 
 
@@ -261,26 +341,8 @@ class SheetGrid:
     def table(self, names: Sequence[str], first_row: int) -> TextTable:
         return _from_rows(names, enumerate(self.rows[first_row:], first_row + 1))
 
+    def pieces(self, first_row: int) -> Iterator["SheetGrid"]:
+        yield self
 
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        # A fourth decimal keeps a true number such as 1.234 from being read as one thousand and more.
-        return str(int(value)) if value.is_integer() else re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value))
-    if isinstance(value, datetime.timedelta):
-        return _cell_text(value.total_seconds())
-    return str(value)
-
-
-def workbook_grids(data: bytes) -> list[Grid]:
-    try:
-        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
-    except python_calamine.CalamineError:
-        raise Refused(
-            "This is not a workbook that can be opened: it is damaged, locked with a password, or another "
-            "kind of document. Save it again as .xlsx or CSV."
-        ) from None
-    return [SheetGrid(name, [[_cell_text(cell) for cell in row] for row in rows]) for name, rows in sheets.items()]
+    def most_rows(self) -> int:
+        return len(self.rows)

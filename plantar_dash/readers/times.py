@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 from dateutil import parser
 
 from plantar_dash.model.arrays import Floats, Ints
@@ -112,7 +113,9 @@ def parse_date(text: str, *, day_first: bool) -> datetime.date:
 
 
 def day_comes_first(column: Column, source: Source) -> bool:
-    texts, codes = column.distinct()
+    # Without what follows the date, a column of stamps has few distinct texts.
+    days = pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(column.cells), 0, len("31/01/2024 "))
+    texts, codes = Column(column.name, days, column.lines).distinct()
     matches = {code: match for code, text in enumerate(texts) if (match := _DAY_AND_MONTH.match(text.strip()))}
     orders = {int(m[1]) > 12 or m[2] == "." for m in matches.values() if m[2] == "." or max(int(m[1]), int(m[3])) > 12}
     unclear = [code for code, m in matches.items() if int(m[1]) != int(m[3]) and max(int(m[1]), int(m[3])) <= 12]
@@ -142,9 +145,9 @@ def read_clock(column: Column, source: Source) -> Floats:
     """Seconds from an arbitrary start."""
     day_first = day_comes_first(column, source)
     dates: dict[str, datetime.date] = {}
-    texts = column.distinct()[0]
     # Without a seconds field, 12:30 is a stopwatch reading: no insole samples once a minute.
-    stopwatch = all(text.count(":") == 1 for text in texts) and not _CLOCK.sub(r"\g<date>", texts[0].strip())
+    has_one_colon = pc.all(pc.equal(pc.count_substring(column.cells, ":"), 1)).as_py()
+    stopwatch = has_one_colon and not _CLOCK.sub(r"\g<date>", column.cells[0].as_py().strip())
 
     def seconds(text: str) -> float:
         if not (clock := _CLOCK.fullmatch(text)):
@@ -166,8 +169,8 @@ def read_clock(column: Column, source: Source) -> Floats:
             total += (dates[day] - next(iter(dates.values()))).days * DAY_S
         return total + fraction
 
-    values, codes = column.parse(seconds)
-    return np.array(values)[codes]
+    parsed = (part.parse(seconds) for part in column.parts())
+    return np.concatenate([np.array(values)[codes] for values, codes in parsed])
 
 
 def start_on_clock(column: Column, row: int, source: Source) -> Start:

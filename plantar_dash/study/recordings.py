@@ -1,6 +1,5 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
@@ -11,6 +10,7 @@ import msgspec
 
 from plantar_dash.model import masks
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
+from plantar_dash.model.content import Content, sha256_of
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.file_names import folders_needed
 from plantar_dash.model.fingerprints import named_fields
@@ -243,7 +243,7 @@ def find_lost(study: Study, wanted: Iterable[Entry]) -> dict[int, str]:
     return reasons
 
 
-def repair_with(study: Study, sha256: str, data: bytes, imported: Iterable[tuple[str, Samples]]) -> bool:
+def repair_with(study: Study, sha256: str, data: Content, imported: Iterable[tuple[str, Samples]]) -> bool:
     """Whether a file that is imported again has repaired anything. `imported` gives its samples with their digests."""
     repairs = [stored_files.repair_original(study, sha256, data)]
     for digest, whole in imported:
@@ -251,7 +251,7 @@ def repair_with(study: Study, sha256: str, data: bytes, imported: Iterable[tuple
     return any(repairs)
 
 
-def add_file(study: Study, sha256: str, file_format: str, data: bytes, listed_people: Iterable[str] = ()) -> None:
+def add_file(study: Study, sha256: str, file_format: str, data: Content, listed_people: Iterable[str] = ()) -> None:
     stored_files.keep_original(study, sha256, data)
     study.write("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", sha256, file_format, now())
     study.db.executemany("INSERT OR IGNORE INTO sheet_people VALUES (?, ?)", [(sha256, key) for key in listed_people])
@@ -273,9 +273,9 @@ def people_in_files(study: Study) -> dict[str, set[str]]:
     return dict(people)
 
 
-def replace_file(study: Study, old_sha256: str, data: bytes, without_people: set[str]) -> None:
+def replace_file(study: Study, old_sha256: str, data: Content, without_people: set[str]) -> None:
     """Put a rewritten original in the place of the old one."""
-    sha256 = hashlib.sha256(data).hexdigest()
+    sha256 = sha256_of(data)
     file_format, imported_at = study.rows("SELECT format, imported_at FROM files WHERE sha256 = ?", old_sha256)[0]
     add_file(study, sha256, file_format, data, people_in_files(study).get(old_sha256, set()) - without_people)
     # A later sheet overrides an earlier one, also when both are read again.

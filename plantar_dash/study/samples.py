@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plantar_dash.model.arrays import from_json
+from plantar_dash.model.arrays import VALUES_AT_ONCE, from_json
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import (
     Angiosome,
@@ -57,7 +58,7 @@ def _arrays_of(samples: Samples) -> _Arrays:
     precision = np.float64 if isinstance(samples, SwayTrial) else np.float32
     arrays: _Arrays = {
         "time_s": samples.row_axis(),
-        "values": samples.as_array().astype(precision),
+        "values": samples.as_array().astype(precision, copy=False),
     }
     if isinstance(samples, Signal):
         if samples.phase is not None:
@@ -98,7 +99,10 @@ def write(study: Study, entry: Entry, samples: Samples) -> None:
         study.samples[entry.id] = _copied(_arrays_of(samples))  # A view would keep its whole file's table alive.
         return
     with study.atomic_file(signal_path(study, entry.id)) as stream:
-        stream.write(_packed(samples).getbuffer())
+        if samples.as_array().size > VALUES_AT_ONCE:
+            np.savez(stream, **_arrays_of(samples))  # type: ignore[arg-type]
+        else:
+            stream.write(_packed(samples).getbuffer())
 
 
 def _verified_arrays(study: Study, entry_id: int, digest: str) -> _Arrays | None:
@@ -146,7 +150,7 @@ def _matching(entry: Entry, candidates: Iterable[Samples]) -> Samples | None:
     return None
 
 
-def as_imported(study: Study, entry: Entry) -> tuple[bytes, dict[str, str]] | None:
+def as_imported(study: Study, entry: Entry) -> tuple[Content, dict[str, str]] | None:
     """The recording's original and the answers that it was read with, unless the original is damaged."""
     query = f"SELECT file, {ANSWERS_COLUMN} FROM recordings WHERE id = ?"
     for sha256, answers in study.rows(query, entry.id):

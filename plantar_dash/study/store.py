@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Samples
 from plantar_dash.study import catalogue, disk, schema
@@ -20,7 +21,7 @@ from plantar_dash.study.catalogue import CATALOGUE
 
 T = TypeVar("T")
 # The samples in an original, given its name, its bytes and the answers that it was read with.
-SignalReader = Callable[[str, bytes, Mapping[str, str]], Iterable[Samples]]
+SignalReader = Callable[[str, Content, Mapping[str, str]], Iterable[Samples]]
 SUBFOLDERS = ("originals", "signals", "arrays", "temporary", "job-cache")
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
@@ -29,7 +30,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
-def no_signals(_path: str, _data: bytes, _answers: Mapping[str, str]) -> list[Samples]:
+def no_signals(_path: str, _data: Content, _answers: Mapping[str, str]) -> list[Samples]:
     return []
 
 

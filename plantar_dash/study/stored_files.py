@@ -8,7 +8,9 @@ import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
+from plantar_dash.model.content import CHANGED, Content, blocks_of, content_at, sha256_of
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.wording import count, listing
 from plantar_dash.study.memory import MemoryStudy
@@ -40,26 +42,39 @@ def fault_of(study: Study, path: Path) -> str:
     return f"{study.place_of(path)} is {'damaged' if path.exists() else 'missing'}."
 
 
-def original(study: Study, sha256: str) -> bytes:
+def original(study: Study, sha256: str) -> Content:
     """Verified, since half a file can read as a whole, shorter recording."""
     path = study.originals / sha256
     with suppress(OSError):
-        data = path.read_bytes()
-        if hashlib.sha256(data).hexdigest() == sha256:
+        data = content_at(path)
+        if sha256_of(data) == sha256:
             return data
     raise Refused(f"The study's copy of this file cannot be used: {fault_of(study, path)} Import the file again.")
 
 
-def keep_original(study: Study, sha256: str, data: bytes) -> None:
+def _copy(data: Content, sha256: str, stream: IO[bytes]) -> None:
+    """A large file is read anew for this, and may have changed since its samples were read."""
+    if isinstance(data, bytes):
+        stream.write(data)
+        return
+    copied = hashlib.sha256()
+    for block in blocks_of(data):
+        copied.update(block)
+        stream.write(block)
+    if copied.hexdigest() != sha256:
+        raise Refused(CHANGED)
+
+
+def keep_original(study: Study, sha256: str, data: Content) -> None:
     if isinstance(study, MemoryStudy):
         return
     path = study.originals / sha256
     if not study.is_writing(path) and not is_whole_original(study, sha256):
         with study.atomic_file(path) as stream:
-            stream.write(data)
+            _copy(data, sha256, stream)
 
 
-def repair_original(study: Study, sha256: str, data: bytes) -> bool:
+def repair_original(study: Study, sha256: str, data: Content) -> bool:
     """Whether the study lists this file and its copy needed replacing."""
     if isinstance(study, MemoryStudy) or not study.rows("SELECT 1 FROM files WHERE sha256 = ?", sha256):
         return False

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
 from plantar_dash.pipeline.erasure.identity import Identity
@@ -20,7 +21,7 @@ from plantar_dash.study.store import Study
 @dataclass(frozen=True)
 class Examined:
     path: str
-    data: bytes
+    data: Content
     answers: Mapping[str, str]
     theirs: list[FilePart]
     others: list[FilePart]
@@ -38,7 +39,13 @@ def _is_theirs(study: Study, part: FilePart, who: Identity, *, is_stored: bool) 
 
 
 def examine(
-    study: Study, path: str, data: bytes, who: Identity, *, is_stored: bool, read_with: Mapping[str, str] | None = None
+    study: Study,
+    path: str,
+    data: Content,
+    who: Identity,
+    *,
+    is_stored: bool,
+    read_with: Mapping[str, str] | None = None,
 ) -> Examined:
     answers = outcomes.answers(study) | dict(read_with or {})
     theirs = []
@@ -101,7 +108,7 @@ def _same_alphabet(file: Examined, rewritten: bytes) -> dict[str, str]:
     return {}
 
 
-def without_them(study: Study, file: Examined, blanker: Blanker) -> bytes | None:
+def without_them(study: Study, file: Examined, blanker: Blanker) -> Content | None:
     """None where no rewritten file gives the others' data exactly as before."""
     holds_their_data = file.theirs or file.unread.theirs
     if not holds_their_data and not _mentions_them(file, blanker):

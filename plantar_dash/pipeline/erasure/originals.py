@@ -1,11 +1,11 @@
 """Erasing a person from the stored originals, and from the files that wait for an answer or for their import."""
 
-import hashlib
 from collections import defaultdict
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from plantar_dash.model.content import Content, content_at, sha256_of
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.outcome import Outcome
 from plantar_dash.pipeline import uploads
@@ -31,11 +31,11 @@ class Originals:
 def _examined(
     study: Study, sha256: str, path: str, who: Identity, *, is_stored: bool, read_with: dict[str, str] | None = None
 ) -> Examined:
-    data = b""
+    data: Content = b""
     with suppress(OSError):  # A lost file must not stand in the way of an erasure.
-        data = (study.originals / sha256).read_bytes()
+        data = content_at(study.originals / sha256)
     file = examine(study, path, data, who, is_stored=is_stored, read_with=read_with)
-    return replace(file, is_damaged=hashlib.sha256(data).hexdigest() != sha256)
+    return replace(file, is_damaged=sha256_of(data) != sha256)
 
 
 def _with_unlisted_people(study: Study) -> set[str]:
@@ -80,7 +80,7 @@ def erase_from_originals(study: Study, found: Originals, who: Identity, blanker:
             data = NO_ORIGINAL
         if data != file.data:
             recordings.replace_file(study, sha256, data, set(who.keys))
-            new_hashes[sha256] = hashlib.sha256(data).hexdigest()
+            new_hashes[sha256] = sha256_of(data)
     return new_hashes
 
 
@@ -93,7 +93,7 @@ def find_waiting(study: Study, who: Identity) -> list[tuple[Outcome, Examined]]:
 def _holds_them(study: Study, path: str, place: Path, who: Identity) -> bool:
     with ExitStack() as open_archives:
         for item in list_items([(path, place)], open_archives):
-            data = b""
+            data: Content = b""
             with suppress(Refused):
                 data = item.load() if item.load else b""
             if examine(study, item.path, data, who, is_stored=False).theirs:

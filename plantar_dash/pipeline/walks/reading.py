@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from plantar_dash.model.content import Content
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.file_names import file_names
 from plantar_dash.model.recording import Label, Recording
@@ -22,7 +23,7 @@ _ELSEWHERE = "Import it as an ordinary file, on the Upload page."
 @dataclass(frozen=True, eq=False)
 class WalkFile:
     path: str
-    data: bytes
+    data: Content
     sha256: str
     format: str
     read_with: Mapping[str, str]
@@ -51,7 +52,7 @@ def _require_one_walker(contents: Contents) -> None:
         raise Refused(f"This holds several sessions or kinds of footwear. {_ELSEWHERE}")
 
 
-def _feet_in(path: str, data: bytes, answers: Mapping[str, str]) -> list[WalkFoot]:
+def _feet_in(path: str, data: Content, answers: Mapping[str, str]) -> list[WalkFoot]:
     consulted = ConsultedAnswers(answers)
     file_format, contents = read_file(path, data, consulted)
     _require_one_walker(contents)

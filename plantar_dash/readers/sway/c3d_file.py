@@ -21,7 +21,8 @@ _QUIET = threading.Lock()
 
 
 def recognises(source: Source) -> bool:
-    return source.data[1:2] == b"\x50" and 0 < source.data[0] < 32 and b"\0\0" in source.data[:512]
+    start = source.first_bytes
+    return start[1:2] == b"\x50" and 0 < start[0] < 32 and b"\0\0" in start[:512]
 
 
 def _texts(reader: c3d.Reader, *parameters: str) -> list[str]:

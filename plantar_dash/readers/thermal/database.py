@@ -12,7 +12,9 @@ _FIRST_LINE = re.compile(rb"0(,[\d.]+){19,}\r?\n")
 
 
 def recognises(source: Source) -> bool:
-    return bool(_FIRST_LINE.match(source.data)) and source.data.isascii() and common.is_database_name(source.path)
+    return (
+        bool(_FIRST_LINE.match(source.first_bytes)) and common.is_database_name(source.path) and source.data.isascii()
+    )
 
 
 def read(source: Source) -> Contents:

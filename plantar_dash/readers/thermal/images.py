@@ -21,11 +21,11 @@ _NO_TEMPERATURES = (
 
 
 def recognises(source: Source) -> bool:
-    return source.data.startswith((_JPEG, _PNG, *_OTHER_IMAGES)) or source.data[4:12] == b"ftypheic"
+    return source.first_bytes.startswith((_JPEG, _PNG, *_OTHER_IMAGES)) or source.first_bytes[4:12] == b"ftypheic"
 
 
 def is_radiometric(source: Source) -> bool:
-    return source.data.startswith(_JPEG) and b"FLIR\0" in source.data and b"FFF\0" in source.data
+    return source.first_bytes.startswith(_JPEG) and b"FLIR\0" in source.data and b"FFF\0" in source.data
 
 
 def _radiometric(source: Source) -> Contents:
@@ -64,6 +64,6 @@ def _picture(source: Source) -> Contents:
 def read(source: Source) -> Contents:
     if is_radiometric(source):
         return _radiometric(source)
-    if source.data.startswith(_PNG) and common.is_database_name(source.path):
+    if source.first_bytes.startswith(_PNG) and common.is_database_name(source.path):
         return _picture(source)
     raise Refused(_NO_TEMPERATURES)

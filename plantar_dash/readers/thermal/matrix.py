@@ -109,7 +109,7 @@ def _image(block: _Block, source: Source) -> Floats:
 
 
 def recognises(source: Source) -> bool:
-    if len(source.data) > 12 * common.MAX_PIXELS or not (block := _find_block(source)):
+    if len(source.content) > 12 * common.MAX_PIXELS or not (block := _find_block(source)):
         return False
     if block.is_thermal_export or common.is_database_name(source.path):
         return True

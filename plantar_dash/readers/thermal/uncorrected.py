@@ -9,7 +9,7 @@ from plantar_dash.readers.thermal import flir, images, matrix
 
 def states_settings(source: Source) -> bool:
     """Quick, and never False for a file that does."""
-    top = source.data[:4096].replace(b"\0", b"")  # UTF-16 then reads as ASCII.
+    top = source.first_bytes[:4096].replace(b"\0", b"")  # UTF-16 then reads as ASCII.
     return images.is_radiometric(source) or source.is_workbook or bool(re.search(rb"(?i)emissi|refl", top))
 
 

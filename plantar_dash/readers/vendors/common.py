@@ -1,8 +1,9 @@
 """What vendors' exports have in common: keyed header lines, a table below them, or frame after frame."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +14,10 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers import spaces
+from plantar_dash.readers.gathering import Gathered, Wanted, gather
 from plantar_dash.readers.headers import unit_spelling
-from plantar_dash.readers.numbers import is_in_range, read_numbers
+from plantar_dash.readers.numbers import is_in_range
+from plantar_dash.readers.pieces import SampleRows
 from plantar_dash.readers.source import Source
 from plantar_dash.readers.table import HEAD_ROWS, TextGrid
 from plantar_dash.readers.times import parse_date
@@ -80,44 +83,50 @@ def unit_and_factor(written: str) -> tuple[str | None, float]:
     return known
 
 
-def _with_tabs(text: str, header_row: int) -> TextGrid:
-    lines = text.split("\n")
-    headings = spaces.bracketed_headings(lines[header_row])
-    rows = spaces.with_tabs(lines[header_row + 1 :], len(headings))
-    if not headings or rows is None:
-        raise Refused(
-            f"Below line {header_row + 1}, spaces stand between the values, and not every line has one value for each "
-            "heading. The spaces do not show which cells are empty. Use the file as it was exported."
-        )
-    return TextGrid("\n".join([*lines[:header_row], "\t".join(headings), *rows]), "\t")
+def _with_tabs(source: Source, header_row: int) -> TextGrid:
+    *above, header, below = (source.flat_start + "\n").split("\n", header_row + 1)
+    headings = spaces.bracketed_headings(header)
+
+    def tabbed(text: str) -> str:
+        rows = spaces.with_tabs(text.split("\n"), len(headings))
+        if not headings or rows is None:
+            raise Refused(
+                f"Below line {header_row + 1}, spaces stand between the values, and not every line has one value for "
+                "each heading. The spaces do not show which cells are empty. Use the file as it was exported."
+            )
+        return "\n".join(rows)
+
+    def later() -> Iterator[str]:
+        return map(tabbed, source.later_flat_pieces())
+
+    start = "\n".join([*above, "\t".join(headings), tabbed(below.removesuffix("\n"))])
+    return TextGrid(start, "\t", later if source.is_in_pieces else None)
 
 
 def table_below(source: Source, header_pattern: str, *, one_word_headings: bool = False) -> tuple[TextGrid, int]:
     """The export as a grid, and the index of the line that matches."""
-    for index, line in enumerate(lines_from(source.flat_text, 0, HEAD_ROWS).split("\n")):
+    later = source.later_flat_pieces if source.is_in_pieces else None
+    for index, line in enumerate(lines_from(source.flat_start, 0, HEAD_ROWS).split("\n")):
         if not re.match(header_pattern, line.lstrip(" "), re.IGNORECASE):
             continue
         separator = max("\t;,|", key=line.count)
         if separator in line:
-            return TextGrid(source.flat_text, separator), index
+            return TextGrid(source.flat_start, separator, later), index
         if one_word_headings:
-            return TextGrid(source.flat_text), index
-        return _with_tabs(source.flat_text, index), index
+            return TextGrid(source.flat_start, later=later), index
+        return _with_tabs(source, index), index
     raise damaged("The line of column names is missing.")
 
 
-def number_columns(
-    source: Source, grid: TextGrid, names: Sequence[str], first_row: int, wanted: Sequence[int]
-) -> tuple[Floats, Ints]:
-    """The wanted columns by rows, with NaN for a missing value, and each row's line."""
-    values = grid.plain_numbers(len(names), first_row, wanted)
-    if values is not None and is_in_range(values.ravel()):
-        return values, np.arange(values.shape[1]) + first_row + 1
-    table = grid.table(names, first_row)
-    table.require_whole_rows()
-    if not len(table):
-        raise damaged("There are no samples below the header.")
-    return np.array(read_numbers([table.columns[i] for i in wanted], source)), table.columns[0].lines
+def no_samples() -> Refused:
+    return damaged("There are no samples below the header.")
+
+
+def samples_below(source: Source, grid: TextGrid, names: Sequence[str], header_row: int, wanted: Wanted) -> Gathered:
+    table = gather(source, grid, names, header_row + 1, wanted)
+    if not len(table.lines):
+        raise no_samples()
+    return table
 
 
 def lines_from(text: str, start: int, lines: int) -> str:
@@ -159,17 +168,41 @@ def _frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outs
     return values.reshape(-1, columns).take(order, axis=0).reshape(len(blocks), -1)
 
 
-def read_frames(blocks: Sequence[str], rows: int, columns: int, separator: str, outside: str = "") -> Floats:
-    """Frames by cells, from each frame's text, with NaN for `outside`. A comma that separates nothing is decimal."""
-    if not blocks or rows < 1 or columns < 1:
-        raise damaged("There are no frames.")
-    frames = _frames(blocks, rows, columns, separator, outside)
-    if frames is not None and len(frames) == 1:
-        raise only_pictures()
-    if frames is not None:
-        return frames
-    bad = (n for n, block in enumerate(blocks, 1) if _frames([block], rows, columns, separator, outside) is None)
-    raise damaged(f"Frame {next(bad, 1)} of {len(blocks)} does not hold {rows} rows of {columns} numbers.")
+class FrameReader:
+    """Gathers a matrix's frames from their texts. A comma that separates nothing is decimal.
+
+    `count_frames` counts those of the whole file, and cells that are marked as `outside` become NaN.
+    """
+
+    def __init__(
+        self, rows: int, columns: int, separator: str, count_frames: Callable[[], int], outside: str = ""
+    ) -> None:
+        self._rows = rows
+        self._read = partial(_frames, rows=rows, columns=columns, separator=separator, outside=outside)
+        self._columns = columns
+        self._count_frames = count_frames
+        self._samples = SampleRows(count_frames)
+
+    def read(self, blocks: Sequence[str]) -> Floats:
+        """Frames by cells, for the frames that follow those which were added."""
+        if not blocks or self._rows < 1 or self._columns < 1:
+            raise damaged("There are no frames.")
+        frames = self._read(blocks)
+        if frames is not None:
+            return frames
+        bad = (number for number, block in enumerate(blocks, 1) if self._read([block]) is None)
+        raise damaged(
+            f"Frame {len(self._samples) + next(bad, 1)} of {self._count_frames()} does not hold {self._rows} rows "
+            f"of {self._columns} numbers."
+        )
+
+    def add(self, frames: Floats) -> None:
+        self._samples.add(frames)
+
+    def values(self) -> Floats:
+        if len(self._samples) == 1:
+            raise only_pictures()
+        return self._samples.values
 
 
 def frame_numbers(numbers: Sequence[str]) -> Ints:

@@ -1,13 +1,17 @@
 """footscan's "Entire Plate Roll Off" and "Dynamic Roll off": frames of newtons per cell, as text or a workbook."""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Label, Recording, Signal
+from plantar_dash.readers.limits import check_whole_size
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
+from plantar_dash.readers.pieces import cut_before
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.vendors import common, starts
 
@@ -15,6 +19,7 @@ _ROW_MM = 7.62
 _COLUMN_MM = 5.08
 _KPA_PER_N = 1000 / (_ROW_MM * _COLUMN_MM)
 _NOTE = "footscan states no unit or cell size: values were taken as newtons on cells of 7.62 by 5.08 mm."
+_TITLE_END = " ms)"
 # The first word is in the language of the software: Frame, Beeld, ...
 _FRAME = r"[^\W\d]+ (\d+) \((\d+[.,]?\d*) ms\)"
 
@@ -23,26 +28,44 @@ def recognises(source: Source) -> bool:
     return source.starts_like(_FRAME)
 
 
-def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
+def _titled_frames(text: str, frames_before: int) -> tuple[list[tuple[str, str]], list[str]]:
+    """Each frame's number and time, and each frame's text."""
     # Splitting at a fixed string is many times quicker than searching every line for the pattern.
-    pieces = text.split(" ms)")
-    titles: list[re.Match[str]] = []
+    pieces = text.split(_TITLE_END)
+    titles: list[tuple[str, str]] = []
     blocks = []
     for piece in pieces[:-1]:
         block, _, title = piece.rpartition("\n")
-        if not (match := re.fullmatch(_FRAME, title.strip(' \t"') + " ms)")):
-            raise common.damaged(f"The title of frame {len(titles) + 1} cannot be read.")
-        titles.append(match)
+        if not (match := re.fullmatch(_FRAME, title.strip(' \t"') + _TITLE_END)):
+            raise common.damaged(f"The title of frame {frames_before + len(titles) + 1} cannot be read.")
+        titles.append((match[1], match[2]))
         blocks.append(block)
-    blocks = [*blocks[1:], pieces[-1]] if titles else []
+    return titles, [*blocks[1:], pieces[-1]] if titles else []
+
+
+def _last_title(text: str) -> int:
+    return text.rfind("\n", 0, max(0, text.rfind(_TITLE_END)))
+
+
+def _recording(pieces: Callable[[], Iterable[str]], label: Label, *, whole_plate: bool) -> Recording:
+    texts = cut_before(pieces(), _last_title)
+    titles, blocks = _titled_frames(next(texts), 0)
     lines = [line for line in "".join(blocks[:1]).split("\n")[1:] if line.strip()]
     rows = len(lines)
     columns = len("".join(lines[:1]).split())
-    values = common.read_frames(blocks, rows, columns, "\t")
-    values *= _KPA_PER_N
-    frames = common.frame_numbers([title[1] for title in titles])
+    reader = common.FrameReader(rows, columns, "\t", lambda: sum(piece.count(_TITLE_END) for piece in pieces()))
+    while True:
+        values = reader.read(blocks)
+        values *= _KPA_PER_N
+        reader.add(values)
+        if (text := next(texts, None)) is None:
+            break
+        more_titles, blocks = _titled_frames(text, len(titles))
+        titles += more_titles
+    values = reader.values()
+    frames = common.frame_numbers([number for number, _ in titles])
     # Each time is rounded, so the rate comes from the first and the last.
-    first_ms, last_ms = (float(title[2].replace(",", ".")) for title in (titles[0], titles[-1]))
+    first_ms, last_ms = (float(ms.replace(",", ".")) for _, ms in (titles[0], titles[-1]))
     if last_ms <= first_ms:
         raise common.damaged("Time does not advance from the first frame to the last.")
     matrix = Matrix(rows, columns, _ROW_MM, _COLUMN_MM, first_row_on_top=False, whole_plate=whole_plate)
@@ -50,16 +73,18 @@ def _recording(text: str, label: Label, *, whole_plate: bool) -> Recording:
     return Recording(label, matrix_layout("footscan", matrix, in_shoe=False), "kPa", Signal(time_s, values))
 
 
-def _with_tabs(text: str) -> str:
+def _with_tabs(source: Source) -> Iterator[str]:
     """Saved again, the cells may be parted by semicolons, or by commas that are then no decimal marks."""
-    top = text[:20_000]
+    top = source.flat_start[:20_000]
+    separator = "\t"
     if ";" in top and top.count(";") > top.count("\t"):
-        return text.replace(";", "\t")
-    return text.replace(",", "\t") if re.search(r"\d,[\d.]+,\d", top) else text
+        separator = ";"
+    elif re.search(r"\d,[\d.]+,\d", top):
+        separator = ","
+    return (piece.replace(separator, "\t") for piece in source.flat_pieces())
 
 
 def read(source: Source) -> Contents:
-    text = _with_tabs(source.flat_text)
     label = label_from_path(source.path)
     if title := re.fullmatch(
         r"(.+?)(?: - \d+-\d+-\d{4})? - (?:Entire Plate|Dynamic) Roll ?off.*", label.participant, re.I
@@ -67,12 +92,13 @@ def read(source: Source) -> Contents:
         date = common.date_in(label.participant, r" - (\d+-\d+-\d{4}) - ")
         label = replace(label, participant=title[1], date=date)
     if not source.starts_like("(Left|Right) foot data"):
-        return Contents((_recording(text, label, whole_plate=True),), notes=(_NOTE,))
-    head, *parts = re.split(r"\n(Left|Right) foot data", "\n" + text)
+        return Contents((_recording(partial(_with_tabs, source), label, whole_plate=True),), notes=(_NOTE,))
+    check_whole_size(len(source.content))  # This export is of one step with each foot.
+    head, *parts = re.split(r"\n(Left|Right) foot data", "".join(["\n", *_with_tabs(source)]))
     label, notes = starts.started(label, common.optional(head, r"done on (.*)"))
     feet = [
-        _recording(part, replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
+        _recording(partial(iter, [part]), replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
         for side, part in zip(parts[::2], parts[1::2], strict=True)
-        if " ms)" in part
+        if _TITLE_END in part
     ]
     return Contents(tuple(feet), notes=(_NOTE, *notes))

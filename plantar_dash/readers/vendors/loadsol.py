@@ -9,6 +9,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import WHOLE_SOLE, Zone, one_sensor_each
 from plantar_dash.model.recording import SIDES, Recording, Signal
 from plantar_dash.model.wording import count
+from plantar_dash.readers.gathering import Wanted
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import on_shared_clock, time_of_day
@@ -60,7 +61,7 @@ def read(source: Source) -> Contents:
     channels = _channels(grid.row(max(0, units_row - 1)), units)
     # Headings are made up here, since the export's own carry the insole's serial number or a subject's name.
     headings = [unit and f"column {i + 1}" for i, unit in enumerate(units)]
-    began = (common.optional(source.flat_text[:200], r"loadapp_([\d_]+)") or "").split("_")
+    began = (common.optional(source.flat_start[:200], r"loadapp_([\d_]+)") or "").split("_")
     date = common.date_in("-".join(began[:3]), "(.+)")
     label = replace(label_from_path(source.path), date=date, time=time_of_day(":".join(began[3:6])))
     insoles = {}
@@ -84,16 +85,17 @@ def read(source: Source) -> Contents:
             f"Line {units_row + 1} lists forces as novel's software does, but no line above it says which foot each is "
             "of. From pedar, export the .asc file. From loadsol, export with insole names that end in -L and -R."
         )
-    wanted = sorted({column for _, own in insoles.values() for column in own})
-    columns, lines = common.number_columns(source, grid, headings, units_row + 1, wanted)
-    clocks = columns[np.searchsorted(wanted, [places[0] for _, places in insoles.values()])]
-    origin_s = np.fmin.reduce(clocks, axis=None)
+    clocks = sorted({places[0] for _, places in insoles.values()})
+    forces = sorted({column for _, places in insoles.values() for column in places[1:]})
+    table = common.samples_below(source, grid, headings, units_row, Wanted(forces, exact=clocks))
+    origin_s = np.fmin.reduce([np.fmin.reduce(clock_s) for clock_s in table.exact.values()])
     recordings = []
     for side, (names, places) in insoles.items():
-        own = columns[np.searchsorted(wanted, places)]
-        own[1:][own[1:] == _LOST] = np.nan
-        sampled = ~np.isnan(own).all(axis=0)  # One insole's block may end before the other's.
-        signal = Signal(on_shared_clock(own[0, sampled], lines[sampled], origin_s), own[1:, sampled].T)
+        stamps_s = table.exact[places[0]]
+        own = table.values[:, np.searchsorted(forces, places[1:])]
+        own[own == _LOST] = np.nan
+        sampled = ~(np.isnan(own).all(axis=1) & np.isnan(stamps_s))  # One insole's block may end before the other's.
+        signal = Signal(on_shared_clock(stamps_s[sampled], table.lines[sampled], origin_s), own[sampled])
         device = "novel loadsol (whole foot)" if names == [_TOTAL] else "novel loadsol"
         layout = one_sensor_each(device, *(_ZONES[name] for name in names))
         recordings.append(Recording(replace(label, side=side), layout, "N", signal))

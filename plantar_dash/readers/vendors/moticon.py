@@ -9,6 +9,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.moticon import DEVICE
 from plantar_dash.model.recording import SIDES, Recording, Signal
+from plantar_dash.readers.gathering import Wanted
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import on_shared_clock
@@ -29,7 +30,7 @@ def recognises(source: Source) -> bool:
 
 def size_of(source: Source) -> str:
     """The insole's size, or "" for none."""
-    return common.optional(source.flat_text[:2000], r'^"?#? *size:[ \t";,]*(\d{1,2})\b') or ""
+    return common.optional(source.flat_start[:2000], r'^"?#? *size:[ \t";,]*(\d{1,2})\b') or ""
 
 
 def _stated_s(head: str) -> float:
@@ -46,24 +47,25 @@ def read(source: Source) -> Contents:
         raise common.damaged(f"Line {header_row + 1} has no column for time.")
     pattern = re.compile(r"(left|right) pressure (\d+) ?\[(.*)\]", re.IGNORECASE)
     found = {(m[1].casefold(), int(m[2])): (i, m[3]) for i, name in enumerate(names) if (m := pattern.search(name))}
-    head = source.flat_text[:2000]
+    head = source.flat_start[:2000]
     label, notes = starts.started(label_from_path(source.path), common.optional(head, r"start time:(.*)"))
     sides = [side for side in SIDES if any(key[0] == side for key in found)]
     sensors = [(side, n) for side in sides for n in range(1, 17)]
     if missing := [sensor for sensor in sensors if sensor not in found]:
         side, number = missing[0]
         raise Refused(f"Line {header_row + 1} has no column for {side} pressure {number}. Export all 16 pressures.")
-    wanted = [time, *(found[sensor][0] for sensor in sensors)]
-    columns, lines = common.number_columns(source, grid, names, header_row + 1, wanted)
+    units = {side: common.unit_and_factor(found[side, 1][1]) for side in sides}
+    wanted = Wanted([found[sensor][0] for sensor in sensors], [units[side][1] for side, _ in sensors], exact=[time])
+    table = common.samples_below(source, grid, names, header_row, wanted)
+    stamps_s = table.exact[time]
     layout = replace(LAYOUT, size=size_of(source))
-    origin_s = columns[0, np.argmax(~np.isnan(columns[1:]).all(axis=0))]
+    origin_s = stamps_s[np.argmax(~np.isnan(table.values).all(axis=1))]
     recordings = []
-    for side, pressures in zip(sides, columns[1:].reshape(len(sides), 16, len(lines)), strict=True):
-        unit, factor = common.unit_and_factor(found[side, 1][1])
+    for side, pressures in zip(sides, np.hsplit(table.values, len(sides)), strict=True):
         # A foot without a sample has empty fields on that line, which are not zeros.
-        sampled = ~np.isnan(pressures).all(axis=0)
+        sampled = ~np.isnan(pressures).all(axis=1)
         if sampled.any():
-            time_s = on_shared_clock(columns[0, sampled], lines[sampled], origin_s)
-            signal = Signal(time_s, pressures[:, sampled].T * factor)
-            recordings.append(Recording(replace(label, side=side), layout, unit, signal))
-    return Contents(tuple(recordings), notes=notes + common.shortfall(columns[0], _stated_s(head)))
+            time_s = on_shared_clock(stamps_s[sampled], table.lines[sampled], origin_s)
+            signal = Signal(time_s, pressures[sampled])
+            recordings.append(Recording(replace(label, side=side), layout, units[side][0], signal))
+    return Contents(tuple(recordings), notes=notes + common.shortfall(stamps_s, _stated_s(head)))

@@ -7,6 +7,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout, pedar_positions
 from plantar_dash.model.pedar import DEVICE, SENSORS, mean_area_cm2
 from plantar_dash.model.recording import SIDES, Recording, Signal
+from plantar_dash.readers.gathering import Wanted
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s
@@ -28,7 +29,7 @@ _REGIONS = (
 
 def size_of(source: Source) -> str:
     """The insole's size code, or "" for none. A longer word is no code, and may be a name."""
-    code = common.optional(source.flat_text[:2000], r'^"?sensor type:[ \t";,]*([a-z]{1,3})(?![a-z])')
+    code = common.optional(source.flat_start[:2000], r'^"?sensor type:[ \t";,]*([a-z]{1,3})(?![a-z])')
     return (code or "").casefold()
 
 
@@ -50,22 +51,21 @@ def read(source: Source) -> Contents:
             "Export the recording as .asc, which has every sensor."
         )
     grid, header_row = common.table_below(source, r'[\s"]*time ?\[secs\]', one_word_headings=True)
-    head = common.lines_from(source.flat_text, 0, header_row + 1).replace('"', "")
+    head = common.lines_from(source.flat_start, 0, header_row + 1).replace('"', "")
     names = [name for name in grid.row(header_row) if name]
     unit, factor = common.unit_and_factor(common.stated(head, r"^pressure values in +([^\s;,]+)", "the unit"))
     listed = {side: re.findall(r"\d+", common.optional(head, rf"^{side} insole:(.*)") or "") for side in SIDES}
     if names[1:] != [*listed["left"], *listed["right"]] or not all(1 <= int(name) <= SENSORS for name in names[1:]):
         raise common.damaged(f"The columns on line {header_row + 1} are not the sensors that the header lists.")
-    columns, lines = common.number_columns(source, grid, names, header_row + 1, range(len(names)))
-    time_s = elapsed_s(columns[0], lines)
-    columns[1:] *= factor
+    table = common.samples_below(source, grid, names, header_row, Wanted(range(1, len(names)), factor, exact=[0]))
+    time_s = elapsed_s(table.exact[0], table.lines)
     label, notes = starts.started(label_from_path(source.path), common.optional(head, starts.NOVEL_START))
     size = size_of(source)
     recordings = []
-    first = 1
+    first = 0
     for side, numbers in listed.items():
         if numbers:
-            signal = Signal(time_s, columns[first : first + len(numbers)].T)
+            signal = Signal(time_s, table.values[:, first : first + len(numbers)])
             recordings.append(Recording(replace(label, side=side), _layout([*map(int, numbers)], size), unit, signal))
         first += len(numbers)
     stated_s = common.optional(head, rf"^total time \[secs\]:[ \t;,]*{common.NUMBER}") or "0"

@@ -7,6 +7,7 @@ import numpy as np
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.recording import Recording, Signal
+from plantar_dash.readers.gathering import Wanted
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.times import elapsed_s, start_since_1970
@@ -32,23 +33,25 @@ def read(source: Source) -> Contents:
     wanted = ["sole_id", "timestamp", *(f"pressure_{n:02}" for n in range(1, 13))]
     if missing := [name for name in wanted if name not in names]:
         raise Refused(f"Line {header_row + 1} has no column {missing[0]}. Export the recording with all its columns.")
-    places = [names.index(name) for name in (*wanted, "corrupt") if name in names]
-    columns, lines = common.number_columns(source, grid, names, header_row + 1, places)
-    soles = columns[0]
-    stamps = columns[1]
-    values = columns[2:14].T
+    sole, stamp, *sensors = map(names.index, wanted)
+    corrupt = [names.index("corrupt")] if "corrupt" in names else []
+    table = common.samples_below(source, grid, names, header_row, Wanted(sensors, exact=[sole, stamp, *corrupt]))
+    soles = table.exact[sole]
+    stamps = table.exact[stamp]
+    values = table.values
+    lines = table.lines
     if np.isnan(soles).any():
         raise Refused(f"Line {lines[np.argmax(np.isnan(soles))]} does not give the sole's number. Fill it in.")
-    for corrupt in columns[14:]:
-        values[corrupt > 0] = np.nan
+    for column in corrupt:
+        values[table.exact[column] > 0] = np.nan
     label = label_from_path(source.path)
     stamps_s = stamps if 1e9 < stamps[0] < 1e10 else stamps / 1000  # Since 1970; as exported, in milliseconds.
     label = start_since_1970(stamps_s[0]).on(label)
     numbers = np.unique(soles)
     recordings = []
-    for sole in numbers:
-        own = soles == sole
+    for number in numbers:
+        own = soles == number if len(numbers) > 1 else slice(None)
         signal = Signal(elapsed_s(stamps_s[own], lines[own]).round(6), values[own])
-        foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {sole:g}")
+        foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {number:g}")
         recordings.append(Recording(foot, LAYOUT, None, signal))
     return Contents(tuple(recordings))

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, row_blocks
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Recording, Side, Signal
 from plantar_dash.readers import times
 from plantar_dash.readers.feet import feet_in, with_start
+from plantar_dash.readers.gathering import Wanted, gather
 from plantar_dash.readers.headers import split_unit
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.numbers import read_numbers
@@ -54,12 +55,16 @@ def _side(own: list[Column]) -> Side:
     return side
 
 
-def _pitch_mm(own: list[Column], values_kpa: Floats, source: Source) -> float:
-    """No size is printed, but the load gives it away: 1 kPa on 1 mm² is 0.001 N."""
+def _load_column(own: list[Column]) -> Column | None:
     load = _named(own, "estload")
-    if load and (newtons := _N_PER.get(split_unit(load.name)[1])):
-        load_n = np.nansum(read_numbers([load], source)[0]) * newtons
-        total_kpa = np.nansum(values_kpa)
+    return load if load and split_unit(load.name)[1] in _N_PER else None
+
+
+def _pitch_mm(load: Column | None, values_kpa: Floats, source: Source) -> float:
+    """No size is printed, but the load gives it away: 1 kPa on 1 mm² is 0.001 N."""
+    if load:
+        load_n = np.nansum(read_numbers([load], source)[0]) * _N_PER[split_unit(load.name)[1]]
+        total_kpa = sum(np.nansum(block, dtype=float) for block in row_blocks(values_kpa))
         if load_n > 0 and total_kpa > 0:
             return round(float(np.sqrt(1000 * load_n / total_kpa)), 1)
         if not total_kpa:  # An unworn insole, which is left out later.
@@ -67,38 +72,50 @@ def _pitch_mm(own: list[Column], values_kpa: Floats, source: Source) -> float:
     raise Refused("The size of the sensels follows from the column Est. Load, in N or lbf. Export it as well.")
 
 
-def _sensels(own: list[Column], source: Source) -> tuple[int, int, Floats]:
-    """Rows, columns, and frames by cells."""
+def _sensels(own: list[Column]) -> tuple[int, int, list[Column]]:
+    """Rows, columns, and the sensels row by row."""
     at = {(int(match[1]), int(match[2])): column for column in own if (match := _SENSEL.fullmatch(column.name))}
     rows, columns = np.max(list(at), axis=0).tolist()
     if len(at) != rows * columns:
         raise Refused(f"The header names {len(at)} of {rows} by {columns} sensels. Export all of them.")
-    return rows, columns, np.array(read_numbers([at[place] for place in sorted(at)], source)).T
+    return rows, columns, [at[place] for place in sorted(at)]
 
 
 def read(source: Source) -> Contents:
     grid, header_row = common.table_below(source, _HEADER)
-    table = grid.table(grid.row(header_row), header_row + 1)
-    table.require_whole_rows()
-    if not len(table):
-        raise common.damaged("There are no samples below the header.")
-    time = _named(table.columns, "time")
+    names = grid.row(header_row)
+    start = next(grid.pieces(header_row + 1)).table(names, header_row + 1)
+    start.require_whole_rows()
+    if not len(start):
+        raise common.no_samples()
+    time = _named(start.columns, "time")
     if time is None or not times.is_clock(time):
         raise Refused(f"Line {header_row + 1} has no column Time with a clock time. Export it as well.")
-    stamps_s = times.read_clock(time, source)
-    time_s = times.elapsed_s(times.past_midnight(stamps_s), time.lines)
-    date = _named(table.columns, "date")
-    ((label, rows),) = feet_in({"date": date} if date else {}, len(table), label_from_path(source.path), source)
-    label = with_start(label, time, stamps_s, rows, source)
-    peak = _named(table.columns, "peakpressure")
-    written = _first_cell(_named(table.columns, "units")) or (split_unit(peak.name)[1] if peak else "")
+    date = _named(start.columns, "date")
+    peak = _named(start.columns, "peakpressure")
+    written = _first_cell(_named(start.columns, "units")) or (split_unit(peak.name)[1] if peak else "")
     unit, factor = common.unit_and_factor(written)
+    insoles = _insoles(start.columns)
+    sensels = [_sensels(own) for own in insoles]
+    texts = filter(None, [time, date, *map(_load_column, insoles)])
+    sensors = start.indices(column for _, _, columns in sensels for column in columns)
+    table = gather(source, grid, names, header_row + 1, Wanted(sensors, factor, texts=start.indices(texts)))
+
+    def whole(column: Column) -> Column:
+        return table.texts[start.indices([column])[0]]
+
+    stamps_s = times.read_clock(whole(time), source)
+    time_s = times.elapsed_s(times.past_midnight(stamps_s), table.lines)
+    ((label, rows),) = feet_in({"date": whole(date)} if date else {}, len(time_s), label_from_path(source.path), source)
+    label = with_start(label, whole(time), stamps_s, rows, source)
 
     recordings = []
-    for own in _insoles(table.columns):
-        height, width, values = _sensels(own, source)
-        values *= factor
-        pitch_mm = _pitch_mm(own, values, source) if unit == "kPa" else _USUAL_LENGTH_MM / height
+    first = 0
+    for own, (height, width, _) in zip(insoles, sensels, strict=True):
+        values = table.values[:, first : first + height * width]
+        first += height * width
+        load = _load_column(own)
+        pitch_mm = _pitch_mm(load and whole(load), values, source) if unit == "kPa" else _USUAL_LENGTH_MM / height
         layout = matrix_layout(
             "XSENSOR", Matrix(height, width, pitch_mm, pitch_mm, first_row_on_top=True), in_shoe=True
         )
