@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, per_row, row_blocks
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Matrix
 from plantar_dash.model.recording import Recording, Side, Signal
@@ -77,7 +77,7 @@ def _is_human(matrix: Matrix, channels: Ints) -> bool:
 
 
 def _one_contact(plate: Recording, matrix: Matrix, channels: Ints) -> tuple[Recording, str | None]:
-    force = np.nansum(plate.signal.values[:, channels], axis=1)
+    force = per_row(lambda block: np.nansum(block[:, channels], axis=1), plate.signal.values)
     first, last = np.flatnonzero(force > 0)[[0, -1]]
     row, column = (index[channels] for index in matrix.row_and_column())
     on_edge = (row == 0) | (row == matrix.rows - 1) | (column == 0) | (column == matrix.columns - 1)
@@ -162,12 +162,17 @@ class Footprint:
         return midfoot * toes < 0 and abs(midfoot) > _CLEAR_MIDFOOT and abs(midfoot - toes) > _CLEAR_SIDE
 
 
-def _towards_toes(points_mm: Floats, values: Floats) -> Floats:
+def _sensor_sums(values: Floats, least: float = -np.inf) -> Floats:
+    """Over all frames, without lost values, and with none below `least`."""
+    sums = [np.nan_to_num(block).clip(min=least).sum(axis=0, dtype=float) for block in row_blocks(values)]
+    return np.sum(sums, axis=0)
+
+
+def _towards_toes(points_mm: Floats, early: Floats, late: Floats) -> Floats:
     """In a step the load rolls from heel to toe. In standing, the forefoot is the wider end."""
     axis = _long_axis(points_mm)
     along = points_mm @ axis
     across = points_mm @ [axis[1], -axis[0]]
-    early, late = (part.sum(axis=0, dtype=float) for part in np.array_split(values, 2))
     if early.any() and late.any():
         roll_mm = np.average(along, weights=late) - np.average(along, weights=early)
         if abs(roll_mm) > 0.15 * np.ptp(along):
@@ -180,7 +185,7 @@ def _towards_toes(points_mm: Floats, values: Floats) -> Floats:
 
 def _without_creases(matrix: Matrix, values: Floats, inside: Mask) -> Mask:
     """A creased insole shows streaks one sensor wide, even beyond the toes, and specks at its rim."""
-    mean = np.nan_to_num(values).mean(axis=0, dtype=float)
+    mean = _sensor_sums(values) / len(values)
     loaded = mean > 0.02 * np.percentile(mean[inside], 95)
     solid = ndimage.binary_opening(matrix_image(matrix, loaded), structure=np.ones((2, 3)))
     near_solid = ndimage.binary_dilation(solid)[matrix.row_and_column()]
@@ -201,8 +206,8 @@ def footprint(signal: Signal, layout: Layout, turn_deg: float = 0.0) -> Footprin
         inside = _without_creases(matrix, signal.values, inside)
         up = np.array([0.0, 1.0])
     else:
-        loads = np.nan_to_num(signal.values[:, inside]).clip(min=0)
-        up = _towards_toes(points_mm[inside], loads)
+        early, late = (_sensor_sums(half, least=0)[inside] for half in np.array_split(signal.values, 2))
+        up = _towards_toes(points_mm[inside], early, late)
     angle = np.arctan2(up[1], up[0]) + np.radians(turn_deg)
     x_mm = points_mm @ [np.sin(angle), -np.cos(angle)]
     y_mm = points_mm @ [np.cos(angle), np.sin(angle)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, row_slices
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
@@ -65,8 +65,8 @@ def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
         region = layout.regions[index]
         sound = [sensor for sensor in region.sensors if sensor not in marks.faulty]
         if sound:
-            own = signal.values[:, sound]
-            traces[index] = own.mean(axis=1, dtype=float) if len(sound) > 1 else own[:, 0]
+            for rows in row_slices(signal.values):
+                traces[index, rows] = signal.values[rows, sound].mean(axis=1, dtype=float)
         elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
             raise Refused(f"{layout.clinical_names[index]} has no sound sensor, so its load is not known.")
     if present.any() and not present.all():
@@ -102,10 +102,12 @@ def _fence_pooled(values: Floats, fence_iqr: float) -> None:
 
 def _without_spikes(values: Floats) -> Floats:
     """Replace single samples that leap further than the sensor ever moves in a step."""
-    steady = episodes.median_of_three(values)
-    fastest_change = np.quantile(np.abs(np.diff(steady)), 0.995, axis=1, keepdims=True)
-    leap = np.maximum(3 * fastest_change, 0.1 * np.ptp(steady))
-    return np.where(np.abs(values - steady) > leap, steady, values)
+    cleaned = episodes.median_of_three(values)
+    least_leap = 0.1 * np.ptp(cleaned)
+    for trace, steady in zip(values, cleaned, strict=True):
+        fastest_change = np.quantile(np.abs(np.diff(steady)), 0.995)
+        np.copyto(steady, trace, where=np.abs(trace - steady) <= max(3 * fastest_change, least_leap))
+    return cleaned
 
 
 def _hold_within_samples(smoothed: Floats, cleaned: Floats, parts: Ints) -> None:

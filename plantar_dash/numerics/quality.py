@@ -1,8 +1,10 @@
 """Doubts about a recording. They are shown and never acted on: a region at zero or at the limit may be the sickest."""
 
+from functools import partial, reduce
+
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, per_row
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Flag, Marks, Signal
 from plantar_dash.model.wording import count, duration, listing
@@ -45,13 +47,14 @@ def _saturation_flags(time_s: Floats, traces: Floats, sensors: list[int], layout
     together = [sensors] if sensors and layout.channels > _FEW_CHANNELS else [[sensor] for sensor in sensors]
     found = []
     for own in together:
-        peaks = np.nanmax(traces[own], axis=1, keepdims=True)
+        peaks = np.array([np.nanmax(traces[sensor]) for sensor in own])
+        at_peak = reduce(np.logical_or, (traces[sensor] == peak for sensor, peak in zip(own, peaks, strict=True)))
         if len(own) == 1:
             words = f"{names[own[0]]} is saturated at {peaks.max():.4g}, so its true peak is higher."
         else:
             words = f"{len(own)} sensors are saturated at up to {peaks.max():.4g}, so the true peak is higher."
         regions = tuple(region.name for region in layout.regions if set(region.sensors).intersection(own))
-        spans_s = _spans_s(time_s, true_runs((traces[own] == peaks).any(axis=0)))
+        spans_s = _spans_s(time_s, true_runs(at_peak))
         found.append(Flag("saturated", words, regions=regions, spans_s=spans_s, sensors=tuple(own)))
     return found
 
@@ -66,9 +69,9 @@ def _sensors_to_check(peaks: Floats) -> list[int]:
 
 def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     time_s = signal.time_s
-    traces = np.ascontiguousarray(signal.values.T)
+    traces = signal.values.T
     peaks = np.nan_to_num(np.fmax.reduce(traces, axis=1))
-    total = np.nansum(traces, axis=0, dtype=float)
+    total = per_row(partial(np.nansum, axis=1, dtype=float), signal.values)
     region_of = {sensor: region.name for region in layout.regions for sensor in region.sensors}
     amputated = {sensor for sensor, name in region_of.items() if name in marks.amputated}
     explained = amputated | set(marks.faulty)
@@ -90,7 +93,7 @@ def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     for sensor in _sensors_to_check(peaks):
         if sensor in explained or sensor in saturated:
             continue
-        trace = traces[sensor]
+        trace = np.ascontiguousarray(traces[sensor])
         regions = (region_of[sensor],) if sensor in region_of else ()
         stretches = runs(trace)
         longest = stretches[np.argmax(stretches[:, 1] - stretches[:, 0])]

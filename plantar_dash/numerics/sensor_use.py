@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from plantar_dash.model.arrays import Mask
+from plantar_dash.model.arrays import Mask, row_blocks
 from plantar_dash.model.layouts import Layout, Matrix
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.model.sensor_use import SensorUse
@@ -49,7 +49,8 @@ def sensor_use(signal: Signal, layout: Layout, entry: Entry) -> SensorUse:
     if entry.unit == "kPa":
         bearing_above = min(bearing_above, _MOST_BEARING_KPA)
         silent_up_to = min(silent_up_to, _MOST_SILENT_KPA)
-    bearing = np.count_nonzero(values > resting + bearing_above, axis=0) >= _LEAST_BEARING_SAMPLES
+    bearing_samples = sum(np.count_nonzero(block > resting + bearing_above, axis=0) for block in row_blocks(values))
+    bearing = np.asarray(bearing_samples) >= _LEAST_BEARING_SAMPLES
     loaded = rises > silent_up_to
     silent = ~loaded
     if layout.matrix:

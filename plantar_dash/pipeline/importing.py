@@ -30,6 +30,7 @@ from plantar_dash.pipeline.progress import Progress, in_threads, silent
 from plantar_dash.pipeline.storing import admitted, store_contents
 from plantar_dash.readers.batch import Item, list_items
 from plantar_dash.readers.mapped import ANY_MAPPING
+from plantar_dash.readers.source import Contents
 from plantar_dash.study import audit, erasure, outcomes, recordings, stored_files
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.store import Study
@@ -142,6 +143,9 @@ def _import_items(
                 if key and ANY_MAPPING in answers:
                     outcomes.remember_answer(study, key, answers[ANY_MAPPING])
             audit_line = _audit(study, audit_line, totals, zip(group, done[-len(group) :], strict=True))
+        for parsed in group:  # Its samples must be gone before the next file's are read.
+            parsed.feet = []
+            parsed.contents = Contents()
     remember_answers(study, answers)
     stored_files.delete_released_files(study)
     return done

@@ -9,6 +9,7 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_INNER_ARCHIVE_BYTES = 500 * 10**6
 MAX_WHOLE_BYTES = 200 * 10**6
 MAX_COLUMNS = 16_384  # As many as a spreadsheet has.
+MAX_SHEET_COLUMNS = 2_000
 MAX_WORKBOOK_BYTES = 500 * 10**6
 MAX_WORKBOOK_CELLS = 12_000_000
 TOO_LARGE = "The file is over the limit of 2 GB, packed or unpacked. Split it into smaller files."

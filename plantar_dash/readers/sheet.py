@@ -14,7 +14,7 @@ from plantar_dash.model.participant import PATIENT, VOLUNTEER, Participant, part
 from plantar_dash.model.recording import Rows
 from plantar_dash.model.sway import TrialRow
 from plantar_dash.model.wording import listing
-from plantar_dash.readers import ulcers, visits
+from plantar_dash.readers import limits, ulcers, visits
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, spelling
 from plantar_dash.readers.names import DATABASE_GROUPS, without_zero_decimals
 from plantar_dash.readers.sheet_cells import cell_text, discreet, measures_in, sex_codes, sex_parser
@@ -139,6 +139,11 @@ def _without_summaries(data: HeadedTable) -> HeadedTable:
 
 def read_rows(header: Header, source: Source) -> list[tuple[int, Participant]]:
     """Each row with its line, and still with every free column."""
+    if (columns := sum(map(bool, header.grid.head[header.row]))) > limits.MAX_SHEET_COLUMNS:
+        raise Refused(
+            f"The sheet has {columns:,} columns, and the limit is {limits.MAX_SHEET_COLUMNS:,}. Export only those "
+            "that the study needs."
+        )
     data = header.read()
     data.table.require_whole_rows(allow_short=True)
     is_workbook = is_thermogram_workbook(header)

@@ -92,6 +92,7 @@ def traces(study):
             str(foot[0, 0]).encode() + b",",
             str(foot[0, 0]).encode() + b"\t",
             foot[0].astype(np.float32).tobytes(),
+            foot[:8, 0].astype(np.float32).tobytes(),  # Samples may be stored sensor by sensor.
         ]
     return [needle for needle in needles if needle in data]
 

@@ -50,3 +50,9 @@ def test_the_unpacked_size_has_a_limit(monkeypatch):
 def test_a_text_table_is_no_wider_than_a_sheet():
     with pytest.raises(Refused, match="20,001 columns"):
         read_file("wide.csv", (b"1," * 20_000 + b"1\n") * 3)
+
+
+def test_a_participant_sheet_has_a_limit_of_columns(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SHEET_COLUMNS", 1)
+    with pytest.raises(Refused, match="has 2 columns, and the limit is 1"):
+        read_file("sheet.xlsx", workbook())

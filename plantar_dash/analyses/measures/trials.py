@@ -1,6 +1,8 @@
 """Measuring one trial, or one step on a plate."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from plantar_dash.analyses.measures.method.frames import Frames, frames_of_stand
 from plantar_dash.analyses.measures.method.regional import Readings, Values
 from plantar_dash.analyses.measures.method.sensors import SensorTotals, totals_of
 from plantar_dash.analyses.measures.method.timing import stride_times_s
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, row_blocks
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
@@ -105,15 +107,24 @@ def walked(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> Walked:
     return Walked(frames, whole, stride_s, steps.are_mid_gait, steps.why_no_peak, found_spikes)
 
 
-def _comparable_kpa(frames: Frames, layout: Layout, sole: Sole) -> Floats | None:
+def _comparable_kpa(frames: Frames, layout: Layout, sole: Sole, regions: dict[str, Ints | None]) -> dict[str, Floats]:
+    """Each region's highest pressure over 2 cm², per frame. Empty for a device that cannot give it."""
     if not sole.covers_sole or sole.areas_cm2 is None or sole.areas_cm2.mean() > window.LARGEST_SENSOR_CM2:
-        return None
-    return window.window_means(frames.values, layout.matrix, frames.faulty) if layout.matrix else frames.values
+        return {}
+    parts = defaultdict(list)
+    for block in row_blocks(frames.values):
+        means = window.window_means(block, layout.matrix, frames.faulty) if layout.matrix else block
+        for name, sensors in regions.items():
+            if sensors is not None:
+                parts[name].append(regional.highest_sensor(means, sensors))
+    return {name: np.concatenate(own) for name, own in parts.items()}
 
 
-def readings_of(frames: Frames, unit: str | None, layout: Layout, sole: Sole) -> Readings:
-    comparable_kpa = _comparable_kpa(frames, layout, sole) if unit == "kPa" else None
-    return Readings(frames, unit, sole.areas_cm2, comparable_kpa, sole.covers_sole)
+def _region_readings(
+    readings: Readings, layout: Layout, sole: Sole, regions: dict[str, Ints | None]
+) -> dict[str, Readings]:
+    comparable_kpa = _comparable_kpa(readings.frames, layout, sole, regions) if readings.unit == "kPa" else {}
+    return {name: replace(readings, comparable_kpa=comparable_kpa.get(name)) for name in regions}
 
 
 def _sound_regions(frames: Frames, layout: Layout, sole: Sole) -> tuple[dict[str, Ints | None], dict[str, str]]:
@@ -165,23 +176,25 @@ def _sensor_peaks(frames: Frames, whole: Mask) -> Floats:
 
 def _sensor_totals(frames: Frames, layout: Layout) -> SensorTotals:
     if layout.matrix is None:
-        return totals_of(frames, frames.values)
-    return totals_of(frames, window.window_means(frames.values, layout.matrix, frames.faulty, centred_only=True))
+        return totals_of(frames, frames.highest(frames.values))
+    places_kpa = partial(window.window_means, matrix=layout.matrix, faulty=frames.faulty, centred_only=True)
+    return totals_of(frames, frames.highest_of(places_kpa))
 
 
 def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> tuple[TrialNumbers, TrialDrawing]:
     walk = walked(entry, signal, layout, sole)
     frames = walk.frames
     with_peaks = not walk.why_no_peak
-    readings = readings_of(frames, entry.unit, layout, sole)
+    readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
     foot_load = readings.load(np.flatnonzero(~frames.faulty))
     sound_regions, notes = _sound_regions(frames, layout, sole)
+    of_region = _region_readings(readings, layout, sole, sound_regions)
     regions: dict[str, Values] = {name: {} for name in sound_regions}
     curves = {}
     for name, sensors in sound_regions.items():
         if sensors is None:
             continue
-        values = regional.walking_values(readings, sensors, foot_load, with_peaks=with_peaks)
+        values = regional.walking_values(of_region[name], sensors, foot_load, with_peaks=with_peaks)
         regions[name] = _rounded(_allowing_for_cuts(values, walk.whole))
         if curve := curve_of(frames, readings.load(sensors), walk.whole):
             curves[name] = curve
@@ -210,11 +223,12 @@ def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -
 def _measure_standing(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> tuple[TrialNumbers, TrialDrawing]:
     frames = frames_of_standing(signal, standing_samples(signal, entry), entry.marks.faulty)
     found_spikes = spikes.remove_standing_spikes(frames)
-    readings = readings_of(frames, entry.unit, layout, sole)
+    readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
     foot_load = readings.load(np.flatnonzero(~frames.faulty))
     sound_regions, notes = _sound_regions(frames, layout, sole)
+    of_region = _region_readings(readings, layout, sole, sound_regions)
     regions = {
-        name: {} if sensors is None else _rounded(regional.standing_values(readings, sensors, foot_load))
+        name: {} if sensors is None else _rounded(regional.standing_values(of_region[name], sensors, foot_load))
         for name, sensors in sound_regions.items()
     }
     standing_s = round(len(frames.time_s) * frames.frame_s, _DECIMALS)

@@ -1,11 +1,11 @@
 """The frames of a recording that are measured, with brief losses bridged."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, row_blocks, row_slices
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 
@@ -42,6 +42,15 @@ class Frames:
         """Per step."""
         return np.maximum.reduceat(per_frame, self.starts)
 
+    def highest_of(self, of_block: Callable[[Floats], Floats]) -> Floats:
+        """Per step and sensor, of a function that gives an array like the frames that it is given."""
+        highest = np.full((len(self.starts), self.values.shape[1]), -np.inf, dtype=self.values.dtype)
+        step_of_row = np.repeat(np.arange(len(self.starts)), self.lengths)
+        for rows in row_slices(self.values):
+            steps, starts = np.unique(step_of_row[rows], return_index=True)
+            highest[steps] = np.maximum(highest[steps], np.maximum.reduceat(of_block(self.values[rows]), starts))
+        return highest
+
     def integral(self, per_frame: Floats) -> Floats:
         """Per step."""
         return np.add.reduceat(per_frame * self.durations_s, self.starts)
@@ -63,15 +72,15 @@ def _gathered(signal: Signal, rows: Ints, starts: Ints, marked_faulty: Sequence[
     values = signal.values[rows].astype(np.float32, copy=False)
     time_s = signal.time_s[rows]
     frame_s = float(np.median(np.diff(time_s if len(rows) > 1 else signal.time_s)))
-    lost = np.isnan(values)
-    faulty = lost.mean(axis=0) > _MOSTLY_LOST
+    lost = np.sum([np.isnan(block).sum(axis=0) for block in row_blocks(values)], axis=0)
+    faulty = lost > _MOSTLY_LOST * len(values)
     faulty[list(marked_faulty)] = True
     if faulty.all():
         raise Refused("Every sensor is marked as faulty, or lost most of its values.")
     values[:, faulty] = 0
     longest_s = _longest_bridged_s(frame_s)
-    for sensor in np.flatnonzero(lost.any(axis=0) & ~faulty):
-        own = lost[:, sensor]
+    for sensor in np.flatnonzero((lost > 0) & ~faulty):
+        own = np.isnan(values[:, sensor])
         values[own, sensor] = _bridged(signal.time_s, signal.values[:, sensor], time_s[own], longest_s)
     return Frames(values, time_s, starts, frame_s, faulty)
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from plantar_dash.analyses.measures.method.frames import Frames
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, per_row
 
 STANDING_PERCENTILE = 95
 _N_PER_KPA_CM2 = 0.1
@@ -18,7 +18,10 @@ Values: TypeAlias = dict[str, Floats]
 
 @dataclass(frozen=True, eq=False)
 class Readings:
-    """Cleaned frames, with what is known of their sensors. `comparable_kpa` is like `frames.values`, over 2 cm²."""
+    """Cleaned frames, with what is known of their sensors.
+
+    `comparable_kpa` is one region's highest pressure over 2 cm², per frame.
+    """
 
     frames: Frames
     unit: str | None
@@ -32,33 +35,39 @@ class Readings:
 
     def load(self, sensors: Ints) -> Floats:
         """Per frame: the force in newtons if the device `gives_force`, or else the sum of the readings."""
-        own = self.frames.values[:, sensors]
-        if self.unit != "N" and self.areas_cm2 is not None:
-            own = own * (_N_PER_KPA_CM2 * self.areas_cm2[sensors])
-        return own.sum(axis=1, dtype=float)
+        if self.unit == "N" or self.areas_cm2 is None:
+            return _total(self.frames.values, sensors)
+        n_per_kpa = _N_PER_KPA_CM2 * self.areas_cm2[sensors]
+        return per_row(lambda block: (block[:, sensors] * n_per_kpa).sum(axis=1, dtype=float), self.frames.values)
 
 
-def _highest_sensor(values: Floats, sensors: Ints) -> Floats:
+def _total(values: Floats, sensors: Ints) -> Floats:
+    return per_row(lambda block: block[:, sensors].sum(axis=1, dtype=float), values)
+
+
+def highest_sensor(values: Floats, sensors: Ints) -> Floats:
     """Per frame. A region of a footprint that has no sensors is one that the foot did not load."""
-    return values[:, sensors].max(axis=1, initial=0).astype(float)
+    return per_row(lambda block: block[:, sensors].max(axis=1, initial=0), values).astype(float)
 
 
 def _peaks(readings: Readings, sensors: Ints, peak_of: Callable[[Floats], Floats]) -> Values:
     values = readings.frames.values
     found: Values = {}
     if readings.unit == "kPa":
-        found["peak_kpa"] = peak_of(_highest_sensor(values, sensors))
+        found["peak_kpa"] = peak_of(highest_sensor(values, sensors))
     if readings.unit is None:
-        found["peak_raw"] = peak_of(_highest_sensor(values, sensors))
+        found["peak_raw"] = peak_of(highest_sensor(values, sensors))
     if readings.comparable_kpa is not None:
         # A window at the border reaches into the next region, whose load must not pass for this one's.
-        in_window_kpa = peak_of(_highest_sensor(readings.comparable_kpa, sensors))
+        in_window_kpa = peak_of(readings.comparable_kpa)
         found["comparable_peak_kpa"] = np.minimum(in_window_kpa, found["peak_kpa"])
     if readings.gives_force:
         found["peak_force_n"] = peak_of(readings.load(sensors))
     if readings.unit == "kPa" and readings.covers_sole and readings.areas_cm2 is not None:
-        is_loaded = np.heaviside(values[:, sensors], 0)  # Unlike a comparison, this keeps NaN.
-        found["contact_area_cm2"] = peak_of(is_loaded @ readings.areas_cm2[sensors])
+        areas_cm2 = readings.areas_cm2[sensors]
+        # Unlike a comparison, the step function keeps NaN.
+        loaded_cm2 = per_row(lambda block: np.heaviside(block[:, sensors], 0) @ areas_cm2, values)
+        found["contact_area_cm2"] = peak_of(loaded_cm2)
     return found
 
 
@@ -70,7 +79,7 @@ def walking_values(readings: Readings, sensors: Ints, foot_load: Floats, *, with
     frames = readings.frames
     found = _peaks(readings, sensors, frames.highest) if with_peaks else {}
     if readings.unit == "kPa":
-        found["pti_kpa_s"] = frames.integral(_highest_sensor(frames.values, sensors))
+        found["pti_kpa_s"] = frames.integral(highest_sensor(frames.values, sensors))
     impulse = frames.integral(readings.load(sensors))
     if readings.gives_force:
         found["fti_n_s"] = impulse
@@ -92,7 +101,7 @@ def _standing_mean(per_frame: Floats) -> Floats:
 def standing_values(readings: Readings, sensors: Ints, foot_load: Floats) -> Values:
     found = _peaks(readings, sensors, standing_peak)
     if readings.unit == "kPa":
-        total_kpa = readings.frames.values[:, sensors].sum(axis=1, dtype=float)
+        total_kpa = _total(readings.frames.values, sensors)
         found["mean_kpa"] = _standing_mean(total_kpa) / max(len(sensors), 1)
     mean_load = _standing_mean(readings.load(sensors))
     if readings.gives_force:

@@ -29,11 +29,11 @@ class SensorTotals:
     place_squares: Floats
 
 
-def totals_of(frames: Frames, places_kpa: Floats) -> SensorTotals:
-    """`places_kpa` is like `frames.values`."""
+def totals_of(frames: Frames, place_peaks_kpa: Floats) -> SensorTotals:
+    """`place_peaks_kpa` is steps by sensors."""
     peaks = frames.highest(frames.values).astype(float)
     is_known = ~np.isnan(peaks) & ~frames.faulty
-    places = np.where(is_known, frames.highest(places_kpa).astype(float), 0)
+    places = np.where(is_known, place_peaks_kpa.astype(float), 0)
     swings = np.where(is_known, peaks - np.minimum.reduceat(frames.values, frames.starts), 0)
     is_loaded = swings > _QUIET_KPA
     return SensorTotals(

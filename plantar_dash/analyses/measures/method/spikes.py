@@ -1,5 +1,6 @@
 """Telling an electrical spike from a sharp load. Nothing else is changed, so no peak is smoothed."""
 
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.ndimage import maximum_filter1d
 from scipy.spatial import KDTree
 
 from plantar_dash.analyses.measures.method.frames import Frames
-from plantar_dash.model.arrays import Floats, Ints, Mask, evenly
+from plantar_dash.model.arrays import Floats, Ints, Mask, evenly, row_slices
 
 # A leap lasts one or two frames, and exceeds both of these.
 _LEAP_OF_OWN_LEVEL = 0.5
@@ -44,10 +45,20 @@ def _steady(values: Floats, widest_leap: int) -> Floats:
     return _sliding(np.maximum, _sliding(np.minimum, padded, widest_leap + 1), widest_leap + 1)
 
 
-def _usual_peak(steady: Floats) -> float:
+def _steady_blocks(values: Floats, widest_leap: int) -> Iterator[tuple[slice, Floats]]:
+    """As `_steady`, some rows at a time."""
+    for rows in row_slices(values):
+        before = min(rows.start, widest_leap)
+        steady = _steady(values[rows.start - before : rows.stop + widest_leap], widest_leap)
+        yield rows, steady[before : before + rows.stop - rows.start]
+
+
+def _usual_peak(values: Floats, widest_leap: int) -> float:
     """The high level of the most loaded sensor."""
-    sample = np.nan_to_num(steady[evenly(len(steady), _FRAMES_FOR_USUAL_PEAK)])
-    return float(np.percentile(sample, 95, axis=0).max())
+    is_sampled = np.zeros(len(values), dtype=bool)
+    is_sampled[evenly(len(values), _FRAMES_FOR_USUAL_PEAK)] = True
+    sample = np.vstack([steady[is_sampled[rows]] for rows, steady in _steady_blocks(values, widest_leap)])
+    return float(np.percentile(np.nan_to_num(sample), 95, axis=0).max())
 
 
 def _leaps(values: Floats, steady: Floats, usual_peak: float, of_own_level: float) -> Mask:
@@ -81,12 +92,29 @@ def _shared_by_neighbours(values: Floats, steady: Floats, leaps: Mask, centres_m
     return (leaping >= _LEAST_NEIGHBOURS_LEAPING) & ~hits_most
 
 
+def _lone_leaps(
+    values: Floats, widest_leap: int, usual_peak: float, of_own_level: float, dense_centres_mm: Floats | None = None
+) -> Iterator[tuple[int, Ints]]:
+    """Each sensor that has leaps which its neighbours do not share, with their rows."""
+    found = []
+    for rows, steady in _steady_blocks(values, widest_leap):
+        leaps = _leaps(values[rows], steady, usual_peak, of_own_level)
+        if dense_centres_mm is not None and leaps.any():
+            leaps[np.nonzero(leaps)] = ~_shared_by_neighbours(values[rows], steady, leaps, dense_centres_mm)
+        found.append(np.argwhere(leaps) + np.array([rows.start, 0]))
+    leap_rows, sensors = np.vstack(found).T
+    return ((sensor, leap_rows[sensors == sensor]) for sensor in np.unique(sensors))
+
+
 def remove_standing_spikes(frames: Frames) -> int:
     """In place. Returns how many values were spikes."""
-    steady = _steady(frames.values, widest_leap=2)
-    spikes = _leaps(frames.values, steady, _usual_peak(steady), _LEAP_OF_OWN_LEVEL)
-    np.copyto(frames.values, steady, where=spikes)
-    return int(spikes.sum())
+    values = frames.values
+    widest_leap = 2
+    spikes = 0
+    for sensor, rows in _lone_leaps(values, widest_leap, _usual_peak(values, widest_leap), _LEAP_OF_OWN_LEVEL):
+        values[rows, sensor] = _steady(values[:, [sensor]], widest_leap)[rows, 0]
+        spikes += len(rows)
+    return spikes
 
 
 def remove_walking_spikes(frames: Frames, dense_centres_mm: Floats | None) -> int:
@@ -95,22 +123,20 @@ def remove_walking_spikes(frames: Frames, dense_centres_mm: Floats | None) -> in
     A leap is a true load if its neighbours share it, if it recurs from step to step, or if it could be the landing.
     """
     values = frames.values
-    steady = _steady(values, widest_leap=2 if 2 * frames.frame_s <= _LONGEST_PAIR_S else 1)
-    usual_peak = _usual_peak(steady)
+    widest_leap = 2 if 2 * frames.frame_s <= _LONGEST_PAIR_S else 1
+    usual_peak = _usual_peak(values, widest_leap)
     slowness = max(1.0, frames.frame_s / _FAST_FRAME_S)
-    spikes = _leaps(values, steady, usual_peak, _LEAP_OF_OWN_LEVEL * slowness)
-    if dense_centres_mm is not None and spikes.any():
-        spikes[np.nonzero(spikes)] = ~_shared_by_neighbours(values, steady, spikes, dense_centres_mm)
-
     since_contact_s = frames.time_s - np.repeat(frames.time_s[frames.starts], frames.lengths)
     is_landing = since_contact_s <= _LANDING_S
-    for sensor in np.flatnonzero(spikes.any(axis=0)):
+    spikes = 0
+    for sensor, rows in _lone_leaps(values, widest_leap, usual_peak, _LEAP_OF_OWN_LEVEL * slowness, dense_centres_mm):
         trace = values[:, sensor]
-        rows = np.flatnonzero(spikes[:, sensor])
-        landing_load = frames.highest(np.where(is_landing, steady[:, sensor], 0))
+        steady = _steady(trace[:, None], widest_leap)[:, 0]
+        landing_load = frames.highest(np.where(is_landing, steady, 0))
         lands_here = landing_load[_step_of(frames, rows)] > _LOADED_OF_USUAL_PEAK * usual_peak
         is_bearable = trace[rows] <= _HARDEST_LANDING_OF_USUAL_PEAK * usual_peak
         is_strike = is_landing[rows] & lands_here & is_bearable
-        spikes[rows, sensor] = ~(is_strike | _recurs(frames, trace, rows))
-    np.copyto(values, steady, where=spikes)
-    return int(spikes.sum())
+        spike_rows = rows[~(is_strike | _recurs(frames, trace, rows))]
+        trace[spike_rows] = steady[spike_rows]
+        spikes += len(spike_rows)
+    return spikes
