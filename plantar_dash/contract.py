@@ -14,7 +14,7 @@ from plantar_dash.pipeline.cohort import Selection, where_of
 from plantar_dash.pipeline.filtering.words import where_words
 from plantar_dash.pipeline.roster import Member
 from plantar_dash.pipeline.running import Computation, Request, Result
-from plantar_dash.pipeline.ulcer_history import with_recorded_ulcers
+from plantar_dash.pipeline.ulcer_history import with_recorded_history
 from plantar_dash.present import html
 from plantar_dash.present.document import Document, Section
 from plantar_dash.present.flow import FLOW_TITLE, flow_section, flow_table
@@ -106,7 +106,7 @@ class Analysis(Computation[Request, Result]):
         return []
 
     def table_one(self, opened: Opened[Request, Result]) -> TableOne | None:
-        people = with_recorded_ulcers(opened.study, self.people(opened))
+        people = with_recorded_history(opened.study, self.people(opened))
         return TableOne(people, self.breakdowns(opened), opened.view) if people else None
 
     def methods_paragraph(self, opened: Opened[Request, Result]) -> str:

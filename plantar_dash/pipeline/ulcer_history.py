@@ -49,16 +49,34 @@ def had_ulcer(
     return side in sides or side is None or None in sides
 
 
-def keys_with_earlier_ulcer(study: Study) -> set[str]:
-    """Whoever had had an ulcer by their first recording has an ulcer history, whatever their details say."""
+def recorded_history(study: Study) -> dict[str, set[str]]:
+    """The keys of those who had an ulcer or an amputation by their first recording, by the detail that it answers."""
     first_day: dict[str, str] = {}
     for entry in recordings.entries(study, None):
         if day := entry.label.date:
             first_day[entry.label.key] = min(day, first_day.get(entry.label.key, day))
-    records = ulcer_records(study)
-    return {key for key, ulcers in records.items() if had_ulcer(None, first_day.get(key), ulcers, stated=None)}
+
+    def keys_of(records: Mapping[str, Sequence[Event]], kind: str) -> set[str]:
+        return {
+            key
+            for key, own in records.items()
+            if any(one.kind == kind and not is_after(one, first_day.get(key)) for one in own)
+        }
+
+    return {
+        "ulcer_history": keys_of(ulcer_records(study), "ulcer"),
+        "amputation": keys_of(events.by_participant(study), "amputation"),
+    }
 
 
-def with_recorded_ulcers(study: Study, people: Mapping[str, Participant]) -> dict[str, Participant]:
-    keys = keys_with_earlier_ulcer(study)
-    return {key: replace(person, ulcer_history=YES) if key in keys else person for key, person in people.items()}
+def with_recorded_history(study: Study, people: Mapping[str, Participant]) -> dict[str, Participant]:
+    """What staff recorded outranks a sheet's answer."""
+    recorded = recorded_history(study)
+    return {
+        key: replace(
+            person,
+            ulcer_history=YES if key in recorded["ulcer_history"] else person.ulcer_history,
+            amputation=YES if key in recorded["amputation"] else person.amputation,
+        )
+        for key, person in people.items()
+    }

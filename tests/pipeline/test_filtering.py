@@ -13,7 +13,7 @@ from plantar_dash import analyses
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.method.settings import Method
-from plantar_dash.model.clinic import Event
+from plantar_dash.model.clinic import EXTENTS, Event
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline import columns, correcting, erasure, running
 from plantar_dash.pipeline.cohort import Selection, select, with_where
@@ -286,3 +286,12 @@ def test_an_ulcer_in_the_history_outranks_the_sheet_unless_it_came_later(study, 
     assert kept("ulcer_history=yes") == {"p1", "p3", "p4"}
     assert kept("ulcer_history=no") == {"p2", "p5"}
     assert study_facts(study).details["p3"]["ulcer_history"] == "left hallux"
+
+
+def test_an_amputation_in_the_history_outranks_the_sheet_unless_it_came_later(study, add):
+    files = {f"P{number}_1_2025-01-06_L.csv": recording(number) for number in range(1, 4)}
+    add(files | {"people.csv": "participant,amputation\nP1,no\nP2,no\nP3,no\n"})
+    for key, day in {"p1": "2024", "p2": "2025-06-01"}.items():
+        events.add(study, Event(0, key, "amputation", day, "right", extent=next(iter(EXTENTS))))
+    kept = select(study, Selection(where=checked(study, ["amputation=no"]))).people
+    assert set(kept) == {"p2", "p3"}

@@ -87,7 +87,12 @@ def _lines(result: Profiles, ratios: ProfileRatios) -> list[str]:
             f"{found.events_level} of its {found.feet_level} feet, "
             f"against {found.events_reference} of {found.feet_reference} in the other {others}."
         )
-    said.append("A link is not a cause." if clear else "These data neither show a link nor rule one out.")
+    if clear:
+        said.append("A link is not a cause.")
+    elif noticed:
+        said.append("More people are needed to tell this from chance.")
+    else:
+        said.append("These data neither show a link nor rule one out.")
     adjusted = dict.fromkeys(name for found in ratios.shown.values() for name in found.adjusted_for)
     caveat = f"The test allows for {listing(adjusted)}." if adjusted else "Age and weight are not allowed for."
     if not has_profiles(result):
