@@ -74,7 +74,8 @@ class _Cache:
         try:
             signal = recordings.signal(self._study, entry.id)
             layout = recordings.layout(self._study, entry.layout_key)
-            numbers, drawing = measure_trial(entry, signal, layout, sole_of(self._study, entry, signal))
+            sole = sole_of(self._study, entry, signal)
+            numbers, drawing = measure_trial(entry, signal, layout, sole, overwrite=True)
             stored = _StoredTrial(numbers=numbers)
         except Lost:  # Not cached, since importing the file again repairs it.
             return []

@@ -84,7 +84,7 @@ def roll_over(study: Study, foot: Foot) -> RollOver | Unavailable:
     signal = recordings.signal(study, entry.id)
     layout = recordings.layout(study, entry.layout_key)
     sole = sole_of(study, entry, signal)
-    frames = walked(entry, signal, layout, sole).frames
+    frames = walked(entry, signal, layout, sole, overwrite=True).frames
     rows = frames.starts[in_trial] + np.arange(frames.lengths[in_trial])
     values = np.where(frames.faulty, np.nan, frames.values[rows].astype(float))
     peaks = np.fmax.reduce(values)

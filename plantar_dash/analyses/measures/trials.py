@@ -85,7 +85,8 @@ def _level_in_the_air(signal: Signal, spans: Ints, stride_s: Floats) -> Floats:
     return np.ma.median(np.ma.masked_invalid(readings), axis=0).filled(0)
 
 
-def walked(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> Walked:
+def walked(entry: Entry, signal: Signal, layout: Layout, sole: Sole, *, overwrite: bool = False) -> Walked:
+    """`overwrite` gives up the signal's values, so that a long recording is not held twice."""
     steps = steps_of(signal, entry, layout)
     used = set(steps.used)
     places = np.array([place for place, step in enumerate(steps.all) if step in used])
@@ -97,10 +98,10 @@ def walked(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> Walked:
     stride_s = stride_times_s(start_s, places, np.asarray(steps.bout_of)[places])
     stride_s[spans[:, 0] == 0] = np.nan
 
-    frames = frames_of_steps(signal, spans, entry.marks.faulty)
-    if entry.unit is None:
-        sound = ~frames.faulty
-        frames.values[:, sound] -= _level_in_the_air(signal, spans, stride_s)[sound]
+    in_the_air = _level_in_the_air(signal, spans, stride_s) if entry.unit is None else None
+    frames = frames_of_steps(signal, spans, entry.marks.faulty, overwrite=overwrite)
+    if in_the_air is not None:
+        frames.values[:] -= np.where(frames.faulty, 0, in_the_air)
     found_spikes = 0
     if not steps.why_no_peak:  # At a lower rate every true peak is one or two frames wide.
         found_spikes = spikes.remove_walking_spikes(frames, sole.centres_mm if sole.covers_sole else None)
@@ -181,8 +182,10 @@ def _sensor_totals(frames: Frames, layout: Layout) -> SensorTotals:
     return totals_of(frames, frames.highest_of(places_kpa))
 
 
-def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> tuple[TrialNumbers, TrialDrawing]:
-    walk = walked(entry, signal, layout, sole)
+def _measure_walking(
+    entry: Entry, signal: Signal, layout: Layout, sole: Sole, *, overwrite: bool = False
+) -> tuple[TrialNumbers, TrialDrawing]:
+    walk = walked(entry, signal, layout, sole, overwrite=overwrite)
     frames = walk.frames
     with_peaks = not walk.why_no_peak
     readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
@@ -220,8 +223,10 @@ def _measure_walking(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -
     return TrialNumbers(regions, notes, walk.spikes, steps=steps), drawing
 
 
-def _measure_standing(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> tuple[TrialNumbers, TrialDrawing]:
-    frames = frames_of_standing(signal, standing_samples(signal, entry), entry.marks.faulty)
+def _measure_standing(
+    entry: Entry, signal: Signal, layout: Layout, sole: Sole, *, overwrite: bool = False
+) -> tuple[TrialNumbers, TrialDrawing]:
+    frames = frames_of_standing(signal, standing_samples(signal, entry), entry.marks.faulty, overwrite=overwrite)
     found_spikes = spikes.remove_standing_spikes(frames)
     readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
     foot_load = readings.load(np.flatnonzero(~frames.faulty))
@@ -238,7 +243,9 @@ def _measure_standing(entry: Entry, signal: Signal, layout: Layout, sole: Sole) 
     return TrialNumbers(regions, notes, found_spikes, standing_s=standing_s), drawing
 
 
-def measure_trial(entry: Entry, signal: Signal, layout: Layout, sole: Sole) -> tuple[TrialNumbers, TrialDrawing]:
-    """`entry` is a part of a recording, which has one activity."""
+def measure_trial(
+    entry: Entry, signal: Signal, layout: Layout, sole: Sole, *, overwrite: bool = False
+) -> tuple[TrialNumbers, TrialDrawing]:
+    """`entry` is a part of a recording, which has one activity. `overwrite` is as for `walked`."""
     measure = _measure_walking if entry.set.activity == "walking" else _measure_standing
-    return measure(entry, signal, layout, sole)
+    return measure(entry, signal, layout, sole, overwrite=overwrite)

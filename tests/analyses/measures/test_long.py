@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from plantar_dash.analyses.measures.method import spikes
-from plantar_dash.analyses.measures.method.frames import Frames
+from plantar_dash.analyses.measures.method.frames import Frames, frames_of_steps
 from plantar_dash.model import arrays
-from plantar_dash.model.samples import digest_of
+from plantar_dash.model.samples import Signal, digest_of
 
 
 @pytest.fixture
@@ -34,3 +34,15 @@ def test_steps_that_span_blocks(frames, monkeypatch):
     monkeypatch.setattr(arrays, "VALUES_AT_ONCE", 28)
     assert np.array_equal(frames.highest_of(np.sqrt), np.sqrt(frames.values.reshape(5, 60, 4).max(axis=1)))
     assert digest_of(frames.values) == digest
+
+
+def test_steps_are_gathered_in_the_signals_own_memory(frames, monkeypatch):
+    signal = Signal(frames.time_s, np.asfortranarray(frames.values, dtype=np.float32))
+    signal.values[[10, 70], [0, 2]] = np.nan
+    spans = np.array([[10, 50], [65, 115], [190, 290]])
+    expected = frames_of_steps(signal, spans, [3])
+    monkeypatch.setattr(arrays, "VALUES_AT_ONCE", 28)
+    monkeypatch.setattr("plantar_dash.analyses.measures.method.frames.VALUES_AT_ONCE", 28)
+    gathered = frames_of_steps(signal, spans, [3], overwrite=True)
+    assert np.shares_memory(gathered.values, signal.values)
+    assert np.array_equal(gathered.values, expected.values)

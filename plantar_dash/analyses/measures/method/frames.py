@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask, row_blocks, row_slices
+from plantar_dash.model.arrays import VALUES_AT_ONCE, Floats, Ints, Mask, row_slices
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 
@@ -16,7 +16,7 @@ _MOSTLY_LOST = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Frames:
-    """Steps laid end to end, or all standing as one stretch. `values` is a copy, as frames by sensors.
+    """Steps laid end to end, or all standing as one stretch. `values` may be changed, and is frames by sensors.
 
     A value that is not known is NaN, and so is whatever is computed from it. `faulty` sensors read 0.
     """
@@ -68,34 +68,51 @@ def _bridged(time_s: Floats, trace: Floats, at_s: Floats, longest_s: float) -> F
     return np.where(loss_s <= longest_s, np.interp(at_s, time_s[known], trace[known]), np.nan)
 
 
-def _gathered(signal: Signal, rows: Ints, starts: Ints, marked_faulty: Sequence[int]) -> Frames:
-    values = signal.values[rows].astype(np.float32, copy=False)
+def _rows_of(values: Floats, rows: Ints, *, overwrite: bool) -> Floats:
+    """`rows` rise, so moving them to the top spoils none that is still to be moved."""
+    if not overwrite or values.size <= VALUES_AT_ONCE:
+        return values[rows]
+    top = values[: len(rows)]
+    for part in row_slices(top):
+        top[part] = values[rows[part]]
+    return top
+
+
+def _gathered(signal: Signal, rows: Ints, starts: Ints, marked_faulty: Sequence[int], *, overwrite: bool) -> Frames:
     time_s = signal.time_s[rows]
     frame_s = float(np.median(np.diff(time_s if len(rows) > 1 else signal.time_s)))
-    lost = np.sum([np.isnan(block).sum(axis=0) for block in row_blocks(values)], axis=0)
-    faulty = lost > _MOSTLY_LOST * len(values)
+    parts = row_slices(signal.values[: len(rows)])
+    lost = np.sum([np.isnan(signal.values[rows[part]]).sum(axis=0) for part in parts], axis=0)
+    faulty = lost > _MOSTLY_LOST * len(rows)
     faulty[list(marked_faulty)] = True
     if faulty.all():
         raise Refused("Every sensor is marked as faulty, or lost most of its values.")
-    values[:, faulty] = 0
-    longest_s = _longest_bridged_s(frame_s)
+    bridges = {}
     for sensor in np.flatnonzero((lost > 0) & ~faulty):
-        own = np.isnan(values[:, sensor])
-        values[own, sensor] = _bridged(signal.time_s, signal.values[:, sensor], time_s[own], longest_s)
+        trace = signal.values[:, sensor]
+        own = np.flatnonzero(np.isnan(trace[rows]))
+        bridges[sensor] = own, _bridged(signal.time_s, trace, time_s[own], _longest_bridged_s(frame_s))
+
+    values = _rows_of(signal.values, rows, overwrite=overwrite).astype(np.float32, copy=False)
+    values[:, faulty] = 0
+    for sensor, (own, bridge) in bridges.items():
+        values[own, sensor] = bridge
     return Frames(values, time_s, starts, frame_s, faulty)
 
 
-def frames_of_steps(signal: Signal, spans: Ints, marked_faulty: Sequence[int]) -> Frames:
+def frames_of_steps(signal: Signal, spans: Ints, marked_faulty: Sequence[int], *, overwrite: bool = False) -> Frames:
     """`spans` has each step's first row and its end. A gap in time makes its step's values unknown."""
     lengths = spans[:, 1] - spans[:, 0]
     starts = np.cumsum(lengths) - lengths
     rows = np.arange(lengths.sum()) + np.repeat(spans[:, 0] - starts, lengths)
-    frames = _gathered(signal, rows, starts, marked_faulty)
+    frames = _gathered(signal, rows, starts, marked_faulty, overwrite=overwrite)
     frames.values[frames.durations_s > _longest_bridged_s(frames.frame_s)] = np.nan
     return frames
 
 
-def frames_of_standing(signal: Signal, standing: Mask, marked_faulty: Sequence[int]) -> Frames:
+def frames_of_standing(
+    signal: Signal, standing: Mask, marked_faulty: Sequence[int], *, overwrite: bool = False
+) -> Frames:
     if not standing.any():
         raise Refused("The recording has no standing.")
-    return _gathered(signal, np.flatnonzero(standing), np.array([0]), marked_faulty)
+    return _gathered(signal, np.flatnonzero(standing), np.array([0]), marked_faulty, overwrite=overwrite)
