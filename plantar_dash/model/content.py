@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -43,7 +43,7 @@ def content_of(opener: Opener, size_bytes: int) -> Content:
 
 
 def content_at(path: Path) -> Content:
-    return content_of(partial(path.open, "rb"), path.stat().st_size)
+    return content_of(lambda: path.open("rb"), path.stat().st_size)
 
 
 def opened(content: Content) -> AbstractContextManager[IO[bytes]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import ClassVar, Literal, TypeVar
@@ -26,8 +27,12 @@ class Phase(IntEnum):
 
 def digest_of(numbers: Floats) -> str:
     """Equal for equal samples, however the file spelt them."""
+    return digest_of_blocks(row_blocks(numbers))
+
+
+def digest_of_blocks(blocks: Iterable[Floats]) -> str:
     digest = hashlib.sha256()
-    for block in row_blocks(numbers):
+    for block in blocks:
         single = np.ascontiguousarray(block, dtype=np.float32) + np.float32(0)  # -0 becomes 0
         digest.update(single.data)
     return digest.hexdigest()

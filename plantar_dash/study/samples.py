@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from tokenize import TokenError
 from typing import Any
 
@@ -30,6 +31,7 @@ from plantar_dash.model.recording import (
     Thermogram,
     digest_of,
 )
+from plantar_dash.model.samples import digest_of_blocks
 from plantar_dash.study.memory import MemoryStudy
 from plantar_dash.study.store import Study, now
 from plantar_dash.study.stored_files import original, signal_path
@@ -127,6 +129,20 @@ def is_whole(study: Study, entry_id: int, digest: str) -> bool:
     return _verified_arrays(study, entry_id, digest) is not None
 
 
+def _is_whole_without_loading(study: Study, entry: Entry) -> bool:
+    """For a long recording. False does not mean damage, since only single precision in rows can be checked so."""
+    with suppress(*_BAD_ARCHIVE, *_BAD_ARRAY), zipfile.ZipFile(signal_path(study, entry.id)) as archive:
+        if archive.testzip() or "time_s.npy" not in archive.namelist():
+            return False
+        with archive.open("values.npy") as stream:
+            np.lib.format.read_magic(stream)
+            with _LOADING:
+                np.lib.format.read_array_header_1_0(stream)
+            blocks = iter(partial(stream.read, 4 * VALUES_AT_ONCE), b"")
+            return digest_of_blocks(np.frombuffer(block, np.float32) for block in blocks) == entry.digest
+    return False
+
+
 def looks_whole(study: Study, entry_id: int) -> bool:
     """Reads only the file's end, and so finds one that is missing, empty or cut off."""
     if isinstance(study, MemoryStudy) and entry_id in study.samples:
@@ -209,7 +225,8 @@ def repair_from(study: Study, entry: Entry, imported: Samples) -> bool:
     """Whether the stored samples were damaged, and those of a file that is imported again have replaced them."""
     if study.is_writing(signal_path(study, entry.id)):
         return False
-    if read(study, entry):
+    is_long = imported.as_array().size > VALUES_AT_ONCE and not isinstance(study, MemoryStudy)
+    if (is_long and _is_whole_without_loading(study, entry)) or read(study, entry):
         mark_found(study, entry.id)
         return False
     samples = _matching(entry, [imported]) or _from_original(study, entry)

@@ -145,3 +145,20 @@ def test_a_file_that_changes_while_it_is_read_is_not_kept(study):
     with pytest.raises(Refused, match="changed while"):
         stored_files.keep_original(study, sha256_of(file), file)
     assert not list(study.originals.glob("*"))
+
+
+def test_a_long_file_that_comes_again_is_compared_without_loading_and_repairs_damage(study, add, monkeypatch):
+    monkeypatch.setattr(content, "MOST_HELD_BYTES", 100)
+    monkeypatch.setattr(pieces, "PIECE_CHARACTERS", 10_000)
+    monkeypatch.setattr("plantar_dash.study.samples.VALUES_AT_ONCE", 100)
+    files = {"both.csv": table()}
+    assert [outcome.status for outcome in add(files)] == ["imported"]
+    assert [path.read_text() for path in study.originals.iterdir()] == [table()]
+    with monkeypatch.context() as patch:
+        patch.setattr("plantar_dash.study.samples.read", None)
+        assert [outcome.status for outcome in add(files)] == ["duplicate"]
+    first, second = study.signals.iterdir()
+    whole = first.read_bytes()
+    first.write_bytes(second.read_bytes())
+    assert "repaired" in add(files)[0].reason
+    assert len(first.read_bytes()) == len(whole)
