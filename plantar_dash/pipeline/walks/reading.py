@@ -1,12 +1,11 @@
 """The feet in the files of one walk."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plantar_dash.model.content import Content
+from plantar_dash.model.content import Content, sha256_of
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.file_names import file_names
 from plantar_dash.model.recording import Label, Recording
@@ -56,7 +55,7 @@ def _feet_in(path: str, data: Content, answers: Mapping[str, str]) -> list[WalkF
     consulted = ConsultedAnswers(answers)
     file_format, contents = read_file(path, data, consulted)
     _require_one_walker(contents)
-    file = WalkFile(path, data, hashlib.sha256(data).hexdigest(), file_format, consulted.used)
+    file = WalkFile(path, data, sha256_of(data), file_format, consulted.used)
     feet = [WalkFoot(file, foot) for whole in contents.recordings for foot, _ in separate_feet(whole)]
     return feet + [WalkFoot(file, foot, is_blank=True) for foot in contents.blank]
 
