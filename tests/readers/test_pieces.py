@@ -2,6 +2,7 @@
 
 import gzip
 import tracemalloc
+import zipfile
 from functools import partial
 from io import BytesIO
 
@@ -12,6 +13,7 @@ from plantar_dash.model import content
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.content import LargeFile, sha256_of
 from plantar_dash.model.errors import NeedsInput, Refused
+from plantar_dash.pipeline.walks.reading import read_feet
 from plantar_dash.readers import limits, pieces, read_file
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.study import stored_files
@@ -162,3 +164,11 @@ def test_a_long_file_that_comes_again_is_compared_without_loading_and_repairs_da
     first.write_bytes(second.read_bytes())
     assert "repaired" in add(files)[0].reason
     assert len(first.read_bytes()) == len(whole)
+
+
+def test_a_long_walk_in_an_archive_can_be_stored_after_the_archive_is_closed(real_data, tmp_path, monkeypatch):
+    monkeypatch.setattr(content, "MOST_HELD_BYTES", 100)
+    with zipfile.ZipFile(tmp_path / "walk.zip", "w") as archive:
+        archive.write(real_data / EXPORTS[2], "P01L.asf")
+    (foot,) = read_feet([("walk.zip", tmp_path / "walk.zip")], {})
+    assert content.all_bytes(foot.file.data) == samples.content(real_data / EXPORTS[2])

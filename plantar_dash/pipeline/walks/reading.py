@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plantar_dash.model.content import Content, sha256_of
+from plantar_dash.model.content import Content, all_bytes, sha256_of
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.file_names import file_names
 from plantar_dash.model.recording import Label, Recording
@@ -74,6 +74,8 @@ def _about(name: str, refusal: Refused) -> Refused:
 def read_feet(files: Iterable[tuple[str, Path]], answers: Mapping[str, str]) -> list[WalkFoot]:
     """Earliest first. A file that was given twice counts once."""
     feet_by_file: dict[str, list[WalkFoot]] = {}
+    files = list(files)
+    on_disk = {name for name, _ in files}
     with ExitStack() as open_archives:
         loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
         if not loads:
@@ -83,7 +85,9 @@ def read_feet(files: Iterable[tuple[str, Path]], answers: Mapping[str, str]) -> 
         names = file_names(path for path, _ in loads)
         for path, load in loads:
             try:
-                feet = [replace(foot, file_name=names[path]) for foot in _feet_in(path, load(), answers)]
+                # An archive is closed before its files are stored.
+                data = load() if path in on_disk else all_bytes(load())
+                feet = [replace(foot, file_name=names[path]) for foot in _feet_in(path, data, answers)]
             except Refused as refusal:
                 raise _about(names[path], refusal) from None
             feet_by_file.setdefault(feet[0].file.sha256, feet)
