@@ -12,7 +12,7 @@ from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.study.store import Study
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
-_START_WITHIN_S = 60
+_START_WITHIN_S = 300  # A spawned process loads its libraries first, which can take over a minute on a busy computer.
 _KEPT = 200
 _STOPPED = "The work stopped before it finished. Run it again."
 _ACTIVE = "json_extract(data, '$.state') IN ('waiting', 'running')"
