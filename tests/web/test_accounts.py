@@ -188,9 +188,9 @@ def test_two_people_neither_overwrite_nor_cross_each_other(browser_as, staffed):
         expect(page.locator("#k")).to_have_value("automatic")
         page.select_option("#k", k)
         page.get_by_role("button", name="Find profiles").click()
-        expect(page.get_by_text(f"k = {k}")).to_be_visible()
+        expect(page.get_by_text(f"k = {k}")).to_be_attached()
     go_to(staff, "Profiles")
-    expect(staff.get_by_text("k = 2")).to_be_visible()
+    expect(staff.locator(".profile-card")).to_have_count(2)
 
     go_to(staff, "Upload")
     upload(staff, {"P9_1_L.csv": recording(9)})

@@ -71,7 +71,7 @@ def test_a_clinician_finds_judges_looks_up_places_and_prints(dashboard, study, t
     expect(page.locator(".headline")).to_contain_text("4 reliable foot profiles in 86 synthetic feet")
     page.get_by_role("button", name="Use for participants").click()
     expect(page.get_by_text("In use for participants")).to_be_visible()
-    page.get_by_role("link", name="Why?").click()
+    page.get_by_role("link", name="Can they be trusted?").click()
     expect(page.get_by_text("pass all three checks")).to_be_visible()
     open_person(page, "DEMO-P03")
     expect(page.locator(".profile-finding")).to_contain_text("profile")
