@@ -112,7 +112,7 @@ def test_the_sway_report_draws_no_pattern_of_fewer_than_five_people(study, add, 
 
     def drawn(labels):
         relabelled = replace(result, runs=[replace(run, labels=[labels[int(owner[-1])] for owner in owners])])
-        titles = ("Each pattern's centre", "How far and how fast each pattern sways")
+        titles = ("What each pattern looks like", "How far and how fast each pattern sways")
         sections = [one for one in sway.document(relabelled, {}).sections if one.title in titles]
         return [set(re.findall(r"Pattern (\d)", str(one.pictures))) for one in sections]
 

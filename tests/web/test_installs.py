@@ -32,7 +32,7 @@ def git_url(folder):
 
 def check_demo(command, servers, visit, tmp_path):
     page = visit(servers([*command, "--demo"], cwd=tmp_path, env=os.environ | {"PLANTAR_DASH_HOME": str(tmp_path)}))
-    expect(page.locator(".tile .heatmaplayer image")).to_have_count(4)
+    expect(page.locator(".small-profiles img")).to_have_count(4)
     expect(page.locator(".sidebar")).to_have_css("position", "sticky")
     expect(page.locator(".btn-primary")).to_have_css("background-color", "rgb(11, 101, 117)")
     page.goto("/clustering")

@@ -21,6 +21,7 @@ def test_a_click_corrects_a_seed_and_reset_takes_it_back(dashboard, study, add):
 
     image = page.locator("#outline-map .nsewdrag")
     expect(page.locator("#outline-map .annotation")).to_have_count(2)
+    page.wait_for_timeout(500)  # A new figure is fitted to its card once more, which can swallow a click.
     size = image.bounding_box()
     # In one step, since a click reports the last hover, and hovers are throttled.
     page.mouse.move(size["x"] + 0.27 * size["width"], size["y"] + 0.5 * size["height"])
