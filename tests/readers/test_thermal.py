@@ -38,7 +38,7 @@ def test_the_databases_feet_and_angiosomes_match_the_expected_values(real_data):
     for row in csv.DictReader((folder / "expected_values.csv").read_text("utf-8").splitlines()):
         for part in ("", "LCA", "LPA", "MCA", "MPA"):
             path = paths[f"{row['subject']}_{row['sex']}_{row['side']}_{part}".rstrip("_")]
-            one = only(path, path.read_bytes())
+            one = only(path.as_posix(), path.read_bytes())
             assert (one.label.participant, one.label.side[0], one.label.trial) == (
                 row["subject"],
                 row["side"].lower(),
