@@ -154,7 +154,7 @@ def test_only_an_admin_learns_where_the_study_is_kept(study):
     as_staff = contextvars.copy_context()
     as_staff.run(ACTOR.set, Actor("nurse", "staff"))
     call = PythonCall("gait", {})
-    assert str(study.folder) in script(study, call)
+    assert repr(str(study.folder)) in script(study, call)
     assert str(study.folder) not in as_staff.run(script, study, call)
 
 
