@@ -17,6 +17,7 @@ _MOSTLY = 0.8
 _UNIX_TIME_S = 1e9
 # In rows that are independent of each other, the mean step is at least the mean distance from the mean.
 _SMOOTH_STEP = 0.6
+_LEAST_SPREAD_OF_PEOPLE = 0.05  # SD over mean. Their ages and weights differ by three times that.
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _CODE = re.compile(r"(?=.*\d)[^\W\d_][\w-]{0,19}( \d+)?|\d{1,3}[-_]\d{2,4}")
 _TIME_OF_DAY = re.compile(r"(.*\d:\d\d):\d.*")
@@ -124,6 +125,14 @@ def is_wave(cells: Cells) -> bool:
     if len(cells) < MANY_ROWS or len(steps) < _LEAST_STEPS or min(np.sum(steps > 0), np.sum(steps < 0)) < 3:
         return False
     return bool(np.abs(steps).mean() < _SMOOTH_STEP * np.abs(values - values.mean()).mean())
+
+
+def keeps_its_level(cells: Cells) -> bool:
+    """As a sensor under a foot at rest does. People differ more."""
+    values = _numbers(cells)
+    if not len(values):
+        return len(set(stated(cells))) <= 1
+    return bool(values.std() <= _LEAST_SPREAD_OF_PEOPLE * np.abs(values).mean())
 
 
 def could_be_ids(cells: Cells) -> bool:

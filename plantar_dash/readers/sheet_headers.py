@@ -100,10 +100,10 @@ def _header_without_ids(grid: Grid) -> Header | None:
     return max(found, key=lambda header: len(set(header.roles) - {None}), default=None)
 
 
-def _is_named_as_a_foot(table: TableShape, source: Source) -> bool:
-    """A long table of mere numbers under a name such as P017_1_L is what its name says."""
+def _is_named_as_a_foot(source: Source) -> bool:
+    """As P017_1_L is. A list of people's left feet can have such a name too, so it is only one sign."""
     label = label_from_path(source.path)
-    return label.identity == "stated" and label.side is not None and table.is_long_and_bare
+    return label.identity == "stated" and label.side is not None
 
 
 def _kind_question(key: str, table: TableShape, alike: str) -> NeedsInput:
@@ -156,9 +156,13 @@ class HeadedRows:
             return self.kind or RECORDING
         if said != RECORDING and source.answers.get(self.key(SHEET_QUESTION)):
             return PEOPLE
-        if said or self.kind or not self.numbers:
+        if said or not self.numbers:
             return said or self.kind
-        if _is_named_as_a_foot(self.shape, source):
+        if self.kind == PEOPLE and self.shape.is_long_and_numeric and _is_named_as_a_foot(source):
+            return None
+        if self.kind:
+            return self.kind
+        if _is_named_as_a_foot(source) and self.shape.could_be_a_foot_at_rest:
             return RECORDING
         return RECORDING if source.answers.get(self.numbers.key) else None
 
@@ -215,7 +219,7 @@ def _kind_without_header(key: str, table: TableShape, source: Source) -> str | N
         return table.kind
     if (answer := source.answers.get(key)) in (PEOPLE, RECORDING):
         return answer
-    return RECORDING if _is_named_as_a_foot(table, source) else None
+    return RECORDING if _is_named_as_a_foot(source) and table.could_be_a_foot_at_rest else None
 
 
 def is_list_without_header(source: Source) -> bool:

@@ -19,6 +19,7 @@ RECORDING = "recording"
 _SURE_ROWS = 8  # In fewer, steps can be even by chance.
 _LONG_ROWS = 40
 _MANY_DETAILS = 3
+_BODY_MEASURES = {"age_years", "height_cm", "weight_kg"}
 _TIMES = {*TIME_NAMES.split(), "ms", "millis", "micros", "sec", "secs"}
 # Under these, a list says why a person has several rows.
 _OCCASIONS = {name for name, role in LABEL_ROLES.items() if role != "participant"}
@@ -82,8 +83,30 @@ class TableShape:
         return self._has_details or self._names_people
 
     @property
-    def is_long_and_bare(self) -> bool:
-        return self._length >= _LONG_ROWS and self._ids is None and not self.has_signs_of_people
+    def is_long_and_numeric(self) -> bool:
+        return self._length >= _LONG_ROWS and all(map(shape.is_of_numbers, filter(shape.stated, self._columns)))
+
+    @property
+    def could_be_a_foot_at_rest(self) -> bool:
+        """Long and without a sign of people, whose numbers would also scatter from row to row."""
+        if self._length < _LONG_ROWS or self._ids is not None or self.has_signs_of_people:
+            return False
+        values = [cells for cells in self._columns if shape.is_of_numbers(cells) and not shape.is_numbering(cells)]
+        calm = [cells for cells in values if shape.keeps_its_level(cells) or shape.is_wave(cells)]
+        return len(calm) > len(values) / 2
+
+    @property
+    def _has_doubtful_details(self) -> bool:
+        """Where only the headings speak of people: samples can be numbered too, and a load can be headed "weight"."""
+        by_role = list(zip(self.roles, self._columns, strict=True))
+        details = {role: cells for role, cells in by_role if role not in ("id", None) and shape.stated(cells)}
+        if not details or self._length < _SURE_ROWS:
+            return False
+        if all(map(shape.keeps_its_level, details.values())):
+            return True
+        unknown = [cells for role, cells in by_role if role is None and shape.stated(cells)]
+        has_few_details = len(details) < min(_MANY_DETAILS, len(unknown))
+        return self.is_long_and_numeric and has_few_details and details.keys() <= _BODY_MEASURES
 
     @cached_property
     def _steady_clocks(self) -> list[Cells]:
@@ -181,7 +204,7 @@ class TableShape:
             # Among the many columns of a sorted list, one may well look like a wave or a rough clock.
             has_many_details = len(set(self.roles) - {"id", None}) >= _MANY_DETAILS
             is_in_doubt = (runs or self._steady_clocks) if has_many_details else self.has_signs_of_samples
-            return PEOPLE if is_listed and not is_in_doubt else None
+            return PEOPLE if is_listed and not (is_in_doubt or self._has_doubtful_details) else None
         if self._is_surely_samples:
             return RECORDING
         return PEOPLE if self._ids is not None and self._length < shape.FEW_ROWS and not self._times else None

@@ -202,3 +202,33 @@ def test_a_clock_of_unix_time_needs_no_known_heading():
     loads = np.random.default_rng(0).integers(0, 200, (30, 2)).tolist()
     rows = [[1_700_000_000_000 + 20 * n, *row] for n, row in enumerate(loads)]
     assert question_of(text_of([["stamp0", "a", "b"], *rows])).key.startswith("mapping-")
+
+
+def numbered(headings, means, spreads, rows=70):
+    values = np.random.default_rng(0).normal(means, spreads, (rows, len(means))).round().astype(int).tolist()
+    return text_of([*([headings.split(",")] if headings else []), *([n + 1, *row] for n, row in enumerate(values))])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("log.csv", numbered("ID,age,weight", [60, 70], 1, rows=10)),
+        ("log.csv", numbered("ID,fsr1,age,height,weight", [300, 61, 170, 80], [60, 0, 0, 0])),
+        ("log.csv", numbered("ID,weight,fsr1,fsr2", [70, 70, 70], 12)),
+        ("P01_1_L.csv", numbered("ID,age,weight", [60, 80], 12)),
+        ("P01_1_L.csv", numbered("Nr,a,b,c", [60, 170, 80], [10, 9, 15])),
+        ("P01_1_L.csv", numbered("", [250, 250, 250], 60)),
+    ],
+    ids=["loads at rest", "one person's details", "among sensors", "name against headings", "list", "bare list"],
+)
+def test_numbered_rows_are_not_stored_on_the_word_of_a_heading_or_a_name(name, text):
+    with pytest.raises(NeedsInput) as doubt:
+        mapped(name, text)
+    key = doubt.value.question.key
+    assert key.startswith("table-kind-")
+    assert len(mapped(name, text, {key: "recording"}).recordings) == 1
+
+
+@pytest.mark.parametrize("rows", [5, 20, 70])
+def test_a_numbered_list_whose_people_differ_needs_no_question(rows):
+    assert len(read(numbered("ID,age,weight,hba1c", [60, 80, 55], [10, 15, 9], rows))) == rows
