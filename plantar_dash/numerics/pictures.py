@@ -17,7 +17,6 @@ from plantar_dash.numerics.insoles import mirrored
 _ALIGNING_ROUNDS = 2
 _SAME_SENSOR_WITHIN = 0.01  # of the foot's length and width
 _LEAST_SHARE_OF_FEET = 0.25
-_MOST_CREASE_KPA = 200
 
 PeakStep = tuple[Floats, Sole, Layout]
 
@@ -133,18 +132,6 @@ def _on_grid(layers: Floats, regions: Ints, on_foot: Mask) -> tuple[Floats, Ints
     """The mean and the regions. An unloaded place that the foot encloses is part of it."""
     on_foot = ndimage.binary_fill_holes(on_foot)
     return np.where(on_foot, _mean_of_known(layers), np.nan), np.where(on_foot, _commonest(regions), NO_REGION)
-
-
-def without_creases(step: PeakStep) -> PeakStep:
-    """For drawing. A creased insole shows streaks beyond the toes, which would look like long toes.
-
-    A reading that is high enough to matter stays, since it may as well be the tip of a clawed toe.
-    """
-    peaks, sole, layout = step
-    if layout.matrix is None or not layout.in_shoe:
-        return step
-    is_beyond = sole.centres_mm[:, 1] > sole.length_mm + layout.matrix.row_mm
-    return np.where(is_beyond & (peaks < _MOST_CREASE_KPA), 0, peaks), sole, layout
 
 
 def mean_picture(steps: Sequence[PeakStep]) -> PeakPicture:

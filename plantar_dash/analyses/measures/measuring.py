@@ -20,7 +20,7 @@ from plantar_dash.study import recordings, trial_cache
 from plantar_dash.study.samples import Lost
 from plantar_dash.study.store import Study
 
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 JOB = "measures"
 _FEET_AT_ONCE = 50
 

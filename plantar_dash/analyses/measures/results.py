@@ -12,7 +12,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Activity, Entry
 from plantar_dash.model.regions import Sole
 from plantar_dash.numerics.estimates import Estimate
-from plantar_dash.numerics.pictures import PeakPicture, PeakStep, mean_picture, without_creases
+from plantar_dash.numerics.pictures import PeakPicture, PeakStep, mean_picture
 from plantar_dash.pipeline.cohort import LeftOut
 from plantar_dash.pipeline.feet import Foot
 
@@ -110,9 +110,9 @@ class FootMeasures(FootNumbers):
         """In the foot's `unit`. There is none where there is no peak, or one force for the whole foot."""
         if not self.peak_steps or self.foot.set.is_one_force:
             return None
-        return mean_picture([*map(without_creases, self.peak_steps)])
+        return mean_picture(self.peak_steps)
 
     @cached_property
     def comparable_picture(self) -> PeakPicture | None:
         """With the peaks that are held against a limit, where the foot has them, and otherwise like `picture`."""
-        return mean_picture([*map(without_creases, self.place_steps)]) if self.place_steps else self.picture
+        return mean_picture(self.place_steps) if self.place_steps else self.picture

@@ -13,7 +13,7 @@ from plantar_dash.model.errors import Unavailable
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.regions import Sole
-from plantar_dash.numerics.pictures import PeakPicture, mean_picture, without_creases
+from plantar_dash.numerics.pictures import PeakPicture, mean_picture
 from plantar_dash.pipeline.feet import Foot
 from plantar_dash.pipeline.soles import sole_of
 from plantar_dash.study import recordings
@@ -57,8 +57,7 @@ def _centres_mm(values: Floats, sole: Sole) -> Floats:
 
 def _pictures(layers: Floats, peaks: Floats, sole: Sole, layout: Layout) -> list[PeakPicture]:
     """All on one grid, which is found by drawing each loaded sensor's number."""
-    drawn_peaks, _, _ = without_creases((peaks, sole, layout))
-    is_drawn = (drawn_peaks > 0) | (layout.matrix is None)
+    is_drawn = (peaks > 0) | (layout.matrix is None)
     numbered = mean_picture([(np.where(is_drawn, np.arange(1.0, len(peaks) + 1), 0), sole, layout)])
     numbers = np.nan_to_num(numbered.values).round().astype(int)
     off_foot = np.isnan(numbered.values)

@@ -18,6 +18,7 @@ from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.model.regions import REGIONS, Sole
 from plantar_dash.numerics.bouts import standing_samples
+from plantar_dash.numerics.creases import crease_sensors
 from plantar_dash.numerics.steps import steps_of
 
 AMPUTATED = "amputated"
@@ -85,6 +86,11 @@ def _level_in_the_air(signal: Signal, spans: Ints, stride_s: Floats) -> Floats:
     return np.ma.median(np.ma.masked_invalid(readings), axis=0).filled(0)
 
 
+def _clear_creases(frames: Frames, entry: Entry, layout: Layout, sole: Sole) -> None:
+    """Numbers and pictures all come from these frames, so they agree on what is foot."""
+    frames.values[:, crease_sensors(frames.values, entry.unit, layout, sole)] = 0
+
+
 def walked(entry: Entry, signal: Signal, layout: Layout, sole: Sole, *, overwrite: bool = False) -> Walked:
     """`overwrite` gives up the signal's values, so that a long recording is not held twice."""
     steps = steps_of(signal, entry, layout)
@@ -105,6 +111,7 @@ def walked(entry: Entry, signal: Signal, layout: Layout, sole: Sole, *, overwrit
     found_spikes = 0
     if not steps.why_no_peak:  # At a lower rate every true peak is one or two frames wide.
         found_spikes = spikes.remove_walking_spikes(frames, sole.centres_mm if sole.covers_sole else None)
+    _clear_creases(frames, entry, layout, sole)
     return Walked(frames, whole, stride_s, steps.are_mid_gait, steps.why_no_peak, found_spikes)
 
 
@@ -228,6 +235,7 @@ def _measure_standing(
 ) -> tuple[TrialNumbers, TrialDrawing]:
     frames = frames_of_standing(signal, standing_samples(signal, entry), entry.marks.faulty, overwrite=overwrite)
     found_spikes = spikes.remove_standing_spikes(frames)
+    _clear_creases(frames, entry, layout, sole)
     readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
     foot_load = readings.load(np.flatnonzero(~frames.faulty))
     sound_regions, notes = _sound_regions(frames, layout, sole)

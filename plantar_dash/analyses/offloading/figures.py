@@ -16,7 +16,7 @@ from plantar_dash.analyses.offloading.results import Doubt, FootVerdict
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.clinic import ClinicSettings, Site
 from plantar_dash.model.recording import Side
-from plantar_dash.numerics.pictures import PeakPicture, mean_picture, without_creases
+from plantar_dash.numerics.pictures import PeakPicture, mean_picture
 from plantar_dash.present import theme
 from plantar_dash.present.pressure import has_point_sensors, highest_place_mm, known_values, sole_axes, spread_out
 from plantar_dash.present.pressure_scale import PressureScale, difference_scale, kept_scale, scale_for
@@ -49,7 +49,7 @@ def difference_picture(before: FootMeasures, after: FootMeasures) -> PeakPicture
     if layout.matrix != before.peak_steps[0][2].matrix:
         return None
     # A footprint ends where the load does. Adding the same to both keeps the places that only one walk loads.
-    either_loaded = without_creases((np.fmax(old, new), sole, layout))[0] > 0
+    either_loaded = np.fmax(old, new) > 0
     old_picture, new_picture = (mean_picture([((peaks + 1) * either_loaded, sole, layout)]) for peaks in (old, new))
     if old_picture.values.shape != new_picture.values.shape:
         return None

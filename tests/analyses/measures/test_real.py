@@ -1,5 +1,7 @@
 """Measures of real recordings, against other programs and separate calculations."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -146,3 +148,30 @@ def test_walking_fast_raises_the_peaks_of_heel_and_toes(real_data):
     assert heel == pytest.approx(plain_heel, abs=1)
     assert heel.min() >= 57
     assert toes.min() > 0
+
+
+def test_creases_beyond_the_toes_are_neither_drawn_nor_measured(study, real_data):
+    (foot,) = read(study, real_data / "insole/fscan/SubjP01R.asf")
+    (entry,) = foot.entries
+    signal = recordings.signal(study, entry.id)
+    layout = recordings.layout(study, entry.layout_key)
+    y_mm = foot.sole.centres_mm[:, 1]
+    is_beyond = y_mm > foot.sole.length_mm + layout.matrix.row_mm
+    tip = np.argmax(np.where(signal.values.any(axis=0), y_mm, 0))
+    assert y_mm[tip] > foot.sole.length_mm + 30
+
+    def measured_with(values):
+        numbers, drawing = measure_trial(entry, replace(signal, values=values), layout, foot.sole)
+        return numbers.regions["Hallux"], drawing.sensor_peaks
+
+    hallux, drawn = measured_with(signal.values)
+    smooth_hallux, smooth_drawn = measured_with(np.where(is_beyond, 0, signal.values))
+    np.testing.assert_equal((hallux, drawn), (smooth_hallux, smooth_drawn))
+
+    # A high reading on the streak may be a clawed toe's, and a low one that is broad is a long toe's.
+    load = signal.values.sum(axis=1, keepdims=True) / signal.values.sum(axis=1).max()
+    is_near = np.hypot(*(foot.sole.centres_mm - foot.sole.centres_mm[tip]).T) < 8
+    for is_toe, peak_kpa in ((np.arange(len(y_mm)) == tip, 900), (is_near, 190)):
+        hallux, drawn = measured_with(np.where(is_toe, peak_kpa * load, signal.values))
+        assert hallux["peak_kpa"].mean() == pytest.approx(drawn[tip], abs=0.01)
+        assert drawn[tip] > 0.9 * peak_kpa

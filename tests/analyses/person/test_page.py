@@ -8,7 +8,6 @@ import pytest
 from plantar_dash.analyses.person import follow_up, hot_spots, pressure
 from plantar_dash.analyses.person.views import view_visits
 from plantar_dash.analyses.person.visits import visit_titles, visits
-from plantar_dash.numerics.pictures import without_creases
 from plantar_dash.pipeline import correcting
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.roster import roster
@@ -118,14 +117,3 @@ def test_the_colour_turns_warm_at_the_limit_whoever_is_shown():
     for peak_kpa in (0, 100, 199.9, 200, 400, 600):
         red, _green, blue = bytes.fromhex(scale.colour(peak_kpa)[1:])
         assert (red > blue) == (peak_kpa >= 200)
-
-
-def test_creases_beyond_the_toes_are_not_drawn_unless_they_are_high(study, real_data):
-    import_files(study, [("P1_1_R.asf", real_data / "insole/fscan/SubjP01R.asf")])
-    (measures,) = opened(study).shown.measured
-    peaks, sole, layout = measures.peak_steps[0]
-    tip = np.argmax(np.where(peaks > 0, sole.centres_mm[:, 1], 0))
-    assert sole.centres_mm[tip, 1] > sole.length_mm + 30
-    assert measures.picture.y_mm.max() < sole.length_mm + 15
-    peaks = np.where(np.arange(len(peaks)) == tip, 900, peaks)
-    assert without_creases((peaks, sole, layout))[0][tip] == 900
