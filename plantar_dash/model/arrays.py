@@ -1,8 +1,10 @@
 """Array aliases and helpers, and JSON for the frozen types that hold them."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
+from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -15,6 +17,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 T = TypeVar("T")
 VALUES_AT_ONCE = 4_000_000
+_MOST_PASSES = 16
 
 
 def evenly(length: int, most: int) -> Ints:
@@ -31,7 +34,7 @@ def as_slice(indices: Ints | Sequence[int]) -> Ints | slice:
 
 def row_slices(values: NDArray[Any]) -> Iterator[slice]:
     """Some rows at a time, so that the arrays in between stay small however long a recording is."""
-    rows = max(1, VALUES_AT_ONCE // max(1, values[:1].size))
+    rows = max(1, VALUES_AT_ONCE // max(1, math.prod(values.shape[1:])))
     return (slice(first, first + rows) for first in range(0, max(1, len(values)), rows))
 
 
@@ -42,6 +45,27 @@ def row_blocks(values: Floats) -> Iterator[Floats]:
 def per_row(of_block: Callable[[Floats], NDArray[Any]], values: Floats) -> NDArray[Any]:
     """For a function that gives a result for each row."""
     return np.concatenate([of_block(block) for block in row_blocks(values)])
+
+
+def per_column(combine: np.ufunc, values: Floats) -> Floats:
+    """As `combine.reduce`. With `np.fmax` it gives each sensor's peak."""
+    return reduce(combine, map(combine.reduce, row_blocks(values)))
+
+
+def count_per_column(test: Callable[[Floats], Mask], values: Floats) -> Ints:
+    return reduce(np.add, (np.count_nonzero(test(block), axis=0) for block in row_blocks(values)))
+
+
+def each_column(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:
+    """Copies. They are taken several at a time, since taking one passes through all of a long recording."""
+    together = max(VALUES_AT_ONCE // max(1, len(values)), math.ceil(values.shape[1] / _MOST_PASSES))
+    for first in range(0, len(columns), together):
+        yield from map(np.ascontiguousarray, values[:, np.asarray(columns[first : first + together])].T)
+
+
+def as_single(values: Floats) -> Floats:
+    """In the precision of a study. Values that have it already stay as they are, also compressed ones."""
+    return values if values.dtype == np.float32 else values.astype(np.float32)
 
 
 def _to_builtin(value: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, row_blocks
+from plantar_dash.model.arrays import Floats, Ints, per_column, row_blocks
 from plantar_dash.model.errors import Refused
 
 # How the catalogue names each type of `Samples`.
@@ -81,7 +81,7 @@ class Signal(Samples):
     @property
     def varies(self) -> bool:
         some_rows = self.values[:: len(self.values) // 20 + 1]  # These nearly always settle it.
-        return any((np.fmax.reduce(rows) > np.fmin.reduce(rows)).any() for rows in (some_rows, self.values))
+        return any((per_column(np.fmax, rows) > per_column(np.fmin, rows)).any() for rows in (some_rows, self.values))
 
     def as_array(self) -> Floats:
         return self.values

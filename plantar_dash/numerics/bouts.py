@@ -40,8 +40,8 @@ def _detected(signal: Signal, load: TotalLoad, walking: Mask) -> Ints:
         standing = _standing_between_walks(load, walking)
         walking = ~standing & with_brief_pauses(load.time_s, walking | standing)
     else:
-        known = load.values if len(load.rows) == len(load.values) else load.values[load.rows]
-        standing = episodes.detect_standing(load.time_s, known.T)
+        some_values = load.sound_values(episodes.some_of(len(load.rows)))
+        standing = episodes.standing_by_total(load.time_s, load.with_spikes(), some_values.T)
     phase = np.select([walking, standing], [Phase.WALKING, Phase.STANDING], Phase.SITTING)
     first_rows = np.r_[0, load.rows[1:]]
     return np.repeat(phase, np.diff(first_rows, append=len(signal.time_s)))

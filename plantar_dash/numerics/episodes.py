@@ -36,7 +36,9 @@ def median_of_three(values: Floats) -> Floats:
     here = values[..., 1:-1]
     after = values[..., 2:]
     result = values.copy()
-    result[..., 1:-1] = np.clip(here, np.minimum(before, after), np.maximum(before, after))
+    inner = result[..., 1:-1]
+    np.maximum(here, np.minimum(before, after), out=inner)
+    np.minimum(inner, np.maximum(before, after), out=inner)
     return result
 
 
@@ -185,14 +187,23 @@ def upper_level(total: Floats, sustained_samples: int, unloaded: float) -> Mask 
     return upper if _has_seated_level(total[~upper], total[upper], unloaded) else None
 
 
+def some_of(samples: int) -> slice:
+    """Enough to show what the sensors read with no load."""
+    return slice(None, None, max(1, samples // 500))
+
+
 def detect_standing(time_s: Floats, traces: Floats) -> Mask:
     """`traces` is sensors, or regions, by samples. A recording with no seated part is one episode."""
+    return standing_by_total(time_s, traces.sum(axis=0, dtype=float), traces[:, some_of(len(time_s))])
+
+
+def standing_by_total(time_s: Floats, total: Floats, thinned: Floats) -> Mask:
+    """As `detect_standing`, from the sum of the traces and `some_of` their samples."""
     everything = np.ones(len(time_s), dtype=bool)
-    if len(time_s) < 10 or not len(traces):
+    if len(time_s) < 10 or not len(thinned):
         return everything
-    total = median_of_three(traces.sum(axis=0, dtype=float))
-    thinned = traces[:, :: max(1, len(time_s) // 500)]
-    unloaded = float(np.quantile(thinned, 0.01)) * len(traces)
+    total = median_of_three(total)
+    unloaded = float(np.quantile(thinned, 0.01)) * len(thinned)
     sustained_samples = round(SUSTAINED_S / float(np.median(np.diff(time_s))))
     standing = upper_level(total, sustained_samples, unloaded)
     if standing is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from plantar_dash.model.arrays import Floats, Ints, Mask, per_row, row_blocks
+from plantar_dash.model.arrays import Floats, Ints, Mask, per_column, per_row, row_blocks
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Matrix
 from plantar_dash.model.recording import Recording, Side, Signal
@@ -94,8 +94,8 @@ def _one_contact(plate: Recording, matrix: Matrix, channels: Ints) -> tuple[Reco
     return replace(plate, layout=replace(plate.layout, matrix=own), samples=signal), cut_off
 
 
-def _first_loaded_frame(values: Floats) -> int:
-    return int(np.argmax((values > 0).any(axis=1)))
+def _first_loaded_frame(values: Floats, channels: Ints) -> int:
+    return int(np.argmax(per_row(lambda block: (block[:, channels] > 0).any(axis=1), values)))
 
 
 def separate_feet(recording: Recording) -> list[tuple[Recording, str | None]]:
@@ -106,9 +106,9 @@ def separate_feet(recording: Recording) -> list[tuple[Recording, str | None]]:
     values = recording.signal.values
     feet: list[tuple[Recording, str | None]] = [(recording, None)]
     if not recording.layout.in_shoe:
-        ever_loaded = np.fmax.reduce(values) > 0
+        ever_loaded = per_column(np.fmax, values) > 0
         contacts = [own for own in _contacts(matrix, ever_loaded) if _is_human(matrix, own)]
-        contacts.sort(key=lambda own: _first_loaded_frame(values[:, own]))
+        contacts.sort(key=lambda own: _first_loaded_frame(values, own))
         feet = [_one_contact(recording, matrix, own) for own in contacts]
     if not feet:
         raise Refused("No separate human footprint was found on this sensor. Check that it is the right recording.")
@@ -198,7 +198,7 @@ def footprint(signal: Signal, layout: Layout, turn_deg: float = 0.0) -> Footprin
     if matrix is None:
         raise ValueError("Only a matrix has a footprint")
     points_mm = matrix.points_mm()
-    peak = np.nan_to_num(np.fmax.reduce(signal.values)).astype(float)
+    peak = np.nan_to_num(per_column(np.fmax, signal.values)).astype(float)
     inside = peak > 0
     if inside.sum() < _LEAST_SENSORS:
         raise Refused("Too few sensors bear any load to show a footprint.")

@@ -7,7 +7,7 @@ result to statsmodels' fit at every sample.
 import numba
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, row_slices
 
 ROBUSTNESS_PASSES = 3
 ANCHORS_PER_WINDOW = 24
@@ -154,9 +154,13 @@ def lowess(x: Floats, ys: Floats, window: int, stride: int = 0, parts: Ints | No
     """Smooth each row of `ys` over strictly rising `x`, with `window` samples in each local fit.
 
     `parts` are the starts and ends of stretches to smooth apart. `stride` overrides the samples between anchors.
+    The fit is made in double precision, and returned in single if `ys` are.
     """
     if parts is None:
         parts = np.array([[0, len(x)]])
-    smoothed = np.array(ys, dtype=float, order="C")
-    _smooth(np.array(x, dtype=float), smoothed, np.array(parts, dtype=np.int64), window, stride)
+    smoothed = np.array(ys, dtype=np.result_type(ys, np.float32), order="C")
+    for rows in row_slices(smoothed):
+        fitted = smoothed[rows].astype(float, copy=False)
+        _smooth(np.require(x, float, "CW"), fitted, np.array(parts, dtype=np.int64), window, stride)
+        smoothed[rows] = fitted
     return smoothed

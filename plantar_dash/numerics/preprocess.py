@@ -1,6 +1,7 @@
 """One foot's samples, cleaned, smoothed and scaled to relative plantar pressure (RPP)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from plantar_dash.numerics.presets import Preprocessing
 
 MIN_SAMPLES = 3
 _NO_MARKS = Marks()
+_MOST_IN_DOUBLE_PRECISION = 1_000_000
 
 
 def _stretches(loaded: Mask, breaks: Ints) -> Ints:
@@ -28,7 +30,8 @@ def _stretches(loaded: Mask, breaks: Ints) -> Ints:
 class Prepared:
     """Every stage, as regions by samples. `loaded` marks standing or foot contact; `used`, what is analysed.
 
-    `breaks` are the rows before which samples of the recording's other part were taken out.
+    `breaks` are the rows before which samples of the recording's other part were taken out. RPP is 0 at the
+    smoothed value `least`, and 1 at `most`.
     """
 
     activity: Activity
@@ -36,11 +39,25 @@ class Prepared:
     raw: Floats
     cleaned: Floats
     smoothed: Floats
-    rpp: Floats
+    least: float
+    most: float
     loaded: Mask
     used: Mask
     breaks: Ints
     quantity: Quantity = "pressure"
+
+    def rpp_at(self, samples: Ints) -> Floats:
+        rpp = self.smoothed.take(samples, axis=1)
+        rpp -= self.least
+        rpp /= self.most - self.least
+        return rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
+
+    @cached_property
+    def rpp(self) -> Floats:
+        return self.rpp_at(np.arange(len(self.time_s)))
+
+    def used_rpp(self) -> Floats:
+        return self.rpp_at(np.flatnonzero(self.used))
 
     @property
     def replaced(self) -> Mask:
@@ -57,18 +74,27 @@ class Prepared:
         return self.time_s[self.episodes - np.array([0, 1])]
 
 
+def _precision(signal: Signal) -> type[np.floating]:
+    """The stages of a long recording are held as a study holds its samples, in half the memory."""
+    return np.float64 if len(signal.time_s) <= _MOST_IN_DOUBLE_PRECISION else np.float32
+
+
 def region_traces(signal: Signal, layout: Layout, marks: Marks) -> Floats:
     """Regions by samples: the mean of each region's sound sensors. An amputated region bears no load."""
-    traces = np.zeros((len(layout.regions), len(signal.time_s)))
+    traces = np.zeros((len(layout.regions), len(signal.time_s)), _precision(signal))
     present = np.array([region.name not in marks.amputated for region in layout.regions])
+    sound_sensors = {}
     for index in np.flatnonzero(present):
         region = layout.regions[index]
         sound = [sensor for sensor in region.sensors if sensor not in marks.faulty]
         if sound:
-            for rows in row_slices(signal.values):
-                traces[index, rows] = signal.values[rows, sound].mean(axis=1, dtype=float)
+            sound_sensors[index] = sound
         elif region.sensors or not layout.matrix:  # On a matrix, an empty region is one that the foot never loads.
             raise Refused(f"{layout.clinical_names[index]} has no sound sensor, so its load is not known.")
+    for rows in row_slices(signal.values):
+        block = signal.values[rows]
+        for index, sound in sound_sensors.items():
+            traces[index, rows] = block[:, sound].mean(axis=1, dtype=float)
     if present.any() and not present.all():
         traces[~present] = np.fmin.reduce(traces[present], axis=None)  # Uncalibrated sensors rest above zero.
     return traces
@@ -81,7 +107,7 @@ def _temperature_traces(signal: Signal, layout: Layout) -> Floats:
     if unmeasured.any():
         lacking = np.array(layout.clinical_names)[unmeasured].tolist()
         raise Refused(f"It has no temperature for {listing(lacking)}.")
-    return signal.temperature_c.T.astype(float)
+    return signal.temperature_c.T.astype(_precision(signal))
 
 
 def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: float) -> Mask:
@@ -132,15 +158,12 @@ def _fenced(raw: Floats, parts: Ints, settings: Preprocessing) -> Floats:
     return cleaned
 
 
-def _relative(smoothed: Floats, for_scale: Floats) -> Floats:
-    """From 0 at the least of `for_scale` to 1 at its most."""
-    least = for_scale.min()
-    most = for_scale.max()
+def _scale(for_scale: Floats) -> tuple[float, float]:
+    least = float(for_scale.min())
+    most = float(for_scale.max())
     if most - least <= 1e-9 * abs(most):
         raise Refused("Nothing but one constant value is left after cleaning.")
-    rpp = smoothed - least
-    rpp /= most - least
-    return rpp.clip(0, 1, out=rpp)  # A stub may lie beyond the scale.
+    return least, most
 
 
 def _loaded_samples(time_s: Floats, raw: Floats, phase: Ints | None, activity: Activity) -> Mask:
@@ -166,13 +189,22 @@ def _nothing_loaded(activity: Activity) -> Refused:
     return Refused("There is no standing episode." if activity == "standing" else "There is no foot contact.")
 
 
-def preprocess(
-    signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing, marks: Marks = _NO_MARKS
-) -> Prepared:
-    """Apply a preset, as docs/methods.md defines it, to one part. A sample that any region has lost is left out.
+@dataclass(frozen=True, eq=False)
+class PartTraces:
+    """All that preprocessing needs of a signal: one part's pressure and, if it is asked for, its temperature."""
 
-    `bouts.with_bouts` gives a signal its phases. One without them is taken to be of this activity alone.
-    """
+    activity: Activity
+    time_s: Floats
+    raw: Floats
+    heat: Floats | None
+    phase: Ints | None
+    breaks: Ints
+
+
+def part_traces(
+    signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing, marks: Marks
+) -> PartTraces:
+    """A sample that any region has lost is left out."""
     raw = region_traces(signal, layout, marks)
     heat = _temperature_traces(signal, layout) if settings.quantity == "temperature" else None
     whole = ~np.isnan(raw if heat is None else raw + heat).any(axis=0)
@@ -182,24 +214,42 @@ def preprocess(
     whole &= own
     if whole.sum() < MIN_SAMPLES:
         raise _nothing_loaded(activity)
-    time_s = signal.time_s[whole]
+    breaks = episodes.runs(np.cumsum(~own)[whole])[1:, 0]
     if not whole.all():
         raw = raw.compress(whole, axis=1)
+    if heat is not None:
+        heat = heat.compress(whole, axis=1)
+    phase = None if signal.phase is None else signal.phase[whole]
+    return PartTraces(activity, signal.time_s[whole], raw, heat, phase, breaks)
+
+
+def preprocess(
+    signal: Signal, layout: Layout, activity: Activity, settings: Preprocessing, marks: Marks = _NO_MARKS
+) -> Prepared:
+    """Apply a preset, as docs/methods.md defines it, to one part.
+
+    `bouts.with_bouts` gives a signal its phases. One without them is taken to be of this activity alone.
+    """
+    return preprocess_traces(part_traces(signal, layout, activity, settings, marks), settings)
+
+
+def preprocess_traces(traces: PartTraces, settings: Preprocessing) -> Prepared:
+    activity = traces.activity
+    time_s = traces.time_s
+    raw = traces.raw
+    heat = traces.heat
     published = settings.preset == "published"
     stepping = activity == "walking" and not published
     # A spike in mid-air must not count as a foot contact.
     cleaned = _without_spikes(raw) if stepping and settings.fence_iqr else raw
-    phase = None if signal.phase is None else signal.phase[whole]
-    loaded = _loaded_samples(time_s, cleaned, phase, activity)
-    others_passed = np.cumsum(~own)[whole]
-    breaks = episodes.runs(others_passed)[1:, 0]
-    stretches = _stretches(loaded, breaks)
+    loaded = _loaded_samples(time_s, cleaned, traces.phase, activity)
+    stretches = _stretches(loaded, traces.breaks)
     used = loaded if settings.samples == "loaded" else np.ones_like(loaded)
     if used.sum() < MIN_SAMPLES:
         raise _nothing_loaded(activity)
 
     if heat is not None:  # Pressure has told the episodes, and from here on temperature takes its place.
-        raw = cleaned = heat.compress(whole, axis=1)
+        raw = cleaned = heat
         stepping = False
     in_one_part = published or (heat is not None and activity == "walking")
     parts = np.array([[0, len(time_s)]]) if in_one_part else stretches
@@ -214,15 +264,17 @@ def preprocess(
             _hold_within_samples(smoothed, cleaned, parts)
             for_scale = _without_stubs(smoothed, time_s, loaded, stretches)
 
+    least, most = _scale(for_scale)
     return Prepared(
         activity=activity,
         time_s=time_s,
         raw=raw,
         cleaned=cleaned,
         smoothed=smoothed,
-        rpp=_relative(smoothed, for_scale),
+        least=least,
+        most=most,
         loaded=loaded,
         used=used,
-        breaks=breaks,
+        breaks=traces.breaks,
         quantity=settings.quantity,
     )

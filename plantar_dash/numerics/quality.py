@@ -1,10 +1,10 @@
 """Doubts about a recording. They are shown and never acted on: a region at zero or at the limit may be the sickest."""
 
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, per_row
+from plantar_dash.model.arrays import Floats, Ints, Mask, each_column, per_column, per_row
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Flag, Marks, Signal
 from plantar_dash.model.wording import count, duration, listing
@@ -30,6 +30,10 @@ def _spans_s(time_s: Floats, stretches: Ints) -> tuple[tuple[float, float], ...]
     return tuple((round(float(time_s[start]), 3), round(float(time_s[end - 1]), 3)) for start, end in longest)
 
 
+def _longest(stretches: Ints) -> Ints:
+    return np.array(stretches[np.argmax(stretches[:, 1] - stretches[:, 0])])
+
+
 def _is_stuck(stretch: Ints, time_s: Floats, trace: Floats, others: Floats) -> bool:
     """One value for a long time, above the sensor's resting value, while the others move."""
     start, end = stretch
@@ -41,20 +45,24 @@ def _is_stuck(stretch: Ints, time_s: Floats, trace: Floats, others: Floats) -> b
     return bool(np.ptp(others[start:end]) > 0.2 * np.ptp(others))
 
 
-def _saturation_flags(time_s: Floats, traces: Floats, sensors: list[int], layout: Layout) -> list[Flag]:
+def _is_any_at(values: Floats, sensors: list[int], levels: Floats) -> Mask:
+    return per_row(lambda block: (block[:, sensors] == levels).any(axis=1), values)
+
+
+def _saturation_flags(signal: Signal, all_peaks: Floats, sensors: list[int], layout: Layout) -> list[Flag]:
     """One for each of a few sensors, and one for all of a dense device's."""
     names = layout.sensor_names()
     together = [sensors] if sensors and layout.channels > _FEW_CHANNELS else [[sensor] for sensor in sensors]
     found = []
     for own in together:
-        peaks = np.array([np.nanmax(traces[sensor]) for sensor in own])
-        at_peak = reduce(np.logical_or, (traces[sensor] == peak for sensor, peak in zip(own, peaks, strict=True)))
+        peaks = all_peaks[own]
+        at_peak = _is_any_at(signal.values, own, peaks)
         if len(own) == 1:
             words = f"{names[own[0]]} is saturated at {peaks.max():.4g}, so its true peak is higher."
         else:
             words = f"{len(own)} sensors are saturated at up to {peaks.max():.4g}, so the true peak is higher."
         regions = tuple(region.name for region in layout.regions if set(region.sensors).intersection(own))
-        spans_s = _spans_s(time_s, true_runs(at_peak))
+        spans_s = _spans_s(signal.time_s, true_runs(at_peak))
         found.append(Flag("saturated", words, regions=regions, spans_s=spans_s, sensors=tuple(own)))
     return found
 
@@ -69,8 +77,7 @@ def _sensors_to_check(peaks: Floats) -> list[int]:
 
 def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     time_s = signal.time_s
-    traces = signal.values.T
-    peaks = np.nan_to_num(np.fmax.reduce(traces, axis=1))
+    peaks = np.nan_to_num(per_column(np.fmax, signal.values))
     total = per_row(partial(np.nansum, axis=1, dtype=float), signal.values)
     region_of = {sensor: region.name for region in layout.regions for sensor in region.sensors}
     amputated = {sensor for sensor, name in region_of.items() if name in marks.amputated}
@@ -88,15 +95,12 @@ def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
         flags.append(Flag("zero", words, regions=tuple(unloaded)))
     sound_peaks = peaks.copy()
     sound_peaks[list(explained)] = 0
-    saturated = saturated_sensors(traces, sound_peaks, layout.saturation_kpa).tolist()
-    flags += _saturation_flags(time_s, traces, saturated, layout)
-    for sensor in _sensors_to_check(peaks):
-        if sensor in explained or sensor in saturated:
-            continue
-        trace = np.ascontiguousarray(traces[sensor])
+    saturated = saturated_sensors(signal.values, sound_peaks, layout.saturation_kpa).tolist()
+    flags += _saturation_flags(signal, peaks, saturated, layout)
+    to_check = [sensor for sensor in _sensors_to_check(peaks) if sensor not in explained and sensor not in saturated]
+    for sensor, trace in zip(to_check, each_column(signal.values, to_check), strict=True):
         regions = (region_of[sensor],) if sensor in region_of else ()
-        stretches = runs(trace)
-        longest = stretches[np.argmax(stretches[:, 1] - stretches[:, 0])]
+        longest = _longest(runs(trace))
         if peaks[sensor] <= 0:
             if region_of.get(sensor) not in unloaded:
                 flags.append(Flag("dead", f"{names[sensor]} never shows any load.", regions=regions, sensors=(sensor,)))
@@ -117,7 +121,7 @@ def _time_flags(signal: Signal) -> list[Flag]:
     if len(gaps):
         words = f"{count(len(gaps), 'gap')} in time, of up to {steps_s.max():.3g} s."
         flags.append(Flag("gap", words, spans_s=_spans_s(time_s, np.column_stack([gaps, gaps + 2]))))
-    lost = np.isnan(signal.values.sum(axis=1))
+    lost = np.isnan(per_row(partial(np.sum, axis=1), signal.values))
     if lost.any():
         words = f"{count(int(lost.sum()), 'sample')} ({lost.mean():.1%}) lost a value."
         flags.append(Flag("lost samples", words, spans_s=_spans_s(time_s, true_runs(lost))))

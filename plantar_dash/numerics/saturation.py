@@ -1,10 +1,10 @@
 """Sensors that reached the end of their range. Most files do not state that range, so it is read from the samples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.model.arrays import Floats, Ints, count_per_column, each_column
 from plantar_dash.numerics.episodes import runs, true_runs
 
 _LEAST_AT_TOP = 4
@@ -14,6 +14,7 @@ _ONE_LEVEL_SHARE = 0.02  # Steps can be uneven, so the next value below counts a
 _TOP_LEVELS = 20
 _FLAT_SAMPLES = 3
 _FEW_SENSORS = 32
+_AMPLE_VALUES = 8_000_000
 # Among many sensors, a lightly loaded one spans so few levels that it rests on its highest by chance.
 _LOADED_SHARE = 0.5
 _LEAST_AT_OWN_TOP = 8
@@ -46,10 +47,11 @@ def _held_samples(trace: Floats, top: float) -> float:
     return float(np.median((ends - starts)[is_high])) if is_high.any() else 1.0
 
 
-def _is_cut_off(traces: Sequence[Floats], top: float, least_at_top: int) -> bool:
+def _is_cut_off(traces: Iterable[Floats], top: float, least_at_top: int) -> bool:
     """Whether these sensors pile up at `top`. A round peak spends about as long on the next three levels together."""
-    trace = np.concatenate([np.append(one, np.nan) for one in traces])
+    trace = np.concatenate([np.append(one, np.float32(np.nan)) for one in traces])
     levels, counts = np.unique(trace[trace < top], return_counts=True)
+    levels = levels.astype(float)
     if len(levels) < _LEAST_LEVELS:
         return False
     stays = _stays(trace, top)
@@ -64,8 +66,8 @@ def _is_cut_off(traces: Sequence[Floats], top: float, least_at_top: int) -> bool
     return bool(is_flat or is_favoured)
 
 
-def saturated_sensors(traces: Floats, peaks: Floats, stated_limit: float | None) -> Ints:
-    """`traces` is sensors by samples. A ceiling may be the whole device's, or one sensor's own."""
+def saturated_sensors(values: Floats, peaks: Floats, stated_limit: float | None) -> Ints:
+    """`values` is samples by sensors. A ceiling may be the whole device's, or one sensor's own."""
     saturated = np.zeros(len(peaks), dtype=bool)
     top = peaks.max(initial=0)
     if top <= 0:
@@ -74,12 +76,13 @@ def saturated_sensors(traces: Floats, peaks: Floats, stated_limit: float | None)
         saturated |= peaks >= 0.99 * stated_limit
 
     highest = np.flatnonzero(peaks == top)
-    if _is_cut_off(list(traces[highest[:_FEW_SENSORS]]), top, _LEAST_AT_TOP):
+    enough = min(_FEW_SENSORS, 1 + _AMPLE_VALUES // len(values))
+    if _is_cut_off(each_column(values, highest[:enough]), top, _LEAST_AT_TOP):
         saturated[highest] = True
 
     least_peak = _LOADED_SHARE * top if len(peaks) > _FEW_SENSORS else 0
-    for sensor in np.flatnonzero(~saturated & (peaks > least_peak)):
-        trace = traces[sensor]
-        if np.count_nonzero(trace == peaks[sensor]) >= _LEAST_AT_OWN_TOP:
-            saturated[sensor] = _is_cut_off([trace], peaks[sensor], _LEAST_AT_OWN_TOP)
+    is_often_at_peak = count_per_column(lambda block: block == peaks, values) >= _LEAST_AT_OWN_TOP
+    suspects = np.flatnonzero(~saturated & (peaks > least_peak) & is_often_at_peak)
+    for sensor, trace in zip(suspects, each_column(values, suspects), strict=True):
+        saturated[sensor] = _is_cut_off([trace], peaks[sensor], _LEAST_AT_OWN_TOP)
     return np.flatnonzero(saturated)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from plantar_dash.model.arrays import Mask, row_blocks
+from plantar_dash.model.arrays import Mask, count_per_column, per_column
 from plantar_dash.model.layouts import Layout, Matrix
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.model.sensor_use import SensorUse
@@ -42,15 +42,16 @@ def sensor_use(signal: Signal, layout: Layout, entry: Entry) -> SensorUse:
     if not layout.in_shoe:
         return SensorUse()
     values = signal.values
-    resting = max(0.0, float(np.nan_to_num(np.fmin.reduce(values, axis=None))))  # Uncalibrated ones rest above zero.
-    rises = np.nan_to_num(np.fmax.reduce(values) - resting)
+    lowest = np.fmin.reduce(per_column(np.fmin, values))
+    resting = max(0.0, float(np.nan_to_num(lowest)))  # Uncalibrated ones rest above zero.
+    rises = np.nan_to_num(per_column(np.fmax, values) - resting)
     bearing_above = _BEARING_SHARE * rises.max()
     silent_up_to = _SILENT_SHARE * rises.max()
     if entry.unit == "kPa":
         bearing_above = min(bearing_above, _MOST_BEARING_KPA)
         silent_up_to = min(silent_up_to, _MOST_SILENT_KPA)
-    bearing_samples = sum(np.count_nonzero(block > resting + bearing_above, axis=0) for block in row_blocks(values))
-    bearing = np.asarray(bearing_samples) >= _LEAST_BEARING_SAMPLES
+    bearing_samples = count_per_column(lambda block: block > resting + bearing_above, values)
+    bearing = bearing_samples >= _LEAST_BEARING_SAMPLES
     loaded = rises > silent_up_to
     silent = ~loaded
     if layout.matrix:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, as_single, per_row
 from plantar_dash.model.recording import Signal
 from plantar_dash.numerics.episodes import (
     RAISED_REST,
@@ -39,14 +39,25 @@ _EDGE_MARGIN_S = 0.1
 class TotalLoad:
     """The sum of a foot's sound sensors, without spikes, in those `rows` of its signal that have lost no value.
 
-    `values` are those of the sound sensors, in all rows.
+    `values` are the signal's own, with those of the `faulty` sensors.
     """
 
     values: Floats
+    faulty: tuple[int, ...]
     rows: Ints
     time_s: Floats
     total: Floats
     frame_s: float
+
+    @property
+    def sensors(self) -> int:
+        return self.values.shape[1] - len(set(self.faulty))
+
+    def sound_values(self, samples: slice) -> Floats:
+        return _sound_values(self.values[self.rows[samples]], self.faulty)
+
+    def with_spikes(self) -> Floats:
+        return _sums(self.values, self.faulty)[self.rows]
 
     def samples_in(self, seconds: float) -> int:
         return max(1, round(seconds / self.frame_s))
@@ -64,22 +75,27 @@ class TotalLoad:
         return float(floor), float(top)
 
 
-def _sound_values(signal: Signal, faulty: tuple[int, ...]) -> Floats:
+def _sound_values(values: Floats, faulty: tuple[int, ...]) -> Floats:
     """In the precision in which a study stores them, so that a file and its stored samples give the same answer."""
-    values = signal.values.astype(np.float32, copy=False)
+    values = as_single(values)
     return np.delete(values, faulty, axis=1) if faulty else values
 
 
+def _sums(values: Floats, faulty: tuple[int, ...]) -> Floats:
+    return per_row(lambda block: _sound_values(block, faulty).sum(axis=1, dtype=float), values)
+
+
 def total_load(signal: Signal, faulty: tuple[int, ...] = ()) -> TotalLoad:
-    values = _sound_values(signal, faulty)
-    total = values.sum(axis=1, dtype=float)
+    total = _sums(signal.values, faulty)
     rows = np.flatnonzero(~np.isnan(total))
-    time_s = signal.time_s[rows]
-    total = total[rows]
+    time_s = signal.time_s
+    if len(rows) < len(total):
+        time_s = time_s[rows]
+        total = total[rows]
     frame_s = float(np.median(np.diff(time_s))) if len(rows) > 1 else np.inf
     if frame_s <= _SLOWEST_DESPIKED_FRAME_S:
         total = median_of_three(total)
-    return TotalLoad(values, rows, time_s, total, frame_s)
+    return TotalLoad(signal.values, faulty, rows, time_s, total, frame_s)
 
 
 def _with_hysteresis(on: Mask, off: Mask) -> Mask:
@@ -130,12 +146,12 @@ def _unsteady_times(load: TotalLoad, near: slice, beyond: slice, tolerance: floa
 
     The total would not do: a heel strike may bear just what the whole foot does in standing.
     """
-    steady = load.values[load.rows[beyond]]
+    steady = load.sound_values(beyond)
     if not len(steady):  # The recording breaks off there.
         return load.time_s[near]
     level = np.median(steady, axis=0)
     noise = np.median(np.abs(steady - level).sum(axis=1))
-    distance = np.abs(load.values[load.rows[near]] - level).sum(axis=1)
+    distance = np.abs(load.sound_values(near) - level).sum(axis=1)
     return load.time_s[near][median_of_three(distance) > tolerance + 2 * noise]
 
 
@@ -170,9 +186,9 @@ def walks(load: TotalLoad) -> list[Span]:
     if _is_one_step(load):
         return [(-np.inf, np.inf)]
     found = _walks_by_rhythm(load)
-    if load.values.shape[1] == 2:  # Heel and forefoot take turns, and their sum may hardly vary.
-        for sensor in range(2):
-            found += _walks_by_rhythm(total_load(Signal(load.time_s, load.values[load.rows, sensor : sensor + 1])))
+    if load.sensors == 2:  # Heel and forefoot take turns, and their sum may hardly vary.
+        for values in np.hsplit(load.sound_values(slice(None)), 2):
+            found += _walks_by_rhythm(total_load(Signal(load.time_s, values)))
     return found
 
 

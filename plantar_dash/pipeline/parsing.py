@@ -41,7 +41,7 @@ def parse(item: Item, answers: Mapping[str, str]) -> ParsedFile:
             parsed.sha256 = sha256_of(parsed.data)
             consulted = ConsultedAnswers(answers)
             parsed.read_with = consulted.used  # Filled while reading, so also up to a question.
-            parsed.format, parsed.contents = read_file(item.path, parsed.data, consulted)
+            parsed.format, parsed.contents = read_file(item.path, parsed.data, consulted, may_compress=True)
             if parsed.contents.mapping_key and ANY_MAPPING in parsed.read_with:
                 parsed.read_with[parsed.contents.mapping_key] = parsed.read_with.pop(ANY_MAPPING)
             parsed.feet = describe_all(parsed.contents.recordings, item.path)

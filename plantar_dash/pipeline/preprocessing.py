@@ -3,7 +3,7 @@
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Signal
 from plantar_dash.numerics.bouts import with_bouts
-from plantar_dash.numerics.preprocess import Prepared, preprocess
+from plantar_dash.numerics.preprocess import Prepared, part_traces, preprocess_traces
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.numerics.regions import with_regions
 from plantar_dash.pipeline.soles import division_of
@@ -21,5 +21,6 @@ def signal_and_regions(study: Study, entry: Entry, layout: Layout | None = None)
 
 
 def prepare(study: Study, entry: Entry, settings: Preprocessing, layout: Layout | None = None) -> Prepared:
-    signal, layout = signal_and_regions(study, entry, layout)
-    return preprocess(signal, layout, entry.set.activity, settings, entry.marks)
+    """In two steps, so that a long recording's samples are gone before its stages are made."""
+    traces = part_traces(*signal_and_regions(study, entry, layout), entry.set.activity, settings, entry.marks)
+    return preprocess_traces(traces, settings)

@@ -143,7 +143,7 @@ def traces_around_foot(
         bottom = float(prepared.smoothed.min()) - 0.5
         top = max(float(prepared.smoothed.max()) + 0.5, 1)
 
-    data, parts = foot.foot_parts(layout, prepared.rpp[:, prepared.used].mean(axis=1), side, sites=sites)
+    data, parts = foot.foot_parts(layout, prepared.used_rpp().mean(axis=1, dtype=float), side, sites=sites)
     parts["xaxis"]["domain"] = [_COLUMNS[0][1], _COLUMNS[1][0]]
     parts["yaxis"]["range"] = [-0.1, 1.1]
     points = foot.region_points(layout, side)

@@ -81,10 +81,15 @@ def open_source(path: str, data: Content, answers: Mapping[str, str] | None = No
 
 
 def read_file(
-    path: str, data: Content, answers: Mapping[str, str] | None = None, *, as_filed: bool = False
+    path: str,
+    data: Content,
+    answers: Mapping[str, str] | None = None,
+    *,
+    as_filed: bool = False,
+    may_compress: bool = False,
 ) -> tuple[str, Contents]:
-    """The format's name and what the file holds."""
-    source = replace(open_source(path, data, answers), as_filed=as_filed)
+    """The format's name and what the file holds. `Source` says what the options do."""
+    source = replace(open_source(path, data, answers), as_filed=as_filed, may_compress=may_compress)
     for name, reader in READERS.items():
         if reader.recognises(source):
             contents = _without_blank_feet(_dated_by_name(reader.read(source), path))
@@ -102,7 +107,7 @@ def read_with_any_answers(path: str, data: Content, answers: Mapping[str, str]) 
     An open question takes the answer that it last had, or else its first option.
     """
     try:
-        return read_file(path, data, answers)[1]
+        return read_file(path, data, answers, may_compress=True)[1]
     except NeedsInput as doubt:
         question = doubt.question
         last_answer = answers.get(LAST_ANSWER + question.key)

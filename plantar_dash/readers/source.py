@@ -49,12 +49,16 @@ def _with_plain_line_ends(text: str) -> str:
 
 @dataclass(frozen=True)
 class Source:
-    """With `as_filed`, a trial of sway keeps all its points and the file's axes, and need not be of standing."""
+    """With `as_filed`, a trial of sway keeps all its points and the file's axes, and need not be of standing.
+
+    With `may_compress`, a long movie's values are `CompressedRows`.
+    """
 
     path: str
     content: Content
     answers: Mapping[str, str] = field(default_factory=dict)
     as_filed: bool = False
+    may_compress: bool = False
 
     @cached_property
     def first_bytes(self) -> bytes:

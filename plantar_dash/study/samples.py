@@ -11,12 +11,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from tokenize import TokenError
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plantar_dash.model.arrays import VALUES_AT_ONCE, from_json
+from plantar_dash.model.arrays import VALUES_AT_ONCE, as_single, from_json, row_blocks
 from plantar_dash.model.content import Content
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import (
@@ -57,10 +57,10 @@ def why_lost(entry: Entry) -> str:
 
 def _arrays_of(samples: Samples) -> _Arrays:
     """Every format of a study keeps all kinds of samples under these names."""
-    precision = np.float64 if isinstance(samples, SwayTrial) else np.float32
+    values = samples.as_array()
     arrays: _Arrays = {
         "time_s": samples.row_axis(),
-        "values": samples.as_array().astype(precision, copy=False),
+        "values": np.asarray(values, float) if isinstance(samples, SwayTrial) else as_single(values),
     }
     if isinstance(samples, Signal):
         if samples.phase is not None:
@@ -92,8 +92,19 @@ def _packed(samples: Samples) -> io.BytesIO:
     return buffer
 
 
+def _write_in_blocks(stream: IO[bytes], samples: Samples) -> None:
+    """The file that `np.savez` writes, which would unpack compressed values all at once."""
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, array in _arrays_of(samples).items():
+            header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array_header_1_0(member, header)
+                for block in row_blocks(array):
+                    member.write(block.tobytes())
+
+
 def _copied(arrays: _Arrays) -> _Arrays:
-    return {name: array.copy(order="K") for name, array in arrays.items()}
+    return {name: np.array(array) for name, array in arrays.items()}
 
 
 def write(study: Study, entry: Entry, samples: Samples) -> None:
@@ -102,7 +113,7 @@ def write(study: Study, entry: Entry, samples: Samples) -> None:
         return
     with study.atomic_file(signal_path(study, entry.id)) as stream:
         if samples.as_array().size > VALUES_AT_ONCE:
-            np.savez(stream, **_arrays_of(samples))  # type: ignore[arg-type]
+            _write_in_blocks(stream, samples)
         else:
             stream.write(_packed(samples).getbuffer())
 

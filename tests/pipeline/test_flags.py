@@ -47,7 +47,7 @@ def flagged(entry, kind):
 
 
 def saturated(kpa):
-    return saturated_sensors(kpa.T, kpa.max(axis=0), None).tolist()
+    return saturated_sensors(kpa, kpa.max(axis=0), None).tolist()
 
 
 @pytest.mark.parametrize("rate_hz", [50, 100])

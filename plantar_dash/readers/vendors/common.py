@@ -14,6 +14,7 @@ from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.readers import spaces
+from plantar_dash.readers.compressed import CompressedRows
 from plantar_dash.readers.gathering import Gathered, Wanted, gather
 from plantar_dash.readers.headers import unit_spelling
 from plantar_dash.readers.numbers import is_in_range
@@ -26,6 +27,7 @@ NUMBER = r"(\d+(?:[.,]\d+)?)"
 _AGAIN = "The export is damaged or cut off; export or copy it again."
 ONLY_A_PART = "Unless only a part was exported on purpose, it is cut off: export or copy it again."
 _ROUNDING_S = 0.1
+_LONG_MOVIE_BYTES = 100_000_000
 
 
 def damaged(what: str) -> Refused:
@@ -175,13 +177,20 @@ class FrameReader:
     """
 
     def __init__(
-        self, rows: int, columns: int, separator: str, count_frames: Callable[[], int], outside: str = ""
+        self,
+        source: Source,
+        rows: int,
+        columns: int,
+        separator: str,
+        count_frames: Callable[[], int],
+        outside: str = "",
     ) -> None:
         self._rows = rows
         self._read = partial(_frames, rows=rows, columns=columns, separator=separator, outside=outside)
         self._columns = columns
         self._count_frames = count_frames
-        self._samples = SampleRows(count_frames)
+        is_compressed = source.may_compress and len(source.content) > _LONG_MOVIE_BYTES
+        self._samples = CompressedRows() if is_compressed else SampleRows(count_frames)
 
     def read(self, blocks: Sequence[str]) -> Floats:
         """Frames by cells, for the frames that follow those which were added."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plantar_dash.model.arrays import per_row
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix, matrix_layout
 from plantar_dash.model.recording import Recording, Signal
@@ -64,7 +65,7 @@ def read(source: Source) -> Contents:
     (first,) = _pages(first_texts[:1], 0, source)
     rows = sum(bool(line.strip()) for line in first.cells.split("\n"))
     columns = len(first.headings.split())
-    reader = common.FrameReader(rows, columns + 2, "\t", partial(source.count, _TITLE))
+    reader = common.FrameReader(source, rows, columns + 2, "\t", partial(source.count, _TITLE))
     numbers: list[str] = []
     forces_n = []
     for some in chain([first_texts], texts):
@@ -78,7 +79,8 @@ def read(source: Source) -> Contents:
     column_cm = common.positive(head, rf"Sensor size: *{common.NUMBER}", "the sensor size")
     row_cm = common.positive(head, rf"Sensor size: *[\d.,]+x{common.NUMBER} *cm", "the sensor size")
     # No unit is printed, but the forces give it away: 1 kPa on 1 cm² is 0.1 N.
-    if not np.allclose(values.sum(axis=1) * row_cm * column_cm / 10, forces_n, rtol=0.01, atol=0.05):
+    totals_kpa = per_row(partial(np.sum, axis=1), values)
+    if not np.allclose(totals_kpa * row_cm * column_cm / 10, forces_n, rtol=0.01, atol=0.05):
         raise Refused("The values do not add up to the printed forces, so they are not kPa. Export them again in kPa.")
     frame_ms = common.positive(head, rf"Time/picture: *{common.NUMBER} *ms", "the rate")
     time_s = common.frame_numbers(numbers) * frame_ms / 1000

@@ -47,13 +47,13 @@ def _last_title(text: str) -> int:
     return text.rfind("\n", 0, max(0, text.rfind(_TITLE_END)))
 
 
-def _recording(pieces: Callable[[], Iterable[str]], label: Label, *, whole_plate: bool) -> Recording:
+def _recording(source: Source, pieces: Callable[[], Iterable[str]], label: Label, *, whole_plate: bool) -> Recording:
     texts = cut_before(pieces(), _last_title)
     titles, blocks = _titled_frames(next(texts), 0)
     lines = [line for line in "".join(blocks[:1]).split("\n")[1:] if line.strip()]
     rows = len(lines)
     columns = len("".join(lines[:1]).split())
-    reader = common.FrameReader(rows, columns, "\t", lambda: sum(piece.count(_TITLE_END) for piece in pieces()))
+    reader = common.FrameReader(source, rows, columns, "\t", lambda: sum(piece.count(_TITLE_END) for piece in pieces()))
     while True:
         values = reader.read(blocks)
         values *= _KPA_PER_N
@@ -92,12 +92,12 @@ def read(source: Source) -> Contents:
         date = common.date_in(label.participant, r" - (\d+-\d+-\d{4}) - ")
         label = replace(label, participant=title[1], date=date)
     if not source.starts_like("(Left|Right) foot data"):
-        return Contents((_recording(partial(_with_tabs, source), label, whole_plate=True),), notes=(_NOTE,))
+        return Contents((_recording(source, partial(_with_tabs, source), label, whole_plate=True),), notes=(_NOTE,))
     check_whole_size(len(source.content))  # This export is of one step with each foot.
     head, *parts = re.split(r"\n(Left|Right) foot data", "".join(["\n", *_with_tabs(source)]))
     label, notes = starts.started(label, common.optional(head, r"done on (.*)"))
     feet = [
-        _recording(partial(iter, [part]), replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
+        _recording(source, partial(iter, [part]), replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
         for side, part in zip(parts[::2], parts[1::2], strict=True)
         if _TITLE_END in part
     ]

@@ -56,7 +56,7 @@ def _movie(source: Source, head: str, factor: float, on_sensor: Mask) -> tuple[l
     """The frames' numbers, their values, and the cells that these are of: those that any frame has on the sensor."""
     rows, columns = _shape(head)
     separator = max("\t;,", key=source.flat_start.partition(_START)[2][:5000].count)
-    reader = common.FrameReader(rows, columns, separator, partial(_count_frames, source), outside="B")
+    reader = common.FrameReader(source, rows, columns, separator, partial(_count_frames, source), outside="B")
     numbers: list[str] = []
     for text in _frame_texts(source):
         _, *parts = _FRAME.split(text)

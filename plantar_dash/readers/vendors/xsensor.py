@@ -63,7 +63,7 @@ class _Insole:
             common.positive(about, rf"^Sensel {key} \(cm\){_GAP}{decimal}", key) for key in ("Height", "Width")
         )
         self.matrix = Matrix(rows, columns, row_mm=10 * row_cm, column_mm=10 * column_cm, first_row_on_top=True)
-        self.reader = common.FrameReader(rows, columns, separator, partial(_count_frames, source))
+        self.reader = common.FrameReader(source, rows, columns, separator, partial(_count_frames, source))
         self.numbers: list[int] = []
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plantar_dash.analyses.profiles.method.settings import RELEASE_THRESHOLDS
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, row_blocks
 from plantar_dash.numerics.preprocess import Prepared
 
 QUANTILE_SHARES = np.linspace(0, 1, 41)
@@ -68,8 +68,13 @@ class FootFeatures:
 
 def pair_lines(rpp: Floats) -> tuple[Floats, Floats]:
     """For each pair of regions s < t, the slope of t on s and their correlation; 0 where either is constant."""
-    centred = rpp - rpp.mean(axis=1, keepdims=True)
-    return lines_of(centred @ centred.T / rpp.shape[1])
+    return lines_of(_covariance(rpp))
+
+
+def _covariance(rpp: Floats) -> Floats:
+    mean = rpp.mean(axis=1, dtype=float)
+    centred = (block - mean for block in row_blocks(rpp.T))
+    return np.sum([block.T @ block for block in centred], axis=0) / rpp.shape[1]
 
 
 def lines_of(covariance: Floats) -> tuple[Floats, Floats]:
@@ -103,30 +108,37 @@ def _curve(foot: Prepared) -> tuple[bytes, tuple[float, float]]:
         end_s = middle_s + _WALKING_CURVE_S / 2
     times_s = np.linspace(start_s, end_s, _CURVE_POINTS)
     shown = np.searchsorted(foot.time_s, times_s).clip(max=len(foot.time_s) - 1)
-    curve = (255 * foot.rpp[:, shown]).round().astype(np.uint8)
+    curve = (255 * foot.rpp_at(shown)).round().astype(np.uint8)
     return curve.tobytes(), (start_s, end_s)
 
 
+def _lost_load(foot: Prepared) -> Floats:
+    lost = foot.raw - foot.cleaned
+    return np.maximum(lost, 0, out=lost).sum(axis=1, dtype=float)
+
+
 def foot_features(foot: Prepared) -> FootFeatures:
-    rpp = np.compress(foot.used, foot.rpp, axis=1)
-    slopes, correlations = pair_lines(rpp)
     replaced = np.array([np.count_nonzero(row) for row in foot.replaced])
-    load = np.abs(foot.raw).sum(axis=1)
-    lost = np.maximum(foot.raw - foot.cleaned, 0).sum(axis=1)
+    load = np.abs(foot.raw).sum(axis=1, dtype=float)
+    lost = _lost_load(foot)
     released, episode_samples = _release(foot)
     curve, curve_s = _curve(foot)
-    # RPP is clipped, so the scale ends at the innermost of the values that reach 0 and 1.
+    rpp = foot.used_rpp()
+    covariance = _covariance(rpp)
+    slopes, correlations = lines_of(covariance)
+    mean_rpp = rpp.mean(axis=1, dtype=float)
+    quantiles = np.quantile(rpp, QUANTILE_SHARES, axis=1, overwrite_input=True)
     extent = Extent(
-        least=float(foot.smoothed[foot.rpp == 0].max()),
-        most=float(foot.smoothed[foot.rpp == 1].min()),
+        least=foot.least,
+        most=foot.most,
         samples=len(foot.time_s),
         used_samples=rpp.shape[1],
-        rpp_sd=rpp.std(axis=1),
+        rpp_sd=np.sqrt(covariance.diagonal()),
         load=load,
     )
     return FootFeatures(
-        mean_rpp=rpp.mean(axis=1),
-        rpp_quantiles=np.quantile(rpp, QUANTILE_SHARES, axis=1).T.round(4),
+        mean_rpp=mean_rpp,
+        rpp_quantiles=quantiles.T.astype(float).round(4),
         slopes=slopes,
         correlations=correlations,
         replaced_share=replaced / len(foot.time_s),

@@ -64,7 +64,7 @@ def _lines(study: Study, result: Profiles, first: int, second: int, entry_ids: l
     feet = []
     for entry in filter(None, (recordings.entry(study, entry_id) for entry_id in entry_ids[:_MOST_FEET])):
         foot = prepare(study, entry.part_or_main(result.set.activity), result.request.preprocessing)
-        feet.append((str(entry.label), foot.rpp[[first, second]][:, foot.used]))
+        feet.append((str(entry.label), foot.used_rpp()[[first, second]]))
     names = result.layout.clinical_names
     return working.regression_lines(feet, (names[first], names[second]), result.layout.quantity)
 
