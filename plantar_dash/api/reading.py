@@ -190,7 +190,7 @@ def open_study(folder: FilePath) -> Dataset:
         If files that were uploaded to it have been refused or wait for an answer.
     """
     source = open_as_found(_path("folder", folder))
-    current_copy = partial(source.until_changed, "copy in memory", partial(_copy_in_memory, source))
+    current_copy = partial(source.until_written, "copy in memory", partial(_copy_in_memory, source))
     dataset = Dataset(current_copy)
     weakref.finalize(dataset, source.close)
     if unread := unread_outcomes(current_copy()):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def file_name(path: str, folders: int = 0) -> str:
-    return "/".join(path.split("/")[-1 - folders :])
+    return "/".join(path.rsplit("/", 1 + folders)[-1 - folders :])
 
 
 def folders_needed(paths: Iterable[str]) -> dict[str, int]:
@@ -14,7 +14,7 @@ def folders_needed(paths: Iterable[str]) -> dict[str, int]:
     for path in paths:
         by_name[file_name(path)].add(path)
     needed: dict[str, int] = {}
-    for namesakes in by_name.values():
+    for namesakes in (paths for paths in by_name.values() if len(paths) > 1):
         folders = 0
         while len({file_name(path, folders) for path in namesakes}) < len(namesakes):
             folders += 1

@@ -18,21 +18,21 @@ _SIZE_READERS = {pedar.DEVICE: pedar.size_of, moticon.DEVICE: moticon.size_of}
 
 def mask_source(study: Study, entry: Entry) -> Entry:
     """The recording that this one's regions are drawn on and corrected at, which may be itself."""
-    return recordings.mask_sources(study).get(entry.id, entry)
+    return recordings.mask_sources(study, [entry]).get(entry.id, entry)
 
 
 def _division_of_source(study: Study, source: Entry) -> Division | None:
     """None if its samples are lost, which must not cost the foot its other recordings."""
     known: dict[Entry, Division] = study.until_changed("divisions", dict)
-    if source not in known:
+    if (division := known.get(source)) is None:
         try:
             signal = recordings.signal(study, source.id)
         except Refused:
             return None
-        layout = recordings.layout(study, source.layout_key)
+        division = divide(signal, recordings.layout(study, source.layout_key), source.label.side, source.marks)
         known.clear()  # A foot's recordings are read one after the other.
-        known[source] = divide(signal, layout, source.label.side, source.marks)
-    return known[source]
+        known[source] = division
+    return division
 
 
 def division_of(study: Study, entry: Entry, signal: Signal, layout: Layout, source: Entry | None = None) -> Division:

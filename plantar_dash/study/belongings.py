@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.participant import participant_key
-from plantar_dash.study import participants, recordings
+from plantar_dash.study import lines, participants
 from plantar_dash.study.store import Study
 
 # Each has the columns `id`, `participant` and `former`.
@@ -29,7 +29,7 @@ Record = TypeVar("Record", bound=Owned)
 
 def recorded_keys(study: Study) -> dict[str, str]:
     """From a sheet's key to that of the recordings, as from 7 to 007."""
-    rows = participants.sheet_rows(study, recordings.entries(study, None))
+    rows = participants.rows_by_key(study, lines.keys(study))
     return {participant_key(person.id): key for key, person in rows.items()}
 
 

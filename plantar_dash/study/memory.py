@@ -13,6 +13,7 @@ from typing import IO, Any
 from numpy.typing import NDArray
 
 from plantar_dash.study import catalogue, schema
+from plantar_dash.study.kept import Kept
 from plantar_dash.study.store import Study, no_signals
 
 _NOWHERE = Path(os.devnull)  # No file can be found or made under it.
@@ -37,6 +38,7 @@ class MemoryStudy(Study):
         self.read_signals = source.read_signals if source else no_signals
         self.samples: dict[int, dict[str, NDArray[Any]]] = {}
         self._local = threading.local()
+        self.kept = Kept()
         self._turn = threading.RLock()
         self._connection = catalogue.connect_in_memory()
         weakref.finalize(self, self._connection.close)

@@ -12,7 +12,7 @@ from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.columns import person_without
 from plantar_dash.model.participant import Participant, participant_key
 from plantar_dash.model.recording import Entry
-from plantar_dash.study import columns, corrections, recordings
+from plantar_dash.study import columns, corrections, lines, recordings
 from plantar_dash.study.store import Study
 
 _NUMBERED = re.compile(r"(?:([^\W\d_]+)[ _-]?)?0*(\d+)(?:\.0)?")
@@ -54,12 +54,15 @@ def _by_number(keys: Iterable[str]) -> dict[str, list[str]]:
 
 
 def sheet_rows(study: Study, entries: Iterable[Entry]) -> dict[str, Participant]:
+    return rows_by_key(study, {entry.label.key for entry in entries})
+
+
+def rows_by_key(study: Study, keys: set[str]) -> dict[str, Participant]:
     """The sheet's row for each recorded person who has one.
 
     Spreadsheets turn 007 into 7 and people type P-7 for P007, so the two are joined when nobody else has that number.
     """
     sheet = listed(study)
-    keys = {entry.label.key for entry in entries}
     rows = {key: sheet[key] for key in keys & sheet.keys()}
     on_sheet = _by_number(sheet)
     for number, recorded in _by_number(keys).items():
@@ -76,7 +79,7 @@ def _corrected(people: dict[str, Participant], rows: dict[str, Participant], stu
         if own := edits.get(participant_key(rows.get(key, person).id), {}) | edits.get(key, {}):
             person = msgspec.convert(msgspec.to_builtins(person) | own, Participant)
         group = person.group and spellings.setdefault(person.group.casefold(), person.group)
-        people[key] = replace(person, group=group)
+        people[key] = person if group == person.group else replace(person, group=group)
     return people
 
 
@@ -110,8 +113,18 @@ def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
     return shown(study, recorded_as_stored(study, entries))
 
 
+def recorded_among_all(study: Study, entries: list[Entry]) -> dict[str, Participant]:
+    """As `recorded`, for some people's entries: others' IDs decide too which row of a sheet is theirs."""
+    rows = rows_by_key(study, lines.keys(study))
+    return shown(study, _corrected(_imported(entries, rows), rows, study))
+
+
 def everyone(study: Study) -> dict[str, Participant]:
     """Those with recordings, and those who are only on a sheet."""
+    return dict(study.until_changed("everyone", lambda: _everyone(study)))
+
+
+def _everyone(study: Study) -> dict[str, Participant]:
     entries = recordings.entries(study, None)
     rows = sheet_rows(study, entries)
     joined = {participant_key(person.id) for person in rows.values()}

@@ -1,18 +1,14 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
-
-import msgspec
 
 from plantar_dash.model import masks
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
 from plantar_dash.model.content import Content, sha256_of
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.file_names import folders_needed
 from plantar_dash.model.fingerprints import named_fields
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.participant import participant_key
@@ -20,8 +16,6 @@ from plantar_dash.model.recording import (
     Activity,
     Angiosome,
     Entry,
-    Loop,
-    Marks,
     Samples,
     Signal,
     SwayTrial,
@@ -29,116 +23,18 @@ from plantar_dash.model.recording import (
     Thermogram,
 )
 from plantar_dash.model.thermal import ANGIOSOMES, PICTURE
-from plantar_dash.study import corrections, samples, stored_files
-from plantar_dash.study.renaming import without_former_name
-from plantar_dash.study.silence import with_silence_flagged
+from plantar_dash.study import corrections, lines, samples, stored_files, trial_cache
+from plantar_dash.study.lines import LABEL_FIELDS as LABEL_FIELDS
+from plantar_dash.study.lines import layout as layout
 from plantar_dash.study.store import Study, now
 
 KEPT_SETTINGS = 24
-_MOVED = "SELECT CAST(key AS INTEGER) FROM edits WHERE field = 'participant'"
-LABEL_FIELDS = ("participant", "session", "trial", "side", "date", "time", "footwear")
-
-
-def _corrected(study: Study, stored: Entry, edits: dict[str, Any]) -> Entry:
-    label = replace(stored.label, **{name: value for name, value in edits.items() if name in LABEL_FIELDS})
-    if label.key != stored.label.key:
-        for name in {"session", "trial"} - edits.keys():
-            text = without_former_name(getattr(label, name), stored.label.participant, label.participant)
-            label = replace(label, **{name: text})  # type: ignore[arg-type]
-    label = replace(label, side_detected=label.side_detected and "side" not in edits)
-    label = replace(label, dated_on_arrival=label.dated_on_arrival and not {"date", "time"} & edits.keys())
-    in_shoe = layout(study, stored.layout_key).in_shoe and not label.is_barefoot
-    stated_activity = edits.get("activity")
-    recording_set = replace(stored.set, activity=stated_activity or stored.set.activity, in_shoe=in_shoe)
-    return replace(
-        stored,
-        label=label,
-        set=recording_set,
-        marks=msgspec.convert(edits, Marks),
-        seeds=tuple(map(tuple, edits.get("seeds", ()))),
-        loops=msgspec.convert(edits.get("loops", ()), tuple[Loop, ...]),
-        imported_as=stored.label,
-        stated_activity=stated_activity,
-    )
-
-
-def _stored(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
-    query = f"SELECT json_set(data, '$.id', id) FROM recordings WHERE {condition}"
-    return [from_json(data, Entry) for (data,) in study.rows(query, *parameters)]
-
-
-def _joined(found: list[Entry]) -> list[Entry]:
-    """Parts join their thermogram by the label that both were imported under, and follow its corrections."""
-
-    def foot(one: Entry) -> tuple[object, ...]:
-        label = one.imported_as or one.label
-        return label.key, label.session, label.side
-
-    parts = [one for one in found if one.kind == "thermogram part"]
-    if not parts:
-        return found
-    wholes = defaultdict(list)
-    for one in found:
-        if one.kind == "thermogram":
-            wholes[foot(one)].append(one)
-    changed: dict[int, Entry] = {}
-    for part in sorted(parts, key=lambda part: part.label.trial):
-        if rivals := wholes.get(foot(part)):
-            # A misfiled thermogram shares its label with the right one. A part fits its own, and came with it.
-            whole = min(rivals, key=lambda one: (one.samples != part.samples, abs(one.id - part.id), one.id))
-            changed[part.id] = replace(part, label=replace(whole.label, trial=part.label.trial), imported_as=part.label)
-            whole = changed.get(whole.id, whole)
-            changed[whole.id] = replace(whole, attached=(*whole.attached, (part.label.trial, part.id)))
-    return [changed.get(one.id, one) for one in found]
-
-
-def _as_lost(stored: Entry) -> Entry:
-    return replace(stored, lost=True, quality=replace(stored.quality, unusable=samples.why_lost(stored)))
-
-
-def _under_main_activity(one: Entry) -> Entry:
-    """The activity that it was filed under stays stored, since limits in `episodes_s` are of that one."""
-    if not one.activities or one.stated_activity or one.marks.episodes_s:
-        return one
-    if one.set.activity == one.activities[0]:
-        return one
-    return replace(one, set=replace(one.set, activity=one.activities[0]))
-
-
-def _entries(study: Study, condition: str = "1", *parameters: object) -> list[Entry]:
-    edits = corrections.edits(study, corrections.RECORDING)
-    lost = samples.lost_ids(study)
-    found = [_as_lost(one) if one.id in lost else one for one in _stored(study, condition, *parameters)]
-    found = [_corrected(study, one, edits[str(one.id)]) if str(one.id) in edits else one for one in found]
-    return _joined([_under_main_activity(one) for one in found])
-
-
-def _with_silence_flagged(study: Study, found: list[Entry]) -> list[Entry]:
-    return with_silence_flagged(found, cache(partial(layout, study)))
-
-
-def _with_folders(study: Study, found: list[Entry]) -> list[Entry]:
-    """Work inside a transaction may ask once for each file, so there only these entries are told apart."""
-
-    def of_all_files() -> dict[str, int]:
-        return folders_needed(path for (path,) in study.rows("SELECT json_extract(data, '$.path') FROM recordings"))
-
-    if study.db.in_transaction:
-        needed = folders_needed(one.path for one in found)
-    else:
-        needed = study.until_changed("named folders", of_all_files)
-    return [replace(one, named_folders=needed[one.path]) if one.path in needed else one for one in found]
-
-
-def _all_in_order(study: Study) -> list[Entry]:
-    found = _with_silence_flagged(study, _with_folders(study, _entries(study)))
-    return sorted(found, key=lambda one: (one.label.slot, one.digest))
+FEW_PEOPLE = 25  # Up to so many are read one by one, which does not take longer as the study grows.
 
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
     """Of these kinds, or with None of all, in an order that does not depend on the order of import."""
-    found = study.until_changed("entries", lambda: _all_in_order(study))
-    return [one for one in found if kinds is None or one.kind in kinds]
+    return [one for own in lines.by_person(study).values() for one in own if kinds is None or one.kind in kinds]
 
 
 def parts(whole: Iterable[Entry]) -> list[Entry]:
@@ -149,18 +45,20 @@ def parts(whole: Iterable[Entry]) -> list[Entry]:
 def without_bouts(study: Study) -> list[Entry]:
     """The recordings of pressure that an earlier release stored, and that have not been split yet."""
     is_pressure = "coalesce(json_extract(data, '$.kind'), 'pressure') = 'pressure'"
-    found = _entries(study, f"{is_pressure} AND NOT coalesce(json_array_length(data, '$.bouts'), 0)")
+    found = lines.as_corrected(study, f"{is_pressure} AND NOT coalesce(json_array_length(data, '$.bouts'), 0)")
     return [one for one in found if not (one.lost or one.is_blank)]
 
 
 def of_same_file(study: Study, entry_id: int) -> list[Entry]:
     """As they were imported, and only those that were imported as the same person's."""
-    return _stored(study, "(file, participant) = (SELECT file, participant FROM recordings WHERE id = ?)", entry_id)
+    return lines.as_imported(
+        study, "(file, participant) = (SELECT file, participant FROM recordings WHERE id = ?)", entry_id
+    )
 
 
 def entry(study: Study, entry_id: int) -> Entry | None:
     same_person = "participant = (SELECT participant FROM recordings WHERE id = ?)"
-    own = _with_folders(study, _entries(study, same_person, entry_id))
+    own = lines.with_folders(study, lines.as_corrected(study, same_person, entry_id))
     found = next((one for one in own if one.id == entry_id), None)
     if found is None or not found.quality.sensor_use.silent_bits:
         return found
@@ -168,28 +66,41 @@ def entry(study: Study, entry_id: int) -> Entry | None:
 
 
 def with_digest(study: Study, digest: str) -> list[Entry]:
-    return _entries(study, "digest = ?", digest)
+    return lines.as_corrected(study, "digest = ?", digest)
 
 
 def of_participant(study: Study, participant: str) -> list[Entry]:
-    key = participant_key(participant)
-    found = _with_folders(study, _entries(study, f"participant = ? OR id IN ({_MOVED})", key))
-    return _with_silence_flagged(study, [one for one in found if one.label.key == key])
+    return lines.read_person(study, participant_key(participant))
 
 
 def renamed_from(study: Study, key: str) -> list[Entry]:
     """Those that were imported under this key and have been corrected to another."""
-    return [one for one in _entries(study, f"participant = ? AND id IN ({_MOVED})", key) if one.label.key != key]
+    return [
+        one
+        for one in lines.as_corrected(study, f"participant = ? AND id IN ({lines.MOVED})", key)
+        if one.label.key != key
+    ]
 
 
-def layout(study: Study, key: str) -> Layout:
-    return from_json(study.rows("SELECT data FROM layouts WHERE key = ?", key)[0][0], Layout)
-
-
-def mask_sources(study: Study) -> dict[int, Entry]:
-    """By id, the recording that each takes its regions from, unless that is itself."""
+def mask_sources(study: Study, among: Iterable[Entry] | None = None) -> dict[int, Entry]:
+    """By id, the recording that each takes its regions from, unless that is itself. `among` suffices for those."""
     layout_of = cache(partial(layout, study))
-    return study.until_changed("mask sources", lambda: masks.mask_sources(entries(study), layout_of))
+
+    def within(own: list[Entry]) -> dict[int, Entry]:
+        return masks.mask_sources([one for one in own if one.kind == "pressure"], layout_of)
+
+    def of_everybody() -> dict[int, Entry]:
+        people = lines.by_person(study)
+        return _merged(study.kept.each("mask sources", people, lambda key: within(people[key])).values())
+
+    keys = {one.label.key for one in among or ()}
+    if among is None or len(keys) > FEW_PEOPLE:
+        return study.until_changed("mask sources", of_everybody)
+    return _merged(within(lines.of_person(study, key)) for key in keys)
+
+
+def _merged(sources: Iterable[dict[int, Entry]]) -> dict[int, Entry]:
+    return {entry_id: source for own in sources for entry_id, source in own.items()}
 
 
 def add_layout(study: Study, new: Layout) -> str:
@@ -200,7 +111,7 @@ def add_layout(study: Study, new: Layout) -> str:
 
 def samples_of(study: Study, entry_id: int) -> Samples:
     """Of whatever type, and rebuilt from the original if need be. Raises `samples.Lost` if that is damaged too."""
-    for stored in _stored(study, "id = ?", entry_id):
+    for stored in lines.as_imported(study, "id = ?", entry_id):
         return samples.read(study, stored) or samples.repair(study, stored)
     raise Refused("A recording was replaced or erased while this ran. Run it again.")
 
@@ -247,7 +158,7 @@ def repair_with(study: Study, sha256: str, data: Content, imported: Iterable[tup
     """Whether a file that is imported again has repaired anything. `imported` gives its samples with their digests."""
     repairs = [stored_files.repair_original(study, sha256, data)]
     for digest, whole in imported:
-        repairs += [samples.repair_from(study, twin, whole) for twin in _stored(study, "digest = ?", digest)]
+        repairs += [samples.repair_from(study, twin, whole) for twin in lines.as_imported(study, "digest = ?", digest)]
     return any(repairs)
 
 
@@ -339,7 +250,7 @@ def _write_line(study: Study, line: Entry) -> None:
 
 def set_assessment(study: Study, assessed: Entry) -> None:
     """Keep what was worked out from a recording's samples. Features that rest on other bouts go."""
-    for stored in _stored(study, "id = ?", assessed.id):
+    for stored in lines.as_imported(study, "id = ?", assessed.id):
         if stored.bouts != assessed.bouts:
             study.write("DELETE FROM features WHERE recording = ?", assessed.id)
         _write_line(
@@ -349,7 +260,7 @@ def set_assessment(study: Study, assessed: Entry) -> None:
 
 def rewrite_lines(study: Study, rewritten: Callable[[Entry, Entry], Entry]) -> None:
     """For erasure and sheets of trials: change what was imported, given each line as imported and as corrected."""
-    for stored, current in zip(_stored(study), _entries(study), strict=True):
+    for stored, current in zip(lines.as_imported(study), lines.as_corrected(study), strict=True):
         line = rewritten(stored, current)
         if line != stored:
             _write_line(study, line)
@@ -375,22 +286,20 @@ def _part_key(settings_key: str, activity: Activity) -> str:
     return f"{settings_key} {activity}"
 
 
-def cached_features(study: Study, settings_key: str, wanted: Iterable[Entry]) -> dict[int, str]:
+def cached_features(study: Study, settings_key: str, wanted: Sequence[Entry]) -> dict[int, str]:
     """By the recording's id, so `wanted` must not have both parts of one."""
     bases: dict[Activity, dict[int, str]] = defaultdict(dict)
-    sources = mask_sources(study)
+    sources = mask_sources(study, wanted)
     for one in wanted:
         bases[one.set.activity][one.id] = _basis(one, sources)
     found: dict[int, str] = {}
     for activity, own in bases.items():
-        query = "SELECT recording, basis, data FROM features WHERE settings = ?"
-        rows = study.rows(query, _part_key(settings_key, activity))
-        found |= {entry_id: data for entry_id, basis, data in rows if own.get(entry_id) == basis}
+        found |= trial_cache.read(study, _part_key(settings_key, activity), own)
     return found
 
 
-def cache_features(study: Study, settings_key: str, features: Iterable[tuple[Entry, str]]) -> None:
-    sources = mask_sources(study)
+def cache_features(study: Study, settings_key: str, features: Sequence[tuple[Entry, str]]) -> None:
+    sources = mask_sources(study, [one for one, _ in features])
     with study.transaction():
         study.db.executemany(
             "INSERT OR REPLACE INTO features SELECT ?, id, ?, ? FROM recordings WHERE id = ?",

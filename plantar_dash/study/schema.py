@@ -212,6 +212,21 @@ SET summary = 'No reliable profiles' || substr(substr(summary, 1, length(summary
 WHERE kind = 'profiles' AND summary GLOB '* in * no reliable profiles'
 """
 
+# A change to one of these gives the catalogue a new revision, which ends what `Study.until_changed` has kept.
+# The other tables hold caches and logs, or change only together with one of these.
+REVISED = (
+    *("participants", "sheet_columns", "sheet_people", "trials", "facts", "edits", "corrections", "replaced"),
+    *("recordings", "layouts", "files", "lost", "outcomes", "answers", "erasures", "erased"),
+    *("results", "reference_names", "notes", "seen_findings", "fittings", "sites", "events"),
+)
+# Random, since a count would come round again after a rollback, or when an older catalogue is put back.
+_CHANGES_V4 += "; CREATE TABLE revision (mark INTEGER NOT NULL); INSERT INTO revision VALUES (random())"
+_CHANGES_V4 += "".join(
+    f"; CREATE TRIGGER revise_{table}_{change} AFTER {change} ON {table} BEGIN UPDATE revision SET mark = random(); END"
+    for table in REVISED
+    for change in ("insert", "update", "delete")
+)
+
 
 def _statements(script: str) -> Callable[[sqlite3.Connection], None]:
     """Unlike `executescript`, this stays inside the migration's transaction."""

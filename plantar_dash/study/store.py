@@ -5,7 +5,7 @@ import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -18,6 +18,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Samples
 from plantar_dash.study import catalogue, disk, schema
 from plantar_dash.study.catalogue import CATALOGUE
+from plantar_dash.study.kept import Kept
 
 T = TypeVar("T")
 # The samples in an original, given its name, its bytes and the answers that it was read with.
@@ -70,6 +71,7 @@ class Study:
         self.read_signals = read_signals
         self._connect = catalogue.connect_as_found if as_found else catalogue.connect
         self._local = threading.local()
+        self.kept = Kept()
         try:
             self._open(create=create, as_found=as_found)
         except BaseException as error:
@@ -135,17 +137,30 @@ class Study:
         view = copy.copy(self)
         view._local = threading.local()
         view._local.db = snapshot
+        view.kept = Kept()
         return view
 
-    def until_changed(self, name: str, read: Callable[[], T]) -> T:
-        """What `read` gives, kept by this thread until anybody writes to the catalogue."""
-        if self.db.in_transaction:  # It may yet be rolled back.
-            return read()
+    def _revision(self) -> int:
+        return int(self.rows("SELECT mark FROM revision")[0][0])
+
+    def until_changed(self, name: Hashable, read: Callable[[], T]) -> T:
+        """What `read` gives, kept until a table of `schema.REVISED` changes. Threads share it, so never alter it."""
+        revision = self._revision()
+        if not self.db.in_transaction:
+            return self.kept.value(revision, name, read)
+        ready = self.kept.ready(revision)  # Nothing new is kept, since other threads do not see these changes.
+        return ready[name] if name in ready else read()
+
+    def has_ready(self, name: Hashable) -> bool:
+        """Whether `until_changed` has it already."""
+        return name in self.kept.ready(self._revision())
+
+    def until_written(self, name: str, read: Callable[[], T]) -> T:
+        """What `read` gives, kept by this thread until another connection writes anything. For any format."""
         ((commits_of_others,),) = self.rows("PRAGMA data_version")
-        stamp = (commits_of_others, self.db.total_changes)
         kept = vars(self._local)
-        if kept.get(name, (None,))[0] != stamp:
-            kept[name] = stamp, read()
+        if kept.get(name, (None,))[0] != commits_of_others:
+            kept[name] = commits_of_others, read()
         return kept[name][1]
 
     def rows(self, query: str, *parameters: Any) -> list[Any]:
