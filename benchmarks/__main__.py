@@ -9,12 +9,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import browser, commands, peers
+from benchmarks import browser, commands, peers, races
 
 PARTS = {
     "commands": commands.every_command,
     "browser": browser.every_page,
-    "fast-script": peers.fast_script,
+    "profiles": races.profiles,
+    "dense-walks": races.dense_walks,
+    "pedar": races.pedar_file,
     "lowess": peers.lowess_alone,
     "methods": peers.method_grid,
     "plain-script": peers.plain_script,

@@ -1,15 +1,6 @@
-# /// script
-# requires-python = ">=3.11"
-# dependencies = ["fastlowess", "kmedoids", "numpy", "pyarrow"]
-# ///
-"""The fastest peer: the paper's method scripted from pyarrow, fastlowess and kmedoids, on as many cores as we use.
+"""The fastest peer for profiles: the paper's method scripted from pyarrow, fastlowess and kmedoids."""
 
-uv run fast_script.py FOLDER SPAN PROCESSES
-"""
-
-import json
-import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
 
@@ -37,14 +28,14 @@ def mean_rpp(path: Path, span: float) -> np.ndarray:
     return ((smooth - smooth.min()) / np.ptp(smooth))[:, standing].mean(axis=1)
 
 
-if __name__ == "__main__":
-    paths = sorted(Path(sys.argv[1]).glob("*_[LR].csv"))
-    with ProcessPoolExecutor(int(sys.argv[3])) as pool:
-        feet = np.array(list(pool.map(partial(mean_rpp, span=float(sys.argv[2])), paths, chunksize=8)))
+def profiles(folder: Path, span: float, pool: Executor) -> dict[str, tuple[int, np.ndarray]]:
+    """Each file's cluster and mean RPP."""
+    paths = sorted(folder.glob("*_[LR].csv"))
+    feet = np.array(list(pool.map(partial(mean_rpp, span=span), paths, chunksize=8)))
     distances = np.linalg.norm(feet[:, None] - feet, axis=2)
     runs = [
         min((kmedoids.fasterpam(distances, k, random_state=s, n_cpu=1) for s in range(20)), key=lambda run: run.loss)
         for k in range(2, min(11, len(feet)))
     ]
     labels = max((run.labels for run in runs), key=lambda labels: kmedoids.silhouette(distances, labels)[0])
-    print(json.dumps({path.name: [int(c), foot.tolist()] for path, c, foot in zip(paths, labels, feet, strict=True)}))
+    return {path.name: (int(cluster), foot) for path, cluster, foot in zip(paths, labels, feet, strict=True)}

@@ -1,4 +1,4 @@
-"""Profiles beside scripts that do the same, with a check that the results agree."""
+"""Profiles beside a first attempt at a script, and their parts beside libraries. The results must agree."""
 
 import statistics
 import tempfile
@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.running import Timed, cohorts, ours, peer
+from benchmarks.running import cohorts, ours, peer
 from plantar_dash.analyses.profiles import comparisons
 from plantar_dash.analyses.profiles.analysis import METHODS
 from plantar_dash.analyses.profiles.features import measure
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.demo.cohort import cohort
 from plantar_dash.demo.files import write_cohort
-from plantar_dash.model.machine import THREADS
 from plantar_dash.numerics.clustering.medoids import default_starts
 from plantar_dash.numerics.lowess import lowess
 from plantar_dash.numerics.presets import Preprocessing
@@ -61,29 +60,6 @@ def plain_script(scratch: Path, seed: int, times: int = 1) -> None:
         end=" ",
     )
     print(_agreement(runs[0][1], theirs.output))
-
-
-def _print_medians(title: str, pairs: list[tuple[float, Any, Timed]]) -> None:
-    """Each pair is our seconds, our output and the script's run."""
-    our_s, their_s = np.array([(seconds, theirs.seconds) for seconds, _, theirs in pairs]).T
-    ratios = their_s / our_s
-    print(
-        f"860 feet, {title}: {np.median(our_s):.2f} s against {np.median(their_s):.2f} s, {np.median(ratios):.2f}x "
-        f"({ratios.min():.2f} to {ratios.max():.2f}); {_agreement(pairs[-1][1], pairs[-1][2].output)}"
-    )
-
-
-def fast_script(scratch: Path, seed: int) -> None:
-    """Ours and the script take turns, five times, since one run varies by a tenth."""
-    _warm_up(scratch, "fast_script.py", 0.05, THREADS)
-    files, first, again = cohorts(scratch, seed, 10), [], []
-    for _ in range(5):
-        with tempfile.TemporaryDirectory(dir=scratch) as study:
-            first.append((*_from_files(files, Path(study)), peer("fast_script.py", files, 0.05, THREADS)))
-            found = ours("profiles", "--study", study, "--preset", "published", "--span", 0.04)
-            again.append((found.seconds, found.output, peer("fast_script.py", files, 0.04, THREADS)))
-    _print_medians("first import and profiles", first)
-    _print_medians("new settings", again)
 
 
 def lowess_alone(_scratch: Path, seed: int) -> None:
