@@ -31,10 +31,8 @@ def estimate_of(values: Floats) -> Estimate:
     return Estimate(mean, mean - reach, mean + reach)
 
 
-def estimates_of_sums(counts: Floats, sums: Floats, squares: Floats) -> list[Estimate | None]:
-    """Many at once, each from its number of values, their sum and the sum of their squares."""
-    means = sums / counts.clip(min=1)
-    variances = (squares - sums * means).clip(min=0) / (counts - 1).clip(min=1)
+def _estimates(counts: Floats, means: Floats, squared_deviations: Floats) -> list[Estimate | None]:
+    variances = squared_deviations / (counts - 1).clip(min=1)
     reaches = _reach(counts.clip(min=2), variances)
     estimates: list[Estimate | None] = []
     for count, mean, reach in zip(counts.tolist(), means.tolist(), reaches.tolist(), strict=True):
@@ -43,6 +41,21 @@ def estimates_of_sums(counts: Floats, sums: Floats, squares: Floats) -> list[Est
         else:
             estimates.append(Estimate(mean, mean - reach, mean + reach))
     return estimates
+
+
+def estimates_of_sums(counts: Floats, sums: Floats, squares: Floats) -> list[Estimate | None]:
+    """Many at once, each from its number of values, their sum and the sum of their squares."""
+    means = sums / counts.clip(min=1)
+    return _estimates(counts, means, (squares - sums * means).clip(min=0))
+
+
+def estimates_of_known(rows: Floats) -> list[Estimate | None]:
+    """One for each row, without the values that are NaN."""
+    is_known = ~np.isnan(rows)
+    counts = is_known.sum(axis=1)
+    means = np.where(is_known, rows, 0).sum(axis=1) / counts.clip(min=1)
+    deviations = np.where(is_known, rows - means[:, None], 0)
+    return _estimates(counts, means, (deviations**2).sum(axis=1))
 
 
 def estimate_of_known(values: Floats) -> Estimate | None:

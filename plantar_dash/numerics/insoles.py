@@ -1,12 +1,14 @@
 """The geometry of insoles whose sensors lie at fixed places: their shapes, areas and regions."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from plantar_dash.model import moticon, pedar
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.layouts import OUTLINE, WIDTH, Layout, pedar_positions
+from plantar_dash.model.recording import Side
 from plantar_dash.model.regions import NO_REGION, NUMBERED_REGIONS, Sole
 
 _USUAL_LENGTH_MM = 260.0
@@ -121,6 +123,12 @@ def right_insole(layout: Layout) -> Sole:
     if layout.device == moticon.DEVICE and layout.channels == moticon.SENSORS:
         return _moticon(layout)
     return _points(layout)
+
+
+@lru_cache(maxsize=32)  # A study has few layouts, and each trial asks for its own.
+def insole(layout: Layout, side: Side | None) -> Sole:
+    right = right_insole(layout)
+    return mirrored(right) if side == "left" else right
 
 
 def mirrored(sole: Sole) -> Sole:

@@ -63,8 +63,7 @@ class Division:
 
     def _geometry(self) -> Sole:
         if self.masked is None:
-            insole = insoles.right_insole(self.layout)
-            return insoles.mirrored(insole) if self.side == "left" else insole
+            return insoles.insole(self.layout, self.side)
         return Sole(
             regions={},
             centres_mm=self.masked.upright_mm,

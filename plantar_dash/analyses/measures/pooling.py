@@ -14,7 +14,7 @@ from plantar_dash.model.arrays import Floats
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry
 from plantar_dash.model.regions import clinical_name
-from plantar_dash.numerics.estimates import Estimate, estimate_of_known
+from plantar_dash.numerics.estimates import Estimate, estimate_of_known, estimates_of_known
 from plantar_dash.numerics.pictures import PeakStep
 from plantar_dash.pipeline.cohort import LeftOut
 from plantar_dash.pipeline.feet import Foot
@@ -33,6 +33,8 @@ def weight_of(trial: TrialNumbers) -> float:
 
 def _joined(trials: Sequence[TrialNumbers]) -> dict[str, Values]:
     """Each trial's values after the last one's, with NaN where a trial lacks a region or a measure."""
+    if len(trials) == 1:
+        return trials[0].regions
     unknown = [np.full(len(trial.steps.start_s) if trial.steps else 1, np.nan) for trial in trials]
     joined: dict[str, Values] = {}
     for region in _each_once(region for trial in trials for region in trial.regions):
@@ -86,9 +88,11 @@ def _pooled_walking(foot: Foot, trials: dict[Entry, TrialNumbers], left_out: lis
         stride_s=np.concatenate([walk.stride_s for walk in walks.values()]),
         regions=_joined(list(trials.values())),
     )
+    rows = [own for values in per_step.regions.values() for own in values.values()]
+    in_order = iter(estimates_of_known(np.reshape(rows, (len(rows), len(per_step.entries)))))
     regions = []
     for name, values in per_step.regions.items():
-        estimates = {measure: estimate_of_known(own) for measure, own in values.items()}
+        estimates = {measure: next(in_order) for measure in values}
         regions.append(RegionMeasures(name, note=_note(name, trials), **estimates))
     too_slow = [walk.why_no_peak for walk in walks.values() if walk.why_no_peak]
     return FootNumbers(

@@ -1,6 +1,7 @@
 """Measuring one trial, or one step on a plate."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -128,11 +129,18 @@ def _comparable_kpa(frames: Frames, layout: Layout, sole: Sole, regions: dict[st
     return {name: np.concatenate(own) for name, own in parts.items()}
 
 
+def _whole_foot(frames: Frames, entry: Entry, sole: Sole) -> Readings:
+    return Readings(frames, np.flatnonzero(~frames.faulty), entry.unit, sole.areas_cm2, sole.covers_sole)
+
+
 def _region_readings(
-    readings: Readings, layout: Layout, sole: Sole, regions: dict[str, Ints | None]
-) -> dict[str, Readings]:
-    comparable_kpa = _comparable_kpa(readings.frames, layout, sole, regions) if readings.unit == "kPa" else {}
-    return {name: replace(readings, comparable_kpa=comparable_kpa.get(name)) for name in regions}
+    foot: Readings, layout: Layout, sole: Sole, regions: dict[str, Ints | None]
+) -> Iterator[tuple[str, Readings]]:
+    """Of those that can be measured. They come one by one, since each holds arrays as long as the recording."""
+    comparable_kpa = _comparable_kpa(foot.frames, layout, sole, regions) if foot.unit == "kPa" else {}
+    for name, sensors in regions.items():
+        if sensors is not None:
+            yield name, replace(foot, sensors=sensors, comparable_kpa=comparable_kpa.get(name))
 
 
 def _sound_regions(frames: Frames, layout: Layout, sole: Sole) -> tuple[dict[str, Ints | None], dict[str, str]]:
@@ -164,6 +172,8 @@ def _rounded(values: Values) -> Values:
 
 def _allowing_for_cuts(values: Values, whole: Mask) -> Values:
     """A cut contact has no integral. Where all are cut, each may lack the heel or the toes, so the highest counts."""
+    if whole.all():
+        return values
     allowed = {}
     for name, own in values.items():
         if name in ("pti_kpa_s", "fti_n_s", "load_share_pct"):
@@ -195,35 +205,31 @@ def _measure_walking(
     walk = walked(entry, signal, layout, sole, overwrite=overwrite)
     frames = walk.frames
     with_peaks = not walk.why_no_peak
-    readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
-    foot_load = readings.load(np.flatnonzero(~frames.faulty))
+    foot = _whole_foot(frames, entry, sole)
     sound_regions, notes = _sound_regions(frames, layout, sole)
-    of_region = _region_readings(readings, layout, sole, sound_regions)
     regions: dict[str, Values] = {name: {} for name in sound_regions}
     curves = {}
-    for name, sensors in sound_regions.items():
-        if sensors is None:
-            continue
-        values = regional.walking_values(of_region[name], sensors, foot_load, with_peaks=with_peaks)
+    for name, readings in _region_readings(foot, layout, sole, sound_regions):
+        values = regional.walking_values(readings, foot, with_peaks=with_peaks)
         regions[name] = _rounded(_allowing_for_cuts(values, walk.whole))
-        if curve := curve_of(frames, readings.load(sensors), walk.whole):
+        if curve := curve_of(frames, readings.load, walk.whole):
             curves[name] = curve
 
     contact_s = frames.integral(np.ones(len(frames.time_s)))
-    has_peak_force = readings.gives_force and with_peaks
+    has_peak_force = foot.gives_force and with_peaks
     steps = TrialSteps(
         start_s=frames.time_s[frames.starts].round(_DECIMALS),
         contact_s=np.where(walk.whole, contact_s, np.nan).round(_DECIMALS),
         stride_s=walk.stride_s.round(_DECIMALS),
-        peak_force_n=np.where(has_peak_force, frames.highest(foot_load), np.nan).round(_DECIMALS),
+        peak_force_n=np.where(has_peak_force, frames.highest(foot.load), np.nan).round(_DECIMALS),
         are_mid_gait=walk.are_mid_gait,
         why_no_peak=walk.why_no_peak,
     )
     drawing = TrialDrawing(
         sole=sole,
         sensor_peaks=_sensor_peaks(frames, walk.whole) if with_peaks else None,
-        gives_force=readings.gives_force,
-        whole_curve=curve_of(frames, foot_load, walk.whole),
+        gives_force=foot.gives_force,
+        whole_curve=curve_of(frames, foot.load, walk.whole),
         curves=curves,
         sensor_totals=_sensor_totals(frames, layout) if with_peaks and layout.in_shoe and entry.unit == "kPa" else None,
     )
@@ -236,18 +242,15 @@ def _measure_standing(
     frames = frames_of_standing(signal, standing_samples(signal, entry), entry.marks.faulty, overwrite=overwrite)
     found_spikes = spikes.remove_standing_spikes(frames)
     _clear_creases(frames, entry, layout, sole)
-    readings = Readings(frames, entry.unit, sole.areas_cm2, None, sole.covers_sole)
-    foot_load = readings.load(np.flatnonzero(~frames.faulty))
+    foot = _whole_foot(frames, entry, sole)
     sound_regions, notes = _sound_regions(frames, layout, sole)
-    of_region = _region_readings(readings, layout, sole, sound_regions)
-    regions = {
-        name: {} if sensors is None else _rounded(regional.standing_values(of_region[name], sensors, foot_load))
-        for name, sensors in sound_regions.items()
-    }
+    regions: dict[str, Values] = {name: {} for name in sound_regions}
+    for name, readings in _region_readings(foot, layout, sole, sound_regions):
+        regions[name] = _rounded(regional.standing_values(readings, foot))
     standing_s = round(len(frames.time_s) * frames.frame_s, _DECIMALS)
     sensor_peaks = np.concatenate([regional.standing_peak(trace) for trace in frames.values.T])
     sensor_peaks = np.where(frames.faulty, np.nan, sensor_peaks.astype(float)).round(_DECIMALS)
-    drawing = TrialDrawing(sole, sensor_peaks, readings.gives_force, whole_curve=None, curves={})
+    drawing = TrialDrawing(sole, sensor_peaks, foot.gives_force, whole_curve=None, curves={})
     return TrialNumbers(regions, notes, found_spikes, standing_s=standing_s), drawing
 
 

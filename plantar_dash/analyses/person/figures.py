@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from plantar_dash.analyses.measures.method.curves import CONTACT_PERCENT, ForceCurve
+from plantar_dash.analyses.measures.method.curves import ForceCurve
+from plantar_dash.analyses.measures.method.frames import CONTACT_PERCENT
 from plantar_dash.analyses.person.views import side_word
 from plantar_dash.analyses.person.volunteers import RegionRange
 from plantar_dash.model.arrays import Floats

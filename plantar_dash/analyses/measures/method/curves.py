@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.analyses.measures.method.frames import Frames
+from plantar_dash.analyses.measures.method.frames import CONTACT_PERCENT, Frames
 from plantar_dash.model.arrays import Floats, Mask
-
-CONTACT_PERCENT = np.arange(101.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +36,8 @@ class ForceCurves:
 
 def curve_of(frames: Frames, load: Floats, is_whole: Mask) -> ForceCurve | None:
     """`load` is per frame. Steps that are cut, or lack a value, are left out."""
-    first_s = frames.time_s[frames.starts]
-    last_s = frames.time_s[frames.starts + frames.lengths - 1]
-    at_s = np.linspace(first_s, last_s, len(CONTACT_PERCENT), axis=1)
     is_known = ~np.isnan(frames.highest(load))
-    curves = np.interp(at_s[is_whole & is_known], frames.time_s, np.nan_to_num(load))
+    curves = np.interp(frames.percent_times_s[is_whole & is_known], frames.time_s, load)
     if not len(curves):
         return None
     sd = curves.std(axis=0, ddof=min(1, len(curves) - 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from plantar_dash.model.arrays import VALUES_AT_ONCE, Floats, Ints, Mask, row_sl
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 
+CONTACT_PERCENT = np.arange(101.0)
 _LONGEST_BRIDGED_S = 0.06
 _LONGEST_BRIDGED_FRAMES = 2.5
 _MOSTLY_LOST = 0.5
@@ -27,16 +29,23 @@ class Frames:
     frame_s: float
     faulty: Mask
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.starts, append=len(self.time_s))
 
-    @property
+    @cached_property
     def durations_s(self) -> Floats:
         """Each frame lasts until the next, and the last of a step as long as frames usually do."""
         durations_s = np.diff(self.time_s, append=np.nan)
         durations_s[self.starts + self.lengths - 1] = self.frame_s
         return durations_s
+
+    @cached_property
+    def percent_times_s(self) -> Floats:
+        """Steps by the times at 0 to 100 % of their contact."""
+        first_s = self.time_s[self.starts]
+        last_s = self.time_s[self.starts + self.lengths - 1]
+        return np.linspace(first_s, last_s, len(CONTACT_PERCENT), axis=1)
 
     def highest(self, per_frame: Floats) -> Floats:
         """Per step."""
