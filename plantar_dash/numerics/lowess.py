@@ -102,6 +102,22 @@ def _median(magnitudes: Floats) -> float:
 
 
 @_kernel
+def _reweigh(y: Floats, fitted: Floats, weights: Floats) -> bool:
+    """Bisquare weights from the residuals. Returns whether most of those are nothing but rounding."""
+    total = 0.0
+    for j in range(len(y)):
+        weights[j] = abs(y[j] - fitted[j])
+        total += abs(y[j])
+    spread = 6 * _median(weights)
+    rounding = max(1e-10 * total / len(y), 1e-300)
+    scale = max(spread, rounding)
+    for j in range(len(y)):
+        share = min(weights[j] / scale, 1.0)
+        weights[j] = (1.0 - share * share) * (1.0 - share * share)
+    return spread < rounding
+
+
+@_kernel
 def _robust_fit(x: Floats, ys: Floats, window: int, stride: int) -> tuple[Floats, Mask]:
     """Also which rows were fitted exactly at most of their samples, as a sensor that mostly rests is."""
     fitted = np.empty_like(ys)
@@ -110,18 +126,7 @@ def _robust_fit(x: Floats, ys: Floats, window: int, stride: int) -> tuple[Floats
     _fit(x, ys, robustness, window, stride, fitted)
     for _ in range(ROBUSTNESS_PASSES):
         for row in range(len(ys)):
-            weights = robustness[row]
-            total = 0.0
-            for j in range(len(x)):
-                weights[j] = abs(ys[row, j] - fitted[row, j])
-                total += abs(ys[row, j])
-            spread = 6 * _median(weights)
-            rounding = max(1e-10 * total / len(x), 1e-300)
-            scale = max(spread, rounding)
-            if spread < rounding:
-                resting[row] = True
-            for j in range(len(x)):
-                weights[j] = (1.0 - min(weights[j] / scale, 1.0) ** 2) ** 2
+            resting[row] |= _reweigh(ys[row], fitted[row], robustness[row])
         _fit(x, ys, robustness, window, stride, fitted)
     return fitted, resting
 

@@ -22,6 +22,7 @@ from plantar_dash.readers.workbooks import workbook_grids
 
 ENCODING_QUESTION = "text-encoding-"
 _ASCII = bytes(range(128))
+_ROWS_OF_NUMBERS = re.compile(r"((?:\n *\d.*){10})(?:\n *\d.*)+")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -152,7 +153,8 @@ class Source:
 
     @cached_property
     def _top(self) -> str:
-        return "\n" + self.flat_start[:8000]
+        """Without most of the rows of numbers, which every reader would search in vain."""
+        return _ROWS_OF_NUMBERS.sub(r"\1", "\n" + self.flat_start[:8000])
 
     @property
     def is_in_pieces(self) -> bool:
@@ -160,7 +162,7 @@ class Source:
 
     def starts_like(self, *patterns: str) -> bool:
         """Whether each pattern matches at the start of some line near the top."""
-        return all(re.search(rf'(?i)\n[ \t"]*{pattern}', self._top) for pattern in patterns)
+        return all(re.search(rf'\n[ \t"]*(?i:{pattern})', self._top) for pattern in patterns)
 
     @cached_property
     def grids(self) -> list[Grid]:

@@ -182,11 +182,11 @@ class TableShape:
     @property
     def may_hide_people(self) -> bool:
         """Under a recording's headings: no running clock, and a column that could hold IDs."""
-        times = [cells for cells in self._times if not shape.is_numbering(cells)]
-        if any(shape.is_steady_clock(cells) or shape.is_stopwatch(cells) for cells in times):
-            return False
         labels = (cells for role, cells in zip(self.roles, self._columns, strict=True) if role in (None, "participant"))
-        return any(map(shape.could_be_ids, labels))
+        if not any(map(shape.could_be_ids, labels)):
+            return False
+        times = [cells for cells in self._times if not shape.is_numbering(cells)]
+        return not any(shape.is_steady_clock(cells) or shape.is_stopwatch(cells) for cells in times)
 
     @cached_property
     def kind(self) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout, pedar_positions
@@ -33,7 +34,8 @@ def size_of(source: Source) -> str:
     return (code or "").casefold()
 
 
-def _layout(numbers: list[int], size: str) -> Layout:
+@lru_cache(maxsize=32)
+def _layout(numbers: tuple[int, ...], size: str) -> Layout:
     positions = tuple(pedar_positions()[number - 1] for number in numbers)
     area_cm2 = mean_area_cm2(size) if len(numbers) == SENSORS else None
     layout = Layout(DEVICE, STANDARD.regions, positions, sensor_cm2=area_cm2, size=size)
@@ -66,7 +68,9 @@ def read(source: Source) -> Contents:
     for side, numbers in listed.items():
         if numbers:
             signal = Signal(time_s, table.values[:, first : first + len(numbers)])
-            recordings.append(Recording(replace(label, side=side), _layout([*map(int, numbers)], size), unit, signal))
+            recordings.append(
+                Recording(replace(label, side=side), _layout(tuple(map(int, numbers)), size), unit, signal)
+            )
         first += len(numbers)
     stated_s = common.optional(head, rf"^total time \[secs\]:[ \t;,]*{common.NUMBER}") or "0"
     return Contents(tuple(recordings), notes=notes + common.shortfall(time_s, float(stated_s.replace(",", "."))))

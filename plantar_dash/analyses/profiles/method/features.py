@@ -127,6 +127,7 @@ def foot_features(foot: Prepared) -> FootFeatures:
     covariance = _covariance(rpp)
     slopes, correlations = lines_of(covariance)
     mean_rpp = rpp.mean(axis=1, dtype=float)
+    rpp.sort()  # Quicker than selecting so many ranks.
     quantiles = np.quantile(rpp, QUANTILE_SHARES, axis=1, overwrite_input=True)
     extent = Extent(
         least=foot.least,
