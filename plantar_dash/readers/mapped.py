@@ -11,16 +11,17 @@ from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.identifying import heading_identifies, masked, reason_to_hold_back
 from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
 from plantar_dash.model.recording import Recording, Rows, Signal
-from plantar_dash.model.units import SENSOR_UNITS
+from plantar_dash.model.units import SECONDS_PER, SENSOR_UNITS
 from plantar_dash.readers import times
 from plantar_dash.readers.feet import LABEL_ROLES, feet_in, with_start
 from plantar_dash.readers.gathering import Wanted, gather
-from plantar_dash.readers.headers import is_units_row, spelling
+from plantar_dash.readers.headers import is_units_row, spelling, split_unit
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import MISSING, digits_and_unit
 from plantar_dash.readers.shape import FEW_ROWS, is_steady_clock
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column, Grid, TextTable
+from plantar_dash.readers.time_units import unstated_time_unit
 from plantar_dash.readers.turns import own_rows
 
 ANY_MAPPING = MAPPING_QUESTION + "any"
@@ -141,6 +142,11 @@ def _wall_clock(columns: list[Column]) -> Column | None:
     return next(filter(times.is_clock, headed), None)
 
 
+def _unit_in(time_heading: str) -> str:
+    _, unit = split_unit(time_heading)
+    return unit if unit in SECONDS_PER else ""
+
+
 def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, several: bool) -> list[Recording]:
     if not all(1 <= n <= len(found.names) for n in (*mapping.columns.values(), *(s.column for s in mapping.sensors))):
         raise Refused(f"The mapping names a column beyond the {len(found.names)} that this table has. Correct it.")
@@ -167,7 +173,10 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     if time and clock:
         stamps_s = times.read_clock(time, source)
     elif time:
-        stamps_s = times.stamps_in_seconds(table.exact[exact[0]], mapping.time_unit, time.name)
+        stamps = table.exact[exact[0]]
+        time_unit = mapping.time_unit or _unit_in(time.name)
+        time_unit = time_unit or unstated_time_unit(stamps, table.values, found.names, source)
+        stamps_s = times.stamps_in_seconds(stamps, time_unit, time.name)
     recordings = []
     for foot, rows in feet_in(columns, len(lines), label, source):
         if wall_clock:

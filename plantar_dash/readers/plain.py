@@ -22,6 +22,7 @@ from plantar_dash.readers.pieces import SampleRows
 from plantar_dash.readers.sheet_headers import may_list_people
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column, joined_column
+from plantar_dash.readers.time_units import unstated_time_unit
 
 _LEAST_REGIONS = 6
 
@@ -142,7 +143,10 @@ def _numbers(header: Header, source: Source) -> _Numbers:
     if clock:
         stamps_s = times.read_clock(whole["time"], source)
     else:
-        stamps_s = times.stamps_in_seconds(np.concatenate(stamps), units["time"], whole["time"].name)
+        all_stamps = np.concatenate(stamps)
+        headings = header.grid.head[header.row]
+        time_unit = units["time"] or unstated_time_unit(all_stamps, values.values, headings, source)
+        stamps_s = times.stamps_in_seconds(all_stamps, time_unit, whole["time"].name)
     return _Numbers(
         regions, unit, values.values, temperature_c.values if temperatures else None, stamps_s, whole, all_lines
     )

@@ -47,7 +47,7 @@ def test_the_right_mapping_shows_the_walk_and_stores_nothing(study, add):
 @pytest.mark.parametrize(
     ("wrong", "doubt"),
     [
-        ({"time_unit": ""}, "one sample every 20 s. Is the time in milliseconds?"),
+        ({"time_unit": "s"}, "one sample every 20 s. Is the time in milliseconds?"),
         ({"along": HEEL_TO_TOE[::-1]}, "The left forefoot is loaded before the heel"),
         ({"unit": "N/cm2"}, "3,000 kPa is unlikely"),
     ],
@@ -82,8 +82,8 @@ def test_heels_taken_for_both_toes_are_doubted_though_the_body_then_faces_the_ot
 
 
 def test_a_stored_file_s_form_starts_from_its_mapping_and_previews_another(study, add):
-    add({"P1_1_L.csv": logged_walk()}, {ANY_MAPPING: insole(time_unit="")})
+    add({"P1_1_L.csv": logged_walk()}, {ANY_MAPPING: insole(time_unit="s")})
     (stored,) = outcomes.latest_batch(study)
-    assert to_json(mapping.held_table(study, stored.id).present) == insole(time_unit="")
+    assert to_json(mapping.held_table(study, stored.id).present) == insole(time_unit="s")
     assert preview_of(mapping.read_with(study, stored.id, insole())).entries[0].duration_s == pytest.approx(11.98)
     assert recordings.entries(study)[0].duration_s == 11_980

@@ -11,7 +11,7 @@ from tests.pipeline.test_mending import logger, mapping
 def test_a_wrong_import_is_mended_deleted_and_undone(dashboard, study, add):
     (held,) = add({"people.csv": "id,sex\nP1,1\nP2,2\n"})
     answer_question(study, waiting_files(study)[0][0].id, next(iter(held.question.options)))
-    add({"P1_1_L.csv": logger(1), "P3_1_L.csv": logger(3), "P4_1_L.csv": logger(4)}, mapping(time_unit=""))
+    add({"P1_1_L.csv": logger(1), "P3_1_L.csv": logger(3), "P4_1_L.csv": logger(4)}, mapping(time_unit="s"))
     wrong_sex = participants.everyone(study)["p1"].sex
     number = deleting.uploads(study)[0].number
     page = dashboard(study)

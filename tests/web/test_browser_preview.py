@@ -18,6 +18,8 @@ def test_a_wrong_unit_of_time_and_a_reversed_foot_show_before_saving(dashboard, 
     for column, place in zip("uvw", ("Hallux", "MTH2", "Heel"), strict=True):
         page.get_by_label(f"What {column} is").select_option("sensor")
         page.get_by_label(f"Where {column} lies").select_option(label=place)
+    expect(shown).to_contain_text("Is it in seconds or milliseconds?")
+    page.select_option("#map-time-unit", "s")
     expect(shown).to_contain_text("3.3 hours at 0.05 samples a second")
     page.select_option("#map-time-unit", "ms")
     expect(shown).to_contain_text("The left forefoot is loaded before the heel")

@@ -32,7 +32,7 @@ _ROLES = {
     "right sensor": "Sensor, right foot",
 } | _LABELS
 _UNITS = {"kpa": "kPa", "n/cm2": "N/cm²", "mmhg": "mmHg", "psi": "psi", "n": "N (force)", "raw": "None: uncalibrated"}
-_TIME_UNITS = {"auto": "Seconds or clock time", "ms": "Milliseconds", "min": "Minutes"}
+_TIME_UNITS = {"auto": "Clock time, or not known", "s": "Seconds", "ms": "Milliseconds", "min": "Minutes"}
 _UNPLACED = "unplaced"
 _UNCHOSEN = "unchosen"
 
