@@ -6,7 +6,7 @@ python3 run.py python -m benchmarks.calibration [PART ...] [--cohorts N] [--seed
 import argparse
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -89,6 +89,14 @@ def _values(noise: Floats, cohort: NullCohort, shape: str, adjusted: bool) -> Fl
     return values + 0.2 * cohort.weight[:, np.newaxis] * adjusted
 
 
+def _cohort_for(random: Generator, people: int, shape: str, paired: bool) -> NullCohort:
+    """Unequal spreads are those of what is compared: the groups, or everybody's two feet."""
+    cohort = null_cohort(random, people)
+    if paired and shape == "skewed, unequal":
+        return replace(cohort, spread=np.where(cohort.foot % 2, cohort.spread[0], 1))
+    return cohort
+
+
 def _levels(cohort: NullCohort, paired: bool) -> list[str]:
     return ["other" if other else "reference" for other in (cohort.foot % 2 if paired else cohort.in_smaller_group)]
 
@@ -102,7 +110,7 @@ def _judged(effects: Sequence[TestedEffect], truth: float) -> NullTrial:
 def regions(
     random: Generator, people: int, shape: str = "normal", paired: bool = False, adjusted: bool = False
 ) -> NullTrial:
-    cohort = null_cohort(random, people)
+    cohort = _cohort_for(random, people, shape, paired)
     values = _values(_noise(random, cohort, _regions), cohort, shape, adjusted)
     covariates = {"weight": cohort.weight} if adjusted else None
     levels = _levels(cohort, paired)
@@ -112,7 +120,7 @@ def regions(
 def pictures(
     random: Generator, people: int, shape: str = "normal", paired: bool = False, adjusted: bool = False
 ) -> NullTrial:
-    cohort = null_cohort(random, people)
+    cohort = _cohort_for(random, people, shape, paired)
     values = _values(_noise(random, cohort, _smooth_places), cohort, shape, adjusted)
     (found,) = compare_pictures(
         values.reshape(-1, *PICTURE),
@@ -163,6 +171,7 @@ def _designs(simulate: Callable[..., NullTrial]) -> dict[str, Scenario]:
         "groups, skewed": partial(simulate, shape="skewed"),
         "groups, skewed with unequal spreads": partial(simulate, shape="skewed, unequal"),
         "paired, skewed": partial(simulate, shape="skewed", paired=True),
+        "paired, skewed with unequal spreads": partial(simulate, shape="skewed, unequal", paired=True),
         "groups, with unloaded places": partial(simulate, shape="rim"),
     }
 

@@ -271,7 +271,7 @@ def methods_sentences(result: Differences) -> list[str]:
         sentences.append(
             "Pictures of each sensor's peak were scaled by foot length and width, with left feet mirrored, and "
             f"compared by the largest absolute HC3 t over the sole in {result.pictures.tests[0].permutations:,} "
-            "random sign flips of each person's residuals."
+            "random sign flips of each person's residuals, after a correction of t for skew."
         )
         if not result.paired:
             sentences.append("A place also had to survive as many shuffles of the residuals between people.")

@@ -30,11 +30,23 @@ def _p_values(t: Floats, largest: Floats) -> Floats:
     return (as_large + 1) / (len(largest) + 1)
 
 
+def allowing_for_skew(t: Floats, skews: Floats) -> Floats:
+    """|t|, made smaller where it points away from a long tail: a sample that misses the tail looks low and certain.
+
+    The correction is t + skew * (2 t² + 1) / 6, continued as a logarithm so that a large t stays large. One place's
+    skew is too small in just those samples, so the whole sole's counts as well.
+    """
+    against = np.maximum(-np.sign(t) * skews, -np.sign(t) * skews.mean()).clip(min=ROUNDING)
+    shrunk = 1.5 * np.log1p(against * np.abs(t) / 1.5) / against - against / 6
+    return np.asarray(shrunk.clip(min=0))
+
+
 def _corrected_p(described: PictureDifference, robust: RobustT, response: Floats, t: Floats) -> Floats:
-    """Flips allow for unequal spreads but not for skew, and shuffles the reverse, so a place must survive both."""
+    """Flips allow for unequal spreads, and shuffles exactly for a skew that all share. A place must survive both."""
     random = np.random.default_rng(described.seed)
     draws = (described.permutations, len(response))
-    flipped = _p_values(t, robust.largest_when_flipped(response, random.choice([-1.0, 1.0], size=draws)))
+    largest = robust.largest_when_flipped(response, random.choice([-1.0, 1.0], size=draws))
+    flipped = _p_values(allowing_for_skew(t, robust.skews(response)), largest)
     if described.paired:
         return flipped
     orders = random.permuted(np.broadcast_to(np.arange(len(response)), draws), axis=1)

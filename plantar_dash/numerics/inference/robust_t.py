@@ -40,6 +40,11 @@ class RobustT:
     def errors(self, response: Floats) -> Floats:
         return np.sqrt(self._weights @ (self._residual_maker @ response) ** 2)
 
+    def skews(self, response: Floats) -> Floats:
+        """Of each place's estimate, from each person's part in its error."""
+        parts = (self.contrast / np.diag(self._residual_maker))[:, np.newaxis] * (self._residual_maker @ response)
+        return np.asarray((parts**3).sum(axis=0) / (parts**2).sum(axis=0) ** 1.5)
+
     def _null_residuals(self, response: Floats) -> list[Floats]:
         """Of the model without its last column, in blocks of places, and scaled so that `weights @ y**2` is 1."""
         residuals = response - self._null_basis @ (self._null_basis.T @ response)

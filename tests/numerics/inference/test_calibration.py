@@ -12,6 +12,7 @@ from benchmarks.calibration import PARTS, rates
         ("regions", "groups, adjusted", 100),
         ("regions", "paired", 50),
         ("pictures", "groups", 100),
+        ("pictures", "paired, skewed with unequal spreads", 80),
         ("outcomes", "of a person", 30),
         ("outcomes", "time to it, adjusted", 30),
     ],
