@@ -14,7 +14,7 @@ from plantar_dash.model.visits import at_session, sessions_of
 from plantar_dash.model.wording import listing, sentence_case
 from plantar_dash.model.yes_no import NO, YES, answer_in, is_unknown, plain_spellings
 from plantar_dash.pipeline.feet import condition_of
-from plantar_dash.pipeline.ulcer_history import recorded_history
+from plantar_dash.pipeline.ulcer_history import with_recorded_history
 from plantar_dash.study import participants, recordings, trials
 from plantar_dash.study.store import Study
 
@@ -223,15 +223,6 @@ def facts_among(people: dict[str, Participant], trial_rows: dict[int, dict[str, 
     return Facts({one.name: one for one in columns}, latest, of_trials, details)
 
 
-def _add_recorded_history(facts: Facts, recorded: dict[str, set[str]]) -> None:
-    """A recorded event outranks a sheet's no, at every visit. A sheet's own words for yes are kept."""
-    rows = [*facts.details.items(), *((key, row) for (key, _), row in facts.at_visits.items())]
-    for key, row in rows:
-        for column, keys in recorded.items():
-            if key in keys and not answer_in(value_text(row[column])):
-                row[column] = YES
-
-
 def study_facts(study: Study) -> Facts:
     """Of everybody who has a recording and has not withdrawn, without the hidden columns."""
 
@@ -239,8 +230,6 @@ def study_facts(study: Study) -> Facts:
         entries = recordings.entries(study, None)
         people = {key: person for key, person in participants.recorded(study, entries).items() if not person.withdrawn}
         sway = [entry for entry in entries if entry.kind == "sway" and entry.label.key in people]
-        facts = facts_among(people, trials.details(study, sway))
-        _add_recorded_history(facts, recorded_history(study))
-        return facts
+        return facts_among(with_recorded_history(study, people), trials.details(study, sway))
 
     return study.until_changed("facts", read)

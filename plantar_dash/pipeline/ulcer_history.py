@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from plantar_dash.model.clinic import Event
+from plantar_dash.model.mapping import SHEET_ROLES
 from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Side
+from plantar_dash.model.visits import by_heading, visit_heading
 from plantar_dash.model.yes_no import YES, answer_in
 from plantar_dash.readers.foot_words import has_foot_words, is_only_a_side, places_in
 from plantar_dash.study import events, recordings, sites
@@ -69,14 +72,19 @@ def recorded_history(study: Study) -> dict[str, set[str]]:
     }
 
 
+def _with_yes(person: Participant, detail: str) -> Participant:
+    """At every visit. A sheet's own words for yes are kept, since they may name the side."""
+    heading = SHEET_ROLES[detail]
+    at_visits = {visit_heading(visit, heading): text for visit, text in by_heading(person)[heading].items()}
+    other = person.other | {name: YES for name, text in at_visits.items() if not answer_in(text)}
+    stated = getattr(person, detail)
+    answer: dict[str, Any] = {detail: stated if answer_in(stated) else YES}
+    return replace(person, **answer, other=other)
+
+
 def with_recorded_history(study: Study, people: Mapping[str, Participant]) -> dict[str, Participant]:
     """What staff recorded outranks a sheet's answer."""
-    recorded = recorded_history(study)
-    return {
-        key: replace(
-            person,
-            ulcer_history=YES if key in recorded["ulcer_history"] else person.ulcer_history,
-            amputation=YES if key in recorded["amputation"] else person.amputation,
-        )
-        for key, person in people.items()
-    }
+    known = dict(people)
+    for detail, keys in study.until_changed("recorded history", lambda: recorded_history(study)).items():
+        known |= {key: _with_yes(known[key], detail) for key in keys & known.keys()}
+    return known

@@ -28,12 +28,12 @@ from plantar_dash.pipeline.facts import PARTICIPANT, FactColumn, Facts, study_fa
 from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.progress import part
 from plantar_dash.pipeline.running import Selected
-from plantar_dash.pipeline.ulcer_history import is_after, ulcer_records
+from plantar_dash.pipeline.ulcer_history import is_after, recorded_history, ulcer_records
 from plantar_dash.present.disclosure import LEAST_PEOPLE, WITHHELD
 from plantar_dash.study.store import Study
 
 KIND = "differences"
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 _MOST_QUICK_RECORDINGS = 300
 # Halfway between neighbours lie the limits of a thermogram's regions.
 _THERMAL_PLACES = {"Toes": (0.5, 0.85), "Metatarsals": (0.5, 0.75), "Arch": (0.5, 0.45), "Heel": (0.5, 0.15)}
@@ -83,6 +83,7 @@ def _selected_in(
         cohort.fingerprint,
         [split.level_of(entry) for entry in cohort.entries],
         _ulcers_of(study, cohort) if split.name == ULCER or "ulcer_history" in adjust else None,
+        sorted(recorded_history(study)["amputation"] & cohort.people.keys()) if "amputation" in adjust else None,
         (measuring.METHOD_VERSION, thermal.METHOD_VERSION, sway.METHOD_VERSION),
     )
     return Selected(

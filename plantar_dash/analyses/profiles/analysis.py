@@ -1,6 +1,7 @@
 """Foot profiles, and the paper's two comparisons: of methods and of groups."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from plantar_dash.analyses.profiles import comparisons, features, finding
 from plantar_dash.analyses.profiles.comparisons import GroupComparison, MethodComparison
@@ -19,7 +20,7 @@ from plantar_dash.analyses.profiles.outcomes.testing import ProfileOutcomes, out
 from plantar_dash.analyses.profiles.pictures import with_pictures
 from plantar_dash.analyses.profiles.side_by_side import side_by_side
 from plantar_dash.analyses.profiles.slides.story import story
-from plantar_dash.contract import Analysis, Opened
+from plantar_dash.contract import Analysis, Opened, View
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.flow import Flow
 from plantar_dash.model.participant import Participant
@@ -70,10 +71,14 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
     def summary(self, result: Profiles) -> str:
         feet = count(len(result.feet), "foot")
         if sentences.is_unreliable(result):
-            return f"No reliable profiles in {feet}"
+            return f"{finding.NONE_RELIABLE} in {feet}"
         profiles = sum(cluster.is_profile for cluster in result.clusters)
         verdict = f"; {result.trust.verdict}" if result.trust else ""
         return f"{count(profiles, 'profile')} in {feet}{verdict}"
+
+    def open(self, study: Study, result_id: int, view: View | None = None) -> Opened[ProfileRequest, Profiles]:
+        opened = super().open(study, result_id, view)
+        return replace(opened, result=finding.with_todays_history(study, opened.result))
 
     def is_synthetic(self, opened: Opened[ProfileRequest, Profiles]) -> bool:
         return opened.result.set.synthetic

@@ -38,10 +38,12 @@ from plantar_dash.pipeline.cohort import MAX_FEET, Cohort, LeftOut, Selection, s
 from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.progress import Progress, part
 from plantar_dash.pipeline.running import Selected
+from plantar_dash.pipeline.ulcer_history import with_recorded_history
 from plantar_dash.study import results
 from plantar_dash.study.store import Study
 
 KIND = "profiles"
+NONE_RELIABLE = "No reliable profiles"  # Such a result's summary begins with this.
 _MOST_EARLIER_RUNS = 6
 _AT_ONCE_FEET = 150
 
@@ -263,5 +265,10 @@ def is_quick(study: Study, selected: Selected[ProfileRequest]) -> bool:
     )
 
 
+def with_todays_history(study: Study, result: Profiles) -> Profiles:
+    """Ulcers and amputations are read as they are recorded now. They change no profile, so they outdate nothing."""
+    return replace(result, people=with_recorded_history(study, result.people))
+
+
 def load_profiles(study: Study, result_id: int) -> Profiles:
-    return results.load(study, KIND, result_id, Profiles)
+    return with_todays_history(study, results.load(study, KIND, result_id, Profiles))

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 import plantar_dash as plantar
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents.outcomes import odds_finding, outcome_sections
-from plantar_dash.analyses.profiles.finding import ProfileRequest
+from plantar_dash.analyses.profiles.documents.tables import participant_columns
+from plantar_dash.analyses.profiles.finding import ProfileRequest, load_profiles
 from plantar_dash.analyses.profiles.outcomes.testing import outcomes_of
 from plantar_dash.analyses.profiles.outcomes.ulcers import UlcerTime, time_to_ulcer
 from plantar_dash.demo.files import recording_text
@@ -15,6 +16,7 @@ from plantar_dash.model.clinic import Event
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.yes_no import answer_in
 from plantar_dash.pipeline import running
+from plantar_dash.pipeline.facts import facts_among
 from plantar_dash.pipeline.ulcer_history import had_ulcer
 from plantar_dash.study import events
 
@@ -113,6 +115,22 @@ def test_command_api_and_workbook_give_the_odds_ratio_of_the_counts(study, analy
     for slip, words in [("ulcers", "no column"), ("participant", "no detail"), ("risk=1", ">=NUMBER")]:
         with pytest.raises(Refused, match=words):
             plantar.profiles(feet, outcome=slip)
+
+
+def test_members_and_covariates_follow_the_recorded_history(study, analysis_id, add):
+    add({"visits.csv": "participant,visit,ulcer_history\nP00,1,no\nP00,2,unknown\nP01,1,left hallux\nP01,2,no\n"})
+    analysis_id = running.run(study, PROFILES, ProfileRequest(), review=False)
+    for key, day in (("p00", "2020"), ("p01", "2020"), ("p02", "2024-11-01")):
+        events.add(study, Event(0, key, "ulcer", day, "left"))
+    events.add(study, Event(0, "p08", "amputation", "2020", "right", extent="whole foot"))
+    opened = PROFILES.open(study, analysis_id)
+    details = participant_columns(opened.result)
+    assert details["Ulcer history"][:3] == ["yes", "left hallux", "no"]
+    assert details["Amputation"][7:9] == [None, "yes"]
+    covariates = facts_among(opened.result.people).details
+    assert (covariates["p00"]["ulcer_history"], covariates["p08"]["amputation"]) == ("yes", "yes")
+    assert load_profiles(study, analysis_id).people == opened.result.people
+    assert running.why_out_of_date(study, PROFILES, opened.stored) is None
 
 
 def test_in_the_demo_ulcers_follow_the_profile_and_fissures_the_weight(demo):
