@@ -44,7 +44,8 @@ def row_blocks(values: Floats) -> Iterator[Floats]:
 
 def per_row(of_block: Callable[[Floats], NDArray[Any]], values: Floats) -> NDArray[Any]:
     """For a function that gives a result for each row."""
-    return np.concatenate([of_block(block) for block in row_blocks(values)])
+    results = [of_block(values[rows]) for rows in row_slices(values)]
+    return results[0] if len(results) == 1 else np.concatenate(results)
 
 
 def per_column(combine: np.ufunc, values: Floats) -> Floats:

@@ -22,7 +22,7 @@ _LEAST_SEATED_SHARE = 0.05
 def runs(values: Floats | Ints | Mask) -> Ints:
     """Start and end (exclusive) of each stretch of equal values, one row each."""
     edges = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
-    return np.column_stack([edges[:-1], edges[1:]])
+    return np.array([edges[:-1], edges[1:]]).T
 
 
 def true_runs(mask: Mask) -> Ints:
@@ -68,7 +68,7 @@ def _are_brief_swings(time_s: Floats, contacts: Ints) -> Mask:
     ends_s = time_s[contacts[:, 1] - 1]
     strides_s = np.diff(starts_s)
     gaps_s = starts_s[1:] - ends_s[:-1]
-    if len(strides_s) < _EVEN_STRIDES:
+    if len(strides_s) < _EVEN_STRIDES or (gaps_s > _LONGEST_DIP_S).all():
         return np.zeros(len(strides_s), dtype=bool)
     is_stride = (ends_s - starts_s)[:-1] >= _SHORTEST_WHOLE_CONTACT_S
     is_stride &= gaps_s >= _SHORTEST_SWING_S

@@ -34,15 +34,19 @@ def _longest(stretches: Ints) -> Ints:
     return np.array(stretches[np.argmax(stretches[:, 1] - stretches[:, 0])])
 
 
-def _is_stuck(stretch: Ints, time_s: Floats, trace: Floats, others: Floats) -> bool:
+def _stuck_stretch(signal: Signal, trace: Floats) -> Ints | None:
     """One value for a long time, above the sensor's resting value, while the others move."""
+    least_samples = _STUCK_SHARE * len(trace)
+    if 1 + np.count_nonzero(trace[1:] == trace[:-1]) < least_samples:
+        return None
+    stretch = _longest(runs(trace))
     start, end = stretch
-    long = end - start >= _STUCK_SHARE * len(trace) and time_s[end - 1] - time_s[start] >= _STUCK_S
-    loaded = end - start == len(trace) or trace[start] > np.nanmin(trace)
-    if not (long and loaded):
-        return False
-    others = np.nan_to_num(others)
-    return bool(np.ptp(others[start:end]) > 0.2 * np.ptp(others))
+    is_long = end - start >= least_samples and signal.time_s[end - 1] - signal.time_s[start] >= _STUCK_S
+    is_loaded = end - start == len(trace) or trace[start] > np.nanmin(trace)
+    if not (is_long and is_loaded):
+        return None
+    others = np.nan_to_num(per_row(partial(np.nansum, axis=1, dtype=float), signal.values) - trace)
+    return stretch if np.ptp(others[start:end]) > 0.2 * np.ptp(others) else None
 
 
 def _is_any_at(values: Floats, sensors: list[int], levels: Floats) -> Mask:
@@ -78,7 +82,6 @@ def _sensors_to_check(peaks: Floats) -> list[int]:
 def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     time_s = signal.time_s
     peaks = np.nan_to_num(per_column(np.fmax, signal.values))
-    total = per_row(partial(np.nansum, axis=1, dtype=float), signal.values)
     region_of = {sensor: region.name for region in layout.regions for sensor in region.sensors}
     amputated = {sensor for sensor, name in region_of.items() if name in marks.amputated}
     explained = amputated | set(marks.faulty)
@@ -100,15 +103,14 @@ def _sensor_flags(signal: Signal, layout: Layout, marks: Marks) -> list[Flag]:
     to_check = [sensor for sensor in _sensors_to_check(peaks) if sensor not in explained and sensor not in saturated]
     for sensor, trace in zip(to_check, each_column(signal.values, to_check), strict=True):
         regions = (region_of[sensor],) if sensor in region_of else ()
-        longest = _longest(runs(trace))
         if peaks[sensor] <= 0:
             if region_of.get(sensor) not in unloaded:
                 flags.append(Flag("dead", f"{names[sensor]} never shows any load.", regions=regions, sensors=(sensor,)))
-        elif _is_stuck(longest, time_s, trace, total - trace):
-            start, end = longest
+        elif (stuck := _stuck_stretch(signal, trace)) is not None:
+            start, end = stuck
             stuck_s = float(np.ptp(time_s[start:end]))
             words = f"{names[sensor]} is stuck at {trace[start]:.4g} for {duration(stuck_s)}."
-            spans_s = _spans_s(time_s, longest[None])
+            spans_s = _spans_s(time_s, stuck[None])
             flags.append(Flag("stuck", words, regions=regions, spans_s=spans_s, sensors=(sensor,)))
     return flags
 

@@ -50,6 +50,8 @@ def _held_samples(trace: Floats, top: float) -> float:
 def _is_cut_off(traces: Iterable[Floats], top: float, least_at_top: int) -> bool:
     """Whether these sensors pile up at `top`. A round peak spends about as long on the next three levels together."""
     trace = np.concatenate([np.append(one, np.float32(np.nan)) for one in traces])
+    if np.count_nonzero(trace == top) < least_at_top:
+        return False
     levels, counts = np.unique(trace[trace < top], return_counts=True)
     levels = levels.astype(float)
     if len(levels) < _LEAST_LEVELS:

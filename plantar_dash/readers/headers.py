@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import CM_PER, KG_PER, SECONDS_PER, SENSOR_UNITS
-from plantar_dash.readers.table import Column, Grid, TextTable
+from plantar_dash.readers.table import Column, Grid, TextGrid, TextTable
 
 _UNITS = {*SENSOR_UNITS, *SECONDS_PER, *CM_PER, *KG_PER, "°c", "c", "°f", "years", "y", "yrs"} - {"", "-"}
 _BRACKETED = re.compile(r"(.*?)\s*[\[(]([^\])]*)[\])]\s*$")
@@ -79,11 +79,25 @@ class Header:
     def first_row(self) -> int:
         return self.row + (2 if self._units_below else 1)
 
-    def read(self) -> "HeadedTable":
+    def first_cell(self, role: str) -> str:
+        row = self.grid.head[self.first_row] if self.first_row < len(self.grid.head) else []
+        return next((cell for own, cell in zip(self.roles, row, strict=False) if own == role), "")
+
+    def _table(self, numeric_roles: Container[str | None]) -> TextTable:
+        names = self.grid.head[self.row]
+        numeric = [index for index, role in enumerate(self.roles) if role in numeric_roles]
+        has_rivals = len({self.roles[index] for index in numeric}) < len(numeric)
+        table = None
+        if numeric and not has_rivals and isinstance(self.grid, TextGrid):
+            table = self.grid.table_with_numbers(names, self.first_row, numeric)
+        return table or self.grid.table(names, self.first_row)
+
+    def read(self, numeric_roles: Container[str | None] = ()) -> "HeadedTable":
+        """Naming the roles that go to `read_numbers` together makes that quicker."""
         names = self.grid.head[self.row]
         below = self._units_below + [""] * len(names)
         units = [split_unit(name)[1] or unit_spelling(cell) for name, cell in zip(names, below, strict=False)]
-        table = self.grid.table(names, self.first_row)
+        table = self._table(numeric_roles)
         if not len(table):
             raise Refused(f"There are no rows below the header on line {self.row + 1}. Export the file again.")
         columns: dict[str, Column] = {}

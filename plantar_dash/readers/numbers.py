@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -129,6 +130,11 @@ def read_numbers(columns: Sequence[Column], source: Source, units: Sequence[str 
 
     A cell may repeat its column's entry in `units`; None there lets the caller deal with any unit.
     """
+    if any(pa.types.is_floating(column.cells.type) for column in columns):
+        floats = [column.cells.to_numpy(zero_copy_only=False) for column in columns]
+        if all(map(is_in_range, floats)):
+            return floats
+        columns = [replace(column, cells=column.cells.cast(pa.string()).fill_null("")) for column in columns]
     cells = [column.cells for column in columns]
     arrays = _cast_with_decimal_commas(cells) or _cast(cells)
     if arrays:

@@ -110,7 +110,10 @@ class _Numbers:
 
 
 def _numbers(header: Header, source: Source) -> _Numbers:
-    pieces = (replace(header, grid=grid).read() for grid in header.grid.pieces(header.first_row))
+    numeric = {role for role in header.roles if role and role.removesuffix(" temperature") in STANDARD.region_names}
+    if ":" not in header.first_cell("time"):
+        numeric.add("time")
+    pieces = (replace(header, grid=grid).read(numeric) for grid in header.grid.pieces(header.first_row))
     first = next(pieces)
     clock = times.is_clock(first.columns["time"])
     temperatures = [role for role in first.columns if role.endswith("temperature")]
@@ -118,7 +121,7 @@ def _numbers(header: Header, source: Source) -> _Numbers:
     roles = [*regions, *temperatures]
     if not clock:
         roles.append("time")
-    units = {role: first.units[role] or digits_and_unit(first.columns[role].cells[0].as_py())[1] for role in roles}
+    units = {role: first.units[role] or digits_and_unit(str(first.columns[role].cells[0]))[1] for role in roles}
     values = SampleRows(header.grid.most_rows)
     temperature_c = SampleRows(header.grid.most_rows)
     labels: dict[str, list[Column]] = {role: [] for role in first.columns if role not in roles}

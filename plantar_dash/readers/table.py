@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -28,6 +28,7 @@ _CELLS_AT_ONCE = 100_000
 _SEPARATORS = "\t;|,"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ALREADY_TIDY = re.compile(r"[!-~]*")
+_PLAIN_NUMBER = re.compile(r"-?[\d.]*")
 _FENCE_OR_COMMENT = re.compile(r"\s*(```|#)")
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ def tidy(text: str) -> str:
 
 @dataclass(frozen=True)
 class Column:
-    """Cells as written, with the line of each for messages."""
+    """Cells as written, or floats from `table_with_numbers`, with the line of each for messages."""
 
     name: str
     cells: pa.Array
@@ -275,9 +276,9 @@ class TextGrid:
         table = self._regular_table(names, first_row) or _from_rows(names, self.numbered_rows(first_row))
         return replace(table, is_spaced=self._separator == " ")
 
-    def _arrow_columns(self, body: str, width: int, wanted: Iterable[int], kind: pa.DataType) -> list[pa.Array] | None:
+    def _arrow_columns(self, body: str, width: int, kinds: Mapping[int, pa.DataType]) -> list[pa.Array] | None:
         """Arrow's reading, which is many times quicker but takes only rows of one length."""
-        types = {str(i): kind for i in wanted}
+        types = {str(index): kind for index, kind in kinds.items()}
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(body.encode()),
@@ -298,19 +299,29 @@ class TextGrid:
         first = self.row(first_row)
         if any(first[width:]):
             return None
-        columns = self._arrow_columns(self._body(first_row), max(width, len(first)), wanted, pa.float64())
+        kinds = dict.fromkeys(wanted, pa.float64())
+        columns = self._arrow_columns(self._body(first_row), max(width, len(first)), kinds)
         if not columns or not len(columns[0]) or columns[0].null_count:
             return None
         return np.array([column.to_numpy(zero_copy_only=False) for column in columns])
 
-    def _regular_table(self, names: Sequence[str], first_row: int) -> TextTable | None:
+    def table_with_numbers(self, names: Sequence[str], first_row: int, numeric: Sequence[int]) -> TextTable | None:
+        """As `table`, but the `numeric` columns are floats. None unless their cells are plain numbers or empty."""
+        first = self.row(first_row)
+        if self._later or len(first) < len(names) or not all(_PLAIN_NUMBER.fullmatch(first[i]) for i in numeric):
+            return None
+        return self._regular_table(names, first_row, numeric)
+
+    def _regular_table(self, names: Sequence[str], first_row: int, numeric: Sequence[int] = ()) -> TextTable | None:
         body = self._body(first_row)
         width = max(len(names), len(self.row(first_row)))
-        cells = self._arrow_columns(body, width, range(width), pa.string())
+        kinds = dict.fromkeys(range(width), pa.string()) | dict.fromkeys(numeric, pa.float64())
+        cells = self._arrow_columns(body, width, kinds)
         if not cells:
             return None
         beyond = any(pc.any(pc.binary_length(column).cast(pa.bool_())).as_py() for column in cells[len(names) :])
-        if beyond or _has_filler(cells) or f'{self._separator} "' in body[:100_000]:
+        may_have_filler = cells[numeric[0]].null_count if numeric else _has_filler(cells)
+        if beyond or may_have_filler or f'{self._separator} "' in body[:100_000]:
             return None
         if '"' in body and len(_LINE.findall(body)) != len(cells[0]):  # A cell spans lines, so rows do not count them.
             return None

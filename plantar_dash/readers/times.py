@@ -138,7 +138,7 @@ def read_dates(column: Column, source: Source) -> tuple[list[str | None], Ints]:
 
 
 def is_clock(column: Column) -> bool:
-    return ":" in column.cells[0].as_py()
+    return ":" in str(column.cells[0])
 
 
 def read_clock(column: Column, source: Source) -> Floats:
