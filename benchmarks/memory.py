@@ -1,6 +1,8 @@
-"""The peak memory of importing, measuring and showing one long recording, each in a process of its own.
+"""The peak memory of importing, measuring, showing and analysing one long recording, each in a process of its own.
 
-python3 run.py python -m benchmarks.memory [--megabytes 699] [tekscan] [pedar] [plain]
+python3 run.py python -m benchmarks.memory [--megabytes 699] [tekscan] [pedar] [walk] [stand]
+
+A table of eight sensors ends at the limit of lines, if that comes before the megabytes.
 """
 
 import argparse
@@ -11,10 +13,12 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
+
+from plantar_dash.readers.limits import MAX_SAMPLES
 
 STRIDE_FRAMES = 100
 STRIDES = 7
@@ -58,13 +62,22 @@ def pedar() -> Iterator[str]:
     yield from timed_rows(np.hstack([left, np.roll(left, STRIDE_FRAMES // 2, axis=0)]))
 
 
-def plain() -> Iterator[str]:
+def plain(values_kpa: np.ndarray) -> Iterator[str]:
     regions = ["D1", "MTB1", "MTB2", "MTB3", "MTB4", "MTB5", "Lateral", "Heel"]
     yield "\t".join(["time [s]", *(f"{region} [kPa]" for region in regions)]) + "\n"
-    yield from timed_rows(walk_kpa(np.array([0.9, 0.75, 0.75, 0.72, 0.7, 0.68, 0.4, 0.1])))
+    yield from islice(timed_rows(values_kpa), MAX_SAMPLES)
 
 
-EXPORTS = {"tekscan": (tekscan, "@@\n"), "pedar": (pedar, ""), "plain": (plain, "")}
+def walk() -> Iterator[str]:
+    return plain(walk_kpa(np.array([0.9, 0.75, 0.75, 0.72, 0.7, 0.68, 0.4, 0.1])))
+
+
+def stand() -> Iterator[str]:
+    """One unbroken stand, which is the most that is ever smoothed at once."""
+    return plain(np.random.default_rng(0).normal(np.linspace(30, 90, 8), 2, (50_000, 8)))
+
+
+EXPORTS = {"tekscan": (tekscan, "@@\n"), "pedar": (pedar, ""), "walk": (walk, ""), "stand": (stand, "")}
 
 
 def write_export(kind: str, file: Path, size_bytes: int) -> None:
@@ -97,18 +110,43 @@ def measuring(folder: Path) -> None:
 
 
 def showing(folder: Path) -> None:
-    """What the pages of a foot compute: its roll-over, and its relative pressure."""
-    from plantar_dash.analyses.measures.rolling import RollOver, roll_over
+    """What the pages of a foot compute: its roll-over, and its traces and features after preprocessing."""
+    from plantar_dash.analyses.measures.rolling import roll_over
+    from plantar_dash.analyses.profiles.method.features import foot_features
     from plantar_dash.numerics.presets import Preprocessing
     from plantar_dash.pipeline.feet import feet_of
     from plantar_dash.pipeline.opening import open_study
     from plantar_dash.pipeline.preprocessing import prepare
+    from plantar_dash.present.traces import traces_around_foot
     from plantar_dash.study import recordings
 
     study = open_study(folder / "study")
     foot = feet_of(recordings.entries(study, None))[0]
-    assert isinstance(roll_over(study, foot), RollOver)
-    prepare(study, foot.entries[0], Preprocessing())
+    entry = foot.entries[0]
+    roll_over(study, foot)
+    prepared = prepare(study, entry, Preprocessing())
+    foot_features(prepared)
+    traces_around_foot(prepared, recordings.layout(study, entry.layout_key), entry)
+
+
+def analysing(folder: Path) -> None:
+    """Marking a sensor as faulty, and then the lines of gait and the choice of sensors, where they apply."""
+    from plantar_dash.analyses.gait.finding import steps_of
+    from plantar_dash.analyses.sensors.method.placement import place
+    from plantar_dash.analyses.sensors.method.reduction import reduce
+    from plantar_dash.pipeline.correcting import correct_recording
+    from plantar_dash.pipeline.opening import open_study
+    from plantar_dash.study import recordings
+
+    study = open_study(folder / "study")
+    correct_recording(study, 1, {"faulty": (1,)})
+    entry = next(entry for entry in recordings.entries(study, None) if entry.id == 1)
+    layout = recordings.layout(study, entry.layout_key)
+    signal = recordings.signal(study, entry.id)
+    if entry.set.activity == "walking":
+        steps_of(entry, signal, layout)
+    if layout.is_dense:
+        reduce([signal], place(signal, layout, entry.label.side), entry.marks.faulty, walking=True)
 
 
 def peak_mb_and_cpu_s(step: Callable[[Path], None], folder: Path) -> tuple[float, float]:
@@ -126,7 +164,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             write_export(kind, folder / "export", arguments.megabytes * 10**6)
-            for step in (importing, measuring, showing):
+            for step in (importing, measuring, showing, analysing):
                 with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                     peak_mb, cpu_s = process.submit(peak_mb_and_cpu_s, step, folder).result()
                 samples_mb = sum(file.stat().st_size for file in folder.glob("study/signals/*")) / 1e6

@@ -57,11 +57,26 @@ def count_per_column(test: Callable[[Floats], Mask], values: Floats) -> Ints:
     return reduce(np.add, (np.count_nonzero(test(block), axis=0) for block in row_blocks(values)))
 
 
-def each_column(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:
-    """Copies. They are taken several at a time, since taking one passes through all of a long recording."""
+def column_blocks(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:
+    """Copies of several columns at a time, since taking even one passes through all of a long recording."""
     together = max(VALUES_AT_ONCE // max(1, len(values)), math.ceil(values.shape[1] / _MOST_PASSES))
     for first in range(0, len(columns), together):
-        yield from map(np.ascontiguousarray, values[:, np.asarray(columns[first : first + together])].T)
+        yield values[:, np.asarray(columns[first : first + together])]
+
+
+def each_column(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:
+    for block in column_blocks(values, columns):
+        yield from map(np.ascontiguousarray, block.T)
+
+
+def taken_rows(values: Floats, rows: Ints, *, overwrite: bool) -> Floats:
+    """With `overwrite`, many are moved to the top of `values`. They must rise, or one would spoil another."""
+    if not overwrite or values.size <= VALUES_AT_ONCE:
+        return values[rows]
+    top = values[: len(rows)]
+    for part in row_slices(top):
+        top[part] = values[rows[part]]
+    return top
 
 
 def as_single(values: Floats) -> Floats:

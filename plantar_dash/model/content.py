@@ -1,13 +1,14 @@
 """A file's bytes. A small file is held in memory, and a large one is read again for each pass through it."""
 
+import gzip
 import hashlib
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
 MOST_HELD_BYTES = 16_000_000
 BLOCK_BYTES = 4_000_000
@@ -44,6 +45,15 @@ def content_of(opener: Opener, size_bytes: int) -> Content:
 
 def content_at(path: Path) -> Content:
     return content_of(lambda: path.open("rb"), path.stat().st_size)
+
+
+def content_from(blocks: Iterable[bytes]) -> Content:
+    """A file that is on no disk. A large one is held compressed."""
+    packed = io.BytesIO()
+    with gzip.open(packed, "wb", compresslevel=1) as stream:
+        size_bytes = sum(map(stream.write, blocks))
+    data = packed.getvalue()
+    return content_of(lambda: cast(IO[bytes], gzip.open(io.BytesIO(data))), size_bytes)
 
 
 def opened(content: Content) -> AbstractContextManager[IO[bytes]]:

@@ -1,11 +1,12 @@
 """Putting a file's newly read recordings in the place of its stored ones, with whatever still applies to them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
+from plantar_dash.model.arrays import Floats, row_blocks
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Entry, Label, Recording, Signal
@@ -68,12 +69,24 @@ def _as_imported(entry: Entry) -> Entry:
     return replace(entry, label=entry.imported_as or entry.label)
 
 
+def _blocks_times(values: Floats, factor: float) -> Iterator[Floats]:
+    return (np.nan_to_num(block) * factor for block in row_blocks(values))
+
+
+def _highest(values: Floats) -> float:
+    return max(float(np.abs(np.nan_to_num(block)).max()) for block in row_blocks(values))
+
+
 def _has_same_channels(old: Recording | None, new: Recording) -> bool:
     """The same columns in the same order, in whatever unit."""
     if old is None or not isinstance(old.samples, Signal) or not isinstance(new.samples, Signal):
         return False
-    before, after = np.nan_to_num(old.samples.values), np.nan_to_num(new.samples.values)
-    return before.shape == after.shape and np.allclose(before * np.abs(after).max(), after * np.abs(before).max(), 1e-4)
+    before = old.samples.values
+    after = new.samples.values
+    if before.shape != after.shape:
+        return False
+    pairs = zip(_blocks_times(before, _highest(after)), _blocks_times(after, _highest(before)), strict=True)
+    return all(np.allclose(one, other, 1e-4) for one, other in pairs)
 
 
 def _outdated_fields(stored: Entry, old: Recording | None, new: Foot) -> set[str]:

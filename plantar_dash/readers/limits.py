@@ -8,6 +8,7 @@ MAX_ARCHIVE_ENTRIES = 100_000
 MAX_ARCHIVE_DEPTH = 3
 MAX_INNER_ARCHIVE_BYTES = 500 * 10**6
 MAX_WHOLE_BYTES = 200 * 10**6
+MAX_SAMPLES = 10_000_000  # A day at 100 Hz has 8,640,000.
 MAX_COLUMNS = 16_384  # As many as a spreadsheet has.
 MAX_SHEET_COLUMNS = 2_000
 MAX_WORKBOOK_BYTES = 500 * 10**6
@@ -26,6 +27,15 @@ def check_whole_size(size_bytes: int) -> None:
         raise Refused(
             "The file is over the limit of 200 MB, which holds for all but recordings of pressure in text or CSV. "
             "Split it into smaller files."
+        )
+
+
+def check_samples(samples: int) -> None:
+    """Judging a recording takes about 100 bytes for each of its rows or frames, however few sensors it has."""
+    if samples > MAX_SAMPLES:
+        raise Refused(
+            f"The file is over the limit of {MAX_SAMPLES:,} lines of samples, which is 27 hours at 100 Hz. "
+            "Split it into smaller files, such as one for each day and foot."
         )
 
 

@@ -2,11 +2,15 @@
 
 import csv
 import io
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import xlsxwriter
 
+from plantar_dash.model.content import Content, content_from
 from plantar_dash.model.participant import participant_key
 from plantar_dash.model.recording import Rows
 from plantar_dash.readers.headers import find_header
@@ -18,6 +22,7 @@ from plantar_dash.readers.table import Grid, tidy
 # Takes a cell's text and whether it stands in the column of IDs, and gives the text to write.
 CellEdit = Callable[[str, bool], str]
 _LONGEST_SHEET_NAME = 31
+_ROWS_AT_ONCE = 200
 
 
 def _id_column(grid: Grid) -> tuple[int, int] | None:
@@ -40,37 +45,47 @@ def rows_by_person(source: Source, sought_keys: Collection[str]) -> Iterator[tup
         if not (found := _id_column(grid) or _column_holding(grid, sought_keys)):
             continue
         column, header_line = found
-        lines_by_key: dict[str, list[int]] = {}
+        lines_by_key: dict[str, array[int]] = defaultdict(lambda: array("q"))
         key = ""
         for line, row in grid.numbered_rows():
             cell = participant_key(tidy(row[column])) if column < len(row) else ""
             if line > header_line or cell in sought_keys:
                 key = cell or key  # An empty cell repeats the one above.
-                lines_by_key.setdefault(key, []).append(line)
+                lines_by_key[key].append(line)
         yield from ((key, Rows(grid.name, np.array(lines))) for key, lines in lines_by_key.items() if key)
 
 
 def _kept_rows(grid: Grid, cut: Sequence[Rows], edit: CellEdit | None) -> Iterator[list[str]]:
-    cut_lines = {line for rows in cut if rows.sheet == grid.name for line in rows.lines.tolist()}
+    cut_lines = [rows.lines for rows in cut if rows.sheet == grid.name]
+    is_cut = np.zeros(1 + max((lines.max(initial=0) for lines in cut_lines), default=0), dtype=bool)
+    for lines in cut_lines:
+        is_cut[lines] = True
     id_index, _ = _id_column(grid) or (None, None)
     for line, row in grid.numbered_rows():
-        if line not in cut_lines:
+        if line >= len(is_cut) or not is_cut[line]:
             yield [edit(cell, index == id_index) for index, cell in enumerate(row)] if edit else row
 
 
 def is_changed_by(source: Source, edit: CellEdit) -> bool:
-    return any(list(_kept_rows(grid, [], edit)) != list(_kept_rows(grid, [], None)) for grid in source.grids)
+    pairs = (zip(_kept_rows(grid, [], edit), _kept_rows(grid, [], None), strict=True) for grid in source.grids)
+    return any(edited != row for of_grid in pairs for edited, row in of_grid)
 
 
-def without_rows(source: Source, cut: Sequence[Rows], kept: Sequence[Rows], edit: CellEdit | None = None) -> bytes:
+def _tab_separated(rows: Iterator[list[str]]) -> Iterator[str]:
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(some)
+        yield text.getvalue()
+
+
+def without_rows(source: Source, cut: Sequence[Rows], kept: Sequence[Rows], edit: CellEdit | None = None) -> Content:
     """Text becomes tab-separated in its own encoding, and a workbook stays one. Other cells change only if edited.
 
     A sheet with none of the `kept` rows left goes whole, since its name and title may be the person's.
     """
     if not source.is_workbook:
-        text = io.StringIO()
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_kept_rows(source.grids[0], cut, edit))
-        return source.encoded(text.getvalue())
+        texts = _tab_separated(_kept_rows(source.grids[0], cut, edit))
+        return content_from(map(source.encoded, texts))
     emptied = {rows.sheet for rows in cut} - {rows.sheet for rows in kept}
     packed = io.BytesIO()
     as_text = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}

@@ -99,10 +99,6 @@ class Source:
             return text_pieces(self.content, self.reading.encoding)
         return iter([self.reading.text])
 
-    @property
-    def text(self) -> str:
-        return "".join(self.text_pieces())
-
     def encoded(self, text: str) -> bytes:
         """Windows text keeps its bytes, so that a wrong reading of it can still be put right."""
         return text.encode(self.reading.encoding if self.reading.encoding in ALPHABETS else "utf_8")

@@ -226,8 +226,11 @@ class TextGrid:
             skipped_lines += line_ends_in(piece)
 
     def most_rows(self) -> int:
-        later = self._later() if self._later else ()
-        return 1 + line_ends_in(self._written) + sum(map(line_ends_in, later))
+        line_ends = line_ends_in(self._written)
+        for piece in self._later() if self._later else ():
+            line_ends += line_ends_in(piece)
+            limits.check_samples(line_ends - HEAD_ROWS)
+        return line_ends + 1
 
     def _whole(self, later: Iterable[str]) -> "TextGrid":
         pieces = [self._written]

@@ -196,7 +196,11 @@ def _from_original(study: Study, entry: Entry) -> Samples | None:
 def rebuilt(study: Study, entry: Entry) -> io.BytesIO | None:
     """What the recording's file should hold, read from the original as it was at its import. Writes nothing."""
     samples = _from_original(study, entry)
-    return _packed(samples) if samples else None
+    if samples is None:
+        return None
+    buffer = io.BytesIO()
+    _write_in_blocks(buffer, samples)
+    return buffer
 
 
 def lost_ids(study: Study) -> set[int]:
@@ -229,7 +233,8 @@ def repair(study: Study, entry: Entry) -> Samples:
         raise Lost(why_lost(entry))
     with suppress(OSError, sqlite3.OperationalError):
         _replace(study, entry, samples)
-    return _samples_in(_arrays_of(samples), entry.kind)
+    unpacked = {name: np.asarray(array) for name, array in _arrays_of(samples).items()}
+    return _samples_in(unpacked, entry.kind)
 
 
 def repair_from(study: Study, entry: Entry, imported: Samples) -> bool:

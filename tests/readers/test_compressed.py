@@ -54,3 +54,13 @@ def test_a_long_movie_is_described_and_stored_block_by_block(real_data, study, a
         assert (stored.digest, stored.bouts, stored.quality) == (entry.digest, entry.bouts, entry.quality)
         assert np.array_equal(recordings.signal(study, stored.id).values, foot.signal.values.astype(np.float32))
     assert [outcome.status for outcome in add({"P01.txt": data})] == ["duplicate"]
+
+
+def test_samples_that_are_rebuilt_from_a_long_movie_are_an_array(real_data, study, add, monkeypatch):
+    monkeypatch.setattr(common, "_LONG_MOVIE_BYTES", 100)
+    add({"P01L.asf": samples.content(real_data / MOVIES[0])})
+    expected = recordings.signal(study, 1).values
+    next(study.signals.iterdir()).unlink()
+    rebuilt = recordings.signal(study, 1).values
+    assert isinstance(rebuilt, np.ndarray)
+    assert np.array_equal(rebuilt, expected)

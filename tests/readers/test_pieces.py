@@ -13,7 +13,8 @@ from plantar_dash.model import content
 from plantar_dash.model.arrays import to_json
 from plantar_dash.model.content import LargeFile, sha256_of
 from plantar_dash.model.errors import NeedsInput, Refused
-from plantar_dash.pipeline.walks.reading import read_feet
+from plantar_dash.pipeline.erasure import stop_using_and_erase
+from plantar_dash.pipeline.walks import WalkDetails, add_walk
 from plantar_dash.readers import limits, pieces, read_file
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.study import stored_files
@@ -63,9 +64,12 @@ def test_vendors(real_data, monkeypatch, path):
     assert_alike(samples.content(real_data / path), monkeypatch)
 
 
-def test_footscan(monkeypatch):
-    frames = (f"Frame {n} ({n * 8}.00 ms)\n" + f"0\t{n}.5\t1\n" * 4 + "\n" for n in range(300))
-    assert_alike("".join(frames).encode(), monkeypatch)
+@pytest.mark.parametrize("sections", [[""], ["Left foot data\n", "Right foot data\n"]])
+def test_footscan(monkeypatch, sections):
+    frames = "".join(f"Frame {n} ({n * 8}.00 ms)\n" + f"0\t{n}.5\t1\n" * 4 + "\n" for n in range(300))
+    data = "".join(heading + frames for heading in sections).encode()
+    assert len(facts(data)[2]) == len(sections)
+    assert_alike(data, monkeypatch)
 
 
 @pytest.mark.parametrize(
@@ -141,6 +145,16 @@ def test_a_file_that_is_read_whole_has_a_lower_limit(monkeypatch):
         read_file("a.xlsx", large(b"PK\x03\x04" + bytes(2000)))
 
 
+def test_too_many_samples_are_refused_before_they_are_read(monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_CHARACTERS", 10_000)
+    data = table().encode()
+    monkeypatch.setattr(limits, "MAX_SAMPLES", 900)
+    assert facts(large(data)) == facts(data)
+    monkeypatch.setattr(limits, "MAX_SAMPLES", 700)
+    with pytest.raises(Refused, match="limit of 700 lines"):
+        read_file("P01.csv", large(data.replace(b"P02,60.0", b"P02,soon")))
+
+
 def test_a_file_that_changes_while_it_is_read_is_not_kept(study):
     versions = iter([b"first", b"other"])
     file = LargeFile(lambda: BytesIO(next(versions)), 5)
@@ -166,9 +180,19 @@ def test_a_long_file_that_comes_again_is_compared_without_loading_and_repairs_da
     assert len(first.read_bytes()) == len(whole)
 
 
-def test_a_long_walk_in_an_archive_can_be_stored_after_the_archive_is_closed(real_data, tmp_path, monkeypatch):
+def test_a_person_is_erased_from_a_long_shared_table(study, add, monkeypatch):
     monkeypatch.setattr(content, "MOST_HELD_BYTES", 100)
+    monkeypatch.setattr(pieces, "PIECE_CHARACTERS", 10_000)
+    add({"both.csv": table()})
+    stop_using_and_erase(study, "p01")
+    kept = [line for line in table("\t").splitlines() if not line.startswith("P01")]
+    assert [path.read_text().splitlines() for path in study.originals.iterdir()] == [kept]
+
+
+def test_a_long_walk_is_stored_from_its_archive(real_data, study, tmp_path, monkeypatch):
+    monkeypatch.setattr(content, "MOST_HELD_BYTES", 100)
+    monkeypatch.setattr("plantar_dash.readers.vendors.common._LONG_MOVIE_BYTES", 100)
     with zipfile.ZipFile(tmp_path / "walk.zip", "w") as archive:
         archive.write(real_data / EXPORTS[2], "P01L.asf")
-    (foot,) = read_feet([("walk.zip", tmp_path / "walk.zip")], {})
-    assert content.all_bytes(foot.file.data) == samples.content(real_data / EXPORTS[2])
+    add_walk(study, WalkDetails("P01", "own shoes"), [("walk.zip", tmp_path / "walk.zip")])
+    assert [path.read_bytes() for path in study.originals.iterdir()] == [samples.content(real_data / EXPORTS[2])]

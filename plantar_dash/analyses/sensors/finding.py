@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+
 from plantar_dash.analyses.sensors.method.moments import LEAST_SAMPLES
 from plantar_dash.analyses.sensors.method.placement import place
 from plantar_dash.analyses.sensors.method.reduction import USUAL_SIZE, Reduction, reduce, require_dense
-from plantar_dash.model.arrays import fingerprint
+from plantar_dash.model.arrays import fingerprint, taken_rows
 from plantar_dash.model.bouts import Activity, Bout
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
@@ -131,11 +133,14 @@ def select_pool(study: Study, request: SensorRequest) -> Selected[SensorRequest]
 
 
 def _own_samples(signal: Signal, bouts: tuple[Bout, ...], activity: Activity, faulty: tuple[int, ...] = ()) -> Signal:
-    """Of a recording with two parts, this one. The moment of standing that opens a walk stays with it."""
+    """Of a recording with two parts, this one. The moment of standing that opens a walk stays with it.
+
+    The signal's values are given up.
+    """
     if not bouts or len(split_by(signal, bouts, faulty).activities) < 2:
         return signal
     own = in_part(phase_in(signal.time_s, bouts), activity)
-    return Signal(signal.time_s[own], signal.values[own])
+    return Signal(signal.time_s[own], taken_rows(signal.values, np.flatnonzero(own), overwrite=True))
 
 
 def _readable(study: Study, selected: Selected[SensorRequest]) -> Cohort:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
-from plantar_dash.model.content import Content
+from plantar_dash.model.content import Content, content_from
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.participant import participant_key
 from plantar_dash.pipeline.erasure.identity import Identity
@@ -62,6 +63,7 @@ def examine(
 
 
 def _cell_edit(blanker: Blanker) -> CellEdit:
+    @lru_cache(maxsize=100_000)  # A long table repeats most of its cells.
     def edit(cell: str, is_id: bool) -> str:
         if is_id:
             return ERASED if participant_key(cell.strip()) in blanker.keys else cell
@@ -71,7 +73,7 @@ def _cell_edit(blanker: Blanker) -> CellEdit:
     return edit
 
 
-def _attempts(file: Examined, blanker: Blanker) -> list[Callable[[], bytes]]:
+def _attempts(file: Examined, blanker: Blanker) -> list[Callable[[], Content]]:
     """Ways to rewrite the file, best first. An ID such as D1 is also a heading, so blanking can spoil a table."""
     source = open_source(file.path, file.data, file.answers)
     cut = [part.rows for part in file.theirs if part.rows] + file.unread.theirs
@@ -80,7 +82,7 @@ def _attempts(file: Examined, blanker: Blanker) -> list[Callable[[], bytes]]:
     if cut:
         ways.append(lambda: without_rows(source, cut, kept))
     elif not source.is_workbook:  # A vendor's export may not read as a table does.
-        ways.append(lambda: source.encoded(blanker.text(source.text)))
+        ways.append(lambda: content_from(source.encoded(blanker.text(text)) for text in source.text_pieces()))
     return ways
 
 
@@ -96,7 +98,7 @@ def _is_unread(file: Examined, found: list[FilePart]) -> bool:
     return not any(part.digest for part in file.others) and all(part.rows is None for part in found)
 
 
-def _same_alphabet(file: Examined, rewritten: bytes) -> dict[str, str]:
+def _same_alphabet(file: Examined, rewritten: Content) -> dict[str, str]:
     """The answer that has the rewritten file read as before, since its fewer letters may suggest another alphabet."""
     before = open_source(file.path, file.data, file.answers)
     after = open_source(file.path, rewritten)

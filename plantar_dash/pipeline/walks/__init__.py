@@ -5,6 +5,7 @@ It is stored whole or not at all. A question holds nothing in the study: the cal
 
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,7 +31,8 @@ from plantar_dash.study.store import Study
 def lacks_date(study: Study, files: Iterable[tuple[str, Path]]) -> bool:
     """A first look, which refuses what is no walk. A file that raises a question may turn out to have no date."""
     try:
-        return not any(foot.label.date for foot in read_feet(files, outcomes.answers(study)))
+        with ExitStack() as open_archives:
+            return not any(foot.label.date for foot in read_feet(files, outcomes.answers(study), open_archives))
     except NeedsInput:
         return True
 
@@ -100,7 +102,12 @@ def add_walk(
 ) -> list[Outcome]:
     """Raises `NeedsInput` with the next open question, or `Refused`. Every file's outcome has the same reason."""
     answers = answers or {}
-    feet = read_feet(files, outcomes.answers(study) | dict(answers))
+    with ExitStack() as open_archives:
+        feet = read_feet(files, outcomes.answers(study) | dict(answers), open_archives)
+        return _add_feet(study, walk, feet, answers)
+
+
+def _add_feet(study: Study, walk: WalkDetails, feet: list[WalkFoot], answers: Mapping[str, str]) -> list[Outcome]:
     for foot in feet:
         samples = foot.recording.samples
         recordings.repair_with(study, foot.file.sha256, foot.file.data, [(samples.digest(), samples)])

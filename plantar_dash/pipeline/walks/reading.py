@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plantar_dash.model.content import Content, all_bytes, sha256_of
+from plantar_dash.model.content import Content, sha256_of
 from plantar_dash.model.errors import NeedsInput, Refused
 from plantar_dash.model.file_names import file_names
 from plantar_dash.model.recording import Label, Recording
@@ -53,7 +53,7 @@ def _require_one_walker(contents: Contents) -> None:
 
 def _feet_in(path: str, data: Content, answers: Mapping[str, str]) -> list[WalkFoot]:
     consulted = ConsultedAnswers(answers)
-    file_format, contents = read_file(path, data, consulted)
+    file_format, contents = read_file(path, data, consulted, may_compress=True)
     _require_one_walker(contents)
     file = WalkFile(path, data, sha256_of(data), file_format, consulted.used)
     feet = [WalkFoot(file, foot) for whole in contents.recordings for foot, _ in separate_feet(whole)]
@@ -71,26 +71,23 @@ def _about(name: str, refusal: Refused) -> Refused:
     )
 
 
-def read_feet(files: Iterable[tuple[str, Path]], answers: Mapping[str, str]) -> list[WalkFoot]:
-    """Earliest first. A file that was given twice counts once."""
+def read_feet(
+    files: Iterable[tuple[str, Path]], answers: Mapping[str, str], open_archives: ExitStack
+) -> list[WalkFoot]:
+    """Earliest first. A file that was given twice counts once. The files can be stored while `open_archives` lasts."""
+    loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
+    if not loads:
+        raise Refused("There is no recording among these files. Choose the walk's file.")
+    if len(loads) > MOST_FILES:
+        raise Refused(f"One walk has at most {MOST_FILES} files. Add larger batches on the Upload page.")
+    names = file_names(path for path, _ in loads)
     feet_by_file: dict[str, list[WalkFoot]] = {}
-    files = list(files)
-    on_disk = {name for name, _ in files}
-    with ExitStack() as open_archives:
-        loads = [(item.path, item.load) for item in list_items(files, open_archives) if item.load]
-        if not loads:
-            raise Refused("There is no recording among these files. Choose the walk's file.")
-        if len(loads) > MOST_FILES:
-            raise Refused(f"One walk has at most {MOST_FILES} files. Add larger batches on the Upload page.")
-        names = file_names(path for path, _ in loads)
-        for path, load in loads:
-            try:
-                # An archive is closed before its files are stored.
-                data = load() if path in on_disk else all_bytes(load())
-                feet = [replace(foot, file_name=names[path]) for foot in _feet_in(path, data, answers)]
-            except Refused as refusal:
-                raise _about(names[path], refusal) from None
-            feet_by_file.setdefault(feet[0].file.sha256, feet)
+    for path, load in loads:
+        try:
+            feet = [replace(foot, file_name=names[path]) for foot in _feet_in(path, load(), answers)]
+        except Refused as refusal:
+            raise _about(names[path], refusal) from None
+        feet_by_file.setdefault(feet[0].file.sha256, feet)
     feet = [foot for own in feet_by_file.values() for foot in own]
     if len({foot.label.date for foot in feet} - {None}) > 1:
         raise Refused("These recordings are of different days. Add one walk at a time.")

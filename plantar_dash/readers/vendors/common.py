@@ -13,7 +13,7 @@ import pyarrow.csv
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.units import SENSOR_UNITS
-from plantar_dash.readers import spaces
+from plantar_dash.readers import limits, spaces
 from plantar_dash.readers.compressed import CompressedRows
 from plantar_dash.readers.gathering import Gathered, Wanted, gather
 from plantar_dash.readers.headers import unit_spelling
@@ -206,6 +206,7 @@ class FrameReader:
         )
 
     def add(self, frames: Floats) -> None:
+        limits.check_samples(len(self._samples) + len(frames))
         self._samples.add(frames)
 
     def values(self) -> Floats:

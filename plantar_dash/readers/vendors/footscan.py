@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, dropwhile, groupby
 
 import numpy as np
 
 from plantar_dash.model.layouts import Matrix, matrix_layout
-from plantar_dash.model.recording import Label, Recording, Signal
-from plantar_dash.readers.limits import check_whole_size
+from plantar_dash.model.recording import Label, Recording, Side, Signal
 from plantar_dash.readers.names import SIDE_NAMES, label_from_path
 from plantar_dash.readers.pieces import cut_before
 from plantar_dash.readers.source import Contents, Source
@@ -47,13 +47,15 @@ def _last_title(text: str) -> int:
     return text.rfind("\n", 0, max(0, text.rfind(_TITLE_END)))
 
 
-def _recording(source: Source, pieces: Callable[[], Iterable[str]], label: Label, *, whole_plate: bool) -> Recording:
-    texts = cut_before(pieces(), _last_title)
+def _recording(
+    source: Source, pieces: Iterable[str], count_frames: Callable[[], int], label: Label, *, whole_plate: bool
+) -> Recording:
+    texts = cut_before(pieces, _last_title)
     titles, blocks = _titled_frames(next(texts), 0)
     lines = [line for line in "".join(blocks[:1]).split("\n")[1:] if line.strip()]
     rows = len(lines)
     columns = len("".join(lines[:1]).split())
-    reader = common.FrameReader(source, rows, columns, "\t", lambda: sum(piece.count(_TITLE_END) for piece in pieces()))
+    reader = common.FrameReader(source, rows, columns, "\t", count_frames)
     while True:
         values = reader.read(blocks)
         values *= _KPA_PER_N
@@ -84,6 +86,35 @@ def _with_tabs(source: Source) -> Iterator[str]:
     return (piece.replace(separator, "\t") for piece in source.flat_pieces())
 
 
+def _by_section(source: Source) -> Iterator[tuple[tuple[int, Side | None], str]]:
+    """Pieces of an export of both feet, each with its section's number and side. The header has no side."""
+    section: tuple[int, Side | None] = (0, None)
+    for piece in _with_tabs(source):
+        continued, *parts = re.split(r"\n(Left|Right) foot data", "\n" + piece)
+        yield section, continued
+        for side, text in zip(parts[::2], parts[1::2], strict=True):
+            section = (section[0] + 1, SIDE_NAMES[side.casefold()])
+            yield section, text
+
+
+def _frames_in_section(source: Source, number: int) -> int:
+    return sum(text.count(_TITLE_END) for (own, _), text in _by_section(source) if own == number)
+
+
+def _both_feet(source: Source, label: Label) -> Contents:
+    pieces = _by_section(source)
+    _, head = next(pieces)
+    label, notes = starts.started(label, common.optional(head, r"done on (.*)"))
+    feet = []
+    for (number, side), own in groupby(pieces, key=lambda piece: piece[0]):
+        texts = dropwhile(lambda text: _TITLE_END not in text, (text for _, text in own))
+        if side and (first := next(texts, None)):
+            count_frames = partial(_frames_in_section, source, number)
+            foot = replace(label, side=side)
+            feet.append(_recording(source, chain([first], texts), count_frames, foot, whole_plate=False))
+    return Contents(tuple(feet), notes=(_NOTE, *notes))
+
+
 def read(source: Source) -> Contents:
     label = label_from_path(source.path)
     if title := re.fullmatch(
@@ -91,14 +122,7 @@ def read(source: Source) -> Contents:
     ):
         date = common.date_in(label.participant, r" - (\d+-\d+-\d{4}) - ")
         label = replace(label, participant=title[1], date=date)
-    if not source.starts_like("(Left|Right) foot data"):
-        return Contents((_recording(source, partial(_with_tabs, source), label, whole_plate=True),), notes=(_NOTE,))
-    check_whole_size(len(source.content))  # This export is of one step with each foot.
-    head, *parts = re.split(r"\n(Left|Right) foot data", "".join(["\n", *_with_tabs(source)]))
-    label, notes = starts.started(label, common.optional(head, r"done on (.*)"))
-    feet = [
-        _recording(source, partial(iter, [part]), replace(label, side=SIDE_NAMES[side.casefold()]), whole_plate=False)
-        for side, part in zip(parts[::2], parts[1::2], strict=True)
-        if _TITLE_END in part
-    ]
-    return Contents(tuple(feet), notes=(_NOTE, *notes))
+    if source.starts_like("(Left|Right) foot data"):
+        return _both_feet(source, label)
+    plate = _recording(source, _with_tabs(source), partial(source.count, _TITLE_END), label, whole_plate=True)
+    return Contents((plate,), notes=(_NOTE,))

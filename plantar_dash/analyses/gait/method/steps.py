@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, column_blocks, per_column, per_row
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout
 from plantar_dash.model.recording import Marks, Phase, Side, Signal
@@ -86,9 +86,8 @@ def _walking_rows(signal: Signal) -> Mask:
     return signal.phase == Phase.WALKING
 
 
-def _contacts(signal: Signal, values: Floats, marks: Marks, *, on_plate: bool) -> list[Ints]:
+def _contacts(signal: Signal, total: Floats, marks: Marks, *, on_plate: bool) -> list[Ints]:
     """The frames of each step that staff have not refused. A plate's recording is already one step."""
-    total = values.sum(axis=1)
     known = np.flatnonzero(~np.isnan(total))
     if on_plate or len(known) < _LEAST_FRAMES:
         contacts = [known]
@@ -99,13 +98,24 @@ def _contacts(signal: Signal, values: Floats, marks: Marks, *, on_plate: bool) -
     return [frames for frames in contacts if set(refused_rows).isdisjoint(frames)]
 
 
-def _resting(values: Floats) -> Floats:
+def _resting(signal: Signal, sound: Ints) -> Floats:
     """Each sensor's usual value while the foot bears least."""
-    whole = values[~np.isnan(values).any(axis=1)]
-    if not len(whole):
+    total = per_row(lambda block: block[:, sound].sum(axis=1, dtype=float), signal.values)
+    whole = _walking_rows(signal) & ~np.isnan(total)
+    if not whole.any():
         raise Refused("No sample has a value for every sensor. Mark the faulty sensor under Preprocessing, Correct.")
-    total = whole.sum(axis=1)
-    return np.median(whole[total <= np.percentile(total, 15)], axis=0).clip(0)
+    lightest = whole & (total <= np.percentile(total[whole], 15))
+    medians = [np.median(block[lightest].astype(float), axis=0) for block in column_blocks(signal.values, sound)]
+    return np.concatenate(medians).clip(0)
+
+
+def _total_and_cop(signal: Signal, sound: Ints, resting: Floats, points: Floats) -> tuple[Floats, Floats]:
+    def of_block(block: Floats) -> Floats:
+        loads = (block[:, sound] - resting).clip(0)
+        return np.column_stack([loads.sum(axis=1), centre_of_pressure(loads, points[sound])])
+
+    found = per_row(of_block, signal.values)
+    return found[:, 0], found[:, 1:]
 
 
 def _steps_and_lines(all_time_s: Floats, cop: Floats, contacts: list[Ints]) -> tuple[GaitSteps, list[Floats]]:
@@ -150,15 +160,13 @@ def walk(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Gai
         points = np.column_stack([along, across if side == "right" else 1 - across])
 
     on_plate = foot is not None and not layout.in_shoe
-    values = signal.values[:, sound].astype(float)
-    if not on_plate:  # Laces, and an uncalibrated sensor's offset, load the sensors in mid-air too.
-        values -= _resting(values[_walking_rows(signal)])
-    values = values.clip(0)
-    cop = centre_of_pressure(values, points[sound])
-    contacts = _contacts(signal, values, marks, on_plate=on_plate)
+    # Laces, and an uncalibrated sensor's offset, load the sensors in mid-air too.
+    resting = np.zeros(len(sound)) if on_plate else _resting(signal, sound)
+    total, cop = _total_and_cop(signal, sound, resting, points)
+    contacts = _contacts(signal, total, marks, on_plate=on_plate)
     steps, lines = _steps_and_lines(signal.time_s, cop, contacts)
     if foot and on_plate:
         angle_deg = round(progression_deg(foot, side), 1)
         steps = replace(steps, progression_deg=angle_deg, arch_index=round(arch_index(foot), 3))
-    peak = np.nan_to_num(np.fmax.reduce(signal.values[:, sound]))
+    peak = np.nan_to_num(per_column(np.fmax, signal.values)[sound])
     return GaitWalk(steps=steps, lines=lines, sensors=points[sound], peak=peak, width_to_length=width)

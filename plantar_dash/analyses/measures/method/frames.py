@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from plantar_dash.model.arrays import VALUES_AT_ONCE, Floats, Ints, Mask, row_slices
+from plantar_dash.model.arrays import Floats, Ints, Mask, row_slices, taken_rows
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 
@@ -77,16 +77,6 @@ def _bridged(time_s: Floats, trace: Floats, at_s: Floats, longest_s: float) -> F
     return np.where(loss_s <= longest_s, np.interp(at_s, time_s[known], trace[known]), np.nan)
 
 
-def _rows_of(values: Floats, rows: Ints, *, overwrite: bool) -> Floats:
-    """`rows` rise, so moving them to the top spoils none that is still to be moved."""
-    if not overwrite or values.size <= VALUES_AT_ONCE:
-        return values[rows]
-    top = values[: len(rows)]
-    for part in row_slices(top):
-        top[part] = values[rows[part]]
-    return top
-
-
 def _gathered(signal: Signal, rows: Ints, starts: Ints, marked_faulty: Sequence[int], *, overwrite: bool) -> Frames:
     time_s = signal.time_s[rows]
     frame_s = float(np.median(np.diff(time_s if len(rows) > 1 else signal.time_s)))
@@ -102,7 +92,7 @@ def _gathered(signal: Signal, rows: Ints, starts: Ints, marked_faulty: Sequence[
         own = np.flatnonzero(np.isnan(trace[rows]))
         bridges[sensor] = own, _bridged(signal.time_s, trace, time_s[own], _longest_bridged_s(frame_s))
 
-    values = _rows_of(signal.values, rows, overwrite=overwrite).astype(np.float32, copy=False)
+    values = taken_rows(signal.values, rows, overwrite=overwrite).astype(np.float32, copy=False)
     values[:, faulty] = 0
     for sensor, (own, bridge) in bridges.items():
         values[own, sensor] = bridge

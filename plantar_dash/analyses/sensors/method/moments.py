@@ -1,10 +1,14 @@
 """Means and cross-products of sensors, which pool across recordings without keeping their samples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, count_per_column, each_column, per_row, row_slices
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 
@@ -76,27 +80,48 @@ class PackedMoments:
         return Moments(self.samples, self.mean, scatter)
 
 
-def _filled(time_s: Floats, values: Floats) -> Signal:
-    values = values.astype(float)
-    for sensor in np.flatnonzero(np.isnan(values).any(axis=0)):
-        known = ~np.isnan(values[:, sensor])
-        values[:, sensor] = np.interp(time_s, time_s[known], values[known, sensor]) if known.any() else 0
-    return Signal(time_s, values)
+class Half:
+    """Some `rows` of a signal, with each sensor's gaps interpolated within them."""
+
+    def __init__(self, signal: Signal, rows: Ints) -> None:
+        self._values = signal.values
+        self._rows = rows
+        self.time_s = signal.time_s[rows]
+        stretch = signal.values[rows[0] : rows[-1] + 1]
+        dropped = len(stretch) - len(rows)
+        lost = count_per_column(np.isnan, stretch) - dropped
+        self.lost_shares = lost / len(rows)
+        gappy = np.flatnonzero(lost)
+        traces = each_column(signal.values, gappy)
+        self._edges = {sensor: self._edges_of_gaps(trace[rows]) for sensor, trace in zip(gappy, traces, strict=True)}
+
+    def _edges_of_gaps(self, trace: Floats) -> tuple[Floats, Floats]:
+        """The times and values between which the gaps are bridged. A sensor that lost everything reads 0."""
+        lost = np.isnan(trace)
+        is_edge = binary_dilation(lost) & ~lost
+        return (self.time_s[is_edge], trace[is_edge]) if is_edge.any() else (self.time_s[:1], np.zeros(1))
+
+    def values_at(self, samples: Ints | slice) -> Floats:
+        values = self._values[self._rows[samples]].astype(float)
+        for sensor, (edges_s, edge_values) in self._edges.items():
+            lost = np.isnan(values[:, sensor])
+            values[lost, sensor] = np.interp(self.time_s[samples][lost], edges_s, edge_values)
+        return values
+
+    def blocks(self) -> Iterator[Floats]:
+        return map(self.values_at, row_slices(self._values[: len(self._rows)]))
+
+    def moments(self) -> Moments:
+        return reduce(add, map(Moments.of, self.blocks()))
 
 
-def halves(signal: Signal) -> tuple[Signal, Signal, Mask]:
-    """The first and the second half, and the sensors that lost most of either.
-
-    Samples that every sensor lost are dropped. Other gaps are interpolated within their own half.
-    """
-    lost = np.isnan(signal.values)
-    present = np.flatnonzero(~lost.all(axis=1))
+def halves(signal: Signal) -> tuple[Half, Half]:
+    """The first and the second half, without the samples that every sensor lost."""
+    present = np.flatnonzero(per_row(lambda block: ~np.isnan(block).all(axis=1), signal.values))
     if len(present) < LEAST_SAMPLES:
         raise Refused(
             f"Choosing sensors needs at least {LEAST_SAMPLES} samples, half to choose on and half to judge on, and "
             f"this recording has {len(present)}. Record several steps."
         )
-    parts = np.split(present, [len(present) // 2])
-    first, second = (_filled(signal.time_s[rows], signal.values[rows]) for rows in parts)
-    lost_shares = [lost[rows].mean(axis=0) for rows in parts]
-    return first, second, np.max(lost_shares, axis=0) > 0.5
+    middle = len(present) // 2
+    return Half(signal, present[:middle]), Half(signal, present[middle:])

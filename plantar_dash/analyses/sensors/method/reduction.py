@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plantar_dash.analyses.sensors.method.moments import Moments, Packed, PackedMoments, halves
+from plantar_dash.analyses.sensors.method.moments import Half, Moments, Packed, PackedMoments, halves
 from plantar_dash.analyses.sensors.method.placement import SensorPlacement
 from plantar_dash.analyses.sensors.method.selection import HeldOut, best_sets
 from plantar_dash.analyses.sensors.method.tree import Tree, spanning_tree
@@ -74,17 +74,18 @@ def require_dense(channels: int) -> None:
         )
 
 
-def _excerpt(signal: Signal, *, walking: bool) -> Signal:
+def _excerpt(half: Half, *, walking: bool) -> Signal:
     """Of a walk, a few steps around its highest load; of a stand, everything."""
-    time_s = signal.time_s
-    rows = np.arange(len(signal.time_s))
+    time_s = half.time_s
+    rows = np.arange(len(time_s))
     if walking:
-        peak_s = time_s[signal.values.sum(axis=1).argmax()]
+        total = np.concatenate([block.sum(axis=1) for block in half.blocks()])
+        peak_s = time_s[total.argmax()]
         start_s = min(peak_s - _EXCERPT_WALK_S / 2, time_s[-1] - _EXCERPT_WALK_S)
         rows = rows[time_s >= start_s]
         rows = rows[time_s[rows] <= time_s[rows[0]] + _EXCERPT_WALK_S]
     rows = rows[:: math.ceil(len(rows) / _EXCERPT_SAMPLES)]
-    return Signal(time_s[rows], signal.values[rows])
+    return Signal(time_s[rows], half.values_at(rows))
 
 
 def _picture(correlation: Floats) -> list[list[int]]:
@@ -106,14 +107,16 @@ def reduce(
     pooled = None
     unsound = set(faulty)
     for signal in signals:
-        early, late, lost = halves(signal)
-        unsound.update(np.flatnonzero(lost).tolist())
-        own = Moments.of(early.values), Moments.of(late.values)
+        early, late = halves(signal)
+        mostly_lost = np.maximum(early.lost_shares, late.lost_shares) > 0.5
+        unsound.update(np.flatnonzero(mostly_lost).tolist())
+        own = early.moments(), late.moments()
         if pooled is None:
             pooled = own
             excerpt = _excerpt(late, walking=walking)
         else:
             pooled = pooled[0] + own[0], pooled[1] + own[1]
+        del signal, early, late  # They must be gone before the next recording is read.
     if pooled is None:
         raise ValueError("There is no signal")
     channels = np.setdiff1d(_varying(pooled[0] + pooled[1]), list(unsound))
