@@ -1,7 +1,7 @@
 """Stored recordings: their catalogue lines, samples and original files."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -29,12 +29,20 @@ from plantar_dash.study.lines import layout as layout
 from plantar_dash.study.store import Study, now
 
 KEPT_SETTINGS = 24
-FEW_PEOPLE = 25  # Up to so many are read one by one, which does not take longer as the study grows.
+FEW_PEOPLE = 25
 
 
 def entries(study: Study, kinds: Container[str] | None = ("pressure",)) -> list[Entry]:
     """Of these kinds, or with None of all, in an order that does not depend on the order of import."""
     return [one for own in lines.by_person(study).values() for one in own if kinds is None or one.kind in kinds]
+
+
+def of_people(study: Study, keys: Collection[str]) -> dict[str, list[Entry]]:
+    """Of every kind. A few people are read one by one, which does not take longer as the study grows."""
+    if len(keys) <= FEW_PEOPLE:
+        return {key: lines.of_person(study, key) for key in keys}
+    everybody = lines.by_person(study)
+    return {key: everybody.get(key, []) for key in keys}
 
 
 def parts(whole: Iterable[Entry]) -> list[Entry]:
@@ -96,7 +104,7 @@ def mask_sources(study: Study, among: Iterable[Entry] | None = None) -> dict[int
     keys = {one.label.key for one in among or ()}
     if among is None or len(keys) > FEW_PEOPLE:
         return study.until_changed("mask sources", of_everybody)
-    return _merged(within(lines.of_person(study, key)) for key in keys)
+    return _merged(map(within, of_people(study, keys).values()))
 
 
 def _merged(sources: Iterable[dict[int, Entry]]) -> dict[int, Entry]:

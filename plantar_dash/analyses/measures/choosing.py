@@ -13,7 +13,7 @@ from plantar_dash.pipeline.feet import Foot, feet_of
 from plantar_dash.pipeline.filtering.applying import sifted
 from plantar_dash.pipeline.filtering.typed import checked, criterion_in, no_such_value
 from plantar_dash.pipeline.flow import IN_STUDY, NOT_WITHDRAWN, Stage
-from plantar_dash.pipeline.roster import Member, roster
+from plantar_dash.pipeline.roster import Member, once_per_member, roster
 from plantar_dash.present.table import Cell
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
@@ -56,17 +56,23 @@ def _sheet_columns(facts: Facts, keys: Iterable[str]) -> dict[Variable, str]:
     return columns
 
 
+@once_per_member
+def _feet_in_order(member: Member) -> list[Foot]:
+    return sorted(feet_of(recordings.parts(member.entries)), key=lambda foot: foot.label.time_order[:2])
+
+
 def study_feet(study: Study) -> StudyFeet:
+    return study.until_changed("feet", lambda: _study_feet(study))
+
+
+def _study_feet(study: Study) -> StudyFeet:
     facts = study_facts(study)
     members = {
         member.key: member
         for member in roster(study)
         if member.entries and not member.person.withdrawn and member.key in facts.details
     }
-    feet = []
-    for member in members.values():
-        own = feet_of(recordings.parts(member.of_kind("pressure")))
-        feet += sorted(own, key=lambda foot: foot.label.time_order[:2])
+    feet = [foot for member in members.values() for foot in _feet_in_order(member)]
     return StudyFeet(feet, members, facts, _sheet_columns(facts, members))
 
 
@@ -89,6 +95,8 @@ def chosen_feet(study: Study, found: StudyFeet, where: Where) -> tuple[list[Foot
         Stage(NOT_WITHDRAWN, in_use),
         *sifted(study, where, in_use),
     ]
+    if not where:
+        return found.feet, stages
     kept = {(entry.id, entry.set) for entry in stages[-1].kept}
     return [foot for foot in found.feet if (foot.entries[0].id, foot.set) in kept], stages
 

@@ -1,7 +1,8 @@
 """A foot's trials as one: their steps count alike, and their standing by its length."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -48,7 +49,26 @@ def _joined(trials: Sequence[TrialNumbers]) -> dict[str, Values]:
     return joined
 
 
-def _note(region: str, trials: dict[Entry, TrialNumbers]) -> str | None:
+class _Noted(Protocol):
+    @property
+    def notes(self) -> dict[str, str]: ...
+
+
+def notes_by_region(regions: Iterable[str], trials: Mapping[Entry, _Noted]) -> dict[str, str]:
+    if not any(trial.notes or entry.quality.flags for entry, trial in trials.items()):
+        return {}
+    return {region: note for region in regions if (note := _note(region, trials))}
+
+
+def counted_walks(are_mid_gait: dict[Entry, bool]) -> tuple[list[Entry], list[LeftOut]]:
+    """Those with mid-gait steps, if there are any, and the others."""
+    if not any(are_mid_gait.values()):
+        return list(are_mid_gait), []
+    passed_over = [LeftOut(entry, NO_MID_GAIT_STEP) for entry, has_them in are_mid_gait.items() if not has_them]
+    return [entry for entry, has_them in are_mid_gait.items() if has_them], passed_over
+
+
+def _note(region: str, trials: Mapping[Entry, _Noted]) -> str | None:
     notes = [trial.notes[region] for trial in trials.values() if region in trial.notes]
     for entry in trials:
         for flag in entry.quality.flags:
@@ -76,9 +96,9 @@ def _pooled_walking(foot: Foot, trials: dict[Entry, TrialNumbers], left_out: lis
     walks = {entry: trial.steps for entry, trial in trials.items() if trial.steps}
     are_mid_gait = any(walk.are_mid_gait for walk in walks.values())
     if are_mid_gait:
-        passed_over = [LeftOut(entry, NO_MID_GAIT_STEP) for entry, walk in walks.items() if not walk.are_mid_gait]
+        counted, passed_over = counted_walks({entry: walk.are_mid_gait for entry, walk in walks.items()})
         left_out = [*left_out, *passed_over]
-        walks = {entry: walk for entry, walk in walks.items() if walk.are_mid_gait}
+        walks = {entry: walks[entry] for entry in counted}
         trials = {entry: trials[entry] for entry in walks}
 
     per_step = PerStep(

@@ -9,7 +9,7 @@ from plantar_dash.model.recording import SIDES, Entry, Label, RecordingSet, Side
 from plantar_dash.model.time_words import place_in_time
 from plantar_dash.pipeline.cohort import reason_left_out
 from plantar_dash.pipeline.feet import BAREFOOT, Foot, feet_of, named_condition
-from plantar_dash.pipeline.roster import Member
+from plantar_dash.pipeline.roster import Member, once_per_member
 from plantar_dash.study import recordings
 
 _SIDE_ORDER = (*SIDES, None)
@@ -103,6 +103,7 @@ def _blank_sides(visit: Visit, member: Member) -> tuple[Side, ...]:
     return tuple(side for side in SIDES if side in sides)
 
 
+@once_per_member
 def visits(member: Member) -> list[Visit]:
     """Earliest first. A recording of both activities is in two visits."""
     feet_by_visit = defaultdict(list)

@@ -100,8 +100,9 @@ def _other_volunteers(study: Study, view: VisitView, own_key: str) -> tuple[str,
 
 def _calibrated(study: Study, volunteers: Cohort, view: VisitView) -> _Feet:
     feet = [foot for foot in feet_of(volunteers.entries) if foot.unit == view.visit.unit]
-    measured, _ = measuring.measure_feet(study, feet)
-    return [(foot.foot.key, _by_region(foot, compared_measure(view))) for foot in measured]
+    measured = measuring.measure_means(study, feet, ("volunteers", volunteers.set))
+    measure = compared_measure(view)
+    return [(one.foot.key, one.means.get(measure, {})) for one in measured]
 
 
 def _relative(study: Study, volunteers: Cohort, view: VisitView) -> _Feet:

@@ -1,7 +1,6 @@
 """One measure of one set of feet on screen, and the whole study's table to download."""
 
-from collections import Counter
-from statistics import median
+from collections import Counter, defaultdict
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -12,7 +11,7 @@ from plantar_dash.analyses.measures import columns, measuring
 from plantar_dash.analyses.measures.choosing import StudyFeet, chosen_feet, study_feet
 from plantar_dash.analyses.measures.columns import Variable
 from plantar_dash.analyses.measures.figures import regional_spread
-from plantar_dash.analyses.measures.results import FootNumbers
+from plantar_dash.analyses.measures.means import FootMeans
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.clinic import plain_place
 from plantar_dash.model.criteria import Where
@@ -60,26 +59,29 @@ def _sets_by_key(feet: list[Foot]) -> dict[str, tuple[RecordingSet, int]]:
     return {_set_key(one): (one, feet) for one, feet in Counter(foot.set for foot in feet).most_common()}
 
 
-def _is_quick(study: Study, feet: list[Foot]) -> bool:
-    missing = measuring.unmeasured(study, feet)
-    return len(missing) <= _QUICK_TRIALS and sum(entry.samples for entry in missing) <= _QUICK_SAMPLES
+def _measured(study: Study, found: StudyFeet, feet: list[Foot]) -> list[FootMeans] | None:
+    """None if measuring what is missing is worth a job."""
+    recording_set = feet[0].set
+    of_set = [foot for foot in found.feet if foot.set == recording_set]  # Every filter finds its feet among these.
+    cached = {one.foot.entries[0].id: one for one in measuring.cached_means(study, of_set, recording_set) if one}
+    missing = [foot for foot in feet if foot.entries[0].id not in cached]
+    trials = measuring.unmeasured(study, missing)
+    if len(trials) > _QUICK_TRIALS or sum(entry.samples for entry in trials) > _QUICK_SAMPLES:
+        return None
+    fresh = iter(measuring.measure_means(study, missing, "newly measured"))
+    return [cached.get(foot.entries[0].id) or next(fresh) for foot in feet]
 
 
-def _values_by_region(measured: list[FootNumbers], measure: Variable) -> dict[str, list[float]]:
-    values: dict[str, list[float]] = {}
-    for numbers in measured:
-        for region in numbers.regions:
-            if estimate := region.estimate(measure.name):
-                values.setdefault(region.name, []).append(estimate.mean)
+def _values_by_region(measured: list[FootMeans], measure: Variable) -> dict[str, list[float]]:
+    values = defaultdict(list)
+    for one in measured:
+        for region, mean in one.means.get(measure.name, {}).items():
+            values[region].append(mean)
     return values
 
 
 def _titled(measure: Variable) -> str:
     return f"{measure.title} ({measure.unit})" if measure.unit else measure.title
-
-
-def _medians(measured: list[FootNumbers], measure: Variable) -> dict[str, float]:
-    return {region: median(values) for region, values in _values_by_region(measured, measure).items()}
 
 
 def _headline(medians: dict[str, float], measure: Variable) -> str:
@@ -95,9 +97,10 @@ def _headline(medians: dict[str, float], measure: Variable) -> str:
     return f"{title} is highest at {places}: {amount} in the typical foot."
 
 
-def _typical_foot(study: Study, measured: list[FootNumbers], measure: Variable) -> html.Section | None:
+def _typical_foot(
+    study: Study, measured: list[FootMeans], medians: dict[str, float], measure: Variable
+) -> html.Section | None:
     """Only where whole numbers tell the regions apart, and the drawing has a place for the highest."""
-    medians = _medians(measured, measure)
     drawn = with_measured_regions(recordings.layout(study, measured[0].foot.entries[0].layout_key), medians)
     top = max(medians.values())
     values = np.array([medians.get(name, np.nan) for name in drawn.clinical_names])
@@ -111,15 +114,15 @@ def _typical_foot(study: Study, measured: list[FootNumbers], measure: Variable) 
     )
 
 
-def _finding(measured: list[FootNumbers], measure: Variable) -> html.Div:
+def _finding(measured: list[FootMeans], medians: dict[str, float], measure: Variable) -> html.Div:
     people = {numbers.foot.key for numbers in measured}
     method = f"The median over feet. A foot counts once for each session and condition. {measure.meaning}"
-    headline = sections.explained(_headline(_medians(measured, measure), measure), method)
+    headline = sections.explained(_headline(medians, measure), method)
     whose = f"{count(len(measured), 'foot')} of {count(len(people), 'person')}: {measured[0].foot.set}."
     return ui.finding(headline, whose)
 
 
-def _methods(measured: list[FootNumbers], measure: Variable) -> MethodsText:
+def _methods(measured: list[FootMeans], measure: Variable) -> MethodsText:
     people = {numbers.foot.key for numbers in measured}
     sentences = [
         analysed_sentence(count(len(measured), "foot"), len(people), measured[0].foot.set),
@@ -130,27 +133,26 @@ def _methods(measured: list[FootNumbers], measure: Variable) -> MethodsText:
     return MethodsText(sentences)
 
 
-def _notes(numbers: FootNumbers) -> str | None:
-    notes = [f"{region.name}: {region.note}" for region in numbers.regions if region.note]
-    if numbers.per_step and not numbers.are_mid_gait:
+def _notes(one: FootMeans) -> str | None:
+    notes = [f"{region}: {note}" for region, note in one.notes.items()]
+    if one.steps and not one.are_mid_gait:
         notes.insert(0, "no mid-gait step")
     return "; ".join(notes) or None
 
 
-def _feet_grid(found: StudyFeet, measured: list[FootNumbers], measure: Variable) -> html.Div:
-    regions = list(_values_by_region(measured, measure))
-    rows = []
-    links = []
-    for numbers in measured:
-        foot = numbers.foot
-        member = found.members[foot.key]
-        row: list[Cell] = [member.person.id, foot.label.session, foot.condition, foot.side, numbers.steps or None]
-        estimates = {region.name: region.estimate(measure.name) for region in numbers.regions}
-        for name in regions:
-            estimate = estimates.get(name)
-            row.append(round(estimate.mean, 1) if estimate else None)
-        rows.append([*row, _notes(numbers)])
-        links.append(ui.address(_PERSON_PATH, person=member.handle))
+def _feet_grid(
+    study: Study, found: StudyFeet, measured: list[FootMeans], regions: list[str], measure: Variable
+) -> html.Div:
+    def row(one: FootMeans) -> list[Cell]:
+        foot = one.foot
+        whose = [found.members[foot.key].person.id, foot.label.session, foot.condition, foot.side, one.steps or None]
+        means = one.means.get(measure.name, {})
+        return [*whose, *(round(means[name], 1) if name in means else None for name in regions), _notes(one)]
+
+    inputs = {one: (found.members[one.foot.key], measure.name, regions) for one in measured}
+    rows = list(study.kept.each("rows of measures", inputs, row).values())
+    addresses_by_key = {key: ui.address(_PERSON_PATH, person=member.handle) for key, member in found.members.items()}
+    links = [addresses_by_key[one.foot.key] for one in measured]
     table = Table(["Participant", "Session", "Condition", "Side", "Steps", *regions, "Notes"], rows)
     widths: dict[str, dict[str, Any]] = dict.fromkeys(["Session", "Side", "Steps", *regions], _NARROW)
     widths["Participant"] = _NARROW | {"minWidth": 110, "width": 110, "flex": 0}
@@ -174,34 +176,38 @@ def _taken(study: Study, where: Where) -> list[Entry]:
 
 def _shown(study: Study, found: StudyFeet, feet: list[Foot], query: Query, set_choice: Any, where: Where) -> list[Any]:
     filtering = _FILTER.panel(study, where, lambda: _taken(study, where))
-    if not _is_quick(study, feet):
+    every = _measured(study, found, feet)
+    if every is None:
         start = dbc.Button("Measure these feet", id={"measure-set": _set_key(feet[0].set)})
         words = "Each recording is measured once, and again only after a correction."
         return [filtering, set_choice, ui.empty("hourglass", "Not measured yet", words, start), _downloads(where)]
-    measured, left_out = measuring.measure_feet(study, feet)
-    offered = {one.name: one for one in columns.OF_REGION if _values_by_region(measured, one)}
+    measured = [one for one in every if one.entries]
+    left_out = [trial for one in every for trial in one.left_out]
+    offered = {one.name: one for one in columns.OF_REGION if any(one.name in foot.means for foot in measured)}
     if not offered:
         nothing = ui.empty("table", "Nothing could be measured", "No recording of this kind has steps or standing.")
         return [filtering, set_choice, results.left_out_notice(left_out), nothing, _downloads(where)]
     measure = offered.get(query.get("measure", ""), next(iter(offered.values())))
     titles = {name: _titled(one) for name, one in offered.items()}
     choices = [set_choice, ui.view_choice("measure", "Measure", titles, measure.name)]
-    figure = regional_spread(_values_by_region(measured, measure), _titled(measure))
+    values = _values_by_region(measured, measure)
+    medians = {region: float(np.median(own)) for region, own in values.items()}
+    figure = regional_spread(values, _titled(measure))
     spread = ui.card(
         "By region",
         ui.graph(figure, f"{measure.title} in each region"),
         ui.caption(f"A dot is a foot; with five or more, a box holds the middle half of them. {measure.meaning}"),
     )
-    typical = _typical_foot(study, measured, measure)
+    typical = _typical_foot(study, measured, medians, measure)
     call = PythonCall("measures", {}, Selection(where=where), shown=())
     return [
-        _finding(measured, measure),
+        _finding(measured, medians, measure),
         filtering,
         html.Div(choices, className="tools mb-3"),
         html.Div([typical, spread], className="columns narrow-left align-items-stretch") if typical else spread,
         results.left_out_notice(left_out),
         _downloads(where),
-        ui.card("Each foot", _feet_grid(found, measured, measure)),
+        ui.card("Each foot", _feet_grid(study, found, measured, list(values), measure)),
         manuscript.unstored_card(study, _methods(measured, measure), call),
     ]
 
