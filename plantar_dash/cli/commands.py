@@ -134,8 +134,9 @@ def import_(arguments: Namespace) -> Reply:
     study = open_study(arguments.study, create=True)
     decided = [columns.admit(study, heading) for heading in arguments.admit]
     decided += [columns.hold_back(study, heading) for heading in arguments.hold_back]
+    before = study_outcomes.latest_id(study)
     outcomes = _add_walk(study, walk, files, answers) if walk else import_files(study, files, answers, show_progress())
-    attention.refresh(study, show_progress())
+    attention.refresh_since(study, before, show_progress())
     unmet = columns.in_no_sheet(study, [*arguments.admit, *arguments.hold_back])
     decided += [f"No sheet so far has values under “{heading}”. Check the spelling." for heading in unmet]
     reply = outcomes_reply(study, outcomes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from plantar_dash.model.errors import Refused
@@ -29,7 +29,7 @@ class Member:
     def of_kind(self, kind: Kind) -> list[Entry]:
         return [entry for entry in self.recordings if entry.kind == kind]
 
-    @property
+    @cached_property
     def entries(self) -> list[Entry]:
         """The recordings of pressure."""
         return self.of_kind("pressure")

@@ -179,6 +179,10 @@ def request_of(computation: Computation[Request, Result], stored: Stored) -> Req
 def why_out_of_date(study: Study, computation: Computation[Request, Result], stored: Stored) -> str | None:
     if stored.method_version != computation.method_version:
         return OLDER_METHOD
+    return study.until_changed(("out of date", stored.id), lambda: _why_other_data(study, computation, stored))
+
+
+def _why_other_data(study: Study, computation: Computation[Request, Result], stored: Stored) -> str | None:
     try:
         selected = computation.select(study, request_of(computation, stored))
     except Refused:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from plantar_dash.model.actor import ACTOR
+from plantar_dash.model.arrays import to_json
 from plantar_dash.study import audit
 from plantar_dash.study.store import Study, now
 
@@ -22,9 +23,12 @@ class Seen:
     note: str
 
 
-def checks(study: Study) -> dict[tuple[str, str], tuple[str, str]]:
+def checks(study: Study, keys: Iterable[str]) -> dict[tuple[str, str], tuple[str, str]]:
     """By participant key and subject: the fingerprint of what was checked, and the outcome."""
-    rows = study.rows("SELECT participant, subject, basis, data FROM checks")
+    rows = study.rows(
+        "SELECT participant, subject, basis, data FROM checks WHERE participant IN (SELECT value FROM json_each(?))",
+        to_json(list(keys)),
+    )
     return {(key, subject): (basis, data) for key, subject, basis, data in rows}
 
 

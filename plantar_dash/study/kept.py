@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
+_MOST_RECENT = 4
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Kept:
         self._latest = _AtRevision(None)
         self._switching = threading.Lock()
         self._by_inputs: dict[Hashable, tuple[Mapping[Any, object], dict[Any, Any]]] = {}
+        self._recent: dict[Hashable, tuple[object, Any]] = {}
 
     def ready(self, revision: int) -> Mapping[Hashable, Any]:
         latest = self._latest
@@ -38,6 +40,17 @@ class Kept:
             if name not in values:
                 values[name] = work()
             return values[name]
+
+    def recent(self, name: Hashable, inputs: object, work: Callable[[], T]) -> T:
+        """What `work` gave before, if its inputs are equal. Only the few names that were asked for last are kept."""
+        earlier = self._recent.get(name)
+        value = earlier[1] if earlier and earlier[0] == inputs else work()
+        with self._switching:
+            self._recent.pop(name, None)
+            self._recent[name] = inputs, value
+            if len(self._recent) > _MOST_RECENT:
+                del self._recent[next(iter(self._recent))]
+        return value
 
     def each(self, name: Hashable, inputs: Mapping[Key, object], work: Callable[[Key], T]) -> dict[Key, T]:
         """`work` for each key, but only where its inputs are not equal to those of the last call under this name.

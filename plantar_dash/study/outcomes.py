@@ -132,6 +132,15 @@ def everything(study: Study) -> list[Outcome]:
     return _outcomes(study, "1")
 
 
+def latest_id(study: Study) -> int:
+    return int(study.rows("SELECT coalesce(max(id), 0) FROM outcomes")[0][0])
+
+
+def people_since(study: Study, outcome_id: int) -> set[str]:
+    """The keys of those whose files have come after this outcome."""
+    return {key for outcome in _outcomes(study, "id > ?", outcome_id) for key in outcome.people}
+
+
 def of_file(study: Study, sha256: str) -> list[Outcome]:
     return _outcomes(study, "instr(data, ?)", sha256)
 

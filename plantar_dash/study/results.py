@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -14,11 +14,13 @@ from plantar_dash.model.actor import ACTOR
 from plantar_dash.model.arrays import Floats, from_json, to_json
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.flow import Flow, FlowRow
-from plantar_dash.study import columns, disk, recordings, volunteers
+from plantar_dash.model.recording import Entry
+from plantar_dash.study import columns, disk, lines, recordings, volunteers
 from plantar_dash.study.renaming import Renaming
 from plantar_dash.study.store import Study, now
 
 T = TypeVar("T")
+_LARGE_CHARACTERS = 500_000
 
 
 @dataclass(frozen=True)
@@ -145,10 +147,24 @@ def flow(study: Study, result_id: int) -> Flow:
     return from_json(rows[0][0], list[FlowRow]) if rows else []
 
 
-def _under_todays_ids(study: Study, result: T) -> T:
+def _renamed_entries(study: Study) -> list[Entry]:
     if not study.rows("SELECT 1 FROM edits WHERE field IN ('participant', 'session', 'trial') LIMIT 1"):
-        return result
-    return Renaming(recordings.entries(study, None)).applied_to(result)
+        return []
+    return study.until_changed("renamed", lambda: [one for one in recordings.entries(study, None) if one.is_renamed])
+
+
+def _as_shown_today(study: Study, result_id: int, data: str, result_type: type[T]) -> T:
+    """A large one stays in memory, since decoding it takes longer than all the rest of a page."""
+    renamed = _renamed_entries(study)
+
+    def decoded() -> T:
+        result = from_json(columns.without_hidden(study, data), result_type)
+        return Renaming(recordings.entries(study, None)).applied_to(result) if renamed else result
+
+    if len(data) < _LARGE_CHARACTERS:
+        return decoded()
+    gone = set(people_in(study, result_id)) - lines.by_person(study).keys() if renamed else set()
+    return study.kept.recent(result_id, (result_type, data, columns.hidden_keys(study), renamed, gone), decoded)
 
 
 def _with_todays_volunteers(study: Study, result: Any) -> Any:
@@ -159,9 +175,9 @@ def _with_todays_volunteers(study: Study, result: Any) -> Any:
 
 
 def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:
+    """Threads may share it, so never alter it."""
     for (data,) in study.rows("SELECT data FROM results WHERE kind = ? AND id = ?", kind, result_id):
-        result = from_json(columns.without_hidden(study, data), result_type)
-        return _under_todays_ids(study, _with_todays_volunteers(study, result))
+        return cast(T, _with_todays_volunteers(study, _as_shown_today(study, result_id, data, result_type)))
     raise Refused("This analysis has been deleted. Choose another, or run it again.")
 
 

@@ -30,7 +30,7 @@ from plantar_dash.model.recording import RecordingSet
 from plantar_dash.pipeline import running, uploads
 from plantar_dash.pipeline.jobs import Task, rebuilding, run_job
 from plantar_dash.pipeline.progress import Cancelled, Progress, part
-from plantar_dash.study import disk
+from plantar_dash.study import disk, outcomes
 from plantar_dash.study.store import Study
 from plantar_dash.ui import roles
 
@@ -50,9 +50,10 @@ def _tasks_of(analysis: AnyAnalysis) -> dict[str, Task]:
 
 
 def _import_and_check(study: Study, request: uploads.ImportRequest, progress: Progress) -> None:
+    before = outcomes.latest_id(study)
     uploads.run_import(study, request, part(progress, 0, 0.9))
     with suppress(Cancelled):  # The files are in, so their upload must still be cleared away.
-        attention.refresh(study, part(progress, 0.9, 1))
+        attention.refresh_since(study, before, part(progress, 0.9, 1))
 
 
 TASKS = {

@@ -11,9 +11,10 @@ from plantar_dash.analyses.findings.rules import review
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.progress import Progress, silent
-from plantar_dash.pipeline.roster import Member, roster
-from plantar_dash.study import findings
+from plantar_dash.pipeline.roster import Member, recorded_members, roster
+from plantar_dash.study import findings, outcomes
 from plantar_dash.study.findings import Seen
+from plantar_dash.study.recordings import FEW_PEOPLE
 from plantar_dash.study.store import Study
 
 JOB = "findings"
@@ -137,6 +138,19 @@ def read(study: Study, members: Sequence[Member], today: date | None = None) -> 
 
 def refresh(study: Study, progress: Progress = silent) -> None:
     checking.refresh(study, roster(study), progress)
+
+
+def refresh_since(study: Study, outcome_id: int, progress: Progress = silent) -> None:
+    """Of the people in the files after this outcome. For a few it takes no longer as the study grows.
+
+    Whatever else is out of date is checked when the findings are next read.
+    """
+    keys = outcomes.people_since(study, outcome_id)
+    if len(keys) > FEW_PEOPLE:
+        refresh(study, progress)
+        return
+    subjects = [subject for subject in checking.SUBJECTS if not subject.takes_cohort]
+    checking.refresh(study, recorded_members(study, keys), progress, subjects=subjects)
 
 
 def current(study: Study, progress: Progress = silent) -> Attention:

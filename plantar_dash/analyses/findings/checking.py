@@ -11,11 +11,12 @@ from importlib import import_module
 from plantar_dash import __version__
 from plantar_dash.analyses.findings.kinds import Check
 from plantar_dash.model.arrays import fingerprint, from_json, to_json
-from plantar_dash.model.recording import Entry
+from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.pipeline.progress import Progress, silent, words_for
 from plantar_dash.pipeline.references import PROFILES, usable_in_use
-from plantar_dash.pipeline.roster import Member
+from plantar_dash.pipeline.roster import Member, once_per_member
 from plantar_dash.study import clinic, events, findings, fittings, sites
+from plantar_dash.study.recordings import FEW_PEOPLE
 from plantar_dash.study.store import Study
 
 METHOD_VERSION = 3
@@ -23,6 +24,11 @@ _PEOPLE_AT_ONCE = 50
 
 # For one person: the recordings that a subject is about, and all else that its outcome depends on.
 _Inputs = Callable[[Member], tuple[list[Entry], object]]
+
+
+@once_per_member
+def _sets_of_parts(member: Member) -> list[RecordingSet]:
+    return [part.set for entry in member.entries for part in entry.parts]
 
 
 def _temperature_inputs(study: Study) -> _Inputs:
@@ -42,7 +48,7 @@ def _pressure_inputs(study: Study) -> _Inputs:
     history = events.by_participant(study)
 
     def inputs(member: Member) -> tuple[list[Entry], object]:
-        has_walked = any(part.set.activity == "walking" for entry in member.entries for part in entry.parts)
+        has_walked = any(own.activity == "walking" for own in _sets_of_parts(member))
         own_events = [event for event in history.get(member.key, []) if event.kind != "review"]
         rest = settings.limit_kpa, settings.fall, marked.get(member.key), own_events, fitted.get(member.key)
         return member.entries if has_walked else [], rest
@@ -54,7 +60,7 @@ def _profile_inputs(study: Study) -> _Inputs:
     in_use = {reference.set: reference.result for reference in usable_in_use(study, PROFILES)}
 
     def inputs(member: Member) -> tuple[list[Entry], object]:
-        results = [in_use[part.set] for entry in member.entries for part in entry.parts if part.set in in_use]
+        results = [in_use[own] for own in _sets_of_parts(member) if own in in_use]
         return member.entries if results else [], results
 
     return inputs
@@ -62,17 +68,21 @@ def _profile_inputs(study: Study) -> _Inputs:
 
 @dataclass(frozen=True)
 class Subject:
-    """`name` is that of its module in `rules`. More people than `most_at_once` would hold a page up."""
+    """`name` is that of its module in `rules`. More people than `most_at_once` would hold a page up.
+
+    One that `takes_cohort` compares a person with a result of everybody, which a running dashboard has in memory.
+    """
 
     name: str
     inputs: Callable[[Study], _Inputs]
     most_at_once: int
+    takes_cohort: bool = False
 
 
 SUBJECTS = [
     Subject("temperature", _temperature_inputs, most_at_once=10),
     Subject("pressure", _pressure_inputs, most_at_once=25),
-    Subject("profile", _profile_inputs, most_at_once=100),
+    Subject("profile", _profile_inputs, most_at_once=100, takes_cohort=True),
 ]
 
 
@@ -87,21 +97,28 @@ class Slot:
     check: Check | None
 
 
-def slots(study: Study, members: Sequence[Member]) -> list[Slot]:
+def _slot(member: Member, subject: Subject, entries: list[Entry], rest: object, stored: tuple[str, str]) -> Slot:
+    basis = fingerprint(METHOD_VERSION, __version__, entries, rest)
+    stored_basis, data = stored
+    return Slot(member, subject, entries, basis, from_json(data, Check) if stored_basis == basis else None)
+
+
+def slots(study: Study, members: Sequence[Member], subjects: Sequence[Subject] = SUBJECTS) -> list[Slot]:
     """Those who have withdrawn have none."""
-    stored = findings.checks(study)
-    found = []
-    for subject in SUBJECTS:
+    stored = findings.checks(study, [member.key for member in members])
+    inputs = {}
+    for subject in subjects:
         inputs_of = subject.inputs(study)
         for member in members:
             entries, rest = inputs_of(member)
-            if member.person.withdrawn or not entries:
-                continue
-            basis = fingerprint(METHOD_VERSION, __version__, entries, rest)
-            stored_basis, data = stored.get((member.key, subject.name), ("", ""))
-            check = from_json(data, Check) if stored_basis == basis else None
-            found.append(Slot(member, subject, entries, basis, check))
-    return found
+            if entries and not member.person.withdrawn:
+                place = (member.key, subject.name)
+                inputs[place] = member, subject, entries, rest, stored.get(place, ("", ""))
+    if len(members) <= FEW_PEOPLE:  # They must not take the place of everybody's in memory.
+        return [_slot(*own) for own in inputs.values()]
+    # Members that differ only in their files' named folders count as equal, and their fingerprints do not.
+    compared = {place: (id(own[0]), *own) for place, own in inputs.items()}
+    return list(study.kept.each("slots", compared, lambda place: _slot(*inputs[place])).values())
 
 
 def _checked(study: Study, subject: Subject, members: list[Member]) -> list[Check]:
@@ -118,11 +135,18 @@ def _checked(study: Study, subject: Subject, members: list[Member]) -> list[Chec
         return [Check(gaps=[f"The {subject.name} rules failed on these recordings. Look at them directly."])]
 
 
-def refresh(study: Study, members: Sequence[Member], progress: Progress = silent, *, quick: bool = False) -> None:
+def refresh(
+    study: Study,
+    members: Sequence[Member],
+    progress: Progress = silent,
+    *,
+    quick: bool = False,
+    subjects: Sequence[Subject] = SUBJECTS,
+) -> None:
     """With `quick`, a subject that too many people wait for is left to a job."""
-    waiting = [slot for slot in slots(study, members) if slot.check is None]
+    waiting = [slot for slot in slots(study, members, subjects) if slot.check is None]
     done = 0
-    for subject in SUBJECTS:
+    for subject in subjects:
         own = [slot for slot in waiting if slot.subject is subject]
         if quick and len(own) > subject.most_at_once:
             continue

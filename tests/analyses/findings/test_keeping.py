@@ -108,6 +108,6 @@ def test_renaming_withdrawal_and_erasure(clinic):
     correcting.correct_participant(clinic, "qb7", {"withdrawn": True})
     assert [one.member.person.id for one in attention.current(clinic).seen] == ["PA1"]
     erasure.erase(clinic, "qb7")
-    assert {key for key, _ in findings.checks(clinic)} == {"pa1", "pa3"}
+    assert {key for (key,) in clinic.rows("SELECT participant FROM checks")} == {"pa1", "pa3"}
     assert [one.note for one in findings.seen(clinic)] == ["Sister of erased"]
     assert b"Zebra" not in (clinic.folder / "study.sqlite").read_bytes()

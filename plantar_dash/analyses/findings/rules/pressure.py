@@ -154,7 +154,7 @@ def _check(study: Study, member: Member) -> Check:
 
 
 def check_each(study: Study, members: Sequence[Member]) -> list[Check]:
-    # All at once, since the whole catalogue is read again after each measure that is stored.
+    # All at once, since each commit waits for the disk.
     walks = [visit for member in members for visit in visits(member) if visit.is_walk]
     measure_ahead(study, [foot for walk in walks if walk.unit or walk.set.in_shoe for foot in walk.feet])
     return [_check(study, member) for member in members]
