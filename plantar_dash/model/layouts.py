@@ -58,7 +58,9 @@ class Matrix:
 
     def points_mm(self) -> Floats:
         """Each channel's x (to the right) and y (up), seen from above."""
-        row, column = self.row_and_column()
+        return self.place_mm(*self.row_and_column())
+
+    def place_mm(self, row: Ints, column: Ints) -> Floats:
         return np.column_stack([column * self.column_mm, row * self.row_mm * (-1 if self.first_row_on_top else 1)])
 
 

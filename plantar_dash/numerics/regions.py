@@ -1,6 +1,7 @@
 """Which region each sensor of a recording lies in: by design or by a mask, and then as staff moved them."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -12,9 +13,13 @@ from plantar_dash.numerics import insoles
 from plantar_dash.numerics.aligning import Target
 from plantar_dash.numerics.footprints import footprint
 from plantar_dash.numerics.masks import FootMask, fit_mask
+from plantar_dash.numerics.shifts import UNMOVED, Cell, plain_shift
 
 # A step that overlaps another by less than this share of that one's overlap with itself does not lie on it.
 _LEAST_OVERLAP = 0.7
+_LEAST_HEEL_MM = 50.0
+_BEHIND_THE_HEEL_MM = 10.0  # An insole's rim bears nothing.
+_LEAST_WHOLE_FOOT_MM = 200.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +36,8 @@ class Masked:
 class Division:
     """`region_of` has each channel's place in `layout.sole_names`. Only a matrix is `masked`.
 
-    The regions are `borrowed` if they come from another recording of the foot.
+    The regions are `borrowed` if they come from another recording of the foot. `shift` has the rows and columns by
+    which the foot has moved on its insole since then.
     """
 
     layout: Layout
@@ -40,6 +46,7 @@ class Division:
     region_of: Ints
     masked: Masked | None
     borrowed: bool
+    shift: Cell = UNMOVED
 
     def for_profiles(self) -> Layout:
         """The layout's own regions with this foot's sensors: the paper's eight, or a sparse device's.
@@ -76,12 +83,21 @@ class Division:
         )
 
 
+def _unloaded_heel(points_mm: Floats, inside: Mask) -> Mask:
+    """The insole's sensors behind a footprint that lacks its heel, as on tiptoe or in a shoe that relieves the heel."""
+    y_mm = points_mm[:, 1]
+    rear_mm = y_mm[inside].min()
+    lacks_heel = rear_mm - y_mm.min() > _LEAST_HEEL_MM and np.ptp(y_mm[inside]) < _LEAST_WHOLE_FOOT_MM
+    return np.asarray(lacks_heel & (y_mm < rear_mm) & (y_mm >= y_mm.min() + _BEHIND_THE_HEEL_MM))
+
+
 def _own_mask(signal: Signal, layout: Layout, matrix: Matrix, side: Side | None, marks: Marks) -> Masked:
     foot = footprint(signal, layout)
     side = side or footprint(signal, layout, marks.mask.turn_deg).side
     points_mm = matrix.points_mm()
+    fitted = foot.inside | _unloaded_heel(points_mm, foot.inside) if layout.in_shoe else foot.inside
     mask = fit_mask(
-        points_mm[foot.inside], foot.peak[foot.inside], foot.towards_toes, side, marks.mask, on_plate=not layout.in_shoe
+        points_mm[fitted], foot.peak[fitted], foot.towards_toes, side, marks.mask, on_plate=not layout.in_shoe
     )
     return Masked(mask, mask.to_upright(points_mm), foot.peak, foot.inside)
 
@@ -97,41 +113,51 @@ def _laid_on(own: Masked, model: Masked) -> Masked:
     return replace(own, mask=model.mask, upright_mm=upright_mm)
 
 
-def _places(layout: Layout) -> list[object]:
-    """What each channel of an insole is known by, whichever of its sensors a file has."""
-    if layout.matrix is None:
-        return list(layout.positions)
-    return list(zip(*layout.matrix.row_and_column(), strict=True))
+def _cells(matrix: Matrix, shift: Cell = UNMOVED) -> list[Cell]:
+    rows, columns = matrix.row_and_column()
+    return list(zip((rows + shift[0]).tolist(), (columns + shift[1]).tolist(), strict=True))
 
 
-def same_channels(source: Layout, layout: Layout) -> dict[int, int]:
-    """For the channels of one insole's layout, those of another that are the same sensors."""
-    channel_at = {place: channel for channel, place in enumerate(_places(layout))}
-    return {channel: channel_at[place] for channel, place in enumerate(_places(source)) if place in channel_at}
+def same_channels(source: Layout, layout: Layout, shift: Cell = UNMOVED) -> dict[int, int]:
+    """For the channels of one insole's layout, those of another that lie under the same place of the foot.
+
+    They are matched by where they lie, since a file may have only some. The foot has moved by `shift` from `source`.
+    """
+    sought = _cells(source.matrix, shift) if source.matrix else source.positions
+    places = _cells(layout.matrix) if layout.matrix else layout.positions
+    channel_at: dict[object, int] = {place: channel for channel, place in enumerate(places)}
+    return {channel: channel_at[place] for channel, place in enumerate(sought) if place in channel_at}
+
+
+def _moved_with_the_foot(own: Masked, matrix: Matrix, model: Masked, model_matrix: Matrix) -> tuple[Masked, Cell]:
+    """An insole's recording under the mask of another, and how far the foot has moved since."""
+    shift = plain_shift([*compress(_cells(model_matrix), model.inside)], [*compress(_cells(matrix), own.inside)])
+    as_before_mm = matrix.points_mm() - matrix.place_mm(*np.array(shift))
+    return replace(own, mask=model.mask, upright_mm=model.mask.to_upright(as_before_mm)), shift
 
 
 def divide(signal: Signal, layout: Layout, side: Side | None, marks: Marks, like: Division | None = None) -> Division:
     """`like` is another recording of this foot on this device, whose regions this one takes."""
-    if like and layout.in_shoe:
-        same = same_channels(like.layout, layout)
-        moved = tuple((same[channel], place) for channel, place in like.marks.assigned if channel in same)
-        marks = replace(marks, assigned=moved)
     masked = None
     borrowed = like is not None
+    shift = UNMOVED
     if layout.matrix is None:
         region_of = insoles.designed_regions(layout)
     else:
         masked = _own_mask(signal, layout, layout.matrix, side, marks)
-        if like and like.masked and layout.in_shoe:
-            mask = like.masked.mask
-            masked = replace(masked, mask=mask, upright_mm=mask.to_upright(layout.matrix.points_mm()))
+        if like and like.masked and like.layout.matrix and layout.in_shoe:
+            masked, shift = _moved_with_the_foot(masked, layout.matrix, like.masked, like.layout.matrix)
         elif like and like.masked:
             masked = _laid_on(masked, like.masked)
             borrowed = masked.mask is like.masked.mask
         region_of = masked.mask.region_at(masked.upright_mm)
+    if like and layout.in_shoe:
+        same = same_channels(like.layout, layout, shift)
+        moved = tuple((same[channel], place) for channel, place in like.marks.assigned if channel in same)
+        marks = replace(marks, assigned=moved)
     for channel, place in marks.assigned:
         region_of[channel] = place
-    return Division(layout, side, marks, region_of, masked, borrowed)
+    return Division(layout, side, marks, region_of, masked, borrowed, shift)
 
 
 def with_regions(signal: Signal, layout: Layout, side: Side | None, marks: Marks) -> Layout:

@@ -43,7 +43,9 @@ class OpenMask:
 
     def _assigned_with(self, channels: Sequence[int], place: int) -> tuple[tuple[int, int], ...]:
         keeper = self._keeper_of_moved
-        same = same_channels(self.division.layout, recordings.layout(self.study, keeper.layout_key))
+        rows, columns = self.division.shift
+        keeper_layout = recordings.layout(self.study, keeper.layout_key)
+        same = same_channels(self.division.layout, keeper_layout, shift=(-rows, -columns))
         if not same.keys() >= set(channels):
             raise Refused(f"The mask is drawn on {keeper.title}, which lacks some of these sensors. Select others.")
         assigned = dict(keeper.marks.assigned) | {same[channel]: place for channel in channels}

@@ -13,6 +13,7 @@ from plantar_dash.model.regions import REGIONS
 from plantar_dash.numerics.footprints import footprint, separate_feet
 from plantar_dash.numerics.pictures import PeakPicture, common_picture, laid_on_each_other, mean_picture
 from plantar_dash.numerics.regions import divide
+from plantar_dash.readers import read_file
 from tests.analyses.gait.test_method import SPEEDPP, speedpp_steps
 from tests.numerics.test_footprints import plate_with
 
@@ -108,3 +109,45 @@ def test_sensors_are_averaged_one_by_one_without_those_left_out():
     common = common_picture([first, mean_picture([(np.zeros(8), right, STANDARD)])], ["left", "right"])
     assert common.values.tolist() == (first.values / 2).tolist()
     assert common.sole.centres_mm == pytest.approx(right.centres_mm)
+
+
+@pytest.fixture(scope="module")
+def fscan_left(real_data):
+    (foot,) = read_file("P1_L.asf", (real_data / "insole/fscan/SubjP01L.asf").read_bytes())[1].recordings
+    return foot
+
+
+def regional_peaks(values, division):
+    return {name: values[:, own].max() for name, own in division.sole().regions.items()}
+
+
+@pytest.mark.parametrize("shift", [(-2, 0), (-1, 1), (0, 0)])
+def test_regions_and_moved_sensors_follow_a_foot_that_has_shifted_on_its_insole(fscan_left, shift):
+    signal, layout = fscan_left.signal, fscan_left.layout
+    top = int(signal.values.max(axis=0).argmax())
+    first = divide(signal, layout, "left", Marks(assigned=((top, 0),)))
+    rows, columns = layout.matrix.row_and_column()
+    images = np.zeros((len(signal.time_s), layout.matrix.rows, layout.matrix.columns))
+    images[:, rows, columns] = signal.values
+    values = np.roll(images, shift, axis=(1, 2))[:, rows, columns]
+    later = divide(replace(signal, values=values), layout, "left", Marks(), like=first)
+    assert later.shift == shift
+    assert regional_peaks(values, later) == regional_peaks(signal.values, first)
+
+
+def test_an_insole_that_brings_the_arch_into_contact_is_no_shift(fscan_left):
+    first = divide(fscan_left.signal, fscan_left.layout, "left", Marks())
+    values = fscan_left.signal.values.copy()
+    values[:, first.sole().regions["Medial midfoot"]] += 40
+    later = divide(replace(fscan_left.signal, values=values), fscan_left.layout, "left", Marks(), like=first)
+    assert later.region_of.tolist() == first.region_of.tolist()
+
+
+@pytest.mark.parametrize("unloaded_share", [0.3, 0.55])
+def test_a_foot_whose_heel_bears_nothing_in_its_shoe_keeps_its_regions(fscan_left, unloaded_share):
+    whole = divide(fscan_left.signal, fscan_left.layout, "left", Marks())
+    values = fscan_left.signal.values * (whole.sole().centres_mm[:, 1] > unloaded_share * whole.sole().length_mm)
+    on_tiptoe = divide(replace(fscan_left.signal, values=values), fscan_left.layout, "left", Marks())
+    assert regional_peaks(values, on_tiptoe)["Heel"] == 0
+    loaded = values.any(axis=0)
+    assert np.mean(on_tiptoe.region_of[loaded] == whole.region_of[loaded]) > 0.85

@@ -1,12 +1,11 @@
-"""A foot never lies on quite the same cells of a matrix twice."""
+"""The cells of a matrix in two walks, between which the foot may have moved."""
 
 from itertools import product
 
 from plantar_dash.analyses.offloading.method.types import Cell, Sensor, Walk
+from plantar_dash.numerics.shifts import plain_shift
 
 LOADED_KPA = 10.0
-_MOST_SHIFT_CELLS = 2
-_LEAST_NEW_CELLS = 10  # Fewer are the coming and going of a faint rim.
 
 
 def by_cell(walk: Walk) -> dict[Cell, Sensor]:
@@ -24,17 +23,7 @@ def moved_back(cell: Cell, shift: Cell) -> Cell:
 
 
 def shift_between(before: Walk, after: Walk) -> Cell:
-    """The rows and columns by which the whole footprint has plainly moved.
-
-    Only cells that newly bear load are evidence, so that dead sensors cannot pass for a shift.
-    """
     earlier, later = (
         {cell for cell, sensor in by_cell(walk).items() if sensor.peak_kpa > LOADED_KPA} for walk in (before, after)
     )
-
-    def new_cells(shift: Cell) -> int:
-        return sum(moved_back(cell, shift) not in earlier for cell in later)
-
-    unmoved = (0, 0)
-    best = min(cells_round(unmoved, _MOST_SHIFT_CELLS), key=lambda shift: (new_cells(shift), sum(map(abs, shift))))
-    return best if new_cells(unmoved) >= max(_LEAST_NEW_CELLS, 2 * new_cells(best)) else unmoved
+    return plain_shift(earlier, later)

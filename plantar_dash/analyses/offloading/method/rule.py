@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from plantar_dash.analyses.offloading.method.doubts import doubts_about
-from plantar_dash.analyses.offloading.method.footprint import by_cell, cells_round
+from plantar_dash.analyses.offloading.method.footprint import by_cell, cells_round, moved_back, shift_between
 from plantar_dash.analyses.offloading.method.types import (
     Doubt,
     HotSpot,
@@ -76,12 +76,15 @@ def _risen_place(region: str, before: Walk, after: Walk, limit_kpa: float) -> Ho
     """The highest one. Only the earlier interval counts, or one hard step afterwards could widen the way to a pass."""
     risen = []
     cells = by_cell(before)
+    shift = shift_between(before, after)
     for key, sensor in after.sensors.items():
         if sensor.region != region or sensor.place is None or not is_over(sensor.place.mean, limit_kpa):
             continue
-        earlier = before.sensors[key].place if key in before.sensors else None
+        cell = moved_back(sensor.cell, shift) if sensor.cell else None
+        same = cells.get(cell) if cell else before.sensors.get(key)
+        earlier = same.place if same else None
         # A place one cell away is mostly the same 2 cm², and the flank of a peak that slid there has not risen.
-        beside = [cells[cell].place for cell in cells_round(sensor.cell) if cell in cells] if sensor.cell else []
+        beside = [cells[near].place for near in cells_round(cell) if near in cells] if cell else []
         usual_up_to_kpa = max((place.high or place.mean for place in (earlier, *beside) if place), default=0)
         if sensor.place.mean > usual_up_to_kpa + _ROUNDING_KPA:
             risen.append(
