@@ -5,6 +5,7 @@ Each moment is judged against the few seconds round it, so a minute's walk is fo
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, pairwise
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d
@@ -33,6 +34,7 @@ _LONGEST_SWING_S = 1.5
 _SHORTEST_CONTACT_S = 0.1
 _SHORTEST_PAUSE_S = 1.0
 _EDGE_MARGIN_S = 0.1
+_MOST_STRIDES_APART = 3.5  # A missed swing costs the steps on both sides of it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +125,10 @@ def _beats(load: TotalLoad) -> Ints:
     return beats[(lengths_s >= _SHORTEST_CONTACT_S) & (lengths_s <= STEP_S[1])]
 
 
+def _keep_rhythm(strides_s: Floats, usual_s: float) -> bool:
+    return bool(np.mean(np.abs(strides_s / usual_s - 1) < 0.25) >= 0.7)
+
+
 def _is_gait(load: TotalLoad, beats: Ints) -> bool:
     """Two steps that leave the ground are enough. Sensors that rest well above zero need a gait's regular rhythm."""
     if len(beats) < (3 if are_cut(beats, len(load.total)).any() else 2):
@@ -134,11 +140,20 @@ def _is_gait(load: TotalLoad, beats: Ints) -> bool:
     if len(beats) < 6:
         return False
     strides_s = np.diff(load.time_s[beats[:, 0]])
-    stride_s = np.median(strides_s)
-    regular_share = np.mean(np.abs(strides_s / stride_s - 1) < 0.25)
+    stride_s = float(np.median(strides_s))
     is_sustained = np.median(np.diff(beats)) >= 2 and np.diff(beats).sum() >= 0.25 * len(own)
     # Shifting one's weight from foot to foot is slower, and a train of spikes is briefer.
-    return bool(STRIDE_S[0] <= stride_s <= STRIDE_S[1] and regular_share >= 0.7 and is_sustained)
+    return bool(STRIDE_S[0] <= stride_s <= STRIDE_S[1] and _keep_rhythm(strides_s, stride_s) and is_sustained)
+
+
+def _goes_on(load: TotalLoad, walk: Ints, beats: Ints) -> bool:
+    """Whether a few beats keep a walk's rhythm just before or after it, as where one shallow swing was missed."""
+    if len(beats) < 2:
+        return False
+    walk_s, beats_s = (load.time_s[own[:, 0]] for own in (walk, beats))
+    stride_s = float(np.median(np.diff(walk_s)))
+    gap_s = max(beats_s[0] - walk_s[-1], walk_s[0] - beats_s[-1])
+    return bool(_keep_rhythm(np.diff(beats_s), stride_s) and gap_s < _MOST_STRIDES_APART * stride_s)
 
 
 def _unsteady_times(load: TotalLoad, near: slice, beyond: slice, tolerance: float) -> Floats:
@@ -196,7 +211,12 @@ def _walks_by_rhythm(load: TotalLoad) -> list[Span]:
     beats = without_stands_at_edges(_beats(load), len(load.total))
     swings_s = load.time_s[beats[1:, 0]] - load.time_s[beats[:-1, 1] - 1]
     chains = np.split(beats, np.flatnonzero(swings_s > _LONGEST_SWING_S) + 1)
-    return [_span(load, chain) for chain in chains if _is_gait(load, chain)]
+    is_gait = [_is_gait(load, chain) for chain in chains]
+    neighbours = list(pairwise(range(len(chains))))
+    for walk, other in [*neighbours, *((later, earlier) for earlier, later in reversed(neighbours))]:
+        if is_gait[walk] and not is_gait[other]:
+            is_gait[other] = _goes_on(load, chains[walk], chains[other])
+    return [_span(load, chain) for chain in compress(chains, is_gait)]
 
 
 def _moves_during(load: TotalLoad, span: Span) -> bool:

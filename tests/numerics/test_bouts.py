@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from plantar_dash.pipeline.describing import describe_all
 from plantar_dash.readers import read_file
 from plantar_dash.study import recordings
 from tests.days import PEAK_KPA, STANDING_KPA, STRIDE_S, day, entry_of
+from tests.readers.test_vendors import HOMEMADE
 
 DAYS = {
     "even": [("walking", 120), ("standing", 120), ("unloaded", 120)] * 3,
@@ -185,9 +187,19 @@ def test_loadsol_s_laboratory_trials_have_no_walk(real_data, name):
 # P02's walk drifts by more than it varies in a stride.
 @pytest.mark.parametrize("name", ["P01/0", "P02/0", "P03/0", "P04/0", "P01/1", "P02/1", "P03/1", "P04/1"])
 def test_a_home_made_insole_of_two_sensors_tells_walking_from_standing(real_data, name):
-    values = np.loadtxt(real_data / "insole" / "homemade" / f"{name}.csv", delimiter=",", skiprows=1, usecols=(1, 2))
+    path = real_data / "insole" / "homemade" / f"{name}.csv"
+    (foot,) = read_file(path.name, path.read_bytes(), {"mapping-any": json.dumps(HOMEMADE)})[1].recordings
     labelled = "walking" if name.endswith("/1") else "standing"
-    assert detect_activity(Signal(np.arange(len(values)) / 6.2, values)) == labelled
+    assert detect_activity(foot.signal) == labelled
+    assert labelled == "standing" or time_spent_s(found_bouts(foot.signal), "standing") == 0
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_few_steps_beside_a_missed_swing_still_belong_to_the_walk(order):
+    signal = day([("walking", 14.3 * STRIDE_S)], offset=150)
+    values = signal.values.copy()
+    values[(signal.time_s > 9.3 * STRIDE_S) & (signal.time_s < 10.3 * STRIDE_S)] = values[values.sum(axis=1).argmax()]
+    assert {bout.kind for bout in found_bouts(Signal(signal.time_s, values[::order]))} == {"walking"}
 
 
 def test_xsensor_s_one_stride_gives_contacts_that_are_not_mid_gait(real_data):
