@@ -91,3 +91,11 @@ def test_a_loadsol_insole_of_no_side_is_not_dropped_in_silence():
     contents = read(loadsol([0, 1], [1, 2], [3, 4]).replace("A2-R", "A2"))
     assert [foot.label.side for foot in contents.recordings] == ["left"]
     assert "1 column of forces" in contents.notes[0]
+
+
+@pytest.mark.parametrize("title", ["Ward 3\t\t\n\t\t", "Contact time (780 ms)", "Trials 1,2,3\nOperator\tB"])
+def test_title_rows_above_or_below_footscan_s_first_line_change_nothing(tabbed, title):
+    text = tabbed["footscan"].replace(".", ",")
+    first_line, rest = text.split("\n", 1)
+    for titled in (f"{title}\n{text}", f"{first_line}\n{title}\n{rest}"):
+        assert essence(read(titled)) == essence(read(text))

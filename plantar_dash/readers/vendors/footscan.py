@@ -22,6 +22,8 @@ _NOTE = "footscan states no unit or cell size: values were taken as newtons on c
 _TITLE_END = " ms)"
 # The first word is in the language of the software: Frame, Beeld, ...
 _FRAME = r"[^\W\d]+ (\d+) \((\d+[.,]?\d*) ms\)"
+_WORDS_OR_EMPTY = rf'(?![ \t"]*{_FRAME})(?:.*[^\W\d]{{2}}.*|[ \t"]*)\n'
+_FIRST_TITLE = re.compile(rf'^[ \t"]*({_FRAME}).*\n(?:{_WORDS_OR_EMPTY})*', re.MULTILINE)
 
 
 def recognises(source: Source) -> bool:
@@ -43,6 +45,12 @@ def _titled_frames(text: str, frames_before: int) -> tuple[list[tuple[str, str]]
     return titles, [*blocks[1:], pieces[-1]] if titles else []
 
 
+def _from_first_frame(text: str) -> str:
+    """Without title rows, which people add above the first frame's title or just below it."""
+    first = _FIRST_TITLE.search(text)
+    return f"{first[1]}\n{text[first.end() :]}" if first else ""
+
+
 def _last_title(text: str) -> int:
     return text.rfind("\n", 0, max(0, text.rfind(_TITLE_END)))
 
@@ -51,7 +59,8 @@ def _recording(
     source: Source, pieces: Iterable[str], count_frames: Callable[[], int], label: Label, *, whole_plate: bool
 ) -> Recording:
     texts = cut_before(pieces, _last_title)
-    titles, blocks = _titled_frames(next(texts), 0)
+    start = next(filter(_FIRST_TITLE.search, texts), "")
+    titles, blocks = _titled_frames(_from_first_frame(start), 0)
     lines = [line for line in "".join(blocks[:1]).split("\n")[1:] if line.strip()]
     rows = len(lines)
     columns = len("".join(lines[:1]).split())
@@ -81,7 +90,7 @@ def _with_tabs(source: Source) -> Iterator[str]:
     separator = "\t"
     if ";" in top and top.count(";") > top.count("\t"):
         separator = ";"
-    elif re.search(r"\d,[\d.]+,\d", top):
+    elif re.search(r"\d,[\d.]+,\d", top) and top.count(",") > 2 * top.count("\t"):
         separator = ","
     return (piece.replace(separator, "\t") for piece in source.flat_pieces())
 
