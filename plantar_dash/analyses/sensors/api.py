@@ -143,7 +143,8 @@ def sensors(
     size : int
         The number of sensors to keep, from 1 to 32.
     threshold : float, optional
-        Links with 1 - r above this, from 0 to 2, are cut from the tree. By default it is cut at the knee.
+        Links with 1 - r above this, from 0 to 2, are cut from the tree. By default it is cut at the knee, or
+        lower if one group would hold nearly all the variance there.
     variance_percent : float
         Groups with less of the variance are dropped.
     recording_set : str, optional
