@@ -1,12 +1,12 @@
 """The profiles that participants are placed against. Their list, pages and reports all ask here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from plantar_dash.analyses.profiles.features import measure_feet
-from plantar_dash.analyses.profiles.finding import KIND, Profiles, load_profiles
+from plantar_dash.analyses.profiles.finding import KIND, NONE_RELIABLE, Profiles, load_profiles
 from plantar_dash.analyses.profiles.loads import foot_with_loads
 from plantar_dash.analyses.profiles.method.features import FootFeatures
 from plantar_dash.analyses.profiles.method.placing import Placement, place
@@ -113,17 +113,26 @@ def usable_analyses(study: Study, recording_set: RecordingSet) -> list[Stored]:
     """What a foot of this set can be placed against: the profiles in use, then the other saved ones."""
     saved = [*references.in_use(study, KIND), *references.latest_versions(study, KIND)]
     result_ids = dict.fromkeys(reference.result for reference in saved)
-    candidates = [_usable(study, result_id, recording_set) for result_id in result_ids]
-    return [stored for stored in candidates if stored]
+    usable = [_usable(study, result_id, recording_set) for result_id in result_ids]
+    return [stored for stored in usable if stored]
 
 
-def has_analysis(study: Study, recording_set: RecordingSet | None = None) -> bool:
-    """Whether there is anything that staff could put in use, for this set or for any."""
+def candidates(study: Study, recording_set: RecordingSet | None = None) -> Iterator[Stored]:
+    """What staff could put in use, for this set or for any."""
     for stored in results.listed(study, KIND):
         fits = recording_set is None or set_of(stored.request) == recording_set
         if fits and suits_participants(stored.request) and not rests_on_withdrawn(study, stored.id):
-            return True
-    return False
+            yield stored
+
+
+def found_no_profiles(study: Study, recording_set: RecordingSet | None = None) -> Stored | None:
+    """The latest analysis, if every one of the `candidates` has ended without reliable profiles."""
+    latest = None
+    for stored in candidates(study, recording_set):
+        if not stored.summary.startswith(NONE_RELIABLE):
+            return None
+        latest = latest or stored
+    return latest
 
 
 def profiles_for(study: Study, recording_set: RecordingSet, chosen_id: int | None = None) -> ReferenceProfiles | None:

@@ -12,7 +12,7 @@ from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.figures import maps
 from plantar_dash.analyses.profiles.finding import KIND
-from plantar_dash.analyses.profiles.in_use import sets_with_profiles
+from plantar_dash.analyses.profiles.in_use import found_no_profiles, sets_with_profiles
 from plantar_dash.analyses.profiles.pages import cards, choosing
 from plantar_dash.analyses.profiles.pages.frames import OpenedProfiles
 from plantar_dash.model.wording import count, duration, group_words, listing
@@ -124,6 +124,9 @@ def _profiles(study: Study, in_use: list[OpenedProfiles]) -> list[html.Div | htm
         return [suspended, *map(_profiles_card, in_use)]
     if next_step.without_cohort(study) is not None:
         return []
+    if found_no_profiles(study):
+        words = "So far, these feet show no distinct kinds. Each person's own pressures and findings need no profile."
+        return [ui.card("No reliable profiles were found", ui.caption(words))]
     words = "Find profiles, then press “Use for participants”. Everybody's feet are then placed against them."
     return [ui.card("No profiles are in use", ui.caption(words))]
 

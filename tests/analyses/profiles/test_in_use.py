@@ -6,7 +6,7 @@ from plantar_dash.analyses.person import listing, views, visits
 from plantar_dash.analyses.profiles import finding, in_use
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.documents import sentences
-from plantar_dash.analyses.profiles.finding import KIND, ProfileRequest
+from plantar_dash.analyses.profiles.finding import KIND, NONE_RELIABLE, ProfileRequest
 from plantar_dash.analyses.profiles.method.neighbours import Neighbours
 from plantar_dash.analyses.profiles.method.settings import Method
 from plantar_dash.analyses.profiles.method.trust import Trust
@@ -32,6 +32,16 @@ def used(study):
 def runs(study, add):
     add({f"P{n}_1_L.csv": recording(n) for n in range(6)})
     return [run(study, k) for k in (2, 3, 4)]
+
+
+def test_profiles_that_were_found_unreliable_are_not_offered_for_use(study, runs):
+    for result_id in runs:
+        assert "Choose the profiles to use" in str(render_page(study, "/", ""))
+        study.write("UPDATE results SET summary = ? WHERE id = ?", f"{NONE_RELIABLE} in 6 feet", result_id)
+    page = str(render_page(study, "/", ""))
+    assert "Choose the profiles to use" not in page
+    assert "No reliable profiles were found" in page
+    assert f"/profiles/trust?analysis={runs[-1]}" in page
 
 
 def test_running_naming_and_renaming_put_nothing_in_use(study, runs):
