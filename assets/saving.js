@@ -21,11 +21,15 @@
   }
 
   // See ui/basis.py. A mark in a panel holds for that panel, and any other for the whole page.
-  function askToSave(what, control, content = {}) {
+  function requestBody(control, content) {
     const marks = [...document.querySelectorAll("[data-basis]")]
       .filter((mark) => (mark.closest(".panel") ?? document).contains(control))
       .map((mark) => JSON.parse(mark.dataset.basis));
-    const body = JSON.stringify({ marks, ...content });
+    return JSON.stringify({ marks, ...content });
+  }
+
+  function askToSave(what, control, content = {}) {
+    const body = requestBody(control, content);
     return ask(`/saved/${what}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
   }
 
@@ -54,7 +58,30 @@
     }
   }
 
-  const asPdf = (askFor) => askFor("slides.pdf").then(() => window.print());
+  let mayPrint = false;
+
+  async function asPdf(askFor) {
+    await askFor("slides.pdf");
+    mayPrint = true;
+    window.print();
+  }
+
+  // The browser's own menu prints at once, so the server is asked without yielding. A refusal is printed instead.
+  window.addEventListener("beforeprint", () => {
+    const stage = document.querySelector("[data-deck]");
+    if (!stage || mayPrint) return;
+    stage.dataset.refused = "The dashboard does not answer, so the slides were not printed.";
+    const request = new XMLHttpRequest();
+    request.open("POST", "/saved/slides.pdf", false);
+    request.setRequestHeader("Content-Type", "application/json");
+    request.send(requestBody(stage.querySelector("#save-pdf"), JSON.parse(stage.dataset.deck)));
+    if (request.status === 204) delete stage.dataset.refused;
+    else stage.dataset.refused = request.responseText;
+  });
+  window.addEventListener("afterprint", () => {
+    mayPrint = false;
+    delete document.querySelector("[data-deck]")?.dataset.refused;
+  });
 
   async function asPowerPoint(askFor, figures) {
     const pictures = [];

@@ -136,3 +136,21 @@ def test_saving_is_audited_and_refuses_damaged_pictures_a_changed_deck_and_a_wit
         reply = save(ending, [png()])
         assert (reply.status_code, "has withdrawn" in reply.text) == (400, True)
     assert [line.action for line in audit.lines(study)].count("export") == 1
+
+
+def test_printing_from_the_browser_s_menu_is_audited_and_obeys_a_withdrawal(dashboard, study, add):
+    add({f"ZQ{n}_1_L.csv": recording(n) for n in range(71, 77)})
+    result_id = running.run(study, PROFILES, ProfileRequest(), review=False)
+    page = dashboard(study).context.new_page()  # On the first page, a refusal would count as an error in the console.
+    page.goto(f"/present?slides={result_id}-people")
+    expect(page.locator(".slide.current")).to_contain_text("took part")
+
+    def printed():
+        return " ".join(one.extract_text() for one in pypdf.PdfReader(io.BytesIO(page.pdf())).pages).replace(" ", "")
+
+    assert "tookpart" in printed()
+    assert audit.lines(study)[0].words == "Saved a PDF of slides from /present"
+    correcting.correct_participant(study, "zq72", {"withdrawn": True})
+    refusal = printed()
+    assert "haswithdrawn" in refusal
+    assert "tookpart" not in refusal
