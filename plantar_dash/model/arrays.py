@@ -16,7 +16,7 @@ Ints: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
 
 T = TypeVar("T")
-VALUES_AT_ONCE = 4_000_000
+VALUES_AT_ONCE = 1_000_000
 _MOST_PASSES = 16
 
 

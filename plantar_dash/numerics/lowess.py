@@ -138,7 +138,7 @@ def _smooth(x: Floats, ys: Floats, parts: Ints, most: int, stride: int) -> None:
         window = min(most, end - start)
         if window < 4:  # The outermost samples have no weight, so the line would pass through the rest.
             continue
-        own = ys[:, start:end].copy()
+        own = np.ascontiguousarray(ys[:, start:end])
         fitted, resting = _robust_fit(x[start:end], own, window, stride or max(1, window // ANCHORS_PER_WINDOW))
         for row in range(len(own)):
             line = fitted[row]

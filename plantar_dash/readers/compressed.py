@@ -25,6 +25,7 @@ class CompressedRows:
         self._pieces: list[bytes] = []
         self._first_rows = [0]
         self._sensors = 0
+        self._last_unpacked: tuple[int, Floats] | None = None
 
     def add(self, rows: Floats) -> None:
         self._pieces.append(pa.compress(np.ascontiguousarray(rows, self.dtype).data, _CODEC, asbytes=True))
@@ -47,6 +48,13 @@ class CompressedRows:
         return len(self) * self._sensors
 
     def _piece(self, number: int) -> Floats:
+        """The rows that are asked for next mostly begin in the piece that was unpacked last."""
+        last = self._last_unpacked
+        if last is None or last[0] != number:
+            last = self._last_unpacked = number, self._unpacked(number)
+        return last[1]
+
+    def _unpacked(self, number: int) -> Floats:
         rows = self._first_rows[number + 1] - self._first_rows[number]
         data = pa.decompress(self._pieces[number], rows * self._sensors * self.dtype.itemsize, _CODEC)
         return np.frombuffer(data, self.dtype).reshape(rows, self._sensors)
