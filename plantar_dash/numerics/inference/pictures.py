@@ -30,13 +30,13 @@ def _p_values(t: Floats, largest: Floats) -> Floats:
     return (as_large + 1) / (len(largest) + 1)
 
 
-def allowing_for_skew(t: Floats, skews: Floats) -> Floats:
+def allowing_for_skew(t: Floats, skew: float) -> Floats:
     """|t|, made smaller where it points away from a long tail: a sample that misses the tail looks low and certain.
 
-    The correction is t + skew * (2 t² + 1) / 6, continued as a logarithm so that a large t stays large. One place's
-    skew is too small in just those samples, so the whole sole's counts as well.
+    The correction is t + skew * (2 t² + 1) / 6, continued as a logarithm so that a large t stays large. `skew` is the
+    mean over the sole, since one place's own is mostly noise, and is too small in just those samples.
     """
-    against = np.maximum(-np.sign(t) * skews, -np.sign(t) * skews.mean()).clip(min=ROUNDING)
+    against = (-np.sign(t) * skew).clip(min=ROUNDING)
     shrunk = 1.5 * np.log1p(against * np.abs(t) / 1.5) / against - against / 6
     return np.asarray(shrunk.clip(min=0))
 
@@ -46,7 +46,7 @@ def _corrected_p(described: PictureDifference, robust: RobustT, response: Floats
     random = np.random.default_rng(described.seed)
     draws = (described.permutations, len(response))
     largest = robust.largest_when_flipped(response, random.choice([-1.0, 1.0], size=draws))
-    flipped = _p_values(allowing_for_skew(t, robust.skews(response)), largest)
+    flipped = _p_values(allowing_for_skew(t, float(robust.skews(response).mean())), largest)
     if described.paired:
         return flipped
     orders = random.permuted(np.broadcast_to(np.arange(len(response)), draws), axis=1)

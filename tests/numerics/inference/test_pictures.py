@@ -82,16 +82,16 @@ def test_pairs_show_a_change_that_the_spread_between_people_would_hide():
     changes = (pictures[16:] - pictures[1:15]).reshape(14, -1)
     ratios = np.abs(np.array(list(product([1, -1], repeat=14))) @ changes) / np.linalg.norm(changes, axis=0)
     largest_t = np.sqrt(13 * ratios.max(axis=1) ** 2 / (14 - ratios.max(axis=1) ** 2))
-    skews = skew(changes) / np.sqrt(14)
-    own_t = allowing_for_skew(found.t.ravel(), skews) * np.sqrt(14 / 13)  # HC3 errors are larger by this factor.
+    mean_skew = skew(changes).mean() / np.sqrt(14)
+    own_t = allowing_for_skew(found.t.ravel(), mean_skew) * np.sqrt(14 / 13)  # HC3 errors are larger by this factor.
     exact_p = (largest_t[:, np.newaxis] >= own_t * (1 - 1e-6)).mean(axis=0)
     assert found.p_adjusted.ravel() == pytest.approx(exact_p, abs=0.02)
 
 
 def test_skew_only_weakens_a_t_that_points_away_from_the_tail():
     t = np.array([3, -3, -30, 0.01])
-    assert allowing_for_skew(t, np.zeros(4)) == pytest.approx(np.abs(t), abs=1e-3)
-    with_tail, against_tail, large, _ = allowing_for_skew(t, np.full(4, 0.05))
+    assert allowing_for_skew(t, 0) == pytest.approx(np.abs(t), abs=1e-3)
+    with_tail, against_tail, large, _ = allowing_for_skew(t, 0.05)
     assert with_tail == pytest.approx(3, abs=1e-3)
     assert against_tail == pytest.approx(3 - 0.05 * (2 * 3**2 + 1) / 6, abs=0.01)
     assert 20 < large < 30
