@@ -1,23 +1,25 @@
 """A workbook's sheets as grids, within limits.
 
-The library makes room for every cell up to the furthest, so the sheets of an .xlsx file are looked at before it is.
+The library makes room for every cell up to the furthest, so the sheets are looked at before the file is opened.
 """
 
 import datetime
 import io
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 from xml.etree import ElementTree
 
 import python_calamine
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from plantar_dash.model.content import BLOCK_BYTES
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import limits
+from plantar_dash.readers.extents import Extent, check_extents, ods_extents, xls_extents, xlsb_extents
 from plantar_dash.readers.table import Grid, SheetGrid
 
 _FEW_CELLS = 500_000
@@ -28,6 +30,10 @@ _UNREADABLE = (
     ElementTree.ParseError,
     EOFError,
     RuntimeError,
+    OSError,
+    ValueError,
+    IndexError,
+    struct.error,
 )
 _SHEET = re.compile(r"xl/worksheets/[^/]+\.xml", re.IGNORECASE)
 _ROW_NUMBER = re.compile(rb' r="(\d{1,9})"')
@@ -35,31 +41,6 @@ _COLUMN_BEYOND_Z = re.compile(rb' r="([A-Z]{2,3})\d')
 _CELL = re.compile(rb"<(?:\w+:)?c\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)", re.DOTALL)
 _PLACE = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"')
 _VALUE = re.compile(rb"<(?:\w+:)?[vt](?: [^>]*)?>([^<]*)")
-
-
-@dataclass(frozen=True)
-class _Extent:
-    """From the first cell to the furthest row and column."""
-
-    rows: int = 0
-    columns: int = 0
-
-    @property
-    def cells(self) -> int:
-        return self.rows * self.columns
-
-    def reaching(self, rows: int, columns: int) -> "_Extent":
-        return _Extent(max(self.rows, rows), max(self.columns, columns))
-
-
-def _check_extents(extents: list[_Extent]) -> None:
-    if sum(extent.cells for extent in extents) > limits.MAX_WORKBOOK_CELLS:
-        largest = max(extents, key=lambda extent: extent.cells)
-        raise Refused(
-            f"A sheet reaches to cell {xl_rowcol_to_cell(largest.rows - 1, largest.columns - 1)}, which takes the "
-            f"workbook over the limit of {limits.MAX_WORKBOOK_CELLS:,} cells. Delete any stray cell far from the "
-            "table, or save the table as CSV."
-        )
 
 
 def _column_number(letters: bytes) -> int:
@@ -83,7 +64,7 @@ def _is_compact(book: zipfile.ZipFile, sheets: list[str]) -> bool:
     """A quick look at how far the sheets go, with cells that hold nothing."""
     cells = 0
     for name in sheets:
-        extent = _Extent(columns=26)
+        extent = Extent(columns=26)
         for xml in _whole_rows(book, name):
             rows = max(map(int, _ROW_NUMBER.findall(xml)), default=0)
             columns = max(map(_column_number, set(_COLUMN_BEYOND_Z.findall(xml))), default=0)
@@ -113,7 +94,7 @@ class _Trimmer:
 
     def __init__(self, blank_shared_texts: set[bytes]) -> None:
         self._blank_shared_texts = blank_shared_texts
-        self.extent = _Extent()
+        self.extent = Extent()
 
     def trimmed(self, xml: bytes) -> bytes:
         letters = set()
@@ -140,7 +121,7 @@ class _Trimmer:
 
 def _without_blank_cells(book: zipfile.ZipFile, sheets: list[str]) -> bytes:
     blank_shared_texts = _blank_shared_texts(book)
-    extents: list[_Extent] = []
+    extents: list[Extent] = []
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as trimmed:
         for name in dict.fromkeys(book.namelist()):
@@ -151,17 +132,20 @@ def _without_blank_cells(book: zipfile.ZipFile, sheets: list[str]) -> bytes:
             with trimmed.open(name, "w") as stream:
                 for xml in _whole_rows(book, name):
                     stream.write(trimmer.trimmed(xml))
-                    _check_extents([*extents, trimmer.extent])
+                    check_extents([*extents, trimmer.extent])
             extents.append(trimmer.extent)
     return packed.getvalue()
 
 
 def _safe_to_open(data: bytes) -> bytes:
-    if not data.startswith(b"PK"):  # An .xls file is not packed, and its sheets are small.
+    """Only from an .xlsx file can far cells of spaces be taken out."""
+    if not data.startswith(b"PK"):
+        check_extents(xls_extents(data))
         return data
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         if sum(part.file_size for part in book.infolist()) > limits.MAX_WORKBOOK_BYTES:
             raise Refused("The workbook unpacks to over the limit of 500 MB. Save its table as CSV.")
+        check_extents([*ods_extents(book), *xlsb_extents(book)])
         sheets = list(filter(_SHEET.fullmatch, book.namelist()))
         return data if _is_compact(book, sheets) else _without_blank_cells(book, sheets)
 
@@ -179,21 +163,22 @@ def _filled_width(cells: list[str]) -> int:
     return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
 
-def _text_rows(sheet: python_calamine.CalamineSheet, earlier: list[_Extent]) -> list[list[str]]:
+def _text_rows(sheet: python_calamine.CalamineSheet, earlier: list[Extent]) -> list[list[str]]:
     """From the first cell to the last row and column that hold more than spaces."""
     if sheet.start is None:
         return []
     margin = [""] * sheet.start[1]
+    cell_text = lru_cache(maxsize=10_000, typed=True)(_cell_text)  # Most cells of a recording repeat others.
     filled = {}
-    extent = _Extent()
+    extent = Extent()
     for index, row in enumerate(sheet.iter_rows()):
         if row.count("") == len(row):
             continue
-        cells = [*margin, *map(_cell_text, row)]
+        cells = [*margin, *map(cell_text, row)]
         if width := _filled_width(cells):
             filled[index] = cells
             extent = extent.reaching(index + 1, width)
-            _check_extents([*earlier, extent])
+            check_extents([*earlier, extent])
     for cells in filled.values():
         del cells[extent.columns :]
     blank = [""] * extent.columns
@@ -202,13 +187,13 @@ def _text_rows(sheet: python_calamine.CalamineSheet, earlier: list[_Extent]) -> 
 
 def workbook_grids(data: bytes) -> list[Grid]:
     grids: list[Grid] = []
-    extents: list[_Extent] = []
+    extents: list[Extent] = []
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(_safe_to_open(data)))
         for name in book.sheet_names:
             rows = _text_rows(book.get_sheet_by_name(name, load_merged_cells=False), extents)
             grids.append(SheetGrid(name, rows))
-            extents.append(_Extent(len(rows), len(rows[0]) if rows else 0))
+            extents.append(Extent(len(rows), len(rows[0]) if rows else 0))
     except _UNREADABLE:
         raise Refused(
             "This is not a workbook that can be opened: it is damaged, locked with a password, or another "
