@@ -18,29 +18,42 @@ from plantar_dash.study.store import Study
 from plantar_dash.web.app import PAGES
 from tests.browser import serving
 
-# Resolves once `old` has left the page or has come to hold `words`, and every graph on it has been drawn and painted.
-_PAINTED = """async ([act, target, old, words]) => {
-  const before = document.querySelector(old), started = performance.now();
-  if (act === "click") document.querySelector(target).click();
-  else { history.pushState({}, "", target); window.dispatchEvent(new CustomEvent("_dashprivate_pushstate")); }
-  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const drawn = () => [...document.querySelectorAll(".dash-graph")].every((graph) => graph.querySelector(".main-svg"));
-  do {
-    await frame();
-    if (performance.now() - started > 1e5) throw new Error(`${target} was not painted`);
-  } while ((words ? !before.textContent.includes(words) : before.isConnected) || !drawn());
-  await frame();
+# Opens an address, or clicks a button and waits for its result's address. Then waits until that page is painted.
+_PAINTED = """async ({ address, button }) => {
+  const before = document.querySelector("h1");
+  const started = performance.now();
+  const until = async (isDone) => {
+    do {
+      await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+      if (performance.now() - started > 3e5) throw new Error(`${address ?? button} was not painted`);
+    } while (!isDone());
+  };
+  const named = (name) => new URLSearchParams(location.search).get(name);
+  if (button) {
+    const earlier = named("analysis");
+    document.querySelector(button).click();
+    await until(() => named("analysis") !== earlier && !named("job"));
+  } else {
+    history.pushState({}, "", address);
+    window.dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
+  }
+  const isDrawn = (one) => one.closest(".slide:not(.current)") || one.querySelector(".main-svg, .ag-header-cell");
+  await until(() => !before.isConnected && document.querySelector("h1"));
+  await until(() => [...document.querySelectorAll(".dash-graph, .grid")].every(isDrawn));
+  if (document.body.textContent.includes("This cannot be shown")) throw new Error(`${address ?? button} failed`);
   return (performance.now() - started) / 1000;
 }"""
 _FIGURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(
   (plot) => [{ data: plot.data, layout: plot.layout }, plot.clientWidth])"""
 _RUNS = {
-    "/clustering": ("#run-profiles", "#outcome", "See the profiles"),
-    "/clustering/methods": ("#run-methods", "main", "Separation"),
-    "/clustering/groups": ("#run-groups", "main", "Profiles side by side"),
-    **{f"/{path}": (f"#run-{kind}", "h1") for path, kind in (("sensors",) * 2, ("gait",) * 2, ("sway",) * 2)},
-    "/temperature": ("#run-thermal", "h1"),
-    "/temperature/insoles": ("#run-warming", "h1"),
+    "/clustering": "profiles",
+    "/clustering/methods": "methods",
+    "/clustering/groups": "groups",
+    "/sensors": "sensors",
+    "/gait": "gait",
+    "/sway": "sway",
+    "/temperature": "thermal",
+    "/temperature/insoles": "warming",
 }
 
 
@@ -56,9 +69,14 @@ def opened_in_browser(link: str) -> Iterator[Page]:
 
 
 def _open(page: Page, address: str) -> float:
-    seconds = page.evaluate(_PAINTED, ["open", address, "h1"])
+    seconds = page.evaluate(_PAINTED, {"address": address})
     page.wait_for_timeout(150)
     return seconds
+
+
+def _run(page: Page, analysis: str) -> float:
+    page.wait_for_timeout(500)  # The page may still be completing its address.
+    return page.evaluate(_PAINTED, {"button": f"#run-{analysis}"})
 
 
 def median_opening(page: Page, address: str, blank: str, repeats: int) -> float:
@@ -87,8 +105,7 @@ def _changing_k(page: Page, ks: tuple[int, ...]) -> float:
     times_s = []
     for k in ks:
         page.select_option("#k", str(k))
-        page.wait_for_timeout(150)
-        times_s.append(page.evaluate(_PAINTED, ["click", "#run-profiles", "#outcome", f"k = {k}"]))
+        times_s.append(_run(page, "profiles"))
     return statistics.median(times_s)
 
 
@@ -109,9 +126,9 @@ def every_page(scratch: Path, seed: int) -> None:
             page.set_input_files("#folder-input", files)
             page.get_by_text("Last upload").wait_for()
             print(f"  upload and import {time.perf_counter() - started:.1f} s")
-            for path, awaited in _RUNS.items():
+            for path, analysis in _RUNS.items():
                 _open(page, path)
-                print(f"  run {path} {page.evaluate(_PAINTED, ['click', *awaited]):.2f} s")
+                print(f"  run {path} {_run(page, analysis):.2f} s")
             found = _opening_pages(page, Study(folder), 3 if times == 1 else 1)
             found["changing k"] = _changing_k(page, (2, 3, 5)), 0, found["/clustering"][2]
             print(f"  the server's peak: {_largest_process_mb():.0f} MB")
