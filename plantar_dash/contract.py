@@ -97,6 +97,10 @@ class Analysis(Computation[Request, Result]):
         """None if the Python API has no function for this analysis."""
         return None
 
+    def has_python_call(self, opened: Opened[Request, Result]) -> bool:
+        """Every page of a result asks, so override this where the call takes time to write."""
+        return self.python_call(opened) is not None
+
     def people(self, opened: Opened[Request, Result]) -> Mapping[str, Participant]:
         """Those who were analysed, by key and as they were then. With nobody, there is no Table 1."""
         return {}

@@ -30,13 +30,23 @@ def _any_of(names: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(_whole, longest_first)) or "(?!)", re.IGNORECASE)
 
 
+def _folded(text: str) -> str:
+    """Equal wherever a search that ignores case finds a match. That takes the Turkish forms of i for an i."""
+    return text.casefold().replace("\N{LATIN SMALL LETTER DOTLESS I}", "i").replace("\N{COMBINING DOT ABOVE}", "")
+
+
 class Mentions:
     """Finds `names` in text, except inside one of `other_ids`, as P01 stands in DEMO-P01."""
 
     def __init__(self, names: Iterable[str], other_ids: Iterable[str] = ()) -> None:
-        telling = set(filter(is_telling, names))
-        self._sought = _any_of(telling)
-        self._anybody = _any_of(telling | set(filter(self._sought.search, other_ids)))
+        self._names = {name: _folded(name) for name in names if is_telling(name)}
+        self._other_ids = {name: _folded(name) for name in other_ids}
 
     def replace(self, text: str, words: str) -> str:
-        return self._anybody.sub(lambda found: words if self._sought.fullmatch(found[0]) else found[0], text)
+        """Only the names that occur at all go into the search, since one for thousands of them is slow."""
+        folded = _folded(text)
+        if not (names := [name for name, own in self._names.items() if own in folded]):
+            return text
+        sought = _any_of(names)
+        around = [name for name, own in self._other_ids.items() if own in folded and sought.search(name)]
+        return _any_of([*names, *around]).sub(lambda found: words if sought.fullmatch(found[0]) else found[0], text)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar, Literal
 
 from plantar_dash.model.arrays import Ints
@@ -67,7 +68,7 @@ class Label:
         "side_detected",
     )
 
-    @property
+    @cached_property
     def key(self) -> str:
         return participant_key(self.participant)
 
@@ -277,6 +278,8 @@ class Entry:
 
     @property
     def parts(self) -> list["Entry"]:
+        if self.activities == (self.set.activity,):
+            return [self]
         return [self.part(activity) for activity in self.activities or (self.set.activity,)]
 
     @property
@@ -292,7 +295,8 @@ class Entry:
     @property
     def is_renamed(self) -> bool:
         """Whether staff have corrected away an ID, or a word of the path, which may have been somebody's name."""
-        before = self.imported_as or self.label
+        if not (before := self.imported_as):
+            return False
         words_before = words_in(f"{before.session} {before.trial}")
         words_now = words_in(f"{self.label.session} {self.label.trial}")
         return before.key != self.label.key or bool((words_before - words_now) & words_in(self.path))

@@ -1,6 +1,7 @@
 """What a name says about when something was recorded. The alphabet says nothing about that."""
 
 import re
+from functools import lru_cache
 
 # The stage, which is -1 for before and 1 for after, and then the name's numbers.
 Place = tuple[int, list[int]]
@@ -30,6 +31,7 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", _plain(name))
 
 
+@lru_cache(maxsize=4096)
 def place_in_time(name: str) -> Place:
     """A sort key: by words such as before and after, then by numbers."""
     words = _words(name)

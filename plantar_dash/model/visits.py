@@ -47,12 +47,13 @@ def _value(detail: str, text: str) -> str | float | None:
 
 def at_session(person: Participant, session: str) -> Participant:
     """With the values of the visit that has the session's number, and otherwise with the latest."""
-    if not session.isdecimal():
+    by_visit = by_heading(person)
+    if not (by_visit and session.isdecimal()):
         return person
     number = int(session)
     details: dict[str, Any] = {}
     other = {}
-    for heading, texts in by_heading(person).items():
+    for heading, texts in by_visit.items():
         if number not in texts:
             continue
         if detail := _DETAILS.get(heading):

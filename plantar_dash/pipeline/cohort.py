@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from plantar_dash.model import masks
-from plantar_dash.model.arrays import Ints, fingerprint
+from plantar_dash.model.arrays import Ints, fingerprint, to_json
 from plantar_dash.model.criteria import Criterion, Where
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.fingerprints import named_fields
@@ -19,7 +19,7 @@ from plantar_dash.model.participant import Participant
 from plantar_dash.model.recording import Entry, RecordingSet
 from plantar_dash.model.wording import listing
 from plantar_dash.pipeline.facts import study_facts
-from plantar_dash.pipeline.feet import feet_of
+from plantar_dash.pipeline.feet import one_trial_each
 from plantar_dash.pipeline.filtering.applying import is_by_order, kept_by, sifted
 from plantar_dash.pipeline.filtering.words import criterion_words
 from plantar_dash.pipeline.flow import IN_STUDY, NOT_WITHDRAWN, Stage, usable_stages
@@ -69,6 +69,10 @@ class LeftOut:
     reason: str
 
 
+def _keys(entries: list[Entry]) -> Iterable[str]:
+    return dict.fromkeys(entry.label.key for entry in entries)
+
+
 @dataclass(frozen=True)
 class Cohort:
     """`as_stored` has the people with their hidden columns, for the fingerprint alone. `stages` led to it."""
@@ -84,7 +88,7 @@ class Cohort:
     mask_sources: dict[int, Entry] = field(default_factory=dict, repr=False)
     stages: list[Stage] = field(default_factory=list, repr=False)
 
-    @property
+    @cached_property
     def groups(self) -> Groups:
         return groups_among(self.people.values(), self.chosen_volunteers)
 
@@ -126,7 +130,7 @@ class Cohort:
         return np.unique([entry.label.key for entry in self.entries], return_inverse=True)[1]
 
     def only(self, entries: list[Entry]) -> "Cohort":
-        return replace(self, entries=entries, people={e.label.key: self.people[e.label.key] for e in entries})
+        return replace(self, entries=entries, people={key: self.people[key] for key in _keys(entries)})
 
 
 def _largest_first(sets: Iterable[RecordingSet]) -> list[tuple[RecordingSet, int]]:
@@ -141,9 +145,14 @@ def sets_by_recordings(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
 def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
     """Each set with its number of feet, largest first. The trials of one foot's pressure count once."""
     parts = recordings.parts(entries)
-    feet = feet_of(part for part in parts if part.kind == "pressure")
+    feet = one_trial_each(part for part in parts if part.kind == "pressure")
     others = [part for part in parts if part.kind != "pressure"]
     return _largest_first([*(foot.set for foot in feet), *(part.set for part in others)])
+
+
+def study_sets(study: Study, kinds: tuple[str, ...] = ("pressure",)) -> list[tuple[RecordingSet, int]]:
+    """`sets_by_size` of all the recordings of these kinds."""
+    return study.until_changed(("sets", kinds), lambda: sets_by_size(recordings.entries(study, kinds)))
 
 
 def _group_called(name: str, groups: Groups) -> str:
@@ -182,9 +191,9 @@ def filter_stages(study: Study, where: Where, entries: list[Entry], among: str) 
     return stages
 
 
-def _usual_set(study: Study, where: Where, everything: list[Entry]) -> RecordingSet:
+def _usual_set(study: Study, where: Where, everything: list[Entry], kinds: tuple[str, ...]) -> RecordingSet:
     """The largest set of which the filter leaves anything."""
-    sets = [one for one, _ in sets_by_size(everything)]
+    sets = [one for one, _ in study_sets(study, kinds)]
     if not where:
         return sets[0]
     in_use = [entry for entry in everything if entry.label.key in study_facts(study).details]
@@ -217,7 +226,11 @@ def _chosen_stages(
     return stages
 
 
-def select(study: Study, selection: Selection, kinds: Container[str] = ("pressure",)) -> Cohort:
+def select(study: Study, selection: Selection, kinds: tuple[str, ...] = ("pressure",)) -> Cohort:
+    return study.until_changed(("cohort", to_json(selection), kinds), lambda: _selected(study, selection, kinds))
+
+
+def _selected(study: Study, selection: Selection, kinds: tuple[str, ...]) -> Cohort:
     all_kinds = recordings.entries(study, None)
     everything = recordings.parts(entry for entry in all_kinds if entry.kind in kinds)
     if not everything:
@@ -225,13 +238,13 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
             raise Refused("The study has no recordings yet. Upload or import some first.")
         wanted = " or ".join(words for kind, words in _KINDS_IN_WORDS.items() if kind in kinds)
         raise Refused(f"This analysis needs {wanted}, and there are none. Add some first.")
-    chosen = selection.set or _usual_set(study, selection.where, everything)
+    chosen = selection.set or _usual_set(study, selection.where, everything, kinds)
     entries = [entry for entry in everything if entry.set == chosen]
     if not entries:
         raise Refused(f"The study has no recordings of this kind: {chosen}. Choose another set.")
-    as_stored = participants.recorded_as_stored(study, all_kinds)
+    as_stored = participants.all_as_stored(study)
     known = participants.shown(study, as_stored)
-    people = {e.label.key: known[e.label.key] for e in entries if not known[e.label.key].withdrawn}
+    people = {key: known[key] for key in _keys(entries) if not known[key].withdrawn}
     withdrawn_feet = sum(entry.label.key not in people for entry in entries)
     in_use = [entry for entry in everything if not known[entry.label.key].withdrawn]
     entries = _of_people(entries, people)
@@ -259,7 +272,7 @@ def select(study: Study, selection: Selection, kinds: Container[str] = ("pressur
 
 def other_sets(study: Study, chosen: RecordingSet) -> list[tuple[RecordingSet, int]]:
     """What an analysis of one set leaves out."""
-    return [(other, feet) for other, feet in sets_by_size(recordings.entries(study)) if other != chosen]
+    return [(other, feet) for other, feet in study_sets(study) if other != chosen]
 
 
 def _searched_text(recording_set: RecordingSet) -> str:
@@ -269,7 +282,7 @@ def _searched_text(recording_set: RecordingSet) -> str:
 
 def set_described_by(study: Study, words: str, among: list[tuple[RecordingSet, int]] | None = None) -> RecordingSet:
     """The set whose description has all these words; "real" is the opposite of "synthetic"."""
-    sets = [found for found, _ in among or sets_by_size(recordings.entries(study))]
+    sets = [found for found, _ in among or study_sets(study)]
     wanted = words.casefold().replace(",", " ").split()
     fitting = [found for found in sets if all(word in _searched_text(found) for word in wanted)]
     exact = [found for found in fitting if str(found).casefold() == words.casefold()]

@@ -115,8 +115,18 @@ def _some(names: Iterable[str]) -> str:
 
 def uploads(study: Study) -> list[Upload]:
     """Latest first."""
+    return _uploads_in(study, outcomes.everything(study))
+
+
+def own_last_upload(study: Study) -> Upload:
+    """The actor must have one."""
+    (upload,) = _uploads_in(study, outcomes.of_latest_upload(study))
+    return upload
+
+
+def _uploads_in(study: Study, logged: list[Outcome]) -> list[Upload]:
     batches = defaultdict(list)
-    for outcome in outcomes.with_folders(study, outcomes.everything(study)):
+    for outcome in outcomes.with_folders(study, logged):
         batches[outcome.batch].append(outcome)
     stored_at = dict(study.rows("SELECT sha256, imported_at FROM files"))
     found = []

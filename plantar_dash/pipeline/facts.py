@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from plantar_dash.model.columns import column_key
@@ -124,6 +125,17 @@ def _condition(entry: Entry) -> str | None:
     return ", ".join(filter(None, (label.footwear, trial if is_condition else None))) or None
 
 
+_FROM_ENTRY: dict[str, Callable[[Entry], FactValue]] = {
+    "session": attrgetter("label.session"),
+    "condition": _condition,
+    "side": attrgetter("label.side"),
+    "date": attrgetter("label.date"),
+    "activity": attrgetter("set.activity"),
+    "device": attrgetter("set.device"),
+    "synthetic": attrgetter("set.synthetic"),
+}
+
+
 def _loosely(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
 
@@ -142,19 +154,29 @@ class Facts:
 
     def of(self, entry: Entry) -> dict[str, FactValue]:
         """Every column, with None for what is not known. For a `Foot`, pass any of its entries."""
+        own = {name: value_of(entry) for name, value_of in _FROM_ENTRY.items()}
+        return {**dict.fromkeys(self.columns), **self._at_visit(entry), **self.of_trials.get(entry.id, {}), **own}
+
+    def _at_visit(self, entry: Entry) -> dict[str, FactValue]:
         label = entry.label
-        return {
-            **dict.fromkeys(self.columns),
-            **self.at_visits.get((label.key, label.session), self.details[label.key]),
-            **self.of_trials.get(entry.id, {}),
-            "session": label.session,
-            "condition": _condition(entry),
-            "side": label.side,
-            "date": label.date,
-            "activity": entry.set.activity,
-            "device": entry.set.device,
-            "synthetic": entry.set.synthetic,
-        }
+        return self.at_visits.get((label.key, label.session)) or self.details[label.key]
+
+    def value(self, entry: Entry, name: str) -> FactValue:
+        """One column of `of`."""
+        if value_of := _FROM_ENTRY.get(name):
+            return value_of(entry)
+        row = self._at_visit(entry) if self.columns[name].of_person else self.of_trials.get(entry.id, {})
+        return row.get(name)
+
+    def distinct(self, entries: Sequence[Entry], columns: Iterable[FactColumn]) -> dict[str, set[FactValue]]:
+        """By column, the values that these recordings have."""
+        rows = list({id(row): row for row in map(self._at_visit, entries)}.values())
+        found = {}
+        for column in columns:
+            name = column.name
+            values = (row.get(name) for row in rows) if column.of_person else (self.value(one, name) for one in entries)
+            found[name] = set(values)
+        return found
 
     def find(self, typed: str) -> FactColumn | None:
         """By its name or title in any case, so that "weight" is `weight_kg`."""
@@ -228,7 +250,11 @@ def study_facts(study: Study) -> Facts:
 
     def read() -> Facts:
         entries = recordings.entries(study, None)
-        people = {key: person for key, person in participants.recorded(study, entries).items() if not person.withdrawn}
+        people = {
+            key: person
+            for key, person in participants.shown(study, participants.all_as_stored(study)).items()
+            if not person.withdrawn
+        }
         sway = [entry for entry in entries if entry.kind == "sway" and entry.label.key in people]
         return facts_among(with_recorded_history(study, people), trials.details(study, sway))
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from plantar_dash.model.recording import Entry, Label, RecordingSet, Side
 from plantar_dash.model.wording import natural_order
@@ -29,11 +30,16 @@ def named_condition(label: Label) -> str | None:
 
     Walks at stated times are told apart by any name that is not plainly a count, even by a and b.
     """
-    pieces = _PIECE.findall(label.trial.casefold())
-    if label.time and len(pieces) == 1 and not pieces[0].isdigit():
+    return _condition_in(label.trial, is_timed=bool(label.time))
+
+
+@lru_cache(maxsize=4096)
+def _condition_in(trial: str, *, is_timed: bool) -> str | None:
+    pieces = _PIECE.findall(trial.casefold())
+    if is_timed and len(pieces) == 1 and not pieces[0].isdigit():
         return None if pieces[0] in _ACTIVITY_WORDS else pieces[0]
     telling = []
-    is_counting = not (label.time and label.trial[:1].isalpha())
+    is_counting = not (is_timed and trial[:1].isalpha())
     for piece in pieces:
         if piece in _COUNTING_WORDS:
             is_counting = True
@@ -60,7 +66,9 @@ def _footwear_of(entry: Entry) -> str | None:
 
 
 def condition_of(entry: Entry) -> str | None:
-    return ", ".join(filter(None, (_footwear_of(entry), named_condition(entry.label)))) or None
+    footwear = _footwear_of(entry)
+    named = named_condition(entry.label)
+    return f"{footwear}, {named}" if footwear and named else footwear or named or None
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,20 @@ def _occasion_key(entry: Entry) -> tuple[object, ...]:
     return label.key, label.session.casefold(), label.date, condition.casefold(), entry.set
 
 
+def _foot_key(entry: Entry) -> tuple[object, ...]:
+    side_or_own = entry.label.side or (entry.id, entry.digest)
+    return _occasion_key(entry), side_or_own, entry.unit
+
+
+def one_trial_each(entries: Iterable[Entry]) -> list[Entry]:
+    """Of each foot of `feet_of`, for counting them."""
+    return list({_foot_key(entry): entry for entry in entries}.values())
+
+
+def _in_trial_order(trials: list[Entry]) -> list[Entry]:
+    return sorted(trials, key=lambda entry: natural_order(entry.label.trial)) if len(trials) > 1 else trials
+
+
 def feet_of(entries: Iterable[Entry]) -> list[Foot]:
     """From recordings' parts, in the order in which each foot first comes.
 
@@ -118,6 +140,5 @@ def feet_of(entries: Iterable[Entry]) -> list[Foot]:
     """
     trials = defaultdict(list)
     for entry in entries:
-        side_or_own = entry.label.side or (entry.id, entry.digest)
-        trials[_occasion_key(entry), side_or_own, entry.unit].append(entry)
-    return [Foot(sorted(own, key=lambda entry: natural_order(entry.label.trial))) for own in trials.values()]
+        trials[_foot_key(entry)].append(entry)
+    return [Foot(_in_trial_order(own)) for own in trials.values()]

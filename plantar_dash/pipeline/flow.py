@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from plantar_dash.model.criteria import Criterion
 from plantar_dash.model.flow import Flow, FlowRow, Headcount
 from plantar_dash.model.recording import Entry
-from plantar_dash.pipeline.feet import feet_of
+from plantar_dash.pipeline.feet import one_trial_each
 
 IN_STUDY = "In the study, with such recordings"
 NOT_WITHDRAWN = "Not withdrawn"
@@ -28,7 +28,7 @@ def headcount(entries: Sequence[Entry]) -> Headcount:
     are_feet = all(entry.kind == "pressure" for entry in entries)
     return Headcount(
         people=len({entry.label.key for entry in entries}),
-        feet=len(feet_of(entries)) if are_feet else None,
+        feet=len(one_trial_each(entries)) if are_feet else None,
         recordings=len({entry.id for entry in entries}),
     )
 

@@ -44,10 +44,15 @@ def _hours_recorded(feet: list[Entry]) -> float:
 
 
 def overview(study: Study) -> Overview:
+    return study.until_changed("overview", lambda: _overview(study))
+
+
+def _overview(study: Study) -> Overview:
     entries = [entry for entry in recordings.entries(study, None) if entry.kind != "thermogram part"]
     feet = [entry for entry in entries if entry.kind == "pressure"]
-    people = participants.recorded(study, entries)
-    on_sheet = participants.sheet_rows(study, entries)
+    everyone = participants.everyone(study)
+    people = {key: everyone[key] for key in dict.fromkeys(entry.label.key for entry in entries)}
+    on_sheet = participants.rows_by_key(study, set(people))
     sizes = Counter(person.group for person in people.values())
     sessions = defaultdict(list)
     by_digest = defaultdict(list)

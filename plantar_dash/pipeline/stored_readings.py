@@ -1,9 +1,10 @@
 """How each stored file was read: its place in the log, its answers, and the questions that those settled."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from plantar_dash.model.arrays import from_json
+from plantar_dash.model.arrays import from_json, to_json
 from plantar_dash.model.content import Content
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.mapping import LAST_ANSWER, MAPPING_QUESTION, SHEET_QUESTION
@@ -71,6 +72,16 @@ def _described(study: Study, logged: list[Outcome], only: str | None = None) -> 
 
 def by_hash(study: Study) -> dict[str, StoredFile]:
     return study.until_changed("stored files", lambda: _described(study, outcomes.everything(study)))
+
+
+def stored_among(study: Study, hashes: Iterable[str | None]) -> set[str]:
+    """Those that `by_hash` has, without describing every file of the study."""
+    query = (
+        "SELECT sha256 FROM files WHERE sha256 IN (SELECT value FROM json_each(?)) AND sha256 IN ("
+        "SELECT json_extract(data, '$.sha256') FROM outcomes "
+        "WHERE json_extract(data, '$.status') = 'imported' AND json_extract(data, '$.is_rereading') IS NOT 1)"
+    )
+    return {sha256 for (sha256,) in study.rows(query, to_json(list(hashes)))}
 
 
 def of_hash(study: Study, sha256: str) -> StoredFile | None:

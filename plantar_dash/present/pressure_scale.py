@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from plantar_dash.model.arrays import Floats
 from plantar_dash.present import theme
 
 RAW_UNITS = "raw units"
@@ -17,6 +18,7 @@ _LEAST_PX_FOR_ALL_TICKS = 150
 _UNDER_LIMIT = ("#f1f5f8", "#c3dcec", "#88bcdd", "#4f95c8")
 _OVER_LIMIT = ("#ffa630", "#f0592b", "#cc1f35", "#96093f", "#5e0a44", "#2b0a33")
 _FALL_TO_RISE = ("#2166ac", "#f7f7f7", "#b2182b")
+_NOT_MEASURED = "#b5b5b5"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class PressureScale:
 
     def colour(self, value: float) -> str:
         return theme.colour_at((value - self.bottom) / (self.top - self.bottom), self.stops)
+
+    def colours(self, values: Floats) -> list[str]:
+        """Grey for a value that is not known."""
+        colours = theme.colours_at(np.nan_to_num((values - self.bottom) / (self.top - self.bottom)), self.stops)
+        return [_NOT_MEASURED if unknown else own for own, unknown in zip(colours, np.isnan(values), strict=True)]
 
     @property
     def plotly_stops(self) -> list[list[Any]]:

@@ -20,7 +20,6 @@ Trace = dict[str, Any]
 
 _EDGE = "#7d8d96"
 _BORDER = "rgba(28,43,51,0.28)"
-_NOT_MEASURED = "#b5b5b5"
 _COLOUR_LEVELS = 80
 _POINT_PX = 23
 _SMALL_POINT_PX = 5
@@ -124,10 +123,6 @@ def _cells(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[
     return [cells, _lines_between(picture.region_of, centres_mm, _BORDER), outline]
 
 
-def _sensor_colours(values: Floats, scale: PressureScale) -> list[str]:
-    return [_NOT_MEASURED if np.isnan(value) else scale.colour(value) for value in values]
-
-
 def _centres(placed: PlacedFoot, scale: PressureScale) -> Trace:
     """A marker on each sensor, which tells its region and its value."""
     readings = [
@@ -164,13 +159,13 @@ def _shapes(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list
     """
     values = placed.picture.values
     if not detailed:
-        colours = _sensor_colours(values, scale)
+        colours = scale.colours(values)
         return [_filled([shape_mm], colour, 0.3) for shape_mm, colour in zip(placed.shapes_mm, colours, strict=True)]
     origin = scale.limit or 0
     step = (scale.top - scale.bottom) / _COLOUR_LEVELS
     levels = origin + step * np.floor((values - origin) / step)
     by_colour = defaultdict(list)
-    for shape_mm, colour in zip(placed.shapes_mm, _sensor_colours(levels, scale), strict=True):
+    for shape_mm, colour in zip(placed.shapes_mm, scale.colours(levels), strict=True):
         by_colour[colour].append(shape_mm)
     return [*(_filled(shapes_mm, colour, 0.7) for colour, shapes_mm in by_colour.items()), _centres(placed, scale)]
 

@@ -19,7 +19,6 @@ _LENGTH_MM = 260.0
 _BETWEEN_FEET_MM = 125.0
 _AROUND_MM = 4.0
 _EDGE = 'stroke="#7d8d96" stroke-width="1.6"'
-_NOT_MEASURED = "#b5b5b5"
 
 
 def _as_address(content: bytes, media_type: str) -> str:
@@ -74,7 +73,7 @@ def _sensors(placed: PlacedFoot, scale: PressureScale) -> str:
     if picture.is_grid:
         return _field(placed.centres_mm[0, :, 0], placed.centres_mm[:, 0, 1], picture.values, scale)
     if shapes_mm := placed.shapes_mm:
-        colours = [_NOT_MEASURED if np.isnan(value) else scale.colour(value) for value in picture.values]
+        colours = scale.colours(picture.values)
         styles = [f'fill="{colour}" stroke="#7d8d96" stroke-width="0.4"' for colour in colours]
         return "".join(map(_polygon, shapes_mm, styles))
     points = (placed.centres_mm - np.array([placed.shift_mm, 0])) / picture.length_mm

@@ -80,8 +80,13 @@ def channels_at(share: Any, stops: Sequence[Sequence[Any]]) -> list[Any]:
     return [np.interp(share, shares, channel) for channel in channels.T]
 
 
+def colours_at(shares: Any, stops: Sequence[Sequence[Any]]) -> list[str]:
+    channels = np.column_stack(channels_at(shares, stops)).round().astype(np.uint8)
+    return [f"#{colour.tobytes().hex()}" for colour in channels]
+
+
 def colour_at(share: float, stops: Sequence[Sequence[Any]]) -> str:
-    return "#" + "".join(f"{round(channel):02x}" for channel in channels_at(share, stops))
+    return colours_at([share], stops)[0]
 
 
 def load_colour(share: float) -> str:

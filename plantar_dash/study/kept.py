@@ -23,7 +23,7 @@ class Kept:
         self._latest = _AtRevision(None)
         self._switching = threading.Lock()
         self._by_inputs: dict[Hashable, tuple[Mapping[Any, object], dict[Any, Any]]] = {}
-        self._recent: dict[Hashable, tuple[object, Any]] = {}
+        self._recent: dict[Hashable, dict[Hashable, tuple[object, Any]]] = {}
 
     def ready(self, revision: int) -> Mapping[Hashable, Any]:
         latest = self._latest
@@ -41,15 +41,16 @@ class Kept:
                 values[name] = work()
             return values[name]
 
-    def recent(self, name: Hashable, inputs: object, work: Callable[[], T]) -> T:
-        """What `work` gave before, if its inputs are equal. Only the few names that were asked for last are kept."""
-        earlier = self._recent.get(name)
+    def recent(self, group: Hashable, name: Hashable, inputs: object, work: Callable[[], T]) -> T:
+        """What `work` gave before, if its inputs are equal. Only a group's last few names are kept."""
+        recent = self._recent.setdefault(group, {})
+        earlier = recent.get(name)
         value = earlier[1] if earlier and earlier[0] == inputs else work()
         with self._switching:
-            self._recent.pop(name, None)
-            self._recent[name] = inputs, value
-            if len(self._recent) > _MOST_RECENT:
-                del self._recent[next(iter(self._recent))]
+            recent.pop(name, None)
+            recent[name] = inputs, value
+            if len(recent) > _MOST_RECENT:
+                del recent[next(iter(recent))]
         return value
 
     def each(self, name: Hashable, inputs: Mapping[Key, object], work: Callable[[Key], T]) -> dict[Key, T]:

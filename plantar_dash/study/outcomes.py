@@ -79,10 +79,15 @@ def _as_it_stands(study: Study, outcome: Outcome) -> Outcome:
     return latest
 
 
+def of_latest_upload(study: Study) -> list[Outcome]:
+    """Every attempt in the actor's own last upload."""
+    batch, _ = _latest_upload(study)
+    return _outcomes(study, "batch = ?", batch)
+
+
 def latest_batch(study: Study) -> list[Outcome]:
     """The actor's own last upload, with each file once."""
-    batch, _ = _latest_upload(study)
-    attempts = _outcomes(study, "batch = ?", batch)
+    attempts = of_latest_upload(study)
     standing = {one.id: one for one in (_as_it_stands(study, attempt) for attempt in attempts if attempt.question)}
     answered = {one.path for one in standing.values()}
     for attempt in attempts:

@@ -108,6 +108,11 @@ def recorded_as_stored(study: Study, entries: list[Entry]) -> dict[str, Particip
     return _corrected(_imported(entries, rows), rows, study)
 
 
+def all_as_stored(study: Study) -> dict[str, Participant]:
+    """`recorded_as_stored` of every recording."""
+    return study.until_changed("recorded people", lambda: recorded_as_stored(study, recordings.entries(study, None)))
+
+
 def recorded(study: Study, entries: list[Entry]) -> dict[str, Participant]:
     """Everyone behind `entries`, by key, with whatever may be shown of them."""
     return shown(study, recorded_as_stored(study, entries))
@@ -125,11 +130,11 @@ def everyone(study: Study) -> dict[str, Participant]:
 
 
 def _everyone(study: Study) -> dict[str, Participant]:
-    entries = recordings.entries(study, None)
-    rows = sheet_rows(study, entries)
+    with_recordings = all_as_stored(study)
+    rows = rows_by_key(study, set(with_recordings))
     joined = {participant_key(person.id) for person in rows.values()}
     waiting = {key: person for key, person in listed(study).items() if key not in joined}
-    return shown(study, _corrected(_imported(entries, rows) | waiting, rows, study))
+    return shown(study, _corrected(with_recordings | waiting, rows, study))
 
 
 def withdrawn_keys(study: Study) -> list[str]:

@@ -164,14 +164,16 @@ def _as_shown_today(study: Study, result_id: int, data: str, result_type: type[T
     if len(data) < _LARGE_CHARACTERS:
         return decoded()
     gone = set(people_in(study, result_id)) - lines.by_person(study).keys() if renamed else set()
-    return study.kept.recent(result_id, (result_type, data, columns.hidden_keys(study), renamed, gone), decoded)
+    inputs = (result_type, data, columns.hidden_keys(study), renamed, gone)
+    return study.kept.recent("results", result_id, inputs, decoded)
 
 
 def _with_todays_volunteers(study: Study, result: Any) -> Any:
     """Who the volunteers are orders and words a result's groups, and changes none of its numbers."""
     if not hasattr(result, "chosen_volunteers"):
         return result
-    return replace(result, chosen_volunteers=volunteers.chosen(study))
+    chosen = volunteers.chosen(study)
+    return result if chosen == result.chosen_volunteers else replace(result, chosen_volunteers=chosen)
 
 
 def load(study: Study, kind: str, result_id: int, result_type: type[T]) -> T:

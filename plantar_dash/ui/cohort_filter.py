@@ -49,12 +49,10 @@ def _size(entries: Callable[[], list[Entry]]) -> html.Span:
 def _offered_columns(study: Study) -> dict[str, str]:
     """Those in which the recordings differ."""
     facts = study_facts(study)
-    rows = [facts.of(entry) for entry in entries_in_use(study)]
-    return {
-        _hex(name): column.title
-        for name, column in facts.columns.items()
-        if any(row[name] != rows[0][name] for row in rows) or name == "session"
-    }
+    values = study.until_changed(
+        "values of columns", lambda: facts.distinct(entries_in_use(study), facts.columns.values())
+    )
+    return {_hex(name): one.title for name, one in facts.columns.items() if len(values[name]) > 1 or name == "session"}
 
 
 def _new_row(study: Study, name: str, rows: list[Criterion]) -> Criterion:

@@ -38,7 +38,10 @@ def bar(analysis: AnyAnalysis, opened: Opened[Any, Any]) -> html.Section | None:
     """At the foot of every page of a result."""
     if rests_on_withdrawn(opened.study, opened.stored.id):
         return None
-    buttons = [button(opened, "Table 1 and methods"), copy_as_python(opened) if analysis.python_call(opened) else None]
+    buttons = [
+        button(opened, "Table 1 and methods"),
+        copy_as_python(opened) if analysis.has_python_call(opened) else None,
+    ]
     return ui.card("For the manuscript", beside=buttons, className="manuscript-bar")
 
 

@@ -1,6 +1,7 @@
 """What the three views of one recording share: choosing it, its flags, and the log of corrections."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -8,7 +9,7 @@ from dash import ALL, Dash, Input, Output, State, dcc, html
 
 from plantar_dash.model.recording import Entry
 from plantar_dash.pipeline import correcting
-from plantar_dash.pipeline.cohort import reason_left_out, sets_by_size
+from plantar_dash.pipeline.cohort import reason_left_out, study_sets
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import recordings
 from plantar_dash.study.corrections import Correction
@@ -21,7 +22,7 @@ _MOST_OPTIONS = 300
 
 def _options(entries: list[Entry], chosen: int, search: str = "") -> list[Any]:
     """Only as many as a list can show; typing finds the rest."""
-    matches = [entry for entry in entries if search.casefold() in entry.title.casefold()][:_MOST_OPTIONS]
+    matches = islice((entry for entry in entries if search.casefold() in entry.title.casefold()), _MOST_OPTIONS)
     shown = {entry.id: entry for entry in [*matches, *(entry for entry in entries if entry.id == chosen)]}
     return [{"label": entry.title, "value": entry.id} for entry in shown.values()]
 
@@ -41,7 +42,7 @@ def recording_page(study: Study, query: Query, path: str, content: Callable[[Ent
     if (entry_id := controls.whole_number(query, "recording")) is None:
         if not (entries := recordings.entries(study)):
             return tabs.page(path, ui.no_recordings())
-        largest = sets_by_size(entries)[0][0]
+        largest = study_sets(study)[0][0]
         entry_id = next(entry.id for entry in recordings.parts(entries) if entry.set == largest)
     entry = correcting.require_entry(study, entry_id)
     entries = recordings.entries(study, [entry.kind])

@@ -8,7 +8,7 @@ from plantar_dash.analyses.measures.columns import FOOT_TIMING, OF_REGION, STEP_
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Entry, Kind, RecordingSet
 from plantar_dash.model.wording import listing
-from plantar_dash.pipeline.cohort import sets_by_size
+from plantar_dash.pipeline.cohort import study_sets
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 
@@ -133,14 +133,19 @@ def measures_of(study: Study, entries: Iterable[Entry]) -> list[ComparedMeasure]
     ]
 
 
+def _sets_of_kind(study: Study, kind: Kind) -> dict[RecordingSet, list[Entry]]:
+    def read() -> dict[RecordingSet, list[Entry]]:
+        found: dict[RecordingSet, list[Entry]] = {one: [] for one, _ in study_sets(study, (kind,))}
+        for part in recordings.parts(recordings.entries(study, (kind,))):
+            found.setdefault(part.set, []).append(part)
+        return found
+
+    return study.until_changed(("parts by set", kind), read)
+
+
 def entries_by_set(study: Study, kinds: Iterable[Kind] = KINDS) -> dict[RecordingSet, list[Entry]]:
     """Every set that has measures: those of pressure first, and within each kind the largest first."""
-    found: dict[RecordingSet, list[Entry]] = {}
-    for kind in kinds:
-        entries = recordings.entries(study, (kind,))
-        parts = recordings.parts(entries)
-        found |= {one: [part for part in parts if part.set == one] for one, _ in sets_by_size(entries)}
-    return found
+    return {one: own for kind in kinds for one, own in _sets_of_kind(study, kind).items()}
 
 
 def comparable_sets(study: Study, kinds: Iterable[Kind] = KINDS) -> list[tuple[RecordingSet, int]]:

@@ -1,8 +1,9 @@
 """What recordings can be compared by: a column's values, the order of sessions, or an ulcer of the foot."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from plantar_dash.model.criteria import FIRST, LATEST
 from plantar_dash.model.errors import Refused
@@ -12,7 +13,7 @@ from plantar_dash.model.time_words import place_in_time
 from plantar_dash.model.wording import group_words, in_sentence, listing, natural_order, words_in
 from plantar_dash.model.yes_no import NO, YES, answer_in, plain_spellings
 from plantar_dash.pipeline.cohort import Cohort
-from plantar_dash.pipeline.facts import FactColumn, Facts, plain_answer, study_facts, value_text
+from plantar_dash.pipeline.facts import FactColumn, Facts, FactValue, plain_answer, study_facts, value_text
 from plantar_dash.pipeline.filtering.sessions import outermost_sessions
 from plantar_dash.pipeline.ulcer_history import had_ulcer, ulcer_records
 from plantar_dash.study.store import Study
@@ -79,9 +80,9 @@ def _phrase(column: FactColumn, levels: list[str], level: str) -> str:
     return f"people with “{level}” for {title}"
 
 
-def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Iterable[Entry]) -> Grouping:
+def _by_text(column: FactColumn, text_of: Callable[[Entry], str], texts: Iterable[str]) -> Grouping:
     """Values that differ only in their capitals are one level."""
-    spellings = {text.casefold(): text for text in sorted(set(map(text_of, entries))) if text}
+    spellings = {text.casefold(): text for text in sorted(texts) if text}
     is_numeric = column.kind in ("number", "grade")
     levels = sorted(spellings.values(), key=float) if is_numeric else sorted(spellings.values(), key=_baseline_first)
     return Grouping(
@@ -94,11 +95,14 @@ def _by_text(column: FactColumn, text_of: Callable[[Entry], str], entries: Itera
     )
 
 
-def _by_column(column: FactColumn, facts: Facts, cohort: Cohort) -> Grouping:
-    def text_of(entry: Entry) -> str:
-        return value_text(plain_answer(column, facts.of(entry)[column.name]))
+def _by_column(column: FactColumn, facts: Facts, cohort: Cohort, values: Iterable[FactValue]) -> Grouping:
+    """`values` are those that the cohort has in this column."""
 
-    split = _by_text(column, text_of, cohort.entries)
+    @cache
+    def as_text(value: FactValue) -> str:
+        return value_text(plain_answer(column, value))
+
+    split = _by_text(column, lambda entry: as_text(facts.value(entry, column.name)), map(as_text, values))
     if column.name == "group":
         volunteers = cohort.groups.volunteers
         return replace(split, levels=sorted(split.levels, key=lambda level: level != volunteers))
@@ -148,16 +152,25 @@ def _by_ulcer(study: Study, cohort: Cohort) -> Grouping:
     )
 
 
-def splits_of(study: Study, cohort: Cohort) -> dict[str, Grouping]:
-    """By name, also those that this cohort cannot be compared by. A sheet's own column keeps its name."""
+def _each_split(study: Study, cohort: Cohort, only: Container[str] | None) -> Iterator[Grouping]:
     facts = study_facts(study)
     columns = [column for column in facts.columns.values() if column.name not in _NEVER_COMPARED]
+    columns = [column for column in columns if only is None or column.name.casefold() in only]
+    values = facts.distinct(cohort.entries, columns)
+    yield from (_by_column(column, facts, cohort, values[column.name]) for column in columns)
+    if only is None or VISIT in only:
+        yield _by_visit(cohort.entries)
+    if only is None or ULCER in only:
+        yield _by_ulcer(study, cohort)
+
+
+def splits_of(study: Study, cohort: Cohort, only: Container[str] | None = None) -> dict[str, Grouping]:
+    """By name, also those that this cohort cannot be compared by. A sheet's own column keeps its name.
+
+    `only` has the names that are wanted, in lower case.
+    """
     found: dict[str, Grouping] = {}
-    for split in (
-        *(_by_column(column, facts, cohort) for column in columns),
-        _by_visit(cohort.entries),
-        _by_ulcer(study, cohort),
-    ):
+    for split in _each_split(study, cohort, only):
         earlier = found.get(split.name.casefold())
         found[split.name.casefold()] = earlier if earlier and len(earlier.levels) > 1 else split
     return {split.name: split for split in found.values()}
@@ -178,18 +191,22 @@ def _why_not(split: Grouping) -> str:
     return f"{split.title} is not recorded for any of these recordings."
 
 
+def _usable(study: Study, cohort: Cohort) -> list[Grouping]:
+    return [split for split in splits_of(study, cohort).values() if split.can_compare]
+
+
 def split_called(study: Study, cohort: Cohort, typed: str | None) -> Grouping:
     """With nothing typed, the first that can be compared by, which is the group where there are groups."""
-    splits = splits_of(study, cohort)
-    usable = [split for split in splits.values() if split.can_compare]
     if typed is None:
-        if not usable:
+        if not (usable := _usable(study, cohort)):
             raise Refused("These recordings have nothing to compare. Add a participant sheet with a group column.")
         return usable[0]
-    by_spelling = {name.casefold(): split for name, split in splits.items()}
     column = study_facts(study).find(typed)
-    split = by_spelling.get(typed.strip().casefold()) or by_spelling.get(column.name.casefold() if column else "")
+    names = [typed.strip().casefold(), column.name.casefold() if column else ""]
+    by_spelling = {name.casefold(): split for name, split in splits_of(study, cohort, names).items()}
+    split = by_spelling.get(names[0]) or by_spelling.get(names[1])
     if split is None:
+        usable = _usable(study, cohort)
         choices = f" Choose among {listing(one.name for one in usable)}." if usable else ""
         raise Refused(f"These recordings cannot be compared by “{typed}”.{choices}")
     if not split.can_compare:

@@ -1,9 +1,12 @@
 """Everybody's findings as they stand now. Pages, the command and the API all read them here."""
 
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from plantar_dash.analyses.findings import checking
 from plantar_dash.analyses.findings.kinds import Check, Finding
@@ -11,7 +14,7 @@ from plantar_dash.analyses.findings.rules import review
 from plantar_dash.model.arrays import fingerprint
 from plantar_dash.model.errors import Refused
 from plantar_dash.pipeline.progress import Progress, silent
-from plantar_dash.pipeline.roster import Member, recorded_members, roster
+from plantar_dash.pipeline.roster import Member, once_per_member, recorded_members, roster
 from plantar_dash.study import findings, outcomes
 from plantar_dash.study.findings import Seen
 from plantar_dash.study.recordings import FEW_PEOPLE
@@ -57,7 +60,7 @@ class Attention:
 
     people: list[Standing]
 
-    @property
+    @cached_property
     def needing(self) -> list[Standing]:
         """Most urgent first."""
         return sorted((one for one in self.people if one.open), key=lambda one: _urgency(one.open[0]))
@@ -102,17 +105,37 @@ def _topic(finding: Finding) -> str:
     return f"{finding.kind} {finding.side}"
 
 
+@once_per_member
+def _recording_ids(member: Member) -> list[int]:
+    return sorted(entry.id for entry in member.recordings)
+
+
 def _mark(member: Member, finding: Finding) -> str:
     """It changes with any new recording of the person and with what the finding says, but not with their ID."""
-    data = sorted(entry.id for entry in member.recordings) or member.key
-    return fingerprint(data, _topic(finding), finding.words)
+    return fingerprint(_recording_ids(member) or member.key, _topic(finding), finding.words)
 
 
 def read(study: Study, members: Sequence[Member], today: date | None = None) -> Attention:
     """From the stored checks. Whoever's are out of date is `waiting`."""
+    return _from_slots(study, members, checking.slots(study, members), today)
+
+
+def read_after_quick_checks(study: Study, members: Sequence[Member]) -> Attention:
+    """For pages. Many checks at once are left `waiting`."""
+    slots = checking.slots(study, members)
+    if all(slot.check for slot in slots):
+        return _from_slots(study, members, slots)
+    with suppress(OSError, sqlite3.OperationalError):  # A full or read-only study still shows what was checked.
+        checking.check(study, slots, quick=True)
+    return read(study, members)
+
+
+def _from_slots(
+    study: Study, members: Sequence[Member], slots: Sequence[checking.Slot], today: date | None = None
+) -> Attention:
     people = {member.key: Standing(member) for member in members if not member.person.withdrawn}
     checks: dict[str, dict[str, Check]] = defaultdict(dict)
-    for slot in checking.slots(study, members):
+    for slot in slots:
         if slot.check is None:
             people[slot.member.key].waiting.append(slot.subject.name)
         else:

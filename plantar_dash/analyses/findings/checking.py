@@ -140,13 +140,16 @@ def refresh(
     members: Sequence[Member],
     progress: Progress = silent,
     *,
-    quick: bool = False,
     subjects: Sequence[Subject] = SUBJECTS,
 ) -> None:
-    """With `quick`, a subject that too many people wait for is left to a job."""
-    waiting = [slot for slot in slots(study, members, subjects) if slot.check is None]
+    check(study, slots(study, members, subjects), progress)
+
+
+def check(study: Study, every: Sequence[Slot], progress: Progress = silent, *, quick: bool = False) -> None:
+    """Those that are not checked yet. With `quick`, a subject that too many people wait for is left to a job."""
+    waiting = [slot for slot in every if slot.check is None]
     done = 0
-    for subject in subjects:
+    for subject in SUBJECTS:
         own = [slot for slot in waiting if slot.subject is subject]
         if quick and len(own) > subject.most_at_once:
             continue
@@ -155,8 +158,8 @@ def refresh(
             progress(done / len(waiting), f"Checking {subject.name} for findings: {start + 1:,} of {len(own):,}")
             checks = _checked(study, subject, [slot.member for slot in batch])
             rows = []
-            for slot, check in zip(batch, checks, strict=True):
+            for slot, outcome in zip(batch, checks, strict=True):
                 ids = to_json([entry.id for entry in slot.entries])
-                rows.append((slot.member.key, subject.name, ids, slot.basis, to_json(check)))
+                rows.append((slot.member.key, subject.name, ids, slot.basis, to_json(outcome)))
             findings.keep_checks(study, rows)
             done += len(batch)

@@ -125,6 +125,10 @@ class Gait:
 
 def walking_sets(study: Study) -> list[tuple[RecordingSet, int]]:
     """Largest first. Every row of a table is a step, so it weighs as much as a plate's recording."""
+    return study.until_changed("walking sets", lambda: _walking_sets(study))
+
+
+def _walking_sets(study: Study) -> list[tuple[RecordingSet, int]]:
     weighted = []
     for entry in recordings.parts(recordings.entries(study, _KINDS)):
         if entry.set.activity == "walking":

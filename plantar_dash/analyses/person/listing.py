@@ -48,6 +48,22 @@ def _words_by_foot(
     return words
 
 
+def _kept_words(
+    study: Study, reference: ReferenceProfiles, feet: list[Foot], members: list[Member]
+) -> dict[tuple[str, Side | None], str]:
+    """As `_words_by_foot`. A foot is placed again only when its person's data have changed."""
+    by_place = {(foot.key, foot.side): foot for foot in feet}
+    by_key = {member.key: member for member in members}
+
+    def placed(places: list[tuple[str, Side | None]]) -> dict[tuple[str, Side | None], str]:
+        words = _words_by_foot(study, reference, [by_place[place] for place in places], members)
+        return {place: own for place, own in words.items() if own != NOT_PLACED_YET}
+
+    inputs = {place: (reference.stored.id, by_key[foot.key], foot) for place, foot in by_place.items()}
+    known = study.kept.each_at_once(("profiles of feet", reference.result.set), inputs, placed)
+    return {place: known.get(place, NOT_PLACED_YET) for place in by_place}
+
+
 def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
     profiled_sets = sets_with_profiles(study)
     feet_by_set: dict[RecordingSet, list[Foot]] = defaultdict(list)
@@ -64,7 +80,7 @@ def list_profiles(study: Study, members: list[Member]) -> ProfileListing:
         listing.references.append(reference)
         if not reference.can_place:
             continue
-        words = _words_by_foot(study, reference, feet_by_set[recording_set], members)
+        words = _kept_words(study, reference, feet_by_set[recording_set], members)
         listing.by_foot |= words
         if waiting := list(words.values()).count(NOT_PLACED_YET):
             listing.waiting[recording_set] = waiting

@@ -188,7 +188,11 @@ def similar_feet(foot: FootView, own_key: str, reference: Profiles, most: int = 
     """Other people's feet that are nearest in mean RPP, one per person."""
     others = [other for other in reference.feet if other.entry.label.key != own_key]
     nearest: dict[str, tuple[ClusteredFoot, float]] = {}
-    gaps = [float(np.linalg.norm(other.mean_rpp - foot.features.mean_rpp)) for other in others]
+    gaps = (
+        np.linalg.norm([other.mean_rpp for other in others] - foot.features.mean_rpp, axis=1) if others else np.empty(0)
+    )
     for index in np.argsort(gaps, kind="stable"):
-        nearest.setdefault(others[index].entry.label.key, (others[index], gaps[index]))
-    return list(nearest.values())[:most]
+        nearest.setdefault(others[index].entry.label.key, (others[index], float(gaps[index])))
+        if len(nearest) == most:
+            break
+    return list(nearest.values())

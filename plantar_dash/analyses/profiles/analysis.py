@@ -131,6 +131,9 @@ class ProfileAnalysis(Analysis[ProfileRequest, Profiles], ReviewedComputation[Pr
     def python_call(self, opened: Opened[ProfileRequest, Profiles]) -> PythonCall:
         return manuscript.python_call(opened.result, opened.view, _outcomes_for_manuscript(opened))
 
+    def has_python_call(self, opened: Opened[ProfileRequest, Profiles]) -> bool:
+        return True
+
     def people(self, opened: Opened[ProfileRequest, Profiles]) -> dict[str, Participant]:
         return opened.result.people
 

@@ -35,7 +35,7 @@ from plantar_dash.numerics.clustering.linkage import merge_tree
 from plantar_dash.numerics.clustering.stability import plane_map
 from plantar_dash.numerics.presets import Preprocessing
 from plantar_dash.pipeline.cohort import MAX_FEET, Cohort, LeftOut, Selection, select
-from plantar_dash.pipeline.feet import feet_of
+from plantar_dash.pipeline.feet import one_trial_each
 from plantar_dash.pipeline.progress import Progress, part
 from plantar_dash.pipeline.running import Selected
 from plantar_dash.pipeline.ulcer_history import with_recorded_history
@@ -140,7 +140,7 @@ class Profiles:
 
 def select_feet(study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
     cohort = select(study, request.selection)
-    feet = len(feet_of(cohort.entries))
+    feet = len(one_trial_each(cohort.entries))
     if feet > MAX_FEET:
         raise Refused(f"The cohort has {feet:,} feet, over the limit of {MAX_FEET:,}. Cluster one group.")
     if reason := loads.why_unsuitable(cohort, request.preprocessing.quantity, request.method.distance):

@@ -84,9 +84,13 @@ def _pool_key(entry: Entry, layout: Layout) -> str:
 
 def pools(study: Study) -> dict[str, Cohort]:
     """The usable dense recordings, grouped where their channels correspond. Walks in shoes come first."""
+    return study.until_changed("pools of sensors", lambda: _pools(study))
+
+
+def _pools(study: Study) -> dict[str, Cohort]:
     everything = recordings.entries(study)
     layout = cache(partial(recordings.layout, study))
-    as_stored = participants.recorded_as_stored(study, everything)
+    as_stored = participants.all_as_stored(study)
     people = participants.shown(study, as_stored)
     grouped = defaultdict(list)
     for entry in recordings.parts(everything):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from plantar_dash.model.mentions import Mentions
@@ -32,11 +33,12 @@ class SlideBlanker:
     def __init__(self, study: Study) -> None:
         self._ids = study.until_changed("everybody's ID", lambda: Mentions(one.person.id for one in roster(study)))
         self._dates: dict[str, int] = {}
+        self._text = cache(self._blanked)  # A figure repeats its words for every shape.
 
     def _numbered(self, found: re.Match[str]) -> str:
         return f"date {self._dates.setdefault(found[0], len(self._dates) + 1)}"
 
-    def _text(self, words: str) -> str:
+    def _blanked(self, words: str) -> str:
         return _DATE.sub(self._numbered, self._ids.replace(words, "[ID]"))
 
     def _within(self, part: Any, *, is_worded: bool = True) -> Any:

@@ -47,7 +47,7 @@ def _by_value(facts: Facts, criterion: Criterion, entries: list[Entry]) -> Stage
     column = facts.column(criterion.column)
     if criterion.is_limit and column.kind == "text":
         raise Refused(f"The column {column.name} now has text, so it takes no limit. Correct it, or change the filter.")
-    answers = [(entry, _meets(column, criterion, facts.of(entry)[column.name])) for entry in entries]
+    answers = [(entry, _meets(column, criterion, facts.value(entry, column.name))) for entry in entries]
     kept = [entry for entry, answer in answers if answer]
     return Stage(criterion, kept, [entry for entry, answer in answers if answer is None])
 

@@ -57,7 +57,7 @@ def entries_in_use(study: Study) -> list[Entry]:
 
 def values_in(column: FactColumn, facts: Facts, entries: Iterable[Entry]) -> list[str]:
     """In order, each in one spelling, with `NOT_RECORDED` if a cell is empty."""
-    texts = {value_text(facts.of(entry)[column.name]) for entry in entries}
+    texts = set(map(value_text, {facts.value(entry, column.name) for entry in entries}))
     spellings = {text.casefold(): text for text in sorted(texts, reverse=True)}
     if column.kind in ("number", "grade"):
         return sorted(spellings.values(), key=lambda text: (not text, float(text or 0)))

@@ -21,7 +21,7 @@ from plantar_dash.model.recording import SIDES
 from plantar_dash.model.wording import count
 from plantar_dash.pipeline.cohort import Selection, reason_left_out
 from plantar_dash.pipeline.references import withdrawn_references
-from plantar_dash.pipeline.roster import Member, roster
+from plantar_dash.pipeline.roster import Member, once_per_member, roster
 from plantar_dash.present import theme
 from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
@@ -56,8 +56,9 @@ def _column_options(profiles: ProfileListing) -> dict[str, dict[str, Any]]:
     }
 
 
-def _flags(member: Member, findings: list[str]) -> str:
-    words = list(findings)
+@once_per_member
+def _own_flags(member: Member) -> list[str]:
+    words = []
     if member.person.withdrawn:
         words.append("withdrawn")
     if not member.recordings:
@@ -68,9 +69,10 @@ def _flags(member: Member, findings: list[str]) -> str:
     if sides in ({"left"}, {"right"}):
         words.append("one foot")
     words += [flag.kind for entry in member.recordings for flag in entry.quality.flags]
-    return ", ".join(dict.fromkeys(words))
+    return words
 
 
+@once_per_member
 def _last_session(member: Member) -> str | None:
     if not member.recordings:
         return None
@@ -81,7 +83,8 @@ def _last_session(member: Member) -> str | None:
 def _row(member: Member, profiles: ProfileListing, findings: list[str]) -> list[Cell]:
     person = member.person
     feet = [profiles.by_foot.get((member.key, side)) for side in SIDES]
-    return [person.id, person.group, person.risk_category, *feet, _last_session(member), _flags(member, findings)]
+    flags = ", ".join(dict.fromkeys([*findings, *_own_flags(member)]))
+    return [person.id, person.group, person.risk_category, *feet, _last_session(member), flags]
 
 
 def _source(study: Study, profiles: ProfileListing) -> list[Any]:

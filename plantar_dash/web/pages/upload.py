@@ -157,7 +157,7 @@ def _answered(study: Study, answered: list[Outcome], *, leads: bool) -> html.Sec
 def _last_upload(study: Study, latest: list[Outcome], *, leads: bool) -> html.Section | None:
     if not latest:
         return None
-    upload = next(one for one in deleting.uploads(study) if uploaders.are_own(one.outcomes[:1]))
+    upload = deleting.own_last_upload(study)
     return ui.card(
         f"Last upload, {count(len(latest), 'file')}: {totals_in_words(latest)}",
         outcome_grid(study, latest, "outcomes"),

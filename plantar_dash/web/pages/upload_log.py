@@ -46,7 +46,7 @@ def outcome_grid(study: Study, listed: list[Outcome], component_id: str) -> html
     """A stored file's name leads to how it was read."""
     ordered = sorted(listed, key=lambda outcome: list(_STATUS_WORDS).index(outcome.status))
     table = Table(["File", "Outcome", "Details"], [[o.path, o.status, _details(o)] for o in ordered])
-    stored = stored_readings.by_hash(study)
+    stored = stored_readings.stored_among(study, (outcome.sha256 for outcome in listed))
     links = [ui.address("/upload/file", file=o.id) if o.sha256 in stored and not o.question else "" for o in ordered]
     columns: dict[str, dict[str, Any]] = {
         "File": {"flex": 2, "pinned": None, **_WRAPPED},

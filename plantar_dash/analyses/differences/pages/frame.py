@@ -37,7 +37,8 @@ def _splits(study: Study, chosen_set: RecordingSet) -> dict[str, Grouping]:
         return {}
     ((_, measure),) = catalogue.sets_giving(study, chosen_set, None)
     cohort = finding.cohort_for(study, Selection(chosen_set), measure)
-    return {name: split for name, split in splits_of(study, cohort).items() if split.can_compare}
+    splits = study.until_changed(("splits", chosen_set), lambda: splits_of(study, cohort))
+    return {name: split for name, split in splits.items() if split.can_compare}
 
 
 def _by_choices(splits: dict[str, Grouping]) -> Choices:

@@ -1,14 +1,12 @@
 """Everybody's findings, for Overview and the list of participants. Many checks at once go to a job."""
 
-import sqlite3
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from dash import ALL, Dash, Input, dcc, html
 
-from plantar_dash.analyses.findings import attention, checking, wording
+from plantar_dash.analyses.findings import attention, wording
 from plantar_dash.analyses.findings.attention import Attention, Raised, Standing
 from plantar_dash.analyses.findings.kinds import RULES
 from plantar_dash.analyses.findings.pages import feet, lists
@@ -23,13 +21,7 @@ _PEOPLE_PER_PAGE = 8  # The browser takes longer over a long list than the serve
 
 
 def as_it_stands(study: Study) -> Attention:
-    members = roster(study)
-    found = attention.read(study, members)
-    if not found.waiting:
-        return found
-    with suppress(OSError, sqlite3.OperationalError):  # A full or read-only study still shows what was checked.
-        checking.refresh(study, members, quick=True)
-    return attention.read(study, members)
+    return attention.read_after_quick_checks(study, roster(study))
 
 
 def job_panel(study: Study, found: Attention) -> html.Div | None:

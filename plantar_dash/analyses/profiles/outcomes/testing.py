@@ -1,7 +1,7 @@
 """Each profile's feet against those of the other profiles: the odds of an outcome, and the time to an ulcer."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
@@ -135,6 +135,13 @@ class _FeetInProfiles:
         return {profile: by_number[profile.number] for profile in self._profiles if profile.number in by_number}
 
 
+def _fitted(
+    study: Study, model: Callable[..., list[OutcomeRatio]], *rows: Sequence[object], covariates: Covariates
+) -> list[OutcomeRatio]:
+    """A fit of thousands of feet takes seconds, and most changes to the study leave its rows as they were."""
+    return study.kept.recent(model, tuple(covariates), (rows, covariates), lambda: model(*rows, covariates=covariates))
+
+
 def _tested(
     study: Study, result: Profiles, facts: Facts, outcome: FootOutcome, adjust: list[FactColumn]
 ) -> ProfileOutcomes:
@@ -147,11 +154,15 @@ def _tested(
 
     def odds(columns: list[FactColumn]) -> dict[Cluster, OutcomeRatio]:
         covariates = every.covariates(facts, columns)
-        return every.by_profile(odds_ratios(outcomes, every.people, every.levels, covariates=covariates))
+        return every.by_profile(
+            _fitted(study, odds_ratios, outcomes, every.people, every.levels, covariates=covariates)
+        )
 
     def hazards(columns: list[FactColumn]) -> dict[Cluster, OutcomeRatio]:
         covariates = first.covariates(facts, columns)
-        return first.by_profile(hazard_ratios(days, later_ulcers, first.people, first.levels, covariates=covariates))
+        return first.by_profile(
+            _fitted(study, hazard_ratios, days, later_ulcers, first.people, first.levels, covariates=covariates)
+        )
 
     plain_odds = odds([])
     all_odds = ProfileRatios(odds(adjust) if adjust else plain_odds, plain_odds)

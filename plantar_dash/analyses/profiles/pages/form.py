@@ -14,7 +14,7 @@ from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.wording import sentence_case
 from plantar_dash.numerics.clustering.search import K_RANGE
-from plantar_dash.pipeline.cohort import Selection, select, sets_by_size
+from plantar_dash.pipeline.cohort import Selection, select, study_sets
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
 from plantar_dash.ui import controls, forms, roles, ui
@@ -64,7 +64,7 @@ def _method_fields(method: Method) -> list[html.Div]:
 
 def fields(study: Study, request: ProfileRequest, *, method: bool, pairs: bool) -> list[Any]:
     """With `pairs` the cohort is two groups to compare. Without `method` its fields are hidden."""
-    sets = sets_by_size(entries := recordings.entries(study))
+    sets = study_sets(study)
     kind = request.selection.set if request.selection.set in dict(sets) else None
     cohorts = _cohorts(study, kind or sets[0][0], pairs=pairs)
     who = _cohort_value(request.selection)
@@ -75,7 +75,7 @@ def fields(study: Study, request: ProfileRequest, *, method: bool, pairs: bool) 
             "Groups" if pairs else "Cohort",
             ui.choice("cohort", cohorts, who if who in cohorts else next(iter(cohorts))),
         ),
-        controls.quantity_field(request.preprocessing, entries),
+        controls.quantity_field(request.preprocessing, recordings.entries(study)),
         html.Div(_method_fields(request.method), hidden=not method, className="method-fields"),
         html.Details(
             [
