@@ -2,47 +2,47 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
 from plantar_dash import __version__, analyses
-from plantar_dash.cli import commands, erase, mending, settings, upkeep, volunteers
 from plantar_dash.console.command import Command, plain_command
 from plantar_dash.console.options import whole
+from plantar_dash.console.reply import Reply, show_progress
 from plantar_dash.model.errors import Refused
 
+# In the order of the help. The others are analyses' folders.
+_OWN_MODULES = ("commands", "mending", "volunteers", "settings", "erase", "upkeep")
+_HOMES = (*_OWN_MODULES, *analyses.FOLDERS, "report")
 
-def _commands_of(folder: str) -> list[Command]:
-    if own := analyses.module_in(folder, "commands"):
+
+def _serve(arguments: argparse.Namespace) -> Reply:
+    from plantar_dash.web import serving
+
+    study = serving.chosen_study(arguments.study, demo=arguments.demo, progress=show_progress())
+    serving.serve(study, arguments.host, arguments.port, arguments.proxy, open_browser=not arguments.no_browser)
+    return Reply({}, "")
+
+
+def _commands_of(home: str) -> list[Command]:
+    if home not in analyses.FOLDERS:
+        return list(import_module(f"plantar_dash.cli.{home}").COMMANDS)
+    if own := analyses.module_in(home, "commands"):
         return list(own.COMMANDS)
-    return [plain_command(analysis) for analysis in analyses.in_folder(folder)]
-
-
-def _command_groups(first_word: str) -> Iterator[list[Command]]:
-    """Each is imported only when it is reached, and a folder that has the command's name comes before the others."""
-    yield [
-        *commands.COMMANDS,
-        *mending.COMMANDS,
-        *volunteers.COMMANDS,
-        *settings.COMMANDS,
-        *erase.COMMANDS,
-        *upkeep.COMMANDS,
-    ]
-    for folder in sorted(analyses.FOLDERS, key=lambda folder: folder != first_word):
-        yield _commands_of(folder)
-    yield import_module("plantar_dash.cli.report").COMMANDS
+    return [plain_command(analysis) for analysis in analyses.in_folder(home)]
 
 
 def _commands_for(first_word: str) -> list[Command]:
-    """The command of this name alone, since the analyses' libraries take seconds to load. Otherwise all of them."""
-    found = []
-    for group in _command_groups(first_word):
-        for command in group:
+    """The command of this name alone, since the analyses' libraries take seconds to load. Otherwise all of them.
+
+    The search begins with the module that has the command's name, and with that of upkeep, which loads quickly.
+    """
+    for home in sorted(_HOMES, key=lambda home: (home != first_word, home != "upkeep")):
+        for command in _commands_of(home):
             if command.name == first_word:
                 return [command]
-            found.append(command)
-    return found
+    return [command for home in _HOMES for command in _commands_of(home)]
 
 
 def _parser(offered: list[Command]) -> argparse.ArgumentParser:
@@ -50,7 +50,7 @@ def _parser(offered: list[Command]) -> argparse.ArgumentParser:
         "plantar-dash",
         description="Foot profiles from insole recordings. With no command, serves the dashboard.",
     )
-    parser.set_defaults(json=False, run=commands.serve)
+    parser.set_defaults(json=False, run=_serve)
     parser.add_argument("--version", action="version", version=__version__)
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--study", type=Path, metavar="DIR", help="the study's folder (default: ~/Plantar Dash/study)")

@@ -1,4 +1,4 @@
-"""Serving the dashboard, and the commands `demo`, `inspect` and `import`."""
+"""The commands `demo`, `inspect` and `import`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
@@ -46,14 +46,6 @@ def _how_to_answer(question: Question) -> str:
             f"\n    --answer {kind_question_for(question.key)}=people  (if it is a list of people)"
         )
     return "".join(f"\n    --answer {question.key}={answer}  ({words})" for answer, words in question.options.items())
-
-
-def serve(arguments: Namespace) -> Reply:
-    from plantar_dash.web import serving
-
-    study = serving.chosen_study(arguments.study, demo=arguments.demo, progress=show_progress())
-    serving.serve(study, arguments.host, arguments.port, arguments.proxy, open_browser=not arguments.no_browser)
-    return Reply({}, "")
 
 
 def demo(arguments: Namespace) -> Reply:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, optimize
+from scipy import ndimage
 
 from plantar_dash.model.arrays import Floats
 
@@ -51,6 +51,8 @@ class Target:
 
     def motion_onto(self, points_mm: Floats, peaks: Floats) -> Motion:
         """What lays a footprint on the target, if it lies roughly there already."""
+        from scipy import optimize  # It loads slowly.
+
         middle_mm = points_mm.mean(axis=0)
 
         def motion(moves_mm: Floats) -> Motion:

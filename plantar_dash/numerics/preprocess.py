@@ -12,7 +12,6 @@ from plantar_dash.model.recording import Activity, Marks, Phase, Signal
 from plantar_dash.model.wording import listing
 from plantar_dash.numerics import episodes
 from plantar_dash.numerics.bouts import in_part
-from plantar_dash.numerics.lowess import lowess
 from plantar_dash.numerics.presets import Preprocessing
 
 MIN_SAMPLES = 3
@@ -258,6 +257,8 @@ def preprocess_traces(traces: PartTraces, settings: Preprocessing) -> Prepared:
 
     smoothed = for_scale = cleaned
     if settings.span and not stepping:
+        from plantar_dash.numerics.lowess import lowess  # It loads slowly.
+
         window = int(settings.span * len(time_s) + 1e-10)
         smoothed = for_scale = lowess(time_s, cleaned, window, parts=parts)
         if not in_one_part:

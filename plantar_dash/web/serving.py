@@ -1,6 +1,5 @@
 """Starting the dashboard: which study, which address, and the launch link."""
 
-import gc
 import html
 import importlib
 import logging
@@ -26,6 +25,7 @@ from plantar_dash.study.store import Study
 from plantar_dash.web.app import create_app
 from plantar_dash.web.default_folders import advice_to_move, default_folder
 from plantar_dash.web.demo_study import open_demo
+from plantar_dash.web.readying import get_ready
 
 _USUAL_PORT = 8050
 _WARM_UP_AFTER_S = 2
@@ -79,13 +79,6 @@ def _open_browser(study: Study, link: str) -> None:
     threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
-def _warm_up() -> None:
-    """Seconds of loading that the first visit to some pages would otherwise wait for."""
-    for name in ("plantar_dash.web.warm", "sklearn.svm"):
-        importlib.import_module(name)
-    gc.freeze()  # Or every full collection would walk the libraries too, and hold a page up for a tenth of a second.
-
-
 def listening_server(study: Study, host: str, port: int | None, proxy: str | None = None) -> tuple[Any, str]:
     """A waitress server that is ready to run, and its launch link."""
     listener = _listen(host, port)
@@ -106,7 +99,9 @@ def serve(study: Study, host: str, port: int | None, proxy: str | None, *, open_
     if advice := advice_to_move(study.folder):
         print(advice)
     print(f"Open: {link}\nStop it with Ctrl+C.", flush=True)
-    threading.Timer(_WARM_UP_AFTER_S, _warm_up).start()
+    readying = threading.Timer(_WARM_UP_AFTER_S, get_ready, [study])
+    readying.daemon = True
+    readying.start()
     if open_browser:
         _open_browser(study, link)
     server.run()

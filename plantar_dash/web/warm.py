@@ -1,6 +1,15 @@
 """Imported once by the fork server, so that a job starts with its libraries and compiled kernels in place."""
 
+import kmedoids  # noqa: F401
 import numpy as np
+import scipy.signal
+import scipy.stats  # noqa: F401
+import skimage.draw
+import skimage.filters
+import skimage.segmentation  # noqa: F401
+import sklearn.cluster
+import sklearn.linear_model
+import sklearn.svm  # noqa: F401
 import statsmodels.duration.hazard_regression
 import statsmodels.genmod.generalized_estimating_equations
 import statsmodels.regression.linear_model  # noqa: F401

@@ -7,7 +7,7 @@ from math import isfinite
 
 from plantar_dash.analyses.differences.catalogue import WHOLE_BODY, WHOLE_FOOT, ComparedMeasure
 from plantar_dash.analyses.measures.comparing import between_feet
-from plantar_dash.analyses.measures.measuring import measure_feet
+from plantar_dash.analyses.measures.measuring import measure_feet, read_means
 from plantar_dash.analyses.measures.results import FootNumbers
 from plantar_dash.analyses.sway.finding import measure_trials
 from plantar_dash.analyses.thermal.finding import ThermalRequest, analyse_thermograms
@@ -61,18 +61,17 @@ def _of_both_feet(measured: Iterable[FootNumbers], name: str) -> list[Observatio
     return observations
 
 
-def _of_one_foot(numbers: FootNumbers, measure: ComparedMeasure) -> Observation:
-    if measure.family == "timing":
-        return _observation(numbers.entries, {WHOLE_FOOT: getattr(numbers.timing, measure.name)})
-    return _observation(numbers.entries, {region.name: region.estimate(measure.name) for region in numbers.regions})
-
-
 def _of_pressure(study: Study, cohort: Cohort, measure: ComparedMeasure, progress: Progress) -> Observed:
-    measured, left_out = measure_feet(study, feet_of(cohort.entries), progress)
+    feet = feet_of(cohort.entries)
+    if not measure.of_both_feet and measure.family != "timing":
+        means = read_means(study, feet, progress)
+        observations = [_observation(one.entries, one.means.get(measure.name, {})) for one in means if one.entries]
+        return observations, [*cohort.left_out, *(trial for one in means for trial in one.left_out)]
+    measured, left_out = measure_feet(study, feet, progress)
     if measure.of_both_feet:
         observations = _of_both_feet(measured, measure.name)
     else:
-        observations = [_of_one_foot(numbers, measure) for numbers in measured]
+        observations = [_observation(one.entries, {WHOLE_FOOT: getattr(one.timing, measure.name)}) for one in measured]
     return observations, [*cohort.left_out, *left_out]
 
 

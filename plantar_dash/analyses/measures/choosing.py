@@ -7,6 +7,7 @@ from plantar_dash.analyses.measures.columns import PER_REGION, PER_STEP, REGION,
 from plantar_dash.model.columns import column_key
 from plantar_dash.model.criteria import Criterion, Where
 from plantar_dash.model.errors import Refused
+from plantar_dash.model.recording import RecordingSet
 from plantar_dash.model.regions import clinical_name
 from plantar_dash.pipeline.facts import Facts, study_facts
 from plantar_dash.pipeline.feet import Foot, feet_of
@@ -31,6 +32,9 @@ class StudyFeet:
     @property
     def sheet_variables(self) -> list[Variable]:
         return list(self.sheet_columns)
+
+    def of_set(self, recording_set: RecordingSet) -> list[Foot]:
+        return [foot for foot in self.feet if foot.set == recording_set]
 
     def facts(self, foot: Foot) -> dict[str, Cell]:
         """The columns that need no measuring."""

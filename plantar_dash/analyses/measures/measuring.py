@@ -172,13 +172,23 @@ def measure_feet(
     return measured, all_left_out
 
 
-def _read_means(study: Study, feet: Sequence[Foot], *, only_whole: bool) -> list[FootMeans]:
-    cache = _Cache(study, feet)
-    rows = cache.rows(_MEANS, _usable(feet))
-    if only_whole:
-        feet = [foot for foot in feet if all((one.id, one.set.activity) in rows for one in _usable([foot]))]
+def _pooled_means(cache: _Cache, feet: Iterable[Foot], rows: _Rows) -> list[FootMeans]:
     stored_type = _StoredTrial[TrialMeans]
     return [pooled_means(foot, *cache.trials(foot, rows, stored_type)) for foot in feet]
+
+
+def read_means(study: Study, feet: Sequence[Foot], progress: Progress = silent) -> list[FootMeans]:
+    """Of each foot, after measuring whatever is missing."""
+    cache = _Cache(study, feet)
+    cache.fill(feet, progress)
+    return _pooled_means(cache, feet, cache.rows(_MEANS, _usable(feet)))
+
+
+def _means_of_measured(study: Study, feet: Sequence[Foot]) -> list[FootMeans]:
+    cache = _Cache(study, feet)
+    rows = cache.rows(_MEANS, _usable(feet))
+    whole = (foot for foot in feet if all((one.id, one.set.activity) in rows for one in _usable([foot])))
+    return _pooled_means(cache, whole, rows)
 
 
 def _name(foot: Foot) -> tuple[int, str]:
@@ -191,7 +201,7 @@ def cached_means(study: Study, feet: Sequence[Foot], purpose: Hashable) -> list[
     by_name = {_name(foot): foot for foot in feet}
 
     def read(names: list[tuple[int, str]]) -> dict[tuple[int, str], FootMeans]:
-        return {_name(one.foot): one for one in _read_means(study, [by_name[name] for name in names], only_whole=True)}
+        return {_name(one.foot): one for one in _means_of_measured(study, [by_name[name] for name in names])}
 
     inputs = {name: (foot, people[foot.key]) for name, foot in by_name.items()}
     found = study.kept.each_at_once(("means", purpose), inputs, read)
@@ -202,8 +212,7 @@ def measure_means(study: Study, feet: Sequence[Foot], purpose: Hashable) -> list
     """As `cached_means`, after measuring whatever is missing."""
     cached = cached_means(study, feet, purpose)
     missing = [foot for foot, means in zip(feet, cached, strict=True) if means is None]
-    measure_ahead(study, missing)
-    fresh = iter(_read_means(study, missing, only_whole=False))
+    fresh = iter(read_means(study, missing))
     return [means or next(fresh) for means in cached]
 
 
@@ -236,4 +245,4 @@ def measure_foot(study: Study, foot: Foot) -> FootMeasures | Unavailable:
 
 def measure_set(study: Study, recording_set: RecordingSet, progress: Progress = silent) -> None:
     """As a job, for the page."""
-    measure_ahead(study, [foot for foot in study_feet(study).feet if foot.set == recording_set], progress)
+    measure_ahead(study, study_feet(study).of_set(recording_set), progress)

@@ -1,7 +1,6 @@
 """DBSCAN, with eps at the elbow of the sorted neighbour distances."""
 
 import numpy as np
-from sklearn.cluster import DBSCAN
 
 from plantar_dash.model.arrays import Floats, Ints
 
@@ -25,5 +24,7 @@ def eps_for(distances: Floats, min_points: int) -> float:
 
 def dbscan(distances: Floats, min_points: int, eps: float | None = None) -> Ints:
     """Each point's cluster, or `NOISE`. Without `eps`, the elbow is taken."""
+    from sklearn.cluster import DBSCAN  # It loads slowly.
+
     model = DBSCAN(eps=eps or eps_for(distances, min_points), min_samples=min_points, metric="precomputed")
     return np.asarray(model.fit_predict(distances))

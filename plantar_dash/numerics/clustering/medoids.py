@@ -1,11 +1,17 @@
-"""k-medoids and silhouettes on a distance matrix, from the `kmedoids` package."""
+"""k-medoids and silhouettes on a distance matrix, from the `kmedoids` package.
+
+That is imported on first use, since it loads scikit-learn, which takes longer than most commands.
+"""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-import kmedoids
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from kmedoids import KMedoidsResult
 
 MANY_POINTS = 2000
 _SAMPLED_POINTS = 1000
@@ -17,13 +23,17 @@ def default_starts(points: int) -> int:
     return 100 if points <= 300 else 20
 
 
-def classic_run(distances: Floats, k: int) -> kmedoids.KMedoidsResult:
+def classic_run(distances: Floats, k: int) -> "KMedoidsResult":
     """Build-and-swap PAM."""
+    import kmedoids
+
     return kmedoids.fastpam1(distances, k, init="build")
 
 
-def seeded_runs(distances: Floats, k: int, seed: int, starts: int) -> Iterator[kmedoids.KMedoidsResult]:
+def seeded_runs(distances: Floats, k: int, seed: int, starts: int) -> Iterator["KMedoidsResult"]:
     """FasterPAM from random medoids."""
+    import kmedoids
+
     generator = np.random.default_rng([seed, k])
     for _ in range(starts):
         start = generator.choice(len(distances), k, replace=False).astype(np.uintp)
@@ -39,7 +49,9 @@ def cheapest(losses: Sequence[float]) -> int:
     return best
 
 
-def _best_run(distances: Floats, k: int, seed: int, starts: int) -> kmedoids.KMedoidsResult:
+def _best_run(distances: Floats, k: int, seed: int, starts: int) -> "KMedoidsResult":
+    import kmedoids
+
     if len(distances) <= MANY_POINTS:
         runs = [classic_run(distances, k), *seeded_runs(distances, k, seed, starts)]
         return runs[cheapest([run.loss for run in runs])]
@@ -64,6 +76,8 @@ def k_medoids(distances: Floats, k: int, seed: int, starts: int | None = None) -
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:
     """One value per point; 0 for a point alone in its cluster. Needs two labels or more."""
+    import kmedoids
+
     _, per_point = kmedoids.silhouette(distances, labels, samples=True)
     return np.nan_to_num(per_point)
 

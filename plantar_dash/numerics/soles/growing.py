@@ -6,8 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
-from skimage.filters import threshold_otsu
-from skimage.segmentation import watershed
 
 from plantar_dash.model.arrays import Floats, Ints, Mask
 from plantar_dash.numerics.soles.pose import FOOT_MISFIT, pose_of
@@ -76,6 +74,8 @@ def _holding(pieces: Ints, seed: Point) -> Mask:
 
 def _parted(mask: Mask, seeds: list[Point]) -> Ints:
     """Touching feet part where their region is narrowest."""
+    from skimage.segmentation import watershed  # It loads slowly.
+
     markers = np.zeros(mask.shape, int)
     for number, seed in enumerate(seeds, 1):
         markers[seed] = number
@@ -156,6 +156,8 @@ class Scene:
     @cached_property
     def _regions(self) -> list[Ints]:
         """What any seed grows into, from the most tolerant rule to the strictest."""
+        from skimage.filters import threshold_otsu  # It loads slowly.
+
         contrast = self._contrast.smoothed_c
         measured = self._contrast.measured_c
         least = self._contrast.least_c

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
-from skimage.draw import polygon2mask
 
 from plantar_dash.model.arrays import Floats, Mask
 from plantar_dash.model.errors import Refused
@@ -42,6 +41,8 @@ def _with_sides(masks: list[Mask], free: Sequence[Side]) -> list[tuple[Side, Mas
 
 
 def _drawn(image: Floats, scene: Scene, loops: Sequence[Loop]) -> list[Outline]:
+    from skimage.draw import polygon2mask  # It loads slowly.
+
     measured = ~np.isnan(image)
     drawn: list[Outline] = []
     for loop in loops:

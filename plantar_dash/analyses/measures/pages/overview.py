@@ -62,13 +62,13 @@ def _sets_by_key(feet: list[Foot]) -> dict[str, tuple[RecordingSet, int]]:
 def _measured(study: Study, found: StudyFeet, feet: list[Foot]) -> list[FootMeans] | None:
     """None if measuring what is missing is worth a job."""
     recording_set = feet[0].set
-    of_set = [foot for foot in found.feet if foot.set == recording_set]  # Every filter finds its feet among these.
+    of_set = found.of_set(recording_set)  # Every filter finds its feet among these.
     cached = {one.foot.entries[0].id: one for one in measuring.cached_means(study, of_set, recording_set) if one}
     missing = [foot for foot in feet if foot.entries[0].id not in cached]
     trials = measuring.unmeasured(study, missing)
     if len(trials) > _QUICK_TRIALS or sum(entry.samples for entry in trials) > _QUICK_SAMPLES:
         return None
-    fresh = iter(measuring.measure_means(study, missing, "newly measured"))
+    fresh = iter(measuring.read_means(study, missing))
     return [cached.get(foot.entries[0].id) or next(fresh) for foot in feet]
 
 

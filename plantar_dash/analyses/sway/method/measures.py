@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.signal import welch
 
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.episodes import true_runs
@@ -30,6 +29,8 @@ def _prediction_matrix(trial: PreparedTrial) -> Floats:
 
 def _mean_frequency_hz(path_cm: Floats, rate_hz: float) -> float:
     """From Welch's spectrum with Hann windows of half the length. Each axis counts by its power."""
+    from scipy.signal import welch  # It loads slowly.
+
     length = len(path_cm) // 2
     if length < 2:
         return 0.0

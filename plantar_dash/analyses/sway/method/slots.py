@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.signal import butter, sosfiltfilt
 
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.numerics.standing.gaps import filled
@@ -26,10 +25,14 @@ class Slots:
 
 @lru_cache(maxsize=16)
 def _butterworth(rate_hz: float) -> Floats:
+    from scipy.signal import butter  # It loads slowly.
+
     return np.asarray(butter(2, CUTOFF_HZ, fs=rate_hz, output="sos"))
 
 
 def _low_passed(series: Floats, rate_hz: float) -> Floats:
+    from scipy.signal import sosfiltfilt  # It loads slowly.
+
     if rate_hz <= 2 * CUTOFF_HZ:  # Nothing above the cut-off was recorded.
         return series
     return np.asarray(sosfiltfilt(_butterworth(rate_hz), series, axis=0))

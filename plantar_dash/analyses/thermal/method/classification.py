@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from plantar_dash.analyses.thermal.method.classifiers import LabelledFeet, Method, Svm, final_svm, nested_scores
 from plantar_dash.analyses.thermal.method.features import SoleFeatures
@@ -102,6 +101,8 @@ def classify(
     progress: Progress,
 ) -> Classification:
     """`people` gives each foot's place in `positive` and `ages`. An age that is not known is NaN."""
+    from sklearn.linear_model import LogisticRegression  # It loads slowly.
+
     labels = positive[people].astype(int)
     progress(0, "Cross-validating the temperature models")
     best = LabelledFeet(np.array([best_features(foot) for foot in feet]), people, labels)

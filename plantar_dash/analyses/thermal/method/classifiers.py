@@ -5,8 +5,6 @@ from typing import Literal
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn import config_context
-from sklearn.svm import SVC
 
 from plantar_dash.analyses.thermal.method.scores import auc
 from plantar_dash.model.arrays import Floats, Ints
@@ -72,6 +70,8 @@ def _distances(rows: Floats, others: Floats) -> Floats:
 
 def _svms(sample: LabelledFeet, settings: list[tuple[float, float]]) -> list[Svm]:
     """The groups weigh the same, whatever their sizes."""
+    from sklearn import config_context  # It loads slowly.
+    from sklearn.svm import SVC  # It loads slowly.
 
     mean, scale = _scaling(sample.features)
     rows = (sample.features - mean) / scale

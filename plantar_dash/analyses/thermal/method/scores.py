@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import binomtest
-from sklearn.metrics import roc_curve
 
 from plantar_dash.model.arrays import Floats, Mask
 
@@ -68,6 +66,7 @@ def auc_gain(positive: Mask, scores: Floats, baseline: Floats, seed: int) -> Sco
 
 def _share(part: int, whole: int) -> ScoreEstimate:
     """Wilson's interval, which unlike a bootstrap does not vanish at 100%."""
+    from scipy.stats import binomtest  # It loads slowly.
 
     low, high = binomtest(part, whole).proportion_ci(method="wilson")
     return ScoreEstimate(part / whole, float(low), float(high))
@@ -84,6 +83,8 @@ def _band(positive: Mask, scores: Floats, draws: list[Floats]) -> Floats:
 
 
 def performance(positive: Mask, scores: Floats, seed: int) -> Performance:
+    from sklearn.metrics import roc_curve  # It loads slowly.
+
     true_positives = int((scores[positive] > 0).sum())
     false_negatives = int((scores[positive] <= 0).sum())
     false_positives = int((scores[~positive] > 0).sum())

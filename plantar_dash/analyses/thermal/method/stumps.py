@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import binary_erosion, distance_transform_edt, map_coordinates
-from scipy.optimize import least_squares
 
 from plantar_dash.analyses.thermal.method import regions
 from plantar_dash.model.arrays import Floats, Mask
@@ -93,6 +92,8 @@ class _Partner:
         return distances / np.sqrt(np.linalg.det(alignment.matrix))
 
     def fitted(self, edge: Floats, start_angle: float, *, one_scale: bool) -> Alignment:
+        from scipy.optimize import least_squares  # It loads slowly.
+
         turned = edge @ _turn(start_angle).T
         rear = edge[_rear(turned)]
         own_heel, own_width = _heel(turned)
