@@ -48,6 +48,11 @@ def per_row(of_block: Callable[[Floats], NDArray[Any]], values: Floats) -> NDArr
     return results[0] if len(results) == 1 else np.concatenate(results)
 
 
+def has_any_value(values: Floats) -> Mask:
+    """For each row, whether any sensor did not lose it."""
+    return per_row(lambda block: ~np.isnan(block).all(axis=1), values)
+
+
 def per_column(combine: np.ufunc, values: Floats) -> Floats:
     """As `combine.reduce`. With `np.fmax` it gives each sensor's peak."""
     return reduce(combine, map(combine.reduce, row_blocks(values)))
@@ -57,11 +62,15 @@ def count_per_column(test: Callable[[Floats], Mask], values: Floats) -> Ints:
     return reduce(np.add, (np.count_nonzero(test(block), axis=0) for block in row_blocks(values)))
 
 
-def column_blocks(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:
-    """Copies of several columns at a time, since taking even one passes through all of a long recording."""
+def column_slices(values: Floats, columns: int) -> Iterator[slice]:
+    """Of that many columns, several at a time, since taking even one passes through all of a long recording."""
     together = max(VALUES_AT_ONCE // max(1, len(values)), math.ceil(values.shape[1] / _MOST_PASSES))
-    for first in range(0, len(columns), together):
-        yield values[:, np.asarray(columns[first : first + together])]
+    return (slice(first, first + together) for first in range(0, columns, together))
+
+
+def column_blocks(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:
+    """Copies."""
+    return (values[:, np.asarray(columns[some])] for some in column_slices(values, len(columns)))
 
 
 def each_column(values: Floats, columns: Ints | Sequence[int]) -> Iterator[Floats]:

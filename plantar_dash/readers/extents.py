@@ -27,7 +27,7 @@ _TWO_SHORTS = struct.Struct("<HH")
 
 
 @dataclass(frozen=True)
-class Extent:
+class SheetExtent:
     """From the first cell to the furthest row and column."""
 
     rows: int = 0
@@ -37,13 +37,13 @@ class Extent:
     def cells(self) -> int:
         return self.rows * self.columns
 
-    def reaching(self, rows: int, columns: int) -> "Extent":
+    def reaching(self, rows: int, columns: int) -> "SheetExtent":
         if rows <= self.rows and columns <= self.columns:
             return self
-        return Extent(max(self.rows, rows), max(self.columns, columns))
+        return SheetExtent(max(self.rows, rows), max(self.columns, columns))
 
 
-def check_extents(extents: Iterable[Extent]) -> None:
+def check_extents(extents: Iterable[SheetExtent]) -> None:
     extents = list(extents)
     if sum(extent.cells for extent in extents) > limits.MAX_WORKBOOK_CELLS:
         largest = max(extents, key=lambda extent: extent.cells)
@@ -60,9 +60,9 @@ def _xls_records(data: bytes) -> bytes:
         return next((container.openstream(name).read() for name in ("Workbook", "Book") if container.exists(name)), b"")
 
 
-def xls_extents(data: bytes) -> Iterator[Extent]:
+def xls_extents(data: bytes) -> Iterator[SheetExtent]:
     records = _xls_records(data)
-    extent = Extent()
+    extent = SheetExtent()
     end = 0
     while end + _TWO_SHORTS.size <= len(records):
         kind, size = _TWO_SHORTS.unpack_from(records, end)
@@ -75,7 +75,7 @@ def xls_extents(data: bytes) -> Iterator[Extent]:
             extent = extent.reaching(row + 1, column + 1)
         elif kind == _XLS_NEW_SHEET:
             yield extent
-            extent = Extent()
+            extent = SheetExtent()
         elif kind == _XLS_PASSWORD:  # What follows is scrambled.
             return
     yield extent
@@ -93,8 +93,8 @@ def _seven_bits_a_byte(records: bytes, place: int) -> tuple[int, int]:
     return number, place
 
 
-def _xlsb_extent(records: bytes) -> Extent:
-    extent = Extent()
+def _xlsb_extent(records: bytes) -> SheetExtent:
+    extent = SheetExtent()
     row = 0
     end = 0
     while end < len(records):
@@ -109,7 +109,7 @@ def _xlsb_extent(records: bytes) -> Extent:
     return extent
 
 
-def xlsb_extents(book: zipfile.ZipFile) -> Iterator[Extent]:
+def xlsb_extents(book: zipfile.ZipFile) -> Iterator[SheetExtent]:
     return (_xlsb_extent(book.read(name)) for name in book.namelist() if _XLSB_SHEET.fullmatch(name))
 
 
@@ -117,9 +117,9 @@ def _bare(name: str) -> str:
     return name.rpartition("}")[2]
 
 
-def _ods_extents(content: IO[bytes]) -> Iterator[Extent]:
+def _ods_extents(content: IO[bytes]) -> Iterator[SheetExtent]:
     """One element can stand for a million rows or cells that are alike."""
-    extent = Extent()
+    extent = SheetExtent()
     rows = 0
     columns = 0
     filled_columns = 0
@@ -137,12 +137,12 @@ def _ods_extents(content: IO[bytes]) -> Iterator[Extent]:
             columns = filled_columns = 0
         elif tag == "table":
             yield extent
-            extent = Extent()
+            extent = SheetExtent()
             rows = 0
         element.clear()
 
 
-def ods_extents(book: zipfile.ZipFile) -> Iterator[Extent]:
+def ods_extents(book: zipfile.ZipFile) -> Iterator[SheetExtent]:
     if "content.xml" in book.namelist():
         with book.open("content.xml") as content:
             yield from _ods_extents(content)

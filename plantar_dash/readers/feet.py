@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, as_slice
+from plantar_dash.model.arrays import Floats, Ints, as_slice, column_slices
 from plantar_dash.model.recording import Label, Side
 from plantar_dash.readers import times
 from plantar_dash.readers.headers import aliases, spelling
@@ -32,9 +32,9 @@ def filled_down(values: Sequence[Hashable], codes: Ints) -> Ints:
     """Codes in which an empty cell repeats the one above, as in a sheet that names each thing once."""
     filled = np.array([value is not None for value in values])[codes]
     same = {value: code for code, value in enumerate(values)}
-    canonical = np.array([same[value] for value in values])[codes]
+    canonical = np.array([same[value] for value in values], np.int32)[codes]
     own_or_first_filled = np.where(filled, np.arange(len(codes)), np.argmax(filled))
-    return canonical[np.maximum.accumulate(own_or_first_filled)]
+    return canonical[np.maximum.accumulate(own_or_first_filled, out=own_or_first_filled)]
 
 
 def _side(text: str) -> Side | None:
@@ -73,14 +73,22 @@ def with_start(label: Label, time: Column, stamps_s: Floats, rows: Ints | slice,
     return times.start_of_stamp(stamps_s[row]).on(label)
 
 
+def _numbers_the_samples(column: Column) -> bool:
+    """An "id" that differs on every row does, and names no people. The start of a long column shows that."""
+    if spelling(column.name) != "id":
+        return False
+    start = next(column.parts())
+    return len(start.distinct()[0]) == len(start.cells) > 2
+
+
 def feet_in(
     columns: Mapping[str, Column], length: int, label: Label, source: Source
 ) -> list[tuple[Label, Ints | slice]]:
     """Each foot's label and rows. Columns override what the file's name says."""
-    parsed = {role: columns[role].parse(parse) for role, parse in _LABEL_PARSERS.items() if role in columns}
-    numbers_rows = "participant" in parsed and spelling(columns["participant"].name) == "id"
-    if numbers_rows and len(parsed["participant"][0]) == length > 2:
-        del parsed["participant"]  # An "id" that differs on every row numbers the samples, not the people.
+    roles = [role for role in _LABEL_PARSERS if role in columns]
+    if length and "participant" in roles and _numbers_the_samples(columns["participant"]):
+        roles.remove("participant")
+    parsed = {role: columns[role].parse(_LABEL_PARSERS[role]) for role in roles}
     if "participant" in parsed:
         ids, codes = parsed["participant"]
         parsed["participant"] = without_zero_decimals(ids), codes
@@ -89,7 +97,8 @@ def feet_in(
     foot_of_row = np.zeros(length, dtype=np.int64)
     for role, (values, codes) in parsed.items():
         parsed[role] = values, filled_down(values, codes)
-        foot_of_row = np.unique(foot_of_row * len(values) + parsed[role][1], return_inverse=True)[1]
+        foot_of_row *= len(values)
+        foot_of_row += parsed[role][1]
     if "date" in columns:
         dates, codes = times.read_dates(columns["date"], source)
         parsed["date"] = dates, filled_down(dates, codes)
@@ -102,3 +111,15 @@ def feet_in(
             first_row["time"] = times.time_in(columns["date"].cells[int(rows[0])].as_py().strip())
         feet.append((_relabelled(label, first_row), as_slice(rows)))
     return feet
+
+
+def values_of_feet(values: Floats, rows_of_feet: Sequence[Ints | slice]) -> list[Floats]:
+    """Where feet take turns by row, `values` is sorted by foot in place, so that a long table is not held twice."""
+    if all(isinstance(rows, slice) for rows in rows_of_feet):
+        return [values[rows] for rows in rows_of_feet]
+    all_rows = np.arange(len(values), dtype=np.int32)
+    listed = [all_rows[rows] for rows in rows_of_feet]
+    order = np.concatenate(listed)
+    for columns in column_slices(values, values.shape[1]):
+        values[:, columns] = values[order, columns]
+    return np.split(values, np.cumsum([len(rows) for rows in listed[:-1]], dtype=int))

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from plantar_dash.model.arrays import Floats, Ints
+from plantar_dash.readers.long_columns import ColumnPieces
 from plantar_dash.readers.numbers import is_in_range, read_numbers
 from plantar_dash.readers.pieces import SampleRows
 from plantar_dash.readers.source import Source
-from plantar_dash.readers.table import Column, Grid, TextGrid, joined_column
+from plantar_dash.readers.table import Column, Grid, TextGrid
 
 
 @dataclass(frozen=True)
@@ -55,18 +56,19 @@ def _of_piece(source: Source, grid: Grid, names: Sequence[str], first_row: int, 
 def gather(source: Source, grid: Grid, names: Sequence[str], first_row: int, wanted: Wanted) -> Gathered:
     samples = SampleRows(grid.most_rows)
     exact = []
-    texts = []
+    texts = {index: ColumnPieces() for index in wanted.texts}
     lines = []
     for piece in grid.pieces(first_row):
         part = _of_piece(source, piece, names, first_row, wanted)
         samples.add(part.values)
         exact.append(part.exact)
-        texts.append(part.texts)
+        for index, column in part.texts.items():
+            texts[index].add(column)
         lines.append(part.lines)
     all_lines = np.concatenate(lines)
     return Gathered(
         values=samples.values,
         exact={index: np.concatenate([part[index] for part in exact]) for index in wanted.exact},
-        texts={index: joined_column([part[index] for part in texts], all_lines) for index in wanted.texts},
+        texts={index: parts.joined(all_lines) for index, parts in texts.items()},
         lines=all_lines,
     )

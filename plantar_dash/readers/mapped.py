@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import msgspec
 import numpy as np
 
-from plantar_dash.model.arrays import as_slice, fingerprint, from_json
+from plantar_dash.model.arrays import as_slice, fingerprint, from_json, has_any_value
 from plantar_dash.model.errors import NeedsInput, Question, Refused
 from plantar_dash.model.identifying import heading_identifies, masked, reason_to_hold_back
 from plantar_dash.model.mapping import MAPPING_QUESTION, TableMapping
 from plantar_dash.model.recording import Recording, Rows, Signal
 from plantar_dash.model.units import SECONDS_PER, SENSOR_UNITS
 from plantar_dash.readers import times
-from plantar_dash.readers.feet import LABEL_ROLES, feet_in, with_start
+from plantar_dash.readers.feet import LABEL_ROLES, feet_in, values_of_feet, with_start
 from plantar_dash.readers.gathering import Wanted, gather
 from plantar_dash.readers.headers import is_units_row, spelling, split_unit
 from plantar_dash.readers.names import label_from_path, label_of_sheet
@@ -22,7 +22,7 @@ from plantar_dash.readers.shape import FEW_ROWS, is_steady_clock
 from plantar_dash.readers.source import Contents, Source
 from plantar_dash.readers.table import Column, Grid, TextTable
 from plantar_dash.readers.time_units import unstated_time_unit
-from plantar_dash.readers.turns import own_rows
+from plantar_dash.readers.turns import in_turns, own_rows
 
 ANY_MAPPING = MAPPING_QUESTION + "any"
 
@@ -161,7 +161,8 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
     clock = bool(time and times.is_clock(time))
     unit, factor = SENSOR_UNITS[mapping.unit.casefold()]
     exact = [index_of.pop("time")] if time and not clock else []
-    wanted = Wanted([sensor.column - 1 for sensor in mapping.sensors], factor, exact, [*index_of.values()])
+    by_foot = [sensor for sensors in mapping.feet.values() for sensor in sensors]
+    wanted = Wanted([sensor.column - 1 for sensor in by_foot], factor, exact, [*index_of.values()])
     table = gather(source, found.grid, found.names, found.first_row, wanted)
     columns |= {role: table.texts[index] for role, index in index_of.items()}
     time = columns.get("time")
@@ -178,22 +179,22 @@ def _read_table(found: NumberTable, mapping: TableMapping, source: Source, *, se
         time_unit = time_unit or unstated_time_unit(stamps, table.values, found.names, source)
         stamps_s = times.stamps_in_seconds(stamps, time_unit, time.name)
     recordings = []
-    for foot, rows in feet_in(columns, len(lines), label, source):
+    feet = feet_in(columns, len(lines), label, source)
+    for (foot, rows), values in zip(feet, values_of_feet(table.values, [rows for _, rows in feet]), strict=True):
         if wall_clock:
             foot = with_start(foot, wall_clock, np.empty(0), rows, source)
         if time:
             foot = with_start(foot, time, stamps_s, rows, source)
         values_of = {
-            side: table.values[rows][:, as_slice([*map(mapping.sensors.index, sensors)])]
-            for side, sensors in mapping.feet.items()
+            side: values[:, as_slice([*map(by_foot.index, sensors)])] for side, sensors in mapping.feet.items()
         }
         if "side" in columns and foot.side in values_of:  # These rows name their foot, so the other's cells are empty.
-            values_of = {side: v for side, v in values_of.items() if side == foot.side or not np.isnan(v).all()}
+            values_of = {side: v for side, v in values_of.items() if side == foot.side or has_any_value(v).any()}
         for side, turns in own_rows(values_of).items():
             own_lines = lines[rows][turns]
             own_s = stamps_s[rows][turns] if time else np.arange(len(own_lines)) / (mapping.rate_hz or 1)
             time_s = times.elapsed_s(times.past_midnight(own_s) if clock else own_s, own_lines)
-            signal = Signal(time_s, values_of[side][turns])
+            signal = Signal(time_s, in_turns(values_of[side], turns))
             own = replace(foot, side=side or foot.side)
             place = Rows(found.grid.name, own_lines)
             recordings.append(Recording(own, mapping.layout(mapping.feet[side]), unit, signal, rows=place))

@@ -6,7 +6,7 @@ from itertools import chain, compress
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask
+from plantar_dash.model.arrays import Floats, Ints, Mask, as_slice, per_column
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, standard_with
 from plantar_dash.model.recording import Label, Phase, Recording, Rows, Signal
@@ -14,14 +14,15 @@ from plantar_dash.model.regions import clinical_name
 from plantar_dash.model.units import SENSOR_UNITS
 from plantar_dash.model.wording import listing
 from plantar_dash.readers import times
-from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down, with_start
+from plantar_dash.readers.feet import LABEL_ROLES, feet_in, filled_down, values_of_feet, with_start
 from plantar_dash.readers.headers import HeadedTable, Header, aliases, find_header, spelling
+from plantar_dash.readers.long_columns import ColumnPieces
 from plantar_dash.readers.names import label_from_path, label_of_sheet
 from plantar_dash.readers.numbers import digits_and_unit, read_numbers
 from plantar_dash.readers.pieces import SampleRows
 from plantar_dash.readers.sheet_headers import may_list_people
 from plantar_dash.readers.source import Contents, Source
-from plantar_dash.readers.table import Column, joined_column
+from plantar_dash.readers.table import Column
 from plantar_dash.readers.time_units import unstated_time_unit
 
 _LEAST_REGIONS = 6
@@ -124,7 +125,7 @@ def _numbers(header: Header, source: Source) -> _Numbers:
     units = {role: first.units[role] or digits_and_unit(str(first.columns[role].cells[0]))[1] for role in roles}
     values = SampleRows(header.grid.most_rows)
     temperature_c = SampleRows(header.grid.most_rows)
-    labels: dict[str, list[Column]] = {role: [] for role in first.columns if role not in roles}
+    labels = {role: ColumnPieces() for role in first.columns if role not in roles}
     stamps = []
     lines = []
     for data in chain([first], pieces):
@@ -138,11 +139,11 @@ def _numbers(header: Header, source: Source) -> _Numbers:
         if not clock:
             stamps.append(numbers["time"].copy())  # Arrow would keep its whole block of memory for a view.
         for role, parts in labels.items():
-            parts.append(data.columns[role])
+            parts.add(data.columns[role])
         lines.append(data.columns["time"].lines)
 
     all_lines = np.concatenate(lines)
-    whole = {"time": first.columns["time"]} | {role: joined_column(parts, all_lines) for role, parts in labels.items()}
+    whole = {"time": first.columns["time"]} | {role: parts.joined(all_lines) for role, parts in labels.items()}
     if clock:
         stamps_s = times.read_clock(whole["time"], source)
     else:
@@ -166,17 +167,18 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
     )
 
     recordings = []
-    for foot, rows in feet_in(data.columns, len(data.lines), label, source):
+    feet = feet_in(data.columns, len(data.lines), label, source)
+    for (foot, rows), own in zip(feet, values_of_feet(data.values, [rows for _, rows in feet]), strict=True):
         foot = with_start(foot, data.columns["time"], stamps_s, rows, source)
         stamps = times.past_midnight(stamps_s[rows]) if clock else stamps_s[rows]
         lines = data.lines[rows]
-        own = data.values[rows]
         measured = _measured(own, data.regions, foot)
+        sensors = as_slice(np.flatnonzero(measured))
         signal = Signal(
             time_s=times.elapsed_s(stamps, lines),
-            values=own if measured.all() else own[:, measured],
+            values=own[:, sensors],
             phase=None if phase is None else phase[rows],
-            temperature_c=None if temperature_c is None else temperature_c[rows][:, measured],
+            temperature_c=None if temperature_c is None else temperature_c[rows][:, sensors],
         )
         layout = standard_with(list(compress(data.regions, measured)))
         recordings.append(
@@ -187,7 +189,7 @@ def _read_table(header: Header, label: Label, source: Source) -> list[Recording]
 
 def _measured(values: Floats, regions: list[str], foot: Label) -> Mask:
     """An insole that lacks a region leaves that column of the template empty."""
-    is_empty = np.asarray(np.isnan(values).all(axis=0))
+    is_empty = np.isnan(per_column(np.fmax, values))
     if len(regions) - is_empty.sum() < _LEAST_REGIONS:
         raise Refused(
             f"The column for {listing(compress(regions, is_empty))} has no values for {foot}. Export the file again "

@@ -75,6 +75,9 @@ class Column:
             rows = slice(first, first + _CELLS_AT_ONCE)
             yield Column(self.name, self.cells[rows], self.lines[rows])
 
+    def edited(self, edit: Callable[[pa.Array], pa.Array]) -> "Column":
+        return Column(self.name, edit(self.cells), self.lines)
+
     def keeping(self, rows: list[bool]) -> "Column":
         if all(rows):
             return self
@@ -85,11 +88,6 @@ class Column:
 
     def refusal(self, row: int, problem: str) -> Refused:
         return Refused(f"{self.place(row)} {problem}")
-
-
-def joined_column(parts: Sequence[Column], lines: Ints) -> Column:
-    """One column from its part in each piece. `lines` are those of all the parts."""
-    return parts[0] if len(parts) == 1 else Column(parts[0].name, pa.concat_arrays([p.cells for p in parts]), lines)
 
 
 @dataclass(frozen=True)

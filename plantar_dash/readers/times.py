@@ -114,8 +114,8 @@ def parse_date(text: str, *, day_first: bool) -> datetime.date:
 
 def day_comes_first(column: Column, source: Source) -> bool:
     # Without what follows the date, a column of stamps has few distinct texts.
-    days = pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(column.cells), 0, len("31/01/2024 "))
-    texts, codes = Column(column.name, days, column.lines).distinct()
+    days = column.edited(lambda cells: pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(cells), 0, len("31/01/2024 ")))
+    texts, codes = days.distinct()
     matches = {code: match for code, text in enumerate(texts) if (match := _DAY_AND_MONTH.match(text.strip()))}
     orders = {int(m[1]) > 12 or m[2] == "." for m in matches.values() if m[2] == "." or max(int(m[1]), int(m[3])) > 12}
     unclear = [code for code, m in matches.items() if int(m[1]) != int(m[3]) and max(int(m[1]), int(m[3])) <= 12]
@@ -146,7 +146,7 @@ def read_clock(column: Column, source: Source) -> Floats:
     day_first = day_comes_first(column, source)
     dates: dict[str, datetime.date] = {}
     # Without a seconds field, 12:30 is a stopwatch reading: no insole samples once a minute.
-    has_one_colon = pc.all(pc.equal(pc.count_substring(column.cells, ":"), 1)).as_py()
+    has_one_colon = all(pc.all(pc.equal(pc.count_substring(part.cells, ":"), 1)).as_py() for part in column.parts())
     stopwatch = has_one_colon and not _CLOCK.sub(r"\g<date>", column.cells[0].as_py().strip())
 
     def seconds(text: str) -> float:

@@ -19,7 +19,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol
 from plantar_dash.model.content import BLOCK_BYTES
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import limits
-from plantar_dash.readers.extents import Extent, check_extents, ods_extents, xls_extents, xlsb_extents
+from plantar_dash.readers.extents import SheetExtent, check_extents, ods_extents, xls_extents, xlsb_extents
 from plantar_dash.readers.table import Grid, SheetGrid
 
 _FEW_CELLS = 500_000
@@ -64,7 +64,7 @@ def _is_compact(book: zipfile.ZipFile, sheets: list[str]) -> bool:
     """A quick look at how far the sheets go, with cells that hold nothing."""
     cells = 0
     for name in sheets:
-        extent = Extent(columns=26)
+        extent = SheetExtent(columns=26)
         for xml in _whole_rows(book, name):
             rows = max(map(int, _ROW_NUMBER.findall(xml)), default=0)
             columns = max(map(_column_number, set(_COLUMN_BEYOND_Z.findall(xml))), default=0)
@@ -94,7 +94,7 @@ class _Trimmer:
 
     def __init__(self, blank_shared_texts: set[bytes]) -> None:
         self._blank_shared_texts = blank_shared_texts
-        self.extent = Extent()
+        self.extent = SheetExtent()
 
     def trimmed(self, xml: bytes) -> bytes:
         letters = set()
@@ -121,7 +121,7 @@ class _Trimmer:
 
 def _without_blank_cells(book: zipfile.ZipFile, sheets: list[str]) -> bytes:
     blank_shared_texts = _blank_shared_texts(book)
-    extents: list[Extent] = []
+    extents: list[SheetExtent] = []
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as trimmed:
         for name in dict.fromkeys(book.namelist()):
@@ -163,14 +163,14 @@ def _filled_width(cells: list[str]) -> int:
     return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
 
 
-def _text_rows(sheet: python_calamine.CalamineSheet, earlier: list[Extent]) -> list[list[str]]:
+def _text_rows(sheet: python_calamine.CalamineSheet, earlier: list[SheetExtent]) -> list[list[str]]:
     """From the first cell to the last row and column that hold more than spaces."""
     if sheet.start is None:
         return []
     margin = [""] * sheet.start[1]
     cell_text = lru_cache(maxsize=10_000, typed=True)(_cell_text)  # Most cells of a recording repeat others.
     filled = {}
-    extent = Extent()
+    extent = SheetExtent()
     for index, row in enumerate(sheet.iter_rows()):
         if row.count("") == len(row):
             continue
@@ -187,13 +187,13 @@ def _text_rows(sheet: python_calamine.CalamineSheet, earlier: list[Extent]) -> l
 
 def workbook_grids(data: bytes) -> list[Grid]:
     grids: list[Grid] = []
-    extents: list[Extent] = []
+    extents: list[SheetExtent] = []
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(_safe_to_open(data)))
         for name in book.sheet_names:
             rows = _text_rows(book.get_sheet_by_name(name, load_merged_cells=False), extents)
             grids.append(SheetGrid(name, rows))
-            extents.append(Extent(len(rows), len(rows[0]) if rows else 0))
+            extents.append(SheetExtent(len(rows), len(rows[0]) if rows else 0))
     except _UNREADABLE:
         raise Refused(
             "This is not a workbook that can be opened: it is damaged, locked with a password, or another "

@@ -19,6 +19,7 @@ from plantar_dash.readers import limits, pieces, read_file
 from plantar_dash.readers.mapped import ANY_MAPPING
 from plantar_dash.study import stored_files
 from tests.readers import samples
+from tests.readers.test_insole_kinds import xsensor_rows
 
 EXPORTS = [
     "insole/pedar/pedar_example.asc",
@@ -87,6 +88,24 @@ def test_footscan(monkeypatch, sections):
 def test_plain_tables(monkeypatch, data):
     monkeypatch.setattr(pieces, "_SAMPLE_BYTES", 2000)
     assert_alike(data, monkeypatch)
+
+
+def test_feet_that_take_turns_under_a_dated_clock_and_numbered_rows(monkeypatch):
+    values = np.random.default_rng(0).integers(0, 300, (600, 8))
+    lines = [["id", "side", *HEADINGS[1:]]]
+    for row, own in enumerate(values):
+        lines.append([row + 1, "LR"[row % 2], f"25/03/2024 10:{row // 60:02}:{row % 60:02}", *own])
+    data = "".join(",".join(map(str, line)) + "\n" for line in lines).encode()
+    assert_alike(data, monkeypatch)
+    monkeypatch.setattr("plantar_dash.model.arrays.VALUES_AT_ONCE", 100)
+    left, right = read_file("P01.csv", large(data))[1].recordings
+    assert (right.label.participant, right.label.date, right.label.time) == ("P01", "2024-03-25", "10:00:01")
+    assert np.array_equal(left.signal.values, values[::2])
+    assert np.array_equal(right.signal.values, values[1::2])
+
+
+def test_xsensor_with_a_row_per_frame(monkeypatch):
+    assert_alike(xsensor_rows("PSI").encode(), monkeypatch)
 
 
 def test_a_mapped_table(monkeypatch):

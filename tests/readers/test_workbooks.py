@@ -9,7 +9,7 @@ import xlsxwriter
 
 from plantar_dash.model.errors import Refused
 from plantar_dash.readers import limits, read_file
-from plantar_dash.readers.extents import Extent, xls_extents
+from plantar_dash.readers.extents import SheetExtent, xls_extents
 from plantar_dash.readers.workbooks import workbook_grids
 
 ROWS = [["ID", "Age"], ["P01", "61"], ["P02", "58"]]
@@ -80,7 +80,7 @@ def test_a_far_cell_of_an_xlsb_file_is_named_before_it_is_opened():
 def test_the_sheets_of_an_xls_file_are_sized_as_they_read(real_data, monkeypatch):
     data = (real_data / "insole/gaitpdb/demographics.xls").read_bytes()
     rows = workbook_grids(data)[0].rows
-    assert Extent(len(rows), len(rows[0])) in xls_extents(data)
+    assert SheetExtent(len(rows), len(rows[0])) in xls_extents(data)
     with pytest.raises(Refused, match="damaged"):
         workbook_grids(data[:3000])
     monkeypatch.setattr(limits, "MAX_WORKBOOK_CELLS", 100)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from plantar_dash.model.arrays import has_any_value, taken_rows
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.moticon import DEVICE
@@ -59,13 +60,13 @@ def read(source: Source) -> Contents:
     table = common.samples_below(source, grid, names, header_row, wanted)
     stamps_s = table.exact[time]
     layout = replace(LAYOUT, size=size_of(source))
-    origin_s = stamps_s[np.argmax(~np.isnan(table.values).all(axis=1))]
+    origin_s = stamps_s[np.argmax(has_any_value(table.values))]
     recordings = []
     for side, pressures in zip(sides, np.hsplit(table.values, len(sides)), strict=True):
         # A foot without a sample has empty fields on that line, which are not zeros.
-        sampled = ~np.isnan(pressures).all(axis=1)
+        sampled = has_any_value(pressures)
         if sampled.any():
             time_s = on_shared_clock(stamps_s[sampled], table.lines[sampled], origin_s)
-            signal = Signal(time_s, pressures[sampled])
+            signal = Signal(time_s, taken_rows(pressures, np.flatnonzero(sampled), overwrite=True))
             recordings.append(Recording(replace(label, side=side), layout, units[side][0], signal))
     return Contents(tuple(recordings), notes=notes + common.shortfall(stamps_s, _stated_s(head)))

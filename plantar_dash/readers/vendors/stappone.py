@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from plantar_dash.model.arrays import as_slice
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD, Layout
 from plantar_dash.model.recording import Recording, Signal
+from plantar_dash.readers.feet import values_of_feet
 from plantar_dash.readers.gathering import Wanted
 from plantar_dash.readers.names import label_from_path
 from plantar_dash.readers.source import Contents, Source
@@ -49,9 +51,9 @@ def read(source: Source) -> Contents:
     label = start_since_1970(stamps_s[0]).on(label)
     numbers = np.unique(soles)
     recordings = []
-    for number in numbers:
-        own = soles == number if len(numbers) > 1 else slice(None)
-        signal = Signal(elapsed_s(stamps_s[own], lines[own]).round(6), values[own])
+    rows_of_soles = [as_slice(np.flatnonzero(soles == number)) for number in numbers]
+    for number, own, own_values in zip(numbers, rows_of_soles, values_of_feet(values, rows_of_soles), strict=True):
+        signal = Signal(elapsed_s(stamps_s[own], lines[own]).round(6), own_values)
         foot = label if len(numbers) == 1 else replace(label, side=None, trial=f"sole {number:g}")
         recordings.append(Recording(foot, LAYOUT, None, signal))
     return Contents(tuple(recordings))

@@ -63,7 +63,8 @@ def _load_column(own: list[Column]) -> Column | None:
 def _pitch_mm(load: Column | None, values_kpa: Floats, source: Source) -> float:
     """No size is printed, but the load gives it away: 1 kPa on 1 mm² is 0.001 N."""
     if load:
-        load_n = np.nansum(read_numbers([load], source)[0]) * _N_PER[split_unit(load.name)[1]]
+        total = sum(np.nansum(read_numbers([part], source)[0]) for part in load.parts())
+        load_n = total * _N_PER[split_unit(load.name)[1]]
         total_kpa = sum(np.nansum(block, dtype=float) for block in row_blocks(values_kpa))
         if load_n > 0 and total_kpa > 0:
             return round(float(np.sqrt(1000 * load_n / total_kpa)), 1)

@@ -8,7 +8,7 @@ from operator import add
 import numpy as np
 from scipy.ndimage import binary_dilation
 
-from plantar_dash.model.arrays import Floats, Ints, count_per_column, each_column, per_row, row_slices
+from plantar_dash.model.arrays import Floats, Ints, count_per_column, each_column, has_any_value, row_slices
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.recording import Signal
 
@@ -117,7 +117,7 @@ class Half:
 
 def halves(signal: Signal) -> tuple[Half, Half]:
     """The first and the second half, without the samples that every sensor lost."""
-    present = np.flatnonzero(per_row(lambda block: ~np.isnan(block).all(axis=1), signal.values))
+    present = np.flatnonzero(has_any_value(signal.values))
     if len(present) < LEAST_SAMPLES:
         raise Refused(
             f"Choosing sensors needs at least {LEAST_SAMPLES} samples, half to choose on and half to judge on, and "
