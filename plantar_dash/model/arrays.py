@@ -42,7 +42,7 @@ def row_blocks(values: Floats) -> Iterator[Floats]:
     return (values[rows] for rows in row_slices(values))
 
 
-def per_row(of_block: Callable[[Floats], NDArray[Any]], values: Floats) -> NDArray[Any]:
+def per_row(of_block: Callable[[Floats], Any], values: Floats) -> NDArray[Any]:
     """For a function that gives a result for each row."""
     results = [of_block(values[rows]) for rows in row_slices(values)]
     return results[0] if len(results) == 1 else np.concatenate(results)

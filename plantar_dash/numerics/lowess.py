@@ -166,6 +166,6 @@ def lowess(x: Floats, ys: Floats, window: int, stride: int = 0, parts: Ints | No
     smoothed = np.array(ys, dtype=np.result_type(ys, np.float32), order="C")
     for rows in row_slices(smoothed):
         fitted = smoothed[rows].astype(float, copy=False)
-        _smooth(np.require(x, float, "CW"), fitted, np.array(parts, dtype=np.int64), window, stride)
+        _smooth(np.require(x, float, ["C", "W"]), fitted, np.array(parts, dtype=np.int64), window, stride)
         smoothed[rows] = fitted
     return smoothed

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats
+from plantar_dash.model.arrays import Floats, count_per_column, per_row
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Matrix
 from plantar_dash.model.recording import Activity, Kind, Recording, Side, Signal, SwayTrial
@@ -73,20 +74,28 @@ def _plain(number: float | np.floating) -> float:
     return float(f"{number:.12g}")
 
 
+def _row_totals(values: Floats) -> Floats:
+    return per_row(partial(np.nansum, axis=1, dtype=float), values)
+
+
 def _matrix_facts(matrix: Matrix, values: Floats) -> MatrixFacts:
     places = np.column_stack(matrix.row_and_column())
-    sums = values.sum(axis=1)
-    frame, channel = divmod(int(values.argmax()), values.shape[1])
+    sums = _row_totals(values)
+    frame = int(per_row(lambda block: np.nan_to_num(block).max(axis=1), values).argmax())
+    channel = int(np.nan_to_num(values[frame]).argmax())
+    loaded_frames = count_per_column(lambda block: np.abs(block) > 0, values)
     fullest = int(sums.argmax())
     return {
         "rows": matrix.rows,
         "columns": matrix.columns,
         "max_at": [frame, *places[channel].tolist()],
-        "mean_loaded": _plain(sums.sum() / np.count_nonzero(values)),
-        "cells_loaded": int(values.any(axis=0).sum()),
+        "mean_loaded": _plain(sums.sum() / loaded_frames.sum()),
+        "cells_loaded": int(np.count_nonzero(loaded_frames)),
         "fullest_frame": fullest,
         "fullest_frame_total": _plain(sums[fullest]),
-        "fullest_frame_cop": [_plain(value) for value in values[fullest] @ places / (sums[fullest] or 1)],
+        "fullest_frame_cop": [
+            _plain(value) for value in np.nan_to_num(values[fullest]) @ places / (sums[fullest] or 1)
+        ],
     }
 
 
@@ -115,15 +124,15 @@ def _facts(recording: Recording) -> RecordingFacts:
         "samples": len(values),
         "channels": values.shape[1],
         "duration_s": round(float(samples.row_axis()[-1]), 6),
-        "missing": int(np.isnan(values).sum()),
+        "missing": int(count_per_column(np.isnan, values).sum()),
         "min": _plain(np.nanmin(values)),
         "max": _plain(np.nanmax(values)),
-        "total": _plain(np.nansum(values)),
+        "total": _plain(_row_totals(values).sum()),
         "first_sensor_total": _plain(np.nansum(values[:, 0])),
         "first_frame_total": _plain(np.nansum(values[0])),
     }
     if recording.layout.matrix:
-        facts["matrix"] = _matrix_facts(recording.layout.matrix, np.nan_to_num(values))
+        facts["matrix"] = _matrix_facts(recording.layout.matrix, values)
     if isinstance(samples, SwayTrial):
         facts["points"] = _point_facts(samples, recording.layout.points)
     return facts

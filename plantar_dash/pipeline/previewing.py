@@ -72,15 +72,14 @@ def rate_hz(entry: Entry) -> float:
 
 
 def _roll(foot: Recording, steps: Steps) -> Roll | None:
-    values = np.nan_to_num(foot.signal.values).clip(0)
+    values = foot.signal.values
     along = np.array([position[1] for position in foot.layout.positions or ()])
     contacts = [step for step in steps.used if step.end - step.start > 2][:_MOST_AVERAGED_STEPS]
     if not contacts or len(along) != values.shape[1]:
         return None
     curves = []
     for is_own in (along < _HEEL_END, along > _FOREFOOT_START):
-        load = values[:, is_own].sum(axis=1)
-        own = [load[step.start : step.end] for step in contacts]
+        own = [np.nan_to_num(values[step.start : step.end, is_own]).clip(0).sum(axis=1) for step in contacts]
         curve = np.mean([np.interp(CONTACT_PCT, np.linspace(0, 100, len(one)), one) for one in own], axis=0)
         if not curve.any():
             return None

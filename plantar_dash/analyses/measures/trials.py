@@ -155,7 +155,7 @@ def _sound_regions(frames: Frames, layout: Layout, sole: Sole) -> tuple[dict[str
         sound_regions[name] = sound
         if name in sole.amputated:
             notes[name] = AMPUTATED
-            stump_is_loaded = sole.covers_sole and (frames.values[:, sound] > 0).any()
+            stump_is_loaded = sole.covers_sole and (np.fmax.reduce(frames.values)[sound] > 0).any()
             if not stump_is_loaded:
                 sound_regions[name] = None
         elif len(sensors) and not len(sound):
