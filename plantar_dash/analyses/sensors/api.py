@@ -143,8 +143,7 @@ def sensors(
     size : int
         The number of sensors to keep, from 1 to 32.
     threshold : float, optional
-        Links with 1 - r above this, from 0 to 2, are cut from the tree. By default it is cut at the knee, or
-        lower if one group would hold nearly all the variance there.
+        Links with 1 - r above this, from 0 to 2, are cut from the tree. By default it is cut at the knee.
     variance_percent : float
         Groups with less of the variance are dropped.
     recording_set : str, optional

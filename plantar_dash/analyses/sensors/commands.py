@@ -32,12 +32,7 @@ def _up_to(most: float) -> Callable[[str], float]:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
-    parser.add_argument(
-        "--threshold",
-        type=_up_to(2),
-        metavar="T",
-        help="cut links with 1 - r above T (default: the knee, or lower if groups chain)",
-    )
+    parser.add_argument("--threshold", type=_up_to(2), metavar="T", help="cut links with 1 - r above T (default: knee)")
     parser.add_argument(
         "--variance", type=_up_to(100), metavar="PERCENT", help="drop groups with less of the variance (default: 0.1)"
     )

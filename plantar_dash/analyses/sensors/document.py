@@ -11,7 +11,7 @@ from plantar_dash.analyses.sensors.figures import curves
 from plantar_dash.analyses.sensors.figures.curves import BEST, COLOURS, STANDARD, TREE
 from plantar_dash.analyses.sensors.figures.maps import InsoleView
 from plantar_dash.analyses.sensors.finding import Insole, Sensors
-from plantar_dash.analyses.sensors.method.reduction import CHAINED_SHARE, USUAL_SIZE, SensorSet
+from plantar_dash.analyses.sensors.method.reduction import USUAL_SIZE, SensorSet
 from plantar_dash.analyses.sensors.method.tree import LEAST_SHARE, passing
 from plantar_dash.model import layouts
 from plantar_dash.model.wording import count, region_key
@@ -19,6 +19,7 @@ from plantar_dash.present.document import Document, Picture, Section
 from plantar_dash.present.table import Cell, Table
 
 _SHORT_S = 2.5
+_CHAINED = 0.8
 SIGNAL_KEPT = (
     "A linear map from the chosen sensors to all sensors is fitted on the first half of each recording. "
     "The signal kept is that map's pooled R² on the second half."
@@ -61,7 +62,7 @@ class ReductionView:
         self.reduction = insole.reduction
         self._options = options
         self.size = round(_setting(options, "sensors", default=USUAL_SIZE, least=1, most=len(self.reduction.best)))
-        self.threshold = _setting(options, "threshold", default=self.reduction.usual_threshold, least=0, most=2)
+        self.threshold = _setting(options, "threshold", default=self.reduction.tree.knee, least=0, most=2)
         self.variance_percent = _setting(options, "variance", default=100 * LEAST_SHARE, least=0, most=100)
         self.groups = self.reduction.tree.groups(self.threshold)
         self.kept = passing(self.groups, self.variance_percent / 100)
@@ -175,7 +176,7 @@ class ReductionView:
         kept = count(len(self.kept), "group")
         chosen = "One sensor from each" if len(self.kept) > 1 else "Its central sensor"
         threshold = f"{self.threshold:g}"
-        if self.threshold == self.reduction.usual_threshold:
+        if self.threshold == self.reduction.tree.knee:
             threshold += " (the suggested one)"
         weak = len(self.groups) - len(self.kept)
         dropped = f"{weak or 'none'} {'carry' if weak > 1 else 'carries'} too little signal to keep"
@@ -185,10 +186,8 @@ class ReductionView:
             f"Sensors that rise and fall together form a group. A threshold of {threshold} leaves "
             f"{count(len(self.groups), 'group')}, of which {dropped}.",
         ]
-        if self.threshold == self.reduction.usual_threshold != self.reduction.tree.knee:
-            words.append("That is below the curve's knee, at which like neighbours would chain into one group.")
         largest_share = self.kept[0].share
-        lower = self.reduction.tree.splitting(CHAINED_SHARE) if largest_share > CHAINED_SHARE else 0
+        lower = self.reduction.tree.splitting(_CHAINED) if largest_share > _CHAINED else 0
         if lower > 0:
             words.append(
                 f"Like neighbours chain into one group with {_share(largest_share)} of the variance. "

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from plantar_dash.analyses.sensors.document import ReductionView
 from plantar_dash.analyses.sensors.finding import Sensors
-from plantar_dash.analyses.sensors.method.reduction import CHAINED_SHARE
 from plantar_dash.model.wording import count
 from plantar_dash.present.methods import MethodsText, analysed_sentence
 from plantar_dash.present.python_call import PythonCall
@@ -15,11 +14,7 @@ def methods(result: Sensors, options: Mapping[str, str]) -> MethodsText:
     view = ReductionView(insole, options)
     reduction = insole.reduction
     device = f"synthetic {insole.device}" if result.synthetic else insole.device
-    rules = {
-        reduction.usual_threshold: f"the highest that left no group with over {CHAINED_SHARE:.0%} of the variance",
-        reduction.tree.knee: "the knee of the number of groups",
-    }
-    cut = rules.get(view.threshold, "our own choice")
+    cut = "the knee of the number of groups" if view.threshold == reduction.tree.knee else "our own choice"
     sentences = [
         analysed_sentence(count(insole.recordings, "recording"), insole.people, device),
         f"Of {count(len(reduction.placement.positions), 'sensor')}, the {len(reduction.channels):,} that were sound "

@@ -158,14 +158,6 @@ def test_the_command_reproduces_the_pedar_figures(command, real_data, tmp_path):
     assert [(foot["groups_before_filter"], len(foot["best"]["sensors"])) for foot in feet] == [(4, 3), (5, 3)]
 
 
-def test_the_usual_threshold_leaves_the_knee_only_where_neighbours_chain(command, real_data):
-    distinct = reduced(planted())
-    assert distinct.usual_threshold == distinct.tree.knee
-    for foot in command("sensors", real_data / "insole/pedar/pedar_example.asc")[1]["feet"]:
-        assert foot["threshold"] < foot["knee"]
-        assert foot["r2"] > 0.85
-
-
 def test_eight_sensors_get_a_message_from_command_workflow_and_page(command, study, add, tmp_path):
     (tmp_path / "P1_1_L.csv").write_text(recording(samples=80))
     status, reply = command("sensors", tmp_path / "P1_1_L.csv")

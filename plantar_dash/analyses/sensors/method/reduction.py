@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from plantar_dash.analyses.sensors.method.moments import Half, Moments, Packed, PackedMoments, halves
 from plantar_dash.analyses.sensors.method.placement import SensorPlacement
 from plantar_dash.analyses.sensors.method.selection import HeldOut, best_sets
-from plantar_dash.analyses.sensors.method.tree import LEAST_SHARE, Tree, passing, spanning_tree
+from plantar_dash.analyses.sensors.method.tree import Tree, spanning_tree
 from plantar_dash.model.arrays import Floats, Ints
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import STANDARD
@@ -18,8 +17,6 @@ from plantar_dash.model.recording import Signal
 
 USUAL_SIZE = STANDARD.channels
 MOST_CHOSEN = 32
-CHAINED_SHARE = 0.8  # Of the variance, in one group.
-_ENOUGH_R2 = 0.9
 _MOST_CHANNELS = 4000
 _EXCERPT_SAMPLES = 240
 _EXCERPT_WALK_S = 6.0
@@ -56,17 +53,6 @@ class Reduction:
 
     def held_out(self) -> HeldOut:
         return HeldOut(self.first.unpacked(), self.second.unpacked())
-
-    @cached_property
-    def usual_threshold(self) -> float:
-        """The knee, unless like neighbours chain there into one group whose one sensor cannot stand for it."""
-        knee = self.tree.knee
-        groups = passing(self.tree.groups(knee), LEAST_SHARE)
-        if groups[0].share <= CHAINED_SHARE:
-            return knee
-        if self.held_out().r2([group.representative for group in groups]) >= _ENOUGH_R2:
-            return knee
-        return self.tree.splitting(CHAINED_SHARE) or knee
 
     def excerpt_values(self) -> Floats:
         return self.excerpt.values().reshape(len(self.excerpt_s), -1)
