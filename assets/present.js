@@ -1,9 +1,32 @@
-// The stage. Every slide is already drawn, so a step only changes which one shows. saving.js saves the deck.
+// The stage. Every slide is already on the page, so a step only changes which one shows. saving.js saves the deck.
 (() => {
   const LEAST_SWIPE_PX = 50;
+  const BETWEEN_FIGURES_MS = 20;
   const POINTING_MS = 2500;
   const byId = (id) => document.getElementById(id);
   const toggle = (look, force) => byId("slides")?.classList.toggle(look, force);
+
+  // The slide that shows is drawn first, and the others' figures one by one, so that keys work in between.
+  function drawNextFigure() {
+    const figures = [...document.querySelectorAll(".slide-figure")];
+    const isWaiting = (figure) => figure.dataset.graph && !begun.has(figure.id);
+    const isBeingDrawn = (figure) => !isWaiting(figure) && !figure.querySelector(".main-svg");
+    const onward = [...document.querySelectorAll(".slide.current .slide-figure, .slide.current ~ .slide .slide-figure")];
+    const figure = onward.find(isWaiting) ?? figures.find(isWaiting);
+    if (!figure) return (drawing = null);
+    if (!figures.some(isBeingDrawn)) {
+      begun.add(figure.id);
+      window.dash_clientside.set_props(figure.id, { children: JSON.parse(figure.dataset.graph) });
+    }
+    drawing = setTimeout(drawNextFigure, BETWEEN_FIGURES_MS);
+  }
+
+  const begun = new Set();
+  let drawing = null;
+  new MutationObserver(() => {
+    // After a frame, so that the first slide is painted before anything else is drawn.
+    if (!drawing && byId("slides")) drawing = requestAnimationFrame(() => setTimeout(drawNextFigure));
+  }).observe(document.documentElement, { childList: true, subtree: true });
 
   function step(by) {
     if (byId("slides").classList.contains("blank")) return toggle("blank");

@@ -43,10 +43,11 @@
     save(await plantarFigures[format](graphs, labels), `${name}.${format}`);
   }
 
+  const isUndrawn = (figure) => !figure.querySelector(".main-svg");
+
   // The button rests until the deck is saved. `finish` is given the figures, and a way to ask the server.
   async function saveDeck(button, finish) {
     const stage = button.closest("[data-deck]");
-    const isUndrawn = (figure) => !figure.querySelector(".main-svg");
     const figures = [...stage.querySelectorAll(".slide-figure")];
     button.disabled = true;
     try {
@@ -70,6 +71,10 @@
   window.addEventListener("beforeprint", () => {
     const stage = document.querySelector("[data-deck]");
     if (!stage || mayPrint) return;
+    if ([...stage.querySelectorAll(".slide-figure")].some(isUndrawn)) {
+      stage.dataset.refused = "The slides were still being drawn. Print them again in a moment.";
+      return;
+    }
     stage.dataset.refused = "The dashboard does not answer, so the slides were not printed.";
     const request = new XMLHttpRequest();
     request.open("POST", "/saved/slides.pdf", false);

@@ -38,7 +38,7 @@ _UPLOADS = 3
 _BLANK = "/account"
 _NEED_A_FILE = ("/upload/map", "/upload/markers", "/upload/sheet", "/upload/file", "/upload/delete")
 _OF_OTHER_DEVICES = ("/temperature", "/sway")
-_IDLE_AFTER_START_S = 20  # A clinic's server runs all day. What it does in its first seconds is timed apart.
+_IDLE_AFTER_START_S = 15  # A clinic's server runs all day. What it does in its first seconds is timed apart.
 # Every graph and grid is drawn, but for those of slides that do not show yet.
 _IS_DRAWN = """[...document.querySelectorAll(".dash-graph, .grid")]
   .filter((one) => !one.closest(".slide:not(.current)"))

@@ -144,6 +144,7 @@ def test_printing_from_the_browser_s_menu_is_audited_and_obeys_a_withdrawal(dash
     page = dashboard(study).context.new_page()  # On the first page, a refusal would count as an error in the console.
     page.goto(f"/present?slides={result_id}-people")
     expect(page.locator(".slide.current")).to_contain_text("took part")
+    expect(page.locator(".slide-figure:not(:has(.main-svg))")).to_have_count(0)
 
     def printed():
         return " ".join(one.extract_text() for one in pypdf.PdfReader(io.BytesIO(page.pdf())).pages).replace(" ", "")

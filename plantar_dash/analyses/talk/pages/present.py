@@ -32,7 +32,7 @@ def _ended(query: Query) -> list[Any]:
 
 def _slide(slide: Slide, count: str, *, is_current: bool) -> html.Section:
     notes = [html.P(words) for words in slide.notes or ["This slide has no notes."]]
-    parts = [slide_view(slide, count), html.Div(notes, className="speaker-notes", tabIndex=0)]
+    parts = [slide_view(slide, count, is_due=is_current), html.Div(notes, className="speaker-notes", tabIndex=0)]
     return html.Section(parts, className="slide current" if is_current else "slide")
 
 
