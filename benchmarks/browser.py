@@ -68,7 +68,7 @@ def opened_in_browser(link: str) -> Iterator[Page]:
         yield page
 
 
-def _open(page: Page, address: str) -> float:
+def opening_s(page: Page, address: str) -> float:
     seconds = page.evaluate(_PAINTED, {"address": address})
     page.wait_for_timeout(150)
     return seconds
@@ -80,7 +80,7 @@ def _run(page: Page, analysis: str) -> float:
 
 
 def median_opening(page: Page, address: str, blank: str, repeats: int) -> float:
-    return statistics.median([_open(page, one) for _ in range(repeats) for one in (blank, address)][1::2])
+    return statistics.median([opening_s(page, one) for _ in range(repeats) for one in (blank, address)][1::2])
 
 
 def _addresses(study: Study) -> dict[str, str]:
@@ -101,7 +101,7 @@ def _opening_pages(page: Page, study: Study, repeats: int) -> dict[str, tuple[fl
 
 
 def _changing_k(page: Page, ks: tuple[int, ...]) -> float:
-    _open(page, "/clustering")
+    opening_s(page, "/clustering")
     times_s = []
     for k in ks:
         page.select_option("#k", str(k))
@@ -121,13 +121,13 @@ def every_page(scratch: Path, seed: int) -> None:
         files, folder = cohorts(scratch, seed, times, companions=True), scratch / f"browser-{times}"
         print(f"{times}x the paper's size")
         with serving([*OURS, "--study", folder]) as link, opened_in_browser(link) as page:
-            _open(page, "/upload")
+            opening_s(page, "/upload")
             started = time.perf_counter()
             page.set_input_files("#folder-input", files)
             page.get_by_text("Last upload").wait_for()
             print(f"  upload and import {time.perf_counter() - started:.1f} s")
             for path, analysis in _RUNS.items():
-                _open(page, path)
+                opening_s(page, path)
                 print(f"  run {path} {_run(page, analysis):.2f} s")
             found = _opening_pages(page, Study(folder), 3 if times == 1 else 1)
             found["changing k"] = _changing_k(page, (2, 3, 5)), 0, found["/clustering"][2]

@@ -20,7 +20,7 @@ from playwright.sync_api import Page
 
 import plantar_dash as plantar
 from benchmarks import clinic_data
-from benchmarks.browser import opened_in_browser
+from benchmarks.browser import opened_in_browser, opening_s
 from benchmarks.clinic_data import LATEST, REFERENCE
 from benchmarks.running import OURS, ours
 from plantar_dash.analyses.findings import attention
@@ -39,23 +39,6 @@ _BLANK = "/account"
 _NEED_A_FILE = ("/upload/map", "/upload/markers", "/upload/sheet", "/upload/file", "/upload/delete")
 _OF_OTHER_DEVICES = ("/temperature", "/sway")
 _IDLE_AFTER_START_S = 15  # A clinic's server runs all day. What it does in its first seconds is timed apart.
-# Every graph and grid is drawn, but for those of slides that do not show yet.
-_IS_DRAWN = """[...document.querySelectorAll(".dash-graph, .grid")]
-  .filter((one) => !one.closest(".slide:not(.current)"))
-  .every((one) => one.querySelector(".main-svg, .ag-header-cell"))"""
-_OPEN = f"""async (address) => {{
-  const before = document.querySelector("h1"), started = performance.now();
-  history.pushState({{}}, "", address);
-  window.dispatchEvent(new CustomEvent("_dashprivate_pushstate"));
-  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  do {{
-    await frame();
-    if (performance.now() - started > 1e5) throw new Error(`${{address}} was not drawn`);
-  }} while (before.isConnected || !document.querySelector("h1") || !({_IS_DRAWN}));
-  await frame();
-  if (document.body.textContent.includes("This cannot be shown")) throw new Error(`${{address}} failed`);
-  return (performance.now() - started) / 1000;
-}}"""
 
 # What was timed, with its seconds.
 Times = Iterator[tuple[str, list[float]]]
@@ -88,14 +71,13 @@ def _further_visits(study: Study, folder: Path, seed: int) -> Iterator[Path]:
             yield file
 
 
-def _opening_s(page: Page, address: str) -> float:
-    page.evaluate(_OPEN, _BLANK)
-    page.wait_for_timeout(100)
-    return page.evaluate(_OPEN, address)
+def _from_blank_s(page: Page, address: str) -> float:
+    opening_s(page, _BLANK)
+    return opening_s(page, address)
 
 
 def _upload_s(page: Page, file: Path) -> float:
-    _opening_s(page, "/upload")
+    _from_blank_s(page, "/upload")
     started = time.perf_counter()
     page.set_input_files("#files-input", file)
     page.locator("#upload-outcomes").get_by_text(file.name).first.wait_for()
@@ -112,13 +94,13 @@ def _pages(study: Study, scratch: Path, seed: int) -> Times:
         yield "Starting the server and the browser, up to the Overview", [time.perf_counter() - started]
         time.sleep(_IDLE_AFTER_START_S)
         addresses = {path: f"{path}?person={handle}" for path in paths}
-        times_s = {path: [_opening_s(page, address) for _ in range(2)] for path, address in addresses.items()}
+        times_s = {path: [_from_blank_s(page, address) for _ in range(2)] for path, address in addresses.items()}
         for path, address in addresses.items():
             file = next(visits)
             before = outcomes.latest_id(study)
             import_files(study, [(file.name, file)])
             attention.refresh_since(study, before)
-            yield f"`{path}`", [*times_s[path], _opening_s(page, address)]
+            yield f"`{path}`", [*times_s[path], _from_blank_s(page, address)]
         uploads_s = [_upload_s(page, next(visits)) for _ in range(_UPLOADS)]
         yield "One walk, from the drop to its outcome", [statistics.median(uploads_s)]
 

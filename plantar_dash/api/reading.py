@@ -23,6 +23,7 @@ from plantar_dash.pipeline.older_times import read_older_times
 from plantar_dash.pipeline.opening import open_as_found, split_older_recordings
 from plantar_dash.readers.batch import files_under
 from plantar_dash.readers.mapped import ANY_MAPPING, parse_mapping
+from plantar_dash.study import recordings
 from plantar_dash.study.catalogue import CATALOGUE
 from plantar_dash.study.memory import MemoryStudy
 from plantar_dash.study.store import Study
@@ -160,6 +161,8 @@ def read(
 
 def _copy_in_memory(source: Study) -> MemoryStudy:
     copy = MemoryStudy(source)
+    if recordings.without_bouts(copy):  # What an earlier release cached does not know of bouts.
+        copy.features_from = None
     read_older_times(copy)
     split_older_recordings(copy)
     return copy

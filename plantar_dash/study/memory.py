@@ -19,10 +19,29 @@ from plantar_dash.study.store import Study, no_signals
 _NOWHERE = Path(os.devnull)  # No file can be found or made under it.
 
 
+def _copy_but_features(source: sqlite3.Connection, copy: sqlite3.Connection) -> None:
+    """In any format. Triggers come last, so that they do not answer the copying."""
+    with source, copy:
+        source.execute("BEGIN")
+        copy.execute("BEGIN")
+        copy.execute("PRAGMA defer_foreign_keys = ON")
+        parts = source.execute("SELECT type, name, sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_*'").fetchall()
+        tables = [name for kind, name, _ in parts if kind == "table" and name != "features"]
+        for _, _, statement in (part for part in parts if part[0] != "trigger"):
+            copy.execute(statement)
+        for table in ["sqlite_sequence", *tables]:
+            rows = source.execute(f'SELECT * FROM "{table}" ORDER BY rowid')
+            copy.executemany(f'INSERT INTO "{table}" VALUES ({", ".join("?" * len(rows.description))})', rows)
+        for _, _, statement in (part for part in parts if part[0] == "trigger"):
+            copy.execute(statement)
+        copy.execute(f"PRAGMA user_version = {schema.format_version(source)}")
+
+
 class MemoryStudy(Study):
     """Empty, or with a copy of the catalogue of `source`, whose samples and originals it reads and never changes.
 
     New samples are kept as arrays in `samples`, by the recording's id. Any other file written to it is dropped.
+    Cached features are most of a catalogue, so they stay in the study that it has its `features_from`.
     A database in memory has one connection, so threads take turns at it.
     """
 
@@ -39,11 +58,12 @@ class MemoryStudy(Study):
         self.samples: dict[int, dict[str, NDArray[Any]]] = {}
         self._local = threading.local()
         self.kept = Kept()
+        self.features_from = source
         self._turn = threading.RLock()
         self._connection = catalogue.connect_in_memory()
         weakref.finalize(self, self._connection.close)
         if source:
-            source.db.backup(self._connection)
+            _copy_but_features(source.db, self._connection)
         schema.upgrade(self._connection, self.folder)
 
     @property

@@ -4,22 +4,30 @@ A row holds numbers of one recording alone and is deleted with it, so nothing of
 """
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from plantar_dash.model.arrays import to_json
+from plantar_dash.study.memory import MemoryStudy
 from plantar_dash.study.store import Study
 
 _OF_THESE = "settings = ? AND recording IN (SELECT value FROM json_each(?))"
 
 
+def _current(study: Study, column: str, key: str, bases: Mapping[int, str]) -> dict[int, Any]:
+    rows = study.rows(f"SELECT recording, basis, {column} FROM features WHERE {_OF_THESE}", key, to_json(list(bases)))
+    found = {entry_id: value for entry_id, basis, value in rows if bases[entry_id] == basis}
+    if isinstance(study, MemoryStudy) and study.features_from and len(found) < len(bases):
+        return _current(study.features_from, column, key, bases) | found
+    return found
+
+
 def cached_ids(study: Study, key: str, bases: Mapping[int, str]) -> set[int]:
     """`bases` has, by each recording's id, a fingerprint of what its row must have been computed from."""
-    rows = study.rows(f"SELECT recording, basis FROM features WHERE {_OF_THESE}", key, to_json(list(bases)))
-    return {entry_id for entry_id, basis in rows if bases[entry_id] == basis}
+    return set(_current(study, "NULL", key, bases))
 
 
 def read(study: Study, key: str, bases: Mapping[int, str]) -> dict[int, str]:
-    rows = study.rows(f"SELECT recording, basis, data FROM features WHERE {_OF_THESE}", key, to_json(list(bases)))
-    return {entry_id: data for entry_id, basis, data in rows if bases[entry_id] == basis}
+    return _current(study, "data", key, bases)
 
 
 def write(study: Study, rows: Iterable[tuple[str, int, str, str]]) -> None:

@@ -2,13 +2,15 @@ import threading
 
 import pytest
 
-from plantar_dash.analyses.measures.measuring import measure_feet
+from plantar_dash.analyses.findings import attention
+from plantar_dash.analyses.measures.measuring import measure_feet, unmeasured
 from plantar_dash.pipeline import correcting
 from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.roster import recorded_members, roster
-from plantar_dash.study import audit, jobs, lines, recordings, schema
+from plantar_dash.study import audit, jobs, lines, outcomes, recordings, schema
+from plantar_dash.study.memory import MemoryStudy
 from tests.analyses.findings.people import walk_file
 from tests.analyses.measures.walks import LOADS
 
@@ -74,3 +76,26 @@ def test_after_each_change_by_another_process_the_roster_is_that_of_a_fresh_star
         assert lines.keys(two) == {member.key for member in fresh}
         assert kept[0] is untouched
     assert [member.key for member in kept] == ["p1", "p2", "p3"]
+
+
+def test_a_copy_in_memory_has_all_but_the_features_and_reads_those_in_place(two):
+    feet = feet_of(recordings.entries(two))
+    measure_feet(two, feet)
+    two.write("DELETE FROM outcomes")  # Their ids must not be used again.
+    copy = MemoryStudy(two)
+    without_features = [line for line in two.db.iterdump() if not line.startswith('INSERT INTO "features"')]
+    assert sorted(copy.db.iterdump()) == sorted(without_features)
+    assert unmeasured(copy, feet) == []
+
+
+def test_an_upload_reads_and_checks_only_its_own_people(two, tmp_path):
+    before = outcomes.latest_id(two)
+    add_walk(two, tmp_path, "P2", "2025-06-01", folder="b", scale=1.4)
+    job = open_study(two.folder)
+    attention.refresh_since(job, before)
+    assert not job.has_ready("entries by person")
+    assert [(one.member.key, one.waiting) for one in attention.read(two, roster(two)).people] == [
+        ("p1", ["pressure"]),
+        ("p2", []),
+    ]
+    assert two.has_ready("entries by person")
