@@ -164,12 +164,13 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             write_export(kind, folder / "export", arguments.megabytes * 10**6)
+            file_mb = (folder / "export").stat().st_size / 1e6
             for step in (importing, measuring, showing, analysing):
                 with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                     peak_mb, cpu_s = process.submit(peak_mb_and_cpu_s, step, folder).result()
                 samples_mb = sum(file.stat().st_size for file in folder.glob("study/signals/*")) / 1e6
                 print(
-                    f"{kind}, {arguments.megabytes:,} MB, {step.__name__}: peak {peak_mb:,.0f} MB, which is "
+                    f"{kind}, {file_mb:,.0f} MB, {step.__name__}: peak {peak_mb:,.0f} MB, which is "
                     f"{peak_mb - samples_mb:+,.0f} MB on its {samples_mb:,.0f} MB of samples; {cpu_s:.0f} CPU-seconds",
                     flush=True,
                 )
