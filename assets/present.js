@@ -24,6 +24,7 @@
   const begun = new Set();
   let drawing = null;
   new MutationObserver(() => {
+    document.body?.classList.toggle("presenting", Boolean(byId("slides")));
     // After a frame, so that the first slide is painted before anything else is drawn.
     if (!drawing && byId("slides")) drawing = requestAnimationFrame(() => setTimeout(drawNextFigure));
   }).observe(document.documentElement, { childList: true, subtree: true });

@@ -151,23 +151,29 @@ def _filled(shapes_mm: Sequence[Floats], colour: str, line_px: float) -> Trace:
     return {"type": "scatter", "x": x[:-1], "y": y[:-1], "hoverinfo": "skip", **style}
 
 
-def _shapes(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:
-    """A plain picture has a trace for each sensor, which an animation can recolour.
+def recolourable_traces(placed: PlacedFoot, scale: PressureScale) -> list[Trace]:
+    """For a film, whose frames must have the same traces. So a sensor with a shape has one of its own."""
+    if placed.picture.is_grid or not placed.shapes_mm:
+        return sensor_traces(placed, scale, detailed=False)
+    colours = scale.colours(placed.picture.values)
+    shapes = [_filled([shape_mm], colour, 0.3) for shape_mm, colour in zip(placed.shapes_mm, colours, strict=True)]
+    return shapes + site_traces(on_side(placed.sites, placed.side), placed.site_mm, SMALL_PX)
 
-    Plotly's time goes with the number of traces, so a detailed one has one for each level of colour, and its values
-    on hover. The levels are counted from the limit, so that none spans it.
+
+def _shapes(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:
+    """Plotly's time goes with the number of traces, so there is one for each level of colour.
+
+    The levels are counted from the limit, so that none spans it. A detailed picture has its values on hover.
     """
     values = placed.picture.values
-    if not detailed:
-        colours = scale.colours(values)
-        return [_filled([shape_mm], colour, 0.3) for shape_mm, colour in zip(placed.shapes_mm, colours, strict=True)]
     origin = scale.limit or 0
     step = (scale.top - scale.bottom) / _COLOUR_LEVELS
     levels = origin + step * np.floor((values - origin) / step)
     by_colour = defaultdict(list)
     for shape_mm, colour in zip(placed.shapes_mm, scale.colours(levels), strict=True):
         by_colour[colour].append(shape_mm)
-    return [*(_filled(shapes_mm, colour, 0.7) for colour, shapes_mm in by_colour.items()), _centres(placed, scale)]
+    shapes = [_filled(shapes_mm, colour, 0.7 if detailed else 0.3) for colour, shapes_mm in by_colour.items()]
+    return [*shapes, _centres(placed, scale)] if detailed else shapes
 
 
 def _points(placed: PlacedFoot, scale: PressureScale, *, detailed: bool) -> list[Trace]:

@@ -13,7 +13,7 @@ from plantar_dash.present import theme
 from plantar_dash.present.playback import CONTROLS_PX, playable
 from plantar_dash.present.pressure import PicturedFoot, side_by_side, side_names, sole_axes
 from plantar_dash.present.pressure_scale import BAR_PX, PressureScale, colour_bar
-from plantar_dash.present.sensor_traces import PlacedFoot, Trace, sensor_traces
+from plantar_dash.present.sensor_traces import PlacedFoot, Trace, recolourable_traces
 
 _HEIGHT_PX = 440
 _FRAME_MS = 70
@@ -44,7 +44,7 @@ def _traces(steps: list[RollOver], placed: list[PlacedFoot], scale: PressureScal
     for step, foot in zip(steps, placed, strict=True):
         frame = None if share is None else int(np.abs(step.time_s - share * step.time_s[-1]).argmin())
         picture = step.peak if frame is None else step.frames[frame]
-        traces += sensor_traces(replace(foot, picture=picture), scale, detailed=False)
+        traces += recolourable_traces(replace(foot, picture=picture), scale)
         traces += _centre_traces(step, foot, frame)
     return traces
 
