@@ -1,6 +1,7 @@
 """What the catalogue keeps of each sensor's load."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +12,10 @@ def _as_bits(channels: Mask) -> str:
     return np.packbits(channels).tobytes().rstrip(b"\0").hex()
 
 
-def _channels_in(bits: str) -> set[int]:
+@lru_cache(maxsize=256)
+def _channels_in(bits: str) -> frozenset[int]:
     packed = np.frombuffer(bytes.fromhex(bits), np.uint8)
-    return set(np.flatnonzero(np.unpackbits(packed)).tolist())
+    return frozenset(np.flatnonzero(np.unpackbits(packed)).tolist())
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,9 @@ class SensorUse:
         return SensorUse(_as_bits(bearing), _as_bits(silent))
 
     @property
-    def bearing(self) -> set[int]:
+    def bearing(self) -> frozenset[int]:
         return _channels_in(self.bearing_bits)
 
     @property
-    def silent(self) -> set[int]:
+    def silent(self) -> frozenset[int]:
         return _channels_in(self.silent_bits)

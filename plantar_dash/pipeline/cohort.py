@@ -23,7 +23,7 @@ from plantar_dash.pipeline.feet import one_trial_each
 from plantar_dash.pipeline.filtering.applying import is_by_order, kept_by, sifted
 from plantar_dash.pipeline.filtering.words import criterion_words
 from plantar_dash.pipeline.flow import IN_STUDY, NOT_WITHDRAWN, Stage, usable_stages
-from plantar_dash.study import participants, recordings, volunteers
+from plantar_dash.study import lines, participants, recordings, volunteers
 from plantar_dash.study.store import Study
 
 AnyRequest = TypeVar("AnyRequest")
@@ -142,17 +142,31 @@ def sets_by_recordings(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
     return _largest_first(part.set for part in recordings.parts(entries))
 
 
-def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
-    """Each set with its number of feet, largest first. The trials of one foot's pressure count once."""
+def _set_of_each_foot(entries: Iterable[Entry]) -> Counter[RecordingSet]:
     parts = recordings.parts(entries)
     feet = one_trial_each(part for part in parts if part.kind == "pressure")
-    others = [part for part in parts if part.kind != "pressure"]
-    return _largest_first([*(foot.set for foot in feet), *(part.set for part in others)])
+    return Counter(part.set for part in [*feet, *(part for part in parts if part.kind != "pressure")])
+
+
+def sets_by_size(entries: list[Entry]) -> list[tuple[RecordingSet, int]]:
+    """Each set with its number of feet, largest first. The trials of one foot's pressure count once."""
+    return _largest_first(_set_of_each_foot(entries))
 
 
 def study_sets(study: Study, kinds: tuple[str, ...] = ("pressure",)) -> list[tuple[RecordingSet, int]]:
     """`sets_by_size` of all the recordings of these kinds."""
-    return study.until_changed(("sets", kinds), lambda: sets_by_size(recordings.entries(study, kinds)))
+
+    def read() -> list[tuple[RecordingSet, int]]:
+        people = lines.by_person(study)
+        each = study.kept.each(
+            ("sets", kinds), people, lambda key: _set_of_each_foot(one for one in people[key] if one.kind in kinds)
+        )
+        total = Counter[RecordingSet]()
+        for own in filter(None, each.values()):
+            total.update(own)
+        return _largest_first(total)
+
+    return study.until_changed(("sets", kinds), read)
 
 
 def _group_called(name: str, groups: Groups) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from operator import attrgetter
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -167,6 +168,12 @@ class Facts:
             return value_of(entry)
         row = self._at_visit(entry) if self.columns[name].of_person else self.of_trials.get(entry.id, {})
         return row.get(name)
+
+    def varies(self, entries: Sequence[Entry], name: str) -> bool:
+        """Whether these recordings differ in this column."""
+        values = map(_FROM_ENTRY.get(name) or partial(self.value, name=name), entries)
+        first = next(values, None)
+        return any(value != first for value in values)
 
     def distinct(self, entries: Sequence[Entry], columns: Iterable[FactColumn]) -> dict[str, set[FactValue]]:
         """By column, the values that these recordings have."""

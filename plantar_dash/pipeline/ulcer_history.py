@@ -11,7 +11,7 @@ from plantar_dash.model.recording import Side
 from plantar_dash.model.visits import by_heading, visit_heading
 from plantar_dash.model.yes_no import YES, answer_in
 from plantar_dash.readers.foot_words import has_foot_words, is_only_a_side, places_in
-from plantar_dash.study import events, recordings, sites
+from plantar_dash.study import events, lines, sites
 from plantar_dash.study.store import Study
 
 
@@ -54,16 +54,16 @@ def had_ulcer(
 
 def recorded_history(study: Study) -> dict[str, set[str]]:
     """The keys of those who had an ulcer or an amputation by their first recording, by the detail that it answers."""
-    first_day: dict[str, str] = {}
-    for entry in recordings.entries(study, None):
-        if day := entry.label.date:
-            first_day[entry.label.key] = min(day, first_day.get(entry.label.key, day))
+    people = lines.by_person(study)
+
+    def first_day(key: str) -> str | None:
+        return min((entry.label.date for entry in people.get(key, ()) if entry.label.date), default=None)
 
     def keys_of(records: Mapping[str, Sequence[Event]], kind: str) -> set[str]:
         return {
             key
             for key, own in records.items()
-            if any(one.kind == kind and not is_after(one, first_day.get(key)) for one in own)
+            if any(one.kind == kind and not is_after(one, first_day(key)) for one in own)
         }
 
     return {

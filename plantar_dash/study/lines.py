@@ -11,7 +11,7 @@ import msgspec
 from plantar_dash.model.arrays import from_json
 from plantar_dash.model.file_names import folders_needed
 from plantar_dash.model.layouts import Layout
-from plantar_dash.model.recording import Entry, Loop, Marks
+from plantar_dash.model.recording import Entry, Loop, Marks, RecordingSet
 from plantar_dash.study import corrections, samples
 from plantar_dash.study.renaming import without_former_name
 from plantar_dash.study.silence import with_silence_flagged
@@ -31,8 +31,15 @@ def layout(study: Study, key: str) -> Layout:
     return _layout_in(study.rows("SELECT data FROM layouts WHERE key = ?", key)[0][0])
 
 
+@lru_cache(maxsize=256)
+def _shared(recording_set: RecordingSet) -> RecordingSet:
+    """One object for equal sets, which are then quick to compare."""
+    return recording_set
+
+
 def _decoded(entry_id: int, data: str) -> Entry:
-    return replace(from_json(data, Entry), id=entry_id)
+    stored = from_json(data, Entry)
+    return replace(stored, id=entry_id, set=_shared(stored.set))
 
 
 def _rows(study: Study, condition: str, *parameters: object) -> dict[int, str]:

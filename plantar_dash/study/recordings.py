@@ -317,5 +317,5 @@ def cache_features(study: Study, settings_key: str, features: Sequence[tuple[Ent
 
 def forget_old_features(study: Study) -> None:
     """Every setting that somebody tries would otherwise stay in the catalogue for good."""
-    latest = "SELECT settings FROM features GROUP BY settings ORDER BY max(rowid) DESC LIMIT ?"
-    study.write(f"DELETE FROM features WHERE settings NOT IN ({latest})", KEPT_SETTINGS)
+    older = "SELECT settings FROM features GROUP BY settings ORDER BY max(rowid) DESC LIMIT -1 OFFSET ?"
+    study.write(f"DELETE FROM features WHERE settings IN ({older})", KEPT_SETTINGS)

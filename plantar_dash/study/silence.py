@@ -56,7 +56,7 @@ def _flag(layout: Layout, sensors: list[int]) -> Flag:
     return Flag(KIND, words, regions=regions, sensors=tuple(sensors))
 
 
-def _gone_silent(own: list[Entry]) -> Iterator[tuple[Entry, set[int]]]:
+def _gone_silent(own: list[Entry]) -> Iterator[tuple[Entry, frozenset[int]]]:
     """Each recording with the sensors that it has lost. One that stays silent stays flagged."""
     expected: set[int] = set()
     for together in _in_time_order(own):

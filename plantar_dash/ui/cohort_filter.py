@@ -49,10 +49,16 @@ def _size(entries: Callable[[], list[Entry]]) -> html.Span:
 def _offered_columns(study: Study) -> dict[str, str]:
     """Those in which the recordings differ."""
     facts = study_facts(study)
-    values = study.until_changed(
-        "values of columns", lambda: facts.distinct(entries_in_use(study), facts.columns.values())
-    )
-    return {_hex(name): one.title for name, one in facts.columns.items() if len(values[name]) > 1 or name == "session"}
+
+    def offered() -> dict[str, str]:
+        entries = entries_in_use(study)
+        return {
+            _hex(name): one.title
+            for name, one in facts.columns.items()
+            if name == "session" or facts.varies(entries, name)
+        }
+
+    return study.until_changed("columns to filter by", offered)
 
 
 def _new_row(study: Study, name: str, rows: list[Criterion]) -> Criterion:

@@ -140,8 +140,7 @@ class Profiles:
 
 def select_feet(study: Study, request: ProfileRequest) -> Selected[ProfileRequest]:
     cohort = select(study, request.selection)
-    feet = len(one_trial_each(cohort.entries))
-    if feet > MAX_FEET:
+    if len(cohort.entries) > MAX_FEET and (feet := len(one_trial_each(cohort.entries))) > MAX_FEET:
         raise Refused(f"The cohort has {feet:,} feet, over the limit of {MAX_FEET:,}. Cluster one group.")
     if reason := loads.why_unsuitable(cohort, request.preprocessing.quantity, request.method.distance):
         raise Refused(f"{reason} Choose another distance.")

@@ -20,6 +20,7 @@ _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
 }
+_part = operator.attrgetter("id", "set.activity")
 
 
 def _has(column: FactColumn, value: FactValue, wanted: str) -> bool:
@@ -64,16 +65,16 @@ def is_by_order(criterion: Criterion) -> bool:
 
 def _by_order(criterion: Criterion, entries: list[Entry]) -> Stage:
     names = {value.casefold() for value in criterion.values} - {FIRST, LATEST}
-    matched = {(entry.id, entry.set) for entry in entries if entry.label.session.casefold() in names}
+    matched = {_part(entry) for entry in entries if entry.label.session.casefold() in names}
     unordered = set()
     for end in {FIRST, LATEST} & set(criterion.values):
         chosen, unknown = outermost_sessions(entries, first=end == FIRST)
-        matched |= {(entry.id, entry.set) for entry in chosen}
-        unordered |= {(entry.id, entry.set) for entry in unknown}
+        matched.update(map(_part, chosen))
+        unordered.update(map(_part, unknown))
     unordered -= matched
-    known = [entry for entry in entries if (entry.id, entry.set) not in unordered]
-    kept = [entry for entry in known if ((entry.id, entry.set) in matched) == (criterion.relation == "=")]
-    return Stage(criterion, kept, [entry for entry in entries if (entry.id, entry.set) in unordered])
+    known = [entry for entry in entries if _part(entry) not in unordered]
+    kept = [entry for entry in known if (_part(entry) in matched) == (criterion.relation == "=")]
+    return Stage(criterion, kept, [entry for entry in entries if _part(entry) in unordered])
 
 
 def sifted(study: Study, where: Where, entries: list[Entry]) -> Iterator[Stage]:

@@ -7,6 +7,10 @@ from plantar_dash.model.chronology import is_earlier
 from plantar_dash.model.recording import Entry
 
 
+def _is_usable(entry: Entry) -> bool:
+    return not (entry.marks.excluded or entry.quality.unusable)
+
+
 def _sessions(entries: list[Entry]) -> list[list[Entry]]:
     """Of one person. One name on two days is two sessions; an undated recording joins its session's only day."""
     days = defaultdict(set)
@@ -34,6 +38,18 @@ def _outermost(sessions: list[list[Entry]], *, first: bool) -> list[Entry] | Non
     return None
 
 
+def _outermost_of(own: list[Entry], *, first: bool) -> list[Entry] | None:
+    """Of one person. Where all are dated and can be analysed, a day with one session settles it quickly."""
+    if all(entry.label.date and _is_usable(entry) for entry in own):
+        day = (min if first else max)(entry.label.date or "" for entry in own)
+        that_day = [entry for entry in own if entry.label.date == day]
+        if len({entry.label.session for entry in that_day}) == 1:
+            return that_day
+    sessions = _sessions(own)
+    usable = [one for one in sessions if any(map(_is_usable, one))]
+    return _outermost(usable or sessions, first=first)
+
+
 def outermost_sessions(entries: Iterable[Entry], *, first: bool) -> tuple[list[Entry], list[Entry]]:
     """The recordings of each person's first or latest session in each set; and those whose order nothing tells.
 
@@ -44,9 +60,7 @@ def outermost_sessions(entries: Iterable[Entry], *, first: bool) -> tuple[list[E
         by_person[entry.label.key, entry.set].append(entry)
     chosen, unordered = [], []
     for own in by_person.values():
-        sessions = _sessions(own)
-        usable = [one for one in sessions if any(not (e.marks.excluded or e.quality.unusable) for e in one)]
-        if session := _outermost(usable or sessions, first=first):
+        if session := _outermost_of(own, first=first):
             chosen += session
         else:
             unordered += own
