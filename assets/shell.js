@@ -35,3 +35,10 @@ window.dashAgGridComponentFunctions = {
   Outcome: ({ value }) =>
     React.createElement("span", { className: `tag ${value}` }, value.replace("-", " ")),
 };
+
+// Dash loads Plotly for the first figure, which then waits a second. So it is loaded while the first page is being read.
+setTimeout(() => {
+  if (window.Plotly || document.querySelector("script[src*='plotly.min.js']")) return;
+  const src = "/_dash-component-suites/plotly/package_data/plotly.min.js";
+  document.head.append(Object.assign(document.createElement("script"), { src, async: true }));
+}, 4000);

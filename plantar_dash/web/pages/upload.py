@@ -14,6 +14,7 @@ from plantar_dash.pipeline import deleting
 from plantar_dash.pipeline.importing import SKIP, waiting_files
 from plantar_dash.pipeline.leaving_out import ERASED_QUESTION
 from plantar_dash.pipeline.mapping import saved_answers
+from plantar_dash.pipeline.roster import recorded_members, roster
 from plantar_dash.pipeline.uploads import ImportRequest
 from plantar_dash.readers.limits import MAX_FILE_BYTES
 from plantar_dash.study import outcomes, recordings
@@ -132,7 +133,8 @@ def _onwards(study: Study, files: list[Outcome]) -> dcc.Link | html.Span | None:
         return None
     keys = {key for outcome in imported for key in outcome.people}
     paths = {outcome.path for outcome in imported}
-    concerned = [member for member in next_step.recorded(study) if member.key in keys]
+    members = recorded_members(study, keys) if len(keys) <= recordings.FEW_PEOPLE else roster(study)
+    concerned = [one for one in members if one.key in keys and one.recordings and not one.person.withdrawn]
     if len(concerned) == 1 and (added := [entry for entry in concerned[0].recordings if entry.path in paths]):
         return next_step.to_person(added, concerned[0])
     if (step := next_step.without_cohort(study)) is not None:

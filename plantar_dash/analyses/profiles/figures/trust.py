@@ -1,5 +1,6 @@
 """The evidence behind a verdict: the map of feet, each foot's silhouette, and the comparison with chance."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,9 @@ from plantar_dash.present import theme
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram", "cross", "x", "star")
 _MOST_CATEGORIES = 10
+# A browser takes about a second for three thousand markers or bars.
+_MOST_MARKERS = 1000
+_MOST_BARS = 600
 NOT_RECORDED = "not recorded"
 
 
@@ -22,6 +26,19 @@ def profile_members(result: Profiles) -> list[tuple[str, str, list[int]]]:
     if unusual:
         groups.append(("Unusual feet", theme.NEUTRAL, unusual))
     return groups
+
+
+def marked_feet(result: Profiles) -> set[int]:
+    """Those that get a marker. Of very many it is an even sample, with the most typical and the unusual ones."""
+    unusual = [foot for foot, number in enumerate(result.shown_numbers) if number is None]
+    marked = {*evenly(len(result.feet), _MOST_MARKERS).tolist(), *(cluster.medoid for cluster in result.shown)}
+    return marked | {unusual[place] for place in evenly(len(unusual), _MOST_MARKERS // 2)}
+
+
+def sample_words(result: Profiles) -> str:
+    """To follow a sentence about a figure of the `marked_feet`."""
+    marked = len(marked_feet(result))
+    return "" if marked == len(result.feet) else f" A sample of {marked:,} of the {len(result.feet):,} feet is drawn."
 
 
 def foot_points(result: Profiles, feet: Sequence[int], x: Any, y: Any, name: str, **marker: Any) -> dict[str, Any]:
@@ -45,7 +62,8 @@ def foot_points(result: Profiles, feet: Sequence[int], x: Any, y: Any, name: str
 
 def _by_value(values: Sequence[str | float | None]) -> list[tuple[str, str, list[int]]]:
     names = [NOT_RECORDED if value is None else value if isinstance(value, str) else f"{value:g}" for value in values]
-    common = sorted(sorted(set(names), key=lambda name: (-names.count(name), name))[:_MOST_CATEGORIES])
+    counts = Counter(names)
+    common = sorted(sorted(counts, key=lambda name: (-counts[name], name))[:_MOST_CATEGORIES])
     colours = theme.group_colours([*common, "all others"], NOT_RECORDED)
     groups = {name: list[int]() for name in colours}
     for i, name in enumerate(names):
@@ -57,7 +75,8 @@ def feet_map(
     result: Profiles, review: Review, title: str = "", values: Sequence[str | float | None] | None = None
 ) -> theme.Figure:
     """Coloured by profile, or by one value per foot: numbers on a scale, and anything else by category."""
-    numbers = {i: value for i, value in enumerate(values or []) if isinstance(value, int | float)}
+    marked = marked_feet(result)
+    numbers = {i: value for i, value in enumerate(values or []) if isinstance(value, int | float) and i in marked}
     data = []
     (across, up) = review.map.T
     if values and len(set(numbers.values())) > 5:
@@ -70,7 +89,8 @@ def feet_map(
         groups = [(NOT_RECORDED, theme.NEUTRAL, [i for i in range(len(values)) if i not in numbers])]
     else:
         groups = _by_value(values) if values else profile_members(result)
-    for symbol, (name, colour, feet) in enumerate(groups):
+    for symbol, (name, colour, members) in enumerate(groups):
+        feet = [foot for foot in members if foot in marked]
         style = {"color": colour, "symbol": _SYMBOLS[symbol % len(_SYMBOLS)]}
         data += [foot_points(result, feet, across[feet], up[feet], name, **style)] if feet else []
     x = theme.axis("Where feet differ most (no unit)")
@@ -83,7 +103,7 @@ def silhouette_per_foot(result: Profiles) -> theme.Figure:
     start = 0
     for name, colour, members in profile_members(result):
         feet = sorted(members, key=lambda i: -(result.feet[i].silhouette or 0))
-        feet = [feet[i] for i in evenly(len(feet), 300)]
+        feet = [feet[i] for i in evenly(len(feet), max(20, _MOST_BARS * len(feet) // len(result.feet)))]
         step = len(members) / len(feet)
         bars = foot_points(
             result, feet, start + step * np.arange(len(feet)), [result.feet[i].silhouette or 0 for i in feet], name

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from plantar_dash.analyses.profiles.figures.profiles import relative_axis
-from plantar_dash.analyses.profiles.figures.trust import foot_points, profile_members
+from plantar_dash.analyses.profiles.figures.trust import foot_points, marked_feet, profile_members
 from plantar_dash.analyses.profiles.finding import Profiles
 from plantar_dash.analyses.profiles.method.distances import region_centres
 from plantar_dash.analyses.profiles.method.features import pair_lines
@@ -72,9 +72,11 @@ def distance_curve(result: Profiles, curve: Floats) -> theme.Figure:
 
 def medoid_distances(result: Profiles, to_medoids: Floats) -> theme.Figure:
     own, other = np.sort(to_medoids, axis=1)[:, :2].T
-    data = [
-        foot_points(result, feet, own[feet], other[feet], name, color=c) for name, c, feet in profile_members(result)
-    ]
+    marked = marked_feet(result)
+    data = []
+    for name, colour, members in profile_members(result):
+        feet = [foot for foot in members if foot in marked]
+        data.append(foot_points(result, feet, own[feet], other[feet], name, color=colour))
     reach = float(own.max()) * 1.1
     return theme.figure(
         data,

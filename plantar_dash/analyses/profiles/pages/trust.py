@@ -5,7 +5,7 @@ from typing import Any
 from dash import Dash, Input, Output, State, html
 
 from plantar_dash.analyses.profiles.documents import sentences, tables
-from plantar_dash.analyses.profiles.figures.trust import against_chance, feet_map, silhouette_per_foot
+from plantar_dash.analyses.profiles.figures.trust import against_chance, feet_map, sample_words, silhouette_per_foot
 from plantar_dash.analyses.profiles.finding import Profiles, Review, load_profiles
 from plantar_dash.analyses.profiles.method import trust as rules
 from plantar_dash.analyses.profiles.method.neighbours import CHANCE_CUTS_BEATEN, SILHOUETTE_ABOVE
@@ -133,11 +133,11 @@ def _content(result: Profiles, review: Review, query: Query) -> list[Any]:
     column = query["colour"] if query.get("colour") in columns else _BY_PROFILE
     chooser = ui.field("Colour by", ui.choice("colour", {name: name for name in columns}, column), className="inline")
     mapped = ui.card(
-        "Map of all feet",
+        "Map of the feet" if sample_words(result) else "Map of all feet",
         ui.graph(_map(result, review, column), "Feet in two dimensions", opening.clickable_feet("map")),
         ui.caption(
             f"Feet that are alike lie close. The two directions show {review.map_share:.0%} of their differences. "
-            "Click a foot to open it.",
+            f"Click a foot to open it.{sample_words(result)}",
             ui.explain(f"Classical scaling of the {result.request.method.distance} distances."),
         ),
         beside=chooser,

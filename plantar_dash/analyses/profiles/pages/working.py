@@ -6,6 +6,7 @@ from dash import Dash, Input, Output, State, dcc, html
 
 from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.figures import working
+from plantar_dash.analyses.profiles.figures.trust import sample_words
 from plantar_dash.analyses.profiles.finding import Profiles, Review, load_profiles
 from plantar_dash.analyses.profiles.method.settings import LOADS
 from plantar_dash.analyses.profiles.pages import cards, opening
@@ -33,6 +34,7 @@ def _algorithm(result: Profiles, review: Review) -> list[Any]:
         title = "How clearly each foot belongs"
         figure = working.medoid_distances(result, review.working)
         hint = f"A foot on the dashed line is as near to another {result.noun} as to its own. Click a foot to open it."
+        hint += sample_words(result)
     elif algorithm == "dbscan":
         said = f"Feet with many feet like them were joined, and {count(result.chosen.noise, 'foot')} set aside."
         method = (
