@@ -15,10 +15,11 @@ from plantar_dash.analyses.differences.analysis import DIFFERENCES
 from plantar_dash.analyses.findings import attention
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.demo.feet import CONDITIONS, CUSTOM_INSOLES, OWN_SHOES, Footwear, SyntheticSole, sole_with
+from plantar_dash.demo.walking import pedar_header
 from plantar_dash.model.arrays import Floats
 from plantar_dash.model.clinic import ClinicSettings
 from plantar_dash.model.layouts import pedar_positions
-from plantar_dash.model.recording import SIDES, SYNTHETIC_MARK
+from plantar_dash.model.recording import SIDES
 from plantar_dash.pipeline import running
 from plantar_dash.pipeline.cohort import with_where
 from plantar_dash.pipeline.filtering.typed import checked
@@ -56,18 +57,10 @@ def _walk(random: np.random.Generator, soles: list[SyntheticSole], footwear: Foo
         for sole, shift in zip(soles, (0.3, 0.8), strict=True)
     ]
     columns = np.vstack([np.arange(len(feet[0])) / _RATE_HZ, feet[0].T, feet[1].T])
-    numbers = [str(number) for number in range(1, len(_PLACES) + 1)]
-    header = [
-        f"file name:  {SYNTHETIC_MARK}\tdate/time {began:%d.%m.%y %H.%M}",
-        "sensor type:  w-synthetic",
-        "pressure values in  kPa",
-        *(f"{side} insole: {','.join(numbers)}" for side in SIDES),
-        "\t".join(["time[secs]", *numbers, *numbers]),
-    ]
     rows = io.BytesIO()
     table = pa.table({str(number): column for number, column in enumerate(columns)})
     pyarrow.csv.write_csv(table, rows, pyarrow.csv.WriteOptions(include_header=False, delimiter="\t"))
-    return "\n".join([*header, ""]).encode() + rows.getvalue()
+    return pedar_header(began).encode() + rows.getvalue()
 
 
 def _soles(random: np.random.Generator, height_cm: float, weight_kg: float) -> list[SyntheticSole]:

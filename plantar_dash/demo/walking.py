@@ -65,6 +65,18 @@ def _rows(values: Floats) -> str:
     return (line * len(values)) % tuple(values.ravel().tolist())
 
 
+def pedar_header(began: datetime) -> str:
+    numbers = [str(n) for n in range(1, len(pedar_positions()) + 1)]
+    header = [
+        f"file name:  {SYNTHETIC_MARK}\tdate/time {began:%d.%m.%y %H.%M}",
+        "sensor type:  w-synthetic",
+        "pressure values in  kPa",
+        *(f"{side} insole: {','.join(numbers)}" for side in SIDES),
+        "\t".join(["time[secs]", *numbers, *numbers]),
+    ]
+    return "\n".join(header) + "\n"
+
+
 def _pedar_text(random: np.random.Generator, manner: Manner, wearing: fittings.Wearing, day: date) -> str:
     began = datetime.combine(day, _FIRST_WALK_AT) + wearing.after
     stride_ends_s = np.cumsum(random.normal(manner.stride_s, 0.02, _STRIDES + 2))
@@ -78,15 +90,7 @@ def _pedar_text(random: np.random.Generator, manner: Manner, wearing: fittings.W
         steps = [sole.pressure_kpa(random, places, share[stride == n] / _STANCE_SHARE) for n in np.unique(stride)]
         foot = np.vstack(steps)
         feet.append(np.where(foot < 10, 0, (foot / 2.5).round() * 2.5))
-    numbers = [str(n) for n in range(1, len(places) + 1)]
-    header = [
-        f"file name:  {SYNTHETIC_MARK}\tdate/time {began:%d.%m.%y %H.%M}",
-        "sensor type:  w-synthetic",
-        "pressure values in  kPa",
-        *(f"{side} insole: {','.join(numbers)}" for side in SIDES),
-        "\t".join(["time[secs]", *numbers, *numbers]),
-    ]
-    return "\n".join(header) + "\n" + _rows(np.column_stack([time_s, *feet]))
+    return pedar_header(began) + _rows(np.column_stack([time_s, *feet]))
 
 
 def _plate_step_n(random: np.random.Generator, manner: Manner, side: Side) -> Floats:

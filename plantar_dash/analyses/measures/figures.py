@@ -8,7 +8,7 @@ import numpy as np
 from plantar_dash.model.arrays import evenly
 from plantar_dash.present import theme
 
-_MOST_DOTS = 150
+_MOST_DOTS = 60  # More would hide the box.
 _LEAST_FEET_FOR_A_BOX = 5
 
 

@@ -66,7 +66,7 @@ def is_by_order(criterion: Criterion) -> bool:
 def _by_order(criterion: Criterion, entries: list[Entry]) -> Stage:
     names = {value.casefold() for value in criterion.values} - {FIRST, LATEST}
     matched = {_part(entry) for entry in entries if entry.label.session.casefold() in names}
-    unordered = set()
+    unordered: set[object] = set()
     for end in {FIRST, LATEST} & set(criterion.values):
         chosen, unknown = outermost_sessions(entries, first=end == FIRST)
         matched.update(map(_part, chosen))
