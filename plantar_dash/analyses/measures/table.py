@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 from plantar_dash.analyses.measures import columns
 from plantar_dash.analyses.measures.choosing import chosen_feet, chosen_regions, study_feet
@@ -12,6 +13,7 @@ from plantar_dash.analyses.measures.comparing import BetweenFeet, between_feet
 from plantar_dash.analyses.measures.measuring import measure_ahead, measure_feet
 from plantar_dash.analyses.measures.results import FootNumbers, RegionMeasures
 from plantar_dash.model.criteria import Where
+from plantar_dash.model.recording import Entry
 from plantar_dash.numerics.estimates import Estimate
 from plantar_dash.pipeline.cohort import LeftOut
 from plantar_dash.pipeline.feet import Foot
@@ -22,6 +24,7 @@ from plantar_dash.present.table import Cell, Table
 from plantar_dash.study.store import Study
 
 _DECIMALS = 4
+_PEOPLE_AT_ONCE = 50
 Record = dict[str, Cell]
 
 
@@ -81,15 +84,15 @@ def _region_and_note(numbers: FootNumbers, region: RegionMeasures) -> Record:
     return {"region": region.name, "note": "; ".join(filter(None, notes)) or None}
 
 
-def _region_records(numbers: FootNumbers, regions: list[RegionMeasures]) -> Iterator[Record]:
-    for region in regions:
+def _region_records(numbers: FootNumbers) -> Iterator[Record]:
+    for region in numbers.regions:
         record = _region_and_note(numbers, region)
         for measure in columns.OF_REGION:
             record |= _with_interval(measure.name, region.estimate(measure.name))
         yield record
 
 
-def _step_records(numbers: FootNumbers, regions: list[RegionMeasures]) -> Iterator[Record]:
+def _step_records(numbers: FootNumbers) -> Iterator[Record]:
     per_step = numbers.per_step
     if per_step is None:
         return
@@ -101,7 +104,7 @@ def _step_records(numbers: FootNumbers, regions: list[RegionMeasures]) -> Iterat
             "contact_s": _tidy(per_step.contact_s[index]),
             "stride_s": _tidy(per_step.stride_s[index]),
         }
-        for region in regions:
+        for region in numbers.regions:
             measures = {name: _tidy(values[index]) for name, values in per_step.regions[region.name].items()}
             yield of_step | _region_and_note(numbers, region) | measures
 
@@ -123,6 +126,13 @@ def _with_partners(chosen: list[Foot], every: list[Foot]) -> list[Foot]:
     return [foot for foot in every if foot.occasion_key in occasions]
 
 
+def _in_batches(feet: list[Foot]) -> Iterator[list[Foot]]:
+    """Of whole people, so that partners stay together. Every step of a whole clinic would take a gigabyte."""
+    people = (list(own) for _, own in groupby(feet, key=lambda foot: foot.key))
+    while batch := list(islice(people, _PEOPLE_AT_ONCE)):
+        yield [foot for own in batch for foot in own]
+
+
 def measures_table(
     study: Study, *, per_step: bool = False, where: Where = (), regions: Where = (), progress: Progress = silent
 ) -> MeasuresTable:
@@ -131,32 +141,37 @@ def measures_table(
     measure_ahead(study, _with_partners(chosen_feet(study, before, where)[0], before.feet), progress)
     found = study_feet(study)  # Again, since somebody may have withdrawn while that ran.
     feet, stages = chosen_feet(study, found, where)
-    with_partners, left_out = measure_feet(study, _with_partners(feet, found.feet))
-    between = _between_by_occasion(with_partners)
-    asked = {entry for foot in feet for entry in foot.entries}
-    measured = [numbers for numbers in with_partners if numbers.entries[0] in asked]
-    if per_step:
-        measured = [numbers for numbers in measured if numbers.per_step]
-    names = chosen_regions({region.name for numbers in measured for region in numbers.regions}, regions)
-
-    of_feet = []
-    for numbers in measured:
-        both = between.get(numbers.foot.occasion_key) if numbers.foot.side else None
-        of_feet.append(found.facts(numbers.foot) | _foot_record(numbers, both or BetweenFeet()))
-    records_of = _step_records if per_step else _region_records
-    records = (
-        of_foot | record
-        for numbers, of_foot in zip(measured, of_feet, strict=True)
-        for record in records_of(numbers, [region for region in numbers.regions if region.name in names])
-    )
     variables = [*(columns.PER_STEP if per_step else columns.PER_REGION), *found.sheet_variables]
-    analysed = [entry for numbers in measured for entry in numbers.entries]
+    records_of = _step_records if per_step else _region_records
+    asked = {entry for foot in feet for entry in foot.entries}
+    rows: list[list[Cell]] = []
+    of_feet = []
+    analysed: list[Entry] = []
+    left_out: list[LeftOut] = []
+    present: set[str] = set()
+    for batch in _in_batches(_with_partners(feet, found.feet)):
+        with_partners, own_left_out = measure_feet(study, batch)
+        left_out += [one for one in own_left_out if one.entry in asked]
+        between = _between_by_occasion(with_partners)
+        for numbers in with_partners:
+            if numbers.entries[0] not in asked or (per_step and not numbers.per_step):
+                continue
+            both = between.get(numbers.foot.occasion_key) if numbers.foot.side else None
+            of_foot = found.facts(numbers.foot) | _foot_record(numbers, both or BetweenFeet())
+            of_feet.append(of_foot)
+            rows += _table(variables, (of_foot | record for record in records_of(numbers))).rows
+            analysed += numbers.entries
+            present.update(region.name for region in numbers.regions)
+
+    names = chosen_regions(present, regions)
+    headings = [variable.name for variable in variables]
+    region_column = headings.index(columns.REGION.name)
     flow = flow_of([*stages, *usable_stages(stages[-1].kept)], analysed)
     return MeasuresTable(
         variables=variables,
-        rows=_table(variables, records),
+        rows=Table(headings, [row for row in rows if row[region_column] in names]),
         feet=_table(columns.PER_FOOT, of_feet),
-        left_out=[one for one in left_out if one.entry in asked],
-        people={numbers.foot.key for numbers in measured},
+        left_out=left_out,
+        people={entry.label.key for entry in analysed},
         flow=flow_table(study, flow),
     )
