@@ -111,7 +111,7 @@ def test_the_login_and_every_page_of_an_empty_study(study, dashboard):
 
 
 def test_the_forms_for_unknown_columns_and_markers(study, add, dashboard):
-    table = "Sensor1,Sensor2,Sensor3\n" + "".join(f"{n % 7},{n % 5},{n % 3}\n" for n in range(200))
+    table = "Time,Sensor1,Sensor2,Sensor3\n" + "".join(f"{n / 50},{n % 7},{n % 5},{n % 3}\n" for n in range(200))
     markers = marker_table(body_mm(), [*NAMES[:8], "Fuss links", "Fuss rechts"])
     add({"P01_1_L.csv": table, "P02_1.csv": markers, "broken.csv": b"\0\1"})
     page = dashboard(study)

@@ -15,6 +15,7 @@ from plantar_dash.pipeline import running
 from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.roster import roster
 from plantar_dash.study import reference_sets, references, results
+from plantar_dash.study.store import Study
 from plantar_dash.ui import companion
 from plantar_dash.web.app import render_page
 from tests.builders import recording
@@ -115,7 +116,10 @@ def test_the_list_places_everybody_as_their_own_page_does(demo, tmp_path, comman
 
     demo.write("DELETE FROM features")
     monkeypatch.setattr(listing, "MOST_MEASURED_AT_ONCE", 2)
-    assert list(listing.list_profiles(demo, members).waiting.values()) == [4]
+    assert listing.list_profiles(demo, members).by_foot == listed  # The server remembers whom it has placed.
+    after_restart = Study(demo.folder)
+    assert list(listing.list_profiles(after_restart, members).waiting.values()) == [4]
+    after_restart.close()
 
 
 def test_a_model_is_never_the_latest_run(demo):
