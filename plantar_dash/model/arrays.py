@@ -32,6 +32,11 @@ def as_slice(indices: Ints | Sequence[int]) -> Ints | slice:
     return np.asarray(indices, dtype=int)
 
 
+def quantiles(values: Floats, shares: float | Sequence[float], axis: int | None = None) -> Floats:
+    """NumPy's, after sorting. That takes half the time of its own selection in thousands of values."""
+    return np.quantile(np.sort(values, axis=axis), shares, axis=axis, overwrite_input=True)
+
+
 def row_slices(values: NDArray[Any]) -> Iterator[slice]:
     """Some rows at a time, so that the arrays in between stay small however long a recording is."""
     rows = max(1, VALUES_AT_ONCE // max(1, math.prod(values.shape[1:])))

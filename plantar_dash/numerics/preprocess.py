@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from plantar_dash.model.arrays import Floats, Ints, Mask, row_slices
+from plantar_dash.model.arrays import Floats, Ints, Mask, quantiles, row_slices
 from plantar_dash.model.errors import Refused
 from plantar_dash.model.layouts import Layout, Quantity
 from plantar_dash.model.recording import Activity, Marks, Phase, Signal
@@ -116,13 +116,14 @@ def _outside_fence(values: Floats, lower: Floats, upper: Floats, fence_iqr: floa
 
 
 def _fence_each_sensor(values: Floats, fence_iqr: float) -> None:
-    lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=1, keepdims=True)
+    lower, median, upper = quantiles(values, [0.25, 0.5, 0.75], axis=1)[..., None]
     np.copyto(values, median, where=_outside_fence(values, lower, upper, fence_iqr))
 
 
 def _fence_pooled(values: Floats, fence_iqr: float) -> None:
-    lower, upper = np.quantile(values, [0.25, 0.75])
-    np.copyto(values, np.median(values, axis=1, keepdims=True), where=_outside_fence(values, lower, upper, fence_iqr))
+    lower, upper = quantiles(values, [0.25, 0.75])
+    median = quantiles(values, 0.5, axis=1)[:, None]
+    np.copyto(values, median, where=_outside_fence(values, lower, upper, fence_iqr))
 
 
 def _without_spikes(values: Floats) -> Floats:

@@ -8,7 +8,7 @@ from scipy.ndimage import maximum_filter1d
 from scipy.spatial import KDTree
 
 from plantar_dash.analyses.measures.method.frames import Frames
-from plantar_dash.model.arrays import Floats, Ints, Mask, evenly, row_slices
+from plantar_dash.model.arrays import Floats, Ints, Mask, evenly, quantiles, row_slices
 
 # A leap lasts one or two frames, and exceeds both of these.
 _LEAP_OF_OWN_LEVEL = 0.5
@@ -58,7 +58,7 @@ def _usual_peak(values: Floats, widest_leap: int) -> float:
     is_sampled = np.zeros(len(values), dtype=bool)
     is_sampled[evenly(len(values), _FRAMES_FOR_USUAL_PEAK)] = True
     sample = np.vstack([steady[is_sampled[rows]] for rows, steady in _steady_blocks(values, widest_leap)])
-    return float(np.percentile(np.nan_to_num(sample), 95, axis=0).max())
+    return float(quantiles(np.nan_to_num(sample), 0.95, axis=0).max())
 
 
 def _leaps(values: Floats, steady: Floats, usual_peak: float, of_own_level: float) -> Mask:
