@@ -6,7 +6,6 @@ python3 run.py uv run --with fastlowess python -m benchmarks [PART ...] [--seed 
 import argparse
 import secrets
 import tempfile
-from functools import partial
 from pathlib import Path
 
 from benchmarks import browser, commands, peers, races
@@ -22,7 +21,6 @@ PARTS = {
     "plain-script": peers.plain_script,
     "largest-pages": browser.largest_pages,
     "scaling": commands.scaling,
-    "plain-script-10": partial(peers.plain_script, times=10),
 }
 
 if __name__ == "__main__":

@@ -48,17 +48,14 @@ def _warm_up(scratch: Path, script: str, *arguments: Any) -> None:
     peer(script, tiny, *arguments)
 
 
-def plain_script(scratch: Path, seed: int, times: int = 1) -> None:
+def plain_script(scratch: Path, seed: int) -> None:
     _warm_up(scratch, "plain_script.py")
-    files = cohorts(scratch, seed, times)
+    files = cohorts(scratch, seed, 1)
     runs = [_from_files(files, Path(tempfile.mkdtemp(dir=scratch))) for _ in range(5)]
     seconds, theirs = statistics.median(run[0] for run in runs), peer("plain_script.py", files)
     # It uses one core, so its processor time is what it would take on an idle machine.
     their_s = min(theirs.seconds, theirs.cpu_s)
-    print(
-        f"{86 * times} feet, files to profiles: {seconds:.2f} s against {their_s:.1f} s, {their_s / seconds:.0f}x;",
-        end=" ",
-    )
+    print(f"86 feet, files to profiles: {seconds:.2f} s against {their_s:.1f} s, {their_s / seconds:.0f}x;", end=" ")
     print(_agreement(runs[0][1], theirs.output))
 
 

@@ -19,6 +19,7 @@ import plantar_dash as plantar
 from benchmarks import walk_script
 from benchmarks.running import cohorts
 from plantar_dash.model.machine import THREADS
+from plantar_dash.numerics.lowess import ANCHORS_PER_WINDOW
 from tests.analyses.offloading.strides import SENSORS, Pedar
 from tests.conftest import DATA
 
@@ -58,27 +59,33 @@ def _print_profiles_agreement(members: Any, theirs: dict[str, tuple[int, np.ndar
     print(f"  mean RPP within {gap:.3f}, adjusted Rand {adjusted_rand_score(clusters, members.cluster):.3f}")
 
 
+def _race_profiles(files: Path, script: Callable[[float], Any]) -> None:
+    results = _race(
+        "  files to profiles",
+        lambda: plantar.profiles(plantar.read(files), preset="published").members,
+        lambda: script(0.05),
+    )
+    _print_profiles_agreement(*results)
+
+    feet = plantar.read(files)
+    our_spans, their_spans = (count(0.04, 0.001) for _ in range(2))  # A span that was used before is cached.
+    results = _race(
+        "  new settings",
+        lambda: plantar.profiles(feet, preset="published", span=next(our_spans)).members,
+        lambda: script(next(their_spans)),
+    )
+    _print_profiles_agreement(*results)
+
+
 def profiles(scratch: Path, seed: int) -> None:
+    """Beside the script at its quickest, and with LOWESS fitted as often as ours."""
     from benchmarks import fast_script
 
     files = cohorts(scratch, seed, 10)
     with _workers() as pool:
-        script = partial(fast_script.profiles, files, pool=pool)
-        results = _race(
-            "860 feet, files to profiles",
-            lambda: plantar.profiles(plantar.read(files), preset="published").members,
-            lambda: script(0.05),
-        )
-        _print_profiles_agreement(*results)
-
-        feet = plantar.read(files)
-        our_spans, their_spans = (count(0.04, 0.001) for _ in range(2))  # A span that was used before is cached.
-        results = _race(
-            "860 feet, new settings",
-            lambda: plantar.profiles(feet, preset="published", span=next(our_spans)).members,
-            lambda: script(next(their_spans)),
-        )
-        _print_profiles_agreement(*results)
+        for fits in (fast_script.FEW_FITS, ANCHORS_PER_WINDOW):
+            print(f"860 feet, with {fits} fits in each of the script's windows")
+            _race_profiles(files, partial(fast_script.profiles, files, fits=fits, pool=pool))
 
 
 def write_walk(folder: Path, seed: int, number: int) -> None:
