@@ -5,6 +5,7 @@ import pytest
 
 from plantar_dash.analyses.person.listing import list_profiles
 from plantar_dash.analyses.profiles.analysis import PROFILES
+from plantar_dash.analyses.profiles.documents import sentences
 from plantar_dash.analyses.profiles.features import features_of_foot
 from plantar_dash.analyses.profiles.finding import ProfileRequest
 from plantar_dash.analyses.profiles.in_use import profiles_for
@@ -50,6 +51,23 @@ def test_trials_are_one_foot_but_sessions_and_footwear_are_not(study, add):
     both = np.vstack(pressures[:2])
     assert own[0].mean_rpp == pytest.approx((both.mean(axis=0) - both.min()) / np.ptp(both), abs=1e-6)
     assert str(own[0].label) == "P20, session 1, left foot"
+    assert "in 13 feet of 11 people" in sentences.headline(result)
+    assert sentences.repeats_words(result).endswith("these are 12 different feet.")
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (["P0_1_R.csv"], None),
+        (["P20_1.csv", "P20_2.csv"], None),
+        (["P20_1.csv", "P0_2_L.csv"], "A foot counts once for each session and footwear."),
+    ],
+)
+def test_feet_of_unknown_side_are_not_counted_as_the_same_or_different(study, add, names, words):
+    add(two_patterns() | {name: text_of(rows_of(loaded_at(0, 50 + n))) for n, name in enumerate(names)})
+    result = running.load(study, PROFILES, running.run(study, PROFILES, REQUEST, review=False))
+    assert len(result.feet) == 10 + len(names)
+    assert sentences.repeats_words(result) == words
 
 
 def test_a_person_is_placed_by_all_trials_and_not_by_the_longest(study, add, tmp_path):

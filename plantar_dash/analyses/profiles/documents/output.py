@@ -76,6 +76,7 @@ def as_data(result: Profiles, other_sets: OtherSets) -> dict[str, Any]:
 def as_text(result: Profiles, other_sets: OtherSets) -> str:
     lines = [
         f"{sentences.headline(result)}.",
+        sentences.repeats_words(result),
         sentences.verdict_with_evidence(result),
         sentences.patients_only(result),
         "",

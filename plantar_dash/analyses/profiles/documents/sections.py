@@ -153,6 +153,8 @@ def overview_section(result: Profiles, height: int = 340, per_row: int = 5) -> S
     notes = [scale.key] if scale and feet else []
     if len(feet) < len(result.shown):
         notes.append(WITHHELD)
+    if repeats := sentences.repeats_words(result):
+        notes.append(repeats)
     return Section(
         sentences.headline(result),
         [lead],

@@ -50,6 +50,19 @@ def headline(result: Profiles) -> str:
     return f"{found} in {feet} of {count(len(result.people), 'person')}"
 
 
+def repeats_words(result: Profiles) -> str | None:
+    """Why the headline can have more than two feet for each person."""
+    labels = [foot.entry.label for foot in result.feet]
+    sided = [(label.key, label.side) for label in labels if label.side]
+    different = len(set(sided))
+    if different == len(sided):
+        return None
+    rule = "A foot counts once for each session and footwear"
+    if len(sided) < len(labels):  # One of unknown side could be either foot.
+        return f"{rule}."
+    return f"{rule}, so these are {count(different, 'different foot')}."
+
+
 def _shortfall(result: Profiles) -> str:
     """Which of the two conditions for a run it misses."""
     if len(result.profiles) < 2:

@@ -33,6 +33,7 @@ def _content(opened: OpenedProfiles) -> list[Any]:
         ui.finding(
             [f"{sentences.headline(result)}. ", None if result.trust else cards.verdict_badge(result)],
             cards.verdict_words(result),
+            sentences.repeats_words(result),
         ),
         ui.card(
             None,

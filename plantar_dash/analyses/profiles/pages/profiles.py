@@ -148,6 +148,7 @@ def _content(opened: OpenedProfiles) -> list[Any]:
         _finding(opened, outcomes.finding),
         html.Div([switch, *key], className="footer feet-key"),
         cards.profile_cards(result, scale, outcomes.beside_pies),
+        ui.caption(repeats) if (repeats := sentences.repeats_words(result)) else None,
         html.Div([provenance, in_use.badge() if references.is_in_use(study, stored.id) else None], className="footer"),
         cards.left_out(study, result),
         *outcomes.cards,
