@@ -19,7 +19,7 @@ from plantar_dash.study import clinic, events, findings, fittings, sites
 from plantar_dash.study.recordings import FEW_PEOPLE
 from plantar_dash.study.store import Study
 
-METHOD_VERSION = 3
+METHOD_VERSION = 4
 _PEOPLE_AT_ONCE = 50
 
 # For one person: the recordings that a subject is about, and all else that its outcome depends on.

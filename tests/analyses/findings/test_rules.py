@@ -54,6 +54,14 @@ def test_a_rise_is_held_against_the_foots_own_steps(study, add, spread, later_kp
     assert all("at the left MTH3." in one.finding.words for one in attention.current(study).open)
 
 
+@pytest.mark.parametrize(("later_kpa", "is_rise"), [(18, False), (30, True)])
+def test_a_rise_must_end_above_the_least_that_an_insole_reports(study, add, later_kpa, is_rise):
+    earlier, later = LOADS.copy(), LOADS.copy()
+    earlier[MTH3], later[MTH3] = 2, later_kpa
+    add(walk_file("P1", "2025-06-01", later, 0.03) | walk_file("P1", "2025-03-01", earlier, 0.03))
+    assert listed(study) == [("P1", "left", "rise")] * is_rise
+
+
 def test_chance_is_hardly_ever_a_rise():
     random = np.random.default_rng(0)
     for steps in (3, 12, 40):

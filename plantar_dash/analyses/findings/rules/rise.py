@@ -6,6 +6,7 @@ import numpy as np
 
 from plantar_dash.analyses.measures.comparing import main_peak, regional_peaks
 from plantar_dash.analyses.measures.results import FootNumbers
+from plantar_dash.analyses.offloading.method.doubts import LEAST_REPORTED_KPA
 from plantar_dash.model.arrays import Floats
 from plantar_dash.numerics.estimates import estimate_of
 
@@ -56,6 +57,8 @@ def rises(before: FootNumbers, after: FootNumbers) -> list[Rise]:
     new = regional_peaks(after)
     is_same_footwear = before.foot.condition == after.foot.condition
     least_peak = 0 if is_same_footwear else _LOADED_SHARE_OF_HIGHEST * max(new.values())
+    if after.unit == "kPa":  # Below this, a sensor only flickers between nothing and its lowest value.
+        least_peak = max(least_peak, LEAST_REPORTED_KPA)
     found = [
         Rise(region, old[region], new[region])
         for region in new

@@ -15,7 +15,7 @@ _MOST_SILENT_KPA = 5.0
 _MOST_SILENT_SHARE = 0.1
 _NEIGHBOURS_WITHIN_PITCHES = 1.5
 _NEIGHBOURS = 4
-_LEAST_REPORTED_KPA = 20.0  # pedar gives 0 for anything under 15 or 20 kPa.
+LEAST_REPORTED_KPA = 20.0  # pedar gives 0 for anything under 15 or 20 kPa.
 _MOST_QUIET_SHARE = 0.02  # Of the steps. Fewer hardly move a mean.
 _NEAR_THE_TOP_SHARE = 0.8
 
@@ -27,7 +27,7 @@ def _is_beside_clear_load(sensor: Sensor, walk: Walk, pitch_mm: float) -> bool:
 
 def _is_too_faint_to_miss(earlier: Sensor, after: Walk) -> bool:
     """A load under what an insole reports shows in some walks and not in others. Beside a high load it may be dead."""
-    if earlier.peak_kpa >= _LEAST_REPORTED_KPA or not after.covers_sole:
+    if earlier.peak_kpa >= LEAST_REPORTED_KPA or not after.covers_sole:
         return False
     others = (other for other in after.sensors.values() if other.centre_mm != earlier.centre_mm)
     nearest = nsmallest(_NEIGHBOURS, others, key=lambda other: dist(other.centre_mm, earlier.centre_mm))
