@@ -1,6 +1,8 @@
 """One person as slides. These are made of numbers and fixed words alone, and of nothing that staff typed."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from plantar_dash.analyses.offloading import wording
 from plantar_dash.analyses.offloading.checking import fitting_of
@@ -27,6 +29,16 @@ _ONE_CASE = "One case is an example, not evidence."
 def may_have_fitting(member: Member) -> bool:
     """Known without reading a recording."""
     return sum(map(is_in_shoe_walk, visits(member))) > 1
+
+
+def _names_two_conditions(member: Member) -> bool:
+    return len({visit.feet[0].condition for visit in visits(member) if is_in_shoe_walk(visit)}) > 1
+
+
+def likely_fittings(members: Sequence[Member]) -> Iterator[Member]:
+    """First those whose walks differ in footwear or are called before and after. Others may be routine visits."""
+    yield from filter(_names_two_conditions, members)
+    yield from filter(may_have_fitting, filterfalse(_names_two_conditions, members))
 
 
 def _title(fitting: Fitting, foot: FootVerdict) -> str:

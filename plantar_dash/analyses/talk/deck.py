@@ -122,8 +122,8 @@ class Talk:
     def _example_case(self, story_id: int, *, synthetic: bool) -> list[Slide]:
         """Of the first person in the story whose fitting has a verdict, whichever that is."""
         in_story = set(results.people_in(self._study, story_id))
-        members = (member for member in roster(self._study) if member.key in in_story)
-        for member in islice(filter(cases.may_have_fitting, members), _MOST_FITTINGS_TRIED):
+        members = [member for member in roster(self._study) if member.key in in_story]
+        for member in islice(cases.likely_fittings(members), _MOST_FITTINGS_TRIED):
             with suppress(Refused):
                 leading = self.source(sources.case_name(sources.FITTING, member.handle)).slides[0]
                 if leading.synthetic == synthetic:
