@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from plantar_dash.model.recording import Entry
+from plantar_dash.model.recording import Entry, Flag
 from plantar_dash.model.wording import count
 from plantar_dash.study import recordings
 from plantar_dash.study.store import Study
@@ -15,6 +15,12 @@ def _as_stored(study: Study, added: list[Entry]) -> list[Entry]:
     return [stored.get((entry.label.slot, entry.digest), entry) for entry in added]
 
 
+def _flag_words(flags: list[Flag]) -> str:
+    kinds = ", ".join(dict.fromkeys(flag.kind for flag in flags))
+    detail = flags[0].words if len(flags) == 1 else "The recording's page has the details."
+    return f"Flagged and kept: {kinds}. {detail}"
+
+
 def doubts_about(study: Study, added: list[Entry]) -> list[str]:
     reasons = Counter(entry.quality.unusable for entry in added if entry.quality.unusable)
     doubts = [f"{count(feet, 'foot')} left out of analyses: {reason}" for reason, feet in reasons.items()]
@@ -23,8 +29,8 @@ def doubts_about(study: Study, added: list[Entry]) -> list[str]:
         doubts.append("The file gives no side, so it was detected from the footprint; please confirm it.")
     if any(entry.label.side is None and entry.kind not in ("sway", "thermogram") for entry in usable):
         doubts.append("The file does not say left or right; please set it.")
-    if kinds := dict.fromkeys(flag.kind for entry in usable for flag in entry.quality.flags):
-        doubts.append(f"Flagged and kept: {', '.join(kinds)}.")
+    if flags := [flag for entry in usable for flag in entry.quality.flags]:
+        doubts.append(_flag_words(flags))
     return doubts
 
 

@@ -70,7 +70,7 @@ def test_a_clipped_pedar_file_is_flagged_on_import(study, add):
     (outcome,) = add({"P1_1.asc": pedar(kpa)})
     (flag,) = recordings.entries(study)[0].quality.flags
     assert (flag.kind, flag.regions, len(flag.spans_s)) == ("saturated", ("MTB-3",), 5)
-    assert "saturated" in outcome.reason
+    assert f"Flagged and kept: saturated. {flag.words}" in outcome.reason
 
 
 def silent_by_session(study):

@@ -47,7 +47,7 @@ def _column_options(profiles: ProfileListing) -> dict[str, dict[str, Any]]:
     flags = {"flex": 4, "minWidth": 182, "cellRenderer": "Flags", "cellRendererParams": {"tones": tones}}
     return {
         "Participant": {"flex": 2, "minWidth": 120},
-        "Group": {"flex": 1, "minWidth": 94, **_WRAPPED},
+        "Group": {"flex": 3, "minWidth": 104, **_WRAPPED},
         "Risk": {"flex": 1, "minWidth": 78},
         "Left foot": foot | _WRAPPED,
         "Right foot": foot | _WRAPPED,
