@@ -122,7 +122,22 @@ def _wanted(
     return named_before or stored_before, named_after or stored_after
 
 
-def _notices(fitting: Fitting, checker: _Checker, *, baseline_is_chosen: bool) -> list[str]:
+def _baseline_notices(fitting: Fitting, pair: pairing.Pair) -> list[str]:
+    """Of a baseline that nobody has chosen."""
+    if pair.before is None:
+        return []
+    notices = []
+    if pair.superseded:
+        notices.append(wording.NEW_FITTING)
+    own = [walk for walk in fitting.walks if not pair.superseded or is_earlier(pair.superseded[-1], walk)]
+    if passed_over := [walk for walk in own if is_earlier(walk, pair.before)]:
+        notices.append(wording.passed_over(fitting.title(passed_over[0])))
+    if pair.after and (fresher := pairing.fresher_baseline(pair.before, pair.after, fitting.walks)):
+        notices.append(wording.old_baseline(fitting.title(fresher)))
+    return notices
+
+
+def _notices(fitting: Fitting, checker: _Checker, pair: pairing.Pair, *, baseline_is_chosen: bool) -> list[str]:
     notices = []
     choices = checker.choices
     stored = [entry_id for entry_id in (choices.before, choices.after) if entry_id]
@@ -130,10 +145,8 @@ def _notices(fitting: Fitting, checker: _Checker, *, baseline_is_chosen: bool) -
         notices.append(wording.CHOICE_IS_GONE)
     if fitting.baseline and fitting.after and is_earlier(fitting.after, fitting.baseline):
         notices.append(wording.AGAINST_THE_CLOCK)
-    if fitting.baseline and not baseline_is_chosen:
-        passed_over = [walk for walk in fitting.walks if is_earlier(walk, fitting.baseline)]
-        if passed_over:
-            notices.append(wording.passed_over(fitting.title(passed_over[0])))
+    if not baseline_is_chosen:
+        notices += _baseline_notices(fitting, pair)
     if fitting.baseline and checker.has_unplaced_ulcer:
         notices.append(wording.UNPLACED_ULCER)
     if fitting.newer:
@@ -163,7 +176,7 @@ def fitting_of(study: Study, member: Member, before: str | None = None, after: s
         fitting = replace(fitting, feet=checker.feet(pair.before, None, [missing]))
     else:
         fitting = _with_rounds(fitting, checker, pair.before, pair.after, is_settled=not pair.must_ask_order)
-    return replace(fitting, notices=_notices(fitting, checker, baseline_is_chosen=wanted_before is not None))
+    return replace(fitting, notices=_notices(fitting, checker, pair, baseline_is_chosen=wanted_before is not None))
 
 
 def _with_rounds(fitting: Fitting, checker: _Checker, baseline: Visit, after: Visit, *, is_settled: bool) -> Fitting:

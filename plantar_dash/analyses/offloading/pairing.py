@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from plantar_dash.analyses.person.visits import Visit, is_earlier, visit_titles
 from plantar_dash.model.errors import Refused
@@ -10,13 +11,18 @@ from plantar_dash.model.wording import listing
 from plantar_dash.pipeline.feet import named_condition
 
 SAME_WALK = "Before and after are the same walk. Choose two different ones."
+_BASELINE_NAMES = {"before", "pre", "baseline", "own shoe", "own shoes"}
+_OLD_BASELINE = timedelta(days=90)
 
 
 @dataclass(frozen=True)
 class Pair:
+    """`superseded` are the walks from before the latest fitting began."""
+
     before: Visit | None
     after: Visit | None
     must_ask_order: bool = False
+    superseded: Sequence[Visit] = ()
 
 
 def is_in_shoe_walk(visit: Visit) -> bool:
@@ -68,6 +74,34 @@ def called(every: Sequence[Visit], name: str) -> Visit:
     raise Refused(f"This participant has no walk in shoes called “{name}”. {known}")
 
 
+def _is_called_baseline(walk: Visit) -> bool:
+    """The trial's name goes first, since an insole may be tried in the patient's own shoes."""
+    label = walk.label
+    return _plain(named_condition(label) or label.footwear or label.session) in _BASELINE_NAMES
+
+
+def _occasion(walk: Visit) -> str:
+    return walk.label.date or walk.label.session
+
+
+def _superseded(earlier: Sequence[Visit], after: Visit) -> list[Visit]:
+    """A returning patient's new footwear must not be credited with a fall that had happened without it."""
+    baselines = [walk for walk in earlier if _is_called_baseline(walk) and is_earlier(walk, after)]
+    if not baselines or _is_called_baseline(after):
+        return []
+    start = next(walk for walk in earlier if _occasion(walk) == _occasion(baselines[-1]))
+    return [walk for walk in earlier if is_earlier(walk, start)]
+
+
+def fresher_baseline(before: Visit, after: Visit, walks: Sequence[Visit]) -> Visit | None:
+    """Where the baseline is old, the first of several walks on the day of `after` may have begun a new fitting."""
+    if not (before.label.date and after.label.date):
+        return None
+    if date.fromisoformat(after.label.date) - date.fromisoformat(before.label.date) <= _OLD_BASELINE:
+        return None
+    return next((walk for walk in walks if walk.label.date == after.label.date and is_earlier(walk, after)), None)
+
+
 def choose_pair(
     walks: Sequence[Visit], before: Visit | None, after: Visit | None, can_be_assessed: Callable[[Visit], bool]
 ) -> Pair:
@@ -77,6 +111,7 @@ def choose_pair(
     if before and after:
         return Pair(before, after)
     is_known = True
+    superseded: list[Visit] = []
     if after is None:
         later = [walk for walk in walks if walk is not before and not (before and is_earlier(walk, before))]
         if not later:
@@ -88,9 +123,11 @@ def choose_pair(
         if not earlier:
             return Pair(after, None)
         earlier = [walk for walk in earlier if is_same_device(walk, after)] or earlier
+        superseded = _superseded(earlier, after)
+        earlier = [walk for walk in earlier if not any(walk is old for old in superseded)]
         before, *others = list(filter(can_be_assessed, earlier)) or earlier
         is_known &= all(is_earlier(before, other) for other in others)
-    return Pair(before, after, must_ask_order=not is_known)
+    return Pair(before, after, must_ask_order=not is_known, superseded=superseded)
 
 
 def newer_than(pair: Pair, walks: Sequence[Visit]) -> Visit | None:

@@ -21,6 +21,7 @@ WITHDRAWN = "This participant has withdrawn, so their recordings are not used."
 NO_RECORDING = "This foot has no recording in use."
 BLANK_INSOLE = "The insole measured nothing."
 UNPLACED_ULCER = "A recorded ulcer lacks its foot or its place, so it is not among the sites."
+NEW_FITTING = "Older walks are left out, since a walk in their own shoes, or one called “before”, began a new fitting."
 CHOICE_IS_GONE = "A walk that was chosen is no longer in use, so the order in time decides in its place."
 AGAINST_THE_CLOCK = "The walk chosen as before was recorded later than the one chosen as after."
 
@@ -64,6 +65,10 @@ def newer_walk(title: str) -> str:
 
 def passed_over(title: str) -> str:
     return f"The earliest walk ({title}) is not the baseline, since it cannot be assessed against the latest."
+
+
+def old_baseline(fresher_title: str) -> str:
+    return f"The baseline is over three months old. If a new fitting began with “{fresher_title}”, judge against that."
 
 
 def other_device(before: RecordingSet, after: RecordingSet) -> str:

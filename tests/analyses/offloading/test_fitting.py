@@ -49,6 +49,39 @@ def test_a_baseline_alone_shows_its_sites_and_a_short_one_gives_way(fit):
     assert fitting.verdict == "not assessable"
 
 
+def returning(first, second):
+    """A year after a peak of 400 kPa, the foot has 260 as it comes, and 274 in the new footwear."""
+    return {
+        "1": Pedar({"MTH1": 400}),
+        first: Pedar({"MTH1": 260}, "09.00", "25.04.24"),
+        second: Pedar({"MTH1": 274}, "09.30", "25.04.24"),
+    }
+
+
+@pytest.mark.parametrize("names", [("2_before", "2_after"), ("2_Own_Shoes", "2_insole"), ("baseline", "insole")])
+def test_a_returning_patient_is_judged_against_the_new_baseline(fit, names):
+    fitting = fit(**returning(*names))
+    assert (fitting.baseline, fitting.verdict, len(fitting.rounds)) == (fitting.walks[1], "not met", 1)
+    assert fitting.notices == [wording.NEW_FITTING]
+
+
+def test_a_short_new_baseline_does_not_bring_back_the_old_one(fit):
+    walks = returning("2_before", "2_after")
+    walks["2_before"] = replace(walks["2_before"], steps=9)
+    assert fit(**walks).verdict == "not assessable"
+
+
+def test_rounds_that_no_name_calls_a_baseline_keep_the_old_one_and_offer_another(fit):
+    fitting = fit(**returning("2", "3"))
+    assert (fitting.baseline, fitting.verdict) == (fitting.walks[0], "met")
+    assert fitting.notices == [wording.old_baseline(fitting.title(fitting.walks[1]))]
+
+
+def test_visits_in_their_own_shoes_alone_begin_no_new_fitting(fit):
+    fitting = fit(**returning("2_own_shoes", "3_own_shoes"))
+    assert fitting.baseline is fitting.walks[0]
+
+
 def test_an_unknown_order_is_asked_and_the_answer_is_kept(study, fit):
     fitting = fit(sandal=HIGH, boot=replace(LOW, time=HIGH.time))
     assert (fitting.must_ask_order, fitting.feet[0].reason) == (True, wording.UNKNOWN_ORDER)

@@ -6,7 +6,7 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Dash, Input, State, ctx, html
 
 from plantar_dash.analyses.measures.trials import AMPUTATED
-from plantar_dash.analyses.offloading import checking, wording
+from plantar_dash.analyses.offloading import checking, pairing, wording
 from plantar_dash.analyses.offloading.document import coming_review, walk_names
 from plantar_dash.analyses.offloading.results import Fitting, FootVerdict
 from plantar_dash.model.clinic import place_words
@@ -56,9 +56,11 @@ def pair_notices(fitting: Fitting) -> list[html.Div]:
     if fitting.newer:
         words = wording.newer_walk(fitting.title(fitting.newer))
         actions[words] = _pair_button("Judge the newer walk", before.key, fitting.newer.key)
-    passed_over = {wording.passed_over(fitting.title(walk)) for walk in fitting.walks}
+    if fresher := pairing.fresher_baseline(before, after, fitting.walks):
+        actions[wording.old_baseline(fitting.title(fresher))] = _pair_button("Make it the baseline", fresher.key, "")
+    quiet = {wording.NEW_FITTING, *(wording.passed_over(fitting.title(walk)) for walk in fitting.walks)}
     notices: list[Any] = [
-        ui.quiet(words) if words in passed_over else ui.notice(words, "warning", actions.get(words))
+        ui.quiet(words) if words in quiet else ui.notice(words, "warning", actions.get(words))
         for words in fitting.notices
     ]
     if fitting.must_ask_order and len(fitting.walks) == 2:
