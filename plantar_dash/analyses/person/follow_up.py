@@ -34,7 +34,7 @@ def _verb(old: RankedSpot, new: RankedSpot) -> str:
     if old.is_saturated or new.is_saturated:
         return "went"
     if before.low is not None and after.high is not None and after.high < before.low:
-        return "fell"
+        return "went" if why_a_place_is_unseen(new.measures) else "fell"  # The peak may now lie where nothing is seen.
     if before.high is not None and after.low is not None and after.low > before.high:
         return "rose"
     return "went"

@@ -13,6 +13,7 @@ from plantar_dash.pipeline.importing import import_files
 from plantar_dash.pipeline.roster import roster
 from plantar_dash.present.pressure_scale import scale_for
 from tests.analyses.measures.walks import LOADS, as_file, walk
+from tests.analyses.offloading.strides import SENSORS, Pedar
 from tests.analyses.person.walks import PARTLY_BLIND, UNFIT, opened, varied, with_peaks
 from tests.web.test_pages import check
 
@@ -97,6 +98,15 @@ def test_each_region_is_followed_over_the_visits(study, add):
     assert follow_up.peak_change(*views)[0] == "The highest pressure fell from 200 kPa to 100 kPa on the left."
     assert follow_up.peak_change(*views[::-1])[0] == "The highest pressure was 100 kPa against 200 kPa on the left."
     assert follow_up.change_section(views[0], views[0]).lead == ["Left foot: no region has changed."]
+
+
+def test_a_peak_under_a_faulty_sensor_is_not_said_to_have_fallen(study, add, real_data):
+    add({f"P1_{n}.asc": Pedar({"MTH1": 300}, time=f"1{n}.00").text(real_data, n) for n in (1, 2)})
+    later = roster(study)[0].entries[-1]
+    correcting.correct_recording(study, later.id, {"faulty": tuple(number - 1 for number in SENSORS["MTH1"][:-1])})
+    headline, doubt, *_ = follow_up.peak_change(*view_visits(study, visits(roster(study)[0])))
+    assert headline.startswith("The highest pressure went from 300 kPa")
+    assert doubt == "A sensor is faulty, so the load there is not known."
 
 
 def test_barefoot_stands_beside_in_shoe_on_one_scale(study, real_data):
