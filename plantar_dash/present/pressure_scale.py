@@ -132,4 +132,5 @@ def scale_figure(scale: PressureScale, height: int) -> theme.Figure:
     """The scale alone, to stand beside a row of small pictures."""
     hidden = {"visible": False, "fixedrange": True}
     bar = colour_bar(scale, is_short=height < _LEAST_PX_FOR_ALL_TICKS)
-    return theme.figure([bar], height, xaxis=hidden, yaxis=hidden, meta=theme.NARROW)
+    margin = {"l": 8, "r": 8, "t": 8, "b": 8, "autoexpand": False}  # A long label would leave Plotly no room for axes.
+    return theme.figure([bar], height, margin=margin, xaxis=hidden, yaxis=hidden, meta=theme.NARROW)
