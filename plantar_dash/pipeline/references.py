@@ -20,7 +20,7 @@ def rests_on_withdrawn(study: Study, result_id: int) -> bool:
 
 def why_withdrawn(study: Study, reference: Reference) -> str | None:
     if reference.result is None:
-        return "a member was erased"
+        return "a member was erased or a recording was deleted"
     return "a member has withdrawn" if rests_on_withdrawn(study, reference.result) else None
 
 

@@ -58,7 +58,7 @@ def no_model_in_use(path: str) -> html.P:
 
 
 def saving(study: Study, stored: Stored, words: str) -> html.Section:
-    use = in_use.notice(study, stored) or html.P(in_use.badge())
+    use = in_use.notice(study, stored) or html.P(in_use.badge(study, stored))
     if stored.name and not roles.has("staff"):
         caption = ui.caption(f"Saved as {stored.title}. Only staff can change that. ", words)
         return ui.card("Saved model", use, caption)

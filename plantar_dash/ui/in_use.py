@@ -10,7 +10,10 @@ from plantar_dash.study.store import Study
 from plantar_dash.ui import roles, ui
 
 
-def badge() -> html.Span:
+def badge(study: Study, stored: Stored) -> html.Span:
+    """Of a result that has been put in use."""
+    if saved.rests_on_withdrawn(study, stored.id):
+        return ui.badge("Withdrawn from use", "warning")
     return ui.badge("In use for participants", "success")
 
 

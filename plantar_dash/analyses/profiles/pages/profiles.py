@@ -143,13 +143,14 @@ def _content(opened: OpenedProfiles) -> list[Any]:
     scale = pictures.common_scale(study, result) if mean_pictures else None
     key = [ui.caption(pictures.explanation(scale))] if scale else cards.feet_key(result)
     switch = _choice_of_feet(mean_pictures=mean_pictures) if result.pictures else None
+    use = in_use.badge(study, stored) if references.is_in_use(study, stored.id) else None
     return [
         ui.takeaway([_present(opened), *results.downloads(opened)]),
         _finding(opened, outcomes.finding),
         html.Div([switch, *key], className="footer feet-key"),
         cards.profile_cards(result, scale, outcomes.beside_pies),
         ui.caption(repeats) if (repeats := sentences.repeats_words(result)) else None,
-        html.Div([provenance, in_use.badge() if references.is_in_use(study, stored.id) else None], className="footer"),
+        html.Div([provenance, use], className="footer"),
         cards.left_out(study, result),
         *outcomes.cards,
         cards.unusual_feet(result),

@@ -68,7 +68,7 @@ def _row(study: Study, stored: Stored, *, is_out_of_date: bool) -> list[Any]:
         summary += [" ", ui.badge("Out of date", "warning")]
     question = "Delete this analysis? Its recordings stay in the study."
     if references.is_in_use(study, stored.id):
-        summary += [" ", in_use.badge()]
+        summary += [" ", in_use.badge(study, stored)]
         question += " It is in use, so participants will have no profile until you put another in use."
     actions = [
         in_use.button(study, stored),
