@@ -34,7 +34,8 @@ def as_slice(indices: Ints | Sequence[int]) -> Ints | slice:
 
 def quantiles(values: Floats, shares: float | Sequence[float], axis: int | None = None) -> Floats:
     """NumPy's, after sorting. That takes half the time of its own selection in thousands of values."""
-    return np.quantile(np.sort(values, axis=axis), shares, axis=axis, overwrite_input=True)
+    ordered = np.sort(values, axis=axis)
+    return np.asarray(np.quantile(ordered, shares, axis=axis, overwrite_input=True))
 
 
 def row_slices(values: NDArray[Any]) -> Iterator[slice]:
