@@ -17,6 +17,7 @@ from plantar_dash.study.store import Study
 def every_command(scratch: Path, seed: int) -> None:
     for times in (1, 10):
         files, study = cohorts(scratch, seed, times, companions=True), scratch / f"commands-{times}"
+        backup = scratch / f"backup-{times}.zip"
         print(f"{times}x the paper's size, with temperature channels and the companions' recordings")
         for words in (
             ("import", files),
@@ -31,12 +32,12 @@ def every_command(scratch: Path, seed: int) -> None:
             ("report", "--profiles", "first", "--out", scratch / "report.html"),
             ("report", "--participant", "AA-P01", "--out", scratch / "report.html"),
             *(("gait",), ("thermal",), ("sway", "--measures-only"), ("sway",), ("check",)),
-            ("backup", "--out", scratch / "backup.zip"),
+            ("backup", "--out", backup),
         ):
             print(
                 f"  {' '.join(str(w) for w in words[:3] if not isinstance(w, Path)):36}", ours(*words, "--study", study)
             )
-        print(f"  {'restore':36}", ours("restore", scratch / "backup.zip", "--study", scratch / f"restored-{times}"))
+        print(f"  {'restore':36}", ours("restore", backup, "--study", scratch / f"restored-{times}"))
     print(f"  {'sensors, one file':36}", ours("sensors", files / "walking" / "AA-P01_1.asc"))
 
 
