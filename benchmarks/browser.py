@@ -45,6 +45,7 @@ _PAINTED = """async ({ address, button }) => {
 }"""
 _FIGURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(
   (plot) => [{ data: plot.data, layout: plot.layout }, plot.clientWidth])"""
+_READING_AHEAD_S = 60
 _RUNS = {
     "/clustering": "profiles",
     "/clustering/methods": "methods",
@@ -147,10 +148,11 @@ def _bare(scratch: Path, found: dict[str, tuple[float, float, list]]) -> dict[st
 
 
 def largest_pages(scratch: Path, seed: int) -> None:
-    """The pages of profiles and participants at 8,600 feet."""
+    """The pages of profiles and participants at 8,600 feet, once the dashboard has read ahead."""
     ours("import", cohorts(scratch, seed, 100), "--study", folder := scratch / "browser-100")
     ours("profiles", "--study", folder, "--stability")
     with serving([*OURS, "--study", folder]) as link, opened_in_browser(link) as page:
+        page.wait_for_timeout(1000 * _READING_AHEAD_S)
         for path, (seconds, sent_kb, _) in _opening_pages(page, Study(folder), 1).items():
             print(f"  {path:32} {seconds:.2f} s, {sent_kb:.0f} kB")
         print(f"  the server's peak: {_largest_process_mb():.0f} MB")

@@ -6,6 +6,7 @@ import importlib
 from plantar_dash.analyses.findings import attention
 from plantar_dash.analyses.measures import measuring
 from plantar_dash.analyses.measures.choosing import study_feet
+from plantar_dash.analyses.person import volunteers
 from plantar_dash.analyses.person.listing import list_profiles
 from plantar_dash.analyses.profiles.analysis import PROFILES
 from plantar_dash.analyses.profiles.outcomes.testing import outcomes_to_report
@@ -17,7 +18,7 @@ from plantar_dash.study.store import Study
 
 
 def _read_ahead(study: Study) -> None:
-    """The study keeps all of this in memory."""
+    """The study keeps all of this, in memory or in its catalogue."""
     members = roster(study)
     attention.read(study, members)
     list_profiles(study, members)
@@ -26,6 +27,8 @@ def _read_ahead(study: Study) -> None:
     for reference in usable_in_use(study, PROFILES.name):
         if reference.result:
             outcomes_to_report(PROFILES.open(study, reference.result))
+    for recording_set, _ in study_sets(study):
+        volunteers.measure_ahead(study, recording_set)
 
 
 def get_ready(study: Study) -> None:

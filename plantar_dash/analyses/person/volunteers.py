@@ -13,7 +13,7 @@ from plantar_dash.analyses.person.views import PersonView, VisitView
 from plantar_dash.analyses.profiles import features
 from plantar_dash.analyses.profiles.method.settings import RELEASE_BELOW
 from plantar_dash.model.errors import Refused
-from plantar_dash.model.recording import Side
+from plantar_dash.model.recording import RecordingSet, Side
 from plantar_dash.pipeline.cohort import Cohort, Selection, select
 from plantar_dash.pipeline.feet import feet_of
 from plantar_dash.present.disclosure import LEAST_PEOPLE
@@ -86,9 +86,9 @@ def _one_per_person(feet: _Feet) -> dict[str, list[float]]:
     return {region: [float(np.mean(own)) for own in people.values()] for region, people in values.items()}
 
 
-def _other_volunteers(study: Study, view: VisitView, own_key: str) -> tuple[str, Cohort] | None:
+def _other_volunteers(study: Study, recording_set: RecordingSet, own_key: str | None) -> tuple[str, Cohort] | None:
     try:
-        cohort = select(study, Selection(view.visit.set))
+        cohort = select(study, Selection(recording_set))
     except Refused:
         return None
     group = cohort.groups.volunteers
@@ -96,6 +96,14 @@ def _other_volunteers(study: Study, view: VisitView, own_key: str) -> tuple[str,
     if group is None or not others:
         return None
     return group, cohort.only([entry for entry in cohort.entries if entry.label.key in others])
+
+
+def measure_ahead(study: Study, recording_set: RecordingSet) -> None:
+    """An import measures walks alone, so the first patient's page would wait for every volunteer's stand."""
+    if recording_set.activity != "standing" or not (found := _other_volunteers(study, recording_set, None)):
+        return
+    _, volunteers = found
+    measuring.measure_ahead(study, [foot for foot in feet_of(volunteers.entries) if foot.unit in _MEANS])
 
 
 def _calibrated(study: Study, volunteers: Cohort, view: VisitView) -> _Feet:
@@ -128,7 +136,7 @@ def _release(study: Study, volunteers: Cohort, view: VisitView) -> tuple[float, 
 
 def volunteer_range(study: Study, view: VisitView, own_key: str) -> VolunteerRange | None:
     """Of the visit's set, and without the person themself. None where nobody else is a volunteer."""
-    if not (found := _other_volunteers(study, view, own_key)):
+    if not (found := _other_volunteers(study, view.visit.set, own_key)):
         return None
     group, volunteers = found
     measure_feet = _relative if compared_measure(view) == RELATIVE else _calibrated

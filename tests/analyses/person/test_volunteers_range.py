@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
+from plantar_dash.analyses.measures import measuring
+from plantar_dash.analyses.measures.choosing import study_feet
 from plantar_dash.analyses.person.regions import regions_section
 from plantar_dash.analyses.person.views import view_visits
 from plantar_dash.analyses.person.visits import visits
-from plantar_dash.analyses.person.volunteers import volunteer_range
+from plantar_dash.analyses.person.volunteers import measure_ahead, volunteer_range
 from plantar_dash.pipeline.roster import member_called
 from tests.builders import rows_of, text_of
 
@@ -47,6 +49,15 @@ def test_the_range_is_percentiles_in_kpa_of_one_value_per_other_person(study, ad
 
     hallux = seen_by(study, "V11")[0].regions["Hallux"]
     assert (hallux.people, hallux.high) == pytest.approx((10, 91), abs=0.3)
+
+
+def test_the_volunteers_stands_alone_are_measured_ahead(study, add):
+    add(files(3))
+    feet = study_feet(study).feet
+    assert len(measuring.unmeasured(study, feet)) == 8
+
+    measure_ahead(study, feet[0].set)
+    assert sorted(entry.file for entry in measuring.unmeasured(study, feet)) == ["P1_1_L.csv", "P1_1_R.csv"]
 
 
 def test_too_few_volunteers_give_no_range_and_no_verdict(study, add):
