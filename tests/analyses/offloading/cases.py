@@ -139,6 +139,15 @@ def write(case, real_data, folder):
     return files
 
 
+def returning(first, second):
+    """A year after a peak of 400 kPa, the foot has 260 as it comes, and 274 in the new footwear."""
+    return {
+        "1": Pedar({"MTH1": 400}),
+        first: Pedar({"MTH1": 260}, "09.00", "25.04.24"),
+        second: Pedar({"MTH1": 274}, "09.30", "25.04.24"),
+    }
+
+
 def import_cases(study, cases, real_data, folder):
     outcomes = import_files(study, [file for case in cases for file in write(case, real_data, folder)])
     assert [outcome.reason for outcome in outcomes if outcome.status != "imported"] == []

@@ -7,7 +7,7 @@ from plantar_dash.model.clinic import ClinicSettings
 from plantar_dash.pipeline.opening import open_study
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import clinic, fittings
-from tests.analyses.offloading.cases import BOTH, CASES, LATER, NEXT_YEAR, Case, import_cases
+from tests.analyses.offloading.cases import BOTH, CASES, LATER, NEXT_YEAR, Case, import_cases, returning
 from tests.analyses.offloading.strides import SENSORS, Pedar
 
 ON_SCREEN = {"met": "target met", "not met": "target not met", "not assessable": "not assessable"}
@@ -124,6 +124,17 @@ def test_a_clinician_decides_and_the_handout_follows(dashboard, study, real_data
     expect(verdict).to_contain_text("target met")
     page.set_viewport_size({"width": 390, "height": 800})
     page.wait_for_function("() => document.documentElement.scrollWidth <= 390")
+
+
+def test_a_returning_patient_gets_a_new_baseline_in_one_press(dashboard, study, real_data, handout, tmp_path):
+    import_cases(study, [Case("P1", returning("2", "3"), "", "")], real_data, tmp_path)
+    page = dashboard(study)
+    open_fitting(page, study, "P1")
+    expect(page.locator("main")).to_contain_text("The baseline is over three months old")
+    press(page, "Make it the baseline")
+    expect(page.locator(".verdict")).to_contain_text("target not met")
+    expect(page.locator("main")).not_to_contain_text("over three months old")
+    assert "260274" in handout(page)
 
 
 def test_the_fullest_handout_is_one_page_and_loses_nothing(study, real_data, printed, command, tmp_path):

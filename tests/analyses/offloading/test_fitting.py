@@ -14,7 +14,7 @@ from plantar_dash.pipeline.correcting import correct_recording
 from plantar_dash.pipeline.erasure import stop_using_and_erase
 from plantar_dash.pipeline.roster import member_called
 from plantar_dash.study import audit, clinic, events, fittings, sites
-from tests.analyses.offloading.cases import BOTH, LATER, NEXT_YEAR
+from tests.analyses.offloading.cases import BOTH, LATER, NEXT_YEAR, returning
 from tests.analyses.offloading.strides import EightSensors, FScan, Pedar
 
 HIGH = Pedar({"MTH1": 300})
@@ -47,15 +47,6 @@ def test_a_baseline_alone_shows_its_sites_and_a_short_one_gives_way(fit):
     fitting = fit(s4=replace(LOW, steps=11, time="11.00"))
     assert [one.verdict for one in fitting.rounds] == ["met", "not assessable"]
     assert fitting.verdict == "not assessable"
-
-
-def returning(first, second):
-    """A year after a peak of 400 kPa, the foot has 260 as it comes, and 274 in the new footwear."""
-    return {
-        "1": Pedar({"MTH1": 400}),
-        first: Pedar({"MTH1": 260}, "09.00", "25.04.24"),
-        second: Pedar({"MTH1": 274}, "09.30", "25.04.24"),
-    }
 
 
 @pytest.mark.parametrize("names", [("2_before", "2_after"), ("2_Own_Shoes", "2_insole"), ("baseline", "insole")])
